@@ -1,0 +1,1 @@
+"""From a game's state to a direction."""

@@ -1,0 +1,1 @@
+"""The outside world, raw: ALE, screen grabs, keys and emulator windows."""

@@ -1,0 +1,33 @@
+"""The ROM, running in the Arcade Learning Environment."""
+
+from ale_py import Action, ALEInterface, LoggerMode, roms
+
+from ..game.direction import Direction
+
+STICKY = 0.25  # the standard protocol's
+MODES = range(4)
+MAX_SEED = 2**31 - 1
+
+# Indexed by `Direction`.
+ACTIONS = (
+    *(Action.UP, Action.RIGHT, Action.DOWN, Action.LEFT, Action.NOOP),
+    *(Action.UPRIGHT, Action.UPLEFT, Action.DOWNRIGHT, Action.DOWNLEFT),
+)
+
+
+def stick_of(action: int) -> Direction:
+    """Where an `ale_py.Action` value puts the joystick. The game ignores the button."""
+    name = Action(action).name.removesuffix("FIRE") or "NOOP"
+    return Direction(ACTIONS.index(getattr(Action, name)))
+
+
+def load_rom(seed: int = 0, sticky: float = STICKY, mode: int = 0) -> ALEInterface:
+    ALEInterface.setLoggerMode(LoggerMode.Error)
+    ale = ALEInterface()
+    ale.setInt("random_seed", seed)
+    ale.setFloat("repeat_action_probability", sticky)
+    ale.loadROM(str(roms.get_rom_path("ms_pacman")))
+    if mode:
+        ale.setMode(mode)
+        ale.reset_game()
+    return ale

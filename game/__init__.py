@@ -1,0 +1,1 @@
+"""The vocabulary: directions, mazes and the state of a game."""

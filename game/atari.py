@@ -1,0 +1,52 @@
+"""The Atari 2600 ROM's world, in the coordinates of its RAM."""
+
+from functools import cache
+from importlib.resources import files
+
+from .direction import DOWN, RIGHT
+from .maze import Cell, Geometry, Maze, lay_out
+from .record import Box
+from .world import MAZE_COUNT, Rules, World
+
+CENTRE = 88  # the one column without dots
+COLUMNS = (*range(18, 83, 8), CENTRE, *range(94, 159, 8))
+ROWS = tuple(range(2, 159, 12))
+LEFT_EDGE, WIDTH = 12, 160  # a tunnel leads from x = 12 to x = 171
+
+WALL = "#"
+
+
+def drawing(maze: int) -> list[str]:
+    """A maze's ASCII file. Cells stand on the odd rows and columns, with walls or gaps between them."""
+    return (files(__package__) / "mazes" / f"atari-{maze}.txt").read_text(encoding="utf-8").splitlines()
+
+
+@cache
+def atari_world() -> Box[World]:
+    worlds = World.box()
+    world = worlds[0]
+    world.rules = Rules.ATARI
+    world.tile_width, world.tile_height = 8, 12
+    world.ghost_pace[:] = 1.42, 1.28, 1.17, 1.08
+    world.blue_pace, world.fruit_pace, world.reach = 2.0, 2.85, 5.0
+    for index in range(MAZE_COUNT):
+        _read_maze(world.mazes[index], drawing(index))
+    return worlds
+
+
+def _read_maze(maze: Maze, lines: list[str]) -> None:
+    places = [
+        (row, column)
+        for row in range(len(ROWS))
+        for column in range(len(COLUMNS))
+        if lines[2 * row + 1][2 * column + 1] != WALL
+    ]
+    index = {place: cell for cell, place in enumerate(places)}
+    cells, edges = [], []
+    for (row, column), cell in index.items():
+        cells.append(Cell(COLUMNS[column], ROWS[row], lines[2 * row + 1][2 * column + 1]))
+        if lines[2 * row + 1][2 * column + 2] != WALL:
+            edges.append((cell, RIGHT, index[row, (column + 1) % len(COLUMNS)]))
+        if lines[2 * row + 2][2 * column + 1] != WALL:
+            edges.append((cell, DOWN, index[row + 1, column]))
+    lay_out(maze, cells, edges, Geometry(speed_across=0.75, speed_upright=1.0, left=LEFT_EDGE, width=WIDTH))

@@ -1,0 +1,68 @@
+"""Files that are read with a limit, and written whole or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from .errors import InputError
+
+
+def read_bytes(path: Path, what: str, limit: int) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"Can't read the {what} {path}: {error.strerror}. Check the path.") from None
+    if len(content) > limit:
+        raise InputError(f"{path} is over {limit:,} bytes, too large for a {what}. Check the path.")
+    return content
+
+
+def read_text(path: Path, what: str, limit: int) -> str:
+    try:
+        return read_bytes(path, what, limit).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"The {what} {path} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def check_writable(path: Path) -> None:
+    """Fail now, rather than after the work whose result goes to `path`."""
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise InputError(f"Can't write {path}: it is a folder or a device. Give a file's name.")
+    with _draft(path) as draft:
+        draft.touch()
+
+
+def make_folder(path: Path) -> None:
+    """Create an output folder if need be, and check that it takes files."""
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Can't make the folder {path}: {error.strerror}. Choose another.") from None
+    check_writable(path / "probe")
+
+
+@contextmanager
+def whole(path: Path) -> Iterator[Path]:
+    """Yields a draft's path, with the same suffix. The draft replaces `path` only if the block succeeds."""
+    with _draft(path) as draft:
+        yield draft
+        draft.replace(path)
+
+
+def write_text(path: Path, text: str) -> None:
+    with whole(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="")
+
+
+@contextmanager
+def _draft(path: Path) -> Iterator[Path]:
+    draft = path.with_name(f".{path.stem}.{os.getpid()}{path.suffix}")
+    try:
+        yield draft
+    except OSError as error:
+        raise InputError(f"Can't write {path}: {error.strerror or error}. Choose another path.") from None
+    finally:
+        if os.path.exists(draft):
+            draft.unlink()

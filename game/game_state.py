@@ -1,0 +1,138 @@
+"""`GameState`: a game's record and its world, with plain Python answers for agents and users."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .direction import Direction
+from .maze import Maze
+from .record import Box
+from .state import GHOST_NAMES, TICK, Game, Mode, Phase
+from .world import GHOST_COUNT, World
+
+Point = tuple[int, int]
+
+
+class GhostState(NamedTuple):
+    name: str
+    x: int
+    y: int
+    heading: Direction
+    mode: Mode
+    edible: bool
+
+
+class GameState:
+    """One moment of a game. Kernels take `games` and `worlds`; the properties are for everyone else."""
+
+    __slots__ = ("games", "worlds")
+
+    def __init__(self, games: Box[Game], worlds: Box[World]) -> None:
+        self.games = games
+        self.worlds = worlds
+
+    def copy(self) -> "GameState":
+        return GameState(self.games.copy(), self.worlds)
+
+    @property
+    def game(self) -> Game:
+        return self.games[0]
+
+    @property
+    def layout(self) -> Maze:
+        """The current maze's graph."""
+        return self.worlds[0].mazes[self.maze]
+
+    @property
+    def maze(self) -> int:
+        return int(self.game.maze)
+
+    @property
+    def level(self) -> int:
+        return int(self.game.level)
+
+    @property
+    def phase(self) -> Phase:
+        return Phase(self.game.phase)
+
+    @property
+    def score(self) -> int:
+        return int(self.game.score)
+
+    @property
+    def lives(self) -> int:
+        return int(self.game.lives)
+
+    @property
+    def dots_left(self) -> int:
+        return int(self.game.dots_left)
+
+    @property
+    def blue_frames(self) -> int:
+        """How long the ghosts stay blue, to within a tick."""
+        return int(self.game.blue_ticks) * TICK
+
+    @property
+    def pacman(self) -> Point:
+        pacman = self.game.pacman
+        return int(pacman.x), int(pacman.y)
+
+    @property
+    def heading(self) -> Direction:
+        return Direction(self.game.pacman.heading)
+
+    @property
+    def exits(self) -> list[Direction]:
+        """The ways that she can go from where she is."""
+        x, y = self.pacman
+        return [Direction(way) for way in range(4) if self.layout.exits[y, x] >> way & 1]
+
+    @property
+    def ghosts(self) -> list[GhostState]:
+        """Those in the game, in the order orange, cyan, pink, red."""
+        ghosts = [
+            GhostState(name, int(g.x), int(g.y), Direction(g.heading), Mode(g.mode), bool(g.edible))
+            for name, g in zip(GHOST_NAMES, self.game.ghosts, strict=True)
+        ]
+        return ghosts[GHOST_COUNT - self.game.ghost_count :]
+
+    @property
+    def fruit(self) -> Point | None:
+        fruit = self.game.fruit
+        return (int(fruit.x), int(fruit.y)) if fruit.present else None
+
+    @property
+    def dots(self) -> list[Point]:
+        """Those left, without the pills."""
+        return self._places(pills=False)
+
+    @property
+    def pills(self) -> list[Point]:
+        return self._places(pills=True)
+
+    def _places(self, pills: bool) -> list[Point]:
+        maze = self.layout
+        left = np.unpackbits(self.game.dots.astype("<u8").view(np.uint8), bitorder="little").astype(bool)
+        cells = left & (maze.is_pill == pills)
+        return list(zip(maze.cell_x[cells].tolist(), maze.cell_y[cells].tolist(), strict=True))
+
+    def as_dict(self) -> dict[str, Any]:
+        """The state as plain JSON values."""
+        fruit = self.fruit
+        return {
+            "maze": self.maze,
+            "level": self.level,
+            "phase": self.phase.name.lower(),
+            "pacman": list(self.pacman),
+            "heading": self.heading.name.lower(),
+            "ghosts": [
+                ghost._asdict() | {"heading": ghost.heading.name.lower(), "mode": ghost.mode.name.lower()}
+                for ghost in self.ghosts
+            ],
+            "blue_frames": self.blue_frames,
+            "dots_left": self.dots_left,
+            "pills": [list(pill) for pill in self.pills],
+            "fruit": list(fruit) if fruit else None,
+            "score": self.score,
+            "lives": self.lives,
+        }

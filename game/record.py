@@ -1,0 +1,56 @@
+"""Records: named fields in flat memory, which kernels read at full speed and copy in one assignment.
+
+A subclass of `Record` only declares a layout. Its instances are rows of a NumPy array, a `Box`.
+"""
+
+from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar, get_args, get_type_hints
+
+import numpy as np
+
+Int8 = Annotated[int, np.int8]
+Int16 = Annotated[int, np.int16]
+Int32 = Annotated[int, np.int32]
+Int64 = Annotated[int, np.int64]
+UInt64 = Annotated[Any, np.uint64]
+Float = Annotated[float, np.float64]
+Bool = Annotated[bool, np.bool_]
+Array = Any  # declared as Annotated[Array, element, *shape]
+
+Row = TypeVar("Row")
+
+
+class Box(Protocol[Row]):
+    """An array of records. From Python, pass kernels a box: a bare record costs ten times as much a call."""
+
+    def __getitem__(self, index: int, /) -> Row: ...
+    def __setitem__(self, index: int, row: Row, /) -> None: ...
+    def __len__(self) -> int: ...
+    def copy(self) -> Self: ...
+
+
+class Record:
+    dtype: ClassVar[np.dtype[Any]]
+    plain: ClassVar[np.dtype[Any]]
+
+    def __init_subclass__(cls) -> None:
+        hints = get_type_hints(cls, include_extras=True)
+        names = [name for name in hints if name not in Record.__annotations__]
+        # np.record gives attribute access but forgets alignment, so a plain twin works out the offsets.
+        cls.plain = np.dtype([(name, _layout(hints[name], "plain")) for name in names], align=True)
+        layout = {
+            "names": names,
+            "formats": [_layout(hints[name], "dtype") for name in names],
+            "offsets": [cls.plain.fields[name][1] for name in names],  # pyright: ignore[reportOptionalSubscript]
+            "itemsize": cls.plain.itemsize,
+        }
+        cls.dtype = np.dtype((np.record, layout))  # pyright: ignore[reportCallIssue, reportArgumentType]
+
+    @classmethod
+    def box(cls, size: int = 1) -> Box[Self]:
+        """`size` records, all zeros."""
+        return np.zeros(size, cls.dtype)  # pyright: ignore[reportReturnType]
+
+
+def _layout(hint: Any, twin: str) -> tuple[Any, tuple[int, ...]]:
+    element, *shape = get_args(hint)[1:] or (hint,)
+    return getattr(element, twin) if issubclass(element, Record) else element, tuple(shape)

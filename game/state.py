@@ -1,0 +1,117 @@
+"""All that changes during a game, as one small record that kernels step and copy."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Annotated
+
+import numpy as np
+
+from .kernel import inlined
+from .maze import DOT_WORDS
+from .record import Array, Bool, Int8, Int16, Int32, Record, UInt64
+from .world import GHOST_COUNT
+
+GHOST_NAMES = ("orange", "cyan", "pink", "red")
+TICK = 8  # frames: pauses and blue time are counted in these
+
+
+class Phase(IntEnum):
+    INTRO = 0  # before the first move of a game, a life or a level
+    PLAY = 1
+    EATING = 2  # the short freeze after a ghost or a fruit
+    DYING = 3
+    LEVEL_CHANGE = 4
+    OVER = 5
+
+
+class Mode(IntEnum):
+    """What a ghost is doing. The first three roam the maze; a ghost in any but the last two can be blue."""
+
+    SCATTER = 0  # making for a corner
+    WANDER = 1  # turning at random
+    CHASE = 2
+    PEN = 3
+    LEAVING = 4  # the pen
+    EYES = 5
+    ENTERING = 6  # the pen, still as eyes
+
+
+class PacMan(Record):
+    x: Int16
+    y: Int16
+    heading: Int8
+    chewing: Int8  # pixels still to be lost to the last dot
+
+
+class Ghost(Record):
+    x: Int16
+    y: Int16
+    heading: Int8
+    mode: Int8
+    edible: Bool
+    corner: Int8  # in SCATTER: clockwise from the top left
+    count: Int8  # in WANDER, cells until it chases; in the PEN, laps until it leaves
+    wading: Bool  # in a tunnel's mouth it takes every other step: whether the next one counts
+    # Other plans that fit what a reader has seen: bits 0 to 3 for the corners, 4 for WANDER, 5 for CHASE.
+    doubt: Int8
+
+
+class Fruit(Record):
+    present: Bool
+    kind: Int8  # the level's, whether or not it is out
+    x: Int16
+    y: Int16
+    heading: Int8
+    legs: Int8  # cells passed
+    toward: Int16  # the next cell
+
+
+class Game(Record):
+    pacman: PacMan
+    ghosts: Annotated[Sequence[Ghost], Ghost, GHOST_COUNT]
+    ghost_count: Int8  # the game has the last so many; the others move, but unseen and harmless
+    fruit: Fruit
+    phase: Int8
+    wait: Int8  # ticks until the phase ends
+    blue_ticks: Int16
+    ghosts_eaten: Int8  # on this pill
+    maze: Int8
+    lives: Int8  # with the one in play; 0 at game over
+    level: Int16  # from 1
+    dots_left: Int16  # pills included
+    clock: Int32  # frames; speeds follow its low five bits
+    score: Int32
+    dots: Annotated[Array, np.uint64, DOT_WORDS]  # one bit a cell, pills included
+    dice: UInt64  # the simulator's own generator, never the ROM's
+
+
+@inlined
+def has_dot(game: Game, cell: int) -> bool:
+    return game.dots[cell >> 6] >> np.uint64(cell & 63) & np.uint64(1) != 0
+
+
+@inlined
+def put_dot(game: Game, cell: int) -> None:
+    game.dots[cell >> 6] |= np.uint64(1) << np.uint64(cell & 63)
+
+
+@inlined
+def take_dot(game: Game, cell: int) -> None:
+    game.dots[cell >> 6] &= ~(np.uint64(1) << np.uint64(cell & 63))
+    game.dots_left -= 1
+
+
+@inlined
+def first_ghost(game: Game) -> int:
+    """The index of the first ghost that is in the game."""
+    return GHOST_COUNT - game.ghost_count
+
+
+@inlined
+def is_roaming(ghost: Ghost) -> bool:
+    return ghost.mode <= Mode.CHASE
+
+
+@inlined
+def is_eyes(ghost: Ghost) -> bool:
+    return ghost.mode >= Mode.EYES

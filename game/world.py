@@ -1,0 +1,30 @@
+"""A world: all that stays the same through a game. Agents learn its geometry and speeds from here."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Annotated
+
+import numpy as np
+
+from .maze import Maze
+from .record import Array, Float, Int8, Record
+
+MAZE_COUNT = 4
+GHOST_COUNT = 4
+
+
+class Rules(IntEnum):
+    ATARI = 0
+    ARCADE = 1
+
+
+class World(Record):
+    rules: Int8
+    tile_width: Float  # pixels
+    tile_height: Float
+    # A pace is the time that a stretch takes, over the time that it takes her.
+    ghost_pace: Annotated[Array, np.float64, GHOST_COUNT]
+    blue_pace: Float
+    fruit_pace: Float
+    reach: Float  # frames of her travel within which a ghost touches her
+    mazes: Annotated[Sequence[Maze], Maze, MAZE_COUNT]

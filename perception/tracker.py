@@ -1,0 +1,53 @@
+"""Makes up for latency: from an old state and the commands still in flight, the state when the next one lands."""
+
+import numpy as np
+
+from ..game.direction import NONE
+from ..game.game_state import GameState
+from ..game.kernel import kernel
+from ..game.record import Array, Box
+from ..game.state import Game, Phase
+from ..game.world import World
+from ..simulator.rules import step
+
+MAX_DELAY = 60
+
+
+class Tracker:
+    def __init__(self) -> None:
+        self._sticks = np.full(MAX_DELAY + 1, NONE, np.int8)  # one a frame, the newest last
+        self._predicted = Game.box()
+
+    def sent(self, stick: int, frames: int = 1) -> None:
+        """Note that the joystick is at `stick` for the next `frames`."""
+        note_stick(self._sticks, stick, frames)
+
+    def stick_behind(self, delay: int) -> int:
+        """Where the joystick was in the frame that led to an observation `delay` frames old."""
+        return int(self._sticks[MAX_DELAY - delay])
+
+    def predict(self, state: GameState, delay: int) -> GameState:
+        """The state `delay` frames on, in a record that the next call overwrites."""
+        if delay == 0:
+            return state
+        predict(self._predicted, state.games, state.worlds, self._sticks, delay)
+        return GameState(self._predicted, state.worlds)
+
+
+@kernel
+def note_stick(sticks: Array, stick: int, frames: int) -> None:
+    for index in range(len(sticks)):
+        sticks[index] = sticks[index + frames] if index + frames < len(sticks) else stick
+
+
+@kernel
+def predict(predicted: Box[Game], seen: Box[Game], worlds: Box[World], sticks: Array, delay: int) -> None:
+    predicted[0] = seen[0]
+    game = predicted[0]
+    # The ghosts' random choices are guesses, and the same ones each time, so that plans hold steady.
+    game.dice = np.uint64(0)
+    for index in range(len(sticks) - delay, len(sticks)):
+        playing = game.phase == Phase.PLAY
+        step(game, worlds[0], sticks[index])
+        if playing and game.phase == Phase.DYING:
+            game.phase = Phase.PLAY  # the guess may be wrong, and then she must still be steering

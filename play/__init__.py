@@ -1,0 +1,1 @@
+"""Wires perception, an agent and a joystick into a game."""

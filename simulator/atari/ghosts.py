@@ -1,0 +1,179 @@
+"""How ghosts move, and when they change their minds. They move on odd frames, by up to two steps of a pixel."""
+
+import numpy as np
+
+from ...game.atari import COLUMNS, LEFT_EDGE, ROWS, WIDTH
+from ...game.direction import DOWN, LEFT, RIGHT, UP, is_horizontal, opposite, step_x, step_y
+from ...game.kernel import inlined, kernel
+from ...game.maze import MAX_PIXELS, Maze
+from ...game.state import Game, Ghost, Mode, is_eyes, is_roaming
+from ...game.world import GHOST_COUNT
+from ..dice import roll
+from .pacman import through_tunnel
+from .steering import CORNER_X, CORNER_Y, DOOR_X, DOOR_Y, choose_turn
+
+
+def _strides(*patterns: tuple[str, str]) -> np.ndarray:
+    return np.array([[[int(steps) for steps in axis] for axis in pair] for pair in patterns], np.int8)
+
+
+# Steps on each of a cycle's 16 beats: up or down, then across.
+STRIDES = _strides(
+    ("1212121212121212", "1111111111111111"),  # orange
+    ("2122212121222121", "1112111111121111"),  # cyan
+    ("2221222122212221", "1211121112111211"),  # pink
+    ("2212222222122222", "2111212121112121"),  # red
+    ("1111111111111111", "0111011101110111"),  # any blue ghost
+    ("2222222222222222", "2222222222222222"),  # eyes
+)
+BLUE, EYES = 4, 5
+CHERRY = 0  # on its levels, ghosts rest on the last beat
+
+# Ghosts think only where such a column crosses a row: the dots' lattice, but for two columns.
+THINKING_COLUMN = np.isin(np.arange(MAX_PIXELS), list({*COLUMNS, 166} - {94}))
+THINKING_ROW = np.isin(np.arange(MAX_PIXELS), ROWS)
+
+PEN_LEFT, PEN_RIGHT, PEN_TOP, PEN_BOTTOM = 82, 94, 66, 80
+FIRST_LAPS = (0, 2, 3)  # orange, cyan and pink; red starts outside
+
+
+@kernel
+def place_ghosts(game: Game) -> None:
+    for index in range(GHOST_COUNT):
+        ghost = game.ghosts[index]
+        ghost.edible = ghost.wading = False
+        ghost.corner = ghost.count = ghost.doubt = 0
+        ghost.x = DOOR_X
+        if index < len(FIRST_LAPS):
+            ghost.y, ghost.heading, ghost.mode, ghost.count = PEN_BOTTOM, RIGHT, Mode.PEN, FIRST_LAPS[index]
+        else:
+            ghost.y, ghost.heading = DOOR_Y, UP
+            _scatter(game, ghost)
+
+
+@inlined
+def move_ghosts(game: Game, maze: Maze) -> None:
+    beat = game.clock >> 1 & 15
+    if beat == 15 and game.fruit.kind == CHERRY:
+        return
+    # Only one ghost thinks in a frame, red first. Any other that needs to stands still.
+    thought = False
+    for index in range(GHOST_COUNT - 1, -1, -1):
+        ghost = game.ghosts[index]
+        gait = BLUE if ghost.edible else EYES if ghost.mode == Mode.EYES else index
+        for stride in range(2):
+            if stride >= STRIDES[gait, _paces_across(ghost), beat]:
+                break
+            if is_roaming(ghost) or ghost.mode == Mode.EYES:
+                thought = _roam(game, maze, ghost, thought)
+            else:
+                thought = _pace_pen(game, maze, ghost, thought)
+
+
+@inlined
+def _paces_across(ghost: Ghost) -> int:
+    """Which axis's strides apply. In the pen the laps left decide that, not the heading."""
+    if ghost.mode == Mode.PEN:
+        return ghost.count & 1
+    return int(ghost.mode == Mode.ENTERING or is_horizontal(ghost.heading))
+
+
+@inlined
+def _roam(game: Game, maze: Maze, ghost: Ghost, thought: bool) -> bool:
+    if ghost.x < COLUMNS[0] or ghost.x == LEFT_EDGE + WIDTH - 1:
+        ghost.wading = not ghost.wading
+        if ghost.wading:
+            return thought
+    elif THINKING_COLUMN[ghost.x] and THINKING_ROW[ghost.y]:
+        if thought:
+            return True
+        thought = True
+        _think(game, maze, ghost)
+    _advance(ghost)
+    return thought
+
+
+@inlined
+def _advance(ghost: Ghost) -> None:
+    ghost.x = through_tunnel(ghost.x + step_x(ghost.heading))
+    ghost.y += step_y(ghost.heading)
+
+
+@kernel
+def _think(game: Game, maze: Maze, ghost: Ghost) -> None:
+    if ghost.mode == Mode.EYES and ghost.x == DOOR_X and ghost.y == DOOR_Y:
+        ghost.mode, ghost.heading = Mode.ENTERING, DOWN
+        return
+    ghost.heading = choose_turn(game, maze, ghost)
+    if ghost.mode == Mode.WANDER:
+        if ghost.count == 0:
+            ghost.mode = Mode.CHASE
+        else:
+            ghost.count -= 1
+    elif (
+        ghost.mode == Mode.SCATTER and ghost.x == CORNER_X[ghost.corner] and ghost.y == CORNER_Y[ghost.corner]
+    ):
+        ghost.mode, ghost.corner, ghost.count = Mode.WANDER, 0, roll(game, 8)
+
+
+@kernel
+def _pace_pen(game: Game, maze: Maze, ghost: Ghost, thought: bool) -> bool:
+    """One step in through the door, anticlockwise round the pen, or out again."""
+    if ghost.mode == Mode.LEAVING:
+        if ghost.y == DOOR_Y:
+            _scatter(game, ghost)
+            return _roam(game, maze, ghost, thought)
+    elif ghost.x == DOOR_X and ghost.y == PEN_TOP:
+        if ghost.mode == Mode.ENTERING:
+            ghost.mode, ghost.count = Mode.PEN, roll(game, 4)
+        elif ghost.count == 0:
+            ghost.mode, ghost.heading = Mode.LEAVING, UP
+        else:
+            ghost.count -= 1
+    if ghost.mode == Mode.PEN:
+        ghost.heading = lap_heading(ghost.x, ghost.y)
+    _advance(ghost)
+    return thought
+
+
+@inlined
+def lap_heading(x: int, y: int) -> int:
+    if y == PEN_TOP and x > PEN_LEFT:
+        return LEFT
+    if x == PEN_LEFT and y < PEN_BOTTOM:
+        return DOWN
+    return RIGHT if x < PEN_RIGHT else UP
+
+
+@inlined
+def _scatter(game: Game, ghost: Ghost) -> None:
+    ghost.mode, ghost.corner, ghost.count = Mode.SCATTER, roll(game, 4), 0
+
+
+@kernel
+def frighten(game: Game) -> None:
+    for index in range(GHOST_COUNT):
+        ghost = game.ghosts[index]
+        ghost.edible = not is_eyes(ghost)
+        if is_roaming(ghost):
+            ghost.heading = opposite(ghost.heading)
+            _scatter(game, ghost)
+
+
+@inlined
+def call_off_chase(game: Game) -> None:
+    """Once all four are chasing, each of a few moments may send them all to corners."""
+    if game.maze == 0:
+        due, odds = game.clock & 7 == 4, 4
+    elif game.maze == 1:
+        due, odds = game.clock & 31 == 16, 4
+    else:
+        due, odds = game.clock & 31 == 0, 8
+    if not due:
+        return
+    for index in range(GHOST_COUNT):
+        if game.ghosts[index].mode != Mode.CHASE:
+            return
+    if roll(game, odds) == 0:
+        for index in range(GHOST_COUNT):
+            _scatter(game, game.ghosts[index])

@@ -1,0 +1,188 @@
+"""One frame of the game: pauses, eating, scoring, lives and levels."""
+
+from ...game.direction import LEFT
+from ...game.kernel import inlined, kernel
+from ...game.maze import DOT_WORDS, Maze
+from ...game.state import TICK, Game, Mode, Phase, first_ghost, has_dot, is_eyes, take_dot
+from ...game.world import GHOST_COUNT, World
+from ..dice import roll
+from .fruit import FRUIT_AFTER_DOTS, FRUIT_POINTS, move_fruit, release_fruit
+from .ghosts import call_off_chase, frighten, move_ghosts, place_ghosts
+from .pacman import CHEWING, move_pacman
+
+DOT_POINTS, PILL_POINTS, FIRST_GHOST_POINTS = 10, 50, 200
+BONUS_LIFE_SCORE = 10_000
+LIVES = 3
+LATE_LEVEL = 8  # from here the fruit is drawn at random and blue time is at its shortest
+TOUCHING = 4  # pixels, both axes added
+CLOCK_AT_LOAD = 71  # ALE has run this many frames by the time it hands over the game
+
+# How long each pause lasts, in ticks.
+OPENING_TICKS, READY_TICKS, EATING_TICKS, DYING_TICKS, LEVEL_CHANGE_TICKS = 34, 15, 3, 10, 17
+
+
+@kernel
+def start(game: Game, world: World, ghost_count: int) -> None:
+    """Set up a new game, as it is after loading the ROM. The caller seeds `game.dice`."""
+    game.ghost_count, game.lives, game.score, game.clock = ghost_count, LIVES, 0, CLOCK_AT_LOAD
+    start_level(game, world, 1)
+    game.wait = OPENING_TICKS
+
+
+@kernel
+def start_level(game: Game, world: World, level: int) -> None:
+    game.level, game.maze = level, maze_of_level(level)
+    game.fruit.kind = level - 1 if level < LATE_LEVEL else roll(game, len(FRUIT_POINTS))
+    maze = world.mazes[game.maze]
+    game.dots_left = maze.dot_count
+    for word in range(DOT_WORDS):
+        game.dots[word] = maze.dots[word]
+    start_life(game, maze)
+
+
+@kernel
+def start_life(game: Game, maze: Maze) -> None:
+    pacman = game.pacman
+    pacman.x, pacman.y = maze.cell_x[maze.start], maze.cell_y[maze.start]
+    pacman.heading, pacman.chewing = LEFT, 0
+    place_ghosts(game)
+    game.fruit.present = False
+    game.blue_ticks = game.ghosts_eaten = 0
+    _pause(game, Phase.INTRO, READY_TICKS)
+
+
+@inlined
+def maze_of_level(level: int) -> int:
+    return (level - 1) // 2 if level <= 8 else 3 - level % 2
+
+
+@inlined
+def blue_ticks_of_level(level: int) -> int:
+    return 70 - 8 * level if level < LATE_LEVEL else 8
+
+
+@inlined
+def step(game: Game, world: World, stick: int) -> None:
+    """Advance one frame, with the joystick at `stick`."""
+    game.clock += 1
+    if game.phase != Phase.PLAY:
+        _sit_out(game, world)
+        if game.phase != Phase.PLAY:
+            return
+    maze = world.mazes[game.maze]
+    if game.clock & 1:
+        move_ghosts(game, maze)
+        return
+    # The ROM finds pills and fruit by what touched in the last picture, so before she moves.
+    if game.pacman.x <= 18 or game.pacman.x >= 158:
+        _eat_pill(game, maze)
+    if game.fruit.present:
+        _meet_fruit(game, maze)
+    move_pacman(game.pacman, maze, stick, game.clock)
+    _eat_dot(game, maze)
+    if game.blue_ticks and game.clock % TICK == 2:
+        game.blue_ticks -= 1
+        if game.blue_ticks == 0:
+            _end_blue(game)
+    call_off_chase(game)
+    if game.dots_left == 0:
+        _pause(game, Phase.LEVEL_CHANGE, LEVEL_CHANGE_TICKS)
+    else:
+        _meet_ghosts(game)
+
+
+@inlined
+def _pause(game: Game, phase: Phase, ticks: int) -> None:
+    game.phase, game.wait = phase, ticks
+
+
+@kernel
+def _sit_out(game: Game, world: World) -> None:
+    if game.phase == Phase.DYING and game.wait == 0:
+        game.lives -= 1
+        start_life(game, world.mazes[game.maze])
+    elif game.phase != Phase.OVER and game.clock % TICK == 0:
+        game.wait -= 1
+        if game.wait > 0:
+            return
+        if game.phase == Phase.LEVEL_CHANGE:
+            start_level(game, world, game.level + 1)
+        elif game.phase != Phase.DYING:
+            game.phase = Phase.PLAY
+        elif game.lives == 1:
+            game.phase, game.lives = Phase.OVER, 0
+
+
+@inlined
+def _award(game: Game, points: int) -> None:
+    if game.score < BONUS_LIFE_SCORE <= game.score + points:
+        game.lives += 1
+    game.score += points
+
+
+@inlined
+def _eat_dot(game: Game, maze: Maze) -> None:
+    pacman = game.pacman
+    cell = maze.cell_at[pacman.y, pacman.x]
+    if not has_dot(game, cell) or maze.is_pill[cell]:
+        return
+    if -2 <= pacman.x - maze.cell_x[cell] <= 1 and -4 <= pacman.y - maze.cell_y[cell] <= 0:
+        pacman.chewing = CHEWING
+        _swallow(game, maze, cell, DOT_POINTS)
+
+
+@kernel
+def _eat_pill(game: Game, maze: Maze) -> None:
+    """Pills blink, left pair then right, and an unlit one can't be eaten."""
+    left_lit = game.clock - 9 & 15 < 8
+    for index in range(maze.pill_count):
+        cell = maze.pills[index]
+        near = game.pacman.x == maze.cell_x[cell] and -8 <= game.pacman.y - maze.cell_y[cell] <= 4
+        if near and left_lit == (game.pacman.x < 88) and has_dot(game, cell):
+            _swallow(game, maze, cell, PILL_POINTS)
+            game.blue_ticks, game.ghosts_eaten = blue_ticks_of_level(game.level), 0
+            frighten(game)
+
+
+@kernel
+def _swallow(game: Game, maze: Maze, cell: int, points: int) -> None:
+    take_dot(game, cell)
+    _award(game, points)
+    if maze.dot_count - game.dots_left in FRUIT_AFTER_DOTS and not game.fruit.present:
+        release_fruit(game, maze)
+
+
+@inlined
+def _meet_fruit(game: Game, maze: Maze) -> None:
+    fruit = game.fruit
+    if abs(fruit.x - game.pacman.x) <= 5 and abs(fruit.y - game.pacman.y) <= 5:
+        fruit.present = False
+        _award(game, FRUIT_POINTS[fruit.kind])
+        _pause(game, Phase.EATING, EATING_TICKS)
+    elif game.clock & 3 == 0:
+        move_fruit(fruit, maze, game.clock)
+
+
+@inlined
+def _meet_ghosts(game: Game) -> None:
+    for index in range(GHOST_COUNT - 1, first_ghost(game) - 1, -1):
+        ghost = game.ghosts[index]
+        if abs(ghost.x - game.pacman.x) + abs(ghost.y - game.pacman.y) > TOUCHING or is_eyes(ghost):
+            continue
+        if not ghost.edible:
+            _pause(game, Phase.DYING, DYING_TICKS)
+            return
+        ghost.edible, ghost.mode, ghost.corner, ghost.count = False, Mode.EYES, 0, 0
+        _award(game, FIRST_GHOST_POINTS << game.ghosts_eaten)
+        game.ghosts_eaten += 1
+        if game.ghosts_eaten == GHOST_COUNT:
+            _end_blue(game)
+        _pause(game, Phase.EATING, EATING_TICKS)
+        return
+
+
+@inlined
+def _end_blue(game: Game) -> None:
+    game.blue_ticks = game.ghosts_eaten = 0
+    for index in range(GHOST_COUNT):
+        game.ghosts[index].edible = False

@@ -1,0 +1,41 @@
+"""Which way a ghost turns."""
+
+import numpy as np
+
+from ...game.direction import DOWN, LEFT, RIGHT, UP, allows, opposite
+from ...game.kernel import inlined
+from ...game.maze import Maze, onward_exits
+from ...game.state import Game, Ghost, Mode
+from ..dice import roll
+
+# Clockwise from the top left. The lower two are a row above the maze's own corners.
+CORNER_X = np.array([18, 158, 158, 18])
+CORNER_Y = np.array([2, 2, 146, 146])
+DOOR_X, DOOR_Y = 88, 50
+
+
+@inlined
+def choose_turn(game: Game, maze: Maze, ghost: Ghost) -> int:
+    exits = onward_exits(maze.exits[ghost.y, ghost.x], ghost.heading)
+    if ghost.mode == Mode.CHASE:
+        x, y = int(game.pacman.x), int(game.pacman.y)
+    elif ghost.mode == Mode.SCATTER:
+        x, y = CORNER_X[ghost.corner], CORNER_Y[ghost.corner]
+    elif ghost.mode == Mode.WANDER:
+        x, y = roll(game, 256), roll(game, 256)
+    else:
+        x, y = DOOR_X, DOOR_Y
+    return toward(exits, x - ghost.x, y - ghost.y, game.clock)
+
+
+@inlined
+def toward(exits: int, dx: int, dy: int, clock: int) -> int:
+    """The exit that best closes an offset: its longer axis in tiles, its shorter, then their opposites."""
+    across = RIGHT if dx >= 0 else LEFT
+    upright = DOWN if dy > 0 or (dy == 0 and clock & 2 == 0) else UP
+    first, second = (across, upright) if 3 * abs(dx) > 2 * abs(dy) else (upright, across)
+    if allows(exits, first):
+        return first
+    if allows(exits, second):
+        return second
+    return opposite(second) if allows(exits, opposite(second)) else opposite(first)

@@ -1,0 +1,1 @@
+"""Parameter search, on local cores or a cluster."""
