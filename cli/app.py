@@ -12,7 +12,6 @@ COMMANDS = (
     "play",
     "eval",
     "replay",
-    "bench",
 )
 
 

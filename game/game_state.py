@@ -52,6 +52,10 @@ class GameState:
         return int(self.game.level)
 
     @property
+    def levels_cleared(self) -> int:
+        return self.level - 1 + (self.phase == Phase.LEVEL_CHANGE)
+
+    @property
     def phase(self) -> Phase:
         return Phase(self.game.phase)
 

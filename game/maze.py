@@ -61,9 +61,7 @@ class Geometry(NamedTuple):
     width: int
 
 
-def lay_out(
-    maze: Maze, cells: Sequence[Cell], edges: Iterable[tuple[int, int, int]], geometry: Geometry
-) -> None:
+def lay_out(maze: Maze, cells: Sequence[Cell], edges: Iterable[tuple[int, int, int]], geometry: Geometry) -> None:
     """Fill a blank `maze`. Each edge, given once, is (cell, heading, cell); a tunnel is an edge like any other."""
     count = maze.cell_count = len(cells)
     maze.cell_x[:count], maze.cell_y[:count], marks = zip(*cells, strict=True)

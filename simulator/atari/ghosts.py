@@ -110,9 +110,7 @@ def _think(game: Game, maze: Maze, ghost: Ghost) -> None:
             ghost.mode = Mode.CHASE
         else:
             ghost.count -= 1
-    elif (
-        ghost.mode == Mode.SCATTER and ghost.x == CORNER_X[ghost.corner] and ghost.y == CORNER_Y[ghost.corner]
-    ):
+    elif ghost.mode == Mode.SCATTER and ghost.x == CORNER_X[ghost.corner] and ghost.y == CORNER_Y[ghost.corner]:
         ghost.mode, ghost.corner, ghost.count = Mode.WANDER, 0, roll(game, 8)
 
 

@@ -1,0 +1,55 @@
+"""What an agent is, and what the built-in ones share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, ClassVar, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..game.direction import Direction
+from ..game.game_state import GameState, Point
+from ..game.record import Box, Record
+from .parameters import Parameter, complete, declared_in, read_params
+
+TUNED = Path(__file__).parent / "tuned"
+DIRECTIONS = tuple(Direction)
+
+
+class Agent(Protocol):
+    """Made anew for each game, with its `parameters`, if it declares any, as keyword arguments."""
+
+    def decide(self, state: GameState) -> Direction:
+        """Where to hold the joystick, given the game as it will be when that input lands."""
+        ...
+
+
+@dataclass
+class Thoughts:
+    """What the viewer draws, from an agent's optional method `thoughts(state)`."""
+
+    influence: NDArray[np.floating] | None = None  # one value a cell
+    route: list[Point] = field(default_factory=list)
+    ghost_routes: list[list[Point]] = field(default_factory=list)  # in the order of `GameState.ghosts`
+
+
+class CompiledAgent:
+    """An agent whose parameters and memory are one record, its mind, and whose decision is one kernel."""
+
+    parameters: ClassVar[Sequence[Parameter]]
+    mind: ClassVar[type[Record]]
+    kernel: ClassVar[Any]  # (minds, games, worlds) -> direction
+
+    def __init_subclass__(cls, name: str, mind: type[Record], decide: Any) -> None:
+        cls.mind, cls.kernel = mind, staticmethod(decide)
+        tuned = read_params(path, name) if (path := TUNED / f"{name}.toml").exists() else {}
+        cls.parameters = [replace(each, default=tuned.get(each.name, each.default)) for each in declared_in(mind)]
+
+    def __init__(self, **params: float) -> None:
+        self.minds: Box[Any] = self.mind.box()
+        for name, value in complete(self.parameters, params).items():
+            setattr(self.minds[0], name, value)
+
+    def decide(self, state: GameState) -> Direction:
+        return DIRECTIONS[self.kernel(self.minds, state.games, state.worlds)]

@@ -1,0 +1,64 @@
+"""The influence agent's parameters, by layer, and its working memory. Times are frames; values are dots."""
+
+from enum import IntEnum
+from typing import Annotated
+
+import numpy as np
+
+from ...game.maze import MAX_CELLS
+from ...game.record import Array, Float, Int32, Record
+from ..parameters import tunable
+
+
+class Layer(IntEnum):
+    DOTS = 0
+    PILLS = 1
+    PREY = 2
+    FRUIT = 3
+    DANGER = 4
+    ESCAPE = 5
+
+
+LAYERS = len(Layer)
+
+
+class InfluenceMind(Record):
+    horizon: Float = tunable(40, 5, 200, "Travel time at which anything counts half")
+    momentum: Float = tunable(0.5, 0, 6, "Bonus for not turning back, against oscillation")
+    patience: Float = tunable(600, 100, 2000, "Time without a dot that doubles the dots' pull, against stalling")
+
+    dot_scent: Float = tunable(0.1, 0, 0.5, "Dots: pull of the nearest one, a frame of travel, past any ghost")
+    dot_stray: Float = tunable(1, 0, 8, "Dots: extra worth of one at the end of a run, to leave no strays")
+
+    pill_weight: Float = tunable(10, 0, 60, "Pills: worth of each ghost gathered at one")
+    pill_range: Float = tunable(80, 15, 250, "Pills: distance at which a ghost counts as half gathered")
+    pill_crowd: Float = tunable(2, 0, 4, "Pills: ghosts to gather before one pulls rather than pushes")
+    pill_lure: Float = tunable(0.02, 0, 0.4, "Pills: pull toward the nearest, a frame of travel and a chasing ghost")
+
+    prey_weight: Float = tunable(30, 0, 150, "Prey: worth of a blue ghost, times those eaten so far plus one")
+    prey_flight: Float = tunable(1.5, 1, 3, "Prey: how much longer than its distance a fleeing ghost takes to catch")
+    prey_margin: Float = tunable(10, -20, 60, "Prey: blue time that must be left at the catch")
+
+    fruit_weight: Float = tunable(20, 0, 120, "Fruit: worth of one of 1,000 points")
+
+    danger_margin: Float = tunable(4, 0, 25, "Danger: least lead over the ghosts for a cell to be safe")
+    danger_weight: Float = tunable(3, 0, 30, "Danger: cost of a cell with no lead to spare")
+    danger_range: Float = tunable(10, 1, 60, "Danger: spare lead at which that cost halves")
+    danger_idle: Float = tunable(1, 1, 2.5, "Danger: how much slower a ghost that isn't chasing spreads")
+
+    escape_weight: Float = tunable(100, 0, 400, "Escape: cost of a way with no safe cell")
+    escape_room: Float = tunable(8, 1, 40, "Escape: safe cells at which that cost falls to a third")
+    escape_pill: Float = tunable(15, 0, 60, "Escape: safe cells that a pill in reach counts as")
+
+    clock: Int32  # at the last decision
+    dots_left: Int32
+    hunger: Float  # frames since the last dot
+
+    arrival: Annotated[Array, np.float64, MAX_CELLS]  # of the first hostile ghost
+    layers: Annotated[Array, np.float64, LAYERS, MAX_CELLS]
+
+    # The safe routes that start one way, as a tree.
+    queue: Annotated[Array, np.int16, MAX_CELLS]
+    time: Annotated[Array, np.float64, MAX_CELLS]
+    gain: Annotated[Array, np.float64, MAX_CELLS]
+    turn: Annotated[Array, np.int8, MAX_CELLS]  # how the route leaves its first cell

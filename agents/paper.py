@@ -1,0 +1,77 @@
+"""Wirth and Gallagher's influence map (2008), as they published it."""
+
+import math
+
+import numpy as np
+
+from ..game.game_state import GameState
+from ..game.kernel import inlined, kernel
+from ..game.maze import NO_CELL, Maze
+from ..game.record import Box, Float, Record
+from ..game.state import Game, first_ghost, has_dot, is_roaming
+from ..game.world import GHOST_COUNT, World
+from .agent import CompiledAgent, Thoughts
+from .parameters import tunable
+
+# The paper doesn't say what a distance of 0 gives. Half a tile keeps the nearest thing the strongest.
+LEAST_DISTANCE = 0.5
+
+
+class PaperMind(Record):
+    p_dots: Float = tunable(5, 0, 100, "Pull of each dot left, times the dots eaten", whole=True)
+    p_run: Float = tunable(100, 0, 100, "Push of each hostile ghost, times the dots left", whole=True)
+    p_chase: Float = tunable(50, 0, 100, "Pull of each edible ghost", whole=True)
+
+
+@inlined
+def _distance(world: World, maze: Maze, cell: int, x: int, y: int) -> float:
+    across, upright = (maze.cell_x[cell] - x) / world.tile_width, (maze.cell_y[cell] - y) / world.tile_height
+    return max(math.sqrt(across * across + upright * upright), LEAST_DISTANCE)
+
+
+@kernel
+def influence_at(mind: PaperMind, game: Game, world: World, cell: int) -> float:
+    maze = world.mazes[game.maze]
+    left, eaten = game.dots_left, maze.dot_count - game.dots_left
+    total = 0.0
+    for dot in range(maze.cell_count):
+        if has_dot(game, dot):
+            total += mind.p_dots * eaten / _distance(world, maze, cell, maze.cell_x[dot], maze.cell_y[dot])
+    for index in range(first_ghost(game), GHOST_COUNT):
+        ghost = game.ghosts[index]
+        if is_roaming(ghost):
+            weight = mind.p_chase if ghost.edible else -mind.p_run * left
+            total += weight / _distance(world, maze, cell, ghost.x, ghost.y)
+    return total
+
+
+@kernel
+def decide(minds: Box[PaperMind], games: Box[Game], worlds: Box[World]) -> int:
+    """Toward the neighbouring tile of highest influence. Ties go to her heading, then clockwise from it."""
+    game = games[0]
+    maze = worlds[0].mazes[game.maze]
+    here = maze.cell_at[game.pacman.y, game.pacman.x]
+    best, highest = game.pacman.heading, -np.inf
+    if here == NO_CELL:
+        return best
+    for turn in range(4):
+        way = game.pacman.heading + turn & 3
+        if maze.neighbour[here, way] != NO_CELL:
+            value = influence_at(minds[0], game, worlds[0], maze.neighbour[here, way])
+            if value > highest:
+                best, highest = way, value
+    return best
+
+
+@kernel
+def _whole_map(minds: Box[PaperMind], games: Box[Game], worlds: Box[World]) -> np.ndarray:
+    values = np.empty(worlds[0].mazes[games[0].maze].cell_count)
+    for cell in range(len(values)):
+        values[cell] = influence_at(minds[0], games[0], worlds[0], cell)
+    return values
+
+
+class Paper(CompiledAgent, name="paper", mind=PaperMind, decide=decide):
+    def thoughts(self, state: GameState) -> Thoughts:
+        values = _whole_map(self.minds, state.games, state.worlds)
+        return Thoughts(values - np.median(values))

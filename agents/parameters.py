@@ -1,0 +1,79 @@
+"""Agents' parameters: their declared ranges, and the TOML files that set them."""
+
+import difflib
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from ..game.errors import InputError
+from ..game.files import read_text, write_text
+
+FORMAT = 1
+MAX_BYTES = 64_000
+
+Params = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    default: float
+    low: float
+    high: float
+    meaning: str = ""
+    whole: bool = False  # integers only
+
+    def checked(self, value: object) -> float:
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            raise InputError(f"{self.name} is {value!r}, which is not a number. Write it like {self.default:g}.")
+        if not self.low <= value <= self.high:
+            raise InputError(f"{self.name} is {value}, out of range. Choose from {self.low:g} to {self.high:g}.")
+        if self.whole and value != int(value):
+            raise InputError(f"{self.name} is {value}, but must be a whole number.")
+        return int(value) if self.whole else float(value)
+
+
+def tunable(default: float, low: float, high: float, meaning: str, whole: bool = False) -> Any:
+    """Declares a parameter as a field of a record, which gives it its name."""
+    return Parameter("", default, low, high, meaning, whole)
+
+
+def declared_in(record: type) -> tuple[Parameter, ...]:
+    return tuple(replace(value, name=name) for name, value in vars(record).items() if isinstance(value, Parameter))
+
+
+def complete(parameters: Sequence[Parameter], given: Mapping[str, object]) -> Params:
+    """A checked value for every parameter: the given one, or else its default."""
+    names = [parameter.name for parameter in parameters]
+    for name in given:
+        if name not in names:
+            close = difflib.get_close_matches(str(name).lower(), names, 1)
+            remedy = f"Did you mean {close[0]}?" if close else f"It has: {', '.join(names) or 'none'}."
+            raise InputError(f"The agent has no parameter called {name!r}. {remedy}")
+    return {each.name: each.checked(given.get(each.name, each.default)) for each in parameters}
+
+
+def read_params(path: Path, agent: str) -> dict[str, Any]:
+    """A file's values for `agent`, still unchecked. They stand at the top level or under [params]."""
+    try:
+        values = tomllib.loads(read_text(path, "parameter file", MAX_BYTES))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}. Write each line like: name = 1.5") from None
+    version, owner = values.pop("format", FORMAT), values.pop("agent", agent)
+    if version != FORMAT:
+        raise InputError(f"{path} has format {version!r}, and this wakka reads format {FORMAT}. Upgrade wakka.")
+    if owner != agent:
+        raise InputError(f"{path} is for the agent {owner!r}, not {agent!r}. Pass --agent {owner}.")
+    table = values.pop("params") if isinstance(values.get("params"), dict) else {}
+    if twice := table.keys() & values.keys():
+        raise InputError(f"{path} sets {min(twice)} twice. Remove one of them.")
+    return values | table
+
+
+def write_params(path: Path, agent: str, params: Mapping[str, float], comment: str = "") -> None:
+    header = "".join(f"# {line}\n" for line in comment.splitlines())
+    write_text(path, header + tomli_w.dumps({"format": FORMAT, "agent": agent, "params": dict(params)}))

@@ -1,0 +1,76 @@
+"""Agents by name: the built-in ones, and users' own as `module:Class`."""
+
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from numba.extending import overload
+from numba.np.numpy_support import from_dtype
+
+from ..game.errors import InputError
+from ..game.record import Box
+from ..game.state import Game
+from ..game.world import World
+from .agent import Agent, CompiledAgent
+from .influence import Influence
+from .paper import Paper
+from .parameters import Parameter, Params, complete, read_params
+
+BUILT_IN: dict[str, type[CompiledAgent]] = {"paper": Paper, "influence": Influence}
+DEFAULT_AGENT = "influence"
+
+
+def agent_class(name: str) -> type[Any]:
+    if name in BUILT_IN:
+        return BUILT_IN[name]
+    module, _, attribute = name.partition(":")
+    if not module or not attribute:
+        raise InputError(f"There is no agent called {name!r}. Choose {', '.join(BUILT_IN)}, or module:Class.")
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
+    try:
+        found = getattr(import_module(module.removesuffix(".py")), attribute)
+    except Exception as error:  # importing runs the user's code, which can raise anything
+        raise InputError(f"Can't load the agent {name!r}: {type(error).__name__}: {error}") from None
+    if not isinstance(found, type) or not hasattr(found, "decide"):
+        raise InputError(f"{name!r} is not an agent. It must be a class with a method decide(state).")
+    return found
+
+
+def parameters_of(name: str) -> Sequence[Parameter]:
+    return getattr(agent_class(name), "parameters", ())
+
+
+def load_params(name: str, source: Mapping[str, object] | str | os.PathLike[str] | None) -> Params:
+    """All of an agent's parameters, checked, with those from a mapping or a TOML file in place of the defaults."""
+    parameters = parameters_of(name)
+    if source is None or isinstance(source, Mapping):
+        return complete(parameters, source or {})
+    given = read_params(Path(source), name)
+    try:
+        return complete(parameters, given)
+    except InputError as error:
+        raise InputError(f"In {source}: {error}") from None
+
+
+def make_agent(name: str, params: Mapping[str, object] | None = None) -> Agent:
+    return agent_class(name)(**load_params(name, params))
+
+
+def think(minds: Box[Any], games: Box[Game], worlds: Box[World]) -> int:
+    """The decision of whichever built-in agent has this kind of mind. Kernels can call it."""
+    return _kernel_for(from_dtype(minds[0].dtype))(minds, games, worlds)
+
+
+def _kernel_for(mind: Any) -> Any:
+    return next(agent.kernel for agent in BUILT_IN.values() if from_dtype(agent.mind.dtype) == mind)
+
+
+@overload(think)
+def _think_in_kernel(minds, games, worlds):  # noqa: ANN001, ANN202
+    # Chosen by type as the caller compiles: passing it the agent's kernel would defeat Numba's cache.
+    decide = _kernel_for(minds.dtype)
+    return lambda minds, games, worlds: decide(minds, games, worlds)

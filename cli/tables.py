@@ -1,0 +1,45 @@
+"""Tables of games."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+
+from ..play.evaluation import summarise
+from ..play.loop import Outcome
+from ..play.referee import LevelAccount
+from .output import print_table, results
+
+
+def print_games(outcomes: Sequence[Outcome]) -> None:
+    rows = [(str(game.seed), game.score, game.levels, game.frames, game.ending) for game in outcomes]
+    print_table(("Seed", "Score", "Levels", "Frames", "Ending"), rows)
+    summary = summarise(outcomes)
+    results.print(
+        f"\nMean {summary['mean']:,.0f} (95% interval {summary['ci95'][0]:,.0f} to {summary['ci95'][1]:,.0f}); "
+        f"median {summary['median']:,.0f}; range {summary['range'][0]:,} to {summary['range'][1]:,}.\n"
+        f"{summary['reached_frame_limit']} of {len(outcomes)} games reached the frame limit."
+    )
+
+
+def print_levels(outcomes: Sequence[Outcome]) -> None:
+    """Each level's means, over the games that reached it."""
+    levels: dict[int, list[LevelAccount]] = defaultdict(list)
+    for outcome in outcomes:
+        for account in outcome.accounts:
+            levels[account.level].append(account)
+
+    def mean(accounts: list[LevelAccount], name: str) -> str:
+        return f"{fmean(getattr(account, name) for account in accounts):,.0f}"
+
+    rows = [
+        (
+            level,
+            len(accounts),
+            *(f"{mean(accounts, name)} / {mean(accounts, f'most_{name}')}" for name in ("dots", "ghosts", "fruit")),
+            mean(accounts, "frames"),
+            sum(account.deaths for account in accounts),
+        )
+        for level, accounts in sorted(levels.items())
+    ]
+    print_table(("Level", "Games", "Dots", "Ghosts", "Fruit", "Frames", "Deaths"), rows)
+    results.print()

@@ -1,0 +1,84 @@
+"""`Player`: an observation in, an action out, for anyone's emulator loop."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from ale_py import Action
+from numpy.typing import ArrayLike
+
+from ..agents.registry import DEFAULT_AGENT, load_params, make_agent
+from ..bridge.ale import ACTIONS
+from ..game.direction import Direction
+from ..game.errors import InputError, check_range
+from ..game.game_state import GameState
+from ..perception.reader import Reader
+from ..perception.tracker import MAX_DELAY, Tracker
+
+MAX_FRAME_SKIP = 16
+
+
+class Player:
+    """`delay` is how many frames old each observation is; `frame_skip`, how many frames each action is held.
+
+    `params` is a mapping or a TOML file's path. Without `compensate`, the agent takes old observations as current.
+    """
+
+    state: GameState | None  # what the last decision was based on
+
+    def __init__(
+        self,
+        agent: str = DEFAULT_AGENT,
+        source: str = "ram",
+        delay: int = 0,
+        frame_skip: int = 1,
+        *,
+        params: Mapping[str, object] | str | os.PathLike[str] | None = None,
+        compensate: bool = True,
+    ) -> None:
+        self.delay = check_range("delay", delay, 0, MAX_DELAY)
+        self.frame_skip = check_range("frame_skip", frame_skip, 1, MAX_FRAME_SKIP)
+        self.compensate = compensate
+        self._agent_name, self._params = agent, load_params(agent, params)
+        self._reader = Reader(source)
+        self.reset()
+
+    def reset(self) -> None:
+        """Get ready for another game."""
+        self.agent = make_agent(self._agent_name, self._params)
+        self._reader.reset()
+        self._tracker = Tracker()
+        self.state = None
+
+    def act(self, observation: ArrayLike) -> Action:
+        return ACTIONS[self.steer(observation)]
+
+    def steer(self, observation: ArrayLike) -> Direction:
+        """As `act`, but as a position of the joystick."""
+        seen = self._reader.follow(observation, self.frame_skip, self._tracker.stick_behind(self.delay))
+        self.state = self._tracker.predict(seen, self.delay if self.compensate else 0)
+        stick = self.agent.decide(self.state)
+        if not isinstance(stick, Direction):
+            raise InputError(f"The agent {self._agent_name!r} returned {stick!r}. It must return a Direction.")
+        self._tracker.sent(stick, self.frame_skip)
+        return stick
+
+
+class GymPlayer:
+    """A `Player` for a Gymnasium environment. It takes the source, frame skip and action set from `env`."""
+
+    def __init__(self, env: Any, agent: str = DEFAULT_AGENT, **options: Any) -> None:
+        atari = env.unwrapped
+        frame_skip = atari._frameskip  # ale-py has no public name for it
+        if not isinstance(frame_skip, int):
+            raise InputError(f"The environment skips a random {frame_skip} frames. Make it with frameskip=4.")
+        source = "ram" if len(env.observation_space.shape) == 1 else "pixels"
+        self.player = Player(agent, source, frame_skip=frame_skip, **options)
+        self._meanings: list[str] = atari.get_action_meanings()
+
+    def reset(self) -> None:
+        self.player.reset()
+
+    def act(self, observation: ArrayLike) -> int:
+        """An index into the environment's action space."""
+        return self._meanings.index(self.player.act(observation).name)

@@ -1,0 +1,89 @@
+"""Recordings: a game as its seed and inputs, which ale-py alone can play back."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import repeat
+from pathlib import Path
+from typing import Annotated, Any
+
+from ale_py import ALEInterface
+
+from ..bridge.ale import MAX_SEED, MODES, load_rom
+from ..game.errors import InputError
+from ..game.files import read_text, write_text
+
+FORMAT = 1
+MAX_BYTES = 32_000_000
+MAX_FRAMES = 10_000_000  # 46 hours of play
+LAST_ACTION = 17
+
+
+@dataclass
+class Recording:
+    seed: int
+    sticky: float
+    mode: int = 0
+    score: int = 0
+    actions: list[list[int]] = field(default_factory=list)  # [ale_py.Action value, frames held]
+
+    def add(self, action: int) -> None:
+        if self.actions and self.actions[-1][0] == action:
+            self.actions[-1][1] += 1
+        else:
+            self.actions.append([action, 1])
+
+    @property
+    def frame_count(self) -> int:
+        return sum(held for _, held in self.actions)
+
+    def frames(self) -> Iterator[int]:
+        """The action of each frame."""
+        for action, held in self.actions:
+            yield from repeat(action, held)
+
+    def start(self) -> ALEInterface:
+        """An emulator, ready for the first action."""
+        return load_rom(self.seed, self.sticky, self.mode)
+
+    def save(self, path: Path) -> None:
+        write_text(path, json.dumps({"format": FORMAT} | vars(self), separators=(",", ":")) + "\n")
+
+    @classmethod
+    def load(cls, path: Path) -> "Recording":
+        try:
+            stored = json.loads(read_text(path, "recording", MAX_BYTES))
+        except InputError:
+            raise
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path} is cut off or is not JSON ({error}). Get a whole copy.") from None
+        if not isinstance(stored, dict) or "format" not in stored:
+            raise InputError(f'{path} is not a recording: it has no "format". Make one with wakka play --record.')
+        if stored["format"] != FORMAT:
+            raise InputError(
+                f"{path} has format {stored['format']!r}; this wakka reads format {FORMAT}. Upgrade wakka."
+            )
+        recording = cls(**_checked(stored, path))
+        if recording.frame_count > MAX_FRAMES:
+            raise InputError(f"{path} is {recording.frame_count:,} frames long, over the limit of {MAX_FRAMES:,}.")
+        return recording
+
+
+def _checked(stored: dict[str, Any], path: Path) -> dict[str, Any]:
+    from pydantic import BaseModel, Field, ValidationError  # slow to import, and play doesn't need it
+
+    action, held = Annotated[int, Field(ge=0, le=LAST_ACTION)], Annotated[int, Field(ge=0)]
+
+    class Stored(BaseModel):
+        seed: int = Field(ge=0, le=MAX_SEED)
+        sticky: float = Field(ge=0, le=1)
+        mode: int = Field(0, ge=MODES[0], le=MODES[-1])
+        score: int = Field(ge=0)
+        actions: list[tuple[action, held]] = Field(fail_fast=True)  # pyright: ignore[reportInvalidTypeForm]
+
+    try:
+        return Stored.model_validate(stored).model_dump(mode="json")
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        raise InputError(f"{path} is not a valid recording: {place}: {first['msg']}. Get an intact copy.") from None

@@ -1,0 +1,84 @@
+"""Keeps the score and the accounts of a game from its RAM, whatever the player itself is shown."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..game.atari import atari_world
+from ..game.game_state import GameState
+from ..game.kernel import kernel
+from ..game.record import Array, Box
+from ..game.state import Game, Phase
+from ..game.world import World
+from ..perception.ram import read_ram
+from ..simulator.atari.fruit import FRUIT_AFTER_DOTS, FRUIT_POINTS
+from ..simulator.atari.rules import DOT_POINTS, FIRST_GHOST_POINTS, PILL_POINTS
+
+
+@dataclass
+class LevelAccount:
+    """Points by source, each beside the most that the level offers."""
+
+    level: int
+    most_dots: int
+    most_ghosts: int
+    most_fruit: int
+    dots: int = 0  # pills included
+    ghosts: int = 0
+    fruit: int = 0
+    frames: int = 0
+    deaths: int = 0
+
+
+class Referee:
+    def __init__(self, ram: NDArray[np.uint8]) -> None:
+        self.state = GameState(Game.box(), atari_world())
+        self._before = Game.box()
+        self.frames = 0
+        self.died = False  # in the last frame
+        self.accounts: list[LevelAccount] = []
+        read_ram(self.state.games, self.state.worlds, ram)
+        self._open_account()
+
+    def watch(self, ram: NDArray[np.uint8]) -> None:
+        """Take in one more frame."""
+        self.frames += 1
+        self.accounts[-1].frames += 1
+        self.died = False
+        if _anything_happened(self._before, self.state.games, self.state.worlds, ram):
+            self._book(self._before[0], self.state.game)
+
+    def _open_account(self) -> None:
+        game, maze = self.state.game, self.state.layout
+        dots, pills = int(maze.dot_count), int(maze.pill_count)
+        self.accounts.append(
+            LevelAccount(
+                level=self.state.level,
+                most_dots=(dots - pills) * DOT_POINTS + pills * PILL_POINTS,
+                most_ghosts=pills * FIRST_GHOST_POINTS * (2 ** int(game.ghost_count) - 1),
+                most_fruit=len(FRUIT_AFTER_DOTS) * int(FRUIT_POINTS[game.fruit.kind]),
+            )
+        )
+
+    def _book(self, before: Game, after: Game) -> None:
+        account, points = self.accounts[-1], int(after.score - before.score)
+        if after.level != before.level:
+            self._open_account()
+            return
+        if after.phase == Phase.DYING and before.phase != Phase.DYING:
+            account.deaths += 1
+            self.died = True
+        if before.fruit.present and not after.fruit.present and points >= FRUIT_POINTS[after.fruit.kind]:
+            account.fruit += int(FRUIT_POINTS[after.fruit.kind])
+            points -= int(FRUIT_POINTS[after.fruit.kind])
+        # Ghosts come in hundreds, and a frame's dot and pill to less than one.
+        account.dots += points % 100
+        account.ghosts += points - points % 100
+
+
+@kernel
+def _anything_happened(before: Box[Game], games: Box[Game], worlds: Box[World], ram: Array) -> bool:
+    before[0] = games[0]
+    read_ram(games, worlds, ram)
+    return games[0].score != before[0].score or games[0].phase != before[0].phase
