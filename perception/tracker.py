@@ -20,7 +20,7 @@ class Tracker:
 
     def sent(self, stick: int, frames: int = 1) -> None:
         """Note that the joystick is at `stick` for the next `frames`."""
-        note_stick(self._sticks, stick, frames)
+        note_stick(self._sticks, int(stick), frames)
 
     def stick_behind(self, delay: int) -> int:
         """Where the joystick was in the frame that led to an observation `delay` frames old."""

@@ -60,9 +60,7 @@ class Recording:
         if not isinstance(stored, dict) or "format" not in stored:
             raise InputError(f'{path} is not a recording: it has no "format". Make one with wakka play --record.')
         if stored["format"] != FORMAT:
-            raise InputError(
-                f"{path} has format {stored['format']!r}; this wakka reads format {FORMAT}. Upgrade wakka."
-            )
+            raise InputError(f"{path} has format {stored['format']!r}; this wakka reads {FORMAT}. Upgrade wakka.")
         recording = cls(**_checked(stored, path))
         if recording.frame_count > MAX_FRAMES:
             raise InputError(f"{path} is {recording.frame_count:,} frames long, over the limit of {MAX_FRAMES:,}.")
