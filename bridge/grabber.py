@@ -1,0 +1,64 @@
+"""Pictures of the screen, through mss."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..game.errors import InputError
+
+Image = NDArray[np.uint8]
+
+
+class Area(NamedTuple):
+    """A rectangle in the desktop's units, which on a Retina screen are two pixels. Any side may be negative."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def centre(self) -> tuple[int, int]:
+        return (self.left + self.right) // 2, (self.top + self.bottom) // 2
+
+    def overlap(self, other: "Area") -> "Area | None":
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
+        return Area(left, top, right, bottom) if left < right and top < bottom else None
+
+
+class Grabber:
+    """Make it in the thread that uses it: on Windows, mss's handles belong to one thread."""
+
+    def __init__(self) -> None:
+        import mss
+
+        self._failure = mss.ScreenShotError
+        try:
+            self._mss = mss.MSS()
+        except self._failure as error:
+            raise InputError(f"Can't grab this screen: {error}. Run wakka doctor.") from None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._mss.close()
+
+    def monitors(self) -> list[Area]:
+        # The first entry is their union, which is wrong where their pixels differ in size.
+        found = self._mss.monitors[1:] or self._mss.monitors
+        areas = (Area(m["left"], m["top"], m["left"] + m["width"], m["top"] + m["height"]) for m in found)
+        return list(dict.fromkeys(areas))  # mirrored monitors count once
+
+    def grab(self, area: Area) -> Image:
+        """BGRA pixels. There may be more of them than `area` has units: take the scale from the result."""
+        try:
+            shot = self._mss.grab(area)
+        except self._failure:
+            raise InputError(
+                f"Can't grab {list(area)}: it is partly off screen, or the display has closed. "
+                "Move the whole window onto one monitor."
+            ) from None
+        return np.frombuffer(shot.raw, np.uint8).reshape(shot.height, -1, 4)

@@ -1,0 +1,45 @@
+"""Programs that we start, and so must stop."""
+
+import ctypes
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+GRACE = 3.0  # seconds between asking a program to stop and killing it
+PR_SET_PDEATHSIG = 1
+ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)]
+
+
+@contextmanager
+def running(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+    """Runs `command` for the length of the block. On Linux it also ends if we are killed outright."""
+    if sys.platform == "linux":
+        prctl = ctypes.CDLL(None).prctl
+        options["preexec_fn"] = lambda: prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
+    options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL} | options
+    # In a session of its own, Ctrl-C doesn't reach it before we have let go of the keys.
+    with subprocess.Popen(command, start_new_session=True, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+            try:
+                process.wait(GRACE)
+            except subprocess.TimeoutExpired:
+                process.kill()
+
+
+@contextmanager
+def signals_interrupt() -> Iterator[None]:
+    """Makes every polite request to end act as Ctrl-C does, so that each `finally` runs."""
+    numbers = ENDING_SIGNALS if threading.current_thread() is threading.main_thread() else []
+    before = {number: signal.signal(number, signal.default_int_handler) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
