@@ -1,0 +1,135 @@
+"""Finds the game's mazes in a picture of a screen, by their walls' shape alone."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ..game.errors import InputError
+from .alignment import align, shrink
+from .guesses import guess_mazes
+from .scenery import BOTTOM, LUMA, PANEL_BOTTOM, WHOLE, WIDTH, Box, Match, Pixels, match, place, probes
+
+MOST_TRIES = 12  # guesses that come to nothing, before giving up
+LEAST_AGREEMENT = 0.35
+PART = 0.85  # the fit of the part in view, for a maze that runs off the screen
+GLIMPSE = 0.5  # the least fit that is still taken for a covered maze
+OVERHANG = 1.5  # screen pixels by which a box may pass the image's edge, being no more exact than that
+
+NO_GAME = (
+    "No Ms. Pac-Man maze is in view. Show the Atari 2600 game with its maze on screen, "
+    "at least 160 pixels wide and clear of other windows."
+)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    box: Box  # of the outer wall, in the image's pixels
+    maze: int
+    fit: float
+
+    def __str__(self) -> str:
+        """As `--region` takes it."""
+        return ",".join(str(round(edge)) for edge in self.box)
+
+
+def find_mazes(image: Pixels, region: Box | None = None) -> list[Candidate]:
+    """Every maze in plain view in an RGB image, from left to right; with `region`, those centred in it.
+
+    Raises InputError, with the cause, if there is none but one is covered or runs off the image.
+    """
+    luma = cv2.cvtColor(np.ascontiguousarray(image), cv2.COLOR_RGB2GRAY)
+    guesses = [guess for guess in guess_mazes(luma) if guess.agreement > LEAST_AGREEMENT]
+    sums = cv2.integral(luma, sdepth=cv2.CV_64F)
+    whole, faults, tries = [], [], 0
+    while guesses and tries < MOST_TRIES:
+        _, maze, rough = guesses.pop(0)
+        box = align(sums, rough, maze)
+        candidate, fault = _inspect(image, sums, box) if box else (None, "")
+        if candidate is None:
+            tries += 1
+            guesses = [guess for guess in guesses if guess.maze != maze or _overlap(guess.box, rough) < 0.9]
+            continue
+        guesses = [guess for guess in guesses if _overlap(guess.box, candidate.box) < (0.9 if fault else 0.5)]
+        tries += bool(fault)
+        if region is None or _centred_in(candidate.box, region):
+            faults.append((candidate.fit, fault)) if fault else whole.append(candidate)
+    if faults and not whole:
+        raise InputError(max(faults)[1])
+    return sorted(whole, key=lambda candidate: candidate.box)
+
+
+def find_maze(image: Pixels, region: Box | None = None) -> Candidate:
+    """The one maze in a screenshot. Nothing in one picture tells a running game from a picture of it."""
+    candidates = find_mazes(image, region)
+    if not candidates:
+        raise InputError(NO_GAME + (" Check --region too, or leave it out." if region else ""))
+    if len(candidates) > 1:
+        options = " or ".join(f"--region {candidate}" for candidate in candidates)
+        raise InputError(
+            f"There are {len(candidates)} candidate mazes, and a screenshot can't show which is the live game. "
+            f"Choose one with {options}."
+        )
+    return candidates[0]
+
+
+def parse_region(text: str) -> Box:
+    """From `LEFT,TOP,RIGHT,BOTTOM`, or a `maze_box` pasted as it was printed."""
+    try:
+        left, top, right, bottom = map(float, text.strip("[]() ").replace(",", " ").split())
+        if left < right and top < bottom and np.isfinite([left, top, right, bottom]).all():
+            return left, top, right, bottom
+    except ValueError:
+        pass
+    raise InputError(
+        f"The region {text!r} is no rectangle. Give its edges as LEFT,TOP,RIGHT,BOTTOM, such as 100,50,900,700."
+    )
+
+
+def _inspect(image: Pixels, sums: Pixels, box: Box) -> tuple[Candidate | None, str]:
+    """The maze at `box`, if there is one, and what keeps it from being played."""
+    rows, columns = image.shape[:2]
+    x, y = place(box, probes()[1], probes()[0])
+    in_view = (x >= 0) & (x < columns) & (y >= 0) & (y < rows)
+    if in_view.mean() < 0.25:
+        return None, ""
+    seen = match(_probe_colours(image, box), in_view)
+    if seen.fit < GLIMPSE:
+        return None, ""
+    candidate = Candidate(box, seen.maze, seen.fit)
+    right, bottom = place(box, WIDTH, PANEL_BOTTOM)
+    beyond = {"left": -box[0], "top": -box[1], "right": right - columns, "bottom": bottom - rows}
+    if edges := [edge for edge, pixels in beyond.items() if pixels > OVERHANG]:
+        if seen.fit < PART:
+            return None, ""
+        return candidate, (
+            f"The game is partly off screen, past the {' and '.join(edges)} edge. "
+            "Move its window so that the maze and the score show on one monitor."
+        )
+    if seen.fit < WHOLE or _panel_covered(sums, box, seen):
+        return candidate, "The game is partly covered. Bring its window to the front, with the score showing."
+    return candidate, ""
+
+
+def _probe_colours(image: Pixels, box: Box) -> Pixels:
+    """Each is a mean over a few rows, which evens out scanlines."""
+    rows, columns = image.shape[:2]
+    x, y = place(box, probes()[1], probes()[0] + np.linspace(-1.5, 1.5, 13)[:, None])
+    return image[y.astype(int).clip(0, rows - 1), x.astype(int).clip(0, columns - 1)].mean(0)
+
+
+def _panel_covered(sums: Pixels, box: Box, seen: Match) -> bool:
+    """Below the maze, all is black but the lives, the fruit and the score."""
+    panel = shrink(sums, box, PANEL_BOTTOM)[BOTTOM + 1 :]
+    return bool(np.mean(panel > (seen.wall + seen.background) @ LUMA / 2) > 0.25)
+
+
+def _centred_in(box: Box, region: Box) -> bool:
+    return all(region[axis] <= (box[axis] + box[axis + 2]) / 2 <= region[axis + 2] for axis in (0, 1))
+
+
+def _overlap(one: Box, other: Box) -> float:
+    """The shared area, as a share of the first box."""
+    width = min(one[2], other[2]) - max(one[0], other[0])
+    height = min(one[3], other[3]) - max(one[1], other[1])
+    return max(width, 0) * max(height, 0) / ((one[2] - one[0]) * (one[3] - one[1]))

@@ -1,0 +1,106 @@
+"""Rough boxes for mazes: any bright patch may be one of a maze's islands of wall, which places the rest."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from .scenery import BOTTOM, LEAST_CONTRAST, TOP, WIDTH, Box, Pixels, place, probes, walls
+
+THRESHOLDS = (35, 60, 90, 125, 165)  # of luma; in any palette, one lies between corridors and walls
+SMALLEST, LARGEST = 9, 250  # a patch's sides; larger ones are met again in a halved image
+PIXEL_SHAPES = (0.45, 4.5)  # a game pixel's width over its height
+NEIGHBOURS = 40  # probes round an island, which weed out most guesses cheaply
+MOST_PATCHES = 4000  # at one size of the image
+
+
+class Guess(NamedTuple):
+    agreement: float
+    maze: int
+    box: Box
+
+
+class Island(NamedTuple):
+    maze: int
+    x: int
+    y: int
+    width: int
+    height: int
+    fill: float
+    nearby: Pixels  # probes
+
+
+def guess_mazes(luma: Pixels) -> list[Guess]:
+    """Best first. A maze is usually guessed many times."""
+    guesses, zoom = [], 1
+    while min(luma.shape) >= WIDTH // 2:
+        patches = _patches(luma)
+        for island in _islands():
+            guesses += _guesses(luma, patches, island, zoom)
+        # Halving also smooths away scanlines and noise.
+        even = luma[: luma.shape[0] // 2 * 2, : luma.shape[1] // 2 * 2]
+        luma, zoom = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), 2 * zoom
+    return sorted(guesses, reverse=True)
+
+
+def _patches(luma: Pixels) -> Pixels:
+    """Rows of x, y, width, height and the share of that rectangle that is bright."""
+    found = np.vstack([_components(luma > threshold) for threshold in THRESHOLDS])
+    found = found[(found[:, 2:4].min(1) >= SMALLEST) & (found[:, 2:4].max(1) <= LARGEST)]
+    found = np.unique(found, axis=0).astype(np.float32)
+    found[:, 4] /= found[:, 2] * found[:, 3]
+    return found[np.argsort(-found[:, 4])[:MOST_PATCHES]]  # letters are less solid than walls
+
+
+def _components(mask: Pixels) -> Pixels:
+    return cv2.connectedComponentsWithStats(mask.view(np.uint8))[2][1:]
+
+
+@cache
+def _islands() -> list[Island]:
+    probe_y, probe_x, _ = probes()
+    islands = []
+    for maze, picture in enumerate(walls()):
+        for x, y, width, height, area in _components(picture).tolist():
+            if x > 0 and x + width < WIDTH and width >= SMALLEST:
+                distance = np.hypot(probe_x - x - width / 2, probe_y - y - height / 2)
+                nearby = np.argsort(distance)[: NEIGHBOURS + width * height // 48]
+                islands.append(Island(maze, x, y, width, height, area / (width * height), nearby))
+    return islands
+
+
+def _guesses(luma: Pixels, patches: Pixels, island: Island, zoom: int) -> Iterator[Guess]:
+    x, y, width, height, fill = patches.T
+    across, upright = width / island.width, height / island.height
+    shape = across / upright
+    alike = (abs(fill - island.fill) < 0.12) & (shape > PIXEL_SHAPES[0]) & (shape < PIXEL_SHAPES[1])
+    alike &= np.minimum(across, upright) > 0.7
+    left, top = x - island.x * across, y - (island.y - TOP) * upright
+    boxes = np.column_stack([left, top, left + WIDTH * across, top + (BOTTOM - TOP) * upright])[alike]
+    if len(boxes):
+        boxes = boxes[_agreement(luma, boxes, island, island.nearby) > 0.75]
+    if len(boxes):
+        shares = _agreement(luma, boxes, island, slice(None))
+        for share, box in zip(shares.tolist(), (boxes * zoom).tolist(), strict=True):
+            yield Guess(share, island.maze, tuple(box))
+
+
+def _agreement(luma: Pixels, boxes: Pixels, island: Island, chosen: Pixels | slice) -> Pixels:
+    """For each box, the share of walls or of corridors, whichever is less, as bright as by the island."""
+    is_wall = probes()[2][island.maze]
+    near = _probe(luma, boxes, island.nearby)
+    wall = np.median(near[:, is_wall[island.nearby]], axis=1, keepdims=True)
+    corridor = np.median(near[:, ~is_wall[island.nearby]], axis=1, keepdims=True)
+    seen, is_wall = _probe(luma, boxes, chosen), is_wall[chosen]
+    right = abs(seen - np.where(is_wall, wall, corridor)) < 0.3 * (wall - corridor)
+    right &= wall - corridor > LEAST_CONTRAST
+    return np.minimum(right[:, is_wall].mean(1), right[:, ~is_wall].mean(1))
+
+
+def _probe(luma: Pixels, boxes: Pixels, chosen: Pixels | slice) -> Pixels:
+    probe_y, probe_x, _ = probes()
+    x, y = place(tuple(boxes.T[..., None]), probe_x[chosen], probe_y[chosen])
+    rows, columns = luma.shape
+    return luma[y.astype(int).clip(0, rows - 1), x.astype(int).clip(0, columns - 1)].astype(np.float32)

@@ -1,0 +1,110 @@
+"""`Rectifier`: turns grabs of the screen into frames as ALE would draw them."""
+
+from functools import cache
+
+import numpy as np
+
+from . import colours
+from .profile import Profile
+from .repaint import CORRIDOR, DOT_PLACE, WALL, repaint
+from .sampler import Sampler, region_of
+from .scenery import (
+    BOTTOM,
+    HEIGHT,
+    LUMA,
+    PANEL_BOTTOM,
+    STRIPES,
+    TOP,
+    WHOLE,
+    WIDTH,
+    Match,
+    Pixels,
+    dot_places,
+    match,
+    probes,
+    walls,
+)
+
+LESSON_EVERY = 31  # frames; odd, so as not to keep step with the ghosts' flicker
+
+
+class Rectifier:
+    """Grab `region` and pass it to `frame`. Then `found` says whether the game was still there."""
+
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self.region = region_of(profile.box)
+        self.fit = 0.0  # the share of the last grab's maze that looked as it should
+        self.maze = 0
+        self.palette = dict(profile.palette)  # grows as play shows more colours
+        self._shown = colours.predict(self.palette)
+        self._sampler: Sampler | None = None
+        self._frames = 0
+        self._indices = np.full((HEIGHT, WIDTH), colours.BLACK, np.uint8)
+        # Compile now, not in the middle of a game.
+        blank = np.zeros((PANEL_BOTTOM, WIDTH, 3), np.uint8)
+        self._repaint(blank, Match(0, 0.0, self._shown[colours.FIRST_WALL], self._shown[colours.BACKGROUND]))
+
+    @property
+    def found(self) -> bool:
+        """False when the window has been moved, resized, covered or closed, or shows no maze."""
+        return self.fit >= WHOLE
+
+    def frame(self, grab: Pixels) -> Pixels:
+        """ALE's 210×160 RGB frame from a BGRA grab of `region`, at any grab scale. Black unless `found`."""
+        picture = self._sample(grab)
+        seen = match(picture[probes()[:2]].astype(np.float32))
+        self.fit = min(seen.fit, _edges_in_place(picture, seen))
+        if not self.found:
+            return np.zeros((HEIGHT, WIDTH, 3), np.uint8)
+        if self._frames % LESSON_EVERY == 0 or seen.maze != self.maze:
+            self.palette = colours.learn(picture, seen, self.palette)
+            self._shown = colours.predict(self.palette)
+        self.maze, self._frames = seen.maze, self._frames + 1
+        return self._repaint(picture, seen)
+
+    def _sample(self, grab: Pixels) -> Pixels:
+        if self._sampler is None or self._sampler.shape != grab.shape:
+            left, top, width, height = self.region
+            scale = np.tile((grab.shape[1] / width, grab.shape[0] / height), 2)
+            box = (np.array(self.profile.box) - (left, top, left, top)) * scale
+            self._sampler = Sampler(tuple(box), grab.shape)
+        return self._sampler.sample(grab)
+
+    def _repaint(self, picture: Pixels, seen: Match) -> Pixels:
+        wall, shown = colours.wall_colour(seen, self._shown), self._shown.copy()
+        shown[wall], shown[colours.BACKGROUND] = seen.wall, seen.background
+        plan, out = _plans()[seen.maze], self._indices
+        repaint(picture, plan, shown, np.array([colours.BACKGROUND, wall]), _IN_MAZE, (TOP, BOTTOM), out)
+        repaint(picture, plan, shown, _ON_BLACK, _IN_PANEL, (BOTTOM, colours.SCORE_ROW), out)
+        repaint(picture, plan, shown, _ON_BLACK, _IN_SCORE, (colours.SCORE_ROW, PANEL_BOTTOM), out)
+        return colours.ALE.take(out, 0)
+
+
+_ON_BLACK = np.array([colours.BLACK, colours.BLACK])
+_IN_MAZE = np.array([*colours.ACTORS, *colours.FRUITS])
+_IN_PANEL = np.array([colours.LIVES, *colours.FRUITS])
+_IN_SCORE = np.array([colours.SCORE])
+
+
+@cache
+def _plans() -> Pixels:
+    return np.where(walls(), WALL, np.where(dot_places(), DOT_PLACE, CORRIDOR)).astype(np.uint8)
+
+
+def _edges_in_place(picture: Pixels, seen: Match) -> float:
+    """Falls below `WHOLE` once the maze is a game pixel out of place, which the probes alone would miss."""
+    bright = (
+        picture.reshape(-1, 3).take(_wall_edges(seen.maze), 0) @ LUMA > (0.4 * seen.wall + 0.6 * seen.background) @ LUMA
+    )
+    return min(float(bright.mean(1).min()) + 0.2, 1.0)
+
+
+@cache
+def _wall_edges(maze: int) -> Pixels:
+    """`[side, sample]`: wall pixels that have a corridor on their left, right, top and bottom, as flat indices."""
+    wall = walls()[maze]
+    inner = np.zeros_like(wall)
+    inner[TOP + 2 : BOTTOM - 2, STRIPES + 1 : -1] = True
+    sides = [np.flatnonzero(inner & wall & ~np.roll(wall, step, axis)) for axis in (1, 0) for step in (1, -1)]
+    return np.array([side[np.linspace(0, len(side) - 1, 100).astype(int)] for side in sides])
