@@ -16,10 +16,11 @@ from ..game.state import Game
 from ..game.world import World
 from .agent import Agent, CompiledAgent
 from .influence import Influence
+from .lookahead import Lookahead
 from .paper import Paper
 from .parameters import Parameter, Params, complete, read_params
 
-BUILT_IN: dict[str, type[CompiledAgent]] = {"paper": Paper, "influence": Influence}
+BUILT_IN: dict[str, type[CompiledAgent]] = {"paper": Paper, "influence": Influence, "lookahead": Lookahead}
 DEFAULT_AGENT = "influence"
 
 

@@ -60,14 +60,14 @@ def move_ghosts(game: Game, maze: Maze) -> None:
     thought = False
     for index in range(GHOST_COUNT - 1, -1, -1):
         ghost = game.ghosts[index]
-        gait = BLUE if ghost.edible else EYES if ghost.mode == Mode.EYES else index
         for stride in range(2):
+            gait = BLUE if ghost.edible else EYES if ghost.mode == Mode.EYES else index
             if stride >= STRIDES[gait, _paces_across(ghost), beat]:
                 break
             if is_roaming(ghost) or ghost.mode == Mode.EYES:
                 thought = _roam(game, maze, ghost, thought)
             else:
-                thought = _pace_pen(game, maze, ghost, thought)
+                _pace_pen(game, maze, ghost)
 
 
 @inlined
@@ -115,12 +115,12 @@ def _think(game: Game, maze: Maze, ghost: Ghost) -> None:
 
 
 @kernel
-def _pace_pen(game: Game, maze: Maze, ghost: Ghost, thought: bool) -> bool:
+def _pace_pen(game: Game, maze: Maze, ghost: Ghost) -> None:
     """One step in through the door, anticlockwise round the pen, or out again."""
     if ghost.mode == Mode.LEAVING:
         if ghost.y == DOOR_Y:
             _scatter(game, ghost)
-            return _roam(game, maze, ghost, thought)
+            ghost.heading = choose_turn(game, maze, ghost)
     elif ghost.x == DOOR_X and ghost.y == PEN_TOP:
         if ghost.mode == Mode.ENTERING:
             ghost.mode, ghost.count = Mode.PEN, roll(game, 4)
@@ -131,7 +131,6 @@ def _pace_pen(game: Game, maze: Maze, ghost: Ghost, thought: bool) -> bool:
     if ghost.mode == Mode.PEN:
         ghost.heading = lap_heading(ghost.x, ghost.y)
     _advance(ghost)
-    return thought
 
 
 @inlined

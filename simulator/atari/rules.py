@@ -80,15 +80,15 @@ def step(game: Game, world: World, stick: int) -> None:
         _meet_fruit(game, maze)
     move_pacman(game.pacman, maze, stick, game.clock)
     _eat_dot(game, maze)
-    if game.blue_ticks and game.clock % TICK == 2:
-        game.blue_ticks -= 1
-        if game.blue_ticks == 0:
-            _end_blue(game)
-    call_off_chase(game)
     if game.dots_left == 0:
         _pause(game, Phase.LEVEL_CHANGE, LEVEL_CHANGE_TICKS)
     else:
         _meet_ghosts(game)
+    if game.blue_ticks and game.clock % TICK == 2 and game.phase == Phase.PLAY:
+        game.blue_ticks -= 1
+        if game.blue_ticks == 0:
+            _end_blue(game)
+    call_off_chase(game)
 
 
 @inlined

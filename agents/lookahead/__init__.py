@@ -1,0 +1,49 @@
+"""Look-ahead in the simulator, with the influence map as its instinct."""
+
+import numpy as np
+
+from ...game.game_state import GameState
+from ...game.kernel import kernel
+from ...game.record import Box
+from ...game.state import Game, Phase
+from ...game.world import GHOST_COUNT, World
+from ...simulator.rules import step
+from ..agent import CompiledAgent, Thoughts
+from ..influence import Influence
+from .mind import STRIDE, LookaheadMind
+from .pilot import decide
+
+ROUTE_FRAMES, GHOST_ROUTE_FRAMES = 160, 60  # shown in the viewer
+
+
+class Lookahead(CompiledAgent, name="lookahead", mind=LookaheadMind, decide=decide):
+    def __init__(self, **params: float) -> None:
+        super().__init__(**params)
+        self._instinct = Influence()
+        self.minds[0].instinct[0] = self._instinct.minds[0]
+
+    def thoughts(self, state: GameState) -> Thoughts:
+        self._instinct.decide(state)
+        thoughts = self._instinct.thoughts(state)
+        her, *ghosts = _foresee(self.minds, state.copy().games, state.worlds).tolist()
+        thoughts.route = her
+        thoughts.ghost_routes = [route[:GHOST_ROUTE_FRAMES] for route in ghosts[-len(state.ghosts) :]]
+        return thoughts
+
+
+@kernel
+def _foresee(minds: Box[LookaheadMind], games: Box[Game], worlds: Box[World]) -> np.ndarray:
+    """Where the plan has her, then each ghost, in each frame of play."""
+    mind, game = minds[0], games[0]
+    game.dice = mind.dice
+    places = np.empty((1 + GHOST_COUNT, ROUTE_FRAMES, 2), np.int64)
+    frame = move = 0
+    while frame < ROUTE_FRAMES and move < mind.plan_length and game.phase <= Phase.EATING:
+        step(game, worlds[0], mind.plan[move])
+        if game.phase == Phase.PLAY:
+            places[0, frame, 0], places[0, frame, 1] = game.pacman.x, game.pacman.y
+            for index in range(GHOST_COUNT):
+                places[1 + index, frame, 0], places[1 + index, frame, 1] = game.ghosts[index].x, game.ghosts[index].y
+            frame += 1
+            move += (game.clock - mind.beat) % STRIDE == 0
+    return places[:, :frame]

@@ -1,0 +1,85 @@
+"""The look-ahead agent's parameters and working memory. Values are points; times are frames."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+
+from ...game.maze import MAX_CELLS
+from ...game.record import Array, Bool, Box, Float, Int8, Int16, Int32, Int64, Record, UInt64
+from ...game.state import Game
+from ..influence.mind import InfluenceMind
+from ..parameters import tunable
+
+STRIDE = 8  # frames for which a move holds the joystick
+MAX_DEPTH = 96  # moves in a plan
+MAX_WIDTH = 1024  # lines kept at each depth
+POOL = 4 * MAX_WIDTH + 4
+PLACES = MAX_CELLS * 4 * 2 * 4  # cell, heading, half of the edge, pills eaten
+
+
+class Line(Record):
+    """A sequence of moves, as the game that it leads to."""
+
+    game: Game
+    earned: Float  # on the way, discounted
+    value: Float  # that, and what the position promises
+    pills: Int8  # eaten on the way
+    planned: Bool  # it follows the last plan
+
+
+class LookaheadMind(Record):
+    strength: Float = tunable(1, 0, 8, "Scales the search and its time; 0 plays by the influence map alone")
+    depth: Int64 = tunable(44, 8, MAX_DEPTH, "Moves of 8 frames that a plan looks ahead", whole=True)
+    discount: Float = tunable(0.99, 0.9, 1, "Worth of a point one move later")
+
+    dot_worth: Float = tunable(40, 0, 200, "Worth of the time that a dot eaten now saves")
+    run_cost: Float = tunable(30, 0, 200, "Cost of each separate run of dots left behind")
+    scent: Float = tunable(0.5, 0, 4, "Cost of a frame's distance from the nearest dot")
+
+    pill_worth: Float = tunable(2000, 0, 3000, "Worth of a pill kept: a plan must expect more from its ghosts")
+    patience: Float = tunable(1500, 100, 6000, "Time without a dot after which a kept pill is worth nothing")
+    gather_worth: Float = tunable(600, 0, 2000, "Promise of having every ghost beside her at a pill")
+    gather_range: Float = tunable(60, 10, 200, "Distance at which a ghost counts as half gathered")
+    prey_hope: Float = tunable(0.8, 0, 1, "Share of a catchable blue ghost's points promised before the catch")
+    fruit_hope: Float = tunable(0.7, 0, 1, "Share of a fruit's points promised before the catch")
+
+    berth: Float = tunable(9, 0, 30, "Distance from a hostile ghost within which she is uneasy")
+    unease: Float = tunable(20, 0, 300, "Cost of each frame's distance inside that berth")
+    futures: Int64 = tunable(6, 0, 32, "Random futures in which each first move must leave an escape", whole=True)
+    escape_depth: Int64 = tunable(12, 2, 30, "Moves that such an escape must last", whole=True)
+    death_cost: Float = tunable(30000, 0, 200000, "Cost of a life")
+
+    instinct: Annotated[Box[InfluenceMind], InfluenceMind, 1]
+    hurry: Float  # the share of the search that a slow machine has no time for
+    dice: UInt64
+
+    clock: Int32  # at the last decision
+    held: Int32  # frames between the last two decisions
+    beat: Int32  # moves end where the clock is this, modulo STRIDE
+    dots_left: Int32
+    hunger: Float  # frames since the last dot
+    surprise: Float  # how often she has lately been away from where the plan had her
+
+    plan: Annotated[Array, np.int8, MAX_DEPTH + 1]
+    plan_length: Int16
+    frames_left: Int16  # of the plan's first move
+    replanned: Bool  # within this move
+    sent: Int8  # the last decision
+    expected: Game
+    scratch: Game
+
+    scent_map: Annotated[Array, np.float64, MAX_CELLS]
+    risk: Annotated[Array, np.float64, 4]  # of each first move
+
+    lines: Annotated[Sequence[Line], Line, 2 * POOL]  # this depth's and the next's
+    kept: Annotated[Array, np.int16, POOL]
+    found: Annotated[Array, np.int16, POOL]
+    parent: Annotated[Array, np.int16, MAX_DEPTH, POOL]
+    stick: Annotated[Array, np.int8, MAX_DEPTH, POOL]
+    rival: Annotated[Array, np.int16, PLACES]  # the best line so far to each place
+    rival_stamp: Annotated[Array, np.int64, PLACES]
+    stamp: Int64
+
+    trail: Annotated[Array, Game, MAX_DEPTH]  # an escape's states
+    untried: Annotated[Array, np.int8, MAX_DEPTH]

@@ -1,0 +1,104 @@
+"""When to plan, and how to follow the plan frame by frame."""
+
+import numpy as np
+
+from ...game.direction import NONE
+from ...game.kernel import inlined, kernel
+from ...game.maze import NO_CELL
+from ...game.record import Box
+from ...game.state import Game, PacMan, Phase
+from ...game.world import World
+from ...simulator.rules import step
+from ..influence.layers import paint
+from ..influence.routes import decide as by_instinct
+from .beam import search
+from .mind import MAX_WIDTH, STRIDE, LookaheadMind
+from .moves import make_move
+from .risk import weigh_risks
+from .worth import spread_scent
+
+WIDTH = 80  # lines at each depth, at strength 1
+LEAST_WIDTH = 6  # below this the influence map plays better
+
+
+@kernel
+def decide(minds: Box[LookaheadMind], games: Box[Game], worlds: Box[World]) -> int:
+    mind, game, world = minds[0], games[0], worlds[0]
+    maze = world.mazes[game.maze]
+    here = maze.cell_at[game.pacman.y, game.pacman.x]
+    held = _keep_time(mind, game)
+    width = min(int(WIDTH * mind.strength * (1 - mind.hurry)), MAX_WIDTH)
+    if here == NO_CELL or game.phase > Phase.EATING or (game.phase == Phase.INTRO and game.wait > 2):
+        mind.plan_length = 0
+        return NONE
+    if width < LEAST_WIDTH:
+        mind.plan_length = 0
+        return by_instinct(mind.instinct, games, worlds)
+
+    if _needs_plan(mind, game, world, held):
+        mind.dice += np.uint64(1 << 32)
+        paint(mind.instinct[0], game, world, here)
+        spread_scent(mind, game, maze)
+        weigh_risks(mind, game, world, mind.sent)
+        search(mind, game, world, width, mind.depth)
+        if mind.plan_length == 0:
+            return by_instinct(mind.instinct, games, worlds)
+        mind.scratch = game
+        mind.frames_left = make_move(mind.scratch, world, mind.plan[0], mind.beat)
+    mind.expected = game
+    mind.sent = mind.plan[1] if _can_turn_early(mind, game, world) else mind.plan[0]
+    return mind.sent
+
+
+@inlined
+def _keep_time(mind: LookaheadMind, game: Game) -> int:
+    """Returns the frames since the last decision."""
+    held = game.clock - mind.clock & 255
+    if held == mind.held and held > 0 and STRIDE % held == 0:
+        mind.beat = game.clock % held  # under frame skip, moves must end where she gets to decide
+    if game.dots_left != mind.dots_left:
+        mind.hunger = 0
+    elif game.phase == Phase.PLAY and held < 128:
+        mind.hunger += held
+    mind.clock, mind.held, mind.dots_left = game.clock, held, game.dots_left
+    return held
+
+
+@inlined
+def _needs_plan(mind: LookaheadMind, game: Game, world: World, held: int) -> bool:
+    """After each move, and once within it if she is not where she should be."""
+    if mind.plan_length == 0 or held > 4 * STRIDE:
+        mind.plan_length = 0
+        return True
+    for _ in range(held):
+        step(mind.expected, world, mind.sent)
+    astray = not _same_place(mind.expected.pacman, game.pacman)
+    mind.surprise += (astray * 10 - mind.surprise) / 2000
+    mind.frames_left -= held
+    if mind.frames_left <= 0:
+        mind.plan_length -= 1
+        for index in range(mind.plan_length):
+            mind.plan[index] = mind.plan[index + 1]
+        mind.replanned = False
+        return True
+    if astray and not mind.replanned:
+        mind.replanned = True
+        return True
+    return False
+
+
+@inlined
+def _same_place(one: PacMan, other: PacMan) -> bool:
+    return one.x == other.x and one.y == other.y and one.heading == other.heading
+
+
+@inlined
+def _can_turn_early(mind: LookaheadMind, game: Game, world: World) -> bool:
+    """Turns aren't buffered and input can be late, so hold the next move as soon as that changes nothing."""
+    if mind.plan_length < 2 or mind.plan[1] == mind.plan[0]:
+        return False
+    mind.scratch = game
+    mind.trail[0] = game
+    make_move(mind.scratch, world, mind.plan[0], mind.beat)
+    make_move(mind.trail[0], world, mind.plan[1], mind.beat)
+    return _same_place(mind.scratch.pacman, mind.trail[0].pacman)

@@ -1,0 +1,112 @@
+"""What a move earns and what a position promises. This is where the strategy lives."""
+
+import numpy as np
+
+from ...game.kernel import inlined, kernel
+from ...game.maze import NEVER, NO_CELL, Maze
+from ...game.state import TICK, Game, first_ghost, has_dot, is_eyes, is_roaming
+from ...game.world import GHOST_COUNT, World
+from ...simulator.rules import fruit_points
+from ..influence.mind import Layer
+from .mind import LookaheadMind
+
+FIRST_GHOST = 200
+ALL_GHOSTS = 3000
+
+
+@kernel
+def spread_scent(mind: LookaheadMind, game: Game, maze: Maze) -> None:
+    """Each cell's distance from the influence map's nearest dot, or pill when only those are left."""
+    for cell in range(maze.cell_count):
+        mind.scent_map[cell] = NEVER
+    for pills in range(2):
+        for dot in range(maze.cell_count):
+            if has_dot(game, dot) and (pills or mind.instinct[0].layers[Layer.DOTS.value, dot] > 0):
+                for cell in range(maze.cell_count):
+                    mind.scent_map[cell] = min(mind.scent_map[cell], maze.travel[dot, cell])
+        if mind.scent_map[0] < NEVER:
+            return
+
+
+@inlined
+def pill_worth(mind: LookaheadMind, game: Game) -> float:
+    share = ((1 << game.ghost_count) - 1) * FIRST_GHOST / ALL_GHOSTS
+    return mind.pill_worth * (share - mind.hunger / mind.patience)
+
+
+@inlined
+def earnings(mind: LookaheadMind, before: Game, after: Game, maze: Maze) -> tuple[float, int]:
+    """A move's points, with the time that it saves and the pills that it spends; and the count of those."""
+    earned, pills = float(after.score - before.score), 0
+    if after.dots_left == before.dots_left:
+        return earned, pills
+    for word in range(maze.cell_count + 63 >> 6):
+        eaten = before.dots[word] & ~after.dots[word]
+        while eaten:
+            lowest = eaten & ~eaten + np.uint64(1)
+            eaten ^= lowest
+            cell = 64 * word + int(np.log2(np.float64(lowest)) + 0.5)
+            if maze.is_pill[cell]:
+                earned -= pill_worth(mind, before)
+                pills += 1
+                continue
+            runs = -1
+            for way in range(4):
+                other = maze.neighbour[cell, way]
+                runs += other != NO_CELL and has_dot(after, other) and not maze.is_pill[other]
+            earned += mind.dot_worth - mind.run_cost * runs
+    return earned, pills
+
+
+@inlined
+def unease(mind: LookaheadMind, game: Game, world: World) -> float:
+    """The cost of passing so close to a ghost that a late input or a misread pixel would be fatal."""
+    berth, cost = mind.berth * (1 + mind.surprise), 0.0
+    for index in range(first_ghost(game), GHOST_COUNT):
+        ghost = game.ghosts[index]
+        gap = abs(ghost.x - game.pacman.x) + abs(ghost.y - game.pacman.y)
+        if gap < berth and not is_eyes(ghost) and not (ghost.edible and game.blue_ticks > 1):
+            cost += mind.unease * (berth - gap)
+    return cost
+
+
+@inlined
+def promise(mind: LookaheadMind, game: Game, world: World, maze: Maze, here: int) -> float:
+    total = -mind.scent * mind.scent_map[here]
+    if game.fruit.present:
+        total += mind.fruit_hope * fruit_points(game, world) * (1 - maze.travel[here, game.fruit.toward] / 600)
+    if game.blue_ticks:
+        return total + _prey(mind, game, maze, here)
+    return total + _gathering(mind, game, maze, here)
+
+
+@inlined
+def _prey(mind: LookaheadMind, game: Game, maze: Maze, here: int) -> float:
+    """Each blue ghost doubles the next one's points, in so far as there is time to catch it."""
+    blue, points, total = game.blue_ticks * TICK, float(FIRST_GHOST << game.ghosts_eaten), 0.0
+    for index in range(first_ghost(game), GHOST_COUNT):
+        ghost = game.ghosts[index]
+        if ghost.edible:
+            cell = maze.cell_at[ghost.y, ghost.x]
+            distance = maze.travel[here, maze.door] + 60 if cell == NO_CELL else maze.travel[here, cell]
+            odds = max(1 - (1.6 * distance / (blue + TICK)) ** 2, 0.0) * (1 - distance / 1000)
+            total += odds * points
+            points *= 1 + odds
+    return mind.prey_hope * total
+
+
+@inlined
+def _gathering(mind: LookaheadMind, game: Game, maze: Maze, here: int) -> float:
+    nearest = NEVER
+    for index in range(maze.pill_count):
+        if has_dot(game, maze.pills[index]):
+            nearest = min(nearest, maze.travel[here, maze.pills[index]])
+    if nearest == NEVER:
+        return 0.0
+    crowd = 0.0
+    for index in range(first_ghost(game), GHOST_COUNT):
+        ghost = game.ghosts[index]
+        cell = maze.cell_at[ghost.y, ghost.x]
+        if is_roaming(ghost) and cell != NO_CELL:
+            crowd += mind.gather_range / (mind.gather_range + maze.travel[here, cell])
+    return mind.gather_worth * (crowd / GHOST_COUNT) ** 2 * 150 / (150 + nearest)
