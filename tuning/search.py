@@ -1,0 +1,119 @@
+"""A search for an agent's best parameters, which resumes wherever it was stopped."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..agents.registry import DEFAULT_AGENT
+from ..game.errors import InputError, check_range
+from ..perception.tracker import MAX_DELAY
+from ..play.simulated import Conditions
+from .journal import TRIALS, Journal, Trial, claimed
+from .methods import METHODS, Plan, grid_shape
+from .space import Range, Space
+from .workers import Contest, Workers, fingerprint, hire, play_candidates
+
+FIRST_SEED = 1000  # lower seeds are kept for measuring
+USUAL_TRIALS, USUAL_GAMES, USUAL_STEP = 60, 8, 0.2
+MAX_TRIALS, MAX_GAMES, MAX_GAMES_IN_ALL, MAX_SEED = 100_000, 10_000, 10_000_000, 10**9
+
+
+@dataclass(frozen=True)
+class Search:
+    """Everything that decides a search's result."""
+
+    agent: str = DEFAULT_AGENT
+    method: str = "cma"
+    trials: int | None = None  # None for the usual number, or for the whole of a grid whose ranges all have steps
+    games: int = USUAL_GAMES  # a trial
+    seed: int = 0
+    conditions: Conditions = field(default_factory=Conditions)
+    ranges: Mapping[str, Range] = field(default_factory=dict)  # in place of the declared ones
+    only: Sequence[str] = ()  # if given, parameters that are named neither here nor in `ranges` stay at the start
+    starts: Sequence[Mapping[str, float]] = ({},)  # over the declared values; only hill climbing takes several
+    step: float = USUAL_STEP  # the first of a climb, or CMA-ES's first deviation, as a share of each range
+
+    def plan(self) -> Plan:
+        """The search, checked and with nothing left to default."""
+        if self.method not in METHODS:
+            raise InputError(f"There is no method called {self.method!r}. Choose from {', '.join(METHODS)}.")
+        if not 0 < self.step <= 1:
+            raise InputError(f"The step is {self.step}. It must be above 0 and at most 1.")
+        check_range("The number of starts", len(self.starts), 1, 1000 if self.method == "hill-climb" else 1)
+        check_range("The delay", self.conditions.delay, 0, MAX_DELAY)
+        space = Space(self.agent, self.ranges, self.only)
+        trials = USUAL_TRIALS if self.trials is None else check_range("--trials", self.trials, 1, MAX_TRIALS)
+        if self.method == "grid":
+            given_in_full = self.trials is None and all(span.step for span in space.free.values())
+            trials = math.prod(grid_shape(space, MAX_TRIALS if given_in_full else trials))
+        check_range("--games", self.games, 1, min(MAX_GAMES, MAX_GAMES_IN_ALL // trials))
+        starts = [space.inside(start) for start in self.starts]
+        return Plan(space, starts, trials, self.step, check_range("--seed", self.seed, 0, MAX_SEED))
+
+    def contest(self) -> Contest:
+        first = FIRST_SEED + self.seed
+        return Contest(self.agent, self.conditions, range(first, first + self.games))
+
+    def description(self) -> dict[str, Any]:
+        plan = self.plan()
+        return {
+            "agent": self.agent,
+            "method": self.method,
+            "trials": plan.trials,
+            "games": self.games,
+            "seed": self.seed,
+            "step": self.step,
+            **self.conditions._asdict(),
+            "ranges": plan.space.ranges,
+            "starts": plan.starts,
+            "code": fingerprint(self.agent, self.conditions.game),
+        }
+
+
+def run_search(
+    search: Search,
+    out: Path,
+    jobs: int = 0,
+    scheduler: str | None = None,
+    finished: Callable[[Trial], object] = lambda _: None,
+) -> list[Trial]:
+    """All of a search's trials, in order. Those that the folder `out` already holds are not played again."""
+    with opened(search, out, jobs, scheduler) as (journal, workers):
+        return play_trials(search, journal, workers, finished)
+
+
+def best_of(trials: Sequence[Trial]) -> Trial:
+    return max(trials, key=lambda trial: trial.mean)
+
+
+@contextmanager
+def opened(search: Search, out: Path, jobs: int, scheduler: str | None) -> Iterator[tuple[Journal, Workers]]:
+    description = search.description()
+    # The workers come first, so that a wrong address leaves no folder behind.
+    with hire(jobs, scheduler) as workers, claimed(out, description):
+        yield Journal(out / TRIALS, list(description["starts"][0]), search.contest().seeds), workers
+
+
+def play_trials(search: Search, journal: Journal, workers: Workers, finished: Callable[[Trial], object]) -> list[Trial]:
+    plan = search.plan()
+    batches = METHODS[search.method](plan)
+    batch = dict(zip(range(plan.trials), next(batches), strict=False))
+    while True:
+        waiting = {}
+        for number, params in batch.items():
+            if number not in journal.trials:
+                waiting[number] = params
+            elif journal.trials[number].params == params:
+                finished(journal.trials[number])
+            else:
+                raise InputError(f"Trial {number} in {journal.path} is not this search's. Choose another folder.")
+        for number, scores in play_candidates(workers, search.contest(), waiting):
+            journal.add(Trial(number, batch[number], scores))
+            finished(journal.trials[number])
+        if not (later := range(max(batch) + 1, plan.trials)):
+            journal.tidy()
+            return journal.in_order()
+        batch = dict(zip(later, batches.send([journal.trials[number].mean for number in batch]), strict=False))
