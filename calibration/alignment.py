@@ -5,7 +5,7 @@ import numpy as np
 
 from .scenery import BOTTOM, STRIPES, TOP, WIDTH, Box, Pixels, dot_places, place, walls
 
-BLURS = (2.5, 2.5, 2.5, 1.5, 1.5, 1.0, 1.0, 1.0)  # in game pixels, one a step: first reach, then precision
+BLURS = (2.5, 2.5, 1.5, 1.5, 1.0, 1.0)  # in game pixels, one a step: first reach, then precision
 
 
 def shrink(sums: Pixels, box: Box, rows: int) -> Pixels:
@@ -16,7 +16,7 @@ def shrink(sums: Pixels, box: Box, rows: int) -> Pixels:
     x, y = place(box, np.arange(WIDTH + 1), np.arange(rows + 1))
     (above, down), (before, along) = _split(y, sums.shape[0]), _split(x, sums.shape[1])
     corners = sum(
-        sums[np.ix_(above + row, before + column)] * np.outer(weight_y, weight_x)
+        sums.take((above + row)[:, None] * sums.shape[1] + before + column) * np.outer(weight_y, weight_x)
         for row, weight_y in enumerate((1 - down, down))
         for column, weight_x in enumerate((1 - along, along))
     )

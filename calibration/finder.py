@@ -50,7 +50,7 @@ def find_mazes(image: Pixels, region: Box | None = None) -> list[Candidate]:
             tries += 1
             guesses = [guess for guess in guesses if guess.maze != maze or _overlap(guess.box, rough) < 0.9]
             continue
-        guesses = [guess for guess in guesses if _overlap(guess.box, candidate.box) < (0.9 if fault else 0.5)]
+        guesses = [guess for guess in guesses if _overlap(guess.box, candidate.box) < (0.9 if fault else 0.05)]
         tries += bool(fault)
         if region is None or _centred_in(candidate.box, region):
             faults.append((candidate.fit, fault)) if fault else whole.append(candidate)

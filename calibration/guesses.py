@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from .scenery import BOTTOM, LEAST_CONTRAST, TOP, WIDTH, Box, Pixels, place, probes, walls
+from .scenery import BOTTOM, LEAST_CONTRAST, TOP, WIDTH, Box, Pixels, median, place, probes, walls
 
 THRESHOLDS = (35, 60, 90, 125, 165)  # of luma; in any palette, one lies between corridors and walls
 SMALLEST, LARGEST = 9, 250  # a patch's sides; larger ones are met again in a halved image
@@ -36,7 +36,8 @@ def guess_mazes(luma: Pixels) -> list[Guess]:
     """Best first. A maze is usually guessed many times."""
     guesses, zoom = [], 1
     while min(luma.shape) >= WIDTH // 2:
-        patches = _patches(luma)
+        # The full size costs most, and only the smallest mazes need it.
+        patches = _patches(luma, THRESHOLDS[1:3] if zoom == 1 else THRESHOLDS)
         for island in _islands():
             guesses += _guesses(luma, patches, island, zoom)
         # Halving also smooths away scanlines and noise.
@@ -45,9 +46,9 @@ def guess_mazes(luma: Pixels) -> list[Guess]:
     return sorted(guesses, reverse=True)
 
 
-def _patches(luma: Pixels) -> Pixels:
+def _patches(luma: Pixels, thresholds: tuple[int, ...]) -> Pixels:
     """Rows of x, y, width, height and the share of that rectangle that is bright."""
-    found = np.vstack([_components(luma > threshold) for threshold in THRESHOLDS])
+    found = np.vstack([_components(luma > threshold) for threshold in thresholds])
     found = found[(found[:, 2:4].min(1) >= SMALLEST) & (found[:, 2:4].max(1) <= LARGEST)]
     found = np.unique(found, axis=0).astype(np.float32)
     found[:, 4] /= found[:, 2] * found[:, 3]
@@ -91,8 +92,8 @@ def _agreement(luma: Pixels, boxes: Pixels, island: Island, chosen: Pixels | sli
     """For each box, the share of walls or of corridors, whichever is less, as bright as by the island."""
     is_wall = probes()[2][island.maze]
     near = _probe(luma, boxes, island.nearby)
-    wall = np.median(near[:, is_wall[island.nearby]], axis=1, keepdims=True)
-    corridor = np.median(near[:, ~is_wall[island.nearby]], axis=1, keepdims=True)
+    wall = median(near.T[is_wall[island.nearby]])[:, None]
+    corridor = median(near.T[~is_wall[island.nearby]])[:, None]
     seen, is_wall = _probe(luma, boxes, chosen), is_wall[chosen]
     right = abs(seen - np.where(is_wall, wall, corridor)) < 0.3 * (wall - corridor)
     right &= wall - corridor > LEAST_CONTRAST

@@ -13,7 +13,8 @@ from ..game.errors import InputError
 from . import colours
 from .finder import Candidate
 from .sampler import Sampler
-from .scenery import Pixels, match, probes
+from .scenery import Pixels, match_picture
+from .sharpener import Sharpener
 
 FORMAT = 1
 MAX_BYTES = 100_000
@@ -78,6 +79,7 @@ def learn_profile(
 ) -> Profile:
     """From an RGB image whose top left is at `origin` on the screen, with `scale` pixels to one of the screen's."""
     picture = Sampler(candidate.box, image.shape).sample(cv2.cvtColor(image, cv2.COLOR_RGB2BGRA))
-    palette = colours.learn(picture, match(picture[probes()[:2]].astype(np.float32)), {})
+    picture = Sharpener(picture, candidate.maze).sharpen(picture)
+    palette = colours.learn(picture, match_picture(picture), {})
     left, top, right, bottom = (np.array(candidate.box) / scale + np.tile(origin, 2)).round(2).tolist()
     return Profile(box=(left, top, right, bottom), scale=scale, palette=palette)

@@ -20,10 +20,10 @@ from .scenery import (
     Match,
     Pixels,
     dot_places,
-    match,
-    probes,
+    match_picture,
     walls,
 )
+from .sharpener import Sharpener
 
 LESSON_EVERY = 31  # frames; odd, so as not to keep step with the ghosts' flicker
 
@@ -39,6 +39,7 @@ class Rectifier:
         self.palette = dict(profile.palette)  # grows as play shows more colours
         self._shown = colours.predict(self.palette)
         self._sampler: Sampler | None = None
+        self._sharpener: Sharpener | None = None
         self._frames = 0
         self._indices = np.full((HEIGHT, WIDTH), colours.BLACK, np.uint8)
         # Compile now, not in the middle of a game.
@@ -53,10 +54,15 @@ class Rectifier:
     def frame(self, grab: Pixels) -> Pixels:
         """ALE's 210×160 RGB frame from a BGRA grab of `region`, at any grab scale. Black unless `found`."""
         picture = self._sample(grab)
-        seen = match(picture[probes()[:2]].astype(np.float32))
+        if self._sharpener:
+            picture = self._sharpener.sharpen(picture)
+        seen = match_picture(picture)
         self.fit = min(seen.fit, _edges_in_place(picture, seen))
         if not self.found:
             return np.zeros((HEIGHT, WIDTH, 3), np.uint8)
+        if self._sharpener is None:
+            self._sharpener = Sharpener(picture, seen.maze)
+            return self.frame(grab)
         if self._frames % LESSON_EVERY == 0 or seen.maze != self.maze:
             self.palette = colours.learn(picture, seen, self.palette)
             self._shown = colours.predict(self.palette)

@@ -70,7 +70,7 @@ def match(colours: Pixels, in_view: Pixels | slice = slice(None)) -> Match:
     luma = colours @ LUMA
     maze = int(np.argmax(is_wall @ (luma - luma.mean()) / np.sqrt(is_wall.sum(1))))
     on_walls, off_walls = colours[is_wall[maze]], colours[~is_wall[maze]]
-    wall, background = _median(on_walls), _median(off_walls)
+    wall, background = median(on_walls), median(off_walls)
     if (wall - background) @ LUMA < LEAST_CONTRAST:
         return Match(maze, 0.0, wall, background)
     reach = 0.4**2 * np.square(wall - background).sum()
@@ -79,7 +79,14 @@ def match(colours: Pixels, in_view: Pixels | slice = slice(None)) -> Match:
     return Match(maze, float(min(walls_seen, corridors_seen + SPRITE_SHARE)), wall, background)
 
 
-def _median(colours: Pixels) -> Pixels:
+def match_picture(picture: Pixels) -> Match:
+    """For a picture in ALE's geometry."""
+    y, x, _ = probes()
+    return match(picture.reshape(-1, 3).take(y * WIDTH + x, 0).astype(np.float32))
+
+
+def median(colours: Pixels) -> Pixels:
+    """Along the first axis; several times quicker than `np.median` on so few."""
     return np.sort(colours, 0)[len(colours) // 2].astype(np.float32)
 
 

@@ -1,0 +1,43 @@
+"""Undoes the sideways smear of television filters and smooth scaling. The walls' edges show what it is."""
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from .scenery import BLOCK_HEIGHT, BOTTOM, LUMA, STRIPES, Pixels, median, walls
+
+RADIUS = 4  # pixels each way
+ROWS = slice(11, BOTTOM - 2, BLOCK_HEIGHT)  # no dots here, and no pills
+CAUTION = 8.0  # ridge penalty, which keeps noise from being sharpened too
+NEGLIGIBLE = 0.03
+
+
+class Sharpener:
+    """Two filters, fitted by least squares: a television smears colour much further than brightness."""
+
+    def __init__(self, picture: Pixels, maze: int) -> None:
+        is_wall = sliding_window_view(walls()[maze, ROWS, STRIPES:], 2 * RADIUS + 1, 1).reshape(-1, 2 * RADIUS + 1)
+        seen = sliding_window_view(picture[ROWS, STRIPES:], (2 * RADIUS + 1, 3), (1, 2)).reshape(*is_wall.shape, 3)
+        wall, background = (median(seen[side.all(1), RADIUS]) for side in (is_wall, ~is_wall))
+        ideal = np.where(is_wall[..., None], wall, background)
+        spriteless = abs((seen - ideal) @ LUMA).max(1) < 0.45 * (wall - background) @ LUMA
+        seen, ideal = seen[spriteless].astype(np.float32), ideal[spriteless, RADIUS]
+        steps, errors = seen - seen[:, RADIUS, None], ideal - seen[:, RADIUS]
+        luma_steps, luma_errors = steps @ LUMA, errors @ LUMA
+        self._luma = _fit(luma_steps, luma_errors)
+        self._chroma = _fit(np.vstack(list(np.moveaxis(steps, 2, 0) - luma_steps)), (errors.T - luma_errors).ravel())
+        self._needed = abs(np.hstack([self._luma, self._chroma])).max() > NEGLIGIBLE
+
+    def sharpen(self, picture: Pixels) -> Pixels:
+        if not self._needed:
+            return picture
+        luma = cv2.filter2D(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), cv2.CV_16S, self._luma - self._chroma)
+        change = cv2.add(cv2.filter2D(picture, cv2.CV_16S, self._chroma), cv2.merge([luma] * 3))
+        return cv2.add(picture, change, dtype=cv2.CV_8U)
+
+
+def _fit(steps: Pixels, errors: Pixels) -> Pixels:
+    """The filter that gives a pixel's error from its neighbours. Its taps sum to 0, so plain areas stay as they are."""
+    taps = np.linalg.solve(steps.T @ steps + CAUTION * (len(steps) + 1) * np.eye(steps.shape[1]), steps.T @ errors)
+    taps[RADIUS] = -taps.sum()
+    return taps[None].astype(np.float32)
