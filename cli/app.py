@@ -14,6 +14,7 @@ COMMANDS = (
     "replay",
     "calibrate",
     "doctor",
+    "accuracy",
 )
 
 

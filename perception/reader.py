@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..game.direction import DOWN_LEFT
 from ..game.errors import InputError
 from ..game.game_state import GameState
 from .ram import RamReader
@@ -21,7 +22,17 @@ class Reader:
 
     def reset(self) -> None:
         """Forget the last game."""
-        self._reader = RamReader()
+        if self.source == "ram":
+            self._reader = RamReader()
+        else:
+            from .pixels import PixelReader  # play from RAM does without OpenCV
+
+            self._reader = PixelReader()
+
+    @property
+    def sees_maze(self) -> bool:
+        """Whether the last observation showed a maze. If not, the state was left as it had been."""
+        return isinstance(self._reader, RamReader) or self._reader.sees_maze
 
     def read(self, observation: ArrayLike) -> GameState:
         return self.follow(observation).copy()
@@ -31,7 +42,11 @@ class Reader:
 
         `frames` have passed since the last observation, with the joystick at `stick` if that is known.
         """
-        return self._reader.read(self._checked(observation))
+        if frames < 0 or not (stick is None or 0 <= stick <= DOWN_LEFT):
+            raise InputError(f"Pass frames from 0 and a Direction or None, not {frames} and {stick}.")
+        if isinstance(self._reader, RamReader):
+            return self._reader.read(self._checked(observation))
+        return self._reader.read(self._checked(observation), frames, stick)
 
     def _checked(self, observation: ArrayLike) -> NDArray[np.uint8]:
         array = np.asarray(observation)
