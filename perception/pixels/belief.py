@@ -7,7 +7,7 @@ import numpy as np
 
 from ...game.atari import WIDTH
 from ...game.kernel import inlined, kernel
-from ...game.maze import DOT_WORDS, MAX_CELLS
+from ...game.maze import MAX_CELLS
 from ...game.record import Array, Bool, Float, Int8, Int16, Int32, Record
 from ...game.state import Game, Phase
 from ...game.world import GHOST_COUNT, World
@@ -88,10 +88,14 @@ def pass_frame(belief: Belief, game: Game, world: World, stick: int, gain: int) 
     if points >= PILL_POINTS and gain < (FEAST if points >= FEAST else PILL_POINTS):
         game.phase, game.wait, game.dots_left = Phase.PLAY, 0, before.dots_left
         game.blue_ticks, game.ghosts_eaten = before.blue_ticks, before.ghosts_eaten
-        for word in range(DOT_WORDS):
-            game.dots[word] = before.dots[word]
-        for index in range(GHOST_COUNT):
-            game.ghosts[index] = before.ghosts[index]
+        _restore(game.dots, before.dots)
+        _restore(game.ghosts, before.ghosts)
+
+
+@inlined
+def _restore(items: Array, saved: Array) -> None:
+    for index in range(len(items)):
+        items[index] = saved[index]
 
 
 @inlined

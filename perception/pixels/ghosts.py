@@ -2,6 +2,7 @@
 
 from ...game.kernel import kernel
 from ...game.maze import Maze
+from ...game.record import Array
 from ...game.state import Game, has_dot, take_dot
 from ...game.world import GHOST_COUNT
 from ...simulator.atari.ghosts import frighten
@@ -46,9 +47,14 @@ def _settle_name(belief: Belief, index: int, x: int, y: int) -> None:
         distance = gap(ghosts[other].x, ghosts[other].y, x, y)
         if trails[other].nameless and distance < least:
             nearest, least = other, distance
-    spare_ghosts, spare_trails = ghosts.copy(), trails.copy()  # pyright: ignore[reportAttributeAccessIssue]
-    ghosts[index], ghosts[nearest] = spare_ghosts[nearest], spare_ghosts[index]
-    trails[index], trails[nearest] = spare_trails[nearest], spare_trails[index]
+    _swap(ghosts, index, nearest)
+    _swap(trails, index, nearest)
+
+
+@kernel
+def _swap(records: Array, one: int, other: int) -> None:
+    saved = records.copy()
+    records[one], records[other] = saved[other], saved[one]
 
 
 @kernel

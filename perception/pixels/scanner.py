@@ -75,7 +75,7 @@ class Scanner:
 
 def _shrink(picture: Picture) -> Picture:
     """Linear, it reads only the middle of each tile, which blur reaches last."""
-    return np.asarray(cv2.resize(picture[TILE_ROWS], TILES, interpolation=cv2.INTER_LINEAR))
+    return np.asarray(cv2.resize(picture[TILE_ROWS], TILES, interpolation=cv2.INTER_LINEAR), np.uint8)
 
 
 @cache
