@@ -2,10 +2,11 @@
 
 from functools import cache
 
+import cv2
 import numpy as np
 
 from ..game import palette
-from .scenery import BOTTOM, LUMA, PANEL_BOTTOM, STRIPES, TOP, WIDTH, Match, Pixels, walls
+from .scenery import BOTTOM, LUMA, PANEL_BOTTOM, STRIPES, WIDTH, Match, Pixels, dot_places, median, walls
 
 Learnt = dict[str, tuple[float, float, float]]  # by the names below
 
@@ -28,10 +29,15 @@ ALE = np.array(list(COLOURS.values()), np.uint8)
 BLACK, BACKGROUND, FIRST_WALL, WHITE, SCORE, LIVES = map(
     NAMES.index, ("black", "background", "maze 0", "white", "score", "lives")
 )
-FRUITS = np.unique([list(COLOURS.values()).index(colour) for colour in palette.FRUITS])
+FRUITS = sorted({list(COLOURS.values()).index(colour) for colour in palette.FRUITS})
+BEAR = NAMES.index("orange ghost")  # the easier modes show bears in place of the level's fruit
 ACTORS = np.array([WHITE, *range(NAMES.index("pacman"), NAMES.index("blue ghost") + 1)])
 
-SCORE_ROW, FRUIT_COLUMN = 186, 112  # where the panel's parts begin
+# The panel's parts.
+SCORE_ROW = 186
+LIFE, BLANK, ICON = np.s_[174:182, 10:22], np.s_[174:182, 70:90], np.s_[174:182, 126:134]
+FIRST_BEAR, DIGITS = np.s_[174:182, 139:146], np.s_[SCORE_ROW:PANEL_BOTTOM, 56:104]
+
 REACH = 50  # the farthest that a colour is believed to lie from its prediction
 LEAST_PIXELS = 8
 
@@ -71,34 +77,39 @@ def learn(picture: Pixels, seen: Match, learnt: Learnt) -> Learnt:
         learnt[NAMES[colour]] = red, green, blue
 
     # First the colours that their places name; they foretell the sprites' well enough to tell those apart.
-    black = np.median(picture[BOTTOM + 2 :, 100:FRUIT_COLUMN].reshape(-1, 3), 0)
+    black = median(picture[BLANK].reshape(-1, 3))
     note(BLACK, black)
     note(BACKGROUND, seen.background)
     note(wall_colour(seen, predict(learnt)), seen.wall)
-    panel = picture[BOTTOM + 1 : SCORE_ROW]
-    for choices, part in (
-        ([LIVES], panel[:, :FRUIT_COLUMN]),
-        ([SCORE], picture[SCORE_ROW:PANEL_BOTTOM]),
-        (FRUITS, panel[:, FRUIT_COLUMN:]),
-    ):
-        if (ink := _ink(part, black)) is not None:
-            gaps = np.linalg.norm(predict(learnt)[choices] - ink, axis=1)
-            if gaps.min() < 1.5 * REACH:
-                note(int(choices[gaps.argmin()]), ink)
+    for colour, part in ((LIVES, LIFE), (SCORE, DIGITS)):
+        if (ink := _ink(picture[part], black)) is not None:
+            note(colour, ink)
+    icon = icon_colour(picture, predict(learnt))
+    ink = _ink(picture[ICON], black)
+    # A blurred cherry would be learnt as pale as the red ghost.
+    if icon != BEAR and ink is not None and np.sum(abs(picture[ICON] - ink).max(2) < 3) >= 2 * LEAST_PIXELS:
+        note(icon, ink)
 
     solid = _solid_sprite_pixels(picture, seen)
-    choices = np.array([*ACTORS, *_fruit_shown(panel, black, predict(learnt))])
-    gaps = np.linalg.norm(solid[:, None] - predict(learnt)[choices], axis=2)
+    gaps = np.linalg.norm(solid[:, None] - predict(learnt)[sprite_colours(icon)], axis=2)
     for index, colour in enumerate(ACTORS):
         own = solid[(gaps.argmin(1) == index) & (gaps[:, index] < REACH)]
         if len(own) >= LEAST_PIXELS:
-            note(colour, np.median(own, 0))
+            note(colour, median(own))
     return learnt
 
 
-def _fruit_shown(panel: Pixels, black: Pixels, expected: Pixels) -> list[int]:
-    ink = _ink(panel[:, FRUIT_COLUMN:], black)
-    return [] if ink is None else [int(FRUITS[np.linalg.norm(expected[FRUITS] - ink, axis=1).argmin()])]
+def icon_colour(picture: Pixels, expected: Pixels) -> int:
+    """Which fruit's colour the panel shows; by hue, which best survives the blurring of so small a thing."""
+    black = expected[BLACK]
+    if _ink(picture[FIRST_BEAR], black) is not None or (ink := _ink(picture[ICON], black)) is None:
+        return BEAR
+    return FRUITS[abs(_hue(expected[FRUITS] - black) - _hue(ink - black)).argmin()]
+
+
+def sprite_colours(icon: int) -> Pixels:
+    """Those that may be in the maze while the panel's icon has this colour. Bears don't tell the fruit."""
+    return np.array([*ACTORS, *(FRUITS if icon == BEAR else [icon])])
 
 
 def _ink(part: Pixels, black: Pixels) -> Pixels | None:
@@ -107,13 +118,26 @@ def _ink(part: Pixels, black: Pixels) -> Pixels | None:
     light = (pixels - black) @ LUMA
     if np.count_nonzero(light > 30) < LEAST_PIXELS:
         return None
-    return np.median(pixels[light > 0.85 * light.max()], 0)
+    return median(pixels[light > 0.75 * light.max()])
+
+
+def _hue(colours: Pixels) -> Pixels:
+    """As a complex number of length 1."""
+    chroma = colours @ np.exp(2j * np.pi * np.arange(3) / 3)
+    return chroma / (abs(chroma) + 1e-6)
 
 
 def _solid_sprite_pixels(picture: Pixels, seen: Match) -> Pixels:
-    """Those in the corridors that are like their neighbours, so not blurred, and unlike the scenery."""
-    maze = picture[TOP:BOTTOM].reshape(-1, 3).astype(np.float32)
-    inside = ~walls()[seen.maze, TOP:BOTTOM] & (np.arange(WIDTH) > STRIPES) & (np.arange(WIDTH) < WIDTH - 1)
-    at = np.flatnonzero(inside.ravel() & (maze @ LUMA > seen.background @ LUMA + 30))
-    at = at[np.linalg.norm(maze[at] - seen.wall, axis=1) > 30]
-    return maze[at[np.maximum(abs(maze[at - 1] - maze[at]), abs(maze[at + 1] - maze[at])).max(1) < 20]]
+    """Bright pixels in the open that are like their neighbours, and so not blurred."""
+    pixels, at = picture.reshape(-1, 3), _in_the_open(seen.maze)
+    at = at[pixels.take(at, 0) @ LUMA > seen.background @ LUMA + 30]
+    around = pixels[at + np.array([[0], [-1], [1], [-WIDTH]])].astype(np.float32)
+    return around[0, abs(around - around[0]).max((0, 2), initial=0) < 20]
+
+
+@cache
+def _in_the_open(maze: int) -> Pixels:
+    """Flat indices of the corridors' pixels that touch no wall and no dot."""
+    scenery = cv2.dilate((walls()[maze] | dot_places()).astype(np.uint8), np.ones((3, 3)))
+    scenery[BOTTOM:] = scenery[:, :STRIPES] = 1
+    return np.flatnonzero(scenery == 0)

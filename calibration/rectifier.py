@@ -2,11 +2,12 @@
 
 from functools import cache
 
+import cv2
 import numpy as np
 
 from . import colours
 from .profile import Profile
-from .repaint import CORRIDOR, DOT_PLACE, WALL, repaint
+from .repaint import CORRIDOR, DOOR, DOT_PLACE, WALL, repaint
 from .sampler import Sampler, region_of
 from .scenery import (
     BOTTOM,
@@ -40,7 +41,7 @@ class Rectifier:
         self._shown = colours.predict(self.palette)
         self._sampler: Sampler | None = None
         self._sharpener: Sharpener | None = None
-        self._frames = 0
+        self._frames, self._icon = 0, colours.BEAR
         self._indices = np.full((HEIGHT, WIDTH), colours.BLACK, np.uint8)
         # Compile now, not in the middle of a game.
         blank = np.zeros((PANEL_BOTTOM, WIDTH, 3), np.uint8)
@@ -66,6 +67,7 @@ class Rectifier:
         if self._frames % LESSON_EVERY == 0 or seen.maze != self.maze:
             self.palette = colours.learn(picture, seen, self.palette)
             self._shown = colours.predict(self.palette)
+            self._icon = colours.icon_colour(picture, self._shown)
         self.maze, self._frames = seen.maze, self._frames + 1
         return self._repaint(picture, seen)
 
@@ -80,22 +82,25 @@ class Rectifier:
     def _repaint(self, picture: Pixels, seen: Match) -> Pixels:
         wall, shown = colours.wall_colour(seen, self._shown), self._shown.copy()
         shown[wall], shown[colours.BACKGROUND] = seen.wall, seen.background
-        plan, out = _plans()[seen.maze], self._indices
-        repaint(picture, plan, shown, np.array([colours.BACKGROUND, wall]), _IN_MAZE, (TOP, BOTTOM), out)
-        repaint(picture, plan, shown, _ON_BLACK, _IN_PANEL, (BOTTOM, colours.SCORE_ROW), out)
-        repaint(picture, plan, shown, _ON_BLACK, _IN_SCORE, (colours.SCORE_ROW, PANEL_BOTTOM), out)
-        return colours.ALE.take(out, 0)
+        luma, plan, out = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), _plans()[seen.maze], self._indices
+        in_maze, on_black = np.array([colours.BACKGROUND, wall]), np.array([colours.BLACK, colours.BLACK])
+        for ground, inks, rows in (
+            (in_maze, colours.sprite_colours(self._icon), (TOP, BOTTOM)),
+            (on_black, np.array([colours.LIVES, self._icon]), (BOTTOM, colours.SCORE_ROW)),
+            (on_black, np.array([colours.SCORE]), (colours.SCORE_ROW, PANEL_BOTTOM)),
+        ):
+            repaint(picture, luma, plan, shown, ground, inks, rows, out)
+        return cv2.cvtColor(_IN_RGBA.take(out)[..., None].view(np.uint8), cv2.COLOR_RGBA2RGB)
 
 
-_ON_BLACK = np.array([colours.BLACK, colours.BLACK])
-_IN_MAZE = np.array([*colours.ACTORS, *colours.FRUITS])
-_IN_PANEL = np.array([colours.LIVES, *colours.FRUITS])
-_IN_SCORE = np.array([colours.SCORE])
+_IN_RGBA = np.pad(colours.ALE, ((0, 0), (0, 1))).view(np.uint32).ravel()  # one word a colour is quicker to look up
 
 
 @cache
 def _plans() -> Pixels:
-    return np.where(walls(), WALL, np.where(dot_places(), DOT_PLACE, CORRIDOR)).astype(np.uint8)
+    plans = np.where(walls(), WALL, np.where(dot_places(), DOT_PLACE, CORRIDOR)).astype(np.uint8)
+    plans[:, 62:67, 72:88] = DOOR
+    return plans
 
 
 def _edges_in_place(picture: Pixels, seen: Match) -> float:

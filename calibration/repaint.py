@@ -1,60 +1,73 @@
-"""Repaints a sampled picture in ALE's colours, without the blur, stripes and trails of the screen."""
+"""Repaints a sampled picture in ALE's colours, without the blur, stripes and trails of the screen.
+
+A pixel that matches a colour closely takes it. Any other that is bright enough to be part of a sprite takes the
+colour that its neighbours vote for, since blur spoils a colour much more than it spoils a shape.
+"""
 
 import numpy as np
 
 from ..game.kernel import inlined, kernel
 from ..game.record import Array
-from .scenery import PANEL_BOTTOM, WIDTH
+from .scenery import LUMA, PANEL_BOTTOM, WIDTH
 
-CORRIDOR, WALL, DOT_PLACE = range(3)  # what a maze's plan holds
+CORRIDOR, WALL, DOT_PLACE, DOOR = range(4)  # a plan's pixels; the pen's door is the one wall that sprites cross
 NONE = -1
 Rgb = tuple[float, float, float]
+Span = tuple[int, int]
 
-SAME = 8**2  # squared distances between colours
-PLAIN = 20**2
-REACH = 55
-WINDOW = 4  # pixels each way that have a say in a blurred pixel's colour
-QUORUM = 60
+GLOW = 22  # the luma over the corridors' that may be part of a sprite or a dot
+SAME, REACH = 10, 55  # distances between colours
+WINDOW = 4  # pixels each way that have a vote
+QUORUM = 60  # a vote weighs `REACH` less its distance
 
 
 @kernel
 def repaint(
-    picture: Array, plan: Array, shown: Array, ground: Array, inks: Array, rows: tuple[int, int], out: Array
+    picture: Array, luma: Array, plan: Array, shown: Array, ground: Array, inks: Array, rows: Span, out: Array
 ) -> None:
-    """Write a colour's index to `out` for each pixel of `rows`.
+    """Write a colour's index to `out` for each pixel from `rows[0]` up to `rows[1]`.
 
     `shown` is each colour as the screen shows it, `ground` the colours of the corridors and the walls, and
     `inks` those that sprites may have.
     """
-    floor, wall = _colour(shown, ground[0]), _colour(shown, ground[1])
-    votes = np.zeros((PANEL_BOTTOM, WIDTH, 2), np.int8)  # the nearest ink, and how near
+    corridor_ink, wall_ink = ground[0], ground[1]
+    corridor, wall = _colour(shown, corridor_ink), _colour(shown, wall_ink)
+    dark, half_lit = int(_luma(corridor)) + GLOW, int(_luma(corridor) + _luma(wall)) // 2
+    votes = np.zeros((PANEL_BOTTOM, WIDTH, 2), np.int8)  # the nearest ink, and its weight
+    voted = np.zeros(PANEL_BOTTOM + 2 * WINDOW, np.bool_)  # by row, within a window
     doubtful, count = np.empty(PANEL_BOTTOM * WIDTH, np.int32), 0
     for y in range(rows[0], rows[1]):
         for x in range(WIDTH):
-            pixel = _colour(picture[y], x)
-            walled = plan[y, x] == WALL or (plan[y, x] == DOT_PLACE and _share(pixel, floor, wall) > 0.5)
-            out[y, x] = ground[1] if walled else ground[0]
-            if _gap(pixel, wall if walled else floor) < PLAIN:
+            place = plan[y, x]
+            lit = (place == WALL) | (place == DOOR) | ((place == DOT_PLACE) & (luma[y, x] > half_lit))
+            out[y, x] = wall_ink if lit else corridor_ink
+        for x in range(WIDTH):
+            if (luma[y, x] < dark) | (plan[y, x] == WALL):
                 continue
-            off_scenery = _gap_to_blend(pixel, floor, wall)
+            pixel = _pixel(picture, y, x)
+            if _gap(pixel, wall) < SAME**2:
+                continue
             ink, gap = _nearest(pixel, shown, inks)
-            if gap < min(off_scenery, REACH**2):
+            if gap < min(_gap_to_blend(pixel, corridor, wall), REACH**2):
                 votes[y, x, 0] = ink
                 votes[y, x, 1] = REACH - np.sqrt(gap)
-            if gap < min(off_scenery, SAME):
+                voted[y : y + 2 * WINDOW + 1] = True
+            if votes[y, x, 1] >= REACH - SAME:
                 out[y, x] = ink
-            elif off_scenery > SAME:
+            else:
                 doubtful[count] = y * WIDTH + x
                 count += 1
 
     tally = np.zeros(len(shown), np.int32)
     for at in doubtful[:count]:
         y, x = at // WIDTH, at % WIDTH
-        winner = _poll(votes, y, x, tally)
+        winner = _poll(votes, y, x, tally) if voted[y + WINDOW] else NONE
         if winner != NONE:
-            pixel, under, over = _colour(picture[y], x), _colour(shown, out[y, x]), _colour(shown, winner)
-            nearer = _gap_to_blend(pixel, under, over) < _gap_to_blend(pixel, floor, wall)
-            if nearer and _share(pixel, under, over) > 0.55:
+            pixel, colour = _pixel(picture, y, x), _colour(shown, winner)
+            if out[y, x] == wall_ink and wall_ink != corridor_ink:
+                if _gap(pixel, colour) < _gap(pixel, wall):
+                    out[y, x] = winner
+            elif luma[y, x] > 0.45 * _luma(corridor) + 0.55 * _luma(colour):
                 out[y, x] = winner
 
 
@@ -80,7 +93,14 @@ def _poll(votes: Array, y: int, x: int, tally: Array) -> int:
                 tally[ink] += votes[row, column, 1]
                 if tally[ink] > tally[winner]:
                     winner = ink
+    if votes[y, x, 1] and 2 * tally[votes[y, x, 0]] > tally[winner]:  # two sprites meet here
+        winner = votes[y, x, 0]
     return winner if tally[winner] >= QUORUM else NONE
+
+
+@inlined
+def _pixel(picture: Array, y: int, x: int) -> Rgb:
+    return 1.0 * picture[y, x, 0], 1.0 * picture[y, x, 1], 1.0 * picture[y, x, 2]
 
 
 @inlined
@@ -89,18 +109,19 @@ def _colour(colours: Array, index: int) -> Rgb:
 
 
 @inlined
+def _luma(colour: Rgb) -> float:
+    return LUMA[0] * colour[0] + LUMA[1] * colour[1] + LUMA[2] * colour[2]
+
+
+@inlined
 def _gap(one: Rgb, other: Rgb) -> float:
+    """The distance, squared."""
     return (one[0] - other[0]) ** 2 + (one[1] - other[1]) ** 2 + (one[2] - other[2]) ** 2
 
 
 @inlined
-def _share(pixel: Rgb, under: Rgb, over: Rgb) -> float:
-    """How much of `over` is in the blend with `under` that is nearest to the pixel."""
-    span = _gap(under, over) + 1e-6
-    return min(max((_gap(pixel, under) - _gap(pixel, over) + span) / (2 * span), 0.0), 1.0)
-
-
-@inlined
-def _gap_to_blend(pixel: Rgb, under: Rgb, over: Rgb) -> float:
-    share = _share(pixel, under, over)
-    return (1 - share) * _gap(pixel, under) + share * _gap(pixel, over) - share * (1 - share) * _gap(under, over)
+def _gap_to_blend(pixel: Rgb, one: Rgb, other: Rgb) -> float:
+    """To the nearest mixture of two colours."""
+    to_one, to_other, span = _gap(pixel, one), _gap(pixel, other), _gap(one, other) + 1e-6
+    share = min(max((to_one - to_other + span) / (2 * span), 0.0), 1.0)
+    return (1 - share) * to_one + share * to_other - share * (1 - share) * span

@@ -35,11 +35,12 @@ class Sampler:
         count = min(max(floor((box[3] - box[1]) / (BOTTOM - TOP) + 0.02), 1), MOST_ROWS)
         x, y = place(box, np.arange(WIDTH) + 0.5, (np.arange(PANEL_BOTTOM * count) + 0.5) / count)
         rows, columns = y.astype(np.intp).clip(0, shape[0] - 1), x.astype(np.intp).clip(0, shape[1] - 1)
-        self._places = rows[:, None] * shape[1] + columns
+        self._places = [rows[first::count, None] * shape[1] + columns for first in range(count)]
 
     def sample(self, bgra: Pixels) -> Pixels:
         """The game's rows down to the end of the panel, in RGB, with the screen's own colours."""
-        picked = np.ascontiguousarray(bgra).view(np.uint32).take(self._places, mode="clip")
-        tall = picked.view(np.uint8).reshape(-1, WIDTH, 4)
-        small = cv2.resize(tall, (WIDTH, PANEL_BOTTOM), interpolation=cv2.INTER_AREA)
-        return cv2.cvtColor(small, cv2.COLOR_BGRA2RGB)
+        pixels = np.ascontiguousarray(bgra).view(np.uint32)
+        mean, *others = (pixels.take(places)[..., None].view(np.uint8) for places in self._places)
+        for count, other in enumerate(others, 2):
+            mean = cv2.addWeighted(mean, 1 - 1 / count, other, 1 / count, 0)
+        return cv2.cvtColor(mean, cv2.COLOR_BGRA2RGB)
