@@ -18,7 +18,7 @@ def search(mind: LookaheadMind, game: Game, world: World, width: int, depth: int
     maze = world.mazes[game.maze]
     root = mind.lines[0]
     root.game, root.earned, root.pills, root.planned = game, 0.0, 0, True
-    root.game.dice = mind.dice
+    root.game.dice, root.trust = mind.dice, 1.0
     mind.kept[0], kept, weight = 0, 1, 1.0
     best, best_depth, best_value = -1, -1, -np.inf
     cleared, cleared_depth, cleared_value = -1, -1, -np.inf
@@ -72,11 +72,13 @@ def _extend(
     make_move(game, world, stick, mind.beat)
     if is_dead(game):
         return False
-    earned, pills = earnings(mind, parent.game, game, maze)
+    lucky = game.dice != parent.game.dice and not game.blue_ticks
+    line.trust = parent.trust * mind.trust if lucky else parent.trust
+    earned, pills = earnings(mind, parent.game, game, maze, line.trust)
     if level == 0:
         earned -= mind.death_cost * mind.risk[stick]
     line.earned, line.pills = parent.earned + weight * (earned - unease(mind, game, world)), parent.pills + pills
-    line.value = line.earned + weight * promise(mind, game, world, maze, maze.cell_at[game.pacman.y, game.pacman.x])
+    line.value = line.earned + weight * promise(mind, game, world, maze, line.trust)
     return True
 
 

@@ -24,6 +24,7 @@ class Line(Record):
     game: Game
     earned: Float  # on the way, discounted
     value: Float  # that, and what the position promises
+    trust: Float  # how likely the ghosts are to be where it has them
     pills: Int8  # eaten on the way
     planned: Bool  # it follows the last plan
 
@@ -34,18 +35,22 @@ class LookaheadMind(Record):
     discount: Float = tunable(0.99, 0.9, 1, "Worth of a point one move later")
 
     dot_worth: Float = tunable(40, 0, 200, "Worth of the time that a dot eaten now saves")
-    run_cost: Float = tunable(30, 0, 200, "Cost of each separate run of dots left behind")
+    run_cost: Float = tunable(150, 0, 400, "Cost of each separate run of dots left behind")
     scent: Float = tunable(0.5, 0, 4, "Cost of a frame's distance from the nearest dot")
 
-    pill_worth: Float = tunable(2000, 0, 3000, "Worth of a pill kept: a plan must expect more from its ghosts")
-    patience: Float = tunable(1500, 100, 6000, "Time without a dot after which a kept pill is worth nothing")
-    gather_worth: Float = tunable(600, 0, 2000, "Promise of having every ghost beside her at a pill")
-    gather_range: Float = tunable(60, 10, 200, "Distance at which a ghost counts as half gathered")
+    pill_worth: Float = tunable(400, 0, 3000, "Worth of a pill kept, if blue time is short: a plan must expect more")
+    long_pill_worth: Float = tunable(2200, 0, 3000, "The same if blue time is long")
+    long_blue: Float = tunable(200, 70, 500, "Blue time that counts as long")
+    patience: Float = tunable(800, 100, 6000, "Time without a dot after which a kept pill is worth nothing")
+    gather_worth: Float = tunable(300, 0, 2000, "Promise of having every ghost beside her at a pill")
+    gather_range: Float = tunable(150, 10, 600, "Time to an ambush at which it counts half")
+    gather_spread: Float = tunable(25, 5, 80, "Lag behind the first ghost at which another counts as half gathered")
+    trust: Float = tunable(0.85, 0.5, 1, "Share of an ambush's worth left after each random choice before it")
     prey_hope: Float = tunable(0.8, 0, 1, "Share of a catchable blue ghost's points promised before the catch")
     fruit_hope: Float = tunable(0.7, 0, 1, "Share of a fruit's points promised before the catch")
 
     berth: Float = tunable(9, 0, 30, "Distance from a hostile ghost within which she is uneasy")
-    unease: Float = tunable(20, 0, 300, "Cost of each frame's distance inside that berth")
+    unease: Float = tunable(8, 0, 300, "Cost of each frame's distance inside that berth")
     futures: Int64 = tunable(6, 0, 32, "Random futures in which each first move must leave an escape", whole=True)
     escape_depth: Int64 = tunable(12, 2, 30, "Moves that such an escape must last", whole=True)
     death_cost: Float = tunable(30000, 0, 200000, "Cost of a life")
@@ -69,7 +74,9 @@ class LookaheadMind(Record):
     expected: Game
     scratch: Game
 
+    kept_pill: Float  # its worth in this search
     scent_map: Annotated[Array, np.float64, MAX_CELLS]
+    arrivals: Annotated[Array, np.float64, 4]  # each ghost's, at a pill
     risk: Annotated[Array, np.float64, 4]  # of each first move
 
     lines: Annotated[Sequence[Line], Line, 2 * POOL]  # this depth's and the next's

@@ -15,7 +15,7 @@ from .beam import search
 from .mind import MAX_WIDTH, STRIDE, LookaheadMind
 from .moves import make_move
 from .risk import weigh_risks
-from .worth import spread_scent
+from .worth import pill_worth, spread_scent
 
 WIDTH = 80  # lines at each depth, at strength 1
 LEAST_WIDTH = 6  # below this the influence map plays better
@@ -39,6 +39,7 @@ def decide(minds: Box[LookaheadMind], games: Box[Game], worlds: Box[World]) -> i
         mind.dice += np.uint64(1 << 32)
         paint(mind.instinct[0], game, world, here)
         spread_scent(mind, game, maze)
+        mind.kept_pill = pill_worth(mind, game, world)
         weigh_risks(mind, game, world, mind.sent)
         search(mind, game, world, width, mind.depth)
         if mind.plan_length == 0:

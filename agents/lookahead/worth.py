@@ -4,14 +4,15 @@ import numpy as np
 
 from ...game.kernel import inlined, kernel
 from ...game.maze import NEVER, NO_CELL, Maze
-from ...game.state import TICK, Game, first_ghost, has_dot, is_eyes, is_roaming
+from ...game.state import TICK, Game, Ghost, Mode, first_ghost, has_dot, is_eyes, is_roaming
 from ...game.world import GHOST_COUNT, World
-from ...simulator.rules import fruit_points
+from ...simulator.rules import fruit_points, pill_ticks
 from ..influence.mind import Layer
 from .mind import LookaheadMind
 
 FIRST_GHOST = 200
 ALL_GHOSTS = 3000
+SHORT_BLUE = 64  # frames
 
 
 @kernel
@@ -29,15 +30,20 @@ def spread_scent(mind: LookaheadMind, game: Game, maze: Maze) -> None:
 
 
 @inlined
-def pill_worth(mind: LookaheadMind, game: Game) -> float:
+def pill_worth(mind: LookaheadMind, game: Game, world: World) -> float:
+    """What she can expect from a pill by keeping it. It fades while she waits, so that she doesn't wait for ever."""
+    length = min(max(pill_ticks(game, world) * TICK - SHORT_BLUE, 0) / (mind.long_blue - SHORT_BLUE), 1.0)
+    worth = mind.pill_worth + (mind.long_pill_worth - mind.pill_worth) * length
     share = ((1 << game.ghost_count) - 1) * FIRST_GHOST / ALL_GHOSTS
-    return mind.pill_worth * (share - mind.hunger / mind.patience)
+    return worth * share - max(worth, FIRST_GHOST) * mind.hunger / mind.patience
 
 
 @inlined
-def earnings(mind: LookaheadMind, before: Game, after: Game, maze: Maze) -> tuple[float, int]:
+def earnings(mind: LookaheadMind, before: Game, after: Game, maze: Maze, trust: float) -> tuple[float, int]:
     """A move's points, with the time that it saves and the pills that it spends; and the count of those."""
     earned, pills = float(after.score - before.score), 0
+    if before.blue_ticks:
+        earned *= trust
     if after.dots_left == before.dots_left:
         return earned, pills
     for word in range(maze.cell_count + 63 >> 6):
@@ -47,7 +53,7 @@ def earnings(mind: LookaheadMind, before: Game, after: Game, maze: Maze) -> tupl
             eaten ^= lowest
             cell = 64 * word + int(np.log2(np.float64(lowest)) + 0.5)
             if maze.is_pill[cell]:
-                earned -= pill_worth(mind, before)
+                earned -= mind.kept_pill * trust
                 pills += 1
                 continue
             runs = -1
@@ -71,13 +77,14 @@ def unease(mind: LookaheadMind, game: Game, world: World) -> float:
 
 
 @inlined
-def promise(mind: LookaheadMind, game: Game, world: World, maze: Maze, here: int) -> float:
+def promise(mind: LookaheadMind, game: Game, world: World, maze: Maze, trust: float) -> float:
+    here = maze.cell_at[game.pacman.y, game.pacman.x]
     total = -mind.scent * mind.scent_map[here]
     if game.fruit.present:
         total += mind.fruit_hope * fruit_points(game, world) * (1 - maze.travel[here, game.fruit.toward] / 600)
     if game.blue_ticks:
-        return total + _prey(mind, game, maze, here)
-    return total + _gathering(mind, game, maze, here)
+        return total + trust * _prey(mind, game, maze, here)
+    return total + trust * _gathering(mind, game, world, maze, here)
 
 
 @inlined
@@ -96,17 +103,28 @@ def _prey(mind: LookaheadMind, game: Game, maze: Maze, here: int) -> float:
 
 
 @inlined
-def _gathering(mind: LookaheadMind, game: Game, maze: Maze, here: int) -> float:
-    nearest = NEVER
+def _gathering(mind: LookaheadMind, game: Game, world: World, maze: Maze, here: int) -> float:
+    """An ambush is in the making when the ghosts would all reach her nearest pill together, and she before them."""
+    pill, distance = NO_CELL, NEVER
     for index in range(maze.pill_count):
-        if has_dot(game, maze.pills[index]):
-            nearest = min(nearest, maze.travel[here, maze.pills[index]])
-    if nearest == NEVER:
+        if has_dot(game, maze.pills[index]) and maze.travel[here, maze.pills[index]] < distance:
+            pill, distance = maze.pills[index], maze.travel[here, maze.pills[index]]
+    if pill == NO_CELL:
         return 0.0
-    crowd = 0.0
+    first = NEVER
     for index in range(first_ghost(game), GHOST_COUNT):
-        ghost = game.ghosts[index]
-        cell = maze.cell_at[ghost.y, ghost.x]
-        if is_roaming(ghost) and cell != NO_CELL:
-            crowd += mind.gather_range / (mind.gather_range + maze.travel[here, cell])
-    return mind.gather_worth * (crowd / GHOST_COUNT) ** 2 * 150 / (150 + nearest)
+        mind.arrivals[index] = _arrival(game.ghosts[index], world.ghost_pace[index], maze, pill)
+        first = min(first, mind.arrivals[index])
+    start, points = max(first, distance), 1.0
+    for index in range(first_ghost(game), GHOST_COUNT):
+        points *= 1 + 1 / (1 + ((mind.arrivals[index] - start) / mind.gather_spread) ** 2)
+    return mind.gather_worth * (points - 1) / 15 * mind.gather_range / (mind.gather_range + start)
+
+
+@inlined
+def _arrival(ghost: Ghost, pace: float, maze: Maze, pill: int) -> float:
+    ahead = maze.ahead[ghost.y, ghost.x, ghost.heading]
+    if not is_roaming(ghost) or ahead == NO_CELL:
+        return NEVER
+    time = pace * (maze.ahead_frames[ghost.y, ghost.x, ghost.heading] + maze.onward[ahead, ghost.heading, pill])
+    return time if ghost.mode == Mode.CHASE else 1.5 * time

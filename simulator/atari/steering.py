@@ -17,6 +17,8 @@ DOOR_X, DOOR_Y = 88, 50
 @inlined
 def choose_turn(game: Game, maze: Maze, ghost: Ghost) -> int:
     exits = onward_exits(maze.exits[ghost.y, ghost.x], ghost.heading)
+    if exits & exits - 1 == 0:
+        return (exits >> 1) - (exits >> 3)  # the only way on
     if ghost.mode == Mode.CHASE:
         x, y = int(game.pacman.x), int(game.pacman.y)
     elif ghost.mode == Mode.SCATTER:
