@@ -26,6 +26,7 @@ class Trail(Record):
     x: Int16
     y: Int16
     heading: Int8
+    age: Int32  # frames since
     nameless: Bool  # last seen blue, so it may have been taken for another
     odds: Annotated[Array, np.float64, PLANS]
     # The moment of its first turn since.
@@ -51,6 +52,8 @@ class Belief(Record):
     stick: Int8  # in the last observation's frame
     clock_costs: Annotated[Array, np.float64, CYCLE]
     slip_rate: Float  # how often the count of frames has lately been wrong
+    skew_x: Float  # how far off their tracks sprites have lately been drawn
+    skew_y: Float
     trails: Annotated[Sequence[Trail], Trail, GHOST_COUNT]
     dissent: Annotated[Array, np.int8, MAX_CELLS]  # frames in a row that the screen has disagreed on a dot
     score: Int32

@@ -4,11 +4,11 @@ from ...game.direction import NONE
 from ...game.kernel import inlined, kernel
 from ...game.maze import Maze
 from ...game.record import Box
-from ...game.state import Game, Phase
+from ...game.state import TICK, Game, Phase
 from ...game.world import World
-from ...simulator.atari.fruit import see_fruit
+from ...simulator.atari.fruit import move_fruit, see_fruit
 from ...simulator.atari.rules import PILL_POINTS
-from .art import MOUTHS
+from .art import MOUTHS, SPRITE_HEIGHT
 from .belief import FEAST, Belief, pass_frame
 from .clock import set_clock
 from .ghosts import see_ghosts, see_pill_eaten
@@ -16,10 +16,13 @@ from .observation import UNKNOWN, Observation
 from .phases import see_feast, see_phase
 from .plans import expect_call_off
 from .progress import LONG_AGO, join, see_dots, see_fresh_start, see_score
+from .skew import straighten
 from .trails import note_frame, snap
 
 MAX_FRAMES = 40  # after a longer gap the game is joined afresh
-FRUIT_GONE = 12  # frames unseen; it shares every other frame with her
+# Frames unseen. On her rows the fruit takes turns with her, so with frame skip it may be missed for long.
+FRUIT_GONE, FRUIT_GONE_BESIDE_HER = 12, 120
+FRUIT_BEAT = 4  # frames from one of its moves to the next
 
 
 @kernel
@@ -36,9 +39,12 @@ def follow(
     frames += belief.unseen
     belief.unseen = min(frames, LONG_AGO) if seen.maze == UNKNOWN else 0
     if seen.maze == UNKNOWN:
+        if belief.game.phase == Phase.DYING and belief.game.lives == 1 and belief.ghostless >= TICK:
+            games[0].phase, games[0].wait, games[0].lives = Phase.OVER, 0, 0  # the ROM ends with a black screen
         return
     game, maze = belief.game, world.mazes[seen.maze]
 
+    straighten(belief, maze, seen)
     gain = see_score(belief, seen.score)
     if not belief.joined or gain < 0 or frames > MAX_FRAMES:
         join(belief, world, seen)
@@ -113,9 +119,14 @@ def _see_pacman(game: Game, maze: Maze, seen: Observation) -> None:
 
 @inlined
 def _see_fruit(belief: Belief, maze: Maze, seen: Observation, frames: int) -> None:
-    sprite, fruit = seen.fruit, belief.game.fruit
+    game, sprite = belief.game, seen.fruit
+    fruit = game.fruit
     belief.fruitless = 0 if sprite.seen else min(belief.fruitless + frames, LONG_AGO)
-    if belief.fruitless > FRUIT_GONE:
+    beside_her = abs(fruit.y - game.pacman.y) <= 2 * SPRITE_HEIGHT and frames > 1
+    if belief.fruitless > (FRUIT_GONE_BESIDE_HER if beside_her else FRUIT_GONE):
         fruit.present = False
-    elif sprite.seen and belief.gain < FEAST and not (fruit.present and fruit.x == sprite.x and fruit.y == sprite.y):
-        see_fruit(fruit, maze, sprite.x, sprite.y)
+    elif not sprite.seen:
+        if fruit.present and game.phase == Phase.PLAY and frames >= FRUIT_BEAT:
+            move_fruit(fruit, maze, game.clock)
+    elif belief.gain < FEAST and not (fruit.present and fruit.x == sprite.x and fruit.y == sprite.y):
+        see_fruit(fruit, maze, sprite.x, max(sprite.y, 0))

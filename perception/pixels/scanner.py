@@ -29,7 +29,7 @@ TILE_ROWS = slice(1, 171)
 TILES = (40, 85)  # across and down
 WALL, OTHER = 255, 96  # the shades of inks; the background's is 0
 LIT_FROM, EMPTY_UP_TO = 120, 50
-# The mean error over a maze's tiles. Two different mazes are about 50 apart, and a plain colour over 100.
+# The mean error over a maze's tiles. Two different mazes are over 50 apart, and a plain colour over 100.
 SURE_ERROR, MAX_ERROR = 15, 35
 DOT_LEFT, DOT_TOP = -10, 5  # from a cell's place in RAM to its dot's corner
 PEN_INSIDE = np.s_[68:91, 70:90]
@@ -49,6 +49,7 @@ class Scanner:
         self._seen = Observation.box()
         self._inks = np.empty(art.FRAME_SHAPE[:2], np.uint8)
         self._shades = np.empty(art.FRAME_SHAPE[:2], np.uint8)
+        self._plans = [_plan(maze) for maze in range(MAZE_COUNT)]
         self._last_maze = 0
         self.maze = UNKNOWN  # in the last frame
 
@@ -57,12 +58,12 @@ class Scanner:
         _look_up(self._inks, self._shades, cv2.cvtColor(frame, cv2.COLOR_RGB2BGR565).view("<u2"), _ink_table())
         tiles = _shrink(self._shades)
         self.maze = self._identify(tiles)
-        _observe(self._seen, atari_world(), self.maze, self._inks, tiles, _plan(self._last_maze).lanes)
+        _observe(self._seen, atari_world(), self.maze, self._inks, tiles, self._plans[self._last_maze].lanes)
         return self._seen
 
     def _identify(self, tiles: Picture) -> int:
         def error(maze: int) -> float:
-            plan = _plan(maze)
+            plan = self._plans[maze]
             return cv2.norm(tiles, plan.tiles, cv2.NORM_L1, plan.fixed) / plan.fixed_count
 
         if error(self._last_maze) > SURE_ERROR:

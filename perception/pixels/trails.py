@@ -1,5 +1,6 @@
 """Puts a ghost where it was seen, and retraces how it got there: that gives its heading and its turns."""
 
+from ...game.atari import COLUMNS
 from ...game.direction import DOWN, LEFT, RIGHT, UP, allows, opposite, step_x, step_y
 from ...game.kernel import inlined, kernel
 from ...game.maze import MAX_PIXELS, NEVER, Maze, onward_exits
@@ -48,7 +49,7 @@ def snap(maze: Maze, x: int, y: int, near_x: int, near_y: int, pen: bool) -> tup
 
 @inlined
 def restart_trail(trail: Trail, ghost: Ghost) -> None:
-    trail.x, trail.y, trail.heading, trail.turned = ghost.x, ghost.y, ghost.heading, False
+    trail.x, trail.y, trail.heading, trail.age, trail.turned = ghost.x, ghost.y, ghost.heading, 0, False
 
 
 @inlined
@@ -62,6 +63,7 @@ def note_frame(belief: Belief, before: Game) -> None:
     game = belief.game
     for index in range(GHOST_COUNT):
         ghost, was, trail = game.ghosts[index], before.ghosts[index], belief.trails[index]
+        trail.age += 1
         if not is_roaming(ghost):
             continue
         moved = ghost.x != was.x or ghost.y != was.y
@@ -81,24 +83,29 @@ def see_ghost(belief: Belief, maze: Maze, index: int, x: int, y: int, eyes: bool
     if x == 0:
         return
     foreseen = x == ghost.x and y == ghost.y
-    if _in_pen(x, y):
-        _place_in_pen(ghost, x, y, eyes, foreseen)
-        expect_scatter(trail)
-    else:
-        if _in_pen(trail.x, trail.y):
-            trail.x, trail.y, trail.heading = DOOR_X, DOOR_Y, UP
-        _retrace(belief, maze, trail, x, y)
-        ghost.heading = trail.heading
-        if eyes:
-            ghost.mode, ghost.corner, ghost.count, ghost.doubt = Mode.EYES, 0, 0, 0
-        else:
-            adopt_likeliest(ghost, trail)
     ghost.x, ghost.y = x, y
-    restart_trail(trail, ghost)
+    if _in_pen(x, y):
+        _place_in_pen(ghost, eyes, foreseen)
+        restart_trail(trail, ghost)
+        expect_scatter(trail)
+        return
+    if not foreseen and x < COLUMNS[0]:
+        ghost.wading = not ghost.wading
+    if _in_pen(trail.x, trail.y):
+        trail.x, trail.y, trail.heading = DOOR_X, DOOR_Y, UP
+    # A step back of one pixel is more likely a blurred frame than a ghost turning round.
+    if x != trail.x - step_x(trail.heading) or y != trail.y - step_y(trail.heading):
+        _move_trail(belief, maze, trail, x, y)
+    ghost.heading = trail.heading
+    if eyes:
+        ghost.mode, ghost.corner, ghost.count, ghost.doubt = Mode.EYES, 0, 0, 0
+    else:
+        adopt_likeliest(ghost, trail)
 
 
 @inlined
-def _place_in_pen(ghost: Ghost, x: int, y: int, eyes: bool, foreseen: bool) -> None:
+def _place_in_pen(ghost: Ghost, eyes: bool, foreseen: bool) -> None:
+    x, y = ghost.x, ghost.y
     ghost.corner = ghost.doubt = 0
     if x == DOOR_X and y <= PEN_TOP and eyes:
         ghost.mode, ghost.heading, ghost.count = Mode.ENTERING, DOWN, 0
@@ -112,32 +119,34 @@ def _place_in_pen(ghost: Ghost, x: int, y: int, eyes: bool, foreseen: bool) -> N
         ghost.mode, ghost.heading = Mode.PEN, lap_heading(x, y)
 
 
-@kernel
-def _retrace(belief: Belief, maze: Maze, trail: Trail, x: int, y: int) -> None:
-    """Walk the trail on to a place, by the shortest way that doesn't turn back."""
-    from_x, from_y, from_heading = int(trail.x), int(trail.y), int(trail.heading)
+@inlined
+def _move_trail(belief: Belief, maze: Maze, trail: Trail, x: int, y: int) -> None:
+    from_x, from_y, from_heading = trail.x, trail.y, trail.heading
     distance = gap(from_x, from_y, x, y)
-    # The first walk only checks that there is such a way; the second learns from its turns.
+    # No ghost makes over a pixel a frame. The first walk only checks the way; the second learns from its turns.
+    found = distance <= trail.age + DETOUR
     for learning in (False, True):
         trail.x, trail.y, trail.heading = from_x, from_y, from_heading
-        for _ in range(distance + DETOUR):
-            if trail.x == x and trail.y == y:
-                break
-            heading = _way_to(maze, trail, x, y)
-            if learning and _thinks_at(trail.x, trail.y):
-                see_turn(belief, maze, trail, heading)
-            trail.x, trail.y = through_tunnel(trail.x + step_x(heading)), trail.y + step_y(heading)
-            trail.heading = heading
-        if trail.x != x or trail.y != y:
+        found = found and _walk(belief, maze, trail, x, y, learning)
+    if not found:
+        trail.x, trail.y, trail.heading = x, y, _arrival(maze, from_x, from_y, x, y)
+        if distance > DETOUR:
+            expect_anything(trail)
+    trail.age, trail.turned = 0, False
+
+
+@kernel
+def _walk(belief: Belief, maze: Maze, trail: Trail, x: int, y: int, learning: bool) -> bool:
+    """Take the trail to a place by the shortest way that doesn't turn back, if that is no great detour."""
+    for _ in range(gap(trail.x, trail.y, x, y) + DETOUR):
+        if (trail.x == x and trail.y == y) or not maze.exits[trail.y, trail.x]:
             break
-    else:
-        return
-    # A step back of one pixel is more likely a blurred frame than a ghost turning round.
-    back = opposite(from_heading)
-    jitter = distance == 1 and x == from_x + step_x(back) and y == from_y + step_y(back)
-    trail.heading = from_heading if jitter else _arrival(maze, from_x, from_y, x, y)
-    if distance > 2 * DETOUR:
-        expect_anything(trail)
+        heading = _way_to(maze, trail, x, y)
+        if learning and _thinks_at(trail.x, trail.y):
+            see_turn(belief, maze, trail, heading)
+        trail.x, trail.y = through_tunnel(trail.x + step_x(heading)), trail.y + step_y(heading)
+        trail.heading = heading
+    return trail.x == x and trail.y == y
 
 
 @kernel
