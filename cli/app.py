@@ -12,6 +12,7 @@ COMMANDS = (
     "play",
     "eval",
     "replay",
+    "tune",
     "calibrate",
     "doctor",
     "accuracy",

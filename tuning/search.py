@@ -19,6 +19,7 @@ from .workers import Contest, Workers, fingerprint, hire, play_candidates
 FIRST_SEED = 1000  # lower seeds are kept for measuring
 USUAL_TRIALS, USUAL_GAMES, USUAL_STEP = 60, 8, 0.2
 MAX_TRIALS, MAX_GAMES, MAX_GAMES_IN_ALL, MAX_SEED = 100_000, 10_000, 10_000_000, 10**9
+MAX_GAME_FRAMES = 10**8  # there must be a limit, or a candidate that never dies would hold up the search
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,9 @@ class Search:
             raise InputError(f"The step is {self.step}. It must be above 0 and at most 1.")
         check_range("The number of starts", len(self.starts), 1, 1000 if self.method == "hill-climb" else 1)
         check_range("The delay", self.conditions.delay, 0, MAX_DELAY)
+        check_range("--max-frames", self.conditions.max_frames, 1, MAX_GAME_FRAMES)
+        if not 0 <= self.conditions.sticky <= 1:
+            raise InputError(f"--sticky is {self.conditions.sticky}. It must be from 0 to 1.")
         space = Space(self.agent, self.ranges, self.only)
         trials = USUAL_TRIALS if self.trials is None else check_range("--trials", self.trials, 1, MAX_TRIALS)
         if self.method == "grid":

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..agents.agent import CompiledAgent
-from ..agents.parameters import Parameter, Params, complete, declared_in
+from ..agents.parameters import Parameter, Params, complete, declared_in, read_params
 from ..agents.registry import agent_class, parameters_of
 from ..game.errors import InputError
 
@@ -58,6 +59,11 @@ def declared_parameters(agent: str) -> Sequence[Parameter]:
     """With the defaults in the source, not the tuned ones, so that shipping a result doesn't change its search."""
     found = agent_class(agent)
     return declared_in(found.mind) if issubclass(found, CompiledAgent) else parameters_of(agent)
+
+
+def read_start(agent: str, path: Path) -> Params:
+    """A parameter file's values, with the declared ones for any that it leaves out."""
+    return complete(declared_parameters(agent), read_params(path, agent))
 
 
 class Space:

@@ -18,4 +18,6 @@ class Influence(CompiledAgent, name="influence", mind=InfluenceMind, decide=deci
         # The danger layer stops at the safe cells' edge. Beyond it, show how soon a ghost can come.
         arrival = self.minds[0].arrival[: state.layout.cell_count]
         layers["danger"] = np.minimum(layers["danger"], -12 * np.exp(-arrival / 25))
+        # These two are read at one cell of a route, not summed along it, and would drown the rest.
+        del layers["escape"], layers["scent"]
         return Thoughts(np.sum(list(layers.values()), axis=0))

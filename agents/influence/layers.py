@@ -3,6 +3,7 @@
 from ...game.direction import opposite
 from ...game.kernel import inlined, kernel
 from ...game.maze import NEVER, NO_CELL, Maze, nearest_cell
+from ...game.record import Array
 from ...game.state import TICK, Game, Ghost, Mode, first_ghost, has_dot, is_roaming
 from ...game.world import GHOST_COUNT, World
 from ...simulator.rules import fruit_points, pill_ticks
@@ -116,3 +117,35 @@ def _time_ghost(mind: InfluenceMind, game: Game, world: World, ghost: Ghost, pac
         )
         if not following:
             mind.arrival[behind] = min(mind.arrival[behind], blue)
+
+
+@kernel
+def paint_scent(mind: InfluenceMind, game: Game, maze: Maze) -> float:
+    """A slope down from the nearest food, felt past any ghost. Returns its fall in a frame of travel."""
+    to_food, to_pill = mind.to_food[: maze.cell_count], mind.to_pill[: maze.cell_count]
+    to_food[:] = to_pill[:] = NEVER
+    for cell in range(maze.cell_count):
+        if mind.layers[Layer.PREY.value, cell] + mind.layers[Layer.FRUIT.value, cell] > 0:
+            _spread(to_food, maze, cell)
+    hunting = to_food[0] < NEVER
+    for cell in range(maze.cell_count):
+        if has_dot(game, cell) and maze.is_pill[cell]:
+            _spread(to_pill, maze, cell)
+        elif has_dot(game, cell) and not hunting:
+            _spread(to_food, maze, cell)
+    if to_food[0] == NEVER:
+        to_food = to_pill
+    pull, lure = mind.scent_weight * appetite(mind), 0.0
+    for index in range(first_ghost(game), GHOST_COUNT):
+        if game.ghosts[index].mode == Mode.CHASE and to_pill[0] < NEVER:
+            lure += mind.scent_lure
+    for cell in range(maze.cell_count):
+        mind.layers[Layer.SCENT.value, cell] = -pull * to_food[cell] - lure * to_pill[cell]
+    return pull + lure
+
+
+@inlined
+def _spread(nearest: Array, maze: Maze, source: int) -> None:
+    travel = maze.travel[source]
+    for cell in range(len(nearest)):
+        nearest[cell] = travel[cell] if travel[cell] < nearest[cell] else nearest[cell]

@@ -17,6 +17,7 @@ class Layer(IntEnum):
     FRUIT = 3
     DANGER = 4
     ESCAPE = 5
+    SCENT = 6
 
 
 LAYERS = len(Layer)
@@ -25,15 +26,14 @@ LAYERS = len(Layer)
 class InfluenceMind(Record):
     horizon: Float = tunable(40, 5, 200, "Travel time at which anything counts half")
     momentum: Float = tunable(0.5, 0, 6, "Bonus for not turning back, against oscillation")
-    patience: Float = tunable(600, 100, 2000, "Time without a dot that doubles the dots' pull, against stalling")
+    resolve: Float = tunable(15, 5, 60, "Further bonus just after turning back, against oscillation")
+    patience: Float = tunable(300, 50, 1500, "Time without a dot that doubles the dots' pull, against stalling")
 
-    dot_scent: Float = tunable(0.1, 0, 0.5, "Dots: pull of the nearest one, a frame of travel, past any ghost")
     dot_stray: Float = tunable(1, 0, 8, "Dots: extra worth of one at the end of a run, to leave no strays")
 
     pill_weight: Float = tunable(10, 0, 60, "Pills: worth of each ghost gathered at one")
     pill_range: Float = tunable(80, 15, 250, "Pills: distance at which a ghost counts as half gathered")
     pill_crowd: Float = tunable(2, 0, 4, "Pills: ghosts to gather before one pulls rather than pushes")
-    pill_lure: Float = tunable(0.02, 0, 0.4, "Pills: pull toward the nearest, a frame of travel and a chasing ghost")
 
     prey_weight: Float = tunable(30, 0, 150, "Prey: worth of a blue ghost, times those eaten so far plus one")
     prey_flight: Float = tunable(1.5, 1, 3, "Prey: how much longer than its distance a fleeing ghost takes to catch")
@@ -46,19 +46,29 @@ class InfluenceMind(Record):
     danger_range: Float = tunable(10, 1, 60, "Danger: spare lead at which that cost halves")
     danger_idle: Float = tunable(1, 1, 2.5, "Danger: how much slower a ghost that isn't chasing spreads")
 
-    escape_weight: Float = tunable(100, 0, 400, "Escape: cost of a way with no safe cell")
-    escape_room: Float = tunable(8, 1, 40, "Escape: safe cells at which that cost falls to a third")
-    escape_pill: Float = tunable(15, 0, 60, "Escape: safe cells that a pill in reach counts as")
+    escape_weight: Float = tunable(400, 0, 1500, "Escape: cost of a route that ends where a ghost already is")
+    escape_time: Float = tunable(30, 5, 100, "Escape: time free of ghosts at which that cost falls to a third")
+    escape_pill: Float = tunable(60, 0, 200, "Escape: time that a pill on the route adds")
+
+    scent_weight: Float = tunable(0.15, 0, 0.6, "Scent: cost of each frame between a route and the nearest food")
+    scent_haste: Float = tunable(0.5, 0, 1, "Scent: share of that cost for each frame along the route")
+    scent_lure: Float = tunable(0.03, 0, 0.2, "Scent: the same cost for the nearest pill, for each chasing ghost")
 
     clock: Int32  # at the last decision
     dots_left: Int32
     hunger: Float  # frames since the last dot
+    heading: Int32
+    steady: Float  # frames since she last turned back
 
     arrival: Annotated[Array, np.float64, MAX_CELLS]  # of the first hostile ghost
+    to_food: Annotated[Array, np.float32, MAX_CELLS]
+    to_pill: Annotated[Array, np.float32, MAX_CELLS]
     layers: Annotated[Array, np.float64, LAYERS, MAX_CELLS]
 
     # The safe routes that start one way, as a tree.
     queue: Annotated[Array, np.int16, MAX_CELLS]
     time: Annotated[Array, np.float64, MAX_CELLS]
     gain: Annotated[Array, np.float64, MAX_CELLS]
+    whiff: Annotated[Array, np.float64, MAX_CELLS]  # the strongest scent on the way
+    respite: Annotated[Array, np.float64, MAX_CELLS]  # from pills on the way
     turn: Annotated[Array, np.int8, MAX_CELLS]  # how the route leaves its first cell

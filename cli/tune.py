@@ -1,0 +1,99 @@
+"""`wakka tune`."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Option
+
+from ..agents.registry import DEFAULT_AGENT
+from ..bridge.ale import STICKY
+from ..play.loop import MAX_FRAMES
+from ..play.simulated import Conditions
+from ..play.statistics import estimate
+from ..simulator.rules import WORLDS
+from ..tuning.journal import BEST
+from ..tuning.methods import METHODS
+from ..tuning.search import MAX_GAMES, USUAL_GAMES, USUAL_STEP, USUAL_TRIALS, Search
+from ..tuning.space import parse_ranges, read_start
+from ..tuning.study import study
+from . import options
+from .output import INTERRUPTED, JsonOption, notes, print_json, print_table, progress_bar, results
+
+STAGES = {"search": "Simulator, the search's seeds", "fresh": "Simulator, fresh seeds", "rom": "ROM"}
+
+
+def command(
+    agent: options.Agent = DEFAULT_AGENT,
+    method: Annotated[str, Option(help=f"{', '.join(METHODS)}.")] = "cma",
+    trials: Annotated[
+        int | None, Option(help=f"Candidates to try; for a grid, the most. {USUAL_TRIALS}, or all of a stepped grid.")
+    ] = None,
+    games: Annotated[int, Option(help="Simulated games for each candidate.")] = USUAL_GAMES,
+    seed: Annotated[int, Option(help="Seed of the search. Its games' seeds start 1,000 higher.")] = 0,
+    out: Annotated[Path, Option(metavar="DIR", help="Where results go. The same command resumes.")] = Path("tuned"),
+    ranges: Annotated[
+        list[str] | None,
+        Option("--range", metavar="NAME=LOW:HIGH:STEP", help="Narrow one; the step is optional. NAME=VALUE fixes it."),
+    ] = None,
+    only: Annotated[list[str] | None, Option(metavar="NAME,...", help="Vary these, and no others.")] = None,
+    params: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Start from these values. Repeat it for several hill climbs.")
+    ] = None,
+    step: Annotated[float, Option(help="First step of hill-climb and cma, as a share of each range.")] = USUAL_STEP,
+    game: Annotated[str, Option(help=f"The simulated game: {', '.join(WORLDS)}.")] = "atari",
+    delay: options.Delay = 0,
+    sticky: options.Sticky = STICKY,
+    max_frames: Annotated[int, Option(help="Stop each game after so many frames.")] = MAX_FRAMES,
+    fresh_games: Annotated[
+        int | None, Option(min=0, max=MAX_GAMES, help="Simulated games to check the winner. 4 times --games.")
+    ] = None,
+    rom_games: Annotated[
+        int | None, Option(min=0, max=MAX_GAMES, help="ROM games to check the winner. Half of --games, up to 10.")
+    ] = None,
+    jobs: options.Jobs = 0,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")] = None,
+    json: JsonOption = False,
+) -> None:
+    """Search for an agent's best parameters in the simulator, then check them on the ROM."""
+    search = Search(
+        agent,
+        method,
+        trials,
+        games,
+        seed,
+        Conditions(game, max_frames, delay, sticky),
+        ranges=parse_ranges(ranges or ()),
+        only=[name.strip() for names in only or () for name in names.split(",") if name.strip()],
+        starts=[read_start(agent, path) for path in params or ()] or [{}],
+        step=step,
+    )
+    try:
+        with progress_bar() as bar:
+            report = study(
+                search,
+                out,
+                fresh_games,
+                rom_games,
+                jobs,
+                scheduler,
+                lambda stage, size: partial(bar.advance, bar.add_task(stage, total=size)),
+            )
+    except KeyboardInterrupt:
+        notes.print(f"Stopped. The finished trials are in {out}, and the same command carries on from them.")
+        raise typer.Exit(INTERRUPTED) from None
+    if json:
+        print_json(report)
+    else:
+        _print_report(report, out)
+
+
+def _print_report(report: dict[str, Any], out: Path) -> None:
+    print_table(("Parameter", "Best"), [(name, f"{value:g}") for name, value in report["best_params"].items()])
+    results.print()
+    played = {title: report[stage]["scores"] for stage, title in STAGES.items() if report[stage]}
+    rows = [(title, len(scores), estimate(scores)) for title, scores in played.items()]
+    print_table(("Played on", "Games", "Mean (95% interval)"), rows)
+    results.print(f"\nThe best of {report['trials']:,} trials, whose table and plots are in {out}.")
+    results.print(f"To use it: --params {out / BEST}")
