@@ -32,14 +32,17 @@ BLACK, BACKGROUND, FIRST_WALL, WHITE, SCORE, LIVES = map(
 FRUITS = sorted({list(COLOURS.values()).index(colour) for colour in palette.FRUITS})
 BEAR = NAMES.index("orange ghost")  # the easier modes show bears in place of the level's fruit
 ACTORS = np.array([WHITE, *range(NAMES.index("pacman"), NAMES.index("blue ghost") + 1)])
+# Distances to fruit count for more: it is coloured much like her or a ghost, and matters less.
+DOUBTS = np.where(np.isin(range(len(NAMES)), ACTORS), 1.0, 1.5)
 
 # The panel's parts.
-SCORE_ROW = 186
 LIFE, BLANK, ICON = np.s_[174:182, 10:22], np.s_[174:182, 70:90], np.s_[174:182, 126:134]
-FIRST_BEAR, DIGITS = np.s_[174:182, 139:146], np.s_[SCORE_ROW:PANEL_BOTTOM, 56:104]
+FIRST_BEAR, DIGITS = np.s_[174:182, 139:146], np.s_[186:PANEL_BOTTOM, 56:104]
 
 REACH = 50  # the farthest that a colour is believed to lie from its prediction
 LEAST_PIXELS = 8
+PACE = 0.25  # how far one picture moves a colour that is known already
+AFTERGLOW = 0.65  # with phosphor, up to this share of the corridors' blue lingers in a sprite
 
 
 def predict(learnt: Learnt) -> Pixels:
@@ -73,7 +76,8 @@ def learn(picture: Pixels, seen: Match, learnt: Learnt) -> Learnt:
     learnt = dict(learnt)
 
     def note(colour: int, rgb: Pixels) -> None:
-        red, green, blue = ((rgb + np.array(learnt.get(NAMES[colour], rgb), float)) / 2).round(1).tolist()
+        before = np.array(learnt.get(NAMES[colour], rgb), float)
+        red, green, blue = (before + PACE * (rgb - before)).round(1).tolist()
         learnt[NAMES[colour]] = red, green, blue
 
     # First the colours that their places name; they foretell the sprites' well enough to tell those apart.
@@ -84,18 +88,19 @@ def learn(picture: Pixels, seen: Match, learnt: Learnt) -> Learnt:
     for colour, part in ((LIVES, LIFE), (SCORE, DIGITS)):
         if (ink := _ink(picture[part], black)) is not None:
             note(colour, ink)
-    icon = icon_colour(picture, predict(learnt))
-    ink = _ink(picture[ICON], black)
-    # A blurred cherry would be learnt as pale as the red ghost.
-    if icon != BEAR and ink is not None and np.sum(abs(picture[ICON] - ink).max(2) < 3) >= 2 * LEAST_PIXELS:
+    icon, ink = icon_colour(picture, predict(learnt)), _ink(picture[ICON], black)
+    if icon != BEAR and ink is not None and _is_crisp(picture[ICON], ink):
         note(icon, ink)
 
-    solid = _solid_sprite_pixels(picture, seen)
-    gaps = np.linalg.norm(solid[:, None] - predict(learnt)[sprite_colours(icon)], axis=2)
+    solid, floor = _solid_sprite_pixels(picture, seen), AFTERGLOW * seen.background
+    choices, expected = sprite_colours(icon), predict(learnt)
+    gaps = np.linalg.norm(np.maximum(solid, floor)[:, None] - np.maximum(expected[choices], floor), axis=2)
+    nearest = (gaps * DOUBTS[choices]).argmin(1)
     for index, colour in enumerate(ACTORS):
-        own = solid[(gaps.argmin(1) == index) & (gaps[:, index] < REACH)]
+        own = solid[(nearest == index) & (gaps[:, index] < REACH)]
         if len(own) >= LEAST_PIXELS:
-            note(colour, median(own))
+            rgb = median(own)
+            note(colour, np.where(rgb > floor, rgb, np.minimum(rgb, expected[colour])))
     return learnt
 
 
@@ -119,6 +124,11 @@ def _ink(part: Pixels, black: Pixels) -> Pixels | None:
     if np.count_nonzero(light > 30) < LEAST_PIXELS:
         return None
     return median(pixels[light > 0.75 * light.max()])
+
+
+def _is_crisp(part: Pixels, ink: Pixels) -> bool:
+    """A blurred cherry would be learnt as pale as the red ghost."""
+    return np.sum(abs(part - ink).max(2) < 3) >= 1.5 * LEAST_PIXELS
 
 
 def _hue(colours: Pixels) -> Pixels:

@@ -78,7 +78,8 @@ def learn_profile(
     image: Pixels, candidate: Candidate, origin: tuple[float, float] = (0, 0), scale: float = 1.0
 ) -> Profile:
     """From an RGB image whose top left is at `origin` on the screen, with `scale` pixels to one of the screen's."""
-    picture = Sampler(candidate.box, image.shape).sample(cv2.cvtColor(image, cv2.COLOR_RGB2BGRA))
+    bgra = cv2.cvtColor(image, cv2.COLOR_RGB2BGRA)
+    picture = Sampler(candidate.box, bgra).sample(bgra)
     picture = Sharpener(picture, candidate.maze).sharpen(picture)
     palette = colours.learn(picture, match_picture(picture), {})
     left, top, right, bottom = (np.array(candidate.box) / scale + np.tile(origin, 2)).round(2).tolist()

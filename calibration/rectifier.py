@@ -7,7 +7,7 @@ import numpy as np
 
 from . import colours
 from .profile import Profile
-from .repaint import CORRIDOR, DOOR, DOT_PLACE, WALL, repaint
+from .repaint import CORRIDOR, DOOR, DOT_PLACE, GLOW, WALL, repaint
 from .sampler import Sampler, region_of
 from .scenery import (
     BOTTOM,
@@ -26,6 +26,8 @@ from .scenery import (
 )
 from .sharpener import Sharpener
 
+LIVES_PART, ICON_PART = np.s_[BOTTOM + 1 : 184, :100], np.s_[BOTTOM + 1 : 184, 100:]
+SCORE_PART = np.s_[184:PANEL_BOTTOM]
 LESSON_EVERY = 31  # frames; odd, so as not to keep step with the ghosts' flicker
 
 
@@ -72,24 +74,23 @@ class Rectifier:
         return self._repaint(picture, seen)
 
     def _sample(self, grab: Pixels) -> Pixels:
-        if self._sampler is None or self._sampler.shape != grab.shape:
+        if not (self._sampler and self._sharpener and self._sampler.shape == grab.shape):
             left, top, width, height = self.region
             scale = np.tile((grab.shape[1] / width, grab.shape[0] / height), 2)
             box = (np.array(self.profile.box) - (left, top, left, top)) * scale
-            self._sampler = Sampler(tuple(box), grab.shape)
+            self._sampler = Sampler(tuple(box), grab)
         return self._sampler.sample(grab)
 
     def _repaint(self, picture: Pixels, seen: Match) -> Pixels:
         wall, shown = colours.wall_colour(seen, self._shown), self._shown.copy()
         shown[wall], shown[colours.BACKGROUND] = seen.wall, seen.background
         luma, plan, out = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), _plans()[seen.maze], self._indices
-        in_maze, on_black = np.array([colours.BACKGROUND, wall]), np.array([colours.BLACK, colours.BLACK])
-        for ground, inks, rows in (
-            (in_maze, colours.sprite_colours(self._icon), (TOP, BOTTOM)),
-            (on_black, np.array([colours.LIVES, self._icon]), (BOTTOM, colours.SCORE_ROW)),
-            (on_black, np.array([colours.SCORE]), (colours.SCORE_ROW, PANEL_BOTTOM)),
-        ):
-            repaint(picture, luma, plan, shown, ground, inks, rows, out)
+        repaint(picture, luma, plan, shown, wall, colours.sprite_colours(self._icon), out)
+        black = float(shown[colours.BLACK] @ LUMA)
+        for part, ink in ((LIVES_PART, colours.LIVES), (ICON_PART, self._icon), (SCORE_PART, colours.SCORE)):
+            # Each part of the panel is in one colour, so brightness alone tells its shape.
+            light = max(0.55 * (int(luma[part].max()) - black), GLOW)
+            out[part] = np.where(luma[part] > int(black + light), ink, colours.BLACK)
         return cv2.cvtColor(_IN_RGBA.take(out)[..., None].view(np.uint8), cv2.COLOR_RGBA2RGB)
 
 

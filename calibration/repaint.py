@@ -8,12 +8,12 @@ import numpy as np
 
 from ..game.kernel import inlined, kernel
 from ..game.record import Array
-from .scenery import LUMA, PANEL_BOTTOM, WIDTH
+from .colours import AFTERGLOW, BACKGROUND, DOUBTS
+from .scenery import BOTTOM, LUMA, TOP, WIDTH
 
 CORRIDOR, WALL, DOT_PLACE, DOOR = range(4)  # a plan's pixels; the pen's door is the one wall that sprites cross
 NONE = -1
 Rgb = tuple[float, float, float]
-Span = tuple[int, int]
 
 GLOW = 22  # the luma over the corridors' that may be part of a sprite or a dot
 SAME, REACH = 10, 55  # distances between colours
@@ -22,32 +22,29 @@ QUORUM = 60  # a vote weighs `REACH` less its distance
 
 
 @kernel
-def repaint(
-    picture: Array, luma: Array, plan: Array, shown: Array, ground: Array, inks: Array, rows: Span, out: Array
-) -> None:
-    """Write a colour's index to `out` for each pixel from `rows[0]` up to `rows[1]`.
+def repaint(picture: Array, luma: Array, plan: Array, shown: Array, wall_ink: int, inks: Array, out: Array) -> None:
+    """Write a colour's index to `out` for each pixel of the maze.
 
-    `shown` is each colour as the screen shows it, `ground` the colours of the corridors and the walls, and
-    `inks` those that sprites may have.
+    `shown` is each colour as the screen shows it, and `inks` are those that sprites may have.
     """
-    corridor_ink, wall_ink = ground[0], ground[1]
-    corridor, wall = _colour(shown, corridor_ink), _colour(shown, wall_ink)
+    corridor, wall = _colour(shown, BACKGROUND), _colour(shown, wall_ink)
     dark, half_lit = int(_luma(corridor)) + GLOW, int(_luma(corridor) + _luma(wall)) // 2
-    votes = np.zeros((PANEL_BOTTOM, WIDTH, 2), np.int8)  # the nearest ink, and its weight
-    voted = np.zeros(PANEL_BOTTOM + 2 * WINDOW, np.bool_)  # by row, within a window
-    doubtful, count = np.empty(PANEL_BOTTOM * WIDTH, np.int32), 0
-    for y in range(rows[0], rows[1]):
+    votes = np.zeros((BOTTOM, WIDTH, 2), np.int8)  # the nearest ink, and its weight
+    voted = np.zeros(BOTTOM + 2 * WINDOW, np.bool_)  # by row, within a window
+    doubtful, count = np.empty(BOTTOM * WIDTH, np.int32), 0
+    for y in range(TOP, BOTTOM):
         for x in range(WIDTH):
             place = plan[y, x]
             lit = (place == WALL) | (place == DOOR) | ((place == DOT_PLACE) & (luma[y, x] > half_lit))
-            out[y, x] = wall_ink if lit else corridor_ink
+            out[y, x] = wall_ink if lit else BACKGROUND
         for x in range(WIDTH):
             if (luma[y, x] < dark) | (plan[y, x] == WALL):
                 continue
             pixel = _pixel(picture, y, x)
             if _gap(pixel, wall) < SAME**2:
+                out[y, x] = wall_ink  # a dot, or a pear in the green maze
                 continue
-            ink, gap = _nearest(pixel, shown, inks)
+            ink, gap = _nearest(pixel, shown, inks, AFTERGLOW * corridor[2])
             if gap < min(_gap_to_blend(pixel, corridor, wall), REACH**2):
                 votes[y, x, 0] = ink
                 votes[y, x, 1] = REACH - np.sqrt(gap)
@@ -64,7 +61,7 @@ def repaint(
         winner = _poll(votes, y, x, tally) if voted[y + WINDOW] else NONE
         if winner != NONE:
             pixel, colour = _pixel(picture, y, x), _colour(shown, winner)
-            if out[y, x] == wall_ink and wall_ink != corridor_ink:
+            if out[y, x] == wall_ink:
                 if _gap(pixel, colour) < _gap(pixel, wall):
                     out[y, x] = winner
             elif luma[y, x] > 0.45 * _luma(corridor) + 0.55 * _luma(colour):
@@ -72,10 +69,12 @@ def repaint(
 
 
 @inlined
-def _nearest(pixel: Rgb, shown: Array, inks: Array) -> tuple[int, float]:
+def _nearest(pixel: Rgb, shown: Array, inks: Array, least_blue: float) -> tuple[int, float]:
     nearest, least = NONE, np.inf
     for ink in inks:
-        gap = _gap(pixel, _colour(shown, ink))
+        red, green, blue = _colour(shown, ink)
+        gap = _gap((pixel[0], pixel[1], max(pixel[2], least_blue)), (red, green, max(blue, least_blue)))
+        gap *= DOUBTS[ink] ** 2
         if gap < least:
             nearest, least = ink, gap
     return nearest, least
@@ -86,7 +85,7 @@ def _poll(votes: Array, y: int, x: int, tally: Array) -> int:
     """The ink of the sprite that a pixel lies in or beside."""
     tally[:] = 0
     winner = 0
-    for row in range(max(y - WINDOW, 0), min(y + WINDOW + 1, PANEL_BOTTOM)):
+    for row in range(max(y - WINDOW, 0), min(y + WINDOW + 1, BOTTOM)):
         for column in range(max(x - WINDOW, 0), min(x + WINDOW + 1, WIDTH)):
             if votes[row, column, 1]:
                 ink = votes[row, column, 0]

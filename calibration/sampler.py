@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from .scenery import BOTTOM, PANEL_BOTTOM, TOP, WIDTH, Box, Pixels, place
+from .scenery import BOTTOM, PANEL_BOTTOM, TOP, WIDTH, Box, Pixels, place, probes
 
 MOST_ROWS = 3  # of the screen, averaged for one of the game's, to even out scanlines
 
@@ -28,14 +28,23 @@ def region_of(box: Box) -> Region:
 
 
 class Sampler:
-    """For images of one shape, in which the maze fills `box`."""
+    """For BGRA images like this one, in which the maze fills `box`."""
 
-    def __init__(self, box: Box, shape: tuple[int, ...]) -> None:
-        self.shape = shape
-        count = min(max(floor((box[3] - box[1]) / (BOTTOM - TOP) + 0.02), 1), MOST_ROWS)
-        x, y = place(box, np.arange(WIDTH) + 0.5, (np.arange(PANEL_BOTTOM * count) + 0.5) / count)
-        rows, columns = y.astype(np.intp).clip(0, shape[0] - 1), x.astype(np.intp).clip(0, shape[1] - 1)
-        self._places = [rows[first::count, None] * shape[1] + columns for first in range(count)]
+    def __init__(self, box: Box, bgra: Pixels) -> None:
+        self.shape = bgra.shape
+        zoom = (box[3] - box[1]) / (BOTTOM - TOP)
+        count = min(max(floor(zoom + 0.02), 1), MOST_ROWS)
+        self._places = self._aim(box, 0.5 + (np.arange(count) - (count - 1) / 2) * max(1 / zoom, 0.2))
+        # Without scanlines the middle row is enough, and is the least likely to stray into the next pixel.
+        y, x, _ = probes()
+        if np.median(np.ptp(bgra.reshape(-1, 4)[self._places[:, y, x]], axis=0).max(1)) < 2:
+            self._places = self._aim(box, np.array([0.5]))
+
+    def _aim(self, box: Box, heights: Pixels) -> Pixels:
+        """`[height, y, x]`: flat indices of the screen's pixels at these heights within the game's."""
+        x, y = place(box, np.arange(WIDTH) + 0.5, heights[:, None] + np.arange(PANEL_BOTTOM))
+        rows, columns = y.astype(np.intp).clip(0, self.shape[0] - 1), x.astype(np.intp).clip(0, self.shape[1] - 1)
+        return rows[..., None] * self.shape[1] + columns
 
     def sample(self, bgra: Pixels) -> Pixels:
         """The game's rows down to the end of the panel, in RGB, with the screen's own colours."""

@@ -1,6 +1,7 @@
 """Made-up ways for the game to look on a desktop, each with its true box, to measure calibration against."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -77,11 +78,13 @@ class Look:
             blurred[..., 0] = cv2.GaussianBlur(yiq[..., 0], (5, 1), self.bleed / 4)
             picture = cv2.transform(blurred, np.linalg.inv(TO_YIQ))
         window = cv2.resize(picture.clip(0, 255).astype(np.uint8), self.size, interpolation=SCALINGS[self.scaling])
-        if self.scanlines:
-            phase = (np.arange(self.size[1]) + 0.5) * HEIGHT / self.size[1]
-            shade = 1 - self.scanlines * (0.5 - 0.5 * np.sin(2 * np.pi * phase))
-            window = (window * shade.astype(np.float32)[:, None, None]).astype(np.uint8)
-        return window
+        return cv2.multiply(window, self._shade, scale=1 / 255) if self.scanlines else window
+
+    @cached_property
+    def _shade(self) -> Pixels:
+        phase = (np.arange(self.size[1]) + 0.5) * HEIGHT / self.size[1]
+        rows = 255 * (1 - self.scanlines * (0.5 - 0.5 * np.sin(2 * np.pi * phase)))
+        return np.tile(rows.astype(np.uint8)[:, None, None], (1, self.size[0], 3))
 
     def screenshot(self, frame: Pixels) -> Pixels:
         """The window on a cluttered desktop. Any part of it that is past the edges is cut off."""
