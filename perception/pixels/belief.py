@@ -28,7 +28,7 @@ class Trail(Record):
     heading: Int8
     age: Int32  # frames since
     nameless: Bool  # last seen blue, so it may have been taken for another
-    odds: Annotated[Array, np.float64, PLANS]
+    odds: Annotated[Array, np.float64, 2, PLANS]  # if the chase has not lately been called off, and if it has
     # The moment of its first turn since.
     turned: Bool
     pacman_x: Int16
@@ -54,6 +54,7 @@ class Belief(Record):
     slip_rate: Float  # how often the count of frames has lately been wrong
     skew_x: Float  # how far off their tracks sprites have lately been drawn
     skew_y: Float
+    called_off: Float  # the chance that the ghosts have lately all been sent to corners
     trails: Annotated[Sequence[Trail], Trail, GHOST_COUNT]
     dissent: Annotated[Array, np.int8, MAX_CELLS]  # frames in a row that the screen has disagreed on a dot
     score: Int32

@@ -9,13 +9,14 @@ import numpy as np
 from ...game.atari import CENTRE
 from ...game.kernel import inlined, kernel
 from ...game.maze import Maze
-from ...game.state import Game, Phase
+from ...game.state import TICK, Game, Phase
 from ...game.world import GHOST_COUNT, World
 from .art import EYES, MOUTHS
 from .belief import CYCLE, Belief, gap, pass_frame
 from .observation import LIT, Observation, Sighting
 
 MOUTH_BY_BEAT = np.array([0, 1, 2, 1])  # four frames each
+BLUE_BEAT = 2  # the frame of each tick on which blue time runs down
 
 # Costs, in pixels of error.
 WRONG_SIGN = 2.0
@@ -54,8 +55,17 @@ def set_clock(belief: Belief, world: World, seen: Observation, frames: int, firs
     slipped = (game.clock + frames) % CYCLE != best
     rate = belief.slip_rate + (slipped - belief.slip_rate) / SLIP_MEMORY
     belief.slip_rate = min(max(rate, LEAST_SLIP_RATE), MOST_SLIP_RATE)
-    game.clock += (best - elapsed[best] - game.clock) % CYCLE
+    _move_clock(game, (best - elapsed[best] - game.clock + CYCLE // 2) % CYCLE - CYCLE // 2)
     return elapsed[best]
+
+
+@inlined
+def _move_clock(game: Game, shift: int) -> None:
+    """A tick of blue time must neither be skipped nor counted twice."""
+    if game.blue_ticks and game.phase == Phase.PLAY:
+        ticks = (game.clock + shift - BLUE_BEAT) // TICK - (game.clock - BLUE_BEAT) // TICK
+        game.blue_ticks = max(game.blue_ticks - ticks, 1)
+    game.clock += shift if game.clock + shift >= 0 else shift + CYCLE
 
 
 @kernel

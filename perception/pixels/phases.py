@@ -15,7 +15,7 @@ from ...simulator.atari.rules import (
 from ...simulator.atari.steering import DOOR_X
 from .belief import Belief, gap
 from .observation import Observation, Sighting
-from .plans import adopt_likeliest, expect_scatter
+from .plans import expect_scatter
 from .trails import restart_trail
 
 MOVED = 2  # pixels; one may be blur
@@ -37,6 +37,7 @@ def begin_life(belief: Belief, maze: Maze) -> None:
     game = belief.game
     start_life(game, maze)
     pause(game, Phase.INTRO, game.wait)
+    belief.called_off = 0.0
     belief.phase, belief.phase_age, belief.still, belief.ghostless = Phase.INTRO, SETTLING, 0, 0
     for index in range(GHOST_COUNT):
         ghost, trail = game.ghosts[index], belief.trails[index]
@@ -44,7 +45,6 @@ def begin_life(belief: Belief, maze: Maze) -> None:
         expect_scatter(trail)
         trail.nameless = False
         _mark(belief.marks[index], ghost.x, ghost.y)
-    adopt_likeliest(game.ghosts[GHOST_COUNT - 1], belief.trails[GHOST_COUNT - 1])
     _mark(belief.marks[GHOST_COUNT], game.pacman.x, game.pacman.y)
 
 

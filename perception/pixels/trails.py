@@ -100,7 +100,7 @@ def see_ghost(belief: Belief, maze: Maze, index: int, x: int, y: int, eyes: bool
     if eyes:
         ghost.mode, ghost.corner, ghost.count, ghost.doubt = Mode.EYES, 0, 0, 0
     else:
-        adopt_likeliest(ghost, trail)
+        adopt_likeliest(belief, index)
 
 
 @inlined
