@@ -79,6 +79,7 @@ class Game(Record):
     lives: Int8  # with the one in play; 0 at game over
     level: Int16  # from 1
     dots_left: Int16  # pills included
+    wave_clock: Int16  # in the arcade: frames of this life, as far as the ghosts' last change of mode
     clock: Int32  # frames; speeds follow its low five bits
     score: Int32
     dots: Annotated[Array, np.uint64, DOT_WORDS]  # one bit a cell, pills included

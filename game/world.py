@@ -7,10 +7,12 @@ from typing import Annotated
 import numpy as np
 
 from .maze import Maze
-from .record import Array, Float, Int8, Record
+from .record import Array, Bool, Float, Int8, Int16, Record
 
 MAZE_COUNT = 4
 GHOST_COUNT = 4
+MAX_TILES = 32  # a side, in an arcade maze
+MOUTHS = 4
 
 
 class Rules(IntEnum):
@@ -28,3 +30,12 @@ class World(Record):
     fruit_pace: Float
     reach: Float  # frames of her travel within which a ghost touches her
     mazes: Annotated[Sequence[Maze], Maze, MAZE_COUNT]
+
+    # The rest is the arcade's alone.
+    thesis: Bool  # equal speeds, no pills or fruit, and teams of ghosts may turn back anywhere
+    width: Int16  # pixels
+    height: Int16
+    pen_x: Int16  # its middle, straight below the way out
+    pen_y: Int16
+    tiles: Annotated[Array, np.uint8, MAZE_COUNT, MAX_TILES, MAX_TILES]  # each maze's characters
+    mouths: Annotated[Array, np.int16, MAZE_COUNT, MOUTHS]  # the cells by which fruit comes and goes

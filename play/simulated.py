@@ -5,19 +5,26 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from ..agents.agent import CompiledAgent
+from ..agents.agent import Agent, CompiledAgent
 from ..agents.registry import make_agent, think
 from ..bridge.ale import STICKY
-from ..game.direction import NONE
+from ..game.arcade import Drawing
+from ..game.direction import NONE, Direction, opposite
+from ..game.errors import InputError
 from ..game.game_state import GameState
 from ..game.kernel import kernel
 from ..game.record import Array, Box, Float, Int8, Int64, Record
 from ..game.state import Game, Phase
-from ..game.world import World
+from ..game.world import Rules, World
 from ..perception.tracker import MAX_DELAY, note_stick, predict
+from ..simulator.arcade.team import Team
+from ..simulator.arcade.teamplay import step_against
 from ..simulator.dice import chance
 from ..simulator.rules import new_game, step, world_named
 from .loop import MAX_FRAMES
+from .teams import CLASSIC, load_team
+
+OSCILLATION = 16  # frames within which turning back a second time counts as an oscillation
 
 
 class Conditions(NamedTuple):
@@ -25,6 +32,8 @@ class Conditions(NamedTuple):
     max_frames: int = MAX_FRAMES
     delay: int = 0
     sticky: float = STICKY
+    ghosts: str = CLASSIC  # in the arcade: a team's name, or its file's
+    maze: Drawing | None = None  # in the arcade: one to play in place of its four
 
 
 class Result(NamedTuple):
@@ -36,25 +45,50 @@ class Result(NamedTuple):
 
 def simulate(agent: str, params: Mapping[str, object], seed: int, conditions: Conditions = Conditions()) -> Result:  # noqa: B008
     """One game from its start."""
-    return play_out(agent, params, new_game(world_named(conditions.game), seed), conditions)
+    return play_out(agent, params, new_game(world_named(conditions.game, conditions.maze), seed), conditions)
 
 
 def play_out(agent: str, params: Mapping[str, object], state: GameState, conditions: Conditions) -> Result:
     """Play on from any state, which is left as the game ends."""
-    player, worlds = make_agent(agent, params), state.worlds
-    consoles, shown = Console.box(), Game.box()
-    console = consoles[0]
-    console.game, console.delay, console.sticky = state.game, conditions.delay, conditions.sticky
-    console.stick = console.sent[:] = NONE
-    for index in range(conditions.delay + 1):
-        console.past[index] = state.game
-    if isinstance(player, CompiledAgent):
-        _run(player.minds, consoles, shown, worlds, conditions.max_frames)
-    else:
-        while _observe(consoles, shown, worlds, conditions.max_frames):
-            _apply(consoles, worlds, int(player.decide(GameState(shown, worlds))))
-    state.games[0] = console.game
-    return Result(state.score, int(console.frames), state.levels_cleared, state.phase == Phase.OVER)
+    match = Match(make_agent(agent, params), state, conditions)
+    match.play(conditions.max_frames)
+    return match.result()
+
+
+class Match:
+    """A game that can be played a stretch at a time. `state` is kept up to date."""
+
+    def __init__(self, player: Agent, state: GameState, conditions: Conditions) -> None:
+        self.player, self.state, self._max_frames = player, state, conditions.max_frames
+        self._consoles, self._shown = Console.box(), Game.box()
+        self._teams = None if conditions.ghosts == CLASSIC else load_team(conditions.ghosts)
+        if self._teams is not None and state.worlds[0].rules != Rules.ARCADE:
+            raise InputError("The 2600's game has its own ghosts only. Choose the game arcade or thesis.")
+        console = self.console = self._consoles[0]
+        console.game, console.delay, console.sticky = state.game, conditions.delay, conditions.sticky
+        console.stick = console.sent[:] = NONE
+        console.last_reversal = -OSCILLATION - 1
+        for index in range(conditions.delay + 1):
+            console.past[index] = state.game
+
+    def play(self, frames: int) -> bool:
+        """Returns whether the game goes on."""
+        consoles, shown, worlds = self._consoles, self._shown, self.state.worlds
+        until = min(int(self.console.frames) + frames, self._max_frames)
+        if isinstance(self.player, CompiledAgent):
+            _run(self.player.minds, consoles, shown, worlds, self._teams, until)
+        else:
+            while _observe(consoles, shown, worlds, until):
+                stick = self.player.decide(GameState(shown, worlds))
+                if not isinstance(stick, Direction):
+                    raise InputError(f"The agent returned {stick!r}. It must return a Direction.")
+                _apply(consoles, worlds, self._teams, int(stick))
+        self.state.games[0] = self.console.game
+        return until < self._max_frames and self.state.phase != Phase.OVER
+
+    def result(self) -> Result:
+        state = self.state
+        return Result(state.score, int(self.console.frames), state.levels_cleared, state.phase == Phase.OVER)
 
 
 class Console(Record):
@@ -64,15 +98,24 @@ class Console(Record):
     frames: Int64
     delay: Int64
     sticky: Float
+    oscillations: Int64
+    last_reversal: Int64  # its frame
     stick: Int8  # where it really is
     sent: Annotated[Array, np.int8, MAX_DELAY + 1]
     past: Annotated[Array, Game, MAX_DELAY + 1]  # a ring of the last `delay` + 1 states
 
 
 @kernel
-def _run(minds: Box[Any], consoles: Box[Console], shown: Box[Game], worlds: Box[World], max_frames: int) -> None:
+def _run(
+    minds: Box[Any],
+    consoles: Box[Console],
+    shown: Box[Game],
+    worlds: Box[World],
+    teams: Box[Team] | None,
+    max_frames: int,
+) -> None:
     while _observe(consoles, shown, worlds, max_frames):
-        _apply(consoles, worlds, think(minds, shown, worlds))
+        _apply(consoles, worlds, teams, think(minds, shown, worlds))
 
 
 @kernel
@@ -85,11 +128,18 @@ def _observe(consoles: Box[Console], shown: Box[Game], worlds: Box[World], max_f
 
 
 @kernel
-def _apply(consoles: Box[Console], worlds: Box[World], stick: int) -> None:
+def _apply(consoles: Box[Console], worlds: Box[World], teams: Box[Team] | None, stick: int) -> None:
     console = consoles[0]
     note_stick(console.sent, stick, 1)
     if not chance(console.game, console.sticky):
         console.stick = stick
-    step(console.game, worlds[0], console.stick)
+    heading, playing = console.game.pacman.heading, console.game.phase == Phase.PLAY
+    if teams is None:  # settled as it compiles, so that a game without a team never compiles theirs
+        step(console.game, worlds[0], console.stick)
+    else:
+        step_against(console.game, worlds[0], teams[0], console.stick)
+    if playing and console.game.pacman.heading == opposite(heading):
+        console.oscillations += console.frames - console.last_reversal <= OSCILLATION
+        console.last_reversal = console.frames
     console.past[console.frames % (console.delay + 1)] = console.game
     console.frames += 1

@@ -1,0 +1,156 @@
+"""The arcade's world: mazes of 8-pixel tiles, its own four or one from a user's file."""
+
+import re
+from functools import lru_cache
+from importlib.resources import files
+from pathlib import Path
+from statistics import mode
+
+import numpy as np
+
+from .direction import DOWN, RIGHT
+from .errors import InputError
+from .files import read_text
+from .maze import DOOR, DOT, MAX_CELLS, MAX_PILLS, PILL, START, Cell, Geometry, lay_out
+from .record import Box
+from .world import MAX_TILES, MAZE_COUNT, MOUTHS, Rules, World
+
+TILE, MIDDLE = 8, 4  # pixels: a tile's side, and its centre
+PEN_DEPTH = 3  # tiles from the cell outside a full-sized pen to its middle
+
+WALL, EMPTY, TUNNEL, GATE, VOID = "#", " ", "~", "=", "_"
+OPEN = (DOT, PILL, EMPTY, TUNNEL, START, DOOR)
+LEGEND = "# wall, . dot, o pill, space corridor, ~ tunnel, P her start, G the ghosts', = the pen's gate, _ nothing"
+FORMAT = 1
+MAX_BYTES = 16_000
+
+Drawing = tuple[str, ...]
+Place = tuple[int, int]  # row, column
+
+
+def drawing(maze: int) -> Drawing:
+    return parse_maze((files(__package__) / "mazes" / f"arcade-{maze}.txt").read_text(encoding="utf-8"))
+
+
+def read_maze(path: Path) -> Drawing:
+    text = read_text(path, "maze", MAX_BYTES)
+    try:
+        return parse_maze(text)
+    except InputError as error:
+        raise InputError(f"In {path}, {error}") from None
+
+
+def parse_maze(text: str) -> Drawing:
+    """The rows of a playable maze. Corridors that she can't reach become nothing."""
+    lines = list(enumerate(re.split(r"\r\n?|\n", text.rstrip("\r\n")), 1))
+    if version := re.fullmatch(r"\s*format\s*=\s*(\S+)\s*", lines[0][1]):
+        if version[1] != str(FORMAT):
+            raise InputError(f"line 1: the maze has format {version[1]}, and this wakka reads {FORMAT}. Upgrade wakka.")
+        del lines[0]
+    drawn = [index for index, (_, line) in enumerate(lines) if line.strip()]
+    if not drawn:
+        raise InputError(f"line 1: there is no maze. Draw one with: {LEGEND}.")
+    first, rows = lines[drawn[0]][0], [line for _, line in lines[drawn[0] : drawn[-1] + 1]]
+    rows = _squared(rows, first)
+    _check_counts(rows, first)
+    reached = _reach(rows)
+    for row, column in _find(rows, DOT, PILL, DOOR):
+        if (row, column) not in reached:
+            what = {DOT: "dot", PILL: "pill", DOOR: "ghosts' start"}[rows[row][column]]
+            raise InputError(f"line {first + row}: the {what} in column {column + 1} is unreachable. Open a way to it.")
+    if len(reached) > MAX_CELLS:
+        line = first + sorted(reached)[MAX_CELLS][0]
+        raise InputError(f"line {line}: the maze passes the limit of {MAX_CELLS} open tiles. Wall some up.")
+    tiles = [list(row) for row in rows]
+    for row, column in set(_find(rows, *OPEN)) - set(reached):
+        tiles[row][column] = VOID
+    if not _find(rows, DOOR):
+        row, column = reached[-1]  # the farthest from her
+        tiles[row][column] = DOOR
+    if not _find(["".join(row) for row in tiles], DOT, PILL):
+        raise InputError(f"line {first}: the maze that starts here has no dots to eat. Add some, as {DOT}")
+    return tuple("".join(row) for row in tiles)
+
+
+def _squared(rows: list[str], first: int) -> list[str]:
+    """The rows without any spaces past the maze's right edge."""
+    width = mode(len(row.rstrip()) for row in rows if row.strip())
+    limit = f"A maze is 3 to {MAX_TILES} tiles wide and at most {MAX_TILES} high."
+    if len(rows) > MAX_TILES:
+        raise InputError(f"line {first + MAX_TILES}: too many rows. {limit}")
+    if not 3 <= width <= MAX_TILES:
+        raise InputError(f"line {first}: the rows are {width} wide. {limit}")
+    for line, row in enumerate(rows, first):
+        for column, mark in enumerate(row.rstrip().ljust(1) + row[len(row.rstrip()) : width], 1):
+            if mark not in (*OPEN, WALL, GATE, VOID):
+                raise InputError(f"line {line}: unknown character {mark!r} in column {column}. Use: {LEGEND}.")
+        if not len(row.rstrip()) <= width <= len(row):
+            raise InputError(
+                f"line {line}: ragged row of {len(row)} characters, where most have {width}. Make them equal. "
+                f"If your editor trims spaces, end a tunnel with {TUNNEL}."
+            )
+    return [row[:width] for row in rows]
+
+
+def _check_counts(rows: list[str], first: int) -> None:
+    if not _find(rows, START):
+        raise InputError(f"lines {first} to {first + len(rows) - 1}: there is no start. Mark hers with {START}.")
+    for mark, most in ((START, 1), (DOOR, 1), (PILL, MAX_PILLS)):
+        for row, column in _find(rows, mark)[most:]:
+            raise InputError(f"line {first + row}: one {mark} too many, in column {column + 1}. The limit is {most}.")
+
+
+def _find(rows: list[str] | Drawing, *marks: str) -> list[Place]:
+    return [(row, column) for row, line in enumerate(rows) for column, mark in enumerate(line) if mark in marks]
+
+
+def _reach(rows: list[str]) -> list[Place]:
+    """The tiles that she can reach, the nearest first."""
+    reached = _find(rows, START)
+    unseen, width = set(_find(rows, *OPEN)) - set(reached), len(rows[0])
+    for row, column in reached:
+        for place in ((row - 1, column), (row + 1, column), (row, (column - 1) % width), (row, (column + 1) % width)):
+            if place in unseen:
+                unseen.remove(place)
+                reached.append(place)
+    return reached
+
+
+@lru_cache(maxsize=4)
+def arcade_world(thesis: bool = False, custom: Drawing | None = None) -> Box[World]:
+    """With `custom`, every level is played on that maze."""
+    worlds = World.box()
+    world = worlds[0]
+    world.rules, world.thesis = Rules.ARCADE, thesis
+    world.tile_width = world.tile_height = TILE
+    world.ghost_pace[:] = 1.0 if thesis else 1.05
+    world.blue_pace, world.fruit_pace, world.reach = 1.7, 2.0, 5.0
+    for index in range(MAZE_COUNT):
+        rows = custom or drawing(index)
+        _build(world, index, tuple(row.replace(PILL, DOT) for row in rows) if thesis else rows)
+    return worlds
+
+
+def _build(world: World, index: int, rows: Drawing) -> None:
+    height, width = len(rows), len(rows[0])
+    world.height, world.width = TILE * height, TILE * width
+    world.tiles[index, :height, :width] = [list(row.encode()) for row in rows]
+    cell_of = {place: cell for cell, place in enumerate(_find(rows, *OPEN))}
+    cells = [Cell(TILE * column + MIDDLE, TILE * row + MIDDLE, rows[row][column]) for row, column in cell_of]
+    edges = [
+        (cell, heading, cell_of[place])
+        for (row, column), cell in cell_of.items()
+        for heading, place in ((RIGHT, (row, (column + 1) % width)), (DOWN, (row + 1, column)))
+        if place in cell_of
+    ]
+    maze = world.mazes[index]
+    lay_out(maze, cells, edges, Geometry(speed_across=1.0, speed_upright=1.0, left=0, width=world.width))
+    mouths = [cell for (_, column), cell in cell_of.items() if column in (0, width - 1)]
+    world.mouths[index] = np.resize(mouths or [maze.door], MOUTHS)
+
+    ((row, column),) = _find(rows, DOOR)
+    below = "".join(line[column] for line in rows[row + 1 :])
+    depth = len(below) - len(below.lstrip(GATE + VOID)) if below.startswith(GATE) else 0
+    wide = depth and rows[row + 1][column : column + 2] == 2 * GATE and (row, column + 1) in cell_of
+    world.pen_x = TILE * column + (TILE if wide else MIDDLE)
+    world.pen_y = TILE * (row + min(depth, PEN_DEPTH)) + MIDDLE

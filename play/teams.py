@@ -1,0 +1,119 @@
+"""Teams of ghosts by name, or from a TOML file."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from ..agents.parameters import Parameter
+from ..game.errors import InputError
+from ..game.files import read_text
+from ..game.maze import NO_CELL
+from ..game.record import Box
+from ..game.state import GHOST_NAMES
+from ..simulator.arcade.team import Acceptance, Proposal, Team
+
+FORMAT = 1
+MAX_BYTES = 16_000
+CLASSIC = "classic"
+
+RULES = {
+    setting: {rule.name.lower().replace("_", "-"): rule for rule in kind}
+    for setting, kind in (("proposal", Proposal), ("acceptance", Acceptance))
+}
+OF_GHOST = (
+    Parameter("temperature", 1000, 0.001, 1e9),
+    Parameter("cooling", 0.98, 0.001, 1),
+    Parameter("epsilon", 0.4, 0, 1),
+    Parameter("separation", 1, 0, 8, whole=True),
+)
+OF_COLONY = (
+    Parameter("ants", 10, 1, 1000, whole=True),
+    Parameter("greed", 0.5, 0, 1),
+    Parameter("evaporation", 0.2, 0, 1),
+)
+VSA_TEMPERATURE = 10
+
+# The thesis gives red's and cyan's constants. Pink takes red's, and orange takes cyan's.
+_WARM = {"cooling": 0.985, "epsilon": 0.3}
+_BLOCKER = {"acceptance": "blocking"}
+TEAMS: dict[str, dict[str, Any]] = {
+    CLASSIC: {"proposal": "classic"},
+    "hill-climb": {"acceptance": "hill-climb"},
+    "vsa": {"acceptance": "vsa"},
+    "reverse-vsa": {"acceptance": "reverse-vsa"},
+    "msa": {},
+    "flanking": {"cyan": _WARM, "orange": _WARM},
+    "blocking": _BLOCKER | {"cyan": _WARM, "orange": _WARM},
+    "pincer": {"cyan": _WARM, "pink": _BLOCKER, "orange": _WARM | _BLOCKER},
+    "ant-colony": {"proposal": "ants"},
+}
+
+
+def load_team(name: str) -> Box[Team]:
+    """A built-in team, or the one in the file of that name."""
+    if name in TEAMS:
+        return make_team(TEAMS[name])
+    if not name.lower().endswith(".toml") and not Path(name).is_file():
+        raise InputError(f"There is no team called {name!r}. Choose from {', '.join(TEAMS)}, or give a .toml file.")
+    text = read_text(Path(name), "team file", MAX_BYTES)
+    try:
+        settings = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f'{name} is not valid TOML: {error}. Write each line like: acceptance = "msa"') from None
+    if (version := settings.pop("format", FORMAT)) != FORMAT:
+        raise InputError(f"{name} has format {version!r}, and this wakka reads format {FORMAT}. Upgrade wakka.")
+    for key, value in settings.items():
+        nested = key in GHOST_NAMES and isinstance(value, dict)
+        for setting, given in value.items() if nested else [(key, value)]:
+            try:
+                _checked(setting, given, OF_GHOST if nested else OF_GHOST + OF_COLONY)
+            except InputError as error:
+                raise InputError(f"In {name}, line {_line_of(text, key, setting)}: {error}") from None
+    return make_team(settings)
+
+
+def make_team(settings: Mapping[str, Any]) -> Box[Team]:
+    """Settings at the top level are every ghost's, unless the table of its colour has its own."""
+    teams = Team.box()
+    colony = teams[0].colony
+    colony.planned_at[:] = NO_CELL
+    for parameter in OF_COLONY:
+        setattr(colony, parameter.name, parameter.checked(settings.get(parameter.name, parameter.default)))
+    for member, colour in zip(teams[0].members, GHOST_NAMES, strict=True):
+        given = {**settings, **settings.get(colour, {})}
+        defaults = {each.name: each.default for each in OF_GHOST} | {"proposal": "both", "acceptance": "msa"}
+        if given.get("proposal") in ("classic", "ants"):
+            defaults |= {"acceptance": "always", "separation": 0}
+        if given.get("acceptance") in ("vsa", "reverse-vsa"):
+            defaults["temperature"] = VSA_TEMPERATURE
+        for name, default in defaults.items():
+            setattr(member, name, _checked(name, given.get(name, default), OF_GHOST))
+    return teams
+
+
+def _checked(name: str, value: object, parameters: Iterable[Parameter]) -> float:
+    numbers = {parameter.name: parameter for parameter in parameters}
+    if name in numbers:
+        return numbers[name].checked(value)
+    if name in GHOST_NAMES:
+        raise InputError(f"{name} must head a table of its own. Write [{name}], and its settings below.")
+    if name not in RULES:
+        known = [*RULES, *numbers]
+        close = difflib.get_close_matches(name.lower(), [*known, *GHOST_NAMES], 1)
+        remedy = f"Did you mean {close[0]}?" if close else f"Use {', '.join(known)}, or {', '.join(GHOST_NAMES)}."
+        raise InputError(f"there is no setting or ghost called {name!r} here. {remedy}")
+    if not isinstance(value, str) or value not in RULES[name]:
+        raise InputError(f"there is no {name} called {value!r}. Choose from {', '.join(RULES[name])}.")
+    return RULES[name][value]
+
+
+def _line_of(text: str, table: str, key: str) -> int:
+    """Where `key` is set, at or after the first mention of `table`. tomllib keeps no positions."""
+    lines, found = [line.partition("#")[0] for line in text.split("\n")], 0
+    for word in (table, key):
+        pattern = re.compile(rf"(?<![\w-]){re.escape(word)}[\"']?\s*[=.\]]")
+        found = next((index for index in range(found, len(lines)) if pattern.search(lines[index])), found)
+    return found + 1

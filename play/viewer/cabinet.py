@@ -1,0 +1,126 @@
+"""The arcade-style game's screen, painted from its state, since it has no emulator to draw it."""
+
+import cv2
+import numpy as np
+from PIL import Image as Pillow
+from PIL import ImageDraw, ImageFont
+
+from ...agents.agent import Thoughts
+from ...game.arcade import GATE, OPEN, TILE, VOID, WALL
+from ...game.direction import Direction
+from ...game.game_state import GameState
+from ...game.state import TICK, Mode, Phase
+from ...simulator.arcade.rules import DYING_TICKS, FIRST_GHOST_POINTS
+from . import sprites
+from .scene import Image, Lens, Scene
+
+BAR, LEAST_WIDTH = 12, 224  # pixels: the lines above and below the maze, and the width that their text needs
+ZOOM = 3
+FLOOR = (0, 0, 6)  # not quite black, so that the viewer can tell the corridors
+WHITE, YELLOW, RED, CYAN, PINK = (235, 235, 255), (255, 235, 0), (255, 40, 40), (0, 235, 255), (255, 184, 255)
+# By maze: the walls, their edges and the dots.
+COLOURS = (
+    ((255, 184, 174), (255, 0, 0), WHITE),
+    ((71, 184, 255), WHITE, YELLOW),
+    ((222, 151, 81), WHITE, RED),
+    ((33, 33, 255), (255, 184, 81), WHITE),
+)
+FLASHING_TICKS = 15  # of blue time
+
+
+class Cabinet:
+    def __init__(self, title: str) -> None:
+        self._title, self._font = title, ImageFont.load_default_imagefont()
+        self._backdrops: dict[tuple[int, bool], Pillow.Image] = {}
+
+    def shoot(self, state: GameState, stick: Direction, thoughts: Thoughts, banner: str = "") -> Scene:
+        game, world = state.game, state.worlds[0]
+        width, height = max(int(world.width), LEAST_WIDTH), int(world.height) + 2 * BAR
+        left = (width - int(world.width)) // 2
+        key = state.maze, state.phase == Phase.LEVEL_CHANGE and game.wait % 4 >= 2
+        if key not in self._backdrops:
+            self._backdrops[key] = Pillow.fromarray(_backdrop(state, flashing=key[1]))
+        maze = self._backdrops[key].copy()
+        _paint_dots(maze, state)
+        _paint_actors(maze, state)
+        frame = Pillow.new("RGB", (width, height))
+        frame.paste(maze, (left, BAR))
+        self._write_bars(frame, state)
+        if state.phase == Phase.EATING:
+            x, y = state.pacman
+            self._write(frame, str(FIRST_GHOST_POINTS << int(game.ghosts_eaten) - 1), x + left, y + BAR, CYAN)
+        if words := banner or {Phase.INTRO: "READY!", Phase.OVER: "GAME OVER"}.get(state.phase):
+            below_pen = min(int(world.pen_y) + 3 * TILE, int(world.height) - TILE)
+            colour = RED if state.phase == Phase.OVER else YELLOW
+            self._write(frame, words, width // 2, below_pen + BAR, colour, boxed=True)
+        return Scene([np.asarray(frame)], Lens((left, BAR), (ZOOM, ZOOM), FLOOR), state.copy(), stick, thoughts)
+
+    def _write_bars(self, frame: Pillow.Image, state: GameState) -> None:
+        pen = ImageDraw.Draw(frame)
+        pen.text((4, 0), f"{state.score:,}", WHITE, self._font)
+        self._write(frame, self._title, frame.width // 2, BAR // 2, PINK)
+        level = f"LEVEL {state.level}"
+        pen.text((frame.width - 4 - self._font.getlength(level), frame.height - BAR), level, WHITE, self._font)
+        for spare in range(state.lives - 1):
+            sprites.stamp(frame, sprites.pacman(Direction.RIGHT, 40, radius=4), 8 + 12 * spare, frame.height - BAR // 2)
+
+    def _write(self, frame: Pillow.Image, text: str, x: int, y: int, colour: tuple[int, ...], boxed: bool = False) -> None:
+        text = text.encode("latin-1", "replace").decode("latin-1")  # all that the font has
+        pen, half = ImageDraw.Draw(frame), self._font.getlength(text) // 2
+        if boxed:
+            pen.rectangle((x - half - 3, y - 6, x + half + 2, y + 5), "black")
+        pen.text((x - half, y - 6), text, colour, self._font)
+
+
+def _backdrop(state: GameState, flashing: bool) -> Image:
+    world = state.worlds[0]
+    tiles = world.tiles[state.maze, : world.height // TILE, : world.width // TILE]
+
+    def pixels(*marks: str) -> Image:
+        return np.isin(tiles, [ord(mark) for mark in marks]).repeat(TILE, 0).repeat(TILE, 1).astype(np.uint8)
+
+    square = np.ones((7, 7), np.uint8)
+    floor = cv2.dilate(pixels(*OPEN), square)  # wider than its tiles, as the actors are
+    walls = pixels(WALL) & ~floor
+    thick = cv2.morphologyEx(walls, cv2.MORPH_OPEN, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5)))
+    walls = thick | walls & ~cv2.dilate(thick, square)  # corners rounded, and thin walls kept
+    fill, edge, _ = ((0, 0, 0), WHITE, WHITE) if flashing else COLOURS[state.maze]
+    picture = np.zeros((*walls.shape, 3), np.uint8)
+    picture[floor & ~pixels(VOID) > 0] = FLOOR
+    picture[walls > 0] = edge
+    picture[cv2.erode(walls, None, borderValue=[0]) > 0] = fill  # pyright: ignore[reportArgumentType, reportCallIssue]
+    gate = pixels(GATE)
+    gate[np.arange(len(gate)) % TILE // 2 != 2] = 0
+    picture[gate > 0] = PINK
+    return picture
+
+
+def _paint_dots(maze: Pillow.Image, state: GameState) -> None:
+    pen, colour = ImageDraw.Draw(maze), COLOURS[state.maze][2]
+    for x, y in state.dots:
+        pen.rectangle((x - 1, y - 1, x, y), colour)
+    if state.game.clock % 24 < 14 or state.phase != Phase.PLAY:
+        for x, y in state.pills:
+            pen.ellipse((x - 4, y - 4, x + 3, y + 3), colour)
+
+
+def _paint_actors(maze: Pillow.Image, state: GameState) -> None:
+    game, phase = state.game, state.phase
+    clock, (x, y) = int(game.clock), state.pacman
+    dying = (DYING_TICKS - int(game.wait)) * TICK + clock % TICK if phase == Phase.DYING else 0  # frames
+    if state.fruit and not dying:
+        sprites.stamp(maze, sprites.fruit(int(game.fruit.kind)), state.fruit[0], state.fruit[1] - clock // 8 % 2)
+    if dying > 20:  # she spins, and shrinks away
+        sprites.stamp(maze, sprites.pacman(Direction(dying // 6 % 4), 45, min(6, 12 - dying // 9)), x, y)
+    elif phase not in (Phase.EATING, Phase.OVER):
+        sprites.stamp(maze, sprites.pacman(state.heading, (8, 30, 55, 30)[(x + y) // 2 % 4]), x, y)
+    if dying > 20 or phase in (Phase.LEVEL_CHANGE, Phase.OVER):
+        return
+    flashing = game.blue_ticks < FLASHING_TICKS and game.blue_ticks % 4 < 2
+    for ghost in state.ghosts:
+        if phase == Phase.EATING and ghost.mode == Mode.EYES and abs(ghost.x - x) + abs(ghost.y - y) < TILE:
+            continue  # its points stand in its place
+        look = "eyes" if ghost.mode >= Mode.EYES else ghost.name
+        look = ("white" if flashing else "blue") if ghost.edible else look
+        bob = abs(clock // 3 % 10 - 5) - 2 if ghost.mode == Mode.PEN else 0
+        sprites.stamp(maze, sprites.ghost(look, ghost.heading, clock // 8 % 2), ghost.x, ghost.y + bob)

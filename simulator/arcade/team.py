@@ -1,0 +1,69 @@
+"""A team of ghosts: each one's rules and memory. It lives outside `Game`, which searches copy."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Annotated
+
+import numpy as np
+
+from ...game.arcade import TILE
+from ...game.kernel import inlined
+from ...game.maze import MAX_CELLS, Maze
+from ...game.record import Array, Float, Int8, Int16, Int32, Record
+from ...game.world import GHOST_COUNT
+
+MAX_ROUTE = 64  # tiles that an ant walks before it gives up
+
+
+class Proposal(IntEnum):
+    MEMORYLESS = 0
+    MEMORY_BASED = 1
+    BOTH = 2
+    RANDOM = 3
+    CLASSIC = 4
+    ANTS = 5
+
+
+class Acceptance(IntEnum):
+    ALWAYS = 0
+    HILL_CLIMB = 1
+    VSA = 2
+    REVERSE_VSA = 3
+    MSA = 4
+    MSA_PRINTED = 5
+    BLOCKING = 6
+
+
+class Member(Record):
+    temperature: Float  # the schedule's hottest
+    cooling: Float
+    epsilon: Float
+    iteration: Int32  # decisions in this life
+    proposal: Int8
+    acceptance: Int8
+    separation: Int8  # tiles
+    resting: Int8  # strides for which it still stays, after a refused move
+
+
+class Colony(Record):
+    ants: Int32  # explorers, and hunters of each ghost
+    greed: Float  # the chance that an ant takes the most attractive way rather than drawing one
+    evaporation: Float
+    pheromone: Annotated[Array, np.float32, MAX_CELLS]
+    route: Annotated[Array, np.int16, MAX_ROUTE]
+    best_route: Annotated[Array, np.int16, MAX_ROUTE]
+    # Each ghost's next move, and the cell that it is for.
+    way: Annotated[Array, np.int8, GHOST_COUNT]
+    planned_at: Annotated[Array, np.int16, GHOST_COUNT]
+    best_length: Int16
+
+
+class Team(Record):
+    members: Annotated[Sequence[Member], Member, GHOST_COUNT]
+    colony: Colony
+
+
+@inlined
+def manhattan(maze: Maze, one: int, other: int) -> int:
+    """In tiles, through walls and never through a tunnel."""
+    return (abs(maze.cell_x[one] - maze.cell_x[other]) + abs(maze.cell_y[one] - maze.cell_y[other])) // TILE
