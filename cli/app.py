@@ -13,6 +13,7 @@ COMMANDS = (
     "eval",
     "replay",
     "tune",
+    "duel",
     "calibrate",
     "doctor",
     "accuracy",

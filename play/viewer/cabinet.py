@@ -64,7 +64,9 @@ class Cabinet:
         for spare in range(state.lives - 1):
             sprites.stamp(frame, sprites.pacman(Direction.RIGHT, 40, radius=4), 8 + 12 * spare, frame.height - BAR // 2)
 
-    def _write(self, frame: Pillow.Image, text: str, x: int, y: int, colour: tuple[int, ...], boxed: bool = False) -> None:
+    def _write(
+        self, frame: Pillow.Image, text: str, x: int, y: int, colour: tuple[int, ...], boxed: bool = False
+    ) -> None:
         text = text.encode("latin-1", "replace").decode("latin-1")  # all that the font has
         pen, half = ImageDraw.Draw(frame), self._font.getlength(text) // 2
         if boxed:
