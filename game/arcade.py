@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from importlib.resources import files
 from pathlib import Path
 from statistics import mode
 
@@ -29,7 +28,7 @@ Place = tuple[int, int]  # row, column
 
 
 def drawing(maze: int) -> Drawing:
-    return parse_maze((files(__package__) / "mazes" / f"arcade-{maze}.txt").read_text(encoding="utf-8"))
+    return parse_maze((Path(__file__).parent / "mazes" / f"arcade-{maze}.txt").read_text(encoding="utf-8"))
 
 
 def read_maze(path: Path) -> Drawing:

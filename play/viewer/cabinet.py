@@ -6,7 +6,7 @@ from PIL import Image as Pillow
 from PIL import ImageDraw, ImageFont
 
 from ...agents.agent import Thoughts
-from ...game.arcade import GATE, OPEN, TILE, VOID, WALL
+from ...game.arcade import GATE, OPEN, TILE, WALL
 from ...game.direction import Direction
 from ...game.game_state import GameState
 from ...game.state import TICK, Mode, Phase
@@ -81,14 +81,18 @@ def _backdrop(state: GameState, flashing: bool) -> Image:
     def pixels(*marks: str) -> Image:
         return np.isin(tiles, [ord(mark) for mark in marks]).repeat(TILE, 0).repeat(TILE, 1).astype(np.uint8)
 
-    square = np.ones((7, 7), np.uint8)
-    floor = cv2.dilate(pixels(*OPEN), square)  # wider than its tiles, as the actors are
-    walls = pixels(WALL) & ~floor
+    corridors, square = pixels(*OPEN), np.ones((7, 7), np.uint8)
+    # Corridors are drawn as wide as the actors, unless that would leave nothing of walls one tile thick.
+    slender = any(
+        (lines[: -2 * TILE] & lines[2 * TILE :] > lines[TILE:-TILE]).any() for lines in (corridors, corridors.T)
+    )
+    floor = cv2.dilate(corridors, square[:3, :3] if slender else square) > 0
+    walls = pixels(WALL) * ~floor
     thick = cv2.morphologyEx(walls, cv2.MORPH_OPEN, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5)))
-    walls = thick | walls & ~cv2.dilate(thick, square)  # corners rounded, and thin walls kept
+    walls = np.where(cv2.dilate(thick, square), thick, walls)  # corners rounded, and thin walls kept
     fill, edge, _ = ((0, 0, 0), WHITE, WHITE) if flashing else COLOURS[state.maze]
     picture = np.zeros((*walls.shape, 3), np.uint8)
-    picture[floor & ~pixels(VOID) > 0] = FLOOR
+    picture[floor] = FLOOR
     picture[walls > 0] = edge
     picture[cv2.erode(walls, None, borderValue=[0]) > 0] = fill  # pyright: ignore[reportArgumentType, reportCallIssue]
     gate = pixels(GATE)
