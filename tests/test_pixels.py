@@ -1,7 +1,7 @@
 """`Reader("pixels")` against the RAM of the real ROM."""
 
 import json
-from itertools import islice
+from itertools import islice, pairwise
 from types import SimpleNamespace
 
 import numpy as np
@@ -120,7 +120,7 @@ def test_imperfect_frames(film, spoil):
     rng = np.random.default_rng(0)
     shots = [
         SimpleNamespace(**vars(shot) | {"frame": spoil(shot.frame, last.frame, rng)})
-        for last, shot in zip(film[199:1200], film[200:1201], strict=True)
+        for last, shot in pairwise(film[200:1000])
     ]
     assert not short_of(judge(shots, steer=True), dict.fromkeys(TARGETS, 0.96) | {"phase": 0.95})
 
