@@ -57,12 +57,20 @@ def complete(parameters: Sequence[Parameter], given: Mapping[str, object]) -> Pa
     return {each.name: each.checked(given.get(each.name, each.default)) for each in parameters}
 
 
-def read_params(path: Path, agent: str) -> dict[str, Any]:
-    """A file's values for `agent`, still unchecked. They stand at the top level or under [params]."""
+def _read_toml(path: Path) -> dict[str, Any]:
     try:
-        values = tomllib.loads(read_text(path, "parameter file", MAX_BYTES))
+        return tomllib.loads(read_text(path, "parameter file", MAX_BYTES))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}. Write each line like: name = 1.5") from None
+
+
+def agent_named_in(path: Path) -> str:
+    return str(_read_toml(path).get("agent", ""))
+
+
+def read_params(path: Path, agent: str) -> dict[str, Any]:
+    """A file's values for `agent`, still unchecked. They stand at the top level or under [params]."""
+    values = _read_toml(path)
     version, owner = values.pop("format", FORMAT), values.pop("agent", agent)
     if version != FORMAT:
         raise InputError(f"{path} has format {version!r}, and this wakka reads format {FORMAT}. Upgrade wakka.")

@@ -11,9 +11,12 @@ from ..game.errors import InputError
 COMMANDS = (
     "play",
     "eval",
+    "compare",
     "replay",
     "tune",
     "duel",
+    "bench",
+    "fidelity",
     "calibrate",
     "doctor",
     "accuracy",

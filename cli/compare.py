@@ -1,0 +1,61 @@
+"""`wakka compare`."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..agents.parameters import agent_named_in
+from ..agents.registry import DEFAULT_AGENT
+from ..play.comparison import compare
+from ..play.loop import MAX_FRAMES, Setup
+from . import options
+from .output import INTERRUPTED, JsonOption, print_json, print_table, progress_bar, results
+
+Contender = Annotated[str, typer.Argument(help="An agent's name, or a .toml parameter file.")]
+
+
+def command(
+    first: Contender,
+    second: Contender,
+    agent: Annotated[str, typer.Option(help="The agent for a parameter file that names none.")] = DEFAULT_AGENT,
+    source: Annotated[str, typer.Option(help="What the agents are shown: ram or pixels.")] = "ram",
+    seed: options.FirstSeed = 1000,
+    games: options.Games = 10,
+    jobs: options.Jobs = 0,
+    mode: options.Mode = 0,
+    max_frames: options.MaxFrames = MAX_FRAMES,
+    delay: options.Delay = 0,
+    frame_skip: options.FrameSkip = 1,
+    json: JsonOption = False,
+) -> None:
+    """Play two agents or parameter files on the same seeds, and give the difference."""
+
+    def setup(contender: str) -> Setup:
+        path = Path(contender) if contender.lower().endswith(".toml") else None
+        name = (agent_named_in(path) or agent) if path else contender
+        return options.make_setup(
+            name, path, source=source, mode=mode, max_frames=max_frames, delay=delay, frame_skip=frame_skip
+        )
+
+    setups = setup(first), setup(second)
+    with progress_bar() as bar:
+        advance = partial(bar.advance, bar.add_task("Pairs of games", total=games))
+        result = compare(*setups, range(seed, seed + games), jobs, advance)
+    if json:
+        print_json(result)
+    elif result["differences"]:
+        pairs = zip(result["first"]["games"], result["second"]["scores"], result["differences"], strict=True)
+        print_table(
+            ("Seed", first, second, "Difference"),
+            [(str(game["seed"]), game["score"], score, f"{lead:+,}") for game, score, lead in pairs],
+        )
+        low, high = result["ci95"]
+        verdict = "" if len(result["differences"]) > 1 and low * high > 0 else " That could be chance."
+        results.print(
+            f"\nMeans {result['first']['mean']:,.0f} and {result['second']['mean']:,.0f}. "
+            f"Difference {result['difference']:+,.0f} (95% interval {low:+,.0f} to {high:+,.0f}).{verdict}"
+        )
+    if len(result["differences"]) < games:
+        raise typer.Exit(INTERRUPTED)

@@ -1,0 +1,115 @@
+"""Speeds, as ratios within one run. Contenders take turns, so that a busy machine slows them all alike."""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from ..agents.registry import BUILT_IN
+from ..bridge.ale import ACTIONS, load_rom
+from ..game.atari import atari_world
+from ..game.kernel import kernel
+from ..game.record import Box
+from ..game.state import Game, Phase
+from ..game.world import GHOST_COUNT, World
+from ..play.loop import Moment, Setup, play_game
+from ..play.simulated import Conditions, simulate
+from ..simulator.dice import roll
+from ..simulator.rules import start, step
+
+FIRST_SEED = 1000
+ROM_FRAMES, RULES_FRAMES, SIMULATED_FRAMES = 4000, 5_000_000, 108_000
+THINKING_FRAMES = 6000
+
+
+def run_bench(rounds: int, finished: Callable[[], object] = lambda: None) -> dict[str, Any]:
+    contenders: dict[str, Callable[[int], int]] = {
+        "ale": _bare_ale,
+        "play": lambda seed: play_game(Setup("influence", max_frames=ROM_FRAMES), seed).frames,
+        "simulator": lambda seed: _rules_alone(Game.box(), atari_world(), seed, RULES_FRAMES),
+    }
+    for contender in contenders.values():
+        contender(FIRST_SEED)  # compiles it
+    frames, seconds = Counter[str](), dict.fromkeys(contenders, 0.0)
+    for seed in range(FIRST_SEED, FIRST_SEED + rounds):
+        for name, contender in contenders.items():
+            began = time.process_time()
+            frames[name] += contender(seed)
+            seconds[name] += time.process_time() - began
+        finished()
+    rates = {name: frames[name] / seconds[name] for name in contenders}
+    return {
+        "play_vs_ale": rates["play"] / rates["ale"],
+        "simulator_vs_ale": rates["simulator"] / rates["ale"],
+        "frames_a_second": rates,
+    }
+
+
+def _bare_ale(seed: int) -> int:
+    ale = load_rom(seed)
+    for frame in range(ROM_FRAMES):
+        ale.act(ACTIONS[(frame >> 5) % 4])
+        if ale.game_over():
+            return frame + 1
+    return ROM_FRAMES
+
+
+@kernel
+def _rules_alone(games: Box[Game], worlds: Box[World], seed: int, frames: int) -> int:
+    """Random play. Pauses cost next to nothing, so only frames of play are counted."""
+    game, stick, played = games[0], 0, 0
+    game.phase = Phase.OVER
+    while played < frames:
+        if game.phase == Phase.OVER:
+            start(game, worlds[0], seed + played, GHOST_COUNT)
+        if game.clock & 15 == 0:
+            stick = roll(game, 4)
+        step(game, worlds[0], stick)
+        played += game.phase == Phase.PLAY
+    return played
+
+
+def simulated_games_a_second(agent: str, seconds: float = 1.0) -> float:
+    """Whole games; an agent that can't finish one in that time is timed on a part of the frame limit."""
+    simulate(agent, {}, FIRST_SEED, Conditions(max_frames=1))
+    began = time.process_time()
+    trial = simulate(agent, {}, FIRST_SEED, Conditions(max_frames=THINKING_FRAMES))
+    whole = (time.process_time() - began) * SIMULATED_FRAMES / trial.frames
+    if not trial.over and whole > 10 * seconds:
+        return 1 / whole
+    began = time.process_time()
+    for games in count(1):
+        simulate(agent, {}, FIRST_SEED + games)
+        if (spent := time.process_time() - began) > seconds:
+            return games / spent
+    raise AssertionError
+
+
+def thinking_times(agent: str) -> dict[str, float]:
+    """Milliseconds from an observation to its action, over the frames of play in a game's opening."""
+    seen: list[tuple[Any, bool]] = []
+
+    def note(moment: Moment) -> None:
+        seen.append((moment.ale.getRAM(), moment.referee.state.phase == Phase.PLAY))
+
+    setup = Setup(agent, max_frames=THINKING_FRAMES)
+    play_game(setup, FIRST_SEED, [note])
+    player, times = setup.player(), []
+    player.act(load_rom(FIRST_SEED).getRAM())
+    for ram, playing in seen:
+        began = time.thread_time()
+        player.act(ram)
+        if playing:
+            times.append(1000 * (time.thread_time() - began))
+    return {"mean_ms": float(np.mean(times)), "p99_ms": float(np.percentile(times, 99))}
+
+
+def agent_speeds(finished: Callable[[], object] = lambda: None) -> dict[str, dict[str, float]]:
+    speeds = {}
+    for agent in BUILT_IN:
+        speeds[agent] = thinking_times(agent) | {"simulated_games_a_second": simulated_games_a_second(agent)}
+        finished()
+    return speeds
