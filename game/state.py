@@ -50,7 +50,7 @@ class Ghost(Record):
     mode: Int8
     edible: Bool
     corner: Int8  # in SCATTER: clockwise from the top left
-    count: Int8  # in WANDER, cells until it chases; in the PEN, laps until it leaves
+    count: Int8  # in WANDER, cells until it chases; in the PEN, laps until it leaves; ENTERING, 1 if it came across
     wading: Bool  # in a tunnel's mouth it takes every other step: whether the next one counts
     # Other plans that fit what a reader has seen: bits 0 to 3 for the corners, 4 for WANDER, 5 for CHASE.
     doubt: Int8
@@ -63,6 +63,8 @@ class Fruit(Record):
     y: Int16
     heading: Int8
     legs: Int8  # cells passed
+    stride: Int8  # moves made of the 8 in a leg
+    bounce: Int8  # which of the 8 moves in a bounce came last
     toward: Int16  # the next cell
 
 

@@ -9,9 +9,9 @@ from ..game.game_state import GameState
 from ..game.kernel import inlined, kernel
 from ..game.maze import DOT_WORDS, MAX_PIXELS, Maze
 from ..game.record import Array, Box
-from ..game.state import Game, Ghost, Mode, Phase, put_dot
+from ..game.state import Fruit, Game, Ghost, Mode, Phase, put_dot
 from ..game.world import GHOST_COUNT, World
-from ..simulator.atari.fruit import FRUIT_POINTS, see_fruit
+from ..simulator.atari.fruit import FRUIT_POINTS, LEG, see_fruit
 from ..simulator.atari.ghosts import lap_heading
 from ..simulator.atari.rules import LATE_LEVEL
 
@@ -28,7 +28,7 @@ PHASE = 39
 DOTS = 59  # three bytes a row
 BLUE = 116  # low six bits: ticks left; top two: ghosts eaten
 PILLS = 117
-LATE = 118  # bit 6: past the seventh level
+LATE = BOUNCE = 118  # bit 6: past the seventh level; bits 3 to 5: the fruit's bounce
 DOTS_EATEN = 119
 SCORE = 120  # three bytes of BCD, low first
 LIVES = 123  # low nibble: spare lives; high nibble: the fruit's kind
@@ -84,11 +84,21 @@ def read_ram(games: Box[Game], worlds: Box[World], raw: Array) -> None:
         ghost.wading = ram[WADING] >> 7 - index & 1
         _read_ghost(ghost, ram[GHOST_STATE + index])
 
-    game.fruit.kind = min(ram[LIVES] >> 4, len(FRUIT_POINTS) - 1)
+    _read_fruit(game.fruit, maze, ram)
+
+
+@inlined
+def _read_fruit(fruit: Fruit, maze: Maze, ram: Array) -> None:
+    fruit.kind = min(ram[LIVES] >> 4, len(FRUIT_POINTS) - 1)
+    bounce = ram[BOUNCE] >> 3 & 7
+    moves, fruit.bounce = bounce - fruit.bounce & 7, bounce
     if ram[FRUIT_X] == 0:
-        game.fruit.present = False
-    elif not game.fruit.present or game.fruit.x != ram[FRUIT_X] or game.fruit.y != ram[FRUIT_Y]:
-        see_fruit(game.fruit, maze, ram[FRUIT_X], ram[FRUIT_Y])
+        fruit.present = False
+    elif moves or not fruit.present:
+        fruit.stride += moves
+        if fruit.stride > LEG:
+            fruit.stride, fruit.legs = fruit.stride - LEG, fruit.legs + 1
+        see_fruit(fruit, maze, ram[FRUIT_X], ram[FRUIT_Y])
 
 
 @inlined
@@ -164,7 +174,7 @@ def _read_ghost(ghost: Ghost, state: int) -> None:
     elif kind == 5:
         ghost.mode = Mode.CHASE
     elif kind == 6:
-        ghost.mode, ghost.heading = Mode.ENTERING, DOWN
+        ghost.mode, ghost.count, ghost.heading = Mode.ENTERING, state & 1, DOWN
     elif state & 8:
         ghost.mode, ghost.heading = Mode.LEAVING, UP
     else:

@@ -35,10 +35,10 @@ class Lookahead(CompiledAgent, name="lookahead", mind=LookaheadMind, decide=deci
 def _foresee(minds: Box[LookaheadMind], games: Box[Game], worlds: Box[World]) -> np.ndarray:
     """Where the plan has her, then each ghost, in each frame of play."""
     mind, game = minds[0], games[0]
-    game.dice = mind.dice
     places = np.empty((1 + GHOST_COUNT, ROUTE_FRAMES, 2), np.int64)
     frame = move = 0
     while frame < ROUTE_FRAMES and move < mind.plan_length and game.phase <= Phase.EATING:
+        game.dice = mind.likely_dice
         step(game, worlds[0], mind.plan[move])
         if game.phase == Phase.PLAY:
             places[0, frame, 0], places[0, frame, 1] = game.pacman.x, game.pacman.y

@@ -18,7 +18,7 @@ def search(mind: LookaheadMind, game: Game, world: World, width: int, depth: int
     maze = world.mazes[game.maze]
     root = mind.lines[0]
     root.game, root.earned, root.pills, root.planned = game, 0.0, 0, True
-    root.game.dice, root.trust = mind.dice, 1.0
+    root.trust = 1.0
     mind.kept[0], kept, weight = 0, 1, 1.0
     best, best_depth, best_value = -1, -1, -np.inf
     cleared, cleared_depth, cleared_value = -1, -1, -np.inf
@@ -69,12 +69,16 @@ def _extend(
     """Make `line` its parent and one more move. Returns whether she survives it."""
     line.game = parent.game
     game = line.game
+    game.dice = mind.likely_dice
     make_move(game, world, stick, mind.beat)
     if is_dead(game):
         return False
-    lucky = game.dice != parent.game.dice and not game.blue_ticks
+    lucky = game.dice != mind.likely_dice and not game.blue_ticks
     line.trust = parent.trust * mind.trust if lucky else parent.trust
     earned, pills = earnings(mind, parent.game, game, maze, line.trust)
+    if pills:
+        for index in range(4):
+            game.ghosts[index].corner = index + mind.spin & 3
     if level == 0:
         earned -= mind.death_cost * mind.risk[stick]
     line.earned, line.pills = parent.earned + weight * (earned - unease(mind, game, world)), parent.pills + pills

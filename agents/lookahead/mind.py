@@ -36,16 +36,18 @@ class LookaheadMind(Record):
 
     dot_worth: Float = tunable(40, 0, 200, "Worth of the time that a dot eaten now saves")
     run_cost: Float = tunable(150, 0, 400, "Cost of each separate run of dots left behind")
-    scent: Float = tunable(0.5, 0, 4, "Cost of a frame's distance from the nearest dot")
+    remoteness: Float = tunable(0.5, 0, 4, "Extra worth of a dot, a frame of its mean distance from the others")
+    scent: Float = tunable(1.2, 0, 4, "Cost of a frame's distance from the nearest dot")
 
     pill_worth: Float = tunable(400, 0, 3000, "Worth of a pill kept, if blue time is short: a plan must expect more")
+    leisure: Float = tunable(15, 0, 60, "Extra worth of a pill for each dot to be eaten while she waits")
     long_pill_worth: Float = tunable(2200, 0, 3000, "The same if blue time is long")
     long_blue: Float = tunable(200, 70, 500, "Blue time that counts as long")
     patience: Float = tunable(800, 100, 6000, "Time without a dot after which a kept pill is worth nothing")
     gather_worth: Float = tunable(300, 0, 2000, "Promise of having every ghost beside her at a pill")
     gather_range: Float = tunable(150, 10, 600, "Time to an ambush at which it counts half")
     gather_spread: Float = tunable(25, 5, 80, "Lag behind the first ghost at which another counts as half gathered")
-    trust: Float = tunable(0.85, 0.5, 1, "Share of an ambush's worth left after each random choice before it")
+    trust: Float = tunable(0.95, 0.5, 1, "Share of an ambush's worth left after each random choice before it")
     prey_hope: Float = tunable(0.8, 0, 1, "Share of a catchable blue ghost's points promised before the catch")
     fruit_hope: Float = tunable(0.7, 0, 1, "Share of a fruit's points promised before the catch")
 
@@ -58,6 +60,8 @@ class LookaheadMind(Record):
     instinct: Annotated[Box[InfluenceMind], InfluenceMind, 1]
     hurry: Float  # the share of the search that a slow machine has no time for
     dice: UInt64
+    likely_dice: UInt64
+    spin: Int64
 
     clock: Int32  # at the last decision
     held: Int32  # frames between the last two decisions
@@ -75,6 +79,7 @@ class LookaheadMind(Record):
     scratch: Game
 
     kept_pill: Float  # its worth in this search
+    dot_map: Annotated[Array, np.float64, MAX_CELLS]
     scent_map: Annotated[Array, np.float64, MAX_CELLS]
     arrivals: Annotated[Array, np.float64, 4]  # each ghost's, at a pill
     risk: Annotated[Array, np.float64, 4]  # of each first move

@@ -8,6 +8,7 @@ from ...game.maze import NO_CELL
 from ...game.record import Box
 from ...game.state import Game, PacMan, Phase
 from ...game.world import World
+from ...simulator.dice import roll
 from ...simulator.rules import step
 from ..influence.layers import paint
 from ..influence.routes import decide as by_instinct
@@ -15,7 +16,7 @@ from .beam import search
 from .mind import MAX_WIDTH, STRIDE, LookaheadMind
 from .moves import make_move
 from .risk import weigh_risks
-from .worth import pill_worth, spread_scent
+from .worth import pill_worth, price_dots, spread_scent
 
 WIDTH = 80  # lines at each depth, at strength 1
 LEAST_WIDTH = 6  # below this the influence map plays better
@@ -37,9 +38,12 @@ def decide(minds: Box[LookaheadMind], games: Box[Game], worlds: Box[World]) -> i
 
     if _needs_plan(mind, game, world, held):
         mind.dice += np.uint64(1 << 32)
+        if not mind.likely_dice:
+            mind.likely_dice = _likely_dice(mind.scratch)
         paint(mind.instinct[0], game, world, here)
         spread_scent(mind, game, maze)
         mind.kept_pill = pill_worth(mind, game, world)
+        price_dots(mind, game, maze)
         weigh_risks(mind, game, world, mind.sent)
         search(mind, game, world, width, mind.depth)
         if mind.plan_length == 0:
@@ -103,3 +107,15 @@ def _can_turn_early(mind: LookaheadMind, game: Game, world: World) -> bool:
     make_move(mind.scratch, world, mind.plan[0], mind.beat)
     make_move(mind.trail[0], world, mind.plan[1], mind.beat)
     return _same_place(mind.scratch.pacman, mind.trail[0].pacman)
+
+
+@kernel
+def _likely_dice(scratch: Game) -> int:
+    """A seed whose first rolls are all middling, which in these games is also what is likeliest."""
+    seed, middling = 0, 0
+    while middling < 4:
+        if middling == 0:
+            seed += 1
+            scratch.dice = np.uint64(seed)
+        middling = middling + 1 if 40 <= roll(scratch, 100) < 55 else 0
+    return seed

@@ -29,12 +29,40 @@ def spread_scent(mind: LookaheadMind, game: Game, maze: Maze) -> None:
             return
 
 
+@kernel
+def price_dots(mind: LookaheadMind, game: Game, maze: Maze) -> None:
+    """Outlying dots first, so that the last ones lie together."""
+    count, overall = 0, 0.0
+    for cell in range(maze.cell_count):
+        if has_dot(game, cell):
+            mind.found[count], count = cell, count + 1
+    for index in range(count):
+        total = 0.0
+        for other in range(count):
+            total += maze.travel[mind.found[index], mind.found[other]]
+        mind.dot_map[mind.found[index]] = total / count
+        overall += total / count / count
+    for index in range(count):
+        cell = mind.found[index]
+        mind.dot_map[cell] = max(mind.dot_worth + mind.remoteness * (mind.dot_map[cell] - overall), 0.0)
+
+
+@inlined
+def pills_left(game: Game, maze: Maze) -> int:
+    pills = 0
+    for index in range(maze.pill_count):
+        pills += has_dot(game, maze.pills[index])
+    return pills
+
+
 @inlined
 def pill_worth(mind: LookaheadMind, game: Game, world: World) -> float:
     """What she can expect from a pill by keeping it. It fades while she waits, so that she doesn't wait for ever."""
     length = min(max(pill_ticks(game, world) * TICK - SHORT_BLUE, 0) / (mind.long_blue - SHORT_BLUE), 1.0)
     worth = mind.pill_worth + (mind.long_pill_worth - mind.pill_worth) * length
     share = ((1 << game.ghost_count) - 1) * FIRST_GHOST / ALL_GHOSTS
+    pills = pills_left(game, world.mazes[game.maze])
+    worth += (1 - length) * mind.leisure * min(game.dots_left / max(pills, 1), 60)
     return worth * share - max(worth, FIRST_GHOST) * mind.hunger / mind.patience
 
 
@@ -52,6 +80,7 @@ def earnings(mind: LookaheadMind, before: Game, after: Game, maze: Maze, trust: 
             lowest = eaten & ~eaten + np.uint64(1)
             eaten ^= lowest
             cell = 64 * word + int(np.log2(np.float64(lowest)) + 0.5)
+            earned += mind.dot_map[cell]
             if maze.is_pill[cell]:
                 earned -= mind.kept_pill * trust
                 pills += 1
@@ -60,7 +89,10 @@ def earnings(mind: LookaheadMind, before: Game, after: Game, maze: Maze, trust: 
             for way in range(4):
                 other = maze.neighbour[cell, way]
                 runs += other != NO_CELL and has_dot(after, other) and not maze.is_pill[other]
-            earned += mind.dot_worth - mind.run_cost * runs
+            earned -= mind.run_cost * runs
+            left = pills_left(after, maze)
+            if left == after.dots_left and left:
+                earned -= max(mind.kept_pill, mind.pill_worth)  # the pill that ends a level catches nothing
     return earned, pills
 
 

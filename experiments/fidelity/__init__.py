@@ -70,7 +70,9 @@ class Fidelity:
             return (ours[actor]["x"] == theirs[actor]["x"]) & (ours[actor]["y"] == theirs[actor]["y"])
 
         absent = np.arange(GHOST_COUNT) < GHOST_COUNT - theirs["ghost_count"][:, None]
-        self._tally(states[starts], windows=1, pacman_exact=same("pacman"), ghost_exact=(same("ghosts") | absent).all(1))
+        self._tally(
+            states[starts], windows=1, pacman_exact=same("pacman"), ghost_exact=(same("ghosts") | absent).all(1)
+        )
 
     def _compare_choices(self, trace: Trace, states: Any) -> None:
         rows = junction_choices(trace.states, trace.sticks, Game.box(), atari_world())

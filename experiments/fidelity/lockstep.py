@@ -48,7 +48,9 @@ def _same_choices(one: Game, other: Game) -> bool:
 
 
 @kernel
-def run_on(states: Box[Game], sticks: Array, starts: Array, frames: int, ends: Box[Game], pair: Box[Game], worlds: Box[World]) -> None:
+def run_on(
+    states: Box[Game], sticks: Array, starts: Array, frames: int, ends: Box[Game], pair: Box[Game], worlds: Box[World]
+) -> None:
     """Load the state at each of `starts`, and put in `ends` what the simulator makes of it `frames` later."""
     for index, start in enumerate(starts):
         pair[0] = states[start]

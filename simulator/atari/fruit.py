@@ -1,13 +1,13 @@
-"""The fruit: in by a tunnel, clockwise round the pen, and out by a tunnel.
+"""The fruit: in by a tunnel, clockwise round the pen, and out by a tunnel, bouncing as it goes.
 
-The ROM picks among fixed routes of that shape and bounces the fruit along them. This one glides by the
-shortest ways, so it is an approximation, which readers correct as they see the real one.
+The ROM picks among fixed routes of that shape. This one takes the shortest ways, so its route is an
+approximation, which readers correct as they see the real one.
 """
 
 import numpy as np
 
 from ...game.atari import COLUMNS, LEFT_EDGE, ROWS
-from ...game.direction import DOWN, LEFT, RIGHT, UP, allows
+from ...game.direction import DOWN, LEFT, RIGHT, UP, allows, is_horizontal, step_x
 from ...game.kernel import inlined, kernel
 from ...game.maze import NEVER, Maze, nearest_cell, onward_exits
 from ...game.state import Fruit, Game
@@ -15,9 +15,15 @@ from ..dice import roll
 
 FRUIT_POINTS = np.array([100, 200, 500, 700, 1000, 2000, 5000])
 FRUIT_AFTER_DOTS = (50, 100)
+LEG = 8  # moves from one cell to the next, four frames apart
 LEAVES_AFTER_LEGS = 32
 RING_LEFT, RING_RIGHT, RING_TOP, RING_BOTTOM = 66, 110, 50, 98
 RIGHT_ENTRY = 163
+CENTRE_GAP = 4  # pixels that it skips, as the two middle columns are that much further apart
+
+# The change in y at each move of a bounce, by heading.
+_LEVEL = (0, 1, 1, 2, 0, -2, -1, -1)
+BOUNCE = np.array([(-1, 0, 1, 0, -1, -4, -3, -4), _LEVEL, (1, 4, 3, 4, 1, 0, -1, 0), _LEVEL])
 
 
 @kernel
@@ -25,37 +31,42 @@ def release_fruit(game: Game, maze: Maze) -> None:
     y = ROWS[roll(game, len(ROWS))]
     while not maze.exits[y, LEFT_EDGE]:
         y = ROWS[roll(game, len(ROWS))]
-    see_fruit(game.fruit, maze, LEFT_EDGE if roll(game, 2) else RIGHT_ENTRY, y)
+    game.fruit.bounce = 1
+    see_fruit(game.fruit, maze, LEFT_EDGE if roll(game, 2) else RIGHT_ENTRY, y - 1)
 
 
 @kernel
 def see_fruit(fruit: Fruit, maze: Maze, x: int, y: int) -> None:
-    """Put the fruit at a pixel, and keep its route in step with where it has really gone."""
-    cell = nearest_cell(maze, x, y)
+    """Put the fruit at a pixel, heading the way that it has really gone."""
     if not fruit.present:
-        fruit.present, fruit.legs, fruit.toward = True, 0, cell
-        fruit.heading = RIGHT if x < RING_LEFT else LEFT
-    elif cell != fruit.toward and maze.neighbour[cell, fruit.heading] != fruit.toward:
-        last = nearest_cell(maze, fruit.x, fruit.y)
-        for heading in range(4):
-            if maze.neighbour[last, heading] == cell:
-                fruit.heading = heading
-        fruit.toward = cell
+        fruit.present, fruit.legs = True, 0
+        fruit.heading, fruit.stride = (RIGHT, 1) if x < RING_LEFT else (LEFT, LEG // 2)
+    elif x != fruit.x:
+        fruit.heading = RIGHT if x > fruit.x else LEFT
+    elif abs(y - fruit.y) > 2:  # more than a bounce
+        fruit.heading = DOWN if y > fruit.y else UP
+    elif is_horizontal(fruit.heading) and y != fruit.y:
+        fruit.heading = UP if y - fruit.y <= BOUNCE[UP, fruit.bounce] else DOWN
     fruit.x, fruit.y = x, y
-    _route(fruit, maze, 2)
+    fruit.toward = _cell_under(fruit, maze)
+
+
+@inlined
+def _cell_under(fruit: Fruit, maze: Maze) -> int:
+    return nearest_cell(maze, fruit.x - 1, fruit.y + 1)
 
 
 @kernel
 def move_fruit(fruit: Fruit, maze: Maze, clock: int) -> None:
-    """One of the eight moves, four frames apart, that take it from cell to cell."""
-    dx, dy = maze.cell_x[fruit.toward] - fruit.x, maze.cell_y[fruit.toward] - fruit.y
-    if fruit.legs > LEAVES_AFTER_LEGS and _is_mouth(maze, fruit.toward) and abs(dx) + abs(dy) <= 2:
-        fruit.present = False
-        return
-    climb = 2 if clock & 4 else 1
-    fruit.x += max(-1, min(1, dx))
-    fruit.y += max(-climb, min(climb, dy))
-    _route(fruit, maze, 0)
+    if fruit.stride >= LEG:
+        _start_leg(fruit, maze)
+    fruit.stride, fruit.bounce = fruit.stride + 1, fruit.bounce + 1 & 7
+    fruit.x += step_x(fruit.heading)
+    if 92 < fruit.x < 92 + CENTRE_GAP + 1:
+        fruit.x += step_x(fruit.heading) * CENTRE_GAP
+    if fruit.legs:
+        fruit.y = max(fruit.y + BOUNCE[fruit.heading, fruit.bounce], 0)
+    fruit.present = LEFT_EDGE <= fruit.x <= RIGHT_ENTRY
 
 
 @inlined
@@ -65,21 +76,18 @@ def _is_mouth(maze: Maze, cell: int) -> bool:
 
 
 @kernel
-def _route(fruit: Fruit, maze: Maze, slack: int) -> None:
-    """Aim at another cell, once within `slack` pixels of the last."""
-    cell = fruit.toward
+def _start_leg(fruit: Fruit, maze: Maze) -> None:
+    cell = _cell_under(fruit, maze)
     x, y = maze.cell_x[cell], maze.cell_y[cell]
-    if abs(x - fruit.x) > slack // 2 or abs(y - fruit.y) > 2 * slack:
-        return
     leaving = fruit.legs > LEAVES_AFTER_LEGS
     if leaving and _is_mouth(maze, cell):
-        return
-    if not leaving and RING_LEFT <= x <= RING_RIGHT and RING_TOP <= y <= RING_BOTTOM:
+        fruit.heading = LEFT if x < RING_LEFT else RIGHT
+    elif not leaving and RING_LEFT <= x <= RING_RIGHT and RING_TOP <= y <= RING_BOTTOM:
         fruit.heading = _clockwise(x, y)
     else:
         fruit.heading = _best_way(maze, cell, onward_exits(maze.exits[y, x], fruit.heading), leaving)
     fruit.toward = maze.neighbour[cell, fruit.heading]
-    fruit.legs = min(fruit.legs + 1, 2 * LEAVES_AFTER_LEGS)
+    fruit.stride, fruit.legs = 0, min(fruit.legs + 1, 2 * LEAVES_AFTER_LEGS)
 
 
 @inlined

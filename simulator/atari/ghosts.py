@@ -72,10 +72,10 @@ def move_ghosts(game: Game, maze: Maze) -> None:
 
 @inlined
 def _paces_across(ghost: Ghost) -> int:
-    """Which axis's strides apply. In the pen the laps left decide that, not the heading."""
-    if ghost.mode == Mode.PEN:
+    """Which axis's strides apply. Going in, those of the way that it came; in the pen, the laps left decide."""
+    if ghost.mode == Mode.PEN or ghost.mode == Mode.ENTERING:
         return ghost.count & 1
-    return int(ghost.mode == Mode.ENTERING or is_horizontal(ghost.heading))
+    return int(is_horizontal(ghost.heading))
 
 
 @inlined
@@ -84,6 +84,8 @@ def _roam(game: Game, maze: Maze, ghost: Ghost, thought: bool) -> bool:
         ghost.wading = not ghost.wading
         if ghost.wading:
             return thought
+    elif ghost.mode == Mode.EYES and ghost.x == DOOR_X and ghost.y == DOOR_Y:
+        ghost.mode, ghost.count, ghost.heading = Mode.ENTERING, is_horizontal(ghost.heading), DOWN
     elif THINKING_COLUMN[ghost.x] and THINKING_ROW[ghost.y]:
         if thought:
             return True
@@ -101,9 +103,6 @@ def _advance(ghost: Ghost) -> None:
 
 @kernel
 def _think(game: Game, maze: Maze, ghost: Ghost) -> None:
-    if ghost.mode == Mode.EYES and ghost.x == DOOR_X and ghost.y == DOOR_Y:
-        ghost.mode, ghost.heading = Mode.ENTERING, DOWN
-        return
     ghost.heading = choose_turn(game, maze, ghost)
     if ghost.mode == Mode.WANDER:
         if ghost.count == 0:

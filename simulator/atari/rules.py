@@ -1,6 +1,8 @@
 """One frame of the game: pauses, eating, scoring, lives and levels."""
 
-from ...game.direction import LEFT
+import numpy as np
+
+from ...game.direction import DOWN, LEFT, UP
 from ...game.kernel import inlined, kernel
 from ...game.maze import DOT_WORDS, Maze
 from ...game.state import TICK, Game, Mode, Phase, first_ghost, has_dot, is_eyes, take_dot
@@ -16,6 +18,10 @@ LIVES = 3
 LATE_LEVEL = 8  # from here the fruit is drawn at random and blue time is at its shortest
 TOUCHING = 4  # pixels, both axes added
 CLOCK_AT_LOAD = 71  # ALE has run this many frames by the time it hands over the game
+
+# How far above or below a pill she can be and touch it head on, as her mouth opens and shuts.
+PILL_ABOVE = np.array([8, 7, 7, 9, 9, 8, 8, 8])
+PILL_BELOW = np.array([5, 2, 2, 4, 4, 6, 6, 5])
 
 # How long each pause lasts, in ticks.
 OPENING_TICKS, READY_TICKS, EATING_TICKS, DYING_TICKS, LEVEL_CHANGE_TICKS = 34, 15, 3, 10, 17
@@ -73,12 +79,12 @@ def step(game: Game, world: World, stick: int) -> None:
     if game.clock & 1:
         move_ghosts(game, maze)
         return
-    # The ROM finds pills and fruit by what touched in the last picture, so before she moves.
+    # The ROM finds pills by what touched in the last picture, so before she moves.
     if game.pacman.x <= 18 or game.pacman.x >= 158:
         _eat_pill(game, maze)
+    move_pacman(game.pacman, maze, stick, game.clock)
     if game.fruit.present:
         _meet_fruit(game, maze)
-    move_pacman(game.pacman, maze, stick, game.clock)
     _eat_dot(game, maze)
     if game.dots_left == 0:
         _pause(game, Phase.LEVEL_CHANGE, LEVEL_CHANGE_TICKS)
@@ -135,9 +141,12 @@ def _eat_dot(game: Game, maze: Maze) -> None:
 def _eat_pill(game: Game, maze: Maze) -> None:
     """Pills blink, left pair then right, and an unlit one can't be eaten."""
     left_lit = game.clock - 9 & 15 < 8
+    mouth = game.clock >> 1 & 7
+    above = PILL_ABOVE[mouth] if game.pacman.heading == DOWN else 10 - left_lit
+    below = PILL_BELOW[mouth] if game.pacman.heading == UP else 5 + left_lit
     for index in range(maze.pill_count):
         cell = maze.pills[index]
-        near = game.pacman.x == maze.cell_x[cell] and -8 <= game.pacman.y - maze.cell_y[cell] <= 4
+        near = game.pacman.x == maze.cell_x[cell] and -above <= game.pacman.y - maze.cell_y[cell] <= below
         if near and left_lit == (game.pacman.x < 88) and has_dot(game, cell):
             _swallow(game, maze, cell, PILL_POINTS)
             game.blue_ticks, game.ghosts_eaten = blue_ticks_of_level(game.level), 0
@@ -155,12 +164,12 @@ def _swallow(game: Game, maze: Maze, cell: int, points: int) -> None:
 @inlined
 def _meet_fruit(game: Game, maze: Maze) -> None:
     fruit = game.fruit
-    if abs(fruit.x - game.pacman.x) <= 5 and abs(fruit.y - game.pacman.y) <= 5:
+    if game.clock & 3 == 0:
+        move_fruit(fruit, maze, game.clock)
+    if fruit.present and -4 <= fruit.x - game.pacman.x <= 5 and -4 <= fruit.y - game.pacman.y <= 5:
         fruit.present = False
         _award(game, FRUIT_POINTS[fruit.kind])
         _pause(game, Phase.EATING, EATING_TICKS)
-    elif game.clock & 3 == 0:
-        move_fruit(fruit, maze, game.clock)
 
 
 @inlined

@@ -13,6 +13,10 @@ CORNER_X = np.array([18, 158, 158, 18])
 CORNER_Y = np.array([2, 2, 146, 146])
 DOOR_X, DOOR_Y = 88, 50
 
+# A wanderer heads for one of these offsets, drawn anew at each junction: always sideways, mostly right and down.
+WHIM_X = np.array([9] * 8 + [-9] * 4)
+WHIM_Y = np.array([1] * 7 + [-1] * 4 + [1])
+
 
 @inlined
 def choose_turn(game: Game, maze: Maze, ghost: Ghost) -> int:
@@ -24,7 +28,8 @@ def choose_turn(game: Game, maze: Maze, ghost: Ghost) -> int:
     elif ghost.mode == Mode.SCATTER:
         x, y = CORNER_X[ghost.corner], CORNER_Y[ghost.corner]
     elif ghost.mode == Mode.WANDER:
-        x, y = roll(game, 256), roll(game, 256)
+        whim = roll(game, len(WHIM_X))
+        x, y = ghost.x + WHIM_X[whim], ghost.y + WHIM_Y[whim]
     else:
         x, y = DOOR_X, DOOR_Y
     return toward(exits, x - ghost.x, y - ghost.y, game.clock)
