@@ -17,6 +17,7 @@ COMMANDS = (
     "duel",
     "bench",
     "fidelity",
+    "experiment",
     "calibrate",
     "doctor",
     "accuracy",

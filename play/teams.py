@@ -1,6 +1,7 @@
 """Teams of ghosts by name, or from a TOML file."""
 
 import difflib
+import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -56,7 +57,7 @@ def load_team(name: str) -> Box[Team]:
     """A built-in team, or the one in the file of that name."""
     if name in TEAMS:
         return make_team(TEAMS[name])
-    if not name.lower().endswith(".toml") and not Path(name).is_file():
+    if not name.lower().endswith(".toml") and not os.path.isfile(name):
         raise InputError(f"There is no team called {name!r}. Choose from {', '.join(TEAMS)}, or give a .toml file.")
     text = read_text(Path(name), "team file", MAX_BYTES)
     try:

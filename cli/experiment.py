@@ -1,0 +1,48 @@
+"""`wakka experiment`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from ..experiments.papers import EXPERIMENTS, Study, run_experiment
+from ..game.arcade import read_maze
+from . import options
+from .output import INTERRUPTED, JsonOption, notes, print_json, print_table, progress_bar, results
+
+
+def command(
+    name: Annotated[str, Argument(help=", ".join(EXPERIMENTS))],
+    out: Annotated[Path | None, Option(metavar="DIR", help="Where the report goes; results/NAME unless given.")] = None,
+    quick: Annotated[bool, Option("--quick", help="A small run, of under a minute.")] = False,
+    seed: Annotated[int, Option(min=0, max=10**9, help="Decides every random choice.")] = 0,
+    game: Annotated[str, Option(help="arcade, thesis, atari, or for grid rom; the paper's own unless given.")] = "",
+    maze: Annotated[Path | None, Option(metavar="FILE", help="Run on your own maze.")] = None,
+    games: Annotated[int | None, Option(min=2, max=5000, help="Games or trials of each case.")] = None,
+    ghosts: Annotated[list[str] | None, Option(metavar="FILE", help="A team to add to the tournament.")] = None,
+    jobs: options.Jobs = 0,
+    json: JsonOption = False,
+) -> None:
+    """Rerun an experiment of the two papers, and set each published claim beside the result."""
+    out, drawing = out or Path("results", name), read_maze(maze) if maze else None
+    with progress_bar() as bar:
+        task = bar.add_task(name, total=None)
+        study = Study(
+            name, out, seed, quick, game, drawing, games or 0, ghosts or (), jobs,
+            progress=lambda done, total: bar.update(task, completed=done, total=total),
+        )  # fmt: skip
+        try:
+            findings = run_experiment(study)
+        except KeyboardInterrupt:
+            notes.print("Stopped. A sweep or a climb resumes if you run the same command again.")
+            raise Exit(INTERRUPTED) from None
+    if json:
+        print_json(findings.as_dict(study))
+    else:
+        results.print(findings.method)
+        for table in (*findings.summaries.values(), findings.claims_table()):
+            results.print()
+            print_table(*table)
+    if speed := findings.figures.get("games_a_second"):
+        notes.print(f"{findings.figures['games']:,} games, at {speed:,.0f} a second.")
+    notes.print(f"Wrote {out / 'report.html'}, with its plots and CSV files.")
