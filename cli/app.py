@@ -18,6 +18,8 @@ COMMANDS = (
     "bench",
     "fidelity",
     "experiment",
+    "transfer",
+    "scaling",
     "calibrate",
     "doctor",
     "accuracy",

@@ -21,7 +21,13 @@ from ..tuning.study import study
 from . import options
 from .output import INTERRUPTED, JsonOption, notes, print_json, print_table, progress_bar, results
 
-STAGES = {"search": "Simulator, the search's seeds", "fresh": "Simulator, fresh seeds", "rom": "ROM"}
+USUAL_OUT = Path("runs/tune")
+STAGES = {
+    "search": "Winner, the search's seeds",
+    "fresh": "Winner, fresh seeds",
+    "rom": "Winner, real ROM",
+    "defaults": "Defaults, fresh seeds",
+}
 
 
 def command(
@@ -32,7 +38,7 @@ def command(
     ] = None,
     games: Annotated[int, Option(help="Simulated games for each candidate.")] = USUAL_GAMES,
     seed: Annotated[int, Option(help="Seed of the search. Its games' seeds start 1,000 higher.")] = 0,
-    out: Annotated[Path, Option(metavar="DIR", help="Where results go. The same command resumes.")] = Path("tuned"),
+    out: Annotated[Path, Option(metavar="DIR", help="Where results go. The same command resumes.")] = USUAL_OUT,
     ranges: Annotated[
         list[str] | None,
         Option("--range", metavar="NAME=LOW:HIGH:STEP", help="Narrow one; the step is optional. NAME=VALUE fixes it."),
@@ -93,7 +99,7 @@ def _print_report(report: dict[str, Any], out: Path) -> None:
     print_table(("Parameter", "Best"), [(name, f"{value:g}") for name, value in report["best_params"].items()])
     results.print()
     played = {title: report[stage]["scores"] for stage, title in STAGES.items() if report[stage]}
-    rows = [(title, len(scores), estimate(scores)) for title, scores in played.items()]
-    print_table(("Played on", "Games", "Mean (95% interval)"), rows)
+    rows = [(title, len(scores), estimate(scores) if scores[1:] else scores[0]) for title, scores in played.items()]
+    print_table(("Played", "Games", "Mean (95% interval)"), rows)
     results.print(f"\nThe best of {report['trials']:,} trials, whose table and plots are in {out}.")
     results.print(f"To use it: --params {out / BEST}")

@@ -48,7 +48,7 @@ def grid_shape(space: Space, most: int) -> list[int]:
     if (size := math.prod(shape)) > most:
         raise InputError(
             f"That grid has at least {size:,} points, and the limit is {most:,} trials. "
-            "Vary fewer parameters (--only), take longer steps (--range), or use --method cma."
+            "Vary fewer parameters (--only), take longer steps (--range), raise --trials, or use --method cma."
         )
     before = None
     while shape != before:

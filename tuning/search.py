@@ -46,8 +46,6 @@ class Search:
         check_range("The number of starts", len(self.starts), 1, 1000 if self.method == "hill-climb" else 1)
         check_range("The delay", self.conditions.delay, 0, MAX_DELAY)
         check_range("--max-frames", self.conditions.max_frames, 1, MAX_GAME_FRAMES)
-        if not 0 <= self.conditions.sticky <= 1:
-            raise InputError(f"--sticky is {self.conditions.sticky}. It must be from 0 to 1.")
         space = Space(self.agent, self.ranges, self.only)
         trials = USUAL_TRIALS if self.trials is None else check_range("--trials", self.trials, 1, MAX_TRIALS)
         if self.method == "grid":
@@ -119,5 +117,5 @@ def play_trials(search: Search, journal: Journal, workers: Workers, finished: Ca
             finished(journal.trials[number])
         if not (later := range(max(batch) + 1, plan.trials)):
             journal.tidy()
-            return journal.in_order()
+            return [journal.trials[number] for number in range(plan.trials)]
         batch = dict(zip(later, batches.send([journal.trials[number].mean for number in batch]), strict=False))

@@ -99,9 +99,11 @@ class Space:
 
 def _checked(parameter: Parameter, span: Range) -> Range:
     name, low, high = parameter.name, parameter.checked(span.low), parameter.checked(span.high)
+    if not name.isidentifier() or not math.isfinite(high - low):
+        raise InputError(f"The parameter {name!r} can't be tuned. Declare it with a Python name and a finite range.")
     if low > high:
         raise InputError(f"The range of {name} is empty: {low:g} is above {high:g}. Give the lower end first.")
-    if span.step and not 1e-9 <= span.step <= high - low:
+    if span.step and low < high and not 1e-9 <= span.step <= high - low:
         raise InputError(f"The step of {name} is {span.step:g}. It must be above 0, and fit in the range.")
     if parameter.whole and span.step % 1:
         raise InputError(f"The step of {name} is {span.step:g}, but must be a whole number.")

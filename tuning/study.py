@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..agents.parameters import Params, write_params
+from ..agents.registry import load_params
 from ..game.files import write_text
 from ..play.evaluation import across_cores
 from ..play.loop import Ending, Setup, play_game
@@ -18,9 +19,14 @@ from .workers import play_candidates
 
 ROM_GAME = "atari"  # the one simulated game whose ROM can be played
 USUAL_ROM_GAMES = 10
+WINNER, DEFAULTS = 0, 1
 
 # Is told a stage's name and size, and returns what to call as each part of it finishes.
 Progress = Callable[[str, int], Callable[[], object]]
+
+
+def no_progress(_stage: str, _size: int) -> Callable[[], None]:
+    return lambda: None
 
 
 def study(
@@ -30,7 +36,7 @@ def study(
     rom_games: int | None = None,
     jobs: int = 0,
     scheduler: str | None = None,
-    progress: Progress = lambda *_: lambda: None,
+    progress: Progress = no_progress,
 ) -> dict[str, Any]:
     """The report, as JSON values. Each stage's files are written before the next, slower one starts."""
     plan, contest = search.plan(), search.contest()
@@ -47,9 +53,11 @@ def study(
         plot_progress(out / PROGRESS_PLOT, trials)
         plot_parameters(out / PARAMETERS_PLOT, trials, list(plan.space.free))
 
-        advance = progress("Fresh seeds", 1)
-        fresh = dict(play_candidates(workers, contest._replace(seeds=fresh_seeds), {0: best.params})).get(0, ())
-        advance()
+        advance = progress("Fresh seeds", 2)
+        rivals, fresh = {WINNER: best.params, DEFAULTS: load_params(search.agent, None)}, {}
+        for rival, scores in play_candidates(workers, contest._replace(seeds=fresh_seeds), rivals):
+            fresh[rival] = scores
+            advance()
         real = rom_scores(search.agent, best.params, search.conditions, rom_seeds, jobs, progress)
         report = {
             "format": FORMAT,
@@ -58,8 +66,9 @@ def study(
             "best_score": best.mean,
             "best_params": best.params,
             "search": _figures(best.scores, contest.seeds),
-            "fresh": _figures(fresh, fresh_seeds),
+            "fresh": _figures(fresh.get(WINNER, ()), fresh_seeds),
             "rom": _figures(real, rom_seeds),
+            "defaults": _figures(fresh.get(DEFAULTS, ()), fresh_seeds),
         }
         write_text(out / REPORT, json.dumps(report, indent=1) + "\n")
     return report
