@@ -51,9 +51,12 @@ class Journal:
             raise InputError(f"Can't write {self.path}: {error.strerror}. Put that right and run again.") from None
         self.trials[trial.number] = trial
 
+    def in_order(self) -> list[Trial]:
+        return [self.trials[number] for number in sorted(self.trials)]
+
     def tidy(self) -> None:
         """Rewrite the file in order, without any half-written row."""
-        write_text(self.path, _lines([self._header, *(_row(self.trials[number]) for number in sorted(self.trials))]))
+        write_text(self.path, _lines([self._header, *map(_row, self.in_order())]))
 
     def _read(self) -> Iterator[Trial]:
         ended, _, _ = read_text(self.path, "table of trials", MAX_TRIALS_BYTES).rpartition("\n")

@@ -71,7 +71,7 @@ class Search:
             **self.conditions._asdict(),
             "ranges": plan.space.ranges,
             "starts": plan.starts,
-            "code": fingerprint(self.agent, self.conditions.game),
+            "code": fingerprint(self.agent, self.conditions),
         }
 
 

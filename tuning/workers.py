@@ -14,6 +14,7 @@ from ..game.errors import InputError
 from ..game.kernel import source_digest
 from ..play.evaluation import across_cores
 from ..play.simulated import Conditions, simulate
+from ..play.teams import CLASSIC, load_team
 from ..simulator.rules import world_named
 
 CONNECT_SECONDS, FIRST_WORKER_SECONDS = 3, 15
@@ -35,7 +36,7 @@ def play_candidates(
     workers: Workers, contest: Contest, candidates: dict[int, Params]
 ) -> Iterator[tuple[int, tuple[int, ...]]]:
     """Each candidate's number and its score on each seed, as soon as it has played them all."""
-    seeds, code = contest.seeds, fingerprint(contest.agent, contest.conditions.game)
+    seeds, code = contest.seeds, fingerprint(contest.agent, contest.conditions)
     share = max(len(candidates) * len(seeds) // LEAST_TASKS, 1)
     calls = [
         (number, params, contest._replace(seeds=seeds[first : first + share]), code)
@@ -51,16 +52,19 @@ def play_candidates(
 
 def _play(number: int, params: Params, contest: Contest, code: str) -> tuple[int, dict[int, int]]:
     # Checked for every task, since workers can join a cluster at any time.
-    if fingerprint(contest.agent, contest.conditions.game) != code:
+    if fingerprint(contest.agent, contest.conditions) != code:
         raise InputError("A worker has other rules or code. Install the same wakka and agent on all, and restart them.")
     return number, {seed: simulate(contest.agent, params, seed, contest.conditions).score for seed in contest.seeds}
 
 
 @cache
-def fingerprint(agent: str, game: str) -> str:
-    """A hash of all that decides a score: the rules, the mazes and the agent's source."""
+def fingerprint(agent: str, conditions: Conditions) -> str:
+    """A hash of all that decides a score: the rules, the mazes, the ghosts' team and the agent's source."""
     sources = source_digest(simulate.__module__) + source_digest(agent_class(agent).__module__)
-    return hashlib.sha256(sources.encode() + bytes(world_named(game))).hexdigest()[:16]  # pyright: ignore[reportArgumentType]
+    tables: list[Any] = [world_named(conditions.game, conditions.maze)]
+    if conditions.ghosts != CLASSIC:
+        tables.append(load_team(conditions.ghosts))
+    return hashlib.sha256(sources.encode() + b"".join(table.tobytes() for table in tables)).hexdigest()[:16]
 
 
 @contextmanager
