@@ -1,68 +1,61 @@
 """Our own emulator window: ALE at 60 frames a second, in a process of its own, steered by real keys."""
 
 import os
-import secrets
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..game.direction import Direction
-from .ale import ACTIONS, MAX_SEED, load_rom
+from .ale import ACTIONS, load_rom
 from .keys import Keys
 from .processes import running
 
 FRAME = 1 / 60  # seconds
 SIZE = (640, 420)
 CATCH_UP = 4  # frames; after a longer stall the game goes on from where it was
+REST = 150  # frames for which a finished game stays up, before the next starts by itself
 SLOTS = 16
 
-# The window fills a slot and then counts it, so a reader never meets half a frame.
-SHARED = np.dtype([("frame", np.int64), ("ram", np.uint8, (SLOTS, 128))])
+# The last frames, each with when it was emulated. Its number is written last, so none is read half made.
+SLOT = np.dtype([("frame", "i8"), ("time", "f8"), ("ram", "u1", 128), ("picture", "u1", (210, 160, 3))])
 
 
-class AleWindow:
-    """The running window. Only measurements read its frame count and RAM; play goes by the screen."""
+class AleWindow(NamedTuple):
+    """The running window. Only measurements read its slots; play goes by the screen."""
 
-    def __init__(self, process: subprocess.Popen[bytes], shared: Any) -> None:
-        self.process = process
-        self._frame, self._ram = np.asarray(shared["frame"]), np.asarray(shared["ram"])[0]
+    process: subprocess.Popen[bytes]
+    slots: Any
 
-    @property
-    def frame(self) -> int:
-        """How many frames it has emulated."""
-        return int(self._frame[0])
-
-    def ram(self) -> NDArray[np.uint8]:
-        return self._ram[self.frame % SLOTS].copy()
+    def newest(self) -> Any:
+        return self.slots[self.slots["frame"].argmax()]
 
 
 @contextmanager
-def ale_window(keys: Keys, seed: int | None = None, mode: int = 0) -> Iterator[AleWindow]:
-    seed = secrets.randbelow(MAX_SEED) if seed is None else seed
+def ale_window(keys: Keys, mode: int = 0) -> Iterator[AleWindow]:
     environment = os.environ | {"PYGAME_HIDE_SUPPORT_PROMPT": "1", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
     if sys.platform == "linux":
         environment["SDL_VIDEODRIVER"] = "x11"
     with tempfile.TemporaryDirectory(prefix="wakka-ale-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, "shared")
-        shared = np.memmap(path, SHARED, "w+", shape=1)
-        command = [sys.executable, "-m", __name__, str(path), str(keys), str(seed), str(mode)]
+        shared = np.memmap(path, SLOT, "w+", shape=SLOTS)
+        command = [sys.executable, "-m", __name__, str(path), str(keys), str(mode)]
         with running(command, env=environment) as process:
-            yield AleWindow(process, shared)
+            yield AleWindow(process, np.asarray(shared))
 
 
-def _show(path: str, keys: Keys, seed: int, mode: int) -> None:
+def _show(path: str, keys: Keys, mode: int) -> None:
     import pygame
 
-    shared = np.memmap(path, SHARED, "r+", shape=1)[0]
-    ale = load_rom(seed, mode=mode)
+    slots = np.memmap(path, SLOT, "r+", shape=SLOTS)
+    ale = load_rom(sticky=0, mode=mode)  # as in other emulators; real keys bring their own jitter
     pygame.display.init()
     pygame.display.set_mode(SIZE, pygame.RESIZABLE)
     pygame.display.set_caption("wakka: Ms. Pac-Man in ALE")
@@ -71,8 +64,8 @@ def _show(path: str, keys: Keys, seed: int, mode: int) -> None:
     actions = {keys.of(stick): ACTIONS[stick] for stick in Direction}
     picture = ale.getScreenRGB()
     source = pygame.image.frombuffer(picture.data, picture.shape[1::-1], "RGB")
-    down, due = set[str](), time.perf_counter()
-    while True:
+    down, due, rested = set[str](), time.perf_counter(), 0
+    for frame in count(1):
         for event in pygame.event.get():
             if event.type == pygame.QUIT:
                 return
@@ -83,9 +76,13 @@ def _show(path: str, keys: Keys, seed: int, mode: int) -> None:
             elif event.type == pygame.KEYDOWN and event.key in roles:
                 down.add(roles[event.key])
         ale.act(actions.get(frozenset(down), ACTIONS[Direction.NONE]))
-        shared["ram"][(shared["frame"] + 1) % SLOTS] = ale.getRAM()
-        shared["frame"] += 1
+        rested = rested + 1 if ale.game_over() else 0
+        if rested > REST:
+            ale.reset_game()
         ale.getScreenRGB(picture)
+        slot = slots[frame % SLOTS]
+        slot["time"], slot["ram"], slot["picture"] = time.perf_counter(), ale.getRAM(), picture
+        slot["frame"] = frame
         window = pygame.display.get_surface()
         assert window
         pygame.transform.scale(source.convert(window), window.size, window)
@@ -95,4 +92,4 @@ def _show(path: str, keys: Keys, seed: int, mode: int) -> None:
 
 
 if __name__ == "__main__":
-    _show(sys.argv[1], Keys.parse(sys.argv[2]), int(sys.argv[3]), int(sys.argv[4]))
+    _show(sys.argv[1], Keys.parse(sys.argv[2]), int(sys.argv[3]))

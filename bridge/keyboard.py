@@ -11,6 +11,7 @@ from typing import IO, Any
 from ..game.direction import NONE
 from .key_guard import SILENCE, key_code
 from .keys import Keys
+from .processes import signals_set
 
 TAP = 0.15  # seconds; an emulator looks at its keys once a frame, and less often on a busy machine
 BEAT = 0.1  # seconds between signs of life to the guard
@@ -23,7 +24,7 @@ class Keyboard:
         from pynput.keyboard import Controller
 
         self.keys = keys
-        self.stop_pressed = threading.Event()
+        self.stop = threading.Event()  # set by the stop key, Ctrl-C or a request to end
         self._controller, self._guard = Controller(), guard
         self._codes = {name: key_code(name) for name in keys}
         self._sticks = [keys.of(stick) for stick in range(9)]
@@ -43,6 +44,10 @@ class Keyboard:
         for name in names:
             self._controller.release(self._codes[name])
 
+    def close(self) -> None:
+        self.hold(NONE)
+        del self._controller  # it closes its X connection when collected, and the display may not last till then
+
     def _hold(self, wanted: frozenset[str]) -> None:
         before, now = self._down, time.monotonic()
         silence = now - self._last_beat
@@ -61,7 +66,7 @@ class Keyboard:
     def _heard(self, key: Any) -> None:
         name = getattr(key, "name", None) or getattr(key, "char", None) or ""
         if name.lower() == self.keys.stop:
-            self.stop_pressed.set()
+            self.stop.set()
 
 
 @contextmanager
@@ -76,10 +81,11 @@ def open_keyboard(keys: Keys) -> Iterator[Keyboard]:
         )
         assert stack.enter_context(guard).stdin
         keyboard = Keyboard(keys, guard.stdin)
+        stack.enter_context(signals_set(keyboard.stop))
+        stack.callback(keyboard.close)
         keyboard.release(keys.sent)
         listener = Listener(on_press=keyboard._heard)
         listener.start()
         listener.wait()
         stack.callback(listener.stop)
-        stack.callback(keyboard.hold, NONE)
         yield keyboard

@@ -11,7 +11,7 @@ from typing import Any
 
 GRACE = 3.0  # seconds between asking a program to stop and killing it
 PR_SET_PDEATHSIG = 1
-ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGQUIT") if hasattr(signal, name)]
+ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 
 
 @contextmanager
@@ -34,10 +34,21 @@ def running(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen
 
 
 @contextmanager
-def signals_interrupt() -> Iterator[None]:
-    """Makes every polite request to end act as Ctrl-C does, so that each `finally` runs."""
-    numbers = ENDING_SIGNALS if threading.current_thread() is threading.main_thread() else []
-    before = {number: signal.signal(number, signal.default_int_handler) for number in numbers}
+def signals_set(stop: threading.Event) -> Iterator[None]:
+    """Ctrl-C or a request to end only sets `stop`, so that no key is left half sent. A second one raises."""
+
+    def note(_number: int, _frame: object) -> None:
+        if stop.is_set():
+            raise KeyboardInterrupt
+        stop.set()
+
+    before = {}
+    if threading.current_thread() is threading.main_thread():
+        for number in signal.Signals:
+            # nohup asks us to ignore a hang-up.
+            ignored = number.name == "SIGHUP" and signal.getsignal(number) == signal.SIG_IGN
+            if number.name in ENDING_SIGNALS and not ignored:
+                before[number] = signal.signal(number, note)
     try:
         yield
     finally:

@@ -21,6 +21,7 @@ COMMANDS = (
     "transfer",
     "scaling",
     "calibrate",
+    "latency",
     "doctor",
     "accuracy",
 )

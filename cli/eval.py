@@ -11,12 +11,13 @@ from ..bridge.ale import STICKY
 from ..play.evaluation import evaluate, summarise
 from ..play.keepsakes import Keepsakes
 from ..play.loop import MAX_FRAMES
-from . import options
+from . import options, screen
 from .output import INTERRUPTED, JsonOption, print_json, progress_bar
 from .tables import print_games, print_levels
 
 
 def command(
+    context: typer.Context,
     agent: options.Agent = DEFAULT_AGENT,
     source: options.Source = "ram",
     seed: options.FirstSeed = 0,
@@ -37,13 +38,18 @@ def command(
     ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Show the games in a window, one by one.")] = False,
     by_level: Annotated[bool, typer.Option("--by-level", help="Also print where the points came from.")] = False,
+    launch: screen.Launch = None,
+    profile: screen.ProfileFile = None,
+    region: screen.Region = None,
+    keys: screen.KeyChanges = "",
     json: JsonOption = False,
 ) -> None:
     """Play many games of the ROM. The defaults are the standard protocol."""
+    on_screen = screen.chosen(context)
     setup = options.make_setup(
         agent,
         params,
-        source=source,
+        source="pixels" if on_screen else source,
         mode=mode,
         max_frames=max_frames,
         max_score=max_score,
@@ -52,6 +58,9 @@ def command(
         frame_skip=frame_skip,
         sticky=sticky,
     )
+    if on_screen:
+        desk = screen.make_desk(launch, keys, region, profile, mode)
+        return screen.evaluate(setup, desk, range(seed, seed + games), video, json)
     keepsakes = Keepsakes(record, video, deaths, watch)
     keepsakes.prepare()
     with progress_bar() as bar:

@@ -12,12 +12,13 @@ from ..game.files import check_writable
 from ..play.loop import MAX_FRAMES, Ending, play_game
 from ..play.recording import Recording
 from ..play.viewer.window import has_display
-from . import options
+from . import options, screen
 from .output import INTERRUPTED, JsonOption, print_json, results
 from .spectators import describe, seat_spectators
 
 
 def command(
+    context: typer.Context,
     agent: options.Agent = DEFAULT_AGENT,
     source: options.Source = "ram",
     seed: options.Seed = 0,
@@ -34,13 +35,18 @@ def command(
     video_from: options.VideoFrom = 0,
     watch: options.Watch = False,
     show: Annotated[bool, typer.Option("--show", help="As --watch if there is a display.")] = False,
+    launch: screen.Launch = None,
+    profile: screen.ProfileFile = None,
+    region: screen.Region = None,
+    keys: screen.KeyChanges = "",
     json: JsonOption = False,
 ) -> None:
     """Play one game of the ROM."""
+    on_screen = screen.chosen(context)
     setup = options.make_setup(
         agent,
         params,
-        source=source,
+        source="pixels" if on_screen else source,
         mode=mode,
         max_frames=max_frames,
         max_score=max_score,
@@ -49,6 +55,9 @@ def command(
         frame_skip=frame_skip,
         sticky=sticky,
     )
+    if on_screen:
+        desk = screen.make_desk(launch, keys, region, profile, mode)
+        return screen.play(setup, desk, seed, video, video_from, json)
     if record:
         check_writable(record)
     recording = Recording(seed, sticky, mode) if record else None

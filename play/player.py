@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from time import perf_counter
 from typing import Any
 
 from ale_py import Action
@@ -24,7 +25,9 @@ class Player:
     `params` is a mapping or a TOML file's path. Without `compensate`, the agent takes old observations as current.
     """
 
+    seen: GameState | None  # what the last observation showed
     state: GameState | None  # what the last decision was based on
+    marks: tuple[float, float]  # the `perf_counter` when each of those was ready
 
     def __init__(
         self,
@@ -48,19 +51,24 @@ class Player:
         self.agent = make_agent(self._agent_name, self._params)
         self._reader.reset()
         self._tracker = Tracker()
-        self.state = None
+        self.seen = self.state = None
 
     def act(self, observation: ArrayLike) -> Action:
         return ACTIONS[self.steer(observation)]
 
-    def steer(self, observation: ArrayLike) -> Direction:
-        """As `act`, but as a position of the joystick."""
-        seen = self._reader.follow(observation, self.frame_skip, self._tracker.stick_behind(self.delay))
-        self.state = self._tracker.predict(seen, self.delay if self.compensate else 0)
+    def steer(self, observation: ArrayLike, dropped: int = 0) -> Direction:
+        """As `act`, but as a position of the joystick. `dropped` frames went by unseen, with the joystick unmoved."""
+        tracker = self._tracker
+        if dropped:
+            tracker.sent(tracker.stick_behind(0), dropped)
+        self.seen = self._reader.follow(observation, self.frame_skip + dropped, tracker.stick_behind(self.delay))
+        perceived = perf_counter()
+        self.state = tracker.predict(self.seen, self.delay if self.compensate else 0)
+        self.marks = perceived, perf_counter()
         stick = self.agent.decide(self.state)
         if not isinstance(stick, Direction):
             raise InputError(f"The agent {self._agent_name!r} returned {stick!r}. It must return a Direction.")
-        self._tracker.sent(stick, self.frame_skip)
+        tracker.sent(stick, self.frame_skip)
         return stick
 
 

@@ -1,0 +1,58 @@
+"""`wakka latency`."""
+
+import shutil
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..agents.registry import DEFAULT_AGENT
+from ..game.files import make_folder
+from . import options
+from .output import INTERRUPTED, JsonOption, notes, print_json, print_table, progress_bar, results
+
+
+def command(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the CSV files and the report go.")] = Path("latency"),
+    trials: Annotated[int, typer.Option(min=1, max=10_000, help="Reversals to time, for each source.")] = 40,
+    agent: options.Agent = DEFAULT_AGENT,
+    params: options.ParamsFile = None,
+    stella: Annotated[bool, typer.Option(help="Also time Stella, if it is installed.")] = True,
+    sweep: Annotated[bool, typer.Option("--sweep", help="Also play with delays of 0 to 12 frames.")] = False,
+    games: Annotated[int, typer.Option(min=1, max=1000, help="Games at each point of the sweep.")] = 5,
+    max_frames: Annotated[int, typer.Option(min=1, help="The length of the sweep's games, at most.")] = 6000,
+    jobs: options.Jobs = 0,
+    json: JsonOption = False,
+) -> None:
+    """Compare the latency of playing from RAM and from the screen."""
+    from ..calibration.console import Desk
+    from ..experiments import latency, latency_sweep
+    from ..experiments.latency_report import PAGE, Findings
+
+    # Without sticky actions the seed would change nothing, so they stay on, though they too lose turns.
+    setup = options.make_setup(agent, params, max_frames=max_frames)
+    make_folder(out)
+    page = out / PAGE
+    findings = Findings(setup, {})
+    for emulator in ("ale", "stella") if stella and shutil.which("stella") else ("ale",):
+        notes.print(f"Timing {emulator}. Press F8 to stop.")
+        findings.timings |= latency.measure(setup, Desk(emulator), trials, notes.print)
+        findings.machine = latency.machine()
+        findings.write(out)  # now, in case what follows is cut short
+    total = games * 2 * len(latency_sweep.DELAYS) if sweep else 0
+    if sweep:
+        with progress_bar() as bar:
+            findings.sweep = latency_sweep.sweep(setup, games, jobs, partial(bar.advance, bar.add_task("Games", total=total)))
+        findings.write(out)
+    if json:
+        print_json(findings.as_dict() | {"report": str(page)})
+    else:
+        print_table(*findings.stage_table())
+        if findings.sweep:
+            results.print()
+            print_table(*findings.sweep_table())
+        results.print(f"\n{findings.conditions()}\nReport: {page}")
+    if sum(point.games for point in findings.sweep) < total:
+        raise typer.Exit(INTERRUPTED)

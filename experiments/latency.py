@@ -1,0 +1,136 @@
+"""Times the way from the game to the keys and back, from RAM and from the screen, on one running game."""
+
+import os
+import platform
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Any
+
+import cv2
+import numpy as np
+
+from ..bridge.ale_window import AleWindow
+from ..calibration.console import Console, Desk, Say, open_console
+from ..calibration.feed import FOCUS_EVERY, POLL, QUIET, TURN, Feed, Shot, Source, Trouble
+from ..calibration.key_delay import FRAME, DelayEstimate
+from ..calibration.live import reverse_her
+from ..calibration.scenery import PANEL_BOTTOM
+from ..game.direction import NONE
+from ..perception.reader import Reader
+from ..play.loop import Setup
+from ..play.screen.pilot import STAGES, TOTAL, Pilot, percentiles
+
+STINT = 120  # frames of play; the sources take turns, so that a change in the machine's load falls on both
+REVERSALS = 5  # after each stint
+
+WAIT, MOTION = "wait", "key to motion"
+ROWS = (WAIT, *STAGES, TOTAL, MOTION)
+
+
+@dataclass
+class Timing:
+    """Of one source."""
+
+    seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))  # by stage
+    frames: int = 0
+    dropped: int = 0
+
+    def as_dict(self) -> dict[str, Any]:
+        stages = {stage: _figures(self.seconds[stage]) for stage in ROWS if self.seconds[stage]}
+        return _figures(self.seconds[TOTAL]) | {"stages": stages, "frames": self.frames, "dropped": self.dropped}
+
+
+class RamFeed:
+    """The RAM of our own window, frame by frame. The keys still go through the desktop."""
+
+    def __init__(self, window: AleWindow, screen: Feed) -> None:
+        self._window, self._screen = window, screen
+        self._frame = int(window.newest()["frame"])
+        self._changed, self._asked_focus, self._focused = time.perf_counter(), 0.0, True
+        self.trouble: Trouble | None = None
+
+    def next(self) -> Shot | None:
+        if (start := time.perf_counter()) - self._asked_focus > FOCUS_EVERY:
+            self._focused, self._asked_focus = self._screen.has_focus(), start
+        self.trouble = None if self._focused else Trouble.UNFOCUSED
+        while (began := time.perf_counter()) - start < TURN:
+            slot = self._window.newest()
+            if frames := int(slot["frame"]) - self._frame:
+                self._frame, self._changed = self._frame + frames, began
+                return None if self.trouble else Shot(slot["ram"].copy(), frames, began, time.perf_counter())
+            time.sleep(POLL)
+        if began - self._changed > QUIET:
+            self.trouble = Trouble.FROZEN
+        return None
+
+
+def measure(setup: Setup, desk: Desk, trials: int, say: Say) -> dict[str, Timing]:
+    """Our own window gives "ram" and "screen"; any other emulator, only the screen, under its own name."""
+    with open_console(desk, say) as console:
+        sources = {"ram": "ram", "screen": "pixels"} if console.window else {str(desk.launch): "pixels"}
+        timings = {name: Timing() for name in sources}
+        delays = {name: DelayEstimate() for name in sources}
+        for source in sources.values():  # loads the kernels
+            window = console.window
+            sample = window.newest()["ram"] if window and source == "ram" else console.wait().observation
+            replace(setup, source=source, delay=1).player().steer(sample)
+        console.start_game()
+        for done in range(0, trials, REVERSALS):
+            for name, source in sources.items():
+                pilot = Pilot(console, replace(setup, source=source).player(), delays[name])
+                _play(console, _feed(console, source), pilot, timings[name])
+                responses = reverse_her(console, Reader(source), _feed(console, source))
+                wanted = min(REVERSALS, trials - done)
+                timings[name].seconds[MOTION] += [response.seconds for response in islice(responses, wanted)]
+    return timings
+
+
+def machine() -> dict[str, Any]:
+    load = round(os.getloadavg()[0], 2) if hasattr(os, "getloadavg") else None
+    return {"system": f"{platform.system()} {platform.machine()}", "cores": os.cpu_count(), "load": load}
+
+
+def _feed(console: Console, source: str) -> Source:
+    console.hold(NONE)
+    console.wait()  # the frames since the last stint are nobody's loss
+    return RamFeed(console.window, console.feed) if console.window and source == "ram" else console.feed
+
+
+def _play(console: Console, source: Source, pilot: Pilot, timing: Timing) -> None:
+    last = None
+    while pilot.in_play < STINT:
+        if shot := console.look(source):
+            before = pilot.in_play
+            pilot.answer(shot)
+            truth = _true_frame(console.window, shot) if console.window else None
+            if pilot.in_play > before:
+                frames = truth[0] - last[0] if truth and last else shot.frames
+                timing.frames += frames
+                timing.dropped += frames - 1
+                timing.seconds[WAIT] += [max(shot.began - truth[1], 0)] if truth else []
+            last = truth
+        if pilot.player.seen and console.is_over(pilot.player.seen):
+            console.start_game()
+            pilot.player.reset()
+    for stage, seconds in pilot.seconds.items():
+        timing.seconds[stage] += seconds
+
+
+def _true_frame(window: AleWindow, shot: Shot) -> tuple[int, float] | None:
+    """The number of the frame that was observed, and when it was emulated: of those made by then, the most alike."""
+    kind = "ram" if shot.observation.ndim == 1 else "picture"
+    newest = [index for index in np.argsort(-window.slots["time"]) if window.slots["time"][index] <= shot.grabbed]
+    slot = min(
+        (window.slots[index] for index in newest[:4]),
+        key=lambda slot: cv2.norm(slot[kind][:PANEL_BOTTOM], shot.observation[:PANEL_BOTTOM], cv2.NORM_L1),
+        default=None,
+    )
+    return None if slot is None else (int(slot["frame"]), float(slot["time"]))
+
+
+def _figures(seconds: list[float]) -> dict[str, Any]:
+    in_ms = percentiles(seconds)
+    in_frames = {name.replace("ms", "frames"): ms and round(ms / 1000 / FRAME, 3) for name, ms in in_ms.items()}
+    return in_ms | in_frames | {"samples": len(seconds)}

@@ -1,0 +1,67 @@
+"""What delay costs in score and in missed turns, with and without compensation, in ALE."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..play.evaluation import across_cores
+from ..play.loop import Ending, Moment, Setup, play_game
+from ..play.screen.turns import Turns
+from ..play.statistics import estimate
+
+DELAYS = range(13)
+FIRST_SEED = 1000
+
+
+class Point(NamedTuple):
+    delay: int
+    compensated: bool
+    games: int
+    mean: float
+    low: float
+    high: float
+    intended_turns: int
+    missed_turns: int
+
+    @property
+    def missed_percent(self) -> float:
+        return 100 * self.missed_turns / max(self.intended_turns, 1)
+
+
+def sweep(
+    setup: Setup, games: int, jobs: int = 0, finished: Callable[[], object] = lambda: None, delays: Sequence[int] = DELAYS
+) -> list[Point]:
+    """After Ctrl-C, the games that had finished."""
+    calls = [
+        (replace(setup, delay=delay, compensate=compensate), seed)
+        for seed in range(FIRST_SEED, FIRST_SEED + games)
+        for delay in delays
+        for compensate in (True, False)
+    ]
+    results = defaultdict(list)
+    try:
+        for condition, result in across_cores(_play, calls, jobs):
+            if result is None:
+                break
+            results[condition].append(result)
+            finished()
+    except KeyboardInterrupt:
+        pass
+    points = []
+    for condition in sorted(results):
+        scores, intended, missed = zip(*results[condition], strict=True)
+        points.append(Point(*condition, len(scores), *estimate(scores), sum(intended), sum(missed)))
+    return points
+
+
+def _play(setup: Setup, seed: int) -> tuple[tuple[int, bool], tuple[int, int, int] | None]:
+    turns = Turns()
+
+    def count(moment: Moment) -> None:
+        assert moment.player and moment.player.seen and moment.player.state
+        turns.watch(moment.player.seen, moment.player.state, moment.stick)
+
+    outcome = play_game(setup, seed, [count])
+    result = None if outcome.ending == Ending.INTERRUPTED else (outcome.score, turns.intended, turns.missed)
+    return (setup.delay, setup.compensate), result

@@ -1,0 +1,1 @@
+"""Games in an emulator's window, in real time."""
