@@ -37,7 +37,7 @@ PATIENCE = 60.0  # of trouble before giving up
 START_WAIT = 2.0
 LAUNCH_WAIT = 60.0
 STILL_WAIT = 2.0  # for a maze, on a screen where nothing moves
-TITLE_WAIT = 30.0  # and on one that may be showing the ending or the title
+TITLE_WAIT = 35.0  # and on one that may be showing the title, which lasts about 26
 
 Say = Callable[[str], object]
 

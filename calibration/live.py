@@ -72,7 +72,9 @@ def _check_held_key(console: Console) -> None:
         if turn:
             console.hold(turn[0])
         else:
-            console.hold(state.heading if state.heading in state.exits else random.choice(state.exits or [state.heading]))
+            console.hold(
+                state.heading if state.heading in state.exits else random.choice(state.exits or [state.heading])
+            )
 
 
 def _turn_ahead(state: GameState) -> Direction | None:

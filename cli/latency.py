@@ -1,7 +1,6 @@
 """`wakka latency`."""
 
 import shutil
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -44,7 +43,9 @@ def command(
     total = games * 2 * len(latency_sweep.DELAYS) if sweep else 0
     if sweep:
         with progress_bar() as bar:
-            findings.sweep = latency_sweep.sweep(setup, games, jobs, partial(bar.advance, bar.add_task("Games", total=total)))
+            findings.sweep = latency_sweep.sweep(
+                setup, games, jobs, partial(bar.advance, bar.add_task("Games", total=total))
+            )
         findings.write(out)
     if json:
         print_json(findings.as_dict() | {"report": str(page)})

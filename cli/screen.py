@@ -19,7 +19,7 @@ from .tables import print_games
 
 if TYPE_CHECKING:
     from ..calibration.console import Desk
-    from ..play.screen.game import ScreenOutcome, Session
+    from ..play.screen.game import Session
 
 PANEL = "From the screen"
 

@@ -97,7 +97,9 @@ class Findings:
             for axes, stage in ((total, TOTAL), (motion, MOTION)):
                 axes.ecdf(1000 * np.array(timing.seconds[stage] or [0]), label=name)
                 axes.set(title=stage.capitalize(), xlabel="ms", ylabel="share of samples")
-        stages.set(title="By stage: p50, with a line to p95", ylabel="ms", xticks=range(len(STAGES)), xticklabels=STAGES)
+        stages.set(
+            title="By stage: p50, with a line to p95", ylabel="ms", xticks=range(len(STAGES)), xticklabels=STAGES
+        )
         stages.legend()
         total.set_xlim(0)
         motion.set_xlim(0)

@@ -30,7 +30,11 @@ class Point(NamedTuple):
 
 
 def sweep(
-    setup: Setup, games: int, jobs: int = 0, finished: Callable[[], object] = lambda: None, delays: Sequence[int] = DELAYS
+    setup: Setup,
+    games: int,
+    jobs: int = 0,
+    finished: Callable[[], object] = lambda: None,
+    delays: Sequence[int] = DELAYS,
 ) -> list[Point]:
     """After Ctrl-C, the games that had finished."""
     calls = [

@@ -6,8 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
-from ...calibration.feed import Shot
 from ...bridge.grabber import Image
+from ...calibration.feed import Shot
 from ...game.direction import Direction
 from ..viewer.scene import FLICKER, ROM_LENS, ROM_ROWS, Scene, thoughts_of
 from ..viewer.video import open_video
