@@ -79,7 +79,8 @@ def open_keyboard(keys: Keys) -> Iterator[Keyboard]:
         guard = subprocess.Popen(
             command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=0, start_new_session=True
         )
-        assert stack.enter_context(guard).stdin
+        stack.enter_context(guard)
+        assert guard.stdin
         keyboard = Keyboard(keys, guard.stdin)
         stack.enter_context(signals_set(keyboard.stop))
         stack.callback(keyboard.close)

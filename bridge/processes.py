@@ -15,7 +15,7 @@ ENDING_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
 
 
 @contextmanager
-def running(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+def running(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[Any]]:
     """Runs `command` for the length of the block. On Linux it also ends if we are killed outright."""
     if sys.platform == "linux":
         prctl = ctypes.CDLL(None).prctl

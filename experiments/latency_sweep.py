@@ -53,9 +53,10 @@ def sweep(
     except KeyboardInterrupt:
         pass
     points = []
-    for condition in sorted(results):
-        scores, intended, missed = zip(*results[condition], strict=True)
-        points.append(Point(*condition, len(scores), *estimate(scores), sum(intended), sum(missed)))
+    for (delay, compensated), games_played in sorted(results.items()):
+        scores, intended, missed = zip(*games_played, strict=True)
+        mean, low, high = estimate(scores)
+        points.append(Point(delay, compensated, len(scores), mean, low, high, sum(intended), sum(missed)))
     return points
 
 
