@@ -86,6 +86,7 @@ def compare(believed: Box[Game], true: Box[Game]) -> dict[str, float]:
         "dots_exact": same("dots").all(axis=1),
         "fruit_present": same("present", ours["fruit"], real["fruit"]),
         "fruit_within_3": (ours["fruit"]["present"] & _within(3, ours["fruit"], real["fruit"]))[out],
+        "fruit_exact": (_within(0, ours["fruit"], real["fruit"]) & same("stride", ours["fruit"], real["fruit"]))[out],
         **{field: same(field) for field in ("blue_ticks", "ghosts_eaten", "level", "lives", "ghost_count")},
         "phase": same("phase", all_ours, all_real),
         "wait": same("wait", all_ours, all_real),

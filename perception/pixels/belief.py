@@ -63,6 +63,7 @@ class Belief(Record):
     shown_lives: Reading
     # The ghosts' places, then hers, when each last moved.
     marks: Annotated[Sequence[Sighting], Sighting, GHOST_COUNT + 1]
+    fruit_moves: Int32  # since it was seen, which is where `game` has it
     phase: Int8  # as of the last observation
     # Frames since: the phase began, anyone moved, a ghost was seen, the fruit was seen.
     phase_age: Int32

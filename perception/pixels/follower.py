@@ -6,11 +6,11 @@ from ...game.maze import Maze
 from ...game.record import Box
 from ...game.state import TICK, Game, Phase
 from ...game.world import World
-from ...simulator.atari.fruit import move_fruit, see_fruit
 from ...simulator.atari.rules import PILL_POINTS
-from .art import MOUTHS, SPRITE_HEIGHT
+from .art import MOUTHS
 from .belief import FEAST, Belief, pass_frame
 from .clock import set_clock
+from .fruit import catch_up_fruit, follow_fruit, fruit_moves
 from .ghosts import see_ghosts, see_pill_eaten
 from .observation import UNKNOWN, Observation
 from .phases import see_feast, see_phase
@@ -20,9 +20,6 @@ from .skew import straighten
 from .trails import note_frame, snap
 
 MAX_FRAMES = 40  # after a longer gap the game is joined afresh
-# Frames unseen. On her rows the fruit takes turns with her, so with frame skip it may be missed for long.
-FRUIT_GONE, FRUIT_GONE_BESIDE_HER = 12, 120
-FRUIT_BEAT = 4  # frames from one of its moves to the next
 
 
 @kernel
@@ -60,7 +57,7 @@ def follow(
     if not fresh:  # sprites lag, so they would still be where the last life ended
         _see_pacman(game, maze, seen)
         see_ghosts(belief, maze, seen)
-        _see_fruit(belief, maze, seen, frames)
+        follow_fruit(belief, maze, seen, frames)
         see_phase(belief, maze, seen, frames)
         see_dots(belief, maze, seen)
 
@@ -80,6 +77,7 @@ def _look_ahead(games: Box[Game], belief: Belief, world: World, stick: int, gain
     games[0] = belief.game
     now, was = games[0], belief.game.pacman
     pass_frame(belief, now, world, NONE if stick == UNKNOWN else stick, gain)
+    catch_up_fruit(now, world.mazes[now.maze], belief.fruit_moves + fruit_moves(now))
     now.score = belief.score
     if stick == UNKNOWN and abs(now.pacman.x - was.x) + abs(now.pacman.y - was.y) == 2:
         now.pacman.x, now.pacman.y = was.x, was.y  # she may as well have turned back: this is midway
@@ -102,6 +100,7 @@ def _catch_up(belief: Belief, world: World, seen: Observation, frames: int, stic
         belief.trial = game
         pass_frame(belief, game, world, stick if count else first, gain)
         note_frame(belief, belief.trial)
+        belief.fruit_moves += fruit_moves(game)
     if game.phase == Phase.PLAY:
         expect_call_off(belief, frames)
 
@@ -115,18 +114,3 @@ def _see_pacman(game: Game, maze: Maze, seen: Observation) -> None:
             pacman.x, pacman.y = x, y
         if x and sprite.clear and game.phase != Phase.DYING and game.phase != Phase.OVER:
             pacman.heading = sprite.shape // MOUTHS
-
-
-@inlined
-def _see_fruit(belief: Belief, maze: Maze, seen: Observation, frames: int) -> None:
-    game, sprite = belief.game, seen.fruit
-    fruit = game.fruit
-    belief.fruitless = 0 if sprite.seen else min(belief.fruitless + frames, LONG_AGO)
-    beside_her = abs(fruit.y - game.pacman.y) <= 2 * SPRITE_HEIGHT and frames > 1
-    if belief.fruitless > (FRUIT_GONE_BESIDE_HER if beside_her else FRUIT_GONE):
-        fruit.present = False
-    elif not sprite.seen:
-        if fruit.present and game.phase == Phase.PLAY and frames >= FRUIT_BEAT:
-            move_fruit(fruit, maze, game.clock)
-    elif belief.gain < FEAST and not (fruit.present and fruit.x == sprite.x and fruit.y == sprite.y):
-        see_fruit(fruit, maze, sprite.x, max(sprite.y, 0))

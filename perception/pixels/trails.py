@@ -108,7 +108,8 @@ def _place_in_pen(ghost: Ghost, eyes: bool, foreseen: bool) -> None:
     x, y = ghost.x, ghost.y
     ghost.corner = ghost.doubt = 0
     if x == DOOR_X and y <= PEN_TOP and eyes:
-        ghost.mode, ghost.heading, ghost.count = Mode.ENTERING, DOWN, 0
+        ghost.count = ghost.count if ghost.mode == Mode.ENTERING else 1  # most come to the door from the side
+        ghost.mode, ghost.heading = Mode.ENTERING, DOWN
     elif y < PEN_TOP:
         ghost.mode, ghost.heading, ghost.count = Mode.LEAVING, UP, 0
     else:
