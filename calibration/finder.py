@@ -10,15 +10,22 @@ from .alignment import align, shrink
 from .guesses import guess_mazes
 from .scenery import BOTTOM, LUMA, PANEL_BOTTOM, WHOLE, WIDTH, Box, Match, Pixels, match, place, probes
 
-MOST_TRIES = 12  # guesses that come to nothing, before giving up
+MOST_FAILURES = 12  # guesses that come to nothing, before giving up
 LEAST_AGREEMENT = 0.35
 PART = 0.85  # the fit of the part in view, for a maze that runs off the screen
 GLIMPSE = 0.5  # the least fit that is still taken for a covered maze
+RIVAL = 0.7  # and that is beyond doubt one
+SAME = 0.8  # the overlap of two boxes for one maze
 OVERHANG = 1.5  # screen pixels by which a box may pass the image's edge, being no more exact than that
 
 NO_GAME = (
     "No Ms. Pac-Man maze is in view. Show the Atari 2600 game with its maze on screen, "
     "at least 160 pixels wide and clear of other windows."
+)
+COVERED = "The game is partly covered. Bring its window to the front, with the score showing."
+OFF_SCREEN = (
+    "The game is partly off screen, past the {} edge. Move its window so that the maze and the score show on one "
+    "monitor."
 )
 
 
@@ -27,6 +34,7 @@ class Candidate:
     box: Box  # of the outer wall, in the image's pixels
     maze: int
     fit: float
+    fault: str = ""  # what keeps it from being played
 
     def __str__(self) -> str:
         """As `--region` takes it."""
@@ -38,39 +46,23 @@ def find_mazes(image: Pixels, region: Box | None = None) -> list[Candidate]:
 
     Raises InputError, with the cause, if there is none but one is covered or runs off the image.
     """
-    luma = cv2.cvtColor(np.ascontiguousarray(image), cv2.COLOR_RGB2GRAY)
-    guesses = [guess for guess in guess_mazes(luma) if guess.agreement > LEAST_AGREEMENT]
-    sums = cv2.integral(luma, sdepth=cv2.CV_64F)
-    whole, faults, tries = [], [], 0
-    while guesses and tries < MOST_TRIES:
-        _, maze, rough = guesses.pop(0)
-        box = align(sums, rough, maze)
-        candidate, fault = _inspect(image, sums, box) if box else (None, "")
-        if candidate is None:
-            tries += 1
-            guesses = [guess for guess in guesses if guess.maze != maze or _overlap(guess.box, rough) < 0.9]
-            continue
-        guesses = [guess for guess in guesses if _overlap(guess.box, candidate.box) < (0.9 if fault else 0.05)]
-        tries += bool(fault)
-        if region is None or _centred_in(candidate.box, region):
-            faults.append((candidate.fit, fault)) if fault else whole.append(candidate)
-    if faults and not whole:
-        raise InputError(max(faults)[1])
-    return sorted(whole, key=lambda candidate: candidate.box)
+    return _in_plain_view(_survey(image, region))
 
 
 def find_maze(image: Pixels, region: Box | None = None) -> Candidate:
     """The one maze in a screenshot. Nothing in one picture tells a running game from a picture of it."""
-    candidates = find_mazes(image, region)
-    if not candidates:
+    candidates = _survey(image, region)
+    if not _in_plain_view(candidates):
         raise InputError(NO_GAME + (" Check --region too, or leave it out." if region else ""))
-    if len(candidates) > 1:
-        options = " or ".join(f"--region {candidate}" for candidate in candidates)
+    # A half-hidden maze may be the live game, and the one in plain view a picture.
+    rivals = [candidate for candidate in candidates if candidate.fit > RIVAL]
+    if len(rivals) > 1:
+        options = " or ".join(f"--region {rival}{' (partly hidden)' * bool(rival.fault)}" for rival in rivals)
         raise InputError(
-            f"There are {len(candidates)} candidate mazes, and a screenshot can't show which is the live game. "
+            f"There are {len(rivals)} candidate mazes, and a screenshot can't show which is the live game. "
             f"Choose one with {options}."
         )
-    return candidates[0]
+    return rivals[0]
 
 
 def parse_region(text: str) -> Box:
@@ -86,29 +78,55 @@ def parse_region(text: str) -> Box:
     )
 
 
-def _inspect(image: Pixels, sums: Pixels, box: Box) -> tuple[Candidate | None, str]:
-    """The maze at `box`, if there is one, and what keeps it from being played."""
+def _in_plain_view(candidates: list[Candidate]) -> list[Candidate]:
+    whole = [candidate for candidate in candidates if not candidate.fault]
+    if candidates and not whole:
+        raise InputError(max(candidates, key=lambda candidate: candidate.fit).fault)
+    return whole
+
+
+def _survey(image: Pixels, region: Box | None) -> list[Candidate]:
+    """Every maze, hidden in part or not."""
+    luma = cv2.cvtColor(np.ascontiguousarray(image), cv2.COLOR_RGB2GRAY)
+    guesses = [guess for guess in guess_mazes(luma) if guess.agreement > LEAST_AGREEMENT]
+    guesses = [guess for guess in guesses if region is None or _centred_in(guess.box, region)]
+    sums = cv2.integral(luma, sdepth=cv2.CV_64F)
+    found: list[Candidate] = []
+    failures = 0
+    while guesses and failures < MOST_FAILURES:
+        _, maze, rough = guesses.pop(0)
+        box = align(sums, rough, maze)
+        candidate = _inspect(image, sums, box) if box else None
+        failures += candidate is None or candidate.fit < RIVAL
+        if candidate and not any(_overlap(candidate.box, one.box) > SAME for one in found if one.fit > RIVAL):
+            found.append(candidate)
+        if candidate and candidate.fit > RIVAL:
+            # A maze is somewhat like itself shifted, so only a good guess that overlaps it is another maze.
+            guesses = [
+                guess
+                for guess in guesses
+                if _overlap(guess.box, candidate.box) < (SAME if guess.agreement > RIVAL else 0.05)
+            ]
+        else:
+            guesses = [guess for guess in guesses if guess.maze != maze or _overlap(guess.box, rough) < SAME]
+    return sorted(found, key=lambda candidate: candidate.box)
+
+
+def _inspect(image: Pixels, sums: Pixels, box: Box) -> Candidate | None:
+    """The maze at `box`, if there is one."""
     rows, columns = image.shape[:2]
     x, y = place(box, probes()[1], probes()[0])
     in_view = (x >= 0) & (x < columns) & (y >= 0) & (y < rows)
     if in_view.mean() < 0.25:
-        return None, ""
+        return None
     seen = match(_probe_colours(image, box), in_view)
-    if seen.fit < GLIMPSE:
-        return None, ""
-    candidate = Candidate(box, seen.maze, seen.fit)
     right, bottom = place(box, WIDTH, PANEL_BOTTOM)
     beyond = {"left": -box[0], "top": -box[1], "right": right - columns, "bottom": bottom - rows}
     if edges := [edge for edge, pixels in beyond.items() if pixels > OVERHANG]:
-        if seen.fit < PART:
-            return None, ""
-        return candidate, (
-            f"The game is partly off screen, past the {' and '.join(edges)} edge. "
-            "Move its window so that the maze and the score show on one monitor."
-        )
-    if seen.fit < WHOLE or _panel_covered(sums, box, seen):
-        return candidate, "The game is partly covered. Bring its window to the front, with the score showing."
-    return candidate, ""
+        return Candidate(box, seen.maze, seen.fit, OFF_SCREEN.format(" and ".join(edges))) if seen.fit > PART else None
+    if seen.fit < GLIMPSE:
+        return None
+    return Candidate(box, seen.maze, seen.fit, COVERED if seen.fit < WHOLE or _panel_covered(sums, box, seen) else "")
 
 
 def _probe_colours(image: Pixels, box: Box) -> Pixels:

@@ -11,7 +11,7 @@ from .scenery import BOTTOM, LEAST_CONTRAST, TOP, WIDTH, Box, Pixels, median, pl
 
 THRESHOLDS = (35, 60, 90, 125, 165)  # of luma; in any palette, one lies between corridors and walls
 SMALLEST, LARGEST = 9, 250  # a patch's sides; larger ones are met again in a halved image
-PIXEL_SHAPES = (0.45, 4.5)  # a game pixel's width over its height
+PIXEL_SHAPES = (0.3, 6.5)  # a game pixel's width over its height
 NEIGHBOURS = 40  # probes round an island, which weed out most guesses cheaply
 MOST_PATCHES = 4000  # at one size of the image
 

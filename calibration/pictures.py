@@ -17,6 +17,7 @@ from .scenery import Pixels, place, walls
 
 MAX_BYTES = 150_000_000
 MAX_PIXELS = 40_000_000  # an 8K screen has 33 million
+FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TIFF", "GIF", "PPM")
 GREEN, YELLOW = (0, 255, 0), (255, 255, 0)
 
 
@@ -24,7 +25,7 @@ def read_screenshot(path: Path) -> Pixels:
     """In RGB."""
     content = io.BytesIO(files.read_bytes(path, "screenshot", MAX_BYTES))
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(content) as image:
+        with warnings.catch_warnings(action="ignore"), Image.open(content, formats=FORMATS) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             return np.asarray(image.convert("RGB"))
