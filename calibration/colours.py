@@ -86,7 +86,8 @@ def learn(picture: Pixels, seen: Match, learnt: Learnt) -> Learnt:
     note(BACKGROUND, seen.background)
     note(wall_colour(seen, predict(learnt)), seen.wall)
     for colour, part in ((LIVES, LIFE), (SCORE, DIGITS)):
-        if (ink := _ink(picture[part], black)) is not None:
+        ink = _ink(picture[part], black)
+        if ink is not None and (_is_crisp(picture[part], ink) or np.linalg.norm(ink - predict(learnt)[colour]) < REACH):
             note(colour, ink)
     icon, ink = icon_colour(picture, predict(learnt)), _ink(picture[ICON], black)
     if icon != BEAR and ink is not None and _is_crisp(picture[ICON], ink):
@@ -95,6 +96,7 @@ def learn(picture: Pixels, seen: Match, learnt: Learnt) -> Learnt:
     solid, floor = _solid_sprite_pixels(picture, seen), AFTERGLOW * seen.background
     choices, expected = sprite_colours(icon), predict(learnt)
     gaps = np.linalg.norm(np.maximum(solid, floor)[:, None] - np.maximum(expected[choices], floor), axis=2)
+    gaps[:, choices == SCORE] = np.inf  # she is always there, and could pass for the rare banana
     nearest = (gaps * DOUBTS[choices]).argmin(1)
     for index, colour in enumerate(ACTORS):
         own = solid[(nearest == index) & (gaps[:, index] < REACH)]
@@ -142,7 +144,7 @@ def _solid_sprite_pixels(picture: Pixels, seen: Match) -> Pixels:
     pixels, at = picture.reshape(-1, 3), _in_the_open(seen.maze)
     at = at[pixels.take(at, 0) @ LUMA > seen.background @ LUMA + 30]
     around = pixels[at + np.array([[0], [-1], [1], [-WIDTH]])].astype(np.float32)
-    return around[0, abs(around - around[0]).max((0, 2), initial=0) < 20]
+    return around[0, abs(around - around[0]).max((0, 2), initial=0) < 30]
 
 
 @cache

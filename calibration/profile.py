@@ -14,13 +14,14 @@ from . import colours
 from .finder import Candidate
 from .sampler import Sampler
 from .scenery import Pixels, match_picture
-from .sharpener import Sharpener
+from .sharpener import NO_TAPS, Sharpener
 
 FORMAT = 1
 MAX_BYTES = 100_000
-REMEDY = "Run `wakka calibrate` to make a new one."
+REMEDY = "Delete it, and run wakka calibrate to make a new one."
 
 Coordinate = Annotated[float, Field(ge=-100_000, le=100_000)]
+Tap = Annotated[float, Field(ge=-100, le=100)]
 Channel = Annotated[float, Field(ge=0, le=255)]
 
 
@@ -31,6 +32,8 @@ class Profile(BaseModel):
     box: tuple[Coordinate, Coordinate, Coordinate, Coordinate]  # the outer wall, in screen coordinates
     scale: float = Field(default=1.0, ge=0.1, le=10)  # grabbed pixels to one of the screen's: 2 on Retina
     palette: dict[str, tuple[Channel, Channel, Channel]]  # the colours seen so far, in RGB
+    # The filter that undoes a television's smearing of colours.
+    colour_taps: tuple[Tap, ...] = Field(default=NO_TAPS, min_length=len(NO_TAPS), max_length=len(NO_TAPS))
     key_delay_ms: float | None = Field(default=None, ge=0, le=10_000)  # from key to seen motion
 
     @field_validator("format")
@@ -80,7 +83,8 @@ def learn_profile(
     """From an RGB image whose top left is at `origin` on the screen, with `scale` pixels to one of the screen's."""
     bgra = cv2.cvtColor(image, cv2.COLOR_RGB2BGRA)
     picture = Sampler(candidate.box, bgra).sample(bgra)
-    picture = Sharpener(picture, candidate.maze).sharpen(picture)
+    sharpener = Sharpener(picture, candidate.maze)
+    picture = sharpener.sharpen(picture)
     palette = colours.learn(picture, match_picture(picture), {})
     left, top, right, bottom = (np.array(candidate.box) / scale + np.tile(origin, 2)).round(2).tolist()
-    return Profile(box=(left, top, right, bottom), scale=scale, palette=palette)
+    return Profile(box=(left, top, right, bottom), scale=scale, palette=palette, colour_taps=sharpener.colour_taps)

@@ -56,21 +56,22 @@ class Rectifier:
 
     def frame(self, grab: Pixels) -> Pixels:
         """ALE's 210×160 RGB frame from a BGRA grab of `region`, at any grab scale. Black unless `found`."""
-        picture = self._sample(grab)
-        if self._sharpener:
-            picture = self._sharpener.sharpen(picture)
+        sampled = self._sample(grab)
+        picture = self._sharpener.sharpen(sampled) if self._sharpener else sampled
         seen = match_picture(picture)
         self.fit = min(seen.fit, _edges_in_place(picture, seen))
         if not self.found:
             return np.zeros((HEIGHT, WIDTH, 3), np.uint8)
-        if self._sharpener is None:
-            self._sharpener = Sharpener(picture, seen.maze)
-            return self.frame(grab)
-        if self._frames % LESSON_EVERY == 0 or seen.maze != self.maze:
+        if self._sharpener is None or seen.maze != self.maze:
+            self._sharpener = Sharpener(sampled, seen.maze, self.profile.colour_taps)
+            self.profile = self.profile.model_copy(update={"colour_taps": self._sharpener.colour_taps})
+            self.maze, self._frames, picture = seen.maze, 0, self._sharpener.sharpen(sampled)
+            seen = match_picture(picture)
+        if self._frames % LESSON_EVERY == 0:
             self.palette = colours.learn(picture, seen, self.palette)
             self._shown = colours.predict(self.palette)
             self._icon = colours.icon_colour(picture, self._shown)
-        self.maze, self._frames = seen.maze, self._frames + 1
+        self._frames += 1
         return self._repaint(picture, seen)
 
     def _sample(self, grab: Pixels) -> Pixels:

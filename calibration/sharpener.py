@@ -8,14 +8,19 @@ from .scenery import BLOCK_HEIGHT, BOTTOM, LUMA, STRIPES, Pixels, median, walls
 
 RADIUS = 4  # pixels each way
 ROWS = slice(11, BOTTOM - 2, BLOCK_HEIGHT)  # no dots here, and no pills
-CAUTION = 8.0  # ridge penalty, which keeps noise from being sharpened too
+# Ridge penalties, which keep thin lines from overshooting. Edges are much stronger in brightness than in colour.
+LUMA_CAUTION, COLOUR_CAUTION = 400.0, 16.0
 NEGLIGIBLE = 0.03
+NO_TAPS = (0.0,) * (2 * RADIUS + 1)
 
 
 class Sharpener:
-    """Two filters, fitted by least squares: a television smears colour much further than brightness."""
+    """Two filters, fitted by least squares: a television smears colour much further than brightness.
 
-    def __init__(self, picture: Pixels, maze: int) -> None:
+    The blue maze has too little colour at its edges to show that, so the fit leans on earlier `colour_taps`.
+    """
+
+    def __init__(self, picture: Pixels, maze: int, colour_taps: tuple[float, ...] = NO_TAPS) -> None:
         is_wall = sliding_window_view(walls()[maze, ROWS, STRIPES:], 2 * RADIUS + 1, 1).reshape(-1, 2 * RADIUS + 1)
         seen = sliding_window_view(picture[ROWS, STRIPES:], (2 * RADIUS + 1, 3), (1, 2)).reshape(*is_wall.shape, 3)
         wall, background = (median(seen[side.all(1), RADIUS]) for side in (is_wall, ~is_wall))
@@ -24,8 +29,14 @@ class Sharpener:
         seen, ideal = seen[spriteless].astype(np.float32), ideal[spriteless, RADIUS]
         steps, errors = seen - seen[:, RADIUS, None], ideal - seen[:, RADIUS]
         luma_steps, luma_errors = steps @ LUMA, errors @ LUMA
-        self._luma = _fit(luma_steps, luma_errors)
-        self._chroma = _fit(np.vstack(list(np.moveaxis(steps, 2, 0) - luma_steps)), (errors.T - luma_errors).ravel())
+        self._luma = _fit(luma_steps, luma_errors, NO_TAPS, LUMA_CAUTION)
+        self._chroma = _fit(
+            np.vstack(list(np.moveaxis(steps, 2, 0) - luma_steps)),
+            (errors.T - luma_errors).ravel(),
+            colour_taps,
+            COLOUR_CAUTION,
+        )
+        self.colour_taps: tuple[float, ...] = tuple(round(tap, 3) for tap in self._chroma[0].tolist())
         self._needed = abs(np.hstack([self._luma, self._chroma])).max() > NEGLIGIBLE
 
     def sharpen(self, picture: Pixels) -> Pixels:
@@ -36,8 +47,9 @@ class Sharpener:
         return cv2.add(picture, change, dtype=cv2.CV_8U)
 
 
-def _fit(steps: Pixels, errors: Pixels) -> Pixels:
+def _fit(steps: Pixels, errors: Pixels, prior: tuple[float, ...], caution: float) -> Pixels:
     """The filter that gives a pixel's error from its neighbours. Its taps sum to 0, so plain areas stay as they are."""
-    taps = np.linalg.solve(steps.T @ steps + CAUTION * (len(steps) + 1) * np.eye(steps.shape[1]), steps.T @ errors)
-    taps[RADIUS] = -taps.sum()
+    caution *= len(steps) + 1
+    taps = np.linalg.solve(steps.T @ steps + caution * np.eye(len(prior)), steps.T @ errors + caution * np.array(prior))
+    taps[RADIUS] -= taps.sum()
     return taps[None].astype(np.float32)

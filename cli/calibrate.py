@@ -6,7 +6,8 @@ from typing import Annotated
 from typer import Option
 
 from ..game.errors import InputError
-from .output import JsonOption, print_json, results
+from ..game.files import check_writable, make_folder
+from .output import JsonOption, notes, print_json, results
 
 
 def command(
@@ -15,6 +16,8 @@ def command(
         str | None, Option(metavar="LEFT,TOP,RIGHT,BOTTOM", help="Take only a game centred in this rectangle.")
     ] = None,
     profile: Annotated[Path | None, Option(metavar="FILE", help="Where to save the profile.")] = None,
+    launch: Annotated[str | None, Option(metavar="stella|ale", help="Start this emulator first.")] = None,
+    keys: Annotated[str, Option(metavar="ROLE=KEY,...", help="Changes to the keys, as for wakka play.")] = "",
     json: JsonOption = False,
 ) -> None:
     """Find the game on the screen, learn its colours and measure its key delay."""
@@ -22,16 +25,37 @@ def command(
     from ..calibration.pictures import read_screenshot, write_annotated
     from ..calibration.profile import default_path, learn_profile
 
-    if image is None:
-        raise InputError("Give a screenshot with --image.")
-    screenshot = read_screenshot(image)
-    candidate = find_maze(screenshot, parse_region(region) if region else None)
-    learnt = learn_profile(screenshot, candidate)
-    path = profile or default_path().with_stem("screenshot")
-    picture = path.with_name(f"{path.stem}-found.png")
+    if image and (launch or keys):
+        raise InputError("--launch and --keys are for the live screen. Leave them out with --image.")
+    # Only a game that stays on the user's screen replaces the profile that play starts from.
+    path = profile or default_path().with_stem("screenshot" if image else "launched" if launch else "profile")
+    picture = _prepare(path, image)
+    if image:
+        screenshot = read_screenshot(image)
+        candidate = find_maze(screenshot, parse_region(region) if region else None)
+        learnt = learn_profile(screenshot, candidate)
+    else:
+        from ..calibration.live import calibrate_live
+        from .screen import make_desk
+
+        learnt, screenshot, candidate = calibrate_live(make_desk(launch, keys, region, None), notes.print)
     learnt.save(path)
     write_annotated(picture, screenshot, candidate, learnt)
     if json:
-        print_json({"maze_box": learnt.box, "maze": candidate.maze, "profile": str(path), "picture": str(picture)})
-    else:
-        results.print(f"Found maze {candidate.maze} at {candidate}.\nProfile: {path}\nPicture: {picture}")
+        found = {"maze_box": learnt.box, "maze": candidate.maze, "key_delay_ms": learnt.key_delay_ms}
+        print_json(found | {"profile": str(path), "picture": str(picture)})
+        return
+    results.print("Found maze {} at {:.0f},{:.0f},{:.0f},{:.0f}.".format(candidate.maze, *learnt.box))
+    if learnt.key_delay_ms is not None:
+        results.print(f"She answers a key in {learnt.key_delay_ms:.0f} ms.")
+    results.print(f"Profile: {path}\nPicture: {picture}")
+
+
+def _prepare(profile: Path, image: Path | None) -> Path:
+    """Check that the results can be saved, and name the annotated picture."""
+    make_folder(profile.parent)
+    check_writable(profile)
+    picture = profile.with_name(f"{profile.stem}-found.png")
+    if image and image.resolve() in (profile.resolve(), picture.resolve()):
+        raise InputError(f"The results would overwrite the screenshot {image}. Give --profile another name.")
+    return picture

@@ -22,7 +22,7 @@ from ..play.recording import Recording
 from .looks import Look
 from .pixel_accuracy import compare
 
-FIRST_SEED = 1000
+FIRST_SEED = 2000  # looks below this were used in development
 SPAN = 36_000  # frames of a recording to draw on: eight levels, and so all four mazes
 JOINING = 60  # frames that a reader is given to pick up a game in progress
 CLAIMS = ("pacman_within_2", "ghost_within_3", "edible", "dots_left_within_1", "score")

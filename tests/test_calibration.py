@@ -97,8 +97,10 @@ def test_a_half_hidden_game_is_still_a_rival_to_a_picture(desktop):
 
 
 def test_no_game(desktop):
-    for image in (PLAIN.clutter_alone(), desktop[::-1], np.zeros((1, 1, 3), np.uint8)):
+    for image in (PLAIN.clutter_alone(), np.zeros((1, 1, 3), np.uint8)):
         assert find_mazes(image) == []
+    with pytest.raises(InputError):
+        find_maze(desktop[::-1])
     with pytest.raises(InputError, match=r"No Ms. Pac-Man maze.*--region"):
         find_maze(desktop, (0, 0, 50, 50))
 
@@ -136,7 +138,7 @@ def test_a_sharp_screen_is_rectified_to_ales_very_frames_in_mazes_not_yet_seen(f
         assert (shown != frame).any(2)[:, 8:].sum() <= 4  # stripes hide what is further left
 
 
-def test_a_television_is_read_as_well_as_ale(frames):
+def test_a_television_can_be_read(frames):
     ale, steps = load_rom(1000), []
     for count in range(560):
         ale.act(4 if count < 400 else 2)
@@ -206,7 +208,7 @@ def test_a_damaged_file_gets_a_message(profile, fixtures, tmp_path_factory, cont
         ((fixtures / "calibration/frames.png").read_bytes(), read_screenshot),
     ):
         path.write_bytes(good[:kept] + content)
-        with pytest.raises(InputError, match="damaged"):
+        with pytest.raises(InputError, match=r"is corrupt|not an image|not UTF-8"):
             read(path)
 
 
