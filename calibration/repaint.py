@@ -71,10 +71,11 @@ def repaint(picture: Array, luma: Array, plan: Array, shown: Array, wall_ink: in
 @inlined
 def _nearest(pixel: Rgb, shown: Array, inks: Array, least_blue: float) -> tuple[int, float]:
     nearest, least = NONE, np.inf
-    for ink in inks:
+    for index in range(len(inks)):
+        ink = int(inks[index])
         red, green, blue = _colour(shown, ink)
         gap = _gap((pixel[0], pixel[1], max(pixel[2], least_blue)), (red, green, max(blue, least_blue)))
-        gap *= DOUBTS[ink] ** 2
+        gap *= float(DOUBTS[ink]) ** 2
         if gap < least:
             nearest, least = ink, gap
     return nearest, least

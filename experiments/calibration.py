@@ -60,11 +60,12 @@ def find_box(look: Look, frame: Pixels) -> tuple[float, float]:
 def read_through(screen: Screen | None, steps: list[Step]) -> dict[str, float]:
     """The reader's accuracy against RAM; with no screen, on ALE's own frames."""
     pixels, ram = Reader("pixels"), Reader("ram")
-    believed, true = Game.box(len(steps)), Game.box(len(steps))
-    for index, (frame, memory) in enumerate(steps):
-        believed[index] = pixels.follow(screen.show(frame) if screen else frame).game
-        true[index] = ram.follow(memory).game
-    shares = compare(believed[JOINING:], true[JOINING:])
+    believed, true = Game.box(len(steps) - JOINING), Game.box(len(steps) - JOINING)
+    for index, (frame, memory) in enumerate(steps, -JOINING):
+        seen, known = pixels.follow(screen.show(frame) if screen else frame), ram.follow(memory)
+        if index >= 0:
+            believed[index], true[index] = seen.game, known.game
+    shares = compare(believed, true)
     return {claim: shares[claim] for claim in CLAIMS}
 
 
