@@ -95,9 +95,9 @@ app = typer.Typer(add_completion=False)
 
 
 @app.command()
-def boxes(recording: Path, looks: int = 300) -> None:
+def boxes(recording: Path, looks: int = 300, first_seed: int = FIRST_SEED) -> None:
     """Calibrate on one screenshot a look. A maze that isn't found is an error."""
-    stretches = enumerate(_stretches(Recording.load(recording), looks, 1), FIRST_SEED)
+    stretches = enumerate(_stretches(Recording.load(recording), looks, 1), first_seed)
     errors, seconds = np.transpose([find_box(Look.random(seed), steps[0][0]) for seed, steps in stretches])
     _print({"error_pixels": _spread(errors), "cpu_seconds": _spread(seconds)})
 
