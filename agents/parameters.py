@@ -58,9 +58,10 @@ def complete(parameters: Sequence[Parameter], given: Mapping[str, object]) -> Pa
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, "parameter file", MAX_BYTES)
     try:
-        return tomllib.loads(read_text(path, "parameter file", MAX_BYTES))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}. Write each line like: name = 1.5") from None
 
 

@@ -37,6 +37,7 @@ LIVES = 123  # low nibble: spare lives; high nibble: the fruit's kind
 OPENING_END, READY_END, EATING_END, LEVEL_CHANGE_END, DYING_END, PLAYING = 34, 50, 54, 72, 83, 255
 
 ROLL_OVER = 1_000_000
+MOST_GAIN = 50_000  # between two readings
 
 
 def _dot_bits() -> NDArray[np.int64]:
@@ -108,10 +109,8 @@ def _read_progress(game: Game, ram: Array) -> None:
         shown = shown * 100 + (ram[SCORE + place] >> 4) * 10 + (ram[SCORE + place] & 15)
     shown -= shown % 10  # the last digit is the bonus-life flag, and shows as 0
     maze, late = ram[MAZE] & 3, ram[LATE] & 64 != 0
-    rolled = game.score // ROLL_OVER if late else 0
-    if late and game.score % ROLL_OVER - shown > ROLL_OVER // 2:
-        rolled += 1
-    game.score = rolled * ROLL_OVER + shown
+    gain = (shown - game.score) % ROLL_OVER
+    game.score = game.score + gain if gain <= MOST_GAIN else shown  # anything else is another game
 
     # The ROM keeps no count of levels. The fruit tells the early ones; later, each has a new maze.
     if not late:

@@ -12,6 +12,7 @@ from ..agents.parameters import Params
 from ..agents.registry import DEFAULT_AGENT
 from ..bridge.ale import ACTIONS, STICKY, load_rom, stick_of
 from ..game.direction import Direction
+from ..game.errors import InputError
 from .interrupt import noting_interrupts
 from .player import Player
 from .recording import Recording
@@ -34,6 +35,10 @@ class Setup:
     compensate: bool = True
     frame_skip: int = 1
     sticky: float = STICKY
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.sticky <= 1:
+            raise InputError(f"sticky is {self.sticky}. It must be a probability from 0 to 1.")
 
     def player(self) -> Player:
         return Player(

@@ -51,10 +51,9 @@ class Recording:
 
     @classmethod
     def load(cls, path: Path) -> "Recording":
+        text = read_text(path, "recording", MAX_BYTES)
         try:
-            stored = json.loads(read_text(path, "recording", MAX_BYTES))
-        except InputError:
-            raise
+            stored = json.loads(text)
         except (ValueError, RecursionError) as error:
             raise InputError(f"{path} is cut off or is not JSON ({error}). Get a whole copy.") from None
         if not isinstance(stored, dict) or "format" not in stored:

@@ -1,0 +1,212 @@
+"""The commands, as users run them."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+from wakka.agents.parameters import write_params
+from wakka.agents.registry import load_params
+from wakka.bridge.xvfb import virtual_display
+from wakka.game.errors import InputError
+from wakka.game.files import whole
+from wakka.play.recording import Recording
+
+QUICK = ("--agent", "influence", "--max-frames", 500)
+VALID = {"format": 1, "seed": 1, "sticky": 0.0, "score": 0, "actions": [[0, 10]]}
+reusing_tmp_path = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+
+
+def refused(result, cause):
+    code, out, err = result
+    return code == 2 and not out and cause in " ".join(err.split())
+
+
+def test_play_records_and_replay_checks(cli, tmp_path):
+    path = tmp_path / "game.json"
+    code, out, _ = cli("play", *QUICK, "--mode", 2, "--record", path, "--json")
+    played = json.loads(out)
+    assert (code, played["frames"], played["levels"]) == (0, 500, 0)
+    assert json.loads(cli("replay", path, "--json")[1])["score"] == played["score"] > 0
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"score": 99_990}))
+    assert refused(cli("replay", path), "claims a score of 99,990")
+
+
+def test_eval_reports_each_game_and_its_deaths(cli, tmp_path):
+    arguments = "eval", "--agent", "paper", "--games", 2, "--jobs", 1, "--seed", 1000, "--max-frames"
+    assert "2 of 2 games reached the frame limit" in cli(*arguments, 300, "--by-level")[1]
+    (tmp_path / "reckless.toml").write_text("p_run = 0")
+    out = cli(*arguments, 1200, "--params", tmp_path / "reckless.toml", "--deaths", tmp_path, "--json")[1]
+    games = json.loads(out)["games"]
+    deaths = sorted(tmp_path.glob("seed-*-frame-*.json"))
+    assert len(deaths) == sum(level["deaths"] for game in games for level in game["accounts"]) > 0
+    assert [state["phase"] for state in json.loads(deaths[0].read_text())["states"][-2:]] == ["play", "dying"]
+    assert Image.open(deaths[0].with_suffix(".gif")).n_frames > 20
+
+
+def test_own_agent(cli, monkeypatch):
+    monkeypatch.chdir(Path(__file__).parents[1] / "examples")
+    assert json.loads(cli("play", "--agent", "greedy:Greedy", "--max-frames", 600, "--json")[1])["score"] > 100
+
+
+@pytest.mark.parametrize("suffix", [".webm", ".mp4"])
+def test_video_shows_the_cloud(cli, tmp_path, suffix):
+    path = tmp_path / f"game{suffix}"
+    assert cli("play", *QUICK, "--video", path, "--video-from", 481)[0] == 0
+    video = cv2.VideoCapture(str(path))
+    assert video.get(cv2.CAP_PROP_FRAME_COUNT) == 10
+    blue, green, red = video.read()[1].astype(int).transpose(2, 0, 1)
+    assert ((green > red + 30) & (green > blue)).mean() > 0.02
+    assert os.listdir(tmp_path) == [path.name]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("--agent", "clever"), "no agent called 'clever'"),
+        (("--agent", "nowhere:Agent"), "No module named 'nowhere'"),
+        (("--agent", "json:dumps"), "not an agent"),
+        (("--source", "radio"), "no source called 'radio'"),
+        (("--watch",), "no display"),
+        (("--record", "/no/such/folder/game.json"), "Can't write"),
+        (("--record", "."), "folder"),
+        (("--video", "game.avi"), ".webm"),
+        (("--params", "missing.toml"), "Can't read"),
+        (("--mode", "4"), "--mode"),
+        (("--sticky", "nan"), "sticky"),
+    ],
+)
+def test_bad_options_are_refused_before_the_game(cli, monkeypatch, arguments, cause):
+    monkeypatch.setattr("wakka.play.loop.load_rom", lambda *_: pytest.fail("the game began"))
+    assert refused(cli("play", *arguments), cause)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"p_dot = 3", "Did you mean p_dots?"),
+        (b"p_dots = 101", "out of range"),
+        (b"p_dots = nan", "out of range"),
+        (b"p_dots = 'many'", "not a number"),
+        (b"p_dots = true", "not a number"),
+        (b"p_dots = 1.5", "whole number"),
+        (b"p_dots: 3", "line 1"),
+        (b"p_dots = " + b"9" * 5000, "not valid TOML"),
+        (b"format = 2", "Upgrade"),
+        (b"agent = 'influence'", "--agent influence"),
+        ("p_dots = 3".encode("utf-16"), "UTF-8"),
+        (b"#" * 70_000, "too large"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_parameter_files(cli, tmp_path, content, cause):
+    (tmp_path / "p.toml").write_bytes(content)
+    assert refused(cli("play", "--agent", "paper", "--params", tmp_path / "p.toml"), cause)
+
+
+@reusing_tmp_path
+@given(st.integers(0, 100), st.sampled_from(["\n", "\r\n"]), st.sampled_from(["", "\ufeff"]))
+def test_parameter_files_as_people_save_them(tmp_path, value, newline, mark):
+    path = tmp_path / "p.toml"
+    write_params(path, "paper", {"p_run": value}, "tuned\nby me")
+    path.write_bytes((mark + path.read_text().replace("\n", newline)).encode())
+    assert load_params("paper", path) == load_params("paper", None) | {"p_run": value}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (json.dumps(VALID)[:-9], "cut off"),
+        ("[" * 100_000, "not JSON"),
+        ("[]", "not a recording"),
+        (json.dumps(VALID | {"format": 2}), "Upgrade"),
+        (json.dumps(VALID | {"actions": [[99, 1]]}), "actions.0.0"),
+        (json.dumps(VALID | {"actions": [[0, 10**12]]}), "over the limit"),
+        (json.dumps(VALID | {"seed": 2**40}), "seed"),
+        (" " * 33_000_000, "too large"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_bad_recordings(cli, tmp_path, content, cause):
+    (tmp_path / "r.json").write_text(content)
+    assert refused(cli("replay", tmp_path / "r.json"), cause)
+
+
+@reusing_tmp_path
+@given(st.lists(st.integers(0, 17), max_size=50))
+def test_recordings_keep_every_action(tmp_path, actions):
+    recording = Recording(5, 0.25, mode=2)
+    for action in actions:
+        recording.add(action)
+    recording.save(tmp_path / "r.json")
+    assert Recording.load(tmp_path / "r.json") == recording
+    assert list(recording.frames()) == actions
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    path = tmp_path / "kept.txt"
+    path.write_text("old")
+    with pytest.raises(InputError, match="No space"), whole(path) as draft:
+        draft.write_text("half")
+        raise OSError(28, "No space left on device")
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("kept.txt", "old")]
+
+
+def start(*arguments):
+    command = [sys.executable, "-m", "wakka.cli", *map(str, arguments)]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, start_new_session=True)
+
+
+def interrupt(process):
+    os.killpg(process.pid, signal.SIGINT)  # as a terminal does
+    out, err = process.communicate(timeout=60)
+    assert process.returncode == 130
+    assert "Traceback" not in err
+    return json.loads(out)
+
+
+def test_ctrl_c_keeps_a_valid_recording(cli, tmp_path):
+    process = start("play", "--agent", "influence", "--record", tmp_path / "game.json", "--json")
+    assert "frame 6,000" in process.stderr.readline()
+    played = interrupt(process)
+    assert played["ending"] == "interrupted"
+    assert json.loads(cli("replay", tmp_path / "game.json", "--json")[1])["score"] == played["score"]
+
+
+def test_ctrl_c_keeps_finished_games(tmp_path):
+    process = start("eval", *QUICK, "--games", 5000, "--jobs", 2, "--record", tmp_path, "--json")
+    while len(list(tmp_path.glob("seed-*"))) < 6 and process.poll() is None:
+        time.sleep(0.05)
+    assert 1 <= len(interrupt(process)["scores"]) < 5000
+
+
+@pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs xvfb and xdotool")
+def test_watch_draws_in_a_window_until_escape():
+    import mss
+
+    with virtual_display():
+        process = start("play", "--agent", "influence", "--show", "--json")
+        with mss.MSS() as screen:
+            while not (np.array(screen.grab(screen.monitors[0]))[..., :3] == (111, 111, 228)).all(2).any():
+                assert process.poll() is None
+                time.sleep(0.1)
+        subprocess.run(["xdotool", "mousemove", "640", "400", "key", "Escape"], check=True)
+        assert json.loads(process.communicate(timeout=60)[0])["ending"] == "interrupted"
+
+
+def test_ram_play_imports_nothing_that_needs_a_desktop():
+    code = "import sys, wakka.cli.play; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "numba" in loaded
+    assert not {"cv2", "mss", "pynput", "pygame", "matplotlib", "distributed", "pydantic"} & set(loaded)

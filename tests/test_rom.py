@@ -1,0 +1,155 @@
+"""The mazes and the RAM reader, against the real ROM."""
+
+import random
+
+import numpy as np
+import pytest
+
+from wakka.bridge.ale import ACTIONS, load_rom
+from wakka.game.atari import atari_world
+from wakka.game.direction import Direction
+from wakka.game.state import Mode, Phase
+from wakka.perception import Reader, ram
+from wakka.play import Player
+from wakka.play.recording import Recording
+from wakka.play.referee import Referee
+
+FLOOR, BLUE_GHOST = (0, 28, 136), (66, 114, 194)
+GHOST_COLOURS = {"orange": (180, 122, 48), "cyan": (84, 184, 153), "pink": (198, 89, 179), "red": (200, 72, 72)}
+
+
+def check_against_screen(state, before, screen):
+    """Dots are drawn where the reader has them, and each hostile ghost's colour shows only where it has the ghost."""
+    maze = state.layout
+    if state.dots_left == before.dots_left:
+        dots, actors = set(state.dots), [state.pacman, state.fruit or (0, 0), *((g.x, g.y) for g in state.ghosts)]
+        for x, y in zip(maze.cell_x[: maze.cell_count].tolist(), maze.cell_y.tolist(), strict=False):
+            if y not in (14, 146) and all(abs(y - b) > 10 or 10 < abs(x - a) < 140 for a, b in actors):
+                assert (tuple(screen[y + 5, x - 9]) != FLOOR) == ((x, y) in dots)
+    ghosts = {ghost.name: ghost for ghost in before.ghosts}
+    for name, colour in GHOST_COLOURS.items():
+        rows, columns = np.nonzero((screen[:172] == colour).all(2))
+        if len(rows):
+            assert not ghosts[name].edible
+            assert abs(rows.min() - (ghosts[name].y + 1)) <= 2
+            assert not 20 < ghosts[name].x < 160 or abs(columns.min() - (ghosts[name].x - 12)) <= 2
+    if (screen[:172] == BLUE_GHOST).all(2).any():
+        assert any(ghost.edible for ghost in before.ghosts)
+
+
+def follow(ale, next_action):
+    """Yields each frame's state, having checked it against what ALE itself reports and draws."""
+    reader, rewards = Reader("ram"), 0
+    before = reader.read(ale.getRAM())
+    while not ale.game_over() and (action := next_action()) is not None:
+        rewards += ale.act(action)
+        state = reader.read(ale.getRAM())
+        assert state.lives == ale.lives()
+        assert state.score == rewards - (rewards >= 10_000)  # ALE counts the bonus-life flag as a point
+        if ale.getFrameNumber() % 97 == 0 and state.phase == before.phase == Phase.PLAY:
+            assert state.dots_left == len(state.dots) + len(state.pills)
+            if state.game.blue_ticks <= before.game.blue_ticks:
+                check_against_screen(state, before, ale.getScreenRGB())
+        yield state
+        before = state
+
+
+@pytest.fixture(scope="module")
+def long_game(fixtures):
+    """The emulator's state and the reader's at the start of each level, and the reader's at the end."""
+    recording = Recording.load(fixtures / "21-levels.json")
+    ale, actions, starts, modes = recording.start(), recording.frames(), {}, set()
+    for state in follow(ale, lambda: next(actions, None)):
+        if state.level not in starts and state.phase == Phase.PLAY:
+            starts[state.level] = ale.cloneState(), state
+        if ale.getFrameNumber() % 16 == 0:
+            modes.update(ghost.mode for ghost in state.ghosts)
+    assert modes == set(Mode)
+    return starts, state
+
+
+def test_reader_follows_21_levels(long_game):
+    starts, last = long_game
+    assert (last.score, last.levels_cleared) == (133_880, 21)
+    assert [state.maze for _, state in starts.values()] == [0, 0, 1, 1, 2, 2, 3, 3] + [2, 3] * 7
+    assert [starts[level][1].dots_left for level in (1, 3, 5, 7)] == [154, 150, 158, 154]
+
+
+@pytest.mark.parametrize(("mode", "names"), [(0, 4), (1, 1), (2, 2), (3, 3)])
+def test_reader_follows_each_mode_to_game_over(mode, names):
+    ale, dice = load_rom(1000, mode=mode), random.Random(mode)
+    states = list(follow(ale, lambda: dice.choice(ACTIONS[:4])))
+    assert [ghost.name for ghost in states[-1].ghosts] == ["orange", "cyan", "pink", "red"][-names:]
+    assert {state.phase for state in states} >= {Phase.INTRO, Phase.PLAY, Phase.DYING}
+    assert (states[-1].phase, states[-1].lives) == (Phase.OVER, 0)
+
+
+@pytest.mark.parametrize("level", [1, 9])
+def test_score_rolls_over(long_game, level):
+    ale, player = load_rom(), Player("influence")
+    ale.restoreState(long_game[0][level][0])
+    for address, value in zip((120, 121, 122), (0x51, 0x99, 0x99), strict=True):
+        ale.setRAM(address, value)
+    referee = Referee(ale.getRAM())
+    dots = referee.state.dots_left
+    assert referee.state.score == 999_950
+    while referee.state.dots_left > dots - 8:
+        ale.act(player.act(ale.getRAM()))
+        referee.watch(ale.getRAM())
+    assert referee.state.score == 1_000_030
+
+
+def test_a_reader_takes_a_new_game_for_no_roll_over():
+    ale, reader = load_rom(), Reader("ram")
+    fresh = ale.getRAM()
+    ale.setRAM(122, 0x70)
+    assert reader.read(ale.getRAM()).score == 700_000
+    assert reader.read(fresh).score == 0
+
+
+def put_her(ale, x, y):
+    ale.setRAM(ram.PACMAN_X, x)
+    ale.setRAM(ram.PACMAN_Y, y)
+
+
+def pen_ghosts(ale):
+    for ghost in range(4):
+        for address, value in ((ram.GHOST_STATE, 0x73), (ram.GHOST_X, 82), (ram.GHOST_Y, 70)):
+            ale.setRAM(address + ghost, value)
+
+
+@pytest.mark.parametrize("level", [1, 3, 5, 7])
+def test_every_wall_is_the_roms(long_game, level):
+    saved, state = long_game[0][level]
+    ale, maze = load_rom(sticky=0), state.layout
+    for cell in range(maze.cell_count):
+        x, y = int(maze.cell_x[cell]), int(maze.cell_y[cell])
+        for way in range(4):
+            ale.restoreState(saved)
+            pen_ghosts(ale)
+            put_her(ale, x, y)
+            ale.setRAM(ram.PACMAN_STATE, way)
+            for _ in range(2):
+                ale.act(ACTIONS[way])
+            moved = (ale.getRAM()[ram.PACMAN_X], ale.getRAM()[ram.PACMAN_Y]) != (x, y)
+            assert moved == (maze.neighbour[cell, way] >= 0), (x, y, Direction(way))
+
+
+@pytest.mark.parametrize(
+    ("start", "way", "goal"),
+    [((18, 158), Direction.RIGHT, (158, 158)), ((66, 26), Direction.DOWN, (66, 98)), ((26, 50), Direction.LEFT, (150, 50))],
+    ids=["across", "down", "tunnel"],
+)
+def test_travel_times_are_the_roms(long_game, start, way, goal):
+    ale, maze = load_rom(sticky=0), atari_world()[0].mazes[0]
+    ale.restoreState(long_game[0][1][0])
+    for address in range(ram.DOTS, ram.DOTS + 42):
+        ale.setRAM(address, 0)
+    put_her(ale, *start)
+    frames = 0
+    while abs(int(ale.getRAM()[ram.PACMAN_X]) - goal[0]) + abs(int(ale.getRAM()[ram.PACMAN_Y]) - goal[1]) > 1:
+        pen_ghosts(ale)
+        ale.act(ACTIONS[way])
+        frames += 1
+        assert frames < 300
+    assert frames == pytest.approx(maze.travel[maze.cell_at[start[::-1]], maze.cell_at[goal[::-1]]], abs=2.5)

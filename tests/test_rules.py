@@ -1,0 +1,96 @@
+"""The 2600 simulator: against the ROM, and what must hold in any game."""
+
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wakka.bridge.ale import ACTIONS
+from wakka.experiments.fidelity import Fidelity, measure_fidelity
+from wakka.experiments.fidelity.trace import traces
+from wakka.game.atari import atari_world
+from wakka.game.state import Mode, Phase
+from wakka.play.loop import Setup, play_game, replay_game
+from wakka.play.recording import Recording
+from wakka.simulator.atari.rules import start_level
+from wakka.simulator.rules import advance, new_game
+
+
+def record(path, setup):
+    recording = Recording(1000, setup.sticky)
+    play_game(setup, 1000, recording=recording)
+    recording.save(path)
+    return path
+
+
+@pytest.mark.parametrize("sticky", [0.0, 0.25])
+def test_simulator_is_true_to_the_rom(tmp_path, sticky):
+    figures = measure_fidelity([record(tmp_path / "game.json", Setup("paper", sticky=sticky, max_frames=9000))])
+    assert figures["deaths"] >= 2
+    assert figures["frame_exact"] > 0.999
+    assert figures["pacman_exact"] >= 0.99
+    assert figures["ghost_exact"] >= 0.97
+    assert figures["ghost_choice_covered"] >= 0.995
+    assert figures["log_loss"] < figures["uniform_log_loss"] / 4
+
+
+def random_recording():
+    dice = random.Random(1)
+    return Recording(1, 0.0, actions=[[dice.choice(ACTIONS).value, dice.randint(1, 20)] for _ in range(300)])
+
+
+def test_diagonals_and_letting_go_are_true_too():
+    fidelity = Fidelity()
+    fidelity.add("random", next(traces(random_recording())))
+    assert fidelity.summary()["pacman_exact"] == 1
+
+
+def test_fidelity_names_the_first_frame_of_a_disagreement():
+    trace, fidelity = next(traces(random_recording())), Fidelity()
+    trace.states[400].ghosts[3].x += 1
+    fidelity.add("altered", trace)
+    assert fidelity.summary()["disagreements"]["ghost.x"]["first_frame"] == 400
+    assert fidelity.summary()["ghost_exact"] < 1
+
+
+def test_a_simulated_game_opens_like_the_roms():
+    trace, ours = next(traces(random_recording())), new_game(atari_world())
+    for stick in trace.sticks[:300].tolist():
+        advance(ours.games, ours.worlds, stick, 1)
+    theirs = trace.states[300]
+    assert (ours.pacman, ours.score) == ((theirs.pacman.x, theirs.pacman.y), theirs.score)
+    assert ours.score == replay_game(Recording(1, 0.0, actions=[[ACTIONS[s].value, 1] for s in trace.sticks[:300]])).score
+
+
+MOVES = st.lists(st.tuples(st.integers(0, 8), st.integers(1, 120)), min_size=20, max_size=60)
+
+
+@given(seed=st.integers(0, 2**31), level=st.integers(1, 12), moves=MOVES)
+def test_any_play_keeps_the_rules(seed, level, moves):
+    state = new_game(atari_world(), seed)
+    start_level(state.game, state.worlds[0], level)
+    for stick, frames in moves:
+        before, twin = state.copy(), state.copy()
+        advance(state.games, state.worlds, stick, frames)
+        advance(twin.games, twin.worlds, stick, frames)
+        assert twin.as_dict() == state.as_dict()
+        assert state.exits
+        assert state.dots_left == len(state.dots) + len(state.pills)
+        assert state.score - before.score >= 10 * (before.dots_left - state.dots_left)
+        assert (state.lives == 0) == (state.phase == Phase.OVER)
+        for ghost in state.ghosts:
+            assert ghost.mode in (Mode.PEN, Mode.LEAVING, Mode.ENTERING) or state.layout.exits[ghost.y, ghost.x]
+            assert not ghost.edible or state.blue_frames
+
+
+@pytest.mark.parametrize("index", range(4))
+def test_travel_is_a_metric_that_no_ghost_beats(index):
+    maze = atari_world()[0].mazes[index]
+    count = maze.cell_count
+    travel = maze.travel[:count, :count]
+    assert np.allclose(travel, travel.T, atol=1e-3)
+    assert (travel[:, None, :] <= travel[:, :, None] + travel[None] + 1e-3).all()
+    assert (maze.onward[:count, :, :count] >= travel[:, None, :]).all()
+    assert travel.max() < 400
