@@ -82,7 +82,12 @@ def test_accounts_add_up_and_ale_alone_confirms_the_recording():
 
 
 def test_compare_pairs_the_seeds():
-    result = compare(Setup("paper", {"p_dots": 0}, max_frames=1500), replace(SHORT, max_frames=1500), [1000, 1001], 1)
+    result = compare(
+        Setup("paper", {"p_dots": 0, "p_run": 0, "p_chase": 0}, max_frames=1500),
+        replace(SHORT, max_frames=1500),
+        [1000, 1001],
+        1,
+    )
     assert result["differences"] == np.subtract(result["second"]["scores"], result["first"]["scores"]).tolist()
     assert result["ci95"][0] <= result["difference"] <= result["ci95"][1]
     assert result["difference"] > 0
@@ -100,7 +105,9 @@ def test_paper_is_the_papers_equation():
     expected = sum(7 * (154 - state.dots_left) / tiles(*dot) for dot in state.dots + state.pills)
     expected += 31 / tiles(state.ghosts[0].x, state.ghosts[0].y)
     expected -= 60 * state.dots_left / tiles(state.ghosts[3].x, state.ghosts[3].y)  # the other two are in the pen
-    assert influence_at(agent.minds[0], state.game, state.worlds[0], state.layout.cell_at[2, 42]) == pytest.approx(expected)
+    assert influence_at(agent.minds[0], state.game, state.worlds[0], state.layout.cell_at[2, 42]) == pytest.approx(
+        expected
+    )
 
 
 @pytest.mark.parametrize(("count", "t"), [(2, 12.706), (6, 2.571), (10, 2.262), (30, 2.045)])
@@ -109,7 +116,9 @@ def test_intervals_are_students(count, t):
     assert high - mean == pytest.approx(t * np.std(range(count), ddof=1) / count**0.5, rel=1e-3)
 
 
-@pytest.mark.parametrize("observation", [np.zeros((210, 160, 3), np.uint8), np.zeros(127, np.uint8), np.zeros(128), None])
+@pytest.mark.parametrize(
+    "observation", [np.zeros((210, 160, 3), np.uint8), np.zeros(127, np.uint8), np.zeros(128), None]
+)
 def test_a_wrong_observation_is_named(observation):
     with pytest.raises(InputError, match=r"shape \(128,\)"):
         Player("influence").act(observation)
@@ -126,7 +135,9 @@ def test_any_128_bytes_give_an_action(agent):
         assert isinstance(player.act(ram), Action)
 
 
-@pytest.mark.parametrize("options", [{"delay": -1}, {"delay": 1.5}, {"frame_skip": 0}, {"source": "radio"}, {"agent": "x"}])
+@pytest.mark.parametrize(
+    "options", [{"delay": -1}, {"delay": 1.5}, {"frame_skip": 0}, {"source": "radio"}, {"agent": "x"}]
+)
 def test_bad_arguments_are_refused(options):
     with pytest.raises(InputError, match=next(iter(options))):
         Player(**options)

@@ -32,7 +32,8 @@ def check_against_screen(state, before, screen):
         if len(rows):
             assert not ghosts[name].edible
             assert abs(rows.min() - (ghosts[name].y + 1)) <= 2
-            assert not 20 < ghosts[name].x < 160 or abs(columns.min() - (ghosts[name].x - 12)) <= 2
+            body = ghosts[name].mode < Mode.EYES and 20 < ghosts[name].x < 160
+            assert not body or abs(columns.min() - (ghosts[name].x - 12)) <= 2
     if (screen[:172] == BLUE_GHOST).all(2).any():
         assert any(ghost.edible for ghost in before.ghosts)
 
@@ -79,7 +80,7 @@ def test_reader_follows_21_levels(long_game):
 def test_reader_follows_each_mode_to_game_over(mode, names):
     ale, dice = load_rom(1000, mode=mode), random.Random(mode)
     states = list(follow(ale, lambda: dice.choice(ACTIONS[:4])))
-    assert [ghost.name for ghost in states[-1].ghosts] == ["orange", "cyan", "pink", "red"][-names:]
+    assert [ghost.name for ghost in states[-1].ghosts] == ["orange", "cyan", "pink", "red"][:names]
     assert {state.phase for state in states} >= {Phase.INTRO, Phase.PLAY, Phase.DYING}
     assert (states[-1].phase, states[-1].lives) == (Phase.OVER, 0)
 
@@ -137,7 +138,11 @@ def test_every_wall_is_the_roms(long_game, level):
 
 @pytest.mark.parametrize(
     ("start", "way", "goal"),
-    [((18, 158), Direction.RIGHT, (158, 158)), ((66, 26), Direction.DOWN, (66, 98)), ((26, 50), Direction.LEFT, (150, 50))],
+    [
+        ((18, 158), Direction.RIGHT, (158, 158)),
+        ((66, 26), Direction.DOWN, (66, 98)),
+        ((26, 50), Direction.LEFT, (150, 50)),
+    ],
     ids=["across", "down", "tunnel"],
 )
 def test_travel_times_are_the_roms(long_game, start, way, goal):

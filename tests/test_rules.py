@@ -61,7 +61,9 @@ def test_a_simulated_game_opens_like_the_roms():
         advance(ours.games, ours.worlds, stick, 1)
     theirs = trace.states[300]
     assert (ours.pacman, ours.score) == ((theirs.pacman.x, theirs.pacman.y), theirs.score)
-    assert ours.score == replay_game(Recording(1, 0.0, actions=[[ACTIONS[s].value, 1] for s in trace.sticks[:300]])).score
+    assert (
+        ours.score == replay_game(Recording(1, 0.0, actions=[[ACTIONS[s].value, 1] for s in trace.sticks[:300]])).score
+    )
 
 
 MOVES = st.lists(st.tuples(st.integers(0, 8), st.integers(1, 120)), min_size=20, max_size=60)

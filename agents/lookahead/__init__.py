@@ -1,7 +1,10 @@
 """Look-ahead in the simulator, with the influence map as its instinct."""
 
+import time
+
 import numpy as np
 
+from ...game.direction import Direction
 from ...game.game_state import GameState
 from ...game.kernel import kernel
 from ...game.record import Box
@@ -14,20 +17,33 @@ from .mind import STRIDE, LookaheadMind
 from .pilot import decide
 
 ROUTE_FRAMES, GHOST_ROUTE_FRAMES = 160, 60  # shown in the viewer
+SLOW_DOWN, SPEED_UP, LEAST_EFFORT = 0.7, 1.004, 0.02
 
 
 class Lookahead(CompiledAgent, name="lookahead", mind=LookaheadMind, decide=decide):
+    # Real-time play sets this, in seconds. Without it the work is counted, not timed, so games repeat exactly.
+    deadline: float | None = None
+
     def __init__(self, **params: float) -> None:
         super().__init__(**params)
         self._instinct = Influence()
         self.minds[0].instinct[0] = self._instinct.minds[0]
 
+    def decide(self, state: GameState) -> Direction:
+        if self.deadline is None:
+            return super().decide(state)
+        began, stick = time.perf_counter(), super().decide(state)
+        # Narrow the search after a late answer, down to the influence map alone, and widen it again slowly.
+        mind, late = self.minds[0], time.perf_counter() - began > self.deadline
+        effort = (1 - mind.hurry) * (SLOW_DOWN if late else SPEED_UP)
+        mind.hurry = 1 - min(max(effort, LEAST_EFFORT), 1)
+        return stick
+
     def thoughts(self, state: GameState) -> Thoughts:
         self._instinct.decide(state)
         thoughts = self._instinct.thoughts(state)
-        her, *ghosts = _foresee(self.minds, state.copy().games, state.worlds).tolist()
-        thoughts.route = her
-        thoughts.ghost_routes = [route[:GHOST_ROUTE_FRAMES] for route in ghosts[-len(state.ghosts) :]]
+        thoughts.route, *ghosts = _foresee(self.minds, state.copy().games, state.worlds).tolist()
+        thoughts.ghost_routes = [route[:GHOST_ROUTE_FRAMES] for route in ghosts[: state.game.ghost_count]]
         return thoughts
 
 

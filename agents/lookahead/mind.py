@@ -32,24 +32,27 @@ class Line(Record):
 class LookaheadMind(Record):
     strength: Float = tunable(1, 0, 8, "Scales the search and its time; 0 plays by the influence map alone")
     depth: Int64 = tunable(44, 8, MAX_DEPTH, "Moves of 8 frames that a plan looks ahead", whole=True)
-    discount: Float = tunable(0.99, 0.9, 1, "Worth of a point one move later")
+    discount: Float = tunable(0.985, 0.9, 1, "Worth of a point one move later")
 
-    dot_worth: Float = tunable(40, 0, 200, "Worth of the time that a dot eaten now saves")
-    run_cost: Float = tunable(150, 0, 400, "Cost of each separate run of dots left behind")
-    remoteness: Float = tunable(0.5, 0, 4, "Extra worth of a dot, a frame of its mean distance from the others")
+    dot_worth: Float = tunable(55, 0, 200, "Worth of the time that a dot eaten now saves")
+    run_cost: Float = tunable(120, 0, 400, "Cost of each separate run of dots left behind")
+    remoteness: Float = tunable(0.7, 0, 4, "Extra worth of a dot, a frame of its mean distance from the others")
     scent: Float = tunable(1.2, 0, 4, "Cost of a frame's distance from the nearest dot")
 
-    pill_worth: Float = tunable(400, 0, 3000, "Worth of a pill kept, if blue time is short: a plan must expect more")
-    leisure: Float = tunable(15, 0, 60, "Extra worth of a pill for each dot to be eaten while she waits")
-    long_pill_worth: Float = tunable(2200, 0, 3000, "The same if blue time is long")
+    pill_worth: Float = tunable(300, 0, 3000, "Worth of a pill kept, if blue time is short: a plan must expect more")
+    leisure: Float = tunable(8, 0, 60, "Extra worth of a pill for each dot to be eaten while she waits")
+    dots_a_pill: Float = tunable(15, 1, 40, "Dots left for each pill, at which she makes for the pills")
+    last_pill_cost: Float = tunable(200, 0, 1000, "Cost of leaving a pill for last, if blue time is short")
+    long_pill_worth: Float = tunable(1600, 0, 3000, "The same if blue time is long")
     long_blue: Float = tunable(200, 70, 500, "Blue time that counts as long")
     patience: Float = tunable(800, 100, 6000, "Time without a dot after which a kept pill is worth nothing")
     gather_worth: Float = tunable(300, 0, 2000, "Promise of having every ghost beside her at a pill")
     gather_range: Float = tunable(150, 10, 600, "Time to an ambush at which it counts half")
     gather_spread: Float = tunable(25, 5, 80, "Lag behind the first ghost at which another counts as half gathered")
     trust: Float = tunable(0.95, 0.5, 1, "Share of an ambush's worth left after each random choice before it")
-    prey_hope: Float = tunable(0.8, 0, 1, "Share of a catchable blue ghost's points promised before the catch")
-    fruit_hope: Float = tunable(0.7, 0, 1, "Share of a fruit's points promised before the catch")
+    prey_flight: Float = tunable(1.3, 1, 3, "How much longer than its distance a blue ghost takes to catch")
+    prey_hope: Float = tunable(0.9, 0, 1, "Share of a catchable blue ghost's points promised before the catch")
+    fruit_urgency: Float = tunable(0.3, 0.02, 2, "Share of a fruit's points that waiting is feared to lose")
 
     berth: Float = tunable(9, 0, 30, "Distance from a hostile ghost within which she is uneasy")
     unease: Float = tunable(8, 0, 300, "Cost of each frame's distance inside that berth")
@@ -67,6 +70,7 @@ class LookaheadMind(Record):
     held: Int32  # frames between the last two decisions
     beat: Int32  # moves end where the clock is this, modulo STRIDE
     dots_left: Int32
+    dots_at_fruit: Int32  # left when it came out
     hunger: Float  # frames since the last dot
     surprise: Float  # how often she has lately been away from where the plan had her
 
@@ -78,6 +82,7 @@ class LookaheadMind(Record):
     expected: Game
     scratch: Game
 
+    last_pill: Float
     kept_pill: Float  # its worth in this search
     dot_map: Annotated[Array, np.float64, MAX_CELLS]
     scent_map: Annotated[Array, np.float64, MAX_CELLS]

@@ -31,6 +31,12 @@ def make_move(game: Game, world: World, stick: int, beat: int) -> int:
             return frames
 
 
+@kernel
+def hold(game: Game, world: World, stick: int, frames: int) -> None:
+    for _ in range(frames):
+        step(game, world, stick)
+
+
 @inlined
 def is_dead(game: Game) -> bool:
     return game.phase == Phase.DYING or game.phase == Phase.OVER

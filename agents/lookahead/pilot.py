@@ -9,16 +9,15 @@ from ...game.record import Box
 from ...game.state import Game, PacMan, Phase
 from ...game.world import World
 from ...simulator.dice import roll
-from ...simulator.rules import step
 from ..influence.layers import paint
 from ..influence.routes import decide as by_instinct
 from .beam import search
 from .mind import MAX_WIDTH, STRIDE, LookaheadMind
-from .moves import make_move
+from .moves import hold, make_move
 from .risk import weigh_risks
 from .worth import pill_worth, price_dots, spread_scent
 
-WIDTH = 80  # lines at each depth, at strength 1
+WIDTH = 56  # lines at each depth, at strength 1
 LEAST_WIDTH = 6  # below this the influence map plays better
 
 
@@ -65,6 +64,8 @@ def _keep_time(mind: LookaheadMind, game: Game) -> int:
         mind.hunger = 0
     elif game.phase == Phase.PLAY and held < 128:
         mind.hunger += held
+    if not game.fruit.present:
+        mind.dots_at_fruit = game.dots_left
     mind.clock, mind.held, mind.dots_left = game.clock, held, game.dots_left
     return held
 
@@ -75,8 +76,7 @@ def _needs_plan(mind: LookaheadMind, game: Game, world: World, held: int) -> boo
     if mind.plan_length == 0 or held > 4 * STRIDE:
         mind.plan_length = 0
         return True
-    for _ in range(held):
-        step(mind.expected, world, mind.sent)
+    hold(mind.expected, world, mind.sent, held)
     astray = not _same_place(mind.expected.pacman, game.pacman)
     mind.surprise += (astray * 10 - mind.surprise) / 2000
     mind.frames_left -= held

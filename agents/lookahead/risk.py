@@ -11,9 +11,8 @@ from ...game.maze import NO_CELL, Maze
 from ...game.state import Game, Mode, Phase, is_roaming
 from ...game.world import GHOST_COUNT, World
 from ...simulator.dice import roll
-from ...simulator.rules import step
 from .mind import LookaheadMind
-from .moves import is_dead, make_move, moves
+from .moves import hold, is_dead, make_move, moves
 
 LATE_FRAMES = 2
 TRIES_A_MOVE = 8  # an escape that takes more finding than this is too narrow to count on
@@ -33,9 +32,7 @@ def weigh_risks(mind: LookaheadMind, game: Game, world: World, last_stick: int) 
             start.dice = mind.dice + np.uint64(future + 1)
             _resolve_doubts(start)
             late = future % 3 == 2
-            if late:
-                for _ in range(LATE_FRAMES):
-                    step(start, world, last_stick)
+            hold(start, world, last_stick, LATE_FRAMES * late)
             if not is_dead(start):
                 make_move(start, world, stick, mind.beat)
             if not _can_escape(mind, world):

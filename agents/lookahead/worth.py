@@ -4,29 +4,31 @@ import numpy as np
 
 from ...game.kernel import inlined, kernel
 from ...game.maze import NEVER, NO_CELL, Maze
-from ...game.state import TICK, Game, Ghost, Mode, first_ghost, has_dot, is_eyes, is_roaming
-from ...game.world import GHOST_COUNT, World
+from ...game.state import TICK, Game, Ghost, Mode, has_dot, is_eyes, is_roaming
+from ...game.world import World
 from ...simulator.rules import fruit_points, pill_ticks
 from ..influence.mind import Layer
 from .mind import LookaheadMind
 
+DOTS = Layer.DOTS.value
 FIRST_GHOST = 200
 ALL_GHOSTS = 3000
-SHORT_BLUE = 64  # frames
+FRUIT_LEGS, FRUIT_DOTS = 36, 50
+SHORT_BLUE, PEN_LAP = 64, 110  # frames
 
 
 @kernel
 def spread_scent(mind: LookaheadMind, game: Game, maze: Maze) -> None:
-    """Each cell's distance from the influence map's nearest dot, or pill when only those are left."""
+    """The cost of each cell's distance from the influence map's dots, or from the pills once those are due."""
+    pills = pills_left(game, maze)
+    pills_are_due = pills > 0 and game.dots_left - pills <= mind.dots_a_pill * pills
+    weight = mind.scent * (1 + 4 * mind.hunger / mind.patience)
     for cell in range(maze.cell_count):
         mind.scent_map[cell] = NEVER
-    for pills in range(2):
-        for dot in range(maze.cell_count):
-            if has_dot(game, dot) and (pills or mind.instinct[0].layers[Layer.DOTS.value, dot] > 0):
-                for cell in range(maze.cell_count):
-                    mind.scent_map[cell] = min(mind.scent_map[cell], maze.travel[dot, cell])
-        if mind.scent_map[0] < NEVER:
-            return
+    for dot in range(maze.cell_count):
+        if has_dot(game, dot) and (maze.is_pill[dot] if pills_are_due else mind.instinct[0].layers[DOTS, dot] > 0):
+            for cell in range(maze.cell_count):
+                mind.scent_map[cell] = min(mind.scent_map[cell], weight * maze.travel[dot, cell])
 
 
 @kernel
@@ -63,6 +65,7 @@ def pill_worth(mind: LookaheadMind, game: Game, world: World) -> float:
     share = ((1 << game.ghost_count) - 1) * FIRST_GHOST / ALL_GHOSTS
     pills = pills_left(game, world.mazes[game.maze])
     worth += (1 - length) * mind.leisure * min(game.dots_left / max(pills, 1), 60)
+    mind.last_pill = mind.last_pill_cost * (1 + 6 * length) * share
     return worth * share - max(worth, FIRST_GHOST) * mind.hunger / mind.patience
 
 
@@ -92,7 +95,7 @@ def earnings(mind: LookaheadMind, before: Game, after: Game, maze: Maze, trust: 
             earned -= mind.run_cost * runs
             left = pills_left(after, maze)
             if left == after.dots_left and left:
-                earned -= max(mind.kept_pill, mind.pill_worth)  # the pill that ends a level catches nothing
+                earned -= mind.last_pill  # the pill that ends a level catches nothing
     return earned, pills
 
 
@@ -100,7 +103,7 @@ def earnings(mind: LookaheadMind, before: Game, after: Game, maze: Maze, trust: 
 def unease(mind: LookaheadMind, game: Game, world: World) -> float:
     """The cost of passing so close to a ghost that a late input or a misread pixel would be fatal."""
     berth, cost = mind.berth * (1 + mind.surprise), 0.0
-    for index in range(first_ghost(game), GHOST_COUNT):
+    for index in range(game.ghost_count):
         ghost = game.ghosts[index]
         gap = abs(ghost.x - game.pacman.x) + abs(ghost.y - game.pacman.y)
         if gap < berth and not is_eyes(ghost) and not (ghost.edible and game.blue_ticks > 1):
@@ -111,9 +114,12 @@ def unease(mind: LookaheadMind, game: Game, world: World) -> float:
 @inlined
 def promise(mind: LookaheadMind, game: Game, world: World, maze: Maze, trust: float) -> float:
     here = maze.cell_at[game.pacman.y, game.pacman.x]
-    total = -mind.scent * mind.scent_map[here]
+    total = -mind.scent_map[here]
     if game.fruit.present:
-        total += mind.fruit_hope * fruit_points(game, world) * (1 - maze.travel[here, game.fruit.toward] / 600)
+        # It stays long and comes her way, so it is urgent only when old, or when the next one is nearly due.
+        urgency = max(game.fruit.legs / FRUIT_LEGS, (mind.dots_at_fruit - game.dots_left) / FRUIT_DOTS) ** 2
+        loss = mind.fruit_urgency * (0.1 + urgency) * (0.5 + maze.travel[here, game.fruit.toward] / 200)
+        total += fruit_points(game, world) * max(1 - loss, 0.0)
     if game.blue_ticks:
         return total + trust * _prey(mind, game, maze, here)
     return total + trust * _gathering(mind, game, world, maze, here)
@@ -121,16 +127,24 @@ def promise(mind: LookaheadMind, game: Game, world: World, maze: Maze, trust: fl
 
 @inlined
 def _prey(mind: LookaheadMind, game: Game, maze: Maze, here: int) -> float:
-    """Each blue ghost doubles the next one's points, in so far as there is time to catch it."""
-    blue, points, total = game.blue_ticks * TICK, float(FIRST_GHOST << game.ghosts_eaten), 0.0
-    for index in range(first_ghost(game), GHOST_COUNT):
-        ghost = game.ghosts[index]
-        if ghost.edible:
-            cell = maze.cell_at[ghost.y, ghost.x]
-            distance = maze.travel[here, maze.door] + 60 if cell == NO_CELL else maze.travel[here, cell]
-            odds = max(1 - (1.6 * distance / (blue + TICK)) ** 2, 0.0) * (1 - distance / 1000)
-            total += odds * points
-            points *= 1 + odds
+    """The points of a hunt that takes the nearest blue ghost each time, in so far as the blue time lasts."""
+    blue, points = game.blue_ticks * TICK, FIRST_GHOST << game.ghosts_eaten
+    hunted, time, total = 0, 0.0, 0.0
+    for _ in range(game.ghost_count):
+        nearest, there, least = -1, here, NEVER
+        for index in range(game.ghost_count):
+            ghost = game.ghosts[index]
+            if ghost.edible and not hunted >> index & 1:
+                cell = maze.cell_at[ghost.y, ghost.x]
+                wait = 0 if cell != NO_CELL else PEN_LAP * (ghost.count + 0.5)
+                cell = maze.door if cell == NO_CELL else cell
+                if max(maze.travel[here, cell], wait - time) < least:
+                    nearest, there, least = index, cell, max(maze.travel[here, cell], wait - time)
+        if nearest < 0:
+            break
+        hunted, here, time = hunted | 1 << nearest, there, time + mind.prey_flight * least
+        total += points / (1 + (time / blue) ** 4) * (1 - time / 3000)
+        points *= 2
     return mind.prey_hope * total
 
 
@@ -144,11 +158,11 @@ def _gathering(mind: LookaheadMind, game: Game, world: World, maze: Maze, here: 
     if pill == NO_CELL:
         return 0.0
     first = NEVER
-    for index in range(first_ghost(game), GHOST_COUNT):
+    for index in range(game.ghost_count):
         mind.arrivals[index] = _arrival(game.ghosts[index], world.ghost_pace[index], maze, pill)
         first = min(first, mind.arrivals[index])
     start, points = max(first, distance), 1.0
-    for index in range(first_ghost(game), GHOST_COUNT):
+    for index in range(game.ghost_count):
         points *= 1 + 1 / (1 + ((mind.arrivals[index] - start) / mind.gather_spread) ** 2)
     return mind.gather_worth * (points - 1) / 15 * mind.gather_range / (mind.gather_range + start)
 

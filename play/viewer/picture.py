@@ -28,7 +28,7 @@ def draw(scene: Scene) -> Image:
         cv2.copyTo(_cloud(scene, frame.shape[:2], playing), _floor(frame, lens), frame)
     picture: Image = cv2.resize(frame, None, None, *lens.zoom, cv2.INTER_NEAREST)  # pyright: ignore[reportAssignmentType]
     if playing:
-        for route, colour in zip(reversed(thoughts.ghost_routes), reversed(GHOST_COLOURS), strict=False):
+        for route, colour in zip(thoughts.ghost_routes, GHOST_COLOURS, strict=False):
             _draw_route(picture, lens, route, colour, 1)
         _draw_route(picture, lens, thoughts.route, WHITE, 2)
         _draw_move(picture, _place(lens, scene.state.pacman), scene.stick)
