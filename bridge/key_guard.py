@@ -1,8 +1,10 @@
 """A process that lets go of the keys when their sender can't: a key stays down after its sender is killed.
 
-Its arguments name the keys. The sender writes "1" while it holds any and "0" when it holds none.
+Its arguments name the stop key, then the sender's. The sender writes "1" while it holds any and "0" when it holds
+none. The guard writes a byte when it is ready, and another when the stop key is pressed.
 """
 
+import os
 import queue
 import sys
 import threading
@@ -20,8 +22,8 @@ def key_code(name: str) -> Any:
     return KeyCode.from_vk(ord(name)) if sys.platform == "linux" else KeyCode.from_char(name)
 
 
-def guard(names: list[str]) -> None:
-    from pynput.keyboard import Controller
+def guard(stop: str, *names: str) -> None:
+    from pynput.keyboard import Controller, Listener
 
     controller, words = Controller(), queue.SimpleQueue[bytes]()
 
@@ -30,7 +32,15 @@ def guard(names: list[str]) -> None:
             words.put(word)
         words.put(b"")
 
+    def heard(key: Any) -> None:
+        if (getattr(key, "name", None) or getattr(key, "char", None) or "").lower() == stop:
+            os.write(1, b"s")
+
+    listener = Listener(on_press=heard)
+    listener.start()
+    listener.wait()
     threading.Thread(target=listen, daemon=True).start()
+    os.write(1, b"r")
     word = b"0"
     while word:
         holding = word == b"1"
@@ -45,4 +55,4 @@ def guard(names: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    guard(sys.argv[1:])
+    guard(*sys.argv[1:])

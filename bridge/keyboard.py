@@ -5,10 +5,11 @@ import sys
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from typing import IO, Any
+from contextlib import closing, contextmanager, suppress
+from typing import IO, Any, cast
 
 from ..game.direction import NONE
+from ..game.errors import InputError
 from .key_guard import SILENCE, key_code
 from .keys import Keys
 from .processes import signals_set
@@ -58,35 +59,23 @@ class Keyboard:
             with suppress(OSError):  # we can play on without the guard
                 self._guard.write(b"1" if wanted else b"0")
         self._down = before | wanted
-        self.release(before - kept)
+        # Each key waits for the desktop's answer, so the urgent ones go first.
         for name in wanted - kept:
             self._controller.press(self._codes[name])
+        self.release(before - wanted)
         self._down = wanted
-
-    def _heard(self, key: Any) -> None:
-        name = getattr(key, "name", None) or getattr(key, "char", None) or ""
-        if name.lower() == self.keys.stop:
-            self.stop.set()
 
 
 @contextmanager
 def open_keyboard(keys: Keys) -> Iterator[Keyboard]:
     """A keyboard that starts and ends with every key up. A guard process sees to that if we are killed or hang."""
-    from pynput.keyboard import Listener
-
-    command = [sys.executable, "-m", f"{__package__}.key_guard", *keys.sent]
-    with ExitStack() as stack:
-        guard = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=0, start_new_session=True
-        )
-        stack.enter_context(guard)
-        assert guard.stdin
-        keyboard = Keyboard(keys, guard.stdin)
-        stack.enter_context(signals_set(keyboard.stop))
-        stack.callback(keyboard.close)
-        keyboard.release(keys.sent)
-        listener = Listener(on_press=keyboard._heard)
-        listener.start()
-        listener.wait()
-        stack.callback(listener.stop)
-        yield keyboard
+    command = [sys.executable, "-m", f"{__package__}.key_guard", keys.stop, *keys.sent]
+    pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "bufsize": 0}
+    with subprocess.Popen(command, start_new_session=True, **pipes) as guard:
+        orders, reports = cast(IO[bytes], guard.stdin), cast(IO[bytes], guard.stdout)
+        if not reports.read(1):
+            raise InputError("Can't listen for the stop key on this desktop. Run wakka doctor.")
+        with closing(Keyboard(keys, orders)) as keyboard, signals_set(keyboard.stop):
+            keyboard.release(keys.sent)
+            threading.Thread(target=lambda: reports.read(1) and keyboard.stop.set(), daemon=True).start()
+            yield keyboard

@@ -62,7 +62,7 @@ class Console:
     ) -> None:
         self.feed, self.clock, self.keys, self.stick = feed, clock, keyboard.keys, NONE
         self._keyboard, self._say, self._emulator = keyboard, say, emulator
-        self._well = clock.perf_counter()
+        self._troubled: float | None = None  # since when
         self._mentioned: Trouble | None = None
 
     def look(self, source: Source | None = None) -> Shot | None:
@@ -112,13 +112,14 @@ class Console:
         if not trouble:
             if self._mentioned:
                 self._say("The game is back.")
-            self._well, self._mentioned = now, None
+            self._troubled = self._mentioned = None
             return
+        self._troubled = self._troubled or now
         cause = f"{trouble} {self.feed.detail}".strip()
         _check_running(self._emulator)
-        if now - self._well > PATIENCE:
+        if now - self._troubled > PATIENCE:
             raise InputError(f"{cause} Gave up after {PATIENCE:.0f} seconds.")
-        if now - self._well > MENTION and trouble != self._mentioned:
+        if now - self._troubled > MENTION and trouble != self._mentioned:
             self._say(f"{cause} No keys are sent until it is back.")
             self._mentioned = trouble
 

@@ -50,7 +50,7 @@ def command(
     if json:
         print_json(findings.as_dict() | {"report": str(page)})
     else:
-        print_table(*findings.stage_table())
+        print_table(*findings.narrow_stage_table())
         if findings.sweep:
             results.print()
             print_table(*findings.sweep_table())

@@ -110,7 +110,9 @@ def evaluate(setup: Setup, desk: "Desk", numbers: range, videos: Path | None, js
 def _session(setup: Setup, desk: "Desk") -> Iterator["Session"]:
     from ..calibration.console import open_console
     from ..play.screen.game import Session
+    from ..play.screen.pilot import warm_up
 
+    warm_up(setup)
     with open_console(desk, notes.print) as console:
         notes.print(f"Found the game. Press {desk.keys.stop.upper()} to stop.")
         yield Session(console, setup)

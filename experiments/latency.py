@@ -20,7 +20,7 @@ from ..calibration.scenery import PANEL_BOTTOM
 from ..game.direction import NONE
 from ..perception.reader import Reader
 from ..play.loop import Setup
-from ..play.screen.pilot import STAGES, TOTAL, Pilot, percentiles
+from ..play.screen.pilot import STAGES, TOTAL, Pilot, percentiles, warm_up
 
 STINT = 120  # frames of play; the sources take turns, so that a change in the machine's load falls on both
 REVERSALS = 5  # after each stint
@@ -68,14 +68,12 @@ class RamFeed:
 
 def measure(setup: Setup, desk: Desk, trials: int, say: Say) -> dict[str, Timing]:
     """Our own window gives "ram" and "screen"; any other emulator, only the screen, under its own name."""
+    for source in ("ram", "pixels"):
+        warm_up(replace(setup, source=source))
     with open_console(desk, say) as console:
         sources = {"ram": "ram", "screen": "pixels"} if console.window else {str(desk.launch): "pixels"}
         timings = {name: Timing() for name in sources}
         delays = {name: DelayEstimate() for name in sources}
-        for source in sources.values():  # loads the kernels
-            window = console.window
-            sample = window.newest()["ram"] if window and source == "ram" else console.wait().observation
-            replace(setup, source=source, delay=1).player().steer(sample)
         console.start_game()
         for done in range(0, trials, REVERSALS):
             for name, source in sources.items():

@@ -54,13 +54,21 @@ class Findings:
         ]
         return Table(("Source", "Stage", *(column.replace("_", " ") for column in columns), "Samples"), rows)
 
+    def narrow_stage_table(self) -> Table:
+        """The same figures, to fit a terminal."""
+        rows = [
+            (f"{row[0]}: {row[1]}", " / ".join(map(str, row[2:5])), " / ".join(map(str, row[5:8])), row[8])
+            for row in self.stage_table().rows
+        ]
+        return Table(("Stage", "ms: p50 / p95 / p99", "frames", "n"), rows)
+
     def sweep_table(self) -> Table:
         rows = [
             (p.delay, "on" if p.compensated else "off", p.games, *map(round, (p.mean, p.low, p.high)),
              p.intended_turns, p.missed_turns, f"{p.missed_percent:.1f}")
             for p in self.sweep
         ]  # fmt: skip
-        return Table(("Delay", "Compensation", "Games", "Mean", "95% low", "95% high", "Turns", "Missed", "%"), rows)
+        return Table(("Delay", "Compensation", "Games", "Mean", "Low", "High", "Turns", "Missed", "%"), rows)
 
     def write(self, folder: Path) -> None:
         samples = [

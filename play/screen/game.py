@@ -1,7 +1,7 @@
 """One game in an emulator's window, and the sum of several."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from ...calibration.console import Console
@@ -29,7 +29,7 @@ class ScreenOutcome(Outcome):
 
 
 class Session:
-    """Games one after another at one console. What is learnt of the delay carries over."""
+    """Games one after another at one console, with a setup for pixels. What is learnt of the delay carries over."""
 
     def __init__(self, console: Console, setup: Setup) -> None:
         self._console, self._setup = console, setup
@@ -39,9 +39,7 @@ class Session:
         self.fault: InputError | None = None  # what cut the last game short, if not the user
 
     def play(self, number: int, onlookers: Sequence[Onlooker] = ()) -> ScreenOutcome:
-        console, player = self._console, replace(self._setup, source="pixels", delay=1).player()
-        player.steer(console.wait().observation)  # loads the kernels, for which a running game wouldn't wait
-        player.reset()
+        console, player = self._console, self._setup.player()
         console.start_game()
         pilot = Pilot(console, player, self._delay)
         try:

@@ -2,15 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ...calibration.console import Console
 from ...calibration.feed import Shot
 from ...calibration.key_delay import DelayEstimate, Reversals
+from ...calibration.scenery import HEIGHT, WIDTH
 from ...game.direction import Direction
 from ...game.state import Phase
+from ...perception.ram import RAM_SHAPE
 from ...perception.tracker import MAX_DELAY
+from ..loop import Setup
 from ..player import Player
 from .turns import Turns
 
@@ -53,6 +57,14 @@ class Pilot:
                 if changed or stage not in ("send", TOTAL):  # most frames send nothing
                     self.seconds[stage].append(seconds)
         return stick
+
+
+def warm_up(setup: Setup) -> None:
+    """Compiles or loads a player's kernels, for which a running game wouldn't wait."""
+    blank = np.zeros(RAM_SHAPE if setup.source == "ram" else (HEIGHT, WIDTH, 3), np.uint8)
+    player = replace(setup, delay=1).player()
+    for dropped in (0, 1):
+        player.steer(blank, dropped)
 
 
 def percentiles(seconds: Sequence[float]) -> dict[str, float | None]:

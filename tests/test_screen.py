@@ -1,0 +1,185 @@
+"""Screen play without a screen: made-up desktops, clocks and delays."""
+
+from collections import deque
+from functools import cache
+
+import cv2
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from typer.testing import CliRunner
+
+from wakka.bridge import checks
+from wakka.bridge.ale import ACTIONS, load_rom
+from wakka.bridge.grabber import Area
+from wakka.bridge.keys import Keys
+from wakka.calibration import search
+from wakka.calibration.feed import Feed, Trouble
+from wakka.calibration.key_delay import DelayEstimate, Reversals
+from wakka.cli.app import build
+from wakka.experiments.latency import MOTION, Timing
+from wakka.experiments.latency_report import Findings
+from wakka.experiments.latency_sweep import sweep
+from wakka.game.direction import LEFT, RIGHT, UP_LEFT
+from wakka.game.errors import InputError
+from wakka.perception import Reader
+from wakka.play.loop import Setup
+from wakka.play.screen.pilot import TOTAL
+
+
+@cache
+def frames():
+    ale = load_rom(sticky=0)
+    return [(ale.act(0), cv2.cvtColor(ale.getScreenRGB(), cv2.COLOR_RGB2BGRA))[1] for _ in range(400)][280:]
+
+
+class Desktop:
+    """A grabber, a focus and a clock. The game is on a Retina monitor, left of and above the main one."""
+
+    def __init__(self, monkeypatch):
+        self.now, self.focused, self.frozen_at, self.place, self.twin = 0.0, True, None, (40, 30), "still"
+        monkeypatch.setattr(search, "time", self)
+
+    def perf_counter(self):
+        return self.now
+
+    def sleep(self, seconds):
+        self.now += seconds
+
+    def is_at(self, _point):
+        return self.focused
+
+    def monitors(self):
+        return [Area(0, 0, 400, 300), Area(-300, -50, 0, 150)]
+
+    def grab(self, area):
+        retina = area.left < 0
+        number = int(60 * (self.now if self.frozen_at is None else self.frozen_at)) % len(frames())
+        screen = np.full((400, 600, 4), 90, np.uint8)
+        if place := self.place if retina else (20, 20):
+            frame = frames()[number if retina or self.twin == "live" else 0]
+            screen[place[1] : place[1] + 210, place[0] : place[0] + 320] = frame.repeat(2, 1)
+        left, top, right, bottom = np.add(area, (300, 50, 300, 50)) * 2 if retina else area
+        return screen[top:bottom, left:right].copy()
+
+
+@pytest.fixture
+def desktop(monkeypatch):
+    return Desktop(monkeypatch)
+
+
+def test_the_live_game_is_told_from_a_still_picture_on_any_monitor(desktop):
+    profile = search.find_live_game(desktop).profile
+    assert profile.box == pytest.approx((-280, -34.5, -120, 51), abs=0.5)
+    assert profile.scale == 2
+
+
+def test_two_live_games_or_none_are_named(desktop):
+    desktop.twin = "live"
+    with pytest.raises(InputError, match=r"2 running games.*--region"):
+        search.find_live_game(desktop)
+    assert search.find_live_game(desktop, (-300, -50, 0, 150)).profile.scale == 2
+    desktop.frozen_at = 0
+    with pytest.raises(InputError, match="still picture"):
+        search.find_live_game(desktop)
+
+
+@pytest.mark.parametrize(
+    ("name", "away", "back", "trouble"),
+    [
+        ("focused", False, True, Trouble.UNFOCUSED),
+        ("frozen_at", 0.5, None, Trouble.FROZEN),
+        ("place", None, (200, 120), Trouble.LOST),
+    ],
+)
+def test_trouble_shows_within_half_a_second_and_passes(desktop, name, away, back, trouble):
+    feed = Feed(desktop, desktop, search.find_live_game(desktop).profile, clock=desktop)
+    assert [feed.next().frames for _ in range(10)][3:] == [1] * 7
+    desktop.sleep(4 / 60)
+    assert feed.next().frames == 4
+    setattr(desktop, name, away)
+    start = desktop.now
+    while not feed.trouble and desktop.now < start + 1:
+        feed.next()
+    assert (feed.trouble, desktop.now - start < 0.5) == (trouble, True)
+    assert not any(feed.next() for _ in range(3))
+    setattr(desktop, name, back)
+    assert any(feed.next() for _ in range(20))
+    assert feed.trouble is None
+
+
+@pytest.mark.parametrize("delay", [0, 4, 9])
+def test_the_delay_estimate_follows_her_responses(delay):
+    ale, reader, reversals, estimate = load_rom(sticky=0), Reader("ram"), Reversals(), DelayEstimate(200)
+    late = deque([ale.getRAM()], maxlen=delay + 1)
+    for frame in range(1500):
+        seen = reader.follow(late[0])
+        if response := reversals.seen(seen, 1, frame / 60):
+            estimate.add(response)
+        stick = LEFT if frame // 21 % 2 else RIGHT
+        reversals.sent(stick, seen, frame / 60)
+        ale.act(ACTIONS[stick])
+        late.append(ale.getRAM())
+    assert delay <= estimate.frames <= delay + 1
+
+
+def test_delay_loses_turns_unless_it_is_made_up_for(tmp_path):
+    setup = Setup("influence", max_frames=1500, sticky=0)
+    points = sweep(setup, games=1, jobs=1, delays=(0, 12))
+    missed = {(point.delay, point.compensated): point.missed_turns for point in points}
+    assert missed[0, False] == missed[0, True] == missed[12, True] == 0 < missed[12, False]
+    assert all(point.intended_turns > 5 for point in points)
+
+    timing = Timing()
+    timing.seconds.update({TOTAL: [0.001, 0.003], MOTION: [0.05]})
+    findings = Findings(setup, {"ram": timing}, sweep=points)
+    findings.write(tmp_path)
+    assert findings.as_dict()["ram"]["p50_ms"] == 2
+    assert "ram,key to motion,50.00,50.00,50.00,3.00" in (tmp_path / "latency.csv").read_text()
+    assert (tmp_path / "report.html").read_text().count("data:image/png") == 2
+
+
+def test_keys_can_be_remapped():
+    assert Keys.parse(" Up = W, left=a,").of(UP_LEFT) == {"w", "a"}
+
+
+@given(st.lists(st.sampled_from([*Keys._fields, "=", "=", ",", "w", "f2", " ", "é"])).map("".join))
+def test_any_key_text_gives_six_different_keys_or_a_message(text):
+    try:
+        keys = Keys.parse(text)
+    except InputError as error:
+        assert "key" in str(error)
+    else:
+        assert len(set(keys)) == 6
+        assert Keys.parse(str(keys)) == keys
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--source screen", "There is no display"),
+        ("--source screen --record a.json", "Use --video"),
+        ("--source screen --watch", "take the focus"),
+        ("--source ram --launch ale", "is for --source screen"),
+        ("--launch mame", "no emulator called"),
+        ("--source screen --keys up=down", "two roles"),
+        ("--source screen --profile missing.json", "Can't read the profile"),
+    ],
+)
+def test_bad_options_are_named(options, message, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    monkeypatch.delenv("XDG_SESSION_TYPE", raising=False)
+    error = CliRunner().invoke(build(("play",)), ["play", "--agent", "paper", *options.split()]).exception
+    assert isinstance(error, InputError)
+    assert message in str(error)
+
+
+def test_the_doctor_gives_a_remedy_for_each_lack(monkeypatch):
+    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr(checks, "find_spec", lambda _: None)
+    remedies = {check.name: check.remedy for check in checks.all_checks() if not check.ok}
+    assert remedies.keys() == {"screen extra", "cluster extra", "Wayland", "display", "Xvfb", "Stella"}
+    assert "X11" in remedies["Wayland"]
+    assert "[screen]" in remedies["screen extra"]
