@@ -94,6 +94,7 @@ def _stage(match: Match, cabinet: "Cabinet", window: Window | None, video: Video
     human = match.player if isinstance(match.player, Human) else None
     if window and human:
         window.pygame.display.set_caption("wakka (arrows or WASD to steer, P to pause, Esc to quit)")
+        Match(Human(), match.state.copy(), match.conditions).play(1)  # compiles now, not at the first key
     going, curtain = True, CURTAIN
     while curtain and not stop:
         waiting = going and human and human.paused

@@ -59,7 +59,7 @@ class Match:
     """A game that can be played a stretch at a time. `state` is kept up to date."""
 
     def __init__(self, player: Agent, state: GameState, conditions: Conditions) -> None:
-        self.player, self.state, self._max_frames = player, state, conditions.max_frames
+        self.player, self.state, self.conditions = player, state, conditions
         self._consoles, self._shown = Console.box(), Game.box()
         self._teams = None if conditions.ghosts == CLASSIC else load_team(conditions.ghosts)
         if self._teams is not None and state.worlds[0].rules != Rules.ARCADE:
@@ -74,7 +74,7 @@ class Match:
     def play(self, frames: int) -> bool:
         """Returns whether the game goes on."""
         consoles, shown, worlds = self._consoles, self._shown, self.state.worlds
-        until = min(int(self.console.frames) + frames, self._max_frames)
+        until = min(int(self.console.frames) + frames, self.conditions.max_frames)
         if isinstance(self.player, CompiledAgent):
             _run(self.player.minds, consoles, shown, worlds, self._teams, until)
         else:
@@ -84,7 +84,7 @@ class Match:
                     raise InputError(f"The agent returned {stick!r}. It must return a Direction.")
                 _apply(consoles, worlds, self._teams, int(stick))
         self.state.games[0] = self.console.game
-        return until < self._max_frames and self.state.phase != Phase.OVER
+        return until < self.conditions.max_frames and self.state.phase != Phase.OVER
 
     def result(self) -> Result:
         state = self.state

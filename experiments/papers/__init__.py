@@ -5,6 +5,7 @@ from importlib import import_module
 
 from ...game.errors import InputError
 from ...game.files import make_folder
+from ...play.teams import load_team
 from ...simulator.rules import world_named
 from .study import Findings, Study, publish
 
@@ -36,6 +37,8 @@ def run_experiment(study: Study) -> Findings:
     if study.maze and study.name == "tsp":
         raise InputError("tsp has no maze. Leave out --maze.")
     world_named(study.game.replace("rom", "atari"), study.maze)  # the 2600 refuses a maze
+    for team in study.teams:
+        load_team(team)
     make_folder(study.out)
     findings = getattr(import_module(f".{module}", __package__), study.name.replace("-", "_"))(study)
     publish(study, findings)

@@ -13,7 +13,7 @@ FIRST_STEP = 0.3  # of each range
 
 
 def hill_climb(study: Study) -> Findings:
-    count, steps = study.sized((12, 50), (4, 25))
+    count, steps = study.sized((8, 50), (4, 25))
     places = [*CORNERS, *study.dice().integers(0, 101, (count - len(CORNERS), 2)).tolist()]
     starts = [{"p_dots": p_dots, "p_run": p_run, "p_chase": P_CHASE} for p_dots, p_run in places]
     trials, speed = search(

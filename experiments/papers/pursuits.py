@@ -163,4 +163,4 @@ def _draw_arrivals(panel: Any, arrivals: dict[str, Array]) -> None:
     for name, times in arrivals.items():
         panel.plot(np.bincount(times.ravel(), minlength=NEVER_ARRIVED + 1)[:-1].cumsum() / times.size, label=name)
     panel.set(xlabel="iteration", ylabel="share that have arrived", ylim=(0, 1.02))
-    panel.legend()
+    panel.legend(loc="upper center", ncols=2)

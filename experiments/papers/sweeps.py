@@ -120,7 +120,7 @@ def _surface(sweep: Sweep) -> Any:
     p_run, p_dots, means = (column.reshape(shape) for column in (sweep.p_run, sweep.p_dots, sweep.means))
     space = _in_three_dimensions(figure, space)
     space.plot_surface(p_dots, p_run, means, cmap="viridis", rstride=1, cstride=1, linewidth=0)
-    space.set(xlabel="p_dots", ylabel="p_run", zlabel="mean score")
+    space.set(xlabel="p_dots", ylabel="p_run")
     figure.colorbar(plan.pcolormesh(p_run, p_dots, means), label="mean score")
     for share, style, label in ((0.1, {"c": "k", "s": 3}, "our top 10%"), (0.01, {"c": "w", "ec": "k"}, "our top 1%")):
         plan.scatter(sweep.p_run[sweep.best(share)], sweep.p_dots[sweep.best(share)], label=label, **style)
@@ -138,7 +138,7 @@ def _sorted(sweep: Sweep) -> Any:
     panel.plot(scores.mean(1), color="tab:blue", label="mean")
     panel.plot(highest, scores.max(1)[highest], "+", color="tab:green", label=f"the {len(highest)} highest maxima")
     panel.set(xlabel="points, sorted by mean", ylabel="score", ylim=0)
-    panel.legend(loc="center left")
+    panel.legend(loc="upper left")
     return figure
 
 

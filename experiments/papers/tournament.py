@@ -9,7 +9,7 @@ from ...game.state import TICK
 from ...play.evaluation import across_cores
 from ...play.simulated import Conditions, Match
 from ...play.statistics import Estimate
-from ...play.teams import TEAMS, load_team
+from ...play.teams import TEAMS
 from ...simulator.rules import new_game, world_named
 from ..report import Table, new_plot
 from .study import Claim, Findings, Study, exactly, mean_of, mean_share, shown
@@ -61,8 +61,6 @@ class Results:
 
 def tournament(study: Study) -> Findings:
     teams = list(dict.fromkeys([*TEAMS, *study.teams]))
-    for team in teams:
-        load_team(team)
     seeds, frames = study.seeds(study.repeats(20, 2)), study.sized(10_800, 1800)
     conditions = Conditions(study.game, frames, sticky=0.0, maze=study.maze)
     calls = [(agent, seed, conditions._replace(ghosts=team)) for seed in seeds for team in teams for agent in BUILT_IN]

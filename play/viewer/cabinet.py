@@ -47,7 +47,7 @@ class Cabinet:
         frame.paste(maze, (left, BAR))
         self._write_bars(frame, state)
         if state.phase == Phase.EATING:
-            x, y = state.pacman
+            (x, y), stick = state.pacman, Direction.NONE  # the arrow would hide the points
             self._write(frame, str(FIRST_GHOST_POINTS << int(game.ghosts_eaten) - 1), x + left, y + BAR, CYAN)
         if words := banner or {Phase.INTRO: "READY!", Phase.OVER: "GAME OVER"}.get(state.phase):
             below_pen = min(int(world.pen_y) + 3 * TILE, int(world.height) - TILE)
@@ -92,7 +92,7 @@ def _backdrop(state: GameState, flashing: bool) -> Image:
     walls = np.where(cv2.dilate(thick, square), thick, walls)  # corners rounded, and thin walls kept
     fill, edge, _ = ((0, 0, 0), WHITE, WHITE) if flashing else COLOURS[state.maze]
     picture = np.zeros((*walls.shape, 3), np.uint8)
-    picture[floor] = FLOOR
+    picture[floor | (pixels(WALL) > 0)] = FLOOR  # under the walls too, for their corners
     picture[walls > 0] = edge
     picture[cv2.erode(walls, None, borderValue=[0]) > 0] = fill  # pyright: ignore[reportArgumentType, reportCallIssue]
     gate = pixels(GATE)

@@ -1,0 +1,81 @@
+import json
+import shutil
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from wakka.agents import Direction, Thoughts
+from wakka.bridge.xvfb import virtual_display
+from wakka.game.errors import InputError
+from wakka.play.duel import duel
+from wakka.play.loop import Ending
+from wakka.play.simulated import Conditions, simulate
+from wakka.play.viewer.cabinet import BAR, ZOOM, Cabinet
+from wakka.play.viewer.picture import draw
+from wakka.simulator.rules import new_game, world_named
+
+WAKKA = [sys.executable, "-c", "from wakka.cli.app import main; main()"]
+PINCER = Conditions("arcade", sticky=0.0, ghosts="pincer")
+
+# Left alone she runs past the turn to her dots. The ghosts are too far to come in time.
+FORK = """\
+##########################
+##.#######################
+##.#######################
+#   P                  .G#
+##########################
+"""
+
+
+def test_a_duel_is_the_simulated_game():
+    outcome = duel("paper", {}, 7, PINCER)
+    assert (outcome.score, outcome.frames, outcome.levels, True) == simulate("paper", {}, 7, PINCER)
+    assert outcome.ending == Ending.GAME_OVER
+
+
+def test_a_recorded_duel(tmp_path):
+    outcome = duel("paper", {}, 7, PINCER._replace(max_frames=9), video_path=tmp_path / "duel.gif")
+    assert (outcome.frames, outcome.ending) == (9, Ending.FRAME_LIMIT)
+    with Image.open(tmp_path / "duel.gif") as video:
+        assert video.size == (672, 816)
+        assert video.n_frames > 1
+
+
+def test_the_picture_has_everyone_in_their_place():
+    state = new_game(world_named("arcade"))
+    state.game.clock = 9  # when those in the pen are at the middle of their bobbing
+    picture = draw(Cabinet("PAPER v 幽霊").shoot(state, Direction.NONE, Thoughts()))
+    places = {(255, 238, 0): state.pacman, (0, 255, 255): state.ghosts[1][1:3], (255, 184, 81): state.ghosts[0][1:3]}
+    for colour, (x, y) in places.items():
+        rows, columns = np.nonzero((picture[: -BAR * ZOOM] == colour).all(2))
+        assert (columns.mean() / ZOOM, rows.mean() / ZOOM - BAR) == pytest.approx((x, y), abs=2)
+
+
+@pytest.mark.parametrize(
+    ("agent", "conditions", "message"),
+    [("human", PINCER, "needs a display"), ("paper", Conditions(), "--game arcade"), ("nobody", PINCER, "no agent")],
+)
+def test_a_duel_that_cant_be_played(agent, conditions, message):
+    with pytest.raises(InputError, match=message):
+        duel(agent, {}, 0, conditions)
+
+
+@pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs xvfb and xdotool")
+@pytest.mark.parametrize(("key", "score", "ending"), [("Up", 20, "frame limit"), ("Escape", 0, "interrupted")])
+def test_a_human_plays_with_real_keys(key, score, ending, tmp_path):
+    (tmp_path / "fork.txt").write_text(FORK)
+    command = [*WAKKA, "duel", "--agent", "human", "--ghosts", "msa", "--maze", tmp_path / "fork.txt", "--json"]
+    with virtual_display(), subprocess.Popen([*command, "--max-frames", "165"], stdout=subprocess.PIPE) as game:
+        try:
+            # The game waits for a key, and SDL replaces its first window, so tap until the game ends.
+            deadline = time.monotonic() + 180
+            while game.poll() is None and time.monotonic() < deadline:
+                subprocess.run(["xdotool", "key", key, "sleep", "0.3"], check=True, timeout=20)
+            result = json.loads(game.communicate(timeout=1)[0])
+        finally:
+            game.kill()
+    assert (game.returncode, result["score"], result["ending"]) == (0, score, ending)
