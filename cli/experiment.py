@@ -13,7 +13,7 @@ from .output import INTERRUPTED, JsonOption, notes, print_json, print_table, pro
 
 def command(
     name: Annotated[str, Argument(help=", ".join(EXPERIMENTS))],
-    out: Annotated[Path | None, Option(metavar="DIR", help="Where the report goes; results/NAME unless given.")] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Where the report goes; runs/NAME unless given.")] = None,
     quick: Annotated[bool, Option("--quick", help="A small run, of under a minute.")] = False,
     seed: Annotated[int, Option(min=0, max=10**9, help="Decides every random choice.")] = 0,
     game: Annotated[str, Option(help="arcade, thesis, atari, or for grid rom; the paper's own unless given.")] = "",
@@ -24,7 +24,7 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Rerun an experiment of the two papers, and set each published claim beside the result."""
-    out, drawing = out or Path("results", name), read_maze(maze) if maze else None
+    out, drawing = out or Path("runs", name), read_maze(maze) if maze else None
     with progress_bar() as bar:
         task = bar.add_task(name, total=None)
         study = Study(

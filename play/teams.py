@@ -64,8 +64,10 @@ def load_team(name: str) -> Box[Team]:
         settings = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f'{name} is not valid TOML: {error}. Write each line like: acceptance = "msa"') from None
-    if (version := settings.pop("format", FORMAT)) != FORMAT:
+    if str(version := settings.pop("format", FORMAT)) != str(FORMAT):
         raise InputError(f"{name} has format {version!r}, and this wakka reads format {FORMAT}. Upgrade wakka.")
+    if not settings:
+        raise InputError(f'{name} sets nothing. Describe the team with lines like: acceptance = "msa"')
     for key, value in settings.items():
         nested = key in GHOST_NAMES and isinstance(value, dict)
         for setting, given in value.items() if nested else [(key, value)]:

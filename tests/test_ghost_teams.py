@@ -172,6 +172,7 @@ def test_a_team_file_as_people_save_it(tmp_path):
         ("\n[Red]\nepsilon = 0.1", "line 2: .*Did you mean red"),
         ("red = 3", r"line 1: .*Write \[red\]"),
         ("epsilon = = 1", "not valid TOML.*line 1"),
+        ("", "sets nothing"),
         ("format = 2", "format 2.*Upgrade"),
     ],
 )
