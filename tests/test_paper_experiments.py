@@ -16,8 +16,8 @@ from wakka.game.state import Mode, Phase
 from wakka.play.statistics import Estimate
 from wakka.simulator.rules import new_game, world_named
 
-# Games on it end within seconds of play.
-TINY = parse_maze("#######\n#..G..#\n#.###.#\n#..P..#\n#######")
+TINY = parse_maze("#.#######\n#P...G..#\n###.#####")  # games on it end within seconds of play
+RING = parse_maze("#######\n#..G..#\n#.###.#\n#..P..#\n#######")
 
 
 def run(name, out, **options):
@@ -96,11 +96,11 @@ def test_flanking_and_blocking_as_defined(ghosts, expected):
 
 
 def test_hill_climbing_sticks_behind_a_wall_that_annealing_gets_round(tmp_path):
-    chase = Chase(Study("convergence", tmp_path, game="thesis", maze=TINY))
+    chase = Chase(Study("convergence", tmp_path, game="thesis", maze=RING))
     across, beside = np.array([[chase.maze.door, chase.maze.start]]), np.array([[5, chase.maze.start]])
     assert (chase.arrivals(across, 5, acceptance="hill-climb") == NEVER_ARRIVED).all()
     assert (chase.arrivals(beside, 5, acceptance="hill-climb") == 3).all()
-    assert (chase.arrivals(across, 5, acceptance="msa") < NEVER_ARRIVED).all()
+    assert (chase.arrivals(across, 5, acceptance="msa", proposal="random") < NEVER_ARRIVED).all()
 
 
 @pytest.mark.parametrize(

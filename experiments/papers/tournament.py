@@ -132,7 +132,7 @@ def _claims(results: Results, times: dict[str, np.ndarray]) -> list[Claim]:
     margin = 0.1 * results.of("ant-colony", "score").mean()
     memory = exactly(decision_bytes("ant-colony") / decision_bytes("msa"))
     return [
-        compared("mSA ghosts flank, and vSA ghosts don't", "flanked", "flanking", "vsa", low=0),
+        compared("mSA ghosts flank more than vSA ghosts", "flanked", "flanking", "vsa", low=0),
         compared("The ε offset makes ghosts block", "blocked", "blocking", "flanking", low=0),
         compared("Flanking lowers her score", "score", "flanking", "vsa", high=0),
         compared("Blocking lowers her score", "score", "blocking", "flanking", high=0),
