@@ -9,8 +9,8 @@ from ..game.game_state import GameState
 from ..game.kernel import inlined, kernel
 from ..game.maze import DOT_WORDS, MAX_CELLS, NO_CELL, Maze
 from ..game.record import Array, Bool, Box, Float, Int8, Record
-from ..game.state import Game, first_ghost, has_dot, is_roaming
-from ..game.world import GHOST_COUNT, World
+from ..game.state import Game, has_dot, is_roaming
+from ..game.world import World
 from .agent import CompiledAgent, Thoughts
 from .parameters import tunable
 
@@ -59,7 +59,7 @@ def influence_at(mind: PaperMind, game: Game, world: World, cell: int) -> float:
         mind.pull[cell] = pull
     left, eaten = game.dots_left, maze.dot_count - game.dots_left
     total = mind.p_dots * eaten * mind.pull[cell]
-    for index in range(first_ghost(game), GHOST_COUNT):
+    for index in range(game.ghost_count):
         ghost = game.ghosts[index]
         if is_roaming(ghost):
             weight = mind.p_chase if ghost.edible else -mind.p_run * left

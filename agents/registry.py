@@ -21,7 +21,7 @@ from .paper import Paper
 from .parameters import Parameter, Params, complete, read_params
 
 BUILT_IN: dict[str, type[CompiledAgent]] = {"paper": Paper, "influence": Influence, "lookahead": Lookahead}
-DEFAULT_AGENT = "influence"
+DEFAULT_AGENT = "lookahead"
 
 
 def agent_class(name: str) -> type[Any]:

@@ -25,7 +25,7 @@ from ..perception.reader import Reader
 from .feed import Clock, Feed, Shot, Source, Trouble
 from .finder import NO_GAME
 from .profile import Profile, default_path
-from .scenery import Box
+from .scenery import BLANK_FRAME, Box
 from .search import Sighting, find_live_game
 
 EMULATORS = ("ale", "stella")
@@ -51,6 +51,7 @@ class Desk:
     region: Box | None = None
     profile: Path | None = None
     mode: int = 0
+    afresh: bool = False  # ignore the last profile saved
 
 
 class Console:
@@ -130,8 +131,10 @@ def open_console(desk: Desk, say: Say = lambda _: None) -> Iterator[Console]:
     if desk.launch not in (None, *EMULATORS):
         raise InputError(f"There is no emulator called {desk.launch!r}. Launch {' or '.join(EMULATORS)}.")
     checks.require(checks.screen_extra())
-    path = desk.profile or (default_path() if not desk.launch and default_path().exists() else None)
+    usual = not (desk.launch or desk.afresh) and default_path().exists()
+    path = desk.profile or (default_path() if usual else None)
     saved = Profile.load(path) if path else None
+    Reader("pixels").read(BLANK_FRAME)  # a running game wouldn't wait for its kernels to compile
     with ExitStack() as stack:
         if desk.launch and checks.needs_virtual_display():
             stack.enter_context(virtual_display())

@@ -3,6 +3,7 @@
 import random
 import statistics
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 from ..game.direction import Direction, is_horizontal, opposite
@@ -29,7 +30,7 @@ TAPPED = (
 
 def calibrate_live(desk: Desk, say: Say = lambda _: None) -> Sighting:
     """Starts a game and steers her about for a few seconds. The profile in the result has the keys' delay."""
-    with open_console(desk, say) as console:
+    with open_console(replace(desk, afresh=True), say) as console:
         say("Found the game. Starting it, to try the keys.")
         console.start_game()
         responses = list(islice(reverse_her(console, Reader("pixels")), TRIALS))

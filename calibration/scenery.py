@@ -11,6 +11,7 @@ Pixels = NDArray[Any]
 Box = tuple[float, float, float, float]  # left, top, right, bottom: edges, not pixel centres
 
 WIDTH, HEIGHT = 160, 210
+BLANK_FRAME = np.zeros((HEIGHT, WIDTH, 3), np.uint8)
 TOP, BOTTOM = 1, 172  # the outer wall's edges
 PANEL_BOTTOM = 196  # the lives and the score end above this row
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)

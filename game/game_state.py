@@ -8,7 +8,7 @@ from .direction import Direction
 from .maze import Maze
 from .record import Box
 from .state import GHOST_NAMES, TICK, Game, Mode, Phase
-from .world import GHOST_COUNT, World
+from .world import World
 
 Point = tuple[int, int]
 
@@ -98,7 +98,7 @@ class GameState:
             GhostState(name, int(g.x), int(g.y), Direction(g.heading), Mode(g.mode), bool(g.edible))
             for name, g in zip(GHOST_NAMES, self.game.ghosts, strict=True)
         ]
-        return ghosts[GHOST_COUNT - self.game.ghost_count :]
+        return ghosts[: self.game.ghost_count]
 
     @property
     def fruit(self) -> Point | None:

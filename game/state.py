@@ -71,12 +71,12 @@ class Fruit(Record):
 class Game(Record):
     pacman: PacMan
     ghosts: Annotated[Sequence[Ghost], Ghost, GHOST_COUNT]
-    ghost_count: Int8  # the game has the last so many; the others move, but unseen and harmless
+    ghost_count: Int8  # the game has the first so many; the others move, but unseen and harmless
     fruit: Fruit
     phase: Int8
     wait: Int8  # ticks until the phase ends
     blue_ticks: Int16
-    ghosts_eaten: Int8  # on this pill
+    ghosts_eaten: Int8  # on this pill, counting those that the game lacks
     maze: Int8
     lives: Int8  # with the one in play; 0 at game over
     level: Int16  # from 1
@@ -102,12 +102,6 @@ def put_dot(game: Game, cell: int) -> None:
 def take_dot(game: Game, cell: int) -> None:
     game.dots[cell >> 6] &= ~(np.uint64(1) << np.uint64(cell & 63))
     game.dots_left -= 1
-
-
-@inlined
-def first_ghost(game: Game) -> int:
-    """The index of the first ghost that is in the game."""
-    return GHOST_COUNT - game.ghost_count
 
 
 @inlined

@@ -26,7 +26,7 @@ LAST_GHOST = 19
 CLOCK = 30
 PHASE = 39
 DOTS = 59  # three bytes a row
-BLUE = 116  # low six bits: ticks left; top two: ghosts eaten
+BLUE = 116  # low six bits: ticks left; top two: ghosts eaten, counting those that the mode lacks
 PILLS = 117
 LATE = BOUNCE = 118  # bit 6: past the seventh level; bits 3 to 5: the fruit's bounce
 DOTS_EATEN = 119

@@ -13,7 +13,7 @@ from ..game.state import Game, Phase
 from ..game.world import World
 from ..perception.ram import read_ram
 from ..simulator.atari.fruit import FRUIT_AFTER_DOTS, FRUIT_POINTS
-from ..simulator.atari.rules import DOT_POINTS, FIRST_GHOST_POINTS, PILL_POINTS
+from ..simulator.atari.rules import DOT_POINTS, PILL_POINTS, points_a_pill
 
 
 @dataclass
@@ -56,7 +56,7 @@ class Referee:
             LevelAccount(
                 level=self.state.level,
                 most_dots=(dots - pills) * DOT_POINTS + pills * PILL_POINTS,
-                most_ghosts=pills * FIRST_GHOST_POINTS * (2 ** int(game.ghost_count) - 1),
+                most_ghosts=pills * points_a_pill(int(game.ghost_count)),
                 most_fruit=len(FRUIT_AFTER_DOTS) * int(FRUIT_POINTS[game.fruit.kind]),
             )
         )

@@ -19,7 +19,7 @@ from wakka.simulator.rules import advance, new_game
 
 
 def record(path, setup):
-    recording = Recording(1000, setup.sticky)
+    recording = Recording(1000, setup.sticky, setup.mode)
     play_game(setup, 1000, recording=recording)
     recording.save(path)
     return path
@@ -34,6 +34,14 @@ def test_simulator_is_true_to_the_rom(tmp_path, sticky):
     assert figures["ghost_exact"] >= 0.97
     assert figures["ghost_choice_covered"] >= 0.995
     assert figures["log_loss"] < figures["uniform_log_loss"] / 4
+
+
+@pytest.mark.parametrize("mode", [1, 2, 3])
+def test_simulator_is_true_to_the_modes_with_fewer_ghosts(tmp_path, mode):
+    setup = Setup("influence", sticky=0.0, mode=mode, max_frames=5000)
+    figures = measure_fidelity([record(tmp_path / "game.json", setup)])
+    assert figures["ghost_exact"] >= 0.97
+    assert not {"score", "ghosts_eaten", "lives"} & set(figures["disagreements"])
 
 
 def random_recording():

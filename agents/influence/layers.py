@@ -4,7 +4,7 @@ from ...game.direction import opposite
 from ...game.kernel import inlined, kernel
 from ...game.maze import NEVER, NO_CELL, Maze, nearest_cell
 from ...game.record import Array
-from ...game.state import TICK, Game, Ghost, Mode, first_ghost, has_dot, is_roaming
+from ...game.state import TICK, Game, Ghost, Mode, has_dot, is_roaming
 from ...game.world import GHOST_COUNT, World
 from ...simulator.rules import fruit_points, pill_ticks
 from .mind import LAYERS, InfluenceMind, Layer
@@ -21,7 +21,7 @@ def paint(mind: InfluenceMind, game: Game, world: World, here: int) -> None:
             mind.layers[layer, cell] = 0.0
     _paint_dots(mind, game, maze)
     _paint_pills(mind, game, world, maze)
-    for index in range(first_ghost(game), GHOST_COUNT):
+    for index in range(game.ghost_count):
         ghost = game.ghosts[index]
         if ghost.edible and is_roaming(ghost):
             _paint_prey(mind, game, maze, ghost, here)
@@ -58,7 +58,7 @@ def _paint_pills(mind: InfluenceMind, game: Game, world: World, maze: Maze) -> N
         if not has_dot(game, pill):
             continue
         crowd = 0.0
-        for other in range(first_ghost(game), GHOST_COUNT):
+        for other in range(game.ghost_count):
             ghost = game.ghosts[other]
             if is_roaming(ghost) and not ghost.edible:
                 crowd += 1 / (1 + (maze.travel[pill, cell_of(maze, ghost)] / reach) ** 2)
@@ -136,7 +136,7 @@ def paint_scent(mind: InfluenceMind, game: Game, maze: Maze) -> float:
     if to_food[0] == NEVER:
         to_food = to_pill
     pull, lure = mind.scent_weight * appetite(mind), 0.0
-    for index in range(first_ghost(game), GHOST_COUNT):
+    for index in range(game.ghost_count):
         if game.ghosts[index].mode == Mode.CHASE and to_pill[0] < NEVER:
             lure += mind.scent_lure
     for cell in range(maze.cell_count):

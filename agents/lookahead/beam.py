@@ -6,7 +6,7 @@ from ...game.direction import allows
 from ...game.kernel import inlined, kernel
 from ...game.maze import Maze
 from ...game.state import Game, Phase
-from ...game.world import World
+from ...game.world import GHOST_COUNT, World
 from .mind import POOL, Line, LookaheadMind
 from .moves import is_dead, make_move, moves
 from .worth import earnings, promise, unease
@@ -77,13 +77,19 @@ def _extend(
     line.trust = parent.trust * mind.trust if lucky else parent.trust
     earned, pills = earnings(mind, parent.game, game, maze, line.trust)
     if pills:
-        for index in range(4):
-            game.ghosts[index].corner = index + mind.spin & 3
+        _disperse(game)
     if level == 0:
         earned -= mind.death_cost * mind.risk[stick]
     line.earned, line.pills = parent.earned + weight * (earned - unease(mind, game, world)), parent.pills + pills
     line.value = line.earned + weight * promise(mind, game, world, maze, line.trust)
     return True
+
+
+@inlined
+def _disperse(game: Game) -> None:
+    """A pill sends each ghost to a random corner. One roll of the dice would have them flee in a handy bunch."""
+    for index in range(GHOST_COUNT):
+        game.ghosts[index].corner = index
 
 
 @inlined

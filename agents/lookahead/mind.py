@@ -62,9 +62,8 @@ class LookaheadMind(Record):
 
     instinct: Annotated[Box[InfluenceMind], InfluenceMind, 1]
     hurry: Float  # the share of the search that a slow machine has no time for
-    dice: UInt64
-    likely_dice: UInt64
-    spin: Int64
+    dice: UInt64  # for the random futures
+    likely_dice: UInt64  # for the beam's one future
 
     clock: Int32  # at the last decision
     held: Int32  # frames between the last two decisions
@@ -79,24 +78,25 @@ class LookaheadMind(Record):
     frames_left: Int16  # of the plan's first move
     replanned: Bool  # within this move
     sent: Int8  # the last decision
-    expected: Game
+    expected: Game  # the state at the last decision, to be stepped and compared with the next
     scratch: Game
 
-    last_pill: Float
-    kept_pill: Float  # its worth in this search
-    dot_map: Annotated[Array, np.float64, MAX_CELLS]
-    scent_map: Annotated[Array, np.float64, MAX_CELLS]
+    # Prices, set before each search.
+    kept_pill: Float
+    last_pill: Float  # the cost of leaving only pills
+    dot_map: Annotated[Array, np.float64, MAX_CELLS]  # each dot's worth
+    scent_map: Annotated[Array, np.float64, MAX_CELLS]  # the cost of being at each cell
     arrivals: Annotated[Array, np.float64, 4]  # each ghost's, at a pill
     risk: Annotated[Array, np.float64, 4]  # of each first move
 
     lines: Annotated[Sequence[Line], Line, 2 * POOL]  # this depth's and the next's
-    kept: Annotated[Array, np.int16, POOL]
-    found: Annotated[Array, np.int16, POOL]
-    parent: Annotated[Array, np.int16, MAX_DEPTH, POOL]
+    kept: Annotated[Array, np.int16, POOL]  # the lines to extend
+    found: Annotated[Array, np.int16, POOL]  # their children that are best at their place
+    parent: Annotated[Array, np.int16, MAX_DEPTH, POOL]  # with `stick`, the way back from a line to its moves
     stick: Annotated[Array, np.int8, MAX_DEPTH, POOL]
     rival: Annotated[Array, np.int16, PLACES]  # the best line so far to each place
     rival_stamp: Annotated[Array, np.int64, PLACES]
-    stamp: Int64
+    stamp: Int64  # raised to empty the table above without writing to it
 
     trail: Annotated[Array, Game, MAX_DEPTH]  # an escape's states
-    untried: Annotated[Array, np.int8, MAX_DEPTH]
+    untried: Annotated[Array, np.int8, MAX_DEPTH]  # and the moves left at each

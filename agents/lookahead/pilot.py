@@ -15,7 +15,7 @@ from .beam import search
 from .mind import MAX_WIDTH, STRIDE, LookaheadMind
 from .moves import hold, make_move
 from .risk import weigh_risks
-from .worth import pill_worth, price_dots, spread_scent
+from .worth import price_dots, price_pills, spread_scent
 
 WIDTH = 56  # lines at each depth, at strength 1
 LEAST_WIDTH = 6  # below this the influence map plays better
@@ -41,7 +41,7 @@ def decide(minds: Box[LookaheadMind], games: Box[Game], worlds: Box[World]) -> i
             mind.likely_dice = _likely_dice(mind.scratch)
         paint(mind.instinct[0], game, world, here)
         spread_scent(mind, game, maze)
-        mind.kept_pill = pill_worth(mind, game, world)
+        price_pills(mind, game, world)
         price_dots(mind, game, maze)
         weigh_risks(mind, game, world, mind.sent)
         search(mind, game, world, width, mind.depth)

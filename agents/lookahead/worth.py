@@ -5,14 +5,13 @@ import numpy as np
 from ...game.kernel import inlined, kernel
 from ...game.maze import NEVER, NO_CELL, Maze
 from ...game.state import TICK, Game, Ghost, Mode, has_dot, is_eyes, is_roaming
-from ...game.world import World
+from ...game.world import GHOST_COUNT, World
+from ...simulator.atari.rules import FIRST_GHOST_POINTS, points_a_pill
 from ...simulator.rules import fruit_points, pill_ticks
 from ..influence.mind import Layer
 from .mind import LookaheadMind
 
 DOTS = Layer.DOTS.value
-FIRST_GHOST = 200
-ALL_GHOSTS = 3000
 FRUIT_LEGS, FRUIT_DOTS = 36, 50
 SHORT_BLUE, PEN_LAP = 64, 110  # frames
 
@@ -58,15 +57,15 @@ def pills_left(game: Game, maze: Maze) -> int:
 
 
 @inlined
-def pill_worth(mind: LookaheadMind, game: Game, world: World) -> float:
+def price_pills(mind: LookaheadMind, game: Game, world: World) -> None:
     """What she can expect from a pill by keeping it. It fades while she waits, so that she doesn't wait for ever."""
     length = min(max(pill_ticks(game, world) * TICK - SHORT_BLUE, 0) / (mind.long_blue - SHORT_BLUE), 1.0)
     worth = mind.pill_worth + (mind.long_pill_worth - mind.pill_worth) * length
-    share = ((1 << game.ghost_count) - 1) * FIRST_GHOST / ALL_GHOSTS
+    share = points_a_pill(game.ghost_count) / points_a_pill(GHOST_COUNT)
     pills = pills_left(game, world.mazes[game.maze])
     worth += (1 - length) * mind.leisure * min(game.dots_left / max(pills, 1), 60)
     mind.last_pill = mind.last_pill_cost * (1 + 6 * length) * share
-    return worth * share - max(worth, FIRST_GHOST) * mind.hunger / mind.patience
+    mind.kept_pill = worth * share - max(worth, FIRST_GHOST_POINTS) * mind.hunger / mind.patience
 
 
 @inlined
@@ -128,7 +127,7 @@ def promise(mind: LookaheadMind, game: Game, world: World, maze: Maze, trust: fl
 @inlined
 def _prey(mind: LookaheadMind, game: Game, maze: Maze, here: int) -> float:
     """The points of a hunt that takes the nearest blue ghost each time, in so far as the blue time lasts."""
-    blue, points = game.blue_ticks * TICK, FIRST_GHOST << game.ghosts_eaten
+    blue, points = game.blue_ticks * TICK, FIRST_GHOST_POINTS << game.ghosts_eaten
     hunted, time, total = 0, 0.0, 0.0
     for _ in range(game.ghost_count):
         nearest, there, least = -1, here, NEVER

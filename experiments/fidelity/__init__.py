@@ -69,7 +69,7 @@ class Fidelity:
         def same(actor: str) -> Any:
             return (ours[actor]["x"] == theirs[actor]["x"]) & (ours[actor]["y"] == theirs[actor]["y"])
 
-        absent = np.arange(GHOST_COUNT) < GHOST_COUNT - theirs["ghost_count"][:, None]
+        absent = np.arange(GHOST_COUNT) >= theirs["ghost_count"][:, None]
         self._tally(
             states[starts], windows=1, pacman_exact=same("pacman"), ghost_exact=(same("ghosts") | absent).all(1)
         )

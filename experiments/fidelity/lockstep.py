@@ -6,7 +6,7 @@ from ...game.direction import allows, step_x, step_y
 from ...game.kernel import kernel
 from ...game.maze import Maze, onward_exits
 from ...game.record import Array, Box
-from ...game.state import Game, Ghost, Mode, Phase, first_ghost
+from ...game.state import Game, Ghost, Mode, Phase
 from ...game.world import GHOST_COUNT, World
 from ...simulator.rules import step
 
@@ -67,7 +67,7 @@ def junction_choices(states: Box[Game], sticks: Array, scratch: Box[Game], world
         before, after = states[frame], states[frame + 1]
         if before.phase != Phase.PLAY or after.phase != Phase.PLAY:
             continue
-        for index in range(first_ghost(before), GHOST_COUNT):
+        for index in range(before.ghost_count):
             exits = _exits_passed(worlds[0].mazes[before.maze], before.ghosts[index], after.ghosts[index])
             if exits & exits - 1 == 0 or count == len(rows):
                 continue

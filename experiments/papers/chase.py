@@ -25,7 +25,7 @@ class Chase:
     """On the first maze. Pairs are rows of (start, target) cells."""
 
     def __init__(self, study: Study) -> None:
-        self._state = new_game(world_named(study.game, study.maze), study.seeds(1)[0], ghost_count=1)
+        self._state = new_game(world_named(study.game, study.maze), study.seeds(1)[0])
         self.maze: Maze = self._state.layout
         self.pairs = np.argwhere(~np.eye(self.maze.cell_count, dtype=bool))
         if study.quick:

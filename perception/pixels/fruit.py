@@ -42,4 +42,4 @@ def follow_fruit(belief: Belief, maze: Maze, seen: Observation, frames: int) -> 
 def catch_up_fruit(game: Game, maze: Maze, moves: int) -> None:
     for _ in range(moves):
         if game.fruit.present:
-            move_fruit(game.fruit, maze, game.clock)
+            move_fruit(game.fruit, maze)

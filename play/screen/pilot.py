@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...agents.lookahead import Lookahead
 from ...calibration.console import Console
 from ...calibration.feed import Shot
 from ...calibration.key_delay import DelayEstimate, Reversals
-from ...calibration.scenery import HEIGHT, WIDTH
+from ...calibration.scenery import BLANK_FRAME
 from ...game.direction import Direction
 from ...game.state import Phase
 from ...perception.ram import RAM_SHAPE
@@ -20,6 +21,7 @@ from .turns import Turns
 
 STAGES = ("read", "perceive", "track", "decide", "send")
 TOTAL = "read to key"
+THINKING_TIME = 0.008  # seconds: half a frame, which leaves the rest for the grab and the key
 
 
 class Pilot:
@@ -31,6 +33,8 @@ class Pilot:
         self.in_play = self.dropped = 0  # frames; in its pauses the game repeats pictures, which is no loss
         self.seconds: dict[str, list[float]] = defaultdict(list)  # by stage
         player.delay = delay.frames
+        if isinstance(player.agent, Lookahead):
+            player.agent.deadline = THINKING_TIME
 
     def answer(self, shot: Shot) -> Direction:
         console, player, now = self._console, self.player, self._console.clock.perf_counter
@@ -61,7 +65,7 @@ class Pilot:
 
 def warm_up(setup: Setup) -> None:
     """Compiles or loads a player's kernels, for which a running game wouldn't wait."""
-    blank = np.zeros(RAM_SHAPE if setup.source == "ram" else (HEIGHT, WIDTH, 3), np.uint8)
+    blank = np.zeros(RAM_SHAPE, np.uint8) if setup.source == "ram" else BLANK_FRAME
     player = replace(setup, delay=1).player()
     for dropped in (0, 1):
         player.steer(blank, dropped)

@@ -3,7 +3,7 @@
 from ...game.direction import NONE, allows, opposite
 from ...game.kernel import inlined, kernel
 from ...game.maze import NO_CELL, Maze, onward_exits
-from ...game.state import Game, first_ghost, is_roaming
+from ...game.state import Game, is_roaming
 from ...game.world import GHOST_COUNT, World
 from ..dice import chance
 from .ghosts import random_way
@@ -31,7 +31,7 @@ def _plan(colony: Colony, game: Game, world: World) -> None:
         colony.pheromone[cell] = FRESH
     for index in range(GHOST_COUNT):
         ghost = game.ghosts[index]
-        hunting = index >= first_ghost(game) and is_roaming(ghost) and not ghost.edible
+        hunting = index < game.ghost_count and is_roaming(ghost) and not ghost.edible
         colony.planned_at[index] = maze.ahead[ghost.y, ghost.x, ghost.heading] if hunting else NO_CELL
 
     _send(colony, game, maze, her, NO_CELL, NONE, True)

@@ -3,7 +3,7 @@
 from ...game.direction import LEFT, opposite
 from ...game.kernel import inlined, kernel
 from ...game.maze import DOT_WORDS, Maze
-from ...game.state import TICK, Fruit, Game, Ghost, Mode, Phase, first_ghost, has_dot, is_eyes, is_roaming, take_dot
+from ...game.state import TICK, Fruit, Game, Ghost, Mode, Phase, has_dot, is_eyes, is_roaming, take_dot
 from ...game.world import GHOST_COUNT, World
 from ..atari.fruit import FRUIT_POINTS
 from ..atari.rules import BONUS_LIFE_SCORE, DOT_POINTS, FIRST_GHOST_POINTS, LIVES, PILL_POINTS, TOUCHING
@@ -65,7 +65,7 @@ def step(game: Game, world: World, stick: int) -> None:
     """Advance one frame, with the joystick at `stick` and the classic ghosts."""
     if open_frame(game, world, stick):
         run_waves(game)
-        for index in range(first_ghost(game), GHOST_COUNT):
+        for index in range(game.ghost_count):
             for _ in range(ghost_strides(game, world, index)):
                 move_ghost(game, world, world.mazes[game.maze], index)
         meet_ghosts(game, world)
@@ -123,7 +123,7 @@ def _eat(game: Game, world: World, maze: Maze, cell: int) -> None:
 
 @inlined
 def meet_ghosts(game: Game, world: World) -> None:
-    for index in range(first_ghost(game), GHOST_COUNT):
+    for index in range(game.ghost_count):
         ghost = game.ghosts[index]
         if _touches(game, world, ghost) and is_roaming(ghost):
             if ghost.edible:

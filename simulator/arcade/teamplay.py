@@ -4,8 +4,8 @@ from ...game.arcade import TILE
 from ...game.direction import NONE, allows
 from ...game.kernel import inlined, kernel
 from ...game.maze import NO_CELL, Maze, onward_exits
-from ...game.state import Game, Mode, Phase, first_ghost, is_roaming
-from ...game.world import GHOST_COUNT, World
+from ...game.state import Game, Mode, Phase, is_roaming
+from ...game.world import World
 from ..dice import chance
 from .annealing import acceptance, propose
 from .ants import ant_way
@@ -20,7 +20,7 @@ def step_against(game: Game, world: World, team: Team, stick: int) -> None:
     """As `step`. Blue ghosts, eyes and those in the pen still do as the classic ones do."""
     playing = open_frame(game, world, stick)
     game.wave_clock = LAST_WAVE  # a team never scatters
-    for index in range(first_ghost(game), GHOST_COUNT):
+    for index in range(game.ghost_count):
         ghost, member = game.ghosts[index], team.members[index]
         if is_roaming(ghost):
             ghost.mode = Mode.CHASE
@@ -78,7 +78,7 @@ def choose(game: Game, world: World, team: Team, index: int) -> int:
 def _free_exits(game: Game, maze: Maze, index: int, cell: int, separation: int) -> int:
     """A tile too near the one that another ghost holds, or is moving to, counts as a wall."""
     exits = int(maze.exits[maze.cell_y[cell], maze.cell_x[cell]])
-    for other in range(first_ghost(game), GHOST_COUNT if separation else 0):
+    for other in range(game.ghost_count if separation else 0):
         ghost = game.ghosts[other]
         if other != index and is_roaming(ghost):
             held = maze.ahead[ghost.y, ghost.x, ghost.heading]

@@ -57,7 +57,7 @@ def _cell_under(fruit: Fruit, maze: Maze) -> int:
 
 
 @kernel
-def move_fruit(fruit: Fruit, maze: Maze, clock: int) -> None:
+def move_fruit(fruit: Fruit, maze: Maze) -> None:
     if fruit.stride >= LEG:
         _start_leg(fruit, maze)
     fruit.stride, fruit.bounce = fruit.stride + 1, fruit.bounce + 1 & 7

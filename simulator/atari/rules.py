@@ -5,7 +5,7 @@ import numpy as np
 from ...game.direction import DOWN, LEFT, UP
 from ...game.kernel import inlined, kernel
 from ...game.maze import DOT_WORDS, Maze
-from ...game.state import TICK, Game, Mode, Phase, first_ghost, has_dot, is_eyes, take_dot
+from ...game.state import TICK, Game, Mode, Phase, has_dot, is_eyes, take_dot
 from ...game.world import GHOST_COUNT, World
 from ..dice import roll
 from .fruit import FRUIT_AFTER_DOTS, FRUIT_POINTS, move_fruit, release_fruit
@@ -65,6 +65,12 @@ def maze_of_level(level: int) -> int:
 @inlined
 def blue_ticks_of_level(level: int) -> int:
     return 70 - 8 * level if level < LATE_LEVEL else 8
+
+
+@inlined
+def points_a_pill(ghost_count: int) -> int:
+    """For eating every ghost. The last is worth the same however many there are."""
+    return (FIRST_GHOST_POINTS << GHOST_COUNT) - (FIRST_GHOST_POINTS << GHOST_COUNT - ghost_count)
 
 
 @inlined
@@ -149,7 +155,7 @@ def _eat_pill(game: Game, maze: Maze) -> None:
         near = game.pacman.x == maze.cell_x[cell] and -above <= game.pacman.y - maze.cell_y[cell] <= below
         if near and left_lit == (game.pacman.x < 88) and has_dot(game, cell):
             _swallow(game, maze, cell, PILL_POINTS)
-            game.blue_ticks, game.ghosts_eaten = blue_ticks_of_level(game.level), 0
+            game.blue_ticks, game.ghosts_eaten = blue_ticks_of_level(game.level), GHOST_COUNT - game.ghost_count
             frighten(game)
 
 
@@ -165,7 +171,7 @@ def _swallow(game: Game, maze: Maze, cell: int, points: int) -> None:
 def _meet_fruit(game: Game, maze: Maze) -> None:
     fruit = game.fruit
     if game.clock & 3 == 0:
-        move_fruit(fruit, maze, game.clock)
+        move_fruit(fruit, maze)
     if fruit.present and -4 <= fruit.x - game.pacman.x <= 5 and -4 <= fruit.y - game.pacman.y <= 5:
         fruit.present = False
         _award(game, FRUIT_POINTS[fruit.kind])
@@ -174,7 +180,7 @@ def _meet_fruit(game: Game, maze: Maze) -> None:
 
 @inlined
 def _meet_ghosts(game: Game) -> None:
-    for index in range(GHOST_COUNT - 1, first_ghost(game) - 1, -1):
+    for index in range(game.ghost_count - 1, -1, -1):
         ghost = game.ghosts[index]
         if abs(ghost.x - game.pacman.x) + abs(ghost.y - game.pacman.y) > TOUCHING or is_eyes(ghost):
             continue

@@ -1,0 +1,82 @@
+"""The look-ahead agent, on the ROM and in set positions."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from wakka.agents import make_agent
+from wakka.agents.lookahead import Lookahead
+from wakka.game.atari import atari_world
+from wakka.game.direction import LEFT, RIGHT
+from wakka.game.state import Mode, Phase
+from wakka.play import Player
+from wakka.play.loop import Setup, play_game
+from wakka.simulator.rules import advance, new_game
+
+
+def play(agent, state, frames):
+    for _ in range(frames):
+        advance(state.games, state.worlds, int(agent.decide(state)), 1)
+        if state.phase == Phase.DYING:
+            break
+    return state
+
+
+def in_play(seed=1000):
+    state = new_game(atari_world(), seed)
+    advance(state.games, state.worlds, LEFT, 280)
+    return state
+
+
+def test_it_is_the_default():
+    assert isinstance(Player().agent, Lookahead)
+
+
+@pytest.mark.parametrize("conditions", [{}, {"frame_skip": 4}, {"delay": 5}], ids=str)
+def test_it_clears_levels_and_hunts_ghosts_on_the_rom(conditions):
+    outcome = play_game(Setup("lookahead", max_frames=7000, **conditions), 1000)
+    assert outcome.levels >= 1
+    assert outcome.accounts[0].ghosts >= 5000
+
+
+def test_work_is_counted_so_a_seed_repeats():
+    setup = Setup("lookahead", max_frames=1500)
+    assert play_game(setup, 1001) == play_game(setup, 1001)
+
+
+def test_at_strength_0_it_is_the_influence_map():
+    setup = Setup("lookahead", {"strength": 0}, max_frames=2500)
+    assert play_game(setup, 1000) == play_game(replace(setup, agent="influence", params={}), 1000)
+
+
+def test_it_falls_back_on_the_map_when_too_slow_and_recovers():
+    agent, state = make_agent("lookahead"), in_play()
+    agent.deadline = 0.0
+    dots = play(agent, state, 100).dots_left
+    assert not agent.thoughts(state).route
+    assert play(agent, state, 100).dots_left < dots
+    agent.deadline = np.inf
+    play(agent, state, 600)
+    assert agent.thoughts(state).route
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_it_gets_out_from_between_two_chasing_ghosts(seed):
+    state = in_play(seed)
+    game = state.game
+    game.pacman.x, game.pacman.y, game.pacman.heading = 88, 158, LEFT
+    for ghost, x, heading in ((game.ghosts[3], 42, RIGHT), (game.ghosts[2], 142, LEFT)):
+        ghost.x, ghost.y, ghost.heading, ghost.mode = x, 158, heading, Mode.CHASE
+    assert play(make_agent("lookahead"), state, 300).phase != Phase.DYING
+
+
+def test_the_route_that_the_viewer_draws_is_the_one_she_takes():
+    agent = make_agent("lookahead")
+    state = play(agent, in_play(), 200)
+    agent.decide(state)
+    thoughts = agent.thoughts(state)
+    assert len(thoughts.ghost_routes) == 4
+    play(agent, state, 4)
+    assert state.pacman == tuple(thoughts.route[3])
+    assert [(ghost.x, ghost.y) for ghost in state.ghosts] == [tuple(route[3]) for route in thoughts.ghost_routes]
