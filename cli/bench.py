@@ -1,7 +1,7 @@
 """`wakka bench`."""
 
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -18,7 +18,7 @@ def command(
 
     with progress_bar() as bar:
         advance = partial(bar.advance, bar.add_task("Timing", total=rounds + len(BUILT_IN)))
-        figures = run_bench(rounds, advance) | {"agents": agent_speeds(advance)}
+        figures: dict[str, Any] = run_bench(rounds, advance) | {"agents": agent_speeds(advance)}
     if json:
         print_json(figures)
         return

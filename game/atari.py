@@ -1,7 +1,7 @@
 """The Atari 2600 ROM's world, in the coordinates of its RAM."""
 
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 from .direction import DOWN, RIGHT
 from .maze import Cell, Geometry, Maze, lay_out
@@ -18,7 +18,7 @@ WALL = "#"
 
 def drawing(maze: int) -> list[str]:
     """A maze's ASCII file. Cells stand on the odd rows and columns, with walls or gaps between them."""
-    return (files(__package__) / "mazes" / f"atari-{maze}.txt").read_text(encoding="utf-8").splitlines()
+    return (Path(__file__).parent / "mazes" / f"atari-{maze}.txt").read_text(encoding="utf-8").splitlines()
 
 
 @cache

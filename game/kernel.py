@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+from numba.core import config
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -27,9 +28,9 @@ def inlined(function: Function) -> Function:
 
 def _compile(function: Function, forceinline: bool) -> Function:
     compiled: Any = numba.njit(cache=True, nogil=True, error_model="numpy", forceinline=forceinline)(function)
-    if not numba.config.DISABLE_JIT:  # pyright: ignore[reportAttributeAccessIssue]
+    if not config.DISABLE_JIT:  # pyright: ignore[reportAttributeAccessIssue]
         # Numba watches only the kernel's own file, though callees and constants from others are compiled in.
-        checked = numba.config.BOUNDSCHECK  # pyright: ignore[reportAttributeAccessIssue]
+        checked = config.BOUNDSCHECK  # pyright: ignore[reportAttributeAccessIssue]
         index = compiled._cache._cache_file
         index._source_stamp = source_digest(function.__module__), checked
     return compiled

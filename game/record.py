@@ -40,7 +40,7 @@ class Record:
         layout = {
             "names": names,
             "formats": [_layout(hints[name], "dtype") for name in names],
-            "offsets": [cls.plain.fields[name][1] for name in names],  # pyright: ignore[reportOptionalSubscript]
+            "offsets": [cls.plain.fields[name][1] for name in names],  # pyright: ignore[reportOptionalSubscript, reportArgumentType]
             "itemsize": cls.plain.itemsize,
         }
         cls.dtype = np.dtype((np.record, layout))  # pyright: ignore[reportCallIssue, reportArgumentType]

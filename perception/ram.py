@@ -82,7 +82,7 @@ def read_ram(games: Box[Game], worlds: Box[World], raw: Array) -> None:
     for index in range(GHOST_COUNT):
         ghost = game.ghosts[index]
         ghost.x, ghost.y = ram[GHOST_X + index], ram[GHOST_Y + index]
-        ghost.wading = ram[WADING] >> 7 - index & 1
+        ghost.wading = ram[WADING] >> 7 - index & 1 == 1
         _read_ghost(ghost, ram[GHOST_STATE + index])
 
     _read_fruit(game.fruit, maze, ram)
@@ -161,7 +161,7 @@ def _read_dots(game: Game, maze: Maze, ram: Array) -> None:
 
 @inlined
 def _read_ghost(ghost: Ghost, state: int) -> None:
-    ghost.edible, ghost.heading = state >> 7, state & 3
+    ghost.edible, ghost.heading = state >= 128, state & 3
     ghost.corner = ghost.count = 0
     kind = state >> 4 & 7
     if kind < 4 and state & 4:

@@ -22,6 +22,8 @@ def playing(game="arcade", ghosts=4, seed=1):
     state = new_game(world_named(game), seed, ghosts)
     while state.phase != Phase.PLAY:
         run(state, NONE, 1)
+    if ghosts == 1:
+        state.game.ghosts[ORANGE] = state.game.ghosts[RED]  # out of the pen
     return state
 
 
@@ -51,7 +53,7 @@ def test_her_speed(game, level, pixels):
 @pytest.mark.parametrize(("game", "pixels"), [("arcade", 16), ("thesis", 32)])
 def test_only_the_arcade_slows_ghosts_in_a_tunnel(game, pixels):
     state = playing(game, ghosts=1)
-    put(state.game.ghosts[RED], 2, 8, LEFT)
+    put(state.game.ghosts[ORANGE], 2, 8, LEFT)
     run(state, NONE, 32)
     assert state.ghosts[0].x == (20 - pixels) % 224
 
@@ -76,16 +78,16 @@ def test_each_ghosts_target():
 
 def test_a_pill_turns_ghosts_blue_and_an_eaten_one_comes_back():
     state = playing(ghosts=1)
-    red = state.game.ghosts[RED]
+    ghost = state.game.ghosts[ORANGE]
     put(state.game.pacman, 1, 2, DOWN)
-    put(red, 1, 4, DOWN)
-    red.y -= 4
+    put(ghost, 1, 4, DOWN)
+    ghost.y -= 4
     run(state, DOWN, 1)
-    assert (state.score, state.blue_frames, red.edible, red.heading) == (50, 360, True, UP)
+    assert (state.score, state.blue_frames, ghost.edible, ghost.heading) == (50, 360, True, UP)
     modes = []
-    while not modes or modes[-1] > Mode.CHASE or red.edible:
+    while not modes or modes[-1] > Mode.CHASE or ghost.edible:
         run(state, DOWN, 1)
-        modes.append(red.mode)
+        modes.append(ghost.mode)
     assert list(dict.fromkeys(modes)) == [Mode.WANDER, Mode.EYES, Mode.ENTERING, Mode.LEAVING]
     assert (state.score, state.lives) == (50 + 200 + 20, 3)
 
@@ -93,7 +95,7 @@ def test_a_pill_turns_ghosts_blue_and_an_eaten_one_comes_back():
 def test_she_cant_slip_past_a_ghost_in_the_tunnel():
     state = playing(ghosts=1)
     put(state.game.pacman, 0, 8, LEFT)
-    put(state.game.ghosts[RED], 27, 8, RIGHT)
+    put(state.game.ghosts[ORANGE], 27, 8, RIGHT)
     run(state, LEFT, 8)
     assert state.phase == Phase.DYING
 

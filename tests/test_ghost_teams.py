@@ -32,15 +32,15 @@ def tally(games, worlds, teams, index, iteration, draws):
 
 
 def scene(her, ghosts, game="thesis", maze=None):
-    """Ghosts are (column, row, heading), ending with red."""
+    """Ghosts are (column, row, heading). The first is the one whose choices are counted."""
     state = new_game(world_named(game, maze), 1, len(ghosts))
     state.game.pacman.x, state.game.pacman.y = 8 * her[0] + 4, 8 * her[1] + 4
-    for ghost, (column, row, heading) in zip(state.game.ghosts[-len(ghosts) :], ghosts, strict=True):
+    for ghost, (column, row, heading) in zip(state.game.ghosts[: len(ghosts)], ghosts, strict=True):
         ghost.x, ghost.y, ghost.heading, ghost.mode = 8 * column + 4, 8 * row + 4, heading, Mode.CHASE
     return state
 
 
-def shares(state, settings, index=RED, iteration=1, draws=DRAWS):
+def shares(state, settings, index=ORANGE, iteration=1, draws=DRAWS):
     return tally(state.games, state.worlds, make_team(settings), index, iteration, draws)
 
 
@@ -116,7 +116,7 @@ def test_behind_a_wall_only_worse_moves_are_proposed():
 
 @pytest.mark.parametrize(("separation", "gap", "follows"), [(0, 1, 1), (1, 1, 0), (1, 2, 1), (3, 3, 0)])
 def test_separation(separation, gap, follows):
-    state = scene((1, 0), [(9 - gap, 0, LEFT), (9, 0, LEFT)], maze=CORRIDOR)
+    state = scene((1, 0), [(9, 0, LEFT), (9 - gap, 0, LEFT)], maze=CORRIDOR)
     assert shares(state, {"acceptance": "always", "separation": separation})[LEFT] == pytest.approx(follows)
 
 
@@ -124,7 +124,7 @@ def test_a_second_ghost_of_the_colony_takes_the_other_way_round():
     ring = parse_maze("#########\n#...P...#\n#.#####.#\n#...G...#\n#########")
     greedy = TEAMS["ant-colony"] | {"greed": 1}
     alone = shares(scene((3, 1), [(4, 3, UP)], maze=ring), greedy, draws=200)
-    second = shares(scene((3, 1), [(4, 3, UP), (4, 3, UP)], maze=ring), greedy, draws=200)
+    second = shares(scene((3, 1), [(4, 3, UP), (4, 3, UP)], maze=ring), greedy, CYAN, draws=200)
     assert alone[LEFT] == pytest.approx(1)
     assert second[RIGHT] == pytest.approx(1)
 
@@ -140,7 +140,7 @@ def test_a_refused_move_holds_a_ghost_for_a_tiles_time():
     match = Match(Still(), state, Conditions("thesis", ghosts="hill-climb", sticky=0.0))
     match.play(80)
     assert (state.ghosts[0].x, state.ghosts[0].y) == (108, 92)
-    assert match._teams[0].members[RED].iteration == 10
+    assert match._teams[0].members[ORANGE].iteration == 10
 
 
 def test_a_pincer_is_two_flankers_and_two_blockers():

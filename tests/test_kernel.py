@@ -4,11 +4,12 @@ import os
 import subprocess
 import sys
 
+IMPORT = "from wakka.game.kernel import kernel\n"
 FILES = {
     "__init__.py": "",
     "constants.py": "POINTS = 10\n",
-    "callee.py": "from wakka.game.kernel import kernel\nfrom .constants import POINTS\n@kernel\ndef dot(): return POINTS\n",
-    "caller.py": "from wakka.game.kernel import kernel\nfrom .callee import dot\n@kernel\ndef dots(): return 2 * dot()\n",
+    "callee.py": IMPORT + "from .constants import POINTS\n@kernel\ndef dot(): return POINTS\n",
+    "caller.py": IMPORT + "from .callee import dot\n@kernel\ndef dots(): return 2 * dot()\n",
 }
 
 

@@ -129,10 +129,10 @@ def test_every_wall_is_the_roms(long_game, level):
             ale.restoreState(saved)
             pen_ghosts(ale)
             put_her(ale, x, y)
-            ale.setRAM(ram.PACMAN_STATE, way)
+            ale.setRAM(ram.PACMAN_STATE, way ^ 1)  # across the way to be tried: the ROM looks for walls as she turns
             for _ in range(2):
                 ale.act(ACTIONS[way])
-            moved = (ale.getRAM()[ram.PACMAN_X], ale.getRAM()[ram.PACMAN_Y]) != (x, y)
+            moved = ale.getRAM()[ram.PACMAN_X] != x if way & 1 else ale.getRAM()[ram.PACMAN_Y] != y
             assert moved == (maze.neighbour[cell, way] >= 0), (x, y, Direction(way))
 
 

@@ -27,7 +27,7 @@ def record(path, setup):
 
 @pytest.mark.parametrize("sticky", [0.0, 0.25])
 def test_simulator_is_true_to_the_rom(tmp_path, sticky):
-    figures = measure_fidelity([record(tmp_path / "game.json", Setup("paper", sticky=sticky, max_frames=9000))])
+    figures = measure_fidelity([record(tmp_path / "game.json", Setup("paper", sticky=sticky, max_frames=20_000))])
     assert figures["deaths"] >= 2
     assert figures["frame_exact"] > 0.999
     assert figures["pacman_exact"] >= 0.99

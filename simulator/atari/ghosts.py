@@ -98,7 +98,7 @@ def _roam(game: Game, maze: Maze, ghost: Ghost, thought: bool) -> bool:
 @inlined
 def _advance(ghost: Ghost) -> None:
     ghost.x = through_tunnel(ghost.x + step_x(ghost.heading))
-    ghost.y += step_y(ghost.heading)
+    ghost.y = ghost.y + step_y(ghost.heading) & MAX_PIXELS - 1  # one read from nonsense RAM may be inside a wall
 
 
 @kernel
