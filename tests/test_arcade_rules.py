@@ -88,7 +88,7 @@ def test_a_pill_turns_ghosts_blue_and_an_eaten_one_comes_back():
     while not modes or modes[-1] > Mode.CHASE or ghost.edible:
         run(state, DOWN, 1)
         modes.append(ghost.mode)
-    assert list(dict.fromkeys(modes)) == [Mode.WANDER, Mode.EYES, Mode.ENTERING, Mode.LEAVING]
+    assert list(dict.fromkeys(modes)) == [Mode.WANDER, Mode.EYES, Mode.ENTERING, Mode.LEAVING, Mode.SCATTER]
     assert (state.score, state.lives) == (50 + 200 + 20, 3)
 
 
