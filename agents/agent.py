@@ -25,6 +25,11 @@ class Agent(Protocol):
         ...
 
 
+def guesses_for(agent: object) -> int:
+    """How many guesses at the present the tracker puts in `state.games` when observations are late."""
+    return getattr(agent, "guesses", 1)
+
+
 @dataclass
 class Thoughts:
     """What the viewer draws, from an agent's optional method `thoughts(state)`."""

@@ -8,15 +8,16 @@ from ..game.kernel import kernel
 from ..game.record import Array, Box
 from ..game.state import Game, Phase
 from ..game.world import World
+from ..simulator.dice import settle_doubts
 from ..simulator.rules import step
 
 MAX_DELAY = 60
 
 
 class Tracker:
-    def __init__(self) -> None:
+    def __init__(self, guesses: int = 1) -> None:
         self._sticks = np.full(MAX_DELAY + 1, NONE, np.int8)  # one a frame, the newest last
-        self._predicted = Game.box()
+        self._predicted = Game.box(guesses)
 
     def sent(self, stick: int, frames: int = 1) -> None:
         """Note that the joystick is at `stick` for the next `frames`."""
@@ -41,13 +42,16 @@ def note_stick(sticks: Array, stick: int, frames: int) -> None:
 
 
 @kernel
-def predict(predicted: Box[Game], seen: Box[Game], worlds: Box[World], sticks: Array, delay: int) -> None:
-    predicted[0] = seen[0]
-    game = predicted[0]
-    # The ghosts' random choices are guesses, and the same ones each time, so that plans hold steady.
-    game.dice = np.uint64(0)
-    for index in range(len(sticks) - delay, len(sticks)):
-        playing = game.phase == Phase.PLAY
-        step(game, worlds[0], sticks[index])
-        if playing and game.phase == Phase.DYING:
-            game.phase = Phase.PLAY  # the guess may be wrong, and then she must still be steering
+def predict(guesses: Box[Game], seen: Box[Game], worlds: Box[World], sticks: Array, delay: int) -> None:
+    """The first guess is the likeliest. Each of the others draws its own plans and choices for the ghosts."""
+    for guess in range(len(guesses)):
+        guesses[guess] = seen[0]
+        game = guesses[guess]
+        game.dice = np.uint64(guess)  # the same each time, so that plans hold steady
+        if guess:
+            settle_doubts(game)
+        for index in range(len(sticks) - delay, len(sticks)):
+            playing = game.phase == Phase.PLAY
+            step(game, worlds[0], sticks[index])
+            if playing and game.phase == Phase.DYING:
+                game.phase = Phase.PLAY  # the guess may be wrong, and then she must still be steering

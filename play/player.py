@@ -8,6 +8,7 @@ from typing import Any
 from ale_py import Action
 from numpy.typing import ArrayLike
 
+from ..agents.agent import guesses_for
 from ..agents.registry import DEFAULT_AGENT, load_params, make_agent
 from ..bridge.ale import ACTIONS
 from ..game.direction import Direction
@@ -50,7 +51,7 @@ class Player:
         """Get ready for another game."""
         self.agent = make_agent(self._agent_name, self._params)
         self._reader.reset()
-        self._tracker = Tracker()
+        self._tracker = Tracker(guesses_for(self.agent))
         self.seen = self.state = None
 
     def act(self, observation: ArrayLike) -> Action:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from ..agents.agent import Agent, CompiledAgent
+from ..agents.agent import Agent, CompiledAgent, guesses_for
 from ..agents.registry import make_agent, think
 from ..bridge.ale import STICKY
 from ..game.arcade import Drawing
@@ -60,7 +60,7 @@ class Match:
 
     def __init__(self, player: Agent, state: GameState, conditions: Conditions) -> None:
         self.player, self.state, self.conditions = player, state, conditions
-        self._consoles, self._shown = Console.box(), Game.box()
+        self._consoles, self._shown = Console.box(), Game.box(guesses_for(player) if conditions.delay else 1)
         self._teams = None if conditions.ghosts == CLASSIC else load_team(conditions.ghosts)
         if self._teams is not None and state.worlds[0].rules != Rules.ARCADE:
             raise InputError("The 2600's game has its own ghosts only. Choose the game arcade or thesis.")
@@ -122,8 +122,7 @@ def _run(
 def _observe(consoles: Box[Console], shown: Box[Game], worlds: Box[World], max_frames: int) -> bool:
     """Show what a tracker would make of the oldest state, without the dice. Returns whether the game goes on."""
     console = consoles[0]
-    shown[0] = console.past[console.frames % (console.delay + 1)]
-    predict(shown, shown, worlds, console.sent, console.delay)
+    predict(shown, console.past[console.frames % (console.delay + 1) :], worlds, console.sent, console.delay)
     return console.frames < max_frames and console.game.phase != Phase.OVER
 
 

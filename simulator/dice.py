@@ -3,7 +3,9 @@
 import numpy as np
 
 from ..game.kernel import inlined
-from ..game.state import Game
+from ..game.state import Game, Mode, is_roaming
+
+DOUBTED_WANDER, DOUBTED_CHASE = 4, 5  # bits of `Ghost.doubt`
 
 
 @inlined
@@ -18,3 +20,22 @@ def roll(game: Game, sides: int) -> int:
 @inlined
 def chance(game: Game, probability: float) -> bool:
     return roll(game, 1 << 30) < probability * (1 << 30)
+
+
+@inlined
+def settle_doubts(game: Game) -> None:
+    """Give each ghost one of the plans that fit what has been seen of it."""
+    for index in range(game.ghost_count):
+        ghost = game.ghosts[index]
+        doubt, ghost.doubt = ghost.doubt, 0
+        if not doubt or not is_roaming(ghost) or roll(game, 3) == 0:
+            continue
+        plan = roll(game, DOUBTED_CHASE + 1)
+        while not doubt >> plan & 1:
+            plan = roll(game, DOUBTED_CHASE + 1)
+        if plan == DOUBTED_CHASE:
+            ghost.mode = Mode.CHASE
+        elif plan == DOUBTED_WANDER:
+            ghost.mode, ghost.count = Mode.WANDER, roll(game, 4)
+        else:
+            ghost.mode, ghost.corner = Mode.SCATTER, plan

@@ -11,7 +11,8 @@ from .routes import decide
 class Influence(CompiledAgent, name="influence", mind=InfluenceMind, decide=decide):
     def layers(self, state: GameState) -> dict[str, np.ndarray]:
         """The map behind the last decision: each layer's value at each cell."""
-        return {layer.name.lower(): self.minds[0].layers[layer, : state.layout.cell_count].copy() for layer in Layer}
+        layers = self.minds[0].layers[:, : state.layout.cell_count].copy()
+        return {layer.name.lower(): layers[layer] for layer in Layer}
 
     def thoughts(self, state: GameState) -> Thoughts:
         layers = self.layers(state)

@@ -5,7 +5,7 @@ import time
 import numpy as np
 
 from ...game.direction import Direction
-from ...game.game_state import GameState
+from ...game.game_state import GameState, Point
 from ...game.kernel import kernel
 from ...game.record import Box
 from ...game.state import Game, Phase
@@ -23,6 +23,7 @@ SLOW_DOWN, SPEED_UP, LEAST_EFFORT = 0.7, 1.004, 0.02
 class Lookahead(CompiledAgent, name="lookahead", mind=LookaheadMind, decide=decide):
     # Real-time play sets this, in seconds. Without it the work is counted, not timed, so games repeat exactly.
     deadline: float | None = None
+    guesses = 17  # prime to the futures' turns at being late
 
     def __init__(self, **params: float) -> None:
         super().__init__(**params)
@@ -42,9 +43,14 @@ class Lookahead(CompiledAgent, name="lookahead", mind=LookaheadMind, decide=deci
     def thoughts(self, state: GameState) -> Thoughts:
         self._instinct.decide(state)
         thoughts = self._instinct.thoughts(state)
-        thoughts.route, *ghosts = _foresee(self.minds, state.copy().games, state.worlds).tolist()
-        thoughts.ghost_routes = [route[:GHOST_ROUTE_FRAMES] for route in ghosts[: state.game.ghost_count]]
+        hers, *ghosts = _foresee(self.minds, state.copy().games, state.worlds)[: 1 + state.game.ghost_count]
+        thoughts.route = _points(hers)
+        thoughts.ghost_routes = [_points(route[:GHOST_ROUTE_FRAMES]) for route in ghosts]
         return thoughts
+
+
+def _points(route: np.ndarray) -> list[Point]:
+    return list(zip(*route.T.tolist(), strict=True))
 
 
 @kernel

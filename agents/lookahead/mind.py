@@ -56,7 +56,8 @@ class LookaheadMind(Record):
 
     berth: Float = tunable(9, 0, 30, "Distance from a hostile ghost within which she is uneasy")
     unease: Float = tunable(8, 0, 300, "Cost of each frame's distance inside that berth")
-    futures: Int64 = tunable(6, 0, 32, "Random futures in which each first move must leave an escape", whole=True)
+    futures: Int64 = tunable(16, 0, 64, "Random futures in which each first move must leave an escape", whole=True)
+    slip: Float = tunable(0.2, 0, 1, "Weight of a future in which input is two frames late; squared, four")
     escape_depth: Int64 = tunable(12, 2, 30, "Moves that such an escape must last", whole=True)
     death_cost: Float = tunable(30000, 0, 200000, "Cost of a life")
 
@@ -78,6 +79,7 @@ class LookaheadMind(Record):
     frames_left: Int16  # of the plan's first move
     replanned: Bool  # within this move
     sent: Int8  # the last decision
+    sent_for: Int32  # frames
     expected: Game  # the state at the last decision, to be stepped and compared with the next
     scratch: Game
 

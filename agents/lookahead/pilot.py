@@ -19,6 +19,8 @@ from .worth import price_dots, price_pills, spread_scent
 
 WIDTH = 56  # lines at each depth, at strength 1
 LEAST_WIDTH = 6  # below this the influence map plays better
+NEARBY = 40  # pixels
+SURE_TO_LAND = 4  # frames; a shorter press may be lost, and under delay she wouldn't know in time
 
 
 @kernel
@@ -43,15 +45,18 @@ def decide(minds: Box[LookaheadMind], games: Box[Game], worlds: Box[World]) -> i
         spread_scent(mind, game, maze)
         price_pills(mind, game, world)
         price_dots(mind, game, maze)
-        weigh_risks(mind, game, world, mind.sent)
+        weigh_risks(mind, games, world)
         search(mind, game, world, width, mind.depth)
         if mind.plan_length == 0:
             return by_instinct(mind.instinct, games, worlds)
         mind.scratch = game
         mind.frames_left = make_move(mind.scratch, world, mind.plan[0], mind.beat)
     mind.expected = game
-    mind.sent = mind.plan[1] if _can_turn_early(mind, game, world) else mind.plan[0]
-    return mind.sent
+    mind.sent_for += held
+    stick = mind.plan[1] if _can_turn_early(mind, game, world) else mind.plan[0]
+    if stick != mind.sent:
+        mind.sent, mind.sent_for = stick, 0
+    return stick
 
 
 @inlined
@@ -72,7 +77,7 @@ def _keep_time(mind: LookaheadMind, game: Game) -> int:
 
 @inlined
 def _needs_plan(mind: LookaheadMind, game: Game, world: World, held: int) -> bool:
-    """After each move, and once within it if she is not where she should be."""
+    """After each move, and once within it if she or a ghost nearby has not gone as expected."""
     if mind.plan_length == 0 or held > 4 * STRIDE:
         mind.plan_length = 0
         return True
@@ -86,9 +91,19 @@ def _needs_plan(mind: LookaheadMind, game: Game, world: World, held: int) -> boo
             mind.plan[index] = mind.plan[index + 1]
         mind.replanned = False
         return True
-    if astray and not mind.replanned:
+    if (astray or _ghost_surprises(mind.expected, game)) and not mind.replanned:
         mind.replanned = True
         return True
+    return False
+
+
+@inlined
+def _ghost_surprises(expected: Game, game: Game) -> bool:
+    for index in range(game.ghost_count):
+        ghost = game.ghosts[index]
+        near = abs(ghost.x - game.pacman.x) + abs(ghost.y - game.pacman.y) < NEARBY
+        if near and ghost.heading != expected.ghosts[index].heading:
+            return True
     return False
 
 
@@ -101,6 +116,8 @@ def _same_place(one: PacMan, other: PacMan) -> bool:
 def _can_turn_early(mind: LookaheadMind, game: Game, world: World) -> bool:
     """Turns aren't buffered and input can be late, so hold the next move as soon as that changes nothing."""
     if mind.plan_length < 2 or mind.plan[1] == mind.plan[0]:
+        return False
+    if mind.sent != mind.plan[1] and mind.sent_for < SURE_TO_LAND:
         return False
     mind.scratch = game
     mind.trail[0] = game

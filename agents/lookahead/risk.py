@@ -8,53 +8,58 @@ import numpy as np
 from ...game.direction import NONE, allows, opposite
 from ...game.kernel import inlined, kernel
 from ...game.maze import NO_CELL, Maze
-from ...game.state import Game, Mode, Phase, is_roaming
-from ...game.world import GHOST_COUNT, World
-from ...simulator.dice import roll
+from ...game.record import Box
+from ...game.state import Game, Phase
+from ...game.world import World
+from ...simulator.dice import settle_doubts
 from .mind import LookaheadMind
 from .moves import hold, is_dead, make_move, moves
 
-LATE_FRAMES = 2
+LATENESS = (0, 2, 0, 4)  # frames, in each future by turns
 TRIES_A_MOVE = 8  # an escape that takes more finding than this is too narrow to count on
-DOUBTED_WANDER, DOUBTED_CHASE = 4, 5
 
 
 @kernel
-def weigh_risks(mind: LookaheadMind, game: Game, world: World, last_stick: int) -> None:
-    ways = moves(game, world.mazes[game.maze])
-    for stick in range(4):
-        mind.risk[stick] = 0.0
-        if not allows(ways, stick) and stick != mind.plan[0]:
+def weigh_risks(mind: LookaheadMind, games: Box[Game], world: World) -> None:
+    """A move is as safe as the best one to follow it. She must choose both before she sees what the ghosts do."""
+    game, maze = games[0], world.mazes[games[0].maze]
+    for first in range(4):
+        mind.risk[first] = 0.0
+        if not allows(moves(game, maze), first) and first != mind.plan[0]:
             continue
-        for future in range(mind.futures):
-            mind.trail[0] = game
-            start = mind.trail[0]
-            start.dice = mind.dice + np.uint64(future + 1)
-            _resolve_doubts(start)
-            late = future % 3 == 2
-            hold(start, world, last_stick, LATE_FRAMES * late)
-            if not is_dead(start):
-                make_move(start, world, stick, mind.beat)
-            if not _can_escape(mind, world):
-                mind.risk[stick] += (min(0.2 + mind.surprise, 1.0) if late else 1.0) / mind.futures
+        mind.scratch = game
+        make_move(mind.scratch, world, first, mind.beat)
+        untried, least = moves(mind.scratch, maze), np.inf
+        while untried and least > 0:
+            second = _safest(mind, mind.scratch, maze, untried)
+            untried &= ~(1 << second)
+            least = min(least, _risk_of(mind, games, world, first, second, least))
+        mind.risk[first] = least
+
+
+@kernel
+def _risk_of(mind: LookaheadMind, games: Box[Game], world: World, first: int, second: int, enough: float) -> float:
+    risk, slip = 0.0, min(mind.slip + mind.surprise, 1.0)
+    for future in range(mind.futures):
+        mind.trail[0] = games[future % len(games)]
+        game, late = mind.trail[0], LATENESS[future % len(LATENESS)]
+        game.dice = mind.dice + np.uint64(future + 1)
+        settle_doubts(game)
+        _make_late_move(game, world, mind.sent, first, late, mind.beat)
+        _make_late_move(game, world, first, second, late, mind.beat)
+        if not _can_escape(mind, world):
+            risk += slip ** (late / 2) / mind.futures
+            if risk >= enough:
+                break
+    return risk
 
 
 @inlined
-def _resolve_doubts(game: Game) -> None:
-    """Give each ghost one of the plans that fit what has been seen of it."""
-    for index in range(GHOST_COUNT):
-        ghost = game.ghosts[index]
-        if not ghost.doubt or not is_roaming(ghost) or roll(game, 3) == 0:
-            continue
-        plan = roll(game, DOUBTED_CHASE + 1)
-        while not ghost.doubt >> plan & 1:
-            plan = roll(game, DOUBTED_CHASE + 1)
-        if plan == DOUBTED_CHASE:
-            ghost.mode = Mode.CHASE
-        elif plan == DOUBTED_WANDER:
-            ghost.mode, ghost.count = Mode.WANDER, roll(game, 4)
-        else:
-            ghost.mode, ghost.corner = Mode.SCATTER, plan
+def _make_late_move(game: Game, world: World, last_stick: int, stick: int, late: int, beat: int) -> None:
+    if game.phase <= Phase.EATING:
+        hold(game, world, last_stick, late)
+    if game.phase <= Phase.EATING:
+        make_move(game, world, stick, beat)
 
 
 @kernel
