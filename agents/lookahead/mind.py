@@ -32,17 +32,17 @@ class Line(Record):
 class LookaheadMind(Record):
     strength: Float = tunable(1, 0, 8, "Scales the search and its time; 0 plays by the influence map alone")
     depth: Int64 = tunable(44, 8, MAX_DEPTH, "Moves of 8 frames that a plan looks ahead", whole=True)
-    discount: Float = tunable(0.985, 0.9, 1, "Worth of a point one move later")
+    discount: Float = tunable(0.99, 0.9, 1, "Worth of a point one move later")
 
-    dot_worth: Float = tunable(55, 0, 200, "Worth of the time that a dot eaten now saves")
-    run_cost: Float = tunable(120, 0, 400, "Cost of each separate run of dots left behind")
+    dot_worth: Float = tunable(30, 0, 200, "Worth of the time that a dot eaten now saves")
+    run_cost: Float = tunable(70, 0, 400, "Cost of each separate run of dots left behind")
     remoteness: Float = tunable(0.7, 0, 4, "Extra worth of a dot, a frame of its mean distance from the others")
     scent: Float = tunable(1.2, 0, 4, "Cost of a frame's distance from the nearest dot")
 
     pill_worth: Float = tunable(300, 0, 3000, "Worth of a pill kept, if blue time is short: a plan must expect more")
     leisure: Float = tunable(8, 0, 60, "Extra worth of a pill for each dot to be eaten while she waits")
     dots_a_pill: Float = tunable(15, 1, 40, "Dots left for each pill, at which she makes for the pills")
-    last_pill_cost: Float = tunable(200, 0, 1000, "Cost of leaving a pill for last, if blue time is short")
+    last_pill_cost: Float = tunable(400, 0, 1000, "Cost of leaving a pill for last, if blue time is short")
     long_pill_worth: Float = tunable(1600, 0, 3000, "The same if blue time is long")
     long_blue: Float = tunable(200, 70, 500, "Blue time that counts as long")
     patience: Float = tunable(800, 100, 6000, "Time without a dot after which a kept pill is worth nothing")
@@ -56,10 +56,10 @@ class LookaheadMind(Record):
 
     berth: Float = tunable(9, 0, 30, "Distance from a hostile ghost within which she is uneasy")
     unease: Float = tunable(8, 0, 300, "Cost of each frame's distance inside that berth")
-    futures: Int64 = tunable(16, 0, 64, "Random futures in which each first move must leave an escape", whole=True)
+    futures: Int64 = tunable(24, 0, 64, "Random futures in which each first move must leave an escape", whole=True)
     slip: Float = tunable(0.2, 0, 1, "Weight of a future in which input is two frames late; squared, four")
     escape_depth: Int64 = tunable(12, 2, 30, "Moves that such an escape must last", whole=True)
-    death_cost: Float = tunable(30000, 0, 200000, "Cost of a life")
+    death_cost: Float = tunable(50000, 0, 200000, "Cost of a life")
 
     instinct: Annotated[Box[InfluenceMind], InfluenceMind, 1]
     hurry: Float  # the share of the search that a slow machine has no time for

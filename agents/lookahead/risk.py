@@ -15,7 +15,8 @@ from ...simulator.dice import settle_doubts
 from .mind import LookaheadMind
 from .moves import hold, is_dead, make_move, moves
 
-LATENESS = (0, 2, 0, 4)  # frames, in each future by turns
+# Frames by which the first move and the second are late, in each future by turns.
+LATENESS = ((0, 0), (2, 0), (0, 2), (0, 0), (2, 2), (0, 4), (0, 0), (4, 0))
 TRIES_A_MOVE = 8  # an escape that takes more finding than this is too narrow to count on
 
 
@@ -45,10 +46,10 @@ def _risk_of(mind: LookaheadMind, games: Box[Game], world: World, first: int, se
         game, late = mind.trail[0], LATENESS[future % len(LATENESS)]
         game.dice = mind.dice + np.uint64(future + 1)
         settle_doubts(game)
-        _make_late_move(game, world, mind.sent, first, late, mind.beat)
-        _make_late_move(game, world, first, second, late, mind.beat)
+        _make_late_move(game, world, mind.sent, first, late[0], mind.beat)
+        _make_late_move(game, world, first, second, late[1], mind.beat)
         if not _can_escape(mind, world):
-            risk += slip ** (late / 2) / mind.futures
+            risk += slip ** ((late[0] + late[1]) / 2) / mind.futures
             if risk >= enough:
                 break
     return risk
