@@ -73,10 +73,12 @@ def read_params(path: Path, agent: str) -> dict[str, Any]:
     """A file's values for `agent`, still unchecked. They stand at the top level or under [params]."""
     values = _read_toml(path)
     version, owner = values.pop("format", FORMAT), values.pop("agent", agent)
-    if version != FORMAT:
+    if str(version) != str(FORMAT):
         raise InputError(f"{path} has format {version!r}, and this wakka reads format {FORMAT}. Upgrade wakka.")
     if owner != agent:
-        raise InputError(f"{path} is for the agent {owner!r}, not {agent!r}. Pass --agent {owner}.")
+        raise InputError(
+            f"{path} is for the agent {owner!r}, not {agent!r}. Correct that line, or choose that --agent."
+        )
     table = values.pop("params") if isinstance(values.get("params"), dict) else {}
     if twice := table.keys() & values.keys():
         raise InputError(f"{path} sets {min(twice)} twice. Remove one of them.")

@@ -35,7 +35,7 @@ def print_levels(outcomes: Sequence[Outcome]) -> None:
         (
             level,
             len(accounts),
-            *(f"{mean(accounts, name)} / {mean(accounts, f'most_{name}')}" for name in ("dots", "ghosts", "fruit")),
+            *(f"{mean(accounts, name)}/{mean(accounts, f'most_{name}')}" for name in ("dots", "ghosts", "fruit")),
             mean(accounts, "frames"),
             sum(account.deaths for account in accounts),
         )

@@ -8,8 +8,9 @@ import pytest
 from wakka.agents import make_agent
 from wakka.agents.lookahead import Lookahead
 from wakka.game.atari import atari_world
-from wakka.game.direction import LEFT, RIGHT
+from wakka.game.direction import DOWN, LEFT, RIGHT
 from wakka.game.state import Mode, Phase
+from wakka.perception.tracker import Tracker
 from wakka.play import Player
 from wakka.play.loop import Setup, play_game
 from wakka.simulator.rules import advance, new_game
@@ -69,6 +70,36 @@ def test_it_gets_out_from_between_two_chasing_ghosts(seed):
     for ghost, x, heading in ((game.ghosts[3], 42, RIGHT), (game.ghosts[2], 142, LEFT)):
         ghost.x, ghost.y, ghost.heading, ghost.mode = x, 158, heading, Mode.CHASE
     assert play(make_agent("lookahead"), state, 300).phase != Phase.DYING
+
+
+def test_the_tracker_guesses_both_ways_for_a_ghost_in_doubt():
+    state = in_play()
+    red = state.game.ghosts[3]
+    red.x, red.y, red.heading, red.mode, red.corner = 67, 50, LEFT, Mode.SCATTER, 0
+    red.doubt = 1 << 3  # or it is making for the bottom left
+
+    def headings():
+        guesses = Tracker(Lookahead.guesses).predict(state, 6).games
+        return [game.ghosts[3].heading for game in guesses]
+
+    assert headings()[0] != DOWN
+    assert DOWN in headings()
+    red.doubt = 0
+    assert DOWN not in headings()
+
+
+def test_going_on_toward_a_ghost_is_a_risk_if_only_a_prompt_reversal_would_save_her():
+    def nearest_without_risk(slip):
+        for distance in range(8, 40):
+            agent, state = make_agent("lookahead", {"slip": slip}), in_play()
+            her, red = state.game.pacman, state.game.ghosts[3]
+            her.x, her.y, her.heading = 110, 158, LEFT
+            red.x, red.y, red.heading, red.mode = 110 - distance, 158, RIGHT, Mode.CHASE
+            agent.decide(state)
+            if agent.minds[0].risk[LEFT] == 0:
+                return distance
+
+    assert nearest_without_risk(0.2) >= nearest_without_risk(0) + 4
 
 
 def test_the_route_that_the_viewer_draws_is_the_one_she_takes():
