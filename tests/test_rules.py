@@ -74,6 +74,14 @@ def test_a_simulated_game_opens_like_the_roms():
     )
 
 
+def test_a_late_levels_fruit_is_the_banana_one_time_in_four():
+    state, kinds = new_game(atari_world()), []
+    for _ in range(4000):
+        start_level(state.game, state.worlds[0], 9)
+        kinds.append(state.game.fruit.kind)
+    assert np.bincount(kinds) / 4000 == pytest.approx([1 / 8] * 6 + [1 / 4], abs=0.02)
+
+
 MOVES = st.lists(st.tuples(st.integers(0, 8), st.integers(1, 120)), min_size=20, max_size=60)
 
 

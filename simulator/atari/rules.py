@@ -16,6 +16,7 @@ DOT_POINTS, PILL_POINTS, FIRST_GHOST_POINTS = 10, 50, 200
 BONUS_LIFE_SCORE = 10_000
 LIVES = 3
 LATE_LEVEL = 8  # from here the fruit is drawn at random and blue time is at its shortest
+BANANA = 6  # the last fruit, and twice as likely as any other in that draw
 TOUCHING = 4  # pixels, both axes added
 CLOCK_AT_LOAD = 71  # ALE has run this many frames by the time it hands over the game
 
@@ -38,7 +39,7 @@ def start(game: Game, world: World, ghost_count: int) -> None:
 @kernel
 def start_level(game: Game, world: World, level: int) -> None:
     game.level, game.maze = level, maze_of_level(level)
-    game.fruit.kind = level - 1 if level < LATE_LEVEL else roll(game, len(FRUIT_POINTS))
+    game.fruit.kind = level - 1 if level < LATE_LEVEL else min(roll(game, 8), BANANA)
     maze = world.mazes[game.maze]
     game.dots_left = maze.dot_count
     for word in range(DOT_WORDS):
