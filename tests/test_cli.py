@@ -19,6 +19,7 @@ from PIL import Image
 from wakka.agents.parameters import write_params
 from wakka.agents.registry import load_params
 from wakka.bridge.xvfb import virtual_display
+from wakka.experiments import bench
 from wakka.game.errors import InputError
 from wakka.game.files import whole
 from wakka.play.recording import Recording
@@ -53,6 +54,41 @@ def test_eval_reports_each_game_and_its_deaths(cli, tmp_path):
     assert len(deaths) == sum(level["deaths"] for game in games for level in game["accounts"]) > 0
     assert [state["phase"] for state in json.loads(deaths[0].read_text())["states"][-2:]] == ["play", "dying"]
     assert Image.open(deaths[0].with_suffix(".gif")).n_frames > 20
+
+
+def test_compare_takes_an_agent_and_a_parameter_file(cli, tmp_path):
+    (tmp_path / "off.toml").write_text("strength = 0")
+    arguments = "compare", "influence", tmp_path / "off.toml", "--games", 2, "--jobs", 1, "--max-frames", 500
+    compared = json.loads(cli(*arguments, "--json")[1])
+    assert compared["differences"] == [0, 0]
+    assert compared["first"]["mean"] > 0
+    assert "interval" in cli(*arguments)[1]
+
+
+def test_fidelity_reads_what_play_records(cli, tmp_path):
+    path = tmp_path / "game.json"
+    cli("play", *QUICK, "--sticky", 0, "--record", path)
+    assert json.loads(cli("fidelity", path, "--json")[1])["pacman_exact"] == 1
+    assert "Level 1" in cli("fidelity", path)[1]
+    path.write_text(json.dumps(VALID))
+    assert refused(cli("fidelity", path), "too little play")
+
+
+def test_bench_gives_ratios_of_its_own_rates(cli, monkeypatch):
+    for name in ("ROM_FRAMES", "RULES_FRAMES", "THINKING_FRAMES"):
+        monkeypatch.setattr(bench, name, 400)
+    figures = json.loads(cli("bench", "--rounds", 1, "--json")[1])
+    rates = figures["frames_a_second"]
+    assert figures["play_vs_ale"] == rates["play"] / rates["ale"]
+    assert figures["simulator_vs_ale"] == rates["simulator"] / rates["ale"]
+    assert list(figures["agents"]) == ["paper", "influence", "lookahead"]
+
+
+@pytest.mark.parametrize("name", ["median", "best"])
+def test_the_published_games_replay(cli, name):
+    root = Path(__file__).parents[1]
+    score = json.loads(cli("replay", root / "docs" / "recordings" / f"{name}.json", "--json")[1])["score"]
+    assert f"{score:,}" in (root / "docs" / "results.md").read_text(encoding="utf-8")
 
 
 def test_own_agent(cli, monkeypatch):
@@ -104,7 +140,8 @@ def test_bad_options_are_refused_before_the_game(cli, monkeypatch, arguments, ca
         (b"p_dots: 3", "line 1"),
         (b"p_dots = " + b"9" * 5000, "not valid TOML"),
         (b"format = 2", "Upgrade"),
-        (b"agent = 'influence'", "--agent influence"),
+        (b"agent = 'influence'", "for the agent 'influence'"),
+        (b"format = '1'\np_dots = 101", "out of range"),
         ("p_dots = 3".encode("utf-16"), "UTF-8"),
         (b"#" * 70_000, "too large"),
     ],
