@@ -1,5 +1,6 @@
 """The 2600 simulator: against the ROM, and what must hold in any game."""
 
+import itertools
 import random
 
 import numpy as np
@@ -11,10 +12,12 @@ from wakka.bridge.ale import ACTIONS
 from wakka.experiments.fidelity import Fidelity, measure_fidelity
 from wakka.experiments.fidelity.trace import traces
 from wakka.game.atari import atari_world
+from wakka.game.maze import onward_exits
 from wakka.game.state import Mode, Phase
 from wakka.play.loop import Setup, play_game, replay_game
 from wakka.play.recording import Recording
 from wakka.simulator.atari.rules import start_level
+from wakka.simulator.atari.steering import WHIM_X, WHIM_Y, toward
 from wakka.simulator.rules import advance, new_game
 
 
@@ -42,6 +45,23 @@ def test_simulator_is_true_to_the_modes_with_fewer_ghosts(tmp_path, mode):
     figures = measure_fidelity([record(tmp_path / "game.json", setup)])
     assert figures["ghost_exact"] >= 0.97
     assert not {"score", "ghosts_eaten", "lives"} & set(figures["disagreements"])
+
+
+def test_a_wanderers_whims_are_the_roms(fixtures):
+    """The ROM has a whim for each of eight beats of its clock, and the dice draw from the same eight."""
+    states = np.asarray(next(traces(Recording.load(fixtures / "21-levels.json"))).states)
+    whims = list(zip(WHIM_X.tolist(), WHIM_Y.tolist(), strict=True))
+    fitting, ghosts = [set(whims) for _ in range(8)], states["ghosts"]
+    wandering = ghosts["mode"] == Mode.WANDER
+    thought = wandering[:-1] & wandering[1:] & (ghosts["count"][1:] < ghosts["count"][:-1])
+    for frame, index in np.argwhere(thought).tolist():
+        ghost, exits = ghosts[frame, index], atari_world()[0].mazes[states["maze"][frame]].exits
+        ways = onward_exits(exits[ghost["y"], ghost["x"]], ghost["heading"])
+        if ways & ways - 1:
+            beat, turn = states["clock"][frame] >> 1 & 7, ghosts["heading"][frame + 1, index]
+            fitting[beat] = {whim for whim in fitting[beat] if toward(ways, *whim, 0) == turn}
+    assert sorted(whims) in [sorted(beats) for beats in itertools.product(*fitting)]
+    assert sum(map(len, fitting)) <= 10  # or too few turns were seen to tell
 
 
 def random_recording():

@@ -13,9 +13,10 @@ CORNER_X = np.array([18, 158, 158, 18])
 CORNER_Y = np.array([2, 2, 146, 146])
 DOOR_X, DOOR_Y = 88, 50
 
-# A wanderer heads for one of these offsets, drawn anew at each junction: always sideways, mostly right and down.
-WHIM_X = np.array([9] * 8 + [-9] * 4)
-WHIM_Y = np.array([1] * 7 + [-1] * 4 + [1])
+# A wanderer heads for one of these offsets at each junction: always sideways, mostly right and down.
+# The ROM draws by its clock. The dice draw here, so that no agent foresees the choice.
+WHIM_X = np.array([9, 9, 9, 9, 9, -9, -9, -9])
+WHIM_Y = np.array([-1, 1, 1, 1, 1, 1, -1, -1])
 
 
 @inlined
