@@ -228,6 +228,15 @@ def test_ctrl_c_keeps_finished_games(tmp_path):
     assert 1 <= len(interrupt(process)["scores"]) < 5000
 
 
+def test_workers_end_when_their_parent_is_killed(tmp_path):
+    process = start("eval", *QUICK, "--games", 5000, "--jobs", 2, "--record", tmp_path)
+    while len(list(tmp_path.glob("seed-*"))) < 20 and process.poll() is None:
+        time.sleep(0.05)
+    process.kill()
+    process.communicate(timeout=60)  # a live worker would hold the pipes open
+    assert process.returncode == -signal.SIGKILL
+
+
 @pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs xvfb and xdotool")
 def test_watch_draws_in_a_window_until_escape():
     import mss
