@@ -40,7 +40,6 @@ class LookaheadMind(Record):
     scent: Float = tunable(1.2, 0, 4, "Cost of a frame's distance from the nearest dot")
 
     pill_worth: Float = tunable(300, 0, 3000, "Worth of a pill kept, if blue time is short: a plan must expect more")
-    leisure: Float = tunable(8, 0, 60, "Extra worth of a pill for each dot to be eaten while she waits")
     dots_a_pill: Float = tunable(15, 1, 40, "Dots left for each pill, at which she makes for the pills")
     last_pill_cost: Float = tunable(400, 0, 1000, "Cost of leaving a pill for last, if blue time is short")
     long_pill_worth: Float = tunable(1600, 0, 3000, "The same if blue time is long")

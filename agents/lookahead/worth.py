@@ -62,8 +62,6 @@ def price_pills(mind: LookaheadMind, game: Game, world: World) -> None:
     length = min(max(pill_ticks(game, world) * TICK - SHORT_BLUE, 0) / (mind.long_blue - SHORT_BLUE), 1.0)
     worth = mind.pill_worth + (mind.long_pill_worth - mind.pill_worth) * length
     share = points_a_pill(game.ghost_count) / points_a_pill(GHOST_COUNT)
-    pills = pills_left(game, world.mazes[game.maze])
-    worth += (1 - length) * mind.leisure * min(game.dots_left / max(pills, 1), 60)
     mind.last_pill = mind.last_pill_cost * (1 + 6 * length) * share
     mind.kept_pill = worth * share - max(worth, FIRST_GHOST_POINTS) * mind.hunger / mind.patience
 
