@@ -43,13 +43,13 @@ class Player:
         self.delay = check_range("delay", delay, 0, MAX_DELAY)
         self.frame_skip = check_range("frame_skip", frame_skip, 1, MAX_FRAME_SKIP)
         self.compensate = compensate
-        self._agent_name, self._params = agent, load_params(agent, params)
+        self._agent_name, self.params = agent, load_params(agent, params)
         self._reader = Reader(source)
         self.reset()
 
     def reset(self) -> None:
         """Get ready for another game."""
-        self.agent = make_agent(self._agent_name, self._params)
+        self.agent = make_agent(self._agent_name, self.params)
         self._reader.reset()
         self._tracker = Tracker(guesses_for(self.agent))
         self.seen = self.state = None

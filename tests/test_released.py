@@ -1,0 +1,158 @@
+"""The two promises: what a release offered keeps working, and what it wrote still opens."""
+
+import json
+import shutil
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pytest
+import typer
+from ale_py import Action, ALEInterface, roms
+
+from wakka.agents import Agent, Direction, GameState, Parameter, Thoughts, make_agent
+from wakka.calibration.profile import Profile
+from wakka.cli.app import build
+from wakka.game.errors import InputError
+from wakka.perception import Reader
+from wakka.play import GymPlayer, Player
+from wakka.play.simulated import Conditions
+from wakka.tuning import Range, Search, Trial, best_of, climbs, run_search
+
+RELEASED = Path(__file__).parent / "fixtures" / "released" / "8c344de"
+
+
+def stored(name):
+    return json.loads((RELEASED / name).read_text())
+
+
+@pytest.fixture
+def ale():
+    """At the first frame of play."""
+    ale = ALEInterface()
+    ale.loadROM(roms.get_rom_path("ms_pacman"))
+    for _ in range(280):
+        ale.act(Action.NOOP)
+    return ale
+
+
+@pytest.mark.parametrize(("name", "flags"), stored("commands.json").items())
+def test_every_flag_is_still_there(name, flags):
+    options = typer.main.get_command(build()).commands[name].params
+    assert set(flags) <= {flag for option in options for flag in (*option.opts, *option.secondary_opts)}
+
+
+def test_a_recording_replays_to_its_score(cli):
+    code, out, _ = cli("replay", RELEASED / "recording.json", "--json")
+    assert code == 0
+    assert json.loads(out)["score"] == stored("recording.json")["score"]
+    assert {"seed", "score", "frames", "levels", "ending", "accounts"} <= json.loads(out).keys()
+
+
+@pytest.mark.parametrize("agent", ["influence", "lookahead"])
+def test_a_parameter_file_loads_whole_and_plays(agent, ale):
+    path = RELEASED / f"{agent}.toml"
+    player = Player(agent, params=path)
+    assert player.params.items() >= tomllib.loads(path.read_text())["params"].items()
+    assert player.act(ale.getRAM()) in (Action.LEFT, Action.RIGHT, Action.UP, Action.DOWN)
+
+
+def test_a_profile_loads_whole():
+    loaded = json.loads(Profile.load(RELEASED / "profile.json").model_dump_json())
+    assert all(loaded[key] == value for key, value in stored("profile.json").items() if key != "format")
+
+
+def test_a_team_plays_on_a_maze(cli):
+    files = ("--ghosts", RELEASED / "team.toml", "--maze", RELEASED / "maze.txt")
+    code, out, _ = cli("duel", "--agent", "paper", *files, "--max-frames", 900, "--json")
+    assert code == 0
+    assert json.loads(out)["score"] > 0
+
+
+def test_a_saved_death_has_all_that_it_had(cli, tmp_path):
+    assert cli("eval", "--agent", "paper", "--games", 1, "--seed", 1000, "--deaths", tmp_path)[0] == 0
+    old, new = stored("death.json"), json.loads(min(tmp_path.glob("*.json")).read_text())
+    assert new["format"] == old["format"]
+    assert new.keys() >= old.keys()
+    assert new["states"][0].keys() >= old["states"][0].keys()
+    assert new["states"][0]["ghosts"][0].keys() >= old["states"][0]["ghosts"][0].keys()
+
+
+def test_a_search_opens_with_its_trials_unchanged(cli, tmp_path):
+    folder = shutil.copytree(RELEASED / "search", tmp_path / "search")
+    trials = run_search(Search("paper", "random", 6, 2), folder, jobs=1)
+    assert trials[1] == Trial(1, {"p_dots": 2, "p_run": 81, "p_chase": 91}, (2010, 9820))
+    options = ("--agent", "paper", "--method", "random", "--trials", 6, "--games", 2, "--rom-games", 0, "--jobs", 1)
+    code, out, _ = cli("tune", *options, "--out", folder, "--json")
+    assert code == 0
+    for key in ("trials", "best_trial", "best_score", "best_params", "search"):
+        assert json.loads(out)[key] == stored("search/report.json")[key]
+    assert (folder / "trials.csv").read_text() == (RELEASED / "search" / "trials.csv").read_text()
+
+
+def test_the_player_takes_its_arguments_by_place_and_name(ale):
+    player = Player("paper", "ram", 2, 4, params={"p_dots": 10}, compensate=False)
+    assert isinstance(player.act(ale.getRAM()), Action)
+    player.reset()
+    with pytest.raises(InputError):
+        Player(agent="paper", source="pixels", delay=0, frame_skip=1).act(ale.getRAM())
+    assert issubclass(InputError, ValueError)
+
+
+def test_the_gym_player_takes_a_players_options():
+    import gymnasium
+
+    env = gymnasium.make("ALE/MsPacman-v5", obs_type="ram")
+    player = GymPlayer(env, agent="paper", params={"p_dots": 10})
+    assert env.action_space.contains(player.act(env.reset(seed=1)[0]))
+    player.reset()
+
+
+def test_a_state_has_every_name_in_the_manual(ale):
+    reader = Reader("ram")
+    state = reader.read(ale.getRAM()).copy()
+    reader.reset()
+    assert isinstance(state, GameState)
+    assert (state.pacman[1], state.heading, state.fruit, state.blue_frames) == (98, Direction.LEFT, None, 0)
+    assert Direction.LEFT in state.exits
+    assert (len(state.pills), len(state.dots)) == (4, state.dots_left - 4)
+    assert (state.lives, state.maze, state.level, state.levels_cleared, state.phase.name) == (3, 0, 1, 0, "PLAY")
+    assert state.score == 10 * (154 - state.dots_left)
+    assert [ghost.name for ghost in state.ghosts] == ["orange", "cyan", "pink", "red"]
+    assert state.ghosts[0]._fields[:6] == ("name", "x", "y", "heading", "mode", "edible")
+    assert state.ghosts[2].mode.name == "PEN"
+    assert state.as_dict().keys() >= stored("death.json")["states"][0].keys() - {"stick"}
+
+
+def test_the_pixel_reader_follows_and_says_whether_it_sees_a_maze(ale):
+    reader = Reader("pixels")
+    assert reader.follow(ale.getScreenRGB(), frames=4, stick=1).maze == 0
+    assert reader.sees_maze
+    reader.read(np.zeros((210, 160, 3), np.uint8))
+    assert not reader.sees_maze
+
+
+@pytest.mark.parametrize("name", ["paper", "influence", "lookahead", "wakka.agents.paper:PathPaper"])
+def test_each_agent_in_the_manual_decides_and_shows_its_thoughts(name, ale):
+    state = Reader("ram").read(ale.getRAM())
+    agent: Agent = make_agent(name, {})
+    assert isinstance(agent.decide(state), Direction)
+    assert isinstance(agent.thoughts(state), Thoughts)
+    if name == "influence":
+        assert list(agent.layers(state)) == ["dots", "pills", "prey", "fruit", "danger", "escape", "scent"]
+
+
+def test_what_a_plug_in_declares():
+    parameter = Parameter("fear", 20, 0, 60, "Pixels", True)
+    assert parameter == Parameter(name="fear", default=20, low=0, high=60, meaning="Pixels", whole=True)
+    thoughts = Thoughts(None, [(1, 2)], [[(3, 4)]])
+    assert (thoughts.influence, thoughts.route, thoughts.ghost_routes) == (None, [(1, 2)], [[(3, 4)]])
+
+
+def test_a_search_from_python(tmp_path):
+    short, seen = Conditions("atari", 600, 0, 0.25, "classic", None), []
+    search = Search("paper", "hill-climb", 4, 2, 0, short, {"p_dots": Range(1, 20, 1)}, (), [{}, {"p_run": 50}], 0.2)
+    trials = run_search(search, tmp_path, 1, None, seen.append)
+    assert len(trials) == len(seen) == 4
+    assert best_of(trials).mean == max(sum(trial.scores) / 2 for trial in trials)
+    assert [path[0].params["p_run"] for path in climbs(trials, 2)] == [100, 50]
