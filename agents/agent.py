@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..game.direction import Direction
 from ..game.game_state import GameState, Point
-from ..game.record import Box, Record
+from ..game.record import Record, Records
 from .parameters import Parameter, complete, declared_in, read_params
 
 TUNED = Path(__file__).parent / "tuned"
@@ -52,7 +52,7 @@ class CompiledAgent:
         cls.parameters = [replace(each, default=tuned.get(each.name, each.default)) for each in declared_in(mind)]
 
     def __init__(self, **params: float) -> None:
-        self.minds: Box[Any] = self.mind.box()
+        self.minds: Records[Any] = self.mind.zeros()
         for name, value in complete(self.parameters, params).items():
             setattr(self.minds[0], name, value)
 

@@ -8,7 +8,7 @@ import numpy as np
 from ..game.game_state import GameState
 from ..game.kernel import inlined, kernel
 from ..game.maze import DOT_WORDS, MAX_CELLS, NO_CELL, Maze
-from ..game.record import Array, Bool, Box, Float, Int8, Record
+from ..game.record import Array, Bool, Float, Int8, Record, Records
 from ..game.state import Game, has_dot, is_roaming
 from ..game.world import World
 from .agent import CompiledAgent, Thoughts
@@ -68,7 +68,7 @@ def influence_at(mind: PaperMind, game: Game, world: World, cell: int) -> float:
 
 
 @kernel
-def decide(minds: Box[PaperMind], games: Box[Game], worlds: Box[World]) -> int:
+def decide(minds: Records[PaperMind], games: Records[Game], worlds: Records[World]) -> int:
     """Toward the neighbouring tile of highest influence. Ties go to her heading, then clockwise from it."""
     game = games[0]
     maze = worlds[0].mazes[game.maze]
@@ -87,7 +87,7 @@ def decide(minds: Box[PaperMind], games: Box[Game], worlds: Box[World]) -> int:
 
 
 @kernel
-def _whole_map(minds: Box[PaperMind], games: Box[Game], worlds: Box[World]) -> np.ndarray:
+def _whole_map(minds: Records[PaperMind], games: Records[Game], worlds: Records[World]) -> np.ndarray:
     values = np.empty(worlds[0].mazes[games[0].maze].cell_count)
     _notice_dots(minds[0], games[0])
     for cell in range(len(values)):

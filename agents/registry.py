@@ -7,11 +7,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from numba.extending import overload
-from numba.np.numpy_support import from_dtype
-
 from ..game.errors import InputError
-from ..game.record import Box
+from ..game.kernel import by_record
+from ..game.record import Records
 from ..game.state import Game
 from ..game.world import World
 from .agent import Agent, CompiledAgent
@@ -61,17 +59,7 @@ def make_agent(name: str, params: Mapping[str, object] | None = None) -> Agent:
     return agent_class(name)(**load_params(name, params))
 
 
-def think(minds: Box[Any], games: Box[Game], worlds: Box[World]) -> int:
+@by_record("minds", {agent.mind: agent.kernel for agent in BUILT_IN.values()})
+def think(minds: Records[Any], games: Records[Game], worlds: Records[World]) -> int:
     """The decision of whichever built-in agent has this kind of mind. Kernels can call it."""
-    return _kernel_for(from_dtype(minds[0].dtype))(minds, games, worlds)
-
-
-def _kernel_for(mind: Any) -> Any:
-    return next(agent.kernel for agent in BUILT_IN.values() if from_dtype(agent.mind.dtype) == mind)
-
-
-@overload(think)
-def _think_in_kernel(minds, games, worlds):  # noqa: ANN001, ANN202
-    # Chosen by type as the caller compiles: passing it the agent's kernel would defeat Numba's cache.
-    decide = _kernel_for(minds.dtype)
-    return lambda minds, games, worlds: decide(minds, games, worlds)
+    ...

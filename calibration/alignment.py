@@ -3,12 +3,12 @@
 import cv2
 import numpy as np
 
-from .scenery import BOTTOM, STRIPES, TOP, WIDTH, Box, Pixels, dot_places, place, walls
+from ..perception.grabs.scenery import BOTTOM, STRIPES, TOP, WIDTH, Pixels, Rect, dot_places, place, walls
 
 BLURS = (2.5, 2.5, 1.5, 1.5, 1.0, 1.0)  # in game pixels, one a step: first reach, then precision
 
 
-def shrink(sums: Pixels, box: Box, rows: int) -> Pixels:
+def shrink(sums: Pixels, box: Rect, rows: int) -> Pixels:
     """ALE's first `rows` rows, each pixel the exact mean of its area. NaN where that is out of the image.
 
     `sums` is the image's `cv2.integral`.
@@ -30,7 +30,7 @@ def _split(edges: Pixels, count: int) -> tuple[Pixels, Pixels]:
     return whole, edges - whole
 
 
-def align(sums: Pixels, box: Box, maze: int) -> Box | None:
+def align(sums: Pixels, box: Rect, maze: int) -> Rect | None:
     """Gauss-Newton steps on the four edges, with the palette free. None if the walls aren't there."""
     template = walls()[maze, TOP:BOTTOM]
     # Dots come and go, and Stella's stripes and whatever lies round the window are no part of the template.

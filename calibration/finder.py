@@ -6,9 +6,21 @@ import cv2
 import numpy as np
 
 from ..game.errors import InputError
+from ..perception.grabs.scenery import (
+    BOTTOM,
+    LUMA,
+    PANEL_BOTTOM,
+    WHOLE,
+    WIDTH,
+    MazeFit,
+    Pixels,
+    Rect,
+    match,
+    place,
+    probes,
+)
 from .alignment import align, shrink
 from .guesses import guess_mazes
-from .scenery import BOTTOM, LUMA, PANEL_BOTTOM, WHOLE, WIDTH, Box, Match, Pixels, match, place, probes
 
 MOST_FAILURES = 12  # guesses that come to nothing, before giving up
 LEAST_AGREEMENT = 0.35
@@ -31,7 +43,7 @@ OFF_SCREEN = (
 
 @dataclass(frozen=True)
 class Candidate:
-    box: Box  # of the outer wall, in the image's pixels
+    box: Rect  # of the outer wall, in the image's pixels
     maze: int
     fit: float
     fault: str = ""  # what keeps it from being played
@@ -41,7 +53,7 @@ class Candidate:
         return ",".join(str(round(edge)) for edge in self.box)
 
 
-def find_mazes(image: Pixels, region: Box | None = None) -> list[Candidate]:
+def find_mazes(image: Pixels, region: Rect | None = None) -> list[Candidate]:
     """Every maze in plain view in an RGB image, from left to right; with `region`, those centred in it.
 
     Raises InputError, with the cause, if there is none but one is covered or runs off the image.
@@ -49,7 +61,7 @@ def find_mazes(image: Pixels, region: Box | None = None) -> list[Candidate]:
     return _in_plain_view(_survey(image, region))
 
 
-def find_maze(image: Pixels, region: Box | None = None) -> Candidate:
+def find_maze(image: Pixels, region: Rect | None = None) -> Candidate:
     """The one maze in a screenshot. Nothing in one picture tells a running game from a picture of it."""
     candidates = _survey(image, region)
     if not _in_plain_view(candidates):
@@ -65,7 +77,7 @@ def find_maze(image: Pixels, region: Box | None = None) -> Candidate:
     return rivals[0]
 
 
-def parse_region(text: str) -> Box:
+def parse_region(text: str) -> Rect:
     """From `LEFT,TOP,RIGHT,BOTTOM`, or a `maze_box` pasted as it was printed."""
     try:
         left, top, right, bottom = map(float, text.strip("[]() ").replace(",", " ").split())
@@ -85,7 +97,7 @@ def _in_plain_view(candidates: list[Candidate]) -> list[Candidate]:
     return whole
 
 
-def _survey(image: Pixels, region: Box | None) -> list[Candidate]:
+def _survey(image: Pixels, region: Rect | None) -> list[Candidate]:
     """Every maze, hidden in part or not."""
     luma = cv2.cvtColor(np.ascontiguousarray(image), cv2.COLOR_RGB2GRAY)
     guesses = [guess for guess in guess_mazes(luma) if guess.agreement > LEAST_AGREEMENT]
@@ -112,7 +124,7 @@ def _survey(image: Pixels, region: Box | None) -> list[Candidate]:
     return sorted(found, key=lambda candidate: candidate.box)
 
 
-def _inspect(image: Pixels, sums: Pixels, box: Box) -> Candidate | None:
+def _inspect(image: Pixels, sums: Pixels, box: Rect) -> Candidate | None:
     """The maze at `box`, if there is one."""
     rows, columns = image.shape[:2]
     x, y = place(box, probes()[1], probes()[0])
@@ -129,24 +141,24 @@ def _inspect(image: Pixels, sums: Pixels, box: Box) -> Candidate | None:
     return Candidate(box, seen.maze, seen.fit, COVERED if seen.fit < WHOLE or _panel_covered(sums, box, seen) else "")
 
 
-def _probe_colours(image: Pixels, box: Box) -> Pixels:
+def _probe_colours(image: Pixels, box: Rect) -> Pixels:
     """Each is a mean over a few rows, which evens out scanlines."""
     rows, columns = image.shape[:2]
     x, y = place(box, probes()[1], probes()[0] + np.linspace(-1.5, 1.5, 13)[:, None])
     return image[y.astype(int).clip(0, rows - 1), x.astype(int).clip(0, columns - 1)].mean(0)
 
 
-def _panel_covered(sums: Pixels, box: Box, seen: Match) -> bool:
+def _panel_covered(sums: Pixels, box: Rect, seen: MazeFit) -> bool:
     """Below the maze, all is black but the lives, the fruit and the score."""
     panel = shrink(sums, box, PANEL_BOTTOM)[BOTTOM + 1 :]
     return bool(np.mean(panel > (seen.wall + seen.background) @ LUMA / 2) > 0.25)
 
 
-def _centred_in(box: Box, region: Box) -> bool:
+def _centred_in(box: Rect, region: Rect) -> bool:
     return all(region[axis] <= (box[axis] + box[axis + 2]) / 2 <= region[axis + 2] for axis in (0, 1))
 
 
-def _overlap(one: Box, other: Box) -> float:
+def _overlap(one: Rect, other: Rect) -> float:
     """The shared area, as a share of the first box."""
     width = min(one[2], other[2]) - max(one[0], other[0])
     height = min(one[3], other[3]) - max(one[1], other[1])

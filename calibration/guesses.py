@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from .scenery import BOTTOM, LEAST_CONTRAST, TOP, WIDTH, Box, Pixels, median, place, probes, walls
+from ..perception.grabs.scenery import BOTTOM, LEAST_CONTRAST, TOP, WIDTH, Pixels, Rect, median, place, probes, walls
 
 THRESHOLDS = (35, 60, 90, 125, 165)  # of luma; in any palette, one lies between corridors and walls
 SMALLEST, LARGEST = 9, 250  # a patch's sides; larger ones are met again in a halved image
@@ -19,7 +19,7 @@ MOST_PATCHES = 4000  # at one size of the image
 class Guess(NamedTuple):
     agreement: float
     maze: int
-    box: Box
+    box: Rect
 
 
 class Island(NamedTuple):

@@ -10,10 +10,10 @@ from PIL import Image
 
 from ..game import files
 from ..game.errors import InputError
+from ..perception.grabs.sampler import region_of
+from ..perception.grabs.scenery import Pixels, place, walls
 from .finder import Candidate
 from .profile import Profile
-from .sampler import region_of
-from .scenery import Pixels, place, walls
 
 MAX_BYTES = 150_000_000
 MAX_PIXELS = 40_000_000  # an 8K screen has 33 million

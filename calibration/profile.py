@@ -10,11 +10,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from ..game import files
 from ..game.errors import InputError
-from . import colours
+from ..perception.grabs import colours
+from ..perception.grabs.rectifier import Rectifier
+from ..perception.grabs.sampler import Sampler
+from ..perception.grabs.scenery import Pixels, match_picture
+from ..perception.grabs.sharpener import NO_TAPS, Sharpener
 from .finder import Candidate
-from .sampler import Sampler
-from .scenery import Pixels, match_picture
-from .sharpener import NO_TAPS, Sharpener
 
 FORMAT = 1
 MAX_BYTES = 100_000
@@ -66,6 +67,9 @@ class Profile(BaseModel):
             fault = min(error.errors(), key=lambda fault: fault["loc"] != ("format",))
             cause = ": ".join([*map(str, fault["loc"][:1]), fault["msg"].removeprefix("Value error, ")])
             raise InputError(f"The profile {path} is corrupt or not for this version ({cause}). {REMEDY}") from None
+
+    def rectifier(self) -> Rectifier:
+        return Rectifier(self.box, self.palette, self.colour_taps)
 
     def save(self, path: Path) -> None:
         files.make_folder(path.parent)

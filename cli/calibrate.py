@@ -35,10 +35,10 @@ def command(
         candidate = find_maze(screenshot, parse_region(region) if region else None)
         learnt = learn_profile(screenshot, candidate)
     else:
-        from ..calibration.live import calibrate_live
-        from .screen import make_desk
+        from ..play.screen.key_trial import calibrate_live
+        from .screen import window_options
 
-        learnt, screenshot, candidate = calibrate_live(make_desk(launch, keys, region, None), notes.print)
+        learnt, screenshot, candidate = calibrate_live(window_options(launch, keys, region, None), notes.print)
     learnt.save(path)
     write_annotated(picture, screenshot, candidate, learnt)
     if json:

@@ -9,8 +9,8 @@ import typer
 from ..agents.registry import DEFAULT_AGENT
 from ..bridge.ale import STICKY
 from ..play.evaluation import evaluate, summarise
-from ..play.keepsakes import Keepsakes
 from ..play.loop import MAX_FRAMES
+from ..play.outputs import Outputs
 from . import options, screen
 from .output import INTERRUPTED, JsonOption, print_json, progress_bar
 from .tables import print_games, print_levels
@@ -59,13 +59,13 @@ def command(
         sticky=sticky,
     )
     if on_screen:
-        desk = screen.make_desk(launch, keys, region, profile, mode)
-        return screen.evaluate(setup, desk, range(seed, seed + games), video, json)
-    keepsakes = Keepsakes(record, video, deaths, watch)
-    keepsakes.prepare()
+        window = screen.window_options(launch, keys, region, profile, mode)
+        return screen.evaluate(setup, window, range(seed, seed + games), video, json)
+    outputs = Outputs(record, video, deaths, watch)
+    outputs.prepare()
     with progress_bar() as bar:
         advance = partial(bar.advance, bar.add_task("Games", total=games))
-        outcomes = evaluate(setup, range(seed, seed + games), 1 if watch else jobs, lambda _: advance(), keepsakes.play)
+        outcomes = evaluate(setup, range(seed, seed + games), 1 if watch else jobs, lambda _: advance(), outputs.play)
     if json:
         print_json(summarise(outcomes))
     elif outcomes:

@@ -26,9 +26,9 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Compare the latency of playing from RAM and from the screen."""
-    from ..calibration.console import Desk
     from ..experiments import latency, latency_sweep
     from ..experiments.latency_report import PAGE, Findings
+    from ..play.screen.console import WindowOptions
 
     # Without sticky actions the seed would change nothing, so they stay on, though they too lose turns.
     setup = options.make_setup(agent, params, max_frames=max_frames)
@@ -37,7 +37,7 @@ def command(
     findings = Findings(setup, {})
     for emulator in ("ale", "stella") if stella and shutil.which("stella") else ("ale",):
         notes.print(f"Timing {emulator}. Press F8 to stop.")
-        findings.timings |= latency.measure(setup, Desk(emulator), trials, notes.print)
+        findings.timings |= latency.measure(setup, WindowOptions(emulator), trials, notes.print)
         findings.machine = latency.machine()
         findings.write(out)  # now, in case what follows is cut short
     total = games * 2 * len(latency_sweep.DELAYS) if sweep else 0

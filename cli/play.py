@@ -56,8 +56,8 @@ def command(
         sticky=sticky,
     )
     if on_screen:
-        desk = screen.make_desk(launch, keys, region, profile, mode)
-        return screen.play(setup, desk, seed, video, video_from, json)
+        window = screen.window_options(launch, keys, region, profile, mode)
+        return screen.play(setup, window, seed, video, video_from, json)
     if record:
         check_writable(record)
     recording = Recording(seed, sticky, mode) if record else None

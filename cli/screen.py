@@ -18,7 +18,7 @@ from .spectators import describe
 from .tables import print_games
 
 if TYPE_CHECKING:
-    from ..calibration.console import Desk
+    from ..play.screen.console import WindowOptions
     from ..play.screen.game import Session
 
 PANEL = "From the screen"
@@ -61,17 +61,19 @@ def chosen(context: typer.Context) -> bool:
     return True
 
 
-def make_desk(launch: str | None, keys: str, region: str | None, profile: Path | None, mode: int = 0) -> "Desk":
-    from ..calibration.console import Desk
+def window_options(
+    launch: str | None, keys: str, region: str | None, profile: Path | None, mode: int = 0
+) -> "WindowOptions":
     from ..calibration.finder import parse_region
+    from ..play.screen.console import WindowOptions
 
-    return Desk(launch, Keys.parse(keys), parse_region(region) if region else None, profile, mode)
+    return WindowOptions(launch, Keys.parse(keys), parse_region(region) if region else None, profile, mode)
 
 
-def play(setup: Setup, desk: "Desk", number: int, video: Path | None, video_from: int, json: bool) -> None:
+def play(setup: Setup, options: "WindowOptions", number: int, video: Path | None, video_from: int, json: bool) -> None:
     with ExitStack() as stack:
         onlookers = _onlookers(stack, video, video_from)
-        with _session(setup, desk) as session:
+        with _session(setup, options) as session:
             outcome = session.play(number, onlookers)
         if json:
             print_json(asdict(outcome))
@@ -81,10 +83,10 @@ def play(setup: Setup, desk: "Desk", number: int, video: Path | None, video_from
     _leave(session, outcome.ending == Ending.INTERRUPTED)
 
 
-def evaluate(setup: Setup, desk: "Desk", numbers: range, videos: Path | None, json: bool) -> None:
+def evaluate(setup: Setup, options: "WindowOptions", numbers: range, videos: Path | None, json: bool) -> None:
     if videos:
         make_folder(videos)
-    with _session(setup, desk) as session:
+    with _session(setup, options) as session:
         try:
             for number in numbers:
                 with ExitStack() as stack:
@@ -107,14 +109,14 @@ def evaluate(setup: Setup, desk: "Desk", numbers: range, videos: Path | None, js
 
 
 @contextmanager
-def _session(setup: Setup, desk: "Desk") -> Iterator["Session"]:
-    from ..calibration.console import open_console
+def _session(setup: Setup, options: "WindowOptions") -> Iterator["Session"]:
+    from ..play.screen.console import open_console
     from ..play.screen.game import Session
     from ..play.screen.pilot import warm_up
 
     warm_up(setup)
-    with open_console(desk, notes.print) as console:
-        notes.print(f"Found the game. Press {desk.keys.stop.upper()} to stop.")
+    with open_console(options, notes.print) as console:
+        notes.print(f"Found the game. Press {options.keys.stop.upper()} to stop.")
         yield Session(console, setup)
 
 

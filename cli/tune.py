@@ -9,15 +9,15 @@ from typer import Option
 
 from ..agents.registry import DEFAULT_AGENT
 from ..bridge.ale import STICKY
+from ..game.platforms import PLATFORMS
 from ..play.loop import MAX_FRAMES
 from ..play.simulated import Conditions
 from ..play.statistics import estimate
-from ..simulator.rules import WORLDS
 from ..tuning.journal import BEST
 from ..tuning.methods import METHODS
 from ..tuning.search import MAX_GAMES, USUAL_GAMES, USUAL_STEP, USUAL_TRIALS, Search
 from ..tuning.space import parse_ranges, read_start
-from ..tuning.study import study
+from ..tuning.tune import tune
 from . import options
 from .output import INTERRUPTED, JsonOption, notes, print_json, print_table, progress_bar, results
 
@@ -48,7 +48,7 @@ def command(
         list[Path] | None, Option(metavar="FILE", help="Start from these values. Repeat it for several hill climbs.")
     ] = None,
     step: Annotated[float, Option(help="First step of hill-climb and cma, as a share of each range.")] = USUAL_STEP,
-    game: Annotated[str, Option(help=f"The simulated game: {', '.join(WORLDS)}.")] = "atari",
+    game: Annotated[str, Option(help=f"The simulated game: {', '.join(PLATFORMS)}.")] = "atari",
     delay: options.Delay = 0,
     sticky: options.Sticky = STICKY,
     max_frames: Annotated[int, Option(help="Stop each game after so many frames.")] = MAX_FRAMES,
@@ -77,7 +77,7 @@ def command(
     )
     try:
         with progress_bar() as bar:
-            report = study(
+            report = tune(
                 search,
                 out,
                 fresh_games,

@@ -12,7 +12,7 @@ from ..agents.registry import BUILT_IN
 from ..bridge.ale import ACTIONS, load_rom
 from ..game.atari import atari_world
 from ..game.kernel import kernel
-from ..game.record import Box
+from ..game.record import Records
 from ..game.state import Game, Phase
 from ..game.world import GHOST_COUNT, World
 from ..play.loop import Moment, Setup, play_game
@@ -29,7 +29,7 @@ def run_bench(rounds: int, finished: Callable[[], object] = lambda: None) -> dic
     contenders: dict[str, Callable[[int], int]] = {
         "ale": _bare_ale,
         "play": lambda seed: play_game(Setup("influence", max_frames=ROM_FRAMES), seed).frames,
-        "simulator": lambda seed: _rules_alone(Game.box(), atari_world(), seed, RULES_FRAMES),
+        "simulator": lambda seed: _rules_alone(Game.zeros(), atari_world(), seed, RULES_FRAMES),
     }
     for contender in contenders.values():
         contender(FIRST_SEED)  # compiles it
@@ -58,13 +58,14 @@ def _bare_ale(seed: int) -> int:
 
 
 @kernel
-def _rules_alone(games: Box[Game], worlds: Box[World], seed: int, frames: int) -> int:
+def _rules_alone(games: Records[Game], worlds: Records[World], seed: int, frames: int) -> int:
     """Random play. Pauses cost next to nothing, so only frames of play are counted."""
     game, stick, played = games[0], 0, 0
     game.phase = Phase.OVER
     while played < frames:
         if game.phase == Phase.OVER:
-            start(game, worlds[0], seed + played, GHOST_COUNT)
+            game.dice = np.uint64(seed + played)
+            start(game, worlds[0], GHOST_COUNT)
         if game.clock & 15 == 0:
             stick = roll(game, 4)
         step(game, worlds[0], stick)

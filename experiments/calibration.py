@@ -13,10 +13,9 @@ import typer
 from ..bridge.ale import load_rom
 from ..calibration.finder import find_maze
 from ..calibration.profile import learn_profile
-from ..calibration.rectifier import Rectifier
-from ..calibration.scenery import Pixels
 from ..game.state import Game
 from ..perception import Reader
+from ..perception.grabs.scenery import Pixels
 from ..play import Player
 from ..play.recording import Recording
 from .looks import Look
@@ -36,7 +35,7 @@ class Screen:
     def __init__(self, look: Look, first: Pixels) -> None:
         screenshot = look.screenshot(first)
         self._look, self._before = look, None
-        self.rectifier = Rectifier(learn_profile(screenshot, find_maze(screenshot)))
+        self.rectifier = learn_profile(screenshot, find_maze(screenshot)).rectifier()
         self.seconds = 0.0  # of CPU time, spent rectifying
 
     def show(self, frame: Pixels) -> Pixels:
@@ -60,7 +59,7 @@ def find_box(look: Look, frame: Pixels) -> tuple[float, float]:
 def read_through(screen: Screen | None, steps: list[Step]) -> dict[str, float]:
     """The reader's accuracy against RAM; with no screen, on ALE's own frames."""
     pixels, ram = Reader("pixels"), Reader("ram")
-    believed, true = Game.box(len(steps) - JOINING), Game.box(len(steps) - JOINING)
+    believed, true = Game.zeros(len(steps) - JOINING), Game.zeros(len(steps) - JOINING)
     for index, (frame, memory) in enumerate(steps, -JOINING):
         seen, known = pixels.follow(screen.show(frame) if screen else frame), ram.follow(memory)
         if index >= 0:

@@ -12,14 +12,14 @@ import cv2
 import numpy as np
 
 from ..bridge.ale_window import AleWindow
-from ..calibration.console import Console, Desk, Say, open_console
-from ..calibration.feed import FOCUS_EVERY, POLL, QUIET, TURN, Feed, Shot, Source, Trouble
-from ..calibration.key_delay import FRAME, DelayEstimate
-from ..calibration.live import reverse_her
-from ..calibration.scenery import PANEL_BOTTOM
 from ..game.direction import NONE
+from ..perception.grabs.scenery import PANEL_BOTTOM
 from ..perception.reader import Reader
 from ..play.loop import Setup
+from ..play.screen.console import Console, Say, WindowOptions, open_console
+from ..play.screen.feed import FOCUS_EVERY, POLL, QUIET, TURN, Feed, Shot, Source, Trouble
+from ..play.screen.key_delay import FRAME, DelayEstimate
+from ..play.screen.key_trial import reverse_her
 from ..play.screen.pilot import STAGES, TOTAL, Pilot, percentiles, warm_up
 
 STINT = 120  # frames of play; the sources take turns, so that a change in the machine's load falls on both
@@ -66,12 +66,12 @@ class RamFeed:
         return None
 
 
-def measure(setup: Setup, desk: Desk, trials: int, say: Say) -> dict[str, Timing]:
+def measure(setup: Setup, options: WindowOptions, trials: int, say: Say) -> dict[str, Timing]:
     """Our own window gives "ram" and "screen"; any other emulator, only the screen, under its own name."""
     for source in ("ram", "pixels"):
         warm_up(replace(setup, source=source))
-    with open_console(desk, say) as console:
-        sources = {"ram": "ram", "screen": "pixels"} if console.window else {str(desk.launch): "pixels"}
+    with open_console(options, say) as console:
+        sources = {"ram": "ram", "screen": "pixels"} if console.window else {str(options.launch): "pixels"}
         timings = {name: Timing() for name in sources}
         delays = {name: DelayEstimate() for name in sources}
         console.start_game()

@@ -6,8 +6,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from ..calibration.scenery import BOTTOM, HEIGHT, STRIPES, TOP, WIDTH, Box, Pixels
-from ..game.palette import BACKGROUND, WALLS
+from ..perception.atari.palette import BACKGROUND, WALLS
+from ..perception.grabs.scenery import BOTTOM, HEIGHT, STRIPES, TOP, WIDTH, Pixels, Rect
 
 TO_YIQ = np.array([[0.299, 0.587, 0.114], [0.596, -0.274, -0.322], [0.211, -0.523, 0.312]])
 SCALINGS = {"nearest": cv2.INTER_NEAREST_EXACT, "linear": cv2.INTER_LINEAR, "cubic": cv2.INTER_CUBIC}
@@ -61,7 +61,7 @@ class Look:
         )
 
     @property
-    def box(self) -> Box:
+    def box(self) -> Rect:
         (left, top), (width, height) = self.corner, self.size
         return left, top + height * TOP / HEIGHT, left + width, top + height * BOTTOM / HEIGHT
 

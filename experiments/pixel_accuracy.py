@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..game.errors import InputError
-from ..game.record import Box
+from ..game.record import Records
 from ..game.state import Game, Mode, Phase
 from ..game.world import GHOST_COUNT
 from ..perception import Reader
@@ -28,7 +28,7 @@ def measure(recording: Recording, frame_skip: int = 1, max_frames: int | None = 
     ale, pixels, ram = recording.start(), Reader("pixels"), Reader("ram")
     _warm_up(recording)
     played = min(recording.frame_count, max_frames or recording.frame_count)
-    believed, true = Game.box(played // frame_skip), Game.box(played // frame_skip)
+    believed, true = Game.zeros(played // frame_skip), Game.zeros(played // frame_skip)
     reading = emulating = 0.0
     for count, action in enumerate(islice(recording.frames(), played), 1):
         began = time.process_time()
@@ -51,7 +51,7 @@ def _warm_up(recording: Recording) -> None:
     Reader("pixels").read(ale.getScreenRGB())
 
 
-def compare(believed: Box[Game], true: Box[Game]) -> dict[str, float]:
+def compare(believed: Records[Game], true: Records[Game]) -> dict[str, float]:
     """For each claim, the share of frames in play (or of ghosts in them) where it holds. Two are of all frames."""
     all_ours: Any = believed
     all_real: Any = true

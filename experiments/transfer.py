@@ -14,8 +14,8 @@ from ..game.files import make_folder
 from ..play.simulated import Conditions
 from ..play.statistics import estimate
 from ..tuning import Search, Trial, run_search
-from ..tuning.study import Progress, no_progress, rom_scores
-from ..tuning.workers import Contest, hire, play_candidates
+from ..tuning.tune import Progress, no_progress, rom_scores
+from ..tuning.workers import Contest, open_workers, play_candidates
 from .report import Page, Table, new_plot, write_csv
 
 AGENT = "influence"
@@ -94,6 +94,6 @@ def _on_both(
     params: Params, conditions: Conditions, rom_games: int, jobs: int, progress: Progress
 ) -> tuple[Sequence[int], Sequence[int]]:
     seeds = range(FIRST_SEED, FIRST_SEED + SIMULATED_PER_ROM_GAME * rom_games)
-    with hire(jobs) as workers:
+    with open_workers(jobs) as workers:
         ((_, simulated),) = play_candidates(workers, Contest(AGENT, conditions, seeds), {0: params})
     return simulated, rom_scores(AGENT, params, conditions, seeds[:rom_games], jobs, progress)

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from pathlib import Path
 from statistics import mode
+from typing import Annotated
 
 import numpy as np
 
@@ -11,10 +12,12 @@ from .direction import DOWN, RIGHT
 from .errors import InputError
 from .files import read_text
 from .maze import DOOR, DOT, MAX_CELLS, MAX_PILLS, PILL, START, Cell, Geometry, lay_out
-from .record import Box
-from .world import MAX_TILES, MAZE_COUNT, MOUTHS, Rules, World
+from .record import Array, Bool, Int16, Records
+from .world import MAZE_COUNT, World
 
 TILE, MIDDLE = 8, 4  # pixels: a tile's side, and its centre
+MAX_TILES = 32  # a side
+MOUTHS = 4
 PEN_DEPTH = 3  # tiles from the cell outside a full-sized pen to its middle
 
 WALL, EMPTY, TUNNEL, GATE, VOID = "#", " ", "~", "=", "_"
@@ -25,6 +28,16 @@ MAX_BYTES = 16_000
 
 Drawing = tuple[str, ...]
 Place = tuple[int, int]  # row, column
+
+
+class ArcadeWorld(World):
+    thesis: Bool  # equal speeds, no pills or fruit, and teams of ghosts may turn back anywhere
+    width: Int16  # pixels
+    height: Int16
+    pen_x: Int16  # its middle, straight below the way out
+    pen_y: Int16
+    tiles: Annotated[Array, np.uint8, MAZE_COUNT, MAX_TILES, MAX_TILES]  # each maze's characters
+    mouths: Annotated[Array, np.int16, MAZE_COUNT, MOUTHS]  # the cells by which fruit comes and goes
 
 
 def drawing(maze: int) -> Drawing:
@@ -115,12 +128,16 @@ def _reach(rows: list[str]) -> list[Place]:
     return reached
 
 
+def thesis_world(custom: Drawing | None = None) -> Records[ArcadeWorld]:
+    return arcade_world(custom, thesis=True)
+
+
 @lru_cache(maxsize=4)
-def arcade_world(thesis: bool = False, custom: Drawing | None = None) -> Box[World]:
+def arcade_world(custom: Drawing | None = None, thesis: bool = False) -> Records[ArcadeWorld]:
     """With `custom`, every level is played on that maze."""
-    worlds = World.box()
+    worlds = ArcadeWorld.zeros()
     world = worlds[0]
-    world.rules, world.thesis = Rules.ARCADE, thesis
+    world.thesis = thesis
     world.tile_width = world.tile_height = TILE
     world.ghost_pace[:] = 1.0 if thesis else 1.05
     world.blue_pace, world.fruit_pace, world.reach = 1.7, 2.0, 5.0
@@ -130,7 +147,7 @@ def arcade_world(thesis: bool = False, custom: Drawing | None = None) -> Box[Wor
     return worlds
 
 
-def _build(world: World, index: int, rows: Drawing) -> None:
+def _build(world: ArcadeWorld, index: int, rows: Drawing) -> None:
     height, width = len(rows), len(rows[0])
     world.height, world.width = TILE * height, TILE * width
     world.tiles[index, :height, :width] = [list(row.encode()) for row in rows]

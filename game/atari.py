@@ -4,9 +4,10 @@ from functools import cache
 from pathlib import Path
 
 from .direction import DOWN, RIGHT
+from .errors import InputError
 from .maze import Cell, Geometry, Maze, lay_out
-from .record import Box
-from .world import MAZE_COUNT, Rules, World
+from .record import Records
+from .world import MAZE_COUNT, World
 
 CENTRE = 88  # the one column without dots
 COLUMNS = (*range(18, 83, 8), CENTRE, *range(94, 159, 8))
@@ -21,11 +22,16 @@ def drawing(maze: int) -> list[str]:
     return (Path(__file__).parent / "mazes" / f"atari-{maze}.txt").read_text(encoding="utf-8").splitlines()
 
 
+def atari_world(custom: object = None) -> Records[World]:
+    if custom:
+        raise InputError("The 2600's game has its own mazes only. Add --game arcade.")
+    return _built()
+
+
 @cache
-def atari_world() -> Box[World]:
-    worlds = World.box()
+def _built() -> Records[World]:
+    worlds = World.zeros()
     world = worlds[0]
-    world.rules = Rules.ATARI
     world.tile_width, world.tile_height = 8, 12
     world.ghost_pace[:] = 1.42, 1.28, 1.17, 1.08
     world.blue_pace, world.fruit_pace, world.reach = 2.0, 2.85, 5.0

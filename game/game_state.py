@@ -6,7 +6,7 @@ import numpy as np
 
 from .direction import Direction
 from .maze import Maze
-from .record import Box
+from .record import Records
 from .state import GHOST_NAMES, TICK, Game, Mode, Phase
 from .world import World
 
@@ -27,7 +27,7 @@ class GameState:
 
     __slots__ = ("games", "worlds")
 
-    def __init__(self, games: Box[Game], worlds: Box[World]) -> None:
+    def __init__(self, games: Records[Game], worlds: Records[World]) -> None:
         self.games = games
         self.worlds = worlds
 

@@ -1,6 +1,6 @@
 """Records: named fields in flat memory, which kernels read at full speed and copy in one assignment.
 
-A subclass of `Record` only declares a layout. Its instances are rows of a NumPy array, a `Box`.
+A subclass of `Record` only declares a layout. Its instances are rows of a NumPy array, `Records`.
 """
 
 from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar, get_args, get_type_hints
@@ -19,8 +19,8 @@ Array = Any  # declared as Annotated[Array, element, *shape]
 Row = TypeVar("Row")
 
 
-class Box(Protocol[Row]):
-    """An array of records. From Python, pass kernels a box: a bare record costs ten times as much a call."""
+class Records(Protocol[Row]):
+    """An array of records. From Python, pass kernels these: a bare record costs ten times as much a call."""
 
     def __getitem__(self, index: int, /) -> Row: ...
     def __setitem__(self, index: int, row: Row, /) -> None: ...
@@ -46,7 +46,7 @@ class Record:
         cls.dtype = np.dtype((np.record, layout))  # pyright: ignore[reportCallIssue, reportArgumentType]
 
     @classmethod
-    def box(cls, size: int = 1) -> Box[Self]:
+    def zeros(cls, size: int = 1) -> Records[Self]:
         """`size` records, all zeros."""
         return np.zeros(size, cls.dtype)  # pyright: ignore[reportReturnType]
 

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 from ..game.direction import DOWN_LEFT
 from ..game.errors import InputError
 from ..game.game_state import GameState
-from .ram import RamReader
+from .atari.ram import RamReader
 
 SOURCES = ("ram", "pixels")
 
@@ -25,7 +25,7 @@ class Reader:
         if self.source == "ram":
             self._reader = RamReader()
         else:
-            from .pixels import PixelReader  # play from RAM does without OpenCV
+            from .atari.pixels import PixelReader  # play from RAM does without OpenCV
 
             self._reader = PixelReader()
 

@@ -5,7 +5,7 @@ import numpy as np
 from ..game.direction import NONE
 from ..game.game_state import GameState
 from ..game.kernel import kernel
-from ..game.record import Array, Box
+from ..game.record import Array, Records
 from ..game.state import Game, Phase
 from ..game.world import World
 from ..simulator.dice import settle_doubts
@@ -17,7 +17,7 @@ MAX_DELAY = 60
 class Tracker:
     def __init__(self, guesses: int = 1) -> None:
         self._sticks = np.full(MAX_DELAY + 1, NONE, np.int8)  # one a frame, the newest last
-        self._predicted = Game.box(guesses)
+        self._predicted = Game.zeros(guesses)
 
     def sent(self, stick: int, frames: int = 1) -> None:
         """Note that the joystick is at `stick` for the next `frames`."""
@@ -42,7 +42,7 @@ def note_stick(sticks: Array, stick: int, frames: int) -> None:
 
 
 @kernel
-def predict(guesses: Box[Game], seen: Box[Game], worlds: Box[World], sticks: Array, delay: int) -> None:
+def predict(guesses: Records[Game], seen: Records[Game], worlds: Records[World], sticks: Array, delay: int) -> None:
     """The first guess is the likeliest. Each of the others draws its own plans and choices for the ghosts."""
     for guess in range(len(guesses)):
         guesses[guess] = seen[0]

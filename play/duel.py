@@ -10,8 +10,9 @@ from ..agents.registry import make_agent
 from ..game.direction import Direction
 from ..game.errors import InputError
 from ..game.game_state import GameState
+from ..game.platforms import world_named
 from ..game.state import Phase
-from ..simulator.rules import new_game, world_named
+from ..simulator.rules import new_game
 from .interrupt import noting_interrupts
 from .loop import Ending, Outcome
 from .simulated import Conditions, Match

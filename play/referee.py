@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from ..game.atari import atari_world
 from ..game.game_state import GameState
 from ..game.kernel import kernel
-from ..game.record import Array, Box
+from ..game.points import DOT_POINTS, FRUIT_POINTS, PILL_POINTS, points_a_pill
+from ..game.record import Array, Records
 from ..game.state import Game, Phase
 from ..game.world import World
-from ..perception.ram import read_ram
-from ..simulator.atari.fruit import FRUIT_AFTER_DOTS, FRUIT_POINTS
-from ..simulator.atari.rules import DOT_POINTS, PILL_POINTS, points_a_pill
+from ..perception.atari.ram import read_ram
+from ..simulator.atari.fruit import FRUIT_AFTER_DOTS
 
 
 @dataclass
@@ -33,8 +33,8 @@ class LevelAccount:
 
 class Referee:
     def __init__(self, ram: NDArray[np.uint8]) -> None:
-        self.state = GameState(Game.box(), atari_world())
-        self._before = Game.box()
+        self.state = GameState(Game.zeros(), atari_world())
+        self._before = Game.zeros()
         self.frames = 0
         self.died = False  # in the last frame
         self.accounts: list[LevelAccount] = []
@@ -78,7 +78,7 @@ class Referee:
 
 
 @kernel
-def _anything_happened(before: Box[Game], games: Box[Game], worlds: Box[World], ram: Array) -> bool:
+def _anything_happened(before: Records[Game], games: Records[Game], worlds: Records[World], ram: Array) -> bool:
     before[0] = games[0]
     read_ram(games, worlds, ram)
     return games[0].score != before[0].score or games[0].phase != before[0].phase

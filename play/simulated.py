@@ -8,19 +8,20 @@ import numpy as np
 from ..agents.agent import Agent, CompiledAgent, guesses_for
 from ..agents.registry import make_agent, think
 from ..bridge.ale import STICKY
-from ..game.arcade import Drawing
+from ..game.arcade import ArcadeWorld, Drawing
 from ..game.direction import NONE, Direction, opposite
 from ..game.errors import InputError
 from ..game.game_state import GameState
 from ..game.kernel import kernel
-from ..game.record import Array, Box, Float, Int8, Int64, Record
+from ..game.platforms import world_named
+from ..game.record import Array, Float, Int8, Int64, Record, Records
 from ..game.state import Game, Phase
-from ..game.world import Rules, World
+from ..game.world import World
 from ..perception.tracker import MAX_DELAY, note_stick, predict
 from ..simulator.arcade.team import Team
 from ..simulator.arcade.teamplay import step_against
 from ..simulator.dice import chance
-from ..simulator.rules import new_game, step, world_named
+from ..simulator.rules import new_game, step
 from .loop import MAX_FRAMES
 from .teams import CLASSIC, load_team
 
@@ -60,9 +61,9 @@ class Match:
 
     def __init__(self, player: Agent, state: GameState, conditions: Conditions) -> None:
         self.player, self.state, self.conditions = player, state, conditions
-        self._consoles, self._shown = Console.box(), Game.box(guesses_for(player) if conditions.delay else 1)
+        self._consoles, self._shown = Console.zeros(), Game.zeros(guesses_for(player) if conditions.delay else 1)
         self._teams = None if conditions.ghosts == CLASSIC else load_team(conditions.ghosts)
-        if self._teams is not None and state.worlds[0].rules != Rules.ARCADE:
+        if self._teams is not None and state.worlds.dtype != ArcadeWorld.dtype:
             raise InputError("The 2600's game has its own ghosts only. Choose the game arcade or thesis.")
         console = self.console = self._consoles[0]
         console.game, console.delay, console.sticky = state.game, conditions.delay, conditions.sticky
@@ -107,11 +108,11 @@ class Console(Record):
 
 @kernel
 def _run(
-    minds: Box[Any],
-    consoles: Box[Console],
-    shown: Box[Game],
-    worlds: Box[World],
-    teams: Box[Team] | None,
+    minds: Records[Any],
+    consoles: Records[Console],
+    shown: Records[Game],
+    worlds: Records[World],
+    teams: Records[Team] | None,
     max_frames: int,
 ) -> None:
     while _observe(consoles, shown, worlds, max_frames):
@@ -119,7 +120,7 @@ def _run(
 
 
 @kernel
-def _observe(consoles: Box[Console], shown: Box[Game], worlds: Box[World], max_frames: int) -> bool:
+def _observe(consoles: Records[Console], shown: Records[Game], worlds: Records[World], max_frames: int) -> bool:
     """Show what a tracker would make of the oldest state, without the dice. Returns whether the game goes on."""
     console = consoles[0]
     predict(shown, console.past[console.frames % (console.delay + 1) :], worlds, console.sent, console.delay)
@@ -127,7 +128,7 @@ def _observe(consoles: Box[Console], shown: Box[Game], worlds: Box[World], max_f
 
 
 @kernel
-def _apply(consoles: Box[Console], worlds: Box[World], teams: Box[Team] | None, stick: int) -> None:
+def _apply(consoles: Records[Console], worlds: Records[World], teams: Records[Team] | None, stick: int) -> None:
     console = consoles[0]
     note_stick(console.sent, stick, 1)
     if not chance(console.game, console.sticky):

@@ -12,7 +12,7 @@ from ..agents.parameters import Parameter
 from ..game.errors import InputError
 from ..game.files import read_text
 from ..game.maze import NO_CELL
-from ..game.record import Box
+from ..game.record import Records
 from ..game.state import GHOST_NAMES
 from ..simulator.arcade.team import Acceptance, Proposal, Team
 
@@ -53,7 +53,7 @@ TEAMS: dict[str, dict[str, Any]] = {
 }
 
 
-def load_team(name: str) -> Box[Team]:
+def load_team(name: str) -> Records[Team]:
     """A built-in team, or the one in the file of that name."""
     if name in TEAMS:
         return make_team(TEAMS[name])
@@ -78,9 +78,9 @@ def load_team(name: str) -> Box[Team]:
     return make_team(settings)
 
 
-def make_team(settings: Mapping[str, Any]) -> Box[Team]:
+def make_team(settings: Mapping[str, Any]) -> Records[Team]:
     """Settings at the top level are every ghost's, unless the table of its colour has its own."""
-    teams = Team.box()
+    teams = Team.zeros()
     colony = teams[0].colony
     colony.planned_at[:] = NO_CELL
     for parameter in OF_COLONY:

@@ -8,12 +8,13 @@ from wakka.agents.paper import PathPaper
 from wakka.game.arcade import parse_maze
 from wakka.game.direction import DOWN, LEFT, NONE, RIGHT, UP
 from wakka.game.errors import InputError
+from wakka.game.platforms import world_named
 from wakka.game.state import Mode, Phase
 from wakka.play.simulated import Conditions, Match, simulate
 from wakka.play.teams import TEAMS
 from wakka.simulator.arcade.ghosts import CYAN, ORANGE, PINK, RED, target
 from wakka.simulator.arcade.rules import maze_of_level
-from wakka.simulator.rules import advance, new_game, world_named
+from wakka.simulator.rules import advance, new_game
 
 ARCADE = Conditions("arcade", sticky=0.0)
 

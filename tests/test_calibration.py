@@ -16,12 +16,11 @@ from wakka.bridge.ale import load_rom
 from wakka.calibration.finder import find_maze, find_mazes, parse_region
 from wakka.calibration.pictures import read_screenshot
 from wakka.calibration.profile import Profile, learn_profile
-from wakka.calibration.rectifier import Rectifier
-from wakka.calibration.scenery import dot_places, walls
 from wakka.experiments.calibration import Screen, find_box, read_through
 from wakka.experiments.looks import Look
 from wakka.game.errors import InputError
-from wakka.game.palette import PALETTE, WALLS, WHITE
+from wakka.perception.atari.palette import PALETTE, WALLS, WHITE
+from wakka.perception.grabs.scenery import dot_places, walls
 
 PLAIN = Look()
 TINTED = Look(hue=12, saturation=0.8, gamma=1.15, gains=(0.9, 1.0, 0.85), stripes=True, size=(555, 467))
@@ -151,7 +150,7 @@ def test_a_television_can_be_read(frames):
 def test_retina_and_a_monitor_left_of_the_origin(desktop, frames):
     profile = learn_profile(desktop, find_maze(desktop), origin=(-400, -300), scale=2)
     assert profile.box == pytest.approx((-355, -264, -115, -93), abs=0.1)
-    rectifier = Rectifier(profile)
+    rectifier = profile.rectifier()
     left, top, width, height = rectifier.region
     doubled = grab(desktop, (2 * (left + 400), 2 * (top + 300), 2 * width, 2 * height))
     assert (rectifier.frame(doubled) == frames[0, 0]).all()
@@ -161,7 +160,7 @@ def test_retina_and_a_monitor_left_of_the_origin(desktop, frames):
     "change", [{"corner": (93, 70)}, {"corner": (90, 68)}, {"corner": (300, 150)}, {"size": (490, 430)}]
 )
 def test_a_moved_or_resized_window_is_noticed(desktop, profile, frames, change):
-    rectifier = Rectifier(profile)
+    rectifier = profile.rectifier()
     rectifier.frame(grab(desktop, rectifier.region))
     assert rectifier.found
     frame = rectifier.frame(grab(replace(PLAIN, **change).screenshot(frames[0, 0]), rectifier.region))
@@ -170,7 +169,7 @@ def test_a_moved_or_resized_window_is_noticed(desktop, profile, frames, change):
 
 
 def test_a_covering_window_is_noticed_and_teaches_no_colours(desktop, profile):
-    rectifier, covered = Rectifier(profile), desktop.copy()
+    rectifier, covered = profile.rectifier(), desktop.copy()
     covered[150:270, 250:400] = 200
     rectifier.frame(grab(covered, rectifier.region))
     assert (rectifier.found, rectifier.palette) == (False, profile.palette)

@@ -11,12 +11,13 @@ from PIL import Image
 from wakka.agents import Direction, Thoughts
 from wakka.bridge.xvfb import virtual_display
 from wakka.game.errors import InputError
+from wakka.game.platforms import world_named
 from wakka.play.duel import duel
 from wakka.play.loop import Ending
 from wakka.play.simulated import Conditions, simulate
 from wakka.play.viewer.cabinet import BAR, ZOOM, Cabinet
 from wakka.play.viewer.picture import draw
-from wakka.simulator.rules import new_game, world_named
+from wakka.simulator.rules import new_game
 
 WAKKA = [sys.executable, "-c", "from wakka.cli.app import main; main()"]
 PINCER = Conditions("arcade", sticky=0.0, ghosts="pincer")

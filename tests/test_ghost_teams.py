@@ -9,13 +9,14 @@ from hypothesis import strategies as st
 from wakka.game.arcade import parse_maze
 from wakka.game.direction import DOWN, LEFT, NONE, RIGHT, UP
 from wakka.game.errors import InputError
+from wakka.game.platforms import world_named
 from wakka.game.state import Mode, Phase
 from wakka.play.simulated import Conditions, Match
 from wakka.play.teams import TEAMS, load_team, make_team
 from wakka.simulator.arcade.annealing import acceptance
 from wakka.simulator.arcade.ghosts import CYAN, ORANGE, PINK, RED
 from wakka.simulator.arcade.teamplay import choose
-from wakka.simulator.rules import new_game, world_named
+from wakka.simulator.rules import new_game
 
 CORRIDOR = parse_maze("#P" + "." * 20 + "G#")
 DRAWS = 40_000

@@ -9,10 +9,11 @@ import pytest
 
 from wakka.agents import GameState, make_agent
 from wakka.game.direction import NONE, opposite
+from wakka.game.platforms import world_named
 from wakka.game.state import Phase
 from wakka.perception.tracker import Tracker
 from wakka.play.simulated import Conditions, simulate
-from wakka.simulator.rules import advance, new_game, world_named
+from wakka.simulator.rules import advance, new_game
 
 FRAMES = 14_000
 STYLES = {

@@ -12,9 +12,10 @@ from wakka.experiments.papers.tactics import Tally, count_tactics
 from wakka.experiments.papers.trials import CORE, WEDGE, Sweep
 from wakka.game.arcade import parse_maze
 from wakka.game.errors import InputError
+from wakka.game.platforms import world_named
 from wakka.game.state import Mode, Phase
 from wakka.play.statistics import Estimate
-from wakka.simulator.rules import new_game, world_named
+from wakka.simulator.rules import new_game
 
 TINY = parse_maze("#.#######\n#P...G..#\n###.#####")  # games on it end within seconds of play
 RING = parse_maze("#######\n#..G..#\n#.###.#\n#..P..#\n#######")
@@ -85,7 +86,7 @@ def test_the_tournament_takes_a_custom_team(tmp_path, unpainted, monkeypatch):
 )
 def test_flanking_and_blocking_as_defined(ghosts, expected):
     """She is at (9, 4), between junctions at (6, 4) and (11, 4). Counted twice, with nobody moving."""
-    state, tallies = new_game(world_named("thesis")), Tally.box()
+    state, tallies = new_game(world_named("thesis")), Tally.zeros()
     state.game.phase, state.game.pacman.x, state.game.pacman.y = Phase.PLAY, 76, 36
     state.game.ghosts[3].mode = Mode.PEN
     for ghost, (column, row) in zip(state.game.ghosts, ghosts, strict=False):

@@ -14,11 +14,11 @@ from typer.testing import CliRunner
 from wakka.bridge.ale import load_rom, stick_of
 from wakka.cli.app import build
 from wakka.experiments.pixel_accuracy import compare
-from wakka.game import palette
 from wakka.game.errors import InputError
 from wakka.game.state import Game, Mode, Phase
 from wakka.perception import Reader
-from wakka.perception.ram import DOTS_EATEN, LIVES, SCORE
+from wakka.perception.atari import palette
+from wakka.perception.atari.ram import DOTS_EATEN, LIVES, SCORE
 from wakka.play.recording import Recording
 
 TARGETS = {"pacman_within_2": 0.995, "ghost_within_3": 0.97, "edible": 0.98, "dots_left_within_1": 0.99, "score": 0.99}
@@ -43,7 +43,7 @@ def random_actions(seed):
 
 def judge(shots, frames=1, steer=False, reader=None):
     reader = reader or Reader("pixels")
-    believed, true = Game.box(len(shots)), Game.box(len(shots))
+    believed, true = Game.zeros(len(shots)), Game.zeros(len(shots))
     for index, shot in enumerate(shots):
         believed[index] = reader.follow(shot.frame, frames, shot.stick if steer else None).game
         true[index] = shot.state.game

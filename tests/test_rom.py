@@ -9,7 +9,8 @@ from wakka.bridge.ale import ACTIONS, load_rom
 from wakka.game.atari import atari_world
 from wakka.game.direction import Direction
 from wakka.game.state import Mode, Phase
-from wakka.perception import Reader, ram
+from wakka.perception import Reader
+from wakka.perception.atari import ram
 from wakka.play import Player
 from wakka.play.recording import Recording
 from wakka.play.referee import Referee

@@ -14,9 +14,7 @@ from wakka.bridge import checks
 from wakka.bridge.ale import ACTIONS, load_rom
 from wakka.bridge.grabber import Area
 from wakka.bridge.keys import Keys
-from wakka.calibration import search
-from wakka.calibration.feed import Feed, Trouble
-from wakka.calibration.key_delay import DelayEstimate, Reversals
+from wakka.calibration import desktop as search
 from wakka.cli.app import build
 from wakka.experiments.latency import MOTION, Timing
 from wakka.experiments.latency_report import Findings
@@ -25,6 +23,8 @@ from wakka.game.direction import LEFT, RIGHT, UP_LEFT
 from wakka.game.errors import InputError
 from wakka.perception import Reader
 from wakka.play.loop import Setup
+from wakka.play.screen.feed import Feed, Trouble
+from wakka.play.screen.key_delay import DelayEstimate, Reversals
 from wakka.play.screen.pilot import TOTAL
 
 

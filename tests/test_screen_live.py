@@ -15,10 +15,10 @@ from wakka.bridge.grabber import Area, Grabber
 from wakka.bridge.processes import running
 from wakka.bridge.stella import stella
 from wakka.bridge.xvfb import virtual_display
-from wakka.calibration.console import Desk, open_console
-from wakka.calibration.feed import Trouble
 from wakka.game.direction import LEFT
 from wakka.game.errors import InputError
+from wakka.play.screen.console import WindowOptions, open_console
+from wakka.play.screen.feed import Trouble
 
 pytestmark = [
     pytest.mark.skipif(not shutil.which("Xvfb"), reason="needs the xvfb package"),
@@ -114,7 +114,7 @@ def test_keys_come_up_at_the_start_and_after_an_exception(x):
 def test_an_empty_screen_and_a_grab_off_it_are_named(x):
     with Grabber() as grabber, pytest.raises(InputError, match="partly off screen"):
         grabber.grab(Area(1200, 0, 1400, 100))
-    with pytest.raises(InputError, match=r"No Ms\. Pac-Man maze"), open_console(Desk()):
+    with pytest.raises(InputError, match=r"No Ms\. Pac-Man maze"), open_console(WindowOptions()):
         pass
 
 
@@ -135,7 +135,7 @@ def test_keys_stop_while_the_game_is_away_and_resume_when_it_is_back(x):
     with ExitStack() as stack:
         emulator = stack.enter_context(stella())
         eventually(lambda: x.get_input_focus().focus not in (X.NONE, X.PointerRoot))
-        console = stack.enter_context(open_console(Desk()))
+        console = stack.enter_context(open_console(WindowOptions()))
         game, root = x.get_input_focus().focus, x.screen().root
         console.start_game()
         until(None)

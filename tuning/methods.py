@@ -21,7 +21,7 @@ SHRINKAGE = 0.1  # a climb's last step, over its first
 Batches = Generator[list[Params], list[float], None]
 
 
-class Plan(NamedTuple):
+class SearchPlan(NamedTuple):
     space: Space
     starts: Sequence[Params]
     trials: int
@@ -29,12 +29,12 @@ class Plan(NamedTuple):
     seed: int
 
 
-def random_search(plan: Plan) -> Batches:
+def random_search(plan: SearchPlan) -> Batches:
     dice, space = np.random.default_rng(plan.seed), plan.space
     return _in_batches(space.params_at(dice.random(len(space.free)), plan.starts[0]) for _ in range(plan.trials))
 
 
-def grid_search(plan: Plan) -> Batches:
+def grid_search(plan: SearchPlan) -> Batches:
     axes = [
         np.arange(count) * span.step / (span.high - span.low) if span.step else np.linspace(0, 1, count)
         for span, count in zip(plan.space.free.values(), grid_shape(plan.space, plan.trials), strict=True)
@@ -60,7 +60,7 @@ def grid_shape(space: Space, most: int) -> list[int]:
     return shape
 
 
-def hill_climb(plan: Plan) -> Batches:
+def hill_climb(plan: SearchPlan) -> Batches:
     """The paper's: step in a random direction, stay there if it is better, and shorten the step. Climbs take turns."""
     dice, space = np.random.default_rng(plan.seed), plan.space
     summits = list(plan.starts)
@@ -85,7 +85,7 @@ def climbs(trials: Sequence[Trial], starts: int) -> list[list[Trial]]:
     return paths
 
 
-def cma_es(plan: Plan) -> Batches:
+def cma_es(plan: SearchPlan) -> Batches:
     from cmaes import CMA
 
     space, start = plan.space, plan.starts[0]
@@ -102,7 +102,7 @@ def _in_batches(candidates: Iterator[Params]) -> Batches:
         yield batch
 
 
-METHODS: dict[str, Callable[[Plan], Batches]] = {
+METHODS: dict[str, Callable[[SearchPlan], Batches]] = {
     "random": random_search,
     "grid": grid_search,
     "hill-climb": hill_climb,

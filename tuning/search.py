@@ -12,9 +12,9 @@ from ..game.errors import InputError, check_range
 from ..perception.tracker import MAX_DELAY
 from ..play.simulated import Conditions
 from .journal import TRIALS, Journal, Trial, claimed
-from .methods import METHODS, Plan, grid_shape
+from .methods import METHODS, SearchPlan, grid_shape
 from .space import Range, Space
-from .workers import Contest, Workers, fingerprint, hire, play_candidates
+from .workers import Contest, Workers, fingerprint, open_workers, play_candidates
 
 FIRST_SEED = 1000  # lower seeds are kept for measuring
 USUAL_TRIALS, USUAL_GAMES, USUAL_STEP = 60, 8, 0.2
@@ -37,7 +37,7 @@ class Search:
     starts: Sequence[Mapping[str, float]] = ({},)  # over the declared values; only hill climbing takes several
     step: float = USUAL_STEP  # the first of a climb, or CMA-ES's first deviation, as a share of each range
 
-    def plan(self) -> Plan:
+    def plan(self) -> SearchPlan:
         """The search, checked and with nothing left to default."""
         if self.method not in METHODS:
             raise InputError(f"There is no method called {self.method!r}. Choose from {', '.join(METHODS)}.")
@@ -53,7 +53,7 @@ class Search:
             trials = math.prod(grid_shape(space, MAX_TRIALS if given_in_full else trials))
         check_range("--games", self.games, 1, min(MAX_GAMES, MAX_GAMES_IN_ALL // trials))
         starts = [space.inside(start) for start in self.starts]
-        return Plan(space, starts, trials, self.step, check_range("--seed", self.seed, 0, MAX_SEED))
+        return SearchPlan(space, starts, trials, self.step, check_range("--seed", self.seed, 0, MAX_SEED))
 
     def contest(self) -> Contest:
         first = FIRST_SEED + self.seed
@@ -95,7 +95,7 @@ def best_of(trials: Sequence[Trial]) -> Trial:
 def opened(search: Search, out: Path, jobs: int, scheduler: str | None) -> Iterator[tuple[Journal, Workers]]:
     description = search.description()
     # The workers come first, so that a wrong address leaves no folder behind.
-    with hire(jobs, scheduler) as workers, claimed(out, description):
+    with open_workers(jobs, scheduler) as workers, claimed(out, description):
         yield Journal(out / TRIALS, list(description["starts"][0]), search.contest().seeds), workers
 
 

@@ -12,10 +12,10 @@ from ..agents.parameters import Params
 from ..agents.registry import agent_class
 from ..game.errors import InputError
 from ..game.kernel import source_digest
+from ..game.platforms import world_named
 from ..play.evaluation import across_cores
 from ..play.simulated import Conditions, simulate
 from ..play.teams import CLASSIC, load_team
-from ..simulator.rules import world_named
 
 CONNECT_SECONDS, FIRST_WORKER_SECONDS = 3, 15
 LEAST_TASKS = 64  # a batch of fewer candidates is split by seed, to keep every worker busy
@@ -68,7 +68,7 @@ def fingerprint(agent: str, conditions: Conditions) -> str:
 
 
 @contextmanager
-def hire(jobs: int = 0, scheduler: str | None = None) -> Iterator[Workers]:
+def open_workers(jobs: int = 0, scheduler: str | None = None) -> Iterator[Workers]:
     """`jobs` local processes (0 for one a core), or the workers of the Dask scheduler at that address."""
     if scheduler is None:
         yield partial(across_cores, jobs=jobs)

@@ -69,6 +69,6 @@ class InfluenceMind(Record):
     queue: Annotated[Array, np.int16, MAX_CELLS]
     time: Annotated[Array, np.float64, MAX_CELLS]
     gain: Annotated[Array, np.float64, MAX_CELLS]
-    whiff: Annotated[Array, np.float64, MAX_CELLS]  # the strongest scent on the way
+    best_scent: Annotated[Array, np.float64, MAX_CELLS]  # the strongest scent on the way
     respite: Annotated[Array, np.float64, MAX_CELLS]  # from pills on the way
     turn: Annotated[Array, np.int8, MAX_CELLS]  # how the route leaves its first cell

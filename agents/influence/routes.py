@@ -7,7 +7,7 @@ import numpy as np
 from ...game.direction import NONE, allows, opposite
 from ...game.kernel import inlined, kernel
 from ...game.maze import NEVER, NO_CELL
-from ...game.record import Box
+from ...game.record import Records
 from ...game.state import Game, Phase, has_dot
 from ...game.world import World
 from .layers import paint, paint_scent
@@ -19,7 +19,7 @@ TRAPPED = -1e4  # below the value of any safe route
 
 
 @kernel
-def decide(minds: Box[InfluenceMind], games: Box[Game], worlds: Box[World]) -> int:
+def decide(minds: Records[InfluenceMind], games: Records[Game], worlds: Records[World]) -> int:
     mind, game, world = minds[0], games[0], worlds[0]
     maze, pacman = world.mazes[game.maze], game.pacman
     held = _remember(mind, game)
@@ -77,7 +77,7 @@ def _explore(
         mind.time[cell] = NEVER
     mind.time[maze.neighbour[first, opposite(way)]] = 0  # the way back is another way
     mind.queue[0], mind.time[first], mind.turn[first] = first, time, NONE
-    mind.gain[first], mind.whiff[first], mind.respite[first] = 0.0, -np.inf, 0.0
+    mind.gain[first], mind.best_scent[first], mind.respite[first] = 0.0, -np.inf, 0.0
 
     best, highest = first, -np.inf
     taken, added = 0, 1
@@ -88,21 +88,21 @@ def _explore(
         spare = (mind.arrival[cell] - time - margin) / mind.danger_range
         mind.layers[Layer.DANGER.value, cell] = -mind.danger_weight / (1 + spare * spare)
         mind.gain[cell] += _worth(mind, cell) / (1 + time / mind.horizon)
-        mind.whiff[cell] = max(mind.whiff[cell], mind.layers[Layer.SCENT.value, cell] - haste * time)
+        mind.best_scent[cell] = max(mind.best_scent[cell], mind.layers[Layer.SCENT.value, cell] - haste * time)
         if has_dot(game, cell):
             time += CHEWING_FRAMES
             mind.respite[cell] += mind.escape_pill * maze.is_pill[cell]
         # Counting safe cells instead would make every junction look better from just beyond it.
         escape = -mind.escape_weight * math.exp(-(mind.arrival[cell] + mind.respite[cell]) / mind.escape_time)
         mind.layers[Layer.ESCAPE.value, cell] = escape
-        value = mind.gain[cell] + mind.whiff[cell] + escape
+        value = mind.gain[cell] + mind.best_scent[cell] + escape
         if value > highest or best == first:
             best, highest = cell, value
         for onward in range(4):
             other, then = maze.neighbour[cell, onward], time + maze.edge_frames[cell, onward]
             if other != NO_CELL and mind.time[other] == NEVER and mind.arrival[other] - then >= margin:
                 mind.queue[added], mind.time[other] = other, then
-                mind.gain[other], mind.whiff[other] = mind.gain[cell], mind.whiff[cell]
+                mind.gain[other], mind.best_scent[other] = mind.gain[cell], mind.best_scent[cell]
                 mind.respite[other], mind.turn[other] = mind.respite[cell], onward if cell == first else mind.turn[cell]
                 added += 1
     return highest, mind.turn[best], mind.arrival[best] + mind.respite[best]

@@ -7,7 +7,7 @@ import numpy as np
 from ...game.direction import Direction
 from ...game.game_state import GameState, Point
 from ...game.kernel import kernel
-from ...game.record import Box
+from ...game.record import Records
 from ...game.state import Game, Phase
 from ...game.world import GHOST_COUNT, World
 from ...simulator.rules import step
@@ -54,7 +54,7 @@ def _points(route: np.ndarray) -> list[Point]:
 
 
 @kernel
-def _foresee(minds: Box[LookaheadMind], games: Box[Game], worlds: Box[World]) -> np.ndarray:
+def _foresee(minds: Records[LookaheadMind], games: Records[Game], worlds: Records[World]) -> np.ndarray:
     """Where the plan has her, then each ghost, in each frame of play."""
     mind, game = minds[0], games[0]
     places = np.empty((1 + GHOST_COUNT, ROUTE_FRAMES, 2), np.int64)

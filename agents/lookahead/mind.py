@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from ...game.maze import MAX_CELLS
-from ...game.record import Array, Bool, Box, Float, Int8, Int16, Int32, Int64, Record, UInt64
+from ...game.record import Array, Bool, Float, Int8, Int16, Int32, Int64, Record, Records, UInt64
 from ...game.state import Game
 from ..influence.mind import InfluenceMind
 from ..parameters import tunable
@@ -60,7 +60,7 @@ class LookaheadMind(Record):
     escape_depth: Int64 = tunable(12, 2, 30, "Moves that such an escape must last", whole=True)
     death_cost: Float = tunable(50000, 0, 200000, "Cost of a life")
 
-    instinct: Annotated[Box[InfluenceMind], InfluenceMind, 1]
+    instinct: Annotated[Records[InfluenceMind], InfluenceMind, 1]
     hurry: Float  # the share of the search that a slow machine has no time for
     dice: UInt64  # for the random futures
     likely_dice: UInt64  # for the beam's one future

@@ -5,7 +5,7 @@ import numpy as np
 from ...game.direction import NONE
 from ...game.kernel import inlined, kernel
 from ...game.maze import NO_CELL
-from ...game.record import Box
+from ...game.record import Records
 from ...game.state import Game, PacMan, Phase
 from ...game.world import World
 from ...simulator.dice import roll
@@ -24,7 +24,7 @@ SURE_TO_LAND = 4  # frames; a shorter press may be lost, and under delay she wou
 
 
 @kernel
-def decide(minds: Box[LookaheadMind], games: Box[Game], worlds: Box[World]) -> int:
+def decide(minds: Records[LookaheadMind], games: Records[Game], worlds: Records[World]) -> int:
     mind, game, world = minds[0], games[0], worlds[0]
     maze = world.mazes[game.maze]
     here = maze.cell_at[game.pacman.y, game.pacman.x]

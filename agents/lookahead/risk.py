@@ -8,7 +8,7 @@ import numpy as np
 from ...game.direction import NONE, allows, opposite
 from ...game.kernel import inlined, kernel
 from ...game.maze import NO_CELL, Maze
-from ...game.record import Box
+from ...game.record import Records
 from ...game.state import Game, Phase
 from ...game.world import World
 from ...simulator.dice import settle_doubts
@@ -21,7 +21,7 @@ TRIES_A_MOVE = 8  # an escape that takes more finding than this is too narrow to
 
 
 @kernel
-def weigh_risks(mind: LookaheadMind, games: Box[Game], world: World) -> None:
+def weigh_risks(mind: LookaheadMind, games: Records[Game], world: World) -> None:
     """A move is as safe as the best one to follow it. She must choose both before she sees what the ghosts do."""
     game, maze = games[0], world.mazes[games[0].maze]
     for first in range(4):
@@ -39,7 +39,7 @@ def weigh_risks(mind: LookaheadMind, games: Box[Game], world: World) -> None:
 
 
 @kernel
-def _risk_of(mind: LookaheadMind, games: Box[Game], world: World, first: int, second: int, enough: float) -> float:
+def _risk_of(mind: LookaheadMind, games: Records[Game], world: World, first: int, second: int, enough: float) -> float:
     risk, slip = 0.0, min(mind.slip + mind.surprise, 1.0)
     for future in range(mind.futures):
         mind.trail[0] = games[future % len(games)]

@@ -4,9 +4,9 @@ import numpy as np
 
 from ...game.kernel import inlined, kernel
 from ...game.maze import NEVER, NO_CELL, Maze
+from ...game.points import FIRST_GHOST_POINTS, points_a_pill
 from ...game.state import TICK, Game, Ghost, Mode, has_dot, is_eyes, is_roaming
 from ...game.world import GHOST_COUNT, World
-from ...simulator.atari.rules import FIRST_GHOST_POINTS, points_a_pill
 from ...simulator.rules import fruit_points, pill_ticks
 from ..influence.mind import Layer
 from .mind import LookaheadMind

@@ -75,7 +75,7 @@ class Fidelity:
         )
 
     def _compare_choices(self, trace: Trace, states: Any) -> None:
-        rows = junction_choices(trace.states, trace.sticks, Game.box(), atari_world())
+        rows = junction_choices(trace.states, trace.sticks, Game.zeros(), atari_world())
         odds, taken = rows[:, 2:], rows[:, 1:2] == np.arange(4)
         real = odds[taken]
         self._tally(
@@ -110,8 +110,8 @@ class Fidelity:
 
 
 def _run(trace: Trace, starts: np.ndarray, frames: int) -> Any:
-    ends = Game.box(len(starts))
-    run_on(trace.states, trace.sticks, starts, frames, ends, Game.box(2), atari_world())
+    ends = Game.zeros(len(starts))
+    run_on(trace.states, trace.sticks, starts, frames, ends, Game.zeros(2), atari_world())
     return ends
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from ...game.direction import allows, step_x, step_y
 from ...game.kernel import kernel
 from ...game.maze import Maze, onward_exits
-from ...game.record import Array, Box
+from ...game.record import Array, Records
 from ...game.state import Game, Ghost, Mode, Phase
 from ...game.world import GHOST_COUNT, World
 from ...simulator.rules import step
@@ -16,7 +16,7 @@ SAMPLES = 1000  # for a choice's probabilities
 
 
 @kernel
-def follow(pair: Box[Game], world: World, stick: int, before: Game, after: Game) -> None:
+def follow(pair: Records[Game], world: World, stick: int, before: Game, after: Game) -> None:
     """Step `pair[0]` with dice that make the choices that the ROM made, and its fruit where the ROM's is.
 
     Choices are ghosts' plans and turns, never their positions. The rules themselves stay untouched.
@@ -49,7 +49,13 @@ def _same_choices(one: Game, other: Game) -> bool:
 
 @kernel
 def run_on(
-    states: Box[Game], sticks: Array, starts: Array, frames: int, ends: Box[Game], pair: Box[Game], worlds: Box[World]
+    states: Records[Game],
+    sticks: Array,
+    starts: Array,
+    frames: int,
+    ends: Records[Game],
+    pair: Records[Game],
+    worlds: Records[World],
 ) -> None:
     """Load the state at each of `starts`, and put in `ends` what the simulator makes of it `frames` later."""
     for index, start in enumerate(starts):
@@ -60,7 +66,7 @@ def run_on(
 
 
 @kernel
-def junction_choices(states: Box[Game], sticks: Array, scratch: Box[Game], worlds: Box[World]) -> Array:
+def junction_choices(states: Records[Game], sticks: Array, scratch: Records[Game], worlds: Records[World]) -> Array:
     """A row for each turn that a ghost chose: frame, the turn, and the model's odds of each way (-1 if shut)."""
     rows, count = np.zeros((len(sticks), 6)), 0
     for frame in range(len(sticks)):

@@ -9,10 +9,10 @@ import numpy as np
 from ...bridge.ale import stick_of
 from ...game.atari import atari_world
 from ...game.kernel import kernel
-from ...game.record import Array, Box
+from ...game.record import Array, Records
 from ...game.state import Game, PacMan
 from ...game.world import World
-from ...perception.ram import RamReader
+from ...perception.atari.ram import RamReader
 from ...play.recording import LAST_ACTION, Recording
 from ...simulator.rules import step
 
@@ -22,7 +22,7 @@ LONGEST_STICK = 12  # frames: sticky actions hold an input longer once in 17 mil
 
 class Trace(NamedTuple):
     first_frame: int
-    states: Box[Game]
+    states: Records[Game]
     sticks: Array  # `sticks[i]` leads from `states[i]` to the next
 
 
@@ -31,20 +31,20 @@ def traces(recording: Recording) -> Iterator[Trace]:
     stick_table = np.array([stick_of(action) for action in range(LAST_ACTION + 1)], np.int8)
     frame = 0
     while not ale.game_over() and (part := list(islice(actions, PART))):
-        states = Game.box(len(part) + 1)
+        states = Game.zeros(len(part) + 1)
         states[0] = reader.read(ale.getRAM()).game
         for index, action in enumerate(part, 1):
             ale.act(action)
             states[index] = reader.read(ale.getRAM()).game
         sticks = stick_table[part]
         if recording.sticky:
-            _unstick(states, sticks, Game.box(), atari_world())
+            _unstick(states, sticks, Game.zeros(), atari_world())
         yield Trace(frame, states, sticks)
         frame += len(part)
 
 
 @kernel
-def _unstick(states: Box[Game], sticks: Array, scratch: Box[Game], worlds: Box[World]) -> None:
+def _unstick(states: Records[Game], sticks: Array, scratch: Records[Game], worlds: Records[World]) -> None:
     """ALE doesn't say which frames kept an older input. Take the latest input that explains her move."""
     for frame in range(len(sticks) - 1, -1, -1):
         for older in range(frame, max(frame - LONGEST_STICK, -1), -1):

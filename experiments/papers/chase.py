@@ -4,18 +4,19 @@ from typing import Any
 
 import numpy as np
 
+from ...game.arcade import ArcadeWorld
 from ...game.direction import NONE
 from ...game.kernel import kernel
 from ...game.maze import Maze
-from ...game.record import Array, Box
+from ...game.platforms import world_named
+from ...game.record import Array, Records
 from ...game.state import Game, Mode
-from ...game.world import World
 from ...play.teams import make_team
 from ...simulator.arcade.annealing import ITERATIONS
 from ...simulator.arcade.ghosts import RED
 from ...simulator.arcade.team import Team, manhattan
 from ...simulator.arcade.teamplay import choose
-from ...simulator.rules import new_game, world_named
+from ...simulator.rules import new_game
 from .study import Study
 
 NEVER_ARRIVED = ITERATIONS + 1
@@ -55,7 +56,13 @@ def draw_band(panel: Any, distances: Array, label: str) -> None:
 
 @kernel
 def _chase(
-    games: Box[Game], worlds: Box[World], teams: Box[Team], pairs: Array, stop: bool, arrivals: Array, traces: Array
+    games: Records[Game],
+    worlds: Records[ArcadeWorld],
+    teams: Records[Team],
+    pairs: Array,
+    stop: bool,
+    arrivals: Array,
+    traces: Array,
 ) -> None:
     game, maze = games[0], worlds[0].mazes[0]
     ghost = game.ghosts[RED]

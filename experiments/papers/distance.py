@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...agents.paper import Paper, PathPaper
+from ...game.platforms import world_named
 from ...play.simulated import Match
-from ...simulator.rules import new_game, world_named
+from ...simulator.rules import new_game
 from ..report import Table, new_plot
 from .study import Claim, Findings, Study, mean_of, shown
 from .trials import P_CHASE, conditions_of, describe

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...agents.paper import Paper
-from ...game.arcade import MIDDLE, TILE
+from ...game.arcade import MIDDLE, TILE, ArcadeWorld
 from ...game.direction import allows
 from ...game.kernel import inlined, kernel
 from ...game.maze import NO_CELL, Maze, onward_exits
-from ...game.record import Box, Int64, Record
+from ...game.record import Int64, Record, Records
 from ...game.state import TICK, Game, Phase, is_roaming
-from ...game.world import GHOST_COUNT, World
+from ...game.world import GHOST_COUNT
 from ...play.simulated import Conditions, Match
 from ...play.teams import load_team
 from ...simulator.arcade.annealing import ITERATIONS
@@ -40,7 +40,7 @@ class Tally(Record):
 
 
 @kernel
-def count_tactics(tallies: Box[Tally], games: Box[Game], worlds: Box[World]) -> None:
+def count_tactics(tallies: Records[Tally], games: Records[Game], worlds: Records[ArcadeWorld]) -> None:
     tally, game, maze = tallies[0], games[0], worlds[0].mazes[games[0].maze]
     if game.phase == Phase.PLAY:
         here, sides, blocked = maze.cell_at[game.pacman.y, game.pacman.x], 0, False
@@ -71,7 +71,7 @@ def _next_junction(maze: Maze, cell: int, way: int) -> int:
     return cell
 
 
-def positions(worlds: Box[World], seeds: Sequence[int]) -> Box[Game]:
+def positions(worlds: Records[ArcadeWorld], seeds: Sequence[int]) -> Records[Game]:
     """Moments from games against the classic ghosts, with each ghost in the maze moved to its tile's centre."""
     moments = []
     for seed in seeds:
@@ -86,7 +86,9 @@ def positions(worlds: Box[World], seeds: Sequence[int]) -> Box[Game]:
     return games  # pyright: ignore[reportReturnType]
 
 
-def decision_times(team: str, games: Box[Game], worlds: Box[World], repeats: int, seconds: float) -> list[float]:
+def decision_times(
+    team: str, games: Records[Game], worlds: Records[ArcadeWorld], repeats: int, seconds: float
+) -> list[float]:
     """Nanoseconds of processor time a decision, from each of so many runs."""
     teams, games, times = load_team(team), games.copy(), []
     _decide_all(games, worlds, teams)
@@ -105,7 +107,7 @@ def decision_bytes(team: str) -> int:
 
 
 @kernel
-def _decide_all(games: Box[Game], worlds: Box[World], teams: Box[Team]) -> int:
+def _decide_all(games: Records[Game], worlds: Records[ArcadeWorld], teams: Records[Team]) -> int:
     """The ghosts decide together, so a round of ants is shared among them as it is in play."""
     decisions, team = 0, teams[0]
     for moment in range(len(games)):

@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...agents.registry import BUILT_IN, make_agent
+from ...game.platforms import world_named
 from ...game.state import TICK
 from ...play.evaluation import across_cores
 from ...play.simulated import Conditions, Match
 from ...play.statistics import Estimate
 from ...play.teams import TEAMS
-from ...simulator.rules import new_game, world_named
+from ...simulator.rules import new_game
 from ..report import Table, new_plot
 from .study import Claim, Findings, Study, exactly, mean_of, mean_share, shown
 from .tactics import DEFINITIONS, Tally, count_tactics, decision_bytes, decision_times, positions
@@ -34,7 +35,7 @@ def play_bout(agent: str, seed: int, conditions: Conditions) -> Bout:
     player = make_agent(agent, {"strength": STRENGTH} if agent == "lookahead" else {})
     match, tallies = (
         Match(player, new_game(world_named(conditions.game, conditions.maze), seed), conditions),
-        Tally.box(),
+        Tally.zeros(),
     )
     while match.play(TICK):
         count_tactics(tallies, match.state.games, match.state.worlds)

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ...bridge.grabber import Image
-from ...calibration.feed import Shot
 from ...game.direction import Direction
 from ..viewer.scene import FLICKER, ROM_LENS, ROM_ROWS, Scene, thoughts_of
 from ..viewer.video import open_video
+from .feed import Shot
 from .game import Onlooker
 from .pilot import Pilot
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...calibration.console import Console
-from ...calibration.feed import Shot
-from ...calibration.key_delay import DelayEstimate
 from ...game.direction import Direction
 from ...game.errors import InputError
 from ...game.game_state import GameState
 from ..loop import Ending, Outcome, Setup
+from .console import Console
+from .feed import Shot
+from .key_delay import DelayEstimate
 from .pilot import TOTAL, Pilot, percentiles
 
 Onlooker = Callable[[Shot, Pilot, Direction], None]

@@ -7,16 +7,16 @@ from dataclasses import replace
 import numpy as np
 
 from ...agents.lookahead import Lookahead
-from ...calibration.console import Console
-from ...calibration.feed import Shot
-from ...calibration.key_delay import DelayEstimate, Reversals
-from ...calibration.scenery import BLANK_FRAME
 from ...game.direction import Direction
 from ...game.state import Phase
-from ...perception.ram import RAM_SHAPE
+from ...perception.atari.ram import RAM_SHAPE
+from ...perception.grabs.scenery import BLANK_FRAME
 from ...perception.tracker import MAX_DELAY
 from ..loop import Setup
 from ..player import Player
+from .console import Console
+from .feed import Shot
+from .key_delay import DelayEstimate, Reversals
 from .turns import Turns
 
 STAGES = ("read", "perceive", "track", "decide", "send")

@@ -9,8 +9,9 @@ from ...agents.agent import Thoughts
 from ...game.arcade import GATE, OPEN, TILE, WALL
 from ...game.direction import Direction
 from ...game.game_state import GameState
+from ...game.points import FIRST_GHOST_POINTS
 from ...game.state import TICK, Mode, Phase
-from ...simulator.arcade.rules import DYING_TICKS, FIRST_GHOST_POINTS
+from ...simulator.arcade.rules import DYING_TICKS
 from . import sprites
 from .scene import Image, Lens, Scene
 

@@ -1,10 +1,11 @@
 """Ant colony ghosts, as Hoque's chapter 6 describes them. It gives no constants, so these are ours."""
 
+from ...game.arcade import ArcadeWorld
 from ...game.direction import NONE, allows, opposite
 from ...game.kernel import inlined, kernel
 from ...game.maze import NO_CELL, Maze, onward_exits
 from ...game.state import Game, is_roaming
-from ...game.world import GHOST_COUNT, World
+from ...game.world import GHOST_COUNT
 from ..dice import chance
 from .ghosts import random_way
 from .team import MAX_ROUTE, Colony, manhattan
@@ -15,7 +16,7 @@ TURNING_BACK = 3  # tiles added to a route that starts backward, or ghosts would
 
 
 @inlined
-def ant_way(colony: Colony, game: Game, world: World, index: int, cell: int) -> int:
+def ant_way(colony: Colony, game: Game, world: ArcadeWorld, index: int, cell: int) -> int:
     """One round of ants plans the next move of every ghost."""
     if colony.planned_at[index] != cell:
         _plan(colony, game, world)
@@ -24,7 +25,7 @@ def ant_way(colony: Colony, game: Game, world: World, index: int, cell: int) -> 
 
 
 @kernel
-def _plan(colony: Colony, game: Game, world: World) -> None:
+def _plan(colony: Colony, game: Game, world: ArcadeWorld) -> None:
     maze = world.mazes[game.maze]
     her = maze.cell_at[game.pacman.y, game.pacman.x]
     for cell in range(maze.cell_count):

@@ -1,11 +1,11 @@
 """The arcade's own ghosts: the pen, the waves of scatter and chase, and each one's target."""
 
-from ...game.arcade import PEN_DEPTH, TILE, TUNNEL
+from ...game.arcade import PEN_DEPTH, TILE, TUNNEL, ArcadeWorld
 from ...game.direction import DOWN, LEFT, NONE, UP, allows, opposite, step_x, step_y
 from ...game.kernel import inlined, kernel
 from ...game.maze import Maze, onward_exits
 from ...game.state import Game, Ghost, Mode, is_eyes, is_roaming
-from ...game.world import GHOST_COUNT, World
+from ...game.world import GHOST_COUNT
 from ..dice import roll
 from .motion import EVEN_SPEED, gear, on_centre, quickest_way, stride, strides
 
@@ -20,7 +20,7 @@ TUNNEL_CODE = ord(TUNNEL)
 
 
 @inlined
-def place_ghosts(game: Game, world: World, maze: Maze) -> None:
+def place_ghosts(game: Game, world: ArcadeWorld, maze: Maze) -> None:
     game.wave_clock = 0
     roomy = world.pen_y - maze.cell_y[maze.door] == PEN_DEPTH * TILE and 2 * TILE < world.pen_x < world.width - 2 * TILE
     for index in range(GHOST_COUNT):
@@ -53,7 +53,7 @@ def run_waves(game: Game) -> None:
 
 
 @inlined
-def ghost_strides(game: Game, world: World, index: int) -> int:
+def ghost_strides(game: Game, world: ArcadeWorld, index: int) -> int:
     ghost = game.ghosts[index]
     if not is_roaming(ghost):
         speed = EYES_SPEED if is_eyes(ghost) else PEN_SPEED
@@ -72,7 +72,7 @@ def ghost_strides(game: Game, world: World, index: int) -> int:
 
 
 @inlined
-def move_ghost(game: Game, world: World, maze: Maze, index: int) -> None:
+def move_ghost(game: Game, world: ArcadeWorld, maze: Maze, index: int) -> None:
     """One stride."""
     ghost = game.ghosts[index]
     if ghost.mode > Mode.CHASE and ghost.mode != Mode.EYES:
@@ -87,7 +87,7 @@ def move_ghost(game: Game, world: World, maze: Maze, index: int) -> None:
 
 
 @kernel
-def classic_turn(game: Game, world: World, maze: Maze, index: int) -> int:
+def classic_turn(game: Game, world: ArcadeWorld, maze: Maze, index: int) -> int:
     ghost = game.ghosts[index]
     exits = maze.exits[ghost.y, ghost.x]
     if ghost.mode == Mode.EYES:
@@ -106,7 +106,7 @@ def classic_turn(game: Game, world: World, maze: Maze, index: int) -> int:
 
 
 @inlined
-def target(game: Game, world: World, index: int) -> tuple[int, int]:
+def target(game: Game, world: ArcadeWorld, index: int) -> tuple[int, int]:
     """The tile, as column and row, that a scattering or chasing ghost steers for."""
     ghost, heading = game.ghosts[index], game.pacman.heading
     column, row = game.pacman.x // TILE, game.pacman.y // TILE
@@ -136,7 +136,7 @@ def random_way(game: Game, exits: int) -> int:
 
 
 @kernel
-def _cross_pen(game: Game, world: World, maze: Maze, index: int) -> None:
+def _cross_pen(game: Game, world: ArcadeWorld, maze: Maze, index: int) -> None:
     ghost: Ghost = game.ghosts[index]
     if ghost.mode == Mode.PEN:
         if ghost.count == 0:

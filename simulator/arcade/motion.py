@@ -1,6 +1,6 @@
 """Speeds, and how she and the fruit move: a pixel at a stride, none to two strides a frame."""
 
-from ...game.arcade import MIDDLE, TILE
+from ...game.arcade import MIDDLE, MOUTHS, TILE, ArcadeWorld
 from ...game.direction import (
     DOWN,
     DOWN_RIGHT,
@@ -17,7 +17,6 @@ from ...game.direction import (
 from ...game.kernel import inlined, kernel
 from ...game.maze import NEVER, Maze, onward_exits
 from ...game.state import Fruit, Game, Ghost, PacMan
-from ...game.world import MOUTHS, World
 from ..dice import roll
 
 # Speeds are pixels in 32 frames. The arcade's full speed is 40.
@@ -45,7 +44,7 @@ def on_centre(actor: PacMan | Ghost | Fruit) -> bool:
 
 
 @inlined
-def stride(actor: PacMan | Ghost | Fruit, world: World) -> None:
+def stride(actor: PacMan | Ghost | Fruit, world: ArcadeWorld) -> None:
     x = actor.x + step_x(actor.heading)
     actor.x = world.width - 1 if x < 0 else 0 if x == world.width else x
     actor.y += step_y(actor.heading)
@@ -61,7 +60,7 @@ def quickest_way(maze: Maze, cell: int, exits: int, goal: int) -> int:
 
 
 @inlined
-def move_pacman(game: Game, world: World, maze: Maze, stick: int) -> None:
+def move_pacman(game: Game, world: ArcadeWorld, maze: Maze, stick: int) -> None:
     pacman = game.pacman
     if pacman.chewing:
         pacman.chewing -= 1
@@ -83,7 +82,7 @@ def move_pacman(game: Game, world: World, maze: Maze, stick: int) -> None:
 
 
 @inlined
-def release_fruit(game: Game, world: World, maze: Maze) -> None:
+def release_fruit(game: Game, world: ArcadeWorld, maze: Maze) -> None:
     fruit, mouth = game.fruit, world.mouths[game.maze, roll(game, MOUTHS)]
     fruit.present, fruit.legs, fruit.toward = True, 0, mouth
     fruit.x, fruit.y = maze.cell_x[mouth], maze.cell_y[mouth]
@@ -91,7 +90,7 @@ def release_fruit(game: Game, world: World, maze: Maze) -> None:
 
 
 @kernel
-def move_fruit(game: Game, world: World, maze: Maze) -> None:
+def move_fruit(game: Game, world: ArcadeWorld, maze: Maze) -> None:
     """In by a tunnel, round the pen, and out by a tunnel."""
     fruit = game.fruit
     if on_centre(fruit):

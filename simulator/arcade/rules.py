@@ -1,12 +1,13 @@
 """One frame of the arcade-style game: pauses, eating, scoring, lives and levels."""
 
+from ...game.arcade import ArcadeWorld
 from ...game.direction import LEFT, opposite
 from ...game.kernel import inlined, kernel
 from ...game.maze import DOT_WORDS, Maze
+from ...game.points import BONUS_LIFE_SCORE, DOT_POINTS, FIRST_GHOST_POINTS, FRUIT_POINTS, LIVES, PILL_POINTS
 from ...game.state import TICK, Fruit, Game, Ghost, Mode, Phase, has_dot, is_eyes, is_roaming, take_dot
-from ...game.world import GHOST_COUNT, World
-from ..atari.fruit import FRUIT_POINTS
-from ..atari.rules import BONUS_LIFE_SCORE, DOT_POINTS, FIRST_GHOST_POINTS, LIVES, PILL_POINTS, TOUCHING
+from ...game.world import GHOST_COUNT
+from ..atari.rules import TOUCHING
 from ..dice import roll
 from .ghosts import ghost_strides, move_ghost, place_ghosts, run_waves
 from .motion import FRUIT_SPEED, move_fruit, move_pacman, release_fruit, strides
@@ -23,12 +24,12 @@ def maze_of_level(level: int) -> int:
 
 
 @inlined
-def blue_ticks(level: int) -> int:
-    return BLUE_SECONDS[min(level, len(BLUE_SECONDS)) - 1] * 60 // TICK
+def pill_ticks(game: Game, world: ArcadeWorld) -> int:
+    return BLUE_SECONDS[min(game.level, len(BLUE_SECONDS)) - 1] * 60 // TICK
 
 
 @inlined
-def start(game: Game, world: World, ghost_count: int) -> None:
+def start(game: Game, world: ArcadeWorld, ghost_count: int) -> None:
     """Set up a new game. The caller seeds `game.dice`."""
     game.ghost_count, game.lives, game.score, game.clock, game.level = ghost_count, LIVES, 0, 0, 0
     game.phase = Phase.LEVEL_CHANGE
@@ -36,7 +37,7 @@ def start(game: Game, world: World, ghost_count: int) -> None:
 
 
 @kernel
-def resume(game: Game, world: World) -> None:
+def resume(game: Game, world: ArcadeWorld) -> None:
     """Go on to whatever follows the present pause."""
     if game.phase == Phase.LEVEL_CHANGE:
         game.level += 1
@@ -61,7 +62,7 @@ def resume(game: Game, world: World) -> None:
 
 
 @kernel
-def step(game: Game, world: World, stick: int) -> None:
+def step(game: Game, world: ArcadeWorld, stick: int) -> None:
     """Advance one frame, with the joystick at `stick` and the classic ghosts."""
     if open_frame(game, world, stick):
         run_waves(game)
@@ -72,7 +73,7 @@ def step(game: Game, world: World, stick: int) -> None:
 
 
 @inlined
-def open_frame(game: Game, world: World, stick: int) -> bool:
+def open_frame(game: Game, world: ArcadeWorld, stick: int) -> bool:
     """All that happens before the ghosts move. Returns whether they do."""
     game.clock += 1
     ticking = game.clock % TICK == 0
@@ -102,11 +103,11 @@ def open_frame(game: Game, world: World, stick: int) -> bool:
 
 
 @kernel
-def _eat(game: Game, world: World, maze: Maze, cell: int) -> None:
+def _eat(game: Game, world: ArcadeWorld, maze: Maze, cell: int) -> None:
     take_dot(game, cell)
     _score(game, PILL_POINTS if maze.is_pill[cell] else DOT_POINTS)
     if maze.is_pill[cell]:
-        game.blue_ticks, game.ghosts_eaten = blue_ticks(game.level), 0
+        game.blue_ticks, game.ghosts_eaten = pill_ticks(game, world), 0
         for index in range(GHOST_COUNT):
             ghost = game.ghosts[index]
             ghost.edible = game.blue_ticks > 0 and not is_eyes(ghost)
@@ -122,7 +123,7 @@ def _eat(game: Game, world: World, maze: Maze, cell: int) -> None:
 
 
 @inlined
-def meet_ghosts(game: Game, world: World) -> None:
+def meet_ghosts(game: Game, world: ArcadeWorld) -> None:
     for index in range(game.ghost_count):
         ghost = game.ghosts[index]
         if _touches(game, world, ghost) and is_roaming(ghost):
@@ -137,7 +138,7 @@ def meet_ghosts(game: Game, world: World) -> None:
 
 
 @inlined
-def _touches(game: Game, world: World, other: Ghost | Fruit) -> bool:
+def _touches(game: Game, world: ArcadeWorld, other: Ghost | Fruit) -> bool:
     across = abs(other.x - game.pacman.x)
     return min(across, world.width - across) + abs(other.y - game.pacman.y) <= TOUCHING
 

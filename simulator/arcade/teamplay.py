@@ -1,11 +1,10 @@
 """A frame of the arcade-style game in which a team steers the hostile ghosts."""
 
-from ...game.arcade import TILE
+from ...game.arcade import TILE, ArcadeWorld
 from ...game.direction import NONE, allows
 from ...game.kernel import inlined, kernel
 from ...game.maze import NO_CELL, Maze, onward_exits
 from ...game.state import Game, Mode, Phase, is_roaming
-from ...game.world import World
 from ..dice import chance
 from .annealing import acceptance, propose
 from .ants import ant_way
@@ -16,7 +15,7 @@ from .team import Member, Proposal, Team, manhattan
 
 
 @kernel
-def step_against(game: Game, world: World, team: Team, stick: int) -> None:
+def step_against(game: Game, world: ArcadeWorld, team: Team, stick: int) -> None:
     """As `step`. Blue ghosts, eyes and those in the pen still do as the classic ones do."""
     playing = open_frame(game, world, stick)
     game.wave_clock = LAST_WAVE  # a team never scatters
@@ -39,7 +38,7 @@ def step_against(game: Game, world: World, team: Team, stick: int) -> None:
 
 
 @inlined
-def _follow(game: Game, world: World, index: int, member: Member, way: int) -> None:
+def _follow(game: Game, world: ArcadeWorld, index: int, member: Member, way: int) -> None:
     if way == NONE:
         member.resting = TILE - 1  # as long as the move would have taken
     else:
@@ -48,7 +47,7 @@ def _follow(game: Game, world: World, index: int, member: Member, way: int) -> N
 
 
 @kernel
-def choose(game: Game, world: World, team: Team, index: int) -> int:
+def choose(game: Game, world: ArcadeWorld, team: Team, index: int) -> int:
     """One decision of a ghost on a tile's centre: its way, or NONE to stay."""
     maze, ghost, member = world.mazes[game.maze], game.ghosts[index], team.members[index]
     cell, goal = maze.cell_at[ghost.y, ghost.x], maze.cell_at[game.pacman.y, game.pacman.x]

@@ -13,7 +13,6 @@ from ...game.maze import NEVER, Maze, nearest_cell, onward_exits
 from ...game.state import Fruit, Game
 from ..dice import roll
 
-FRUIT_POINTS = np.array([100, 200, 500, 700, 1000, 2000, 5000])
 FRUIT_AFTER_DOTS = (50, 100)
 LEG = 8  # moves from one cell to the next, four frames apart
 LEAVES_AFTER_LEGS = 32

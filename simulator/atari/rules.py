@@ -5,16 +5,14 @@ import numpy as np
 from ...game.direction import DOWN, LEFT, UP
 from ...game.kernel import inlined, kernel
 from ...game.maze import DOT_WORDS, Maze
+from ...game.points import BONUS_LIFE_SCORE, DOT_POINTS, FIRST_GHOST_POINTS, FRUIT_POINTS, LIVES, PILL_POINTS
 from ...game.state import TICK, Game, Mode, Phase, has_dot, is_eyes, take_dot
 from ...game.world import GHOST_COUNT, World
 from ..dice import roll
-from .fruit import FRUIT_AFTER_DOTS, FRUIT_POINTS, move_fruit, release_fruit
+from .fruit import FRUIT_AFTER_DOTS, move_fruit, release_fruit
 from .ghosts import call_off_chase, frighten, move_ghosts, place_ghosts
 from .pacman import CHEWING, move_pacman
 
-DOT_POINTS, PILL_POINTS, FIRST_GHOST_POINTS = 10, 50, 200
-BONUS_LIFE_SCORE = 10_000
-LIVES = 3
 LATE_LEVEL = 8  # from here the fruit is drawn at random and blue time is at its shortest
 BANANA = 6  # the last fruit, and twice as likely as any other in that draw
 TOUCHING = 4  # pixels, both axes added
@@ -69,9 +67,8 @@ def blue_ticks_of_level(level: int) -> int:
 
 
 @inlined
-def points_a_pill(ghost_count: int) -> int:
-    """For eating every ghost. The last is worth the same however many there are."""
-    return (FIRST_GHOST_POINTS << GHOST_COUNT) - (FIRST_GHOST_POINTS << GHOST_COUNT - ghost_count)
+def pill_ticks(game: Game, world: World) -> int:
+    return blue_ticks_of_level(game.level)
 
 
 @inlined

@@ -1,0 +1,53 @@
+"""Platforms: each Ms. Pac-Man that wakka knows, and where its parts are."""
+
+from collections.abc import Mapping
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+from .arcade import Drawing
+from .errors import InputError
+from .record import Records
+
+
+class Platform(NamedTuple):
+    """Parts are named as `module:name`, not imported, so that playing from RAM never loads OpenCV."""
+
+    name: str
+    rules_version: int  # raise it whenever a simulated game would go differently
+    world_builder: str
+    readers: Mapping[str, str]  # by source
+    camera: str  # turns a game's frames or states into scenes for the viewer
+
+
+ATARI = Platform(
+    "atari",
+    rules_version=1,
+    world_builder="game.atari:atari_world",
+    readers={"ram": "perception.atari.ram:RamReader", "pixels": "perception.atari.pixels:PixelReader"},
+    camera="play.viewer.scene:AtariCamera",
+)
+ARCADE = Platform(
+    "arcade",
+    rules_version=1,
+    world_builder="game.arcade:arcade_world",
+    readers={},
+    camera="play.viewer.cabinet:Cabinet",
+)
+THESIS = ARCADE._replace(name="thesis", world_builder="game.arcade:thesis_world", readers={})
+
+PLATFORMS = {platform.name: platform for platform in (ATARI, ARCADE, THESIS)}
+
+
+def platform_named(name: str) -> Platform:
+    if name not in PLATFORMS:
+        raise InputError(f"There is no game called {name!r}. Choose from {', '.join(PLATFORMS)}.")
+    return PLATFORMS[name]
+
+
+def world_named(name: str, maze: Drawing | None = None) -> Records[Any]:
+    """`maze` is one to play on in place of the platform's own."""
+    return part(platform_named(name).world_builder)(maze)
+
+
+def part(path: str) -> Any:
+    return resolve_name(f"wakka.{path}")

@@ -1,0 +1,17 @@
+"""What things are worth. Every platform scores alike."""
+
+import numpy as np
+
+from .kernel import inlined
+from .world import GHOST_COUNT
+
+DOT_POINTS, PILL_POINTS, FIRST_GHOST_POINTS = 10, 50, 200
+FRUIT_POINTS = np.array([100, 200, 500, 700, 1000, 2000, 5000])  # by kind
+FRUITS_A_LEVEL = 2
+LIVES, BONUS_LIFE_SCORE = 3, 10_000
+
+
+@inlined
+def points_a_pill(ghost_count: int) -> int:
+    """For eating every ghost. The last is worth the same however many there are."""
+    return (FIRST_GHOST_POINTS << GHOST_COUNT) - (FIRST_GHOST_POINTS << GHOST_COUNT - ghost_count)

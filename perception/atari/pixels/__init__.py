@@ -1,0 +1,32 @@
+"""Reads a game from its frames alone. docs/pixels.md tells how."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....game.atari import atari_world
+from ....game.game_state import GameState
+from ....simulator.rules import new_game
+from .art import FRAME_SHAPE
+from .belief import Belief
+from .follower import follow
+from .observation import UNKNOWN
+from .scanner import Scanner
+
+
+class PixelReader:
+    shape = FRAME_SHAPE
+
+    def __init__(self) -> None:
+        self._scanner = Scanner()
+        self._beliefs = Belief.zeros()
+        self._state = new_game(atari_world())
+
+    @property
+    def sees_maze(self) -> bool:
+        return self._scanner.maze != UNKNOWN
+
+    def read(self, frame: NDArray[np.uint8], frames: int = 1, stick: int | None = None) -> GameState:
+        """The state, in a record that the next call overwrites."""
+        state, seen = self._state, self._scanner.scan(frame)
+        follow(state.games, self._beliefs, state.worlds, seen, int(frames), UNKNOWN if stick is None else int(stick))
+        return state

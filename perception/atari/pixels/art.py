@@ -1,0 +1,105 @@
+"""What things look like: inks, which number the palette's colours, and shapes, as seen in ALE's frames."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....game.kernel import inlined
+from .. import palette
+from ..palette import PALETTE
+
+FRAME_SHAPE = (210, 160, 3)
+MAZE_BOTTOM = 172  # the first row below the outer wall
+SPRITE_WIDTH, SPRITE_HEIGHT = 8, 10
+SPRITE_LEFT, SPRITE_TOP = -12, 1  # from an actor's place in RAM to its sprite's corner
+
+BLACK, BACKGROUND = PALETTE.index(palette.BLACK), PALETTE.index(palette.BACKGROUND)
+PACMAN, BLUE, WHITE = (PALETTE.index(c) for c in (palette.PACMAN, palette.BLUE_GHOST, palette.WHITE))
+WALL_INKS = np.array([PALETTE.index(colour) for colour in palette.WALLS])
+GHOST_INKS = np.array([PALETTE.index(colour) for colour in palette.GHOSTS])
+FRUIT_INKS = np.array([PALETTE.index(colour) for colour in palette.FRUITS])
+
+
+def _sheet(art: str) -> NDArray[np.bool_]:
+    """Pictures drawn side by side, as [picture, row, column]."""
+    rows = [[[mark == "#" for mark in word] for word in line.split()] for line in art.strip().splitlines()]
+    return np.array(rows).swapaxes(0, 1)
+
+
+def _pack(pictures: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """Each picture as two words of five rows, a byte a row, so that comparing takes a few instructions."""
+    halves = pictures.reshape(-1, 2, 40).astype(np.int64)
+    return (halves << np.arange(40)).sum(axis=2)
+
+
+# Her mouth wide, half open and shut: facing up, then right. Down and left are those turned round.
+_UP, _RIGHT = _sheet("""
+    ........ ........ ...###.. .#.###.. .#.###.. .#.###..
+    ........ ..#...#. ..#####. #.###... #.#####. #.#####.
+    .#.....# .##...## .####### .##.#... .##.###. .##.####
+    .##...## .##...## .####### .###.... .####... .#######
+    .##...## .###.### .####### .##..... .##..... .#######
+    .###.### .###.### .####### .##..... .##..... .#######
+    .#.#.### .#.#.### .#.##### .###.... .####... .#######
+    .###.### .###.### .####### .####... .######. .#######
+    #.#####. #.#####. #.#####. ..###... ..#####. ..#####.
+    .#.###.. .#.###.. .#.###.. ...###.. ...###.. ...###..
+""").reshape(2, 3, SPRITE_HEIGHT, SPRITE_WIDTH)
+MOUTHS = 3
+PACMAN_SHAPES = _pack(np.array([_UP, _RIGHT, _UP[:, ::-1, ::-1], _RIGHT[:, :, ::-1]]))  # heading, then mouth
+
+# A ghost's two poses, its eyes alone, and its two poses when blue.
+_GHOSTS = _pack(
+    _sheet("""
+    ..####.. ..####.. ........ ..####.. ..####..
+    .######. .######. .#....#. .######. .######.
+    ##..#..# #..#..## #.#..#.# ##.##.## ##.##.##
+    ##.##.## ##.##.## #.#..#.# ##..#..# #..#..##
+    ##..#..# #..#..## #.#..#.# ######## ########
+    ######## ######## .#....#. ######## ########
+    ######## ######## ........ ##.##.## ##.##.##
+    ######## ######## ........ #.#..#.# #.#..#.#
+    ######## ######## ........ ######## ########
+    #.#.#.#. .#.#.#.# ........ #.#.#.#. .#.#.#.#
+""")
+)
+EYES = 2
+GHOST_SHAPES, BLUE_SHAPES = _GHOSTS[: EYES + 1], _GHOSTS[EYES + 1 :]
+
+FRUIT_SHAPES = _pack(
+    _sheet("""
+    .##..... ........ ..####.. .##..##. ....##.. .....##. .......#
+    #..##... ........ .######. #.####.# ...#.... ....#... .......#
+    ...#.#.. ..####.. .######. #..##..# .#.#.#.. ...##... .......#
+    ...#..#. .###.##. ######## #..##..# #######. ..####.. ......##
+    ..#..##. .#.####. ######## #.#..#.# #######. ..####.. .....###
+    .#..#### .####.#. #.###### #.#..#.# #######. ..####.. ....####
+    .##.#### .##.###. #.###### .#....#. #.#####. .#.####. ...####.
+    ####.##. ..####.. .#.####. .#....#. #.#####. .#.####. ..#####.
+    ####.... ..##.#.. .######. #.#..#.# .#.###.. .##.###. .#####..
+    .##..... ...##... ..####.. #..##..# ..###... ..####.. ####....
+""")
+)
+
+BLANK = 10  # in place of a leading zero
+DIGIT_SHAPES = _pack(
+    _sheet("""
+    ........ ........ ........ ........ ........ ........ ........ ........ ........ ........ ........
+    ..###... ...##... .#####.. ######.. ##..##.. ######.. .#####.. #######. .#####.. .#####.. ........
+    .##.##.. ..###... ##...##. .....##. ##..##.. ##...... ##...... .....##. ##...##. ##...##. ........
+    ##...##. ...##... .....##. .....##. ##..##.. ##...... ##...... ....##.. ##...##. ##...##. ........
+    ##...##. ...##... ..####.. .#####.. #######. ######.. ######.. ...##... .#####.. .######. ........
+    ##...##. ...##... ###..... .....##. ....##.. .....##. ##...##. ...##... ##...##. .....##. ........
+    .##.##.. ...##... ##...... .....##. ....##.. .....##. ##...##. ..##.... ##...##. .....##. ........
+    ..###... .######. #######. ######.. ....##.. ######.. .#####.. ..##.... .#####.. .#####.. ........
+    ........ ........ ........ ........ ........ ........ ........ ........ ........ ........ ........
+    ........ ........ ........ ........ ........ ........ ........ ........ ........ ........ ........
+""")
+)
+
+
+@inlined
+def count_bits(word: int) -> int:
+    """Of a word of under 63 bits."""
+    word -= word >> 1 & 0x5555555555555555
+    word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333)
+    return (word + (word >> 4) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56 & 63

@@ -1,0 +1,45 @@
+"""Follows the fruit, counting its moves so as to know how far through a leg and a bounce it is."""
+
+from ....game.atari import LEFT_EDGE
+from ....game.kernel import inlined, kernel
+from ....game.maze import Maze
+from ....game.state import Game, Phase
+from ....simulator.atari.fruit import LEG, RIGHT_ENTRY, move_fruit, see_fruit
+from .art import SPRITE_HEIGHT
+from .belief import FEAST, Belief
+from .observation import Observation
+
+# Frames unseen. On her rows the fruit takes turns with her, so with frame skip it may be missed for long.
+GONE, GONE_BESIDE_HER = 12, 120
+
+
+@inlined
+def fruit_moves(game: Game) -> bool:
+    """Whether it did so in the frame just played."""
+    return game.fruit.present and game.phase == Phase.PLAY and game.clock & 3 == 0
+
+
+@kernel
+def follow_fruit(belief: Belief, maze: Maze, seen: Observation, frames: int) -> None:
+    game, sprite, moves = belief.game, seen.fruit, int(belief.fruit_moves)
+    fruit = game.fruit
+    if not sprite.seen or belief.gain >= FEAST:  # just eaten, it is still drawn for a frame
+        belief.fruitless = belief.fruitless + frames if fruit.present else 0
+        beside_her = frames > 1 and abs(fruit.y - game.pacman.y) <= 2 * SPRITE_HEIGHT
+        fruit.present &= belief.fruitless <= (GONE_BESIDE_HER if beside_her else GONE)
+        return
+    belief.fruitless = belief.fruit_moves = 0
+    if not fruit.present:
+        see_fruit(fruit, maze, sprite.x, max(sprite.y, 0))
+        fruit.bounce, moves = 1, min(abs(sprite.x - LEFT_EDGE), abs(sprite.x - RIGHT_ENTRY))
+    legs, stride = divmod(fruit.stride + moves - 1, LEG)
+    fruit.legs, fruit.stride, fruit.bounce = min(fruit.legs + legs, 100), stride + 1, fruit.bounce + moves & 7
+    if moves:
+        see_fruit(fruit, maze, sprite.x, max(sprite.y, 0))
+
+
+@kernel
+def catch_up_fruit(game: Game, maze: Maze, moves: int) -> None:
+    for _ in range(moves):
+        if game.fruit.present:
+            move_fruit(game.fruit, maze)

@@ -1,0 +1,110 @@
+"""Which ghost each sprite is, and whether it is edible, and for how long."""
+
+from ....game.kernel import kernel
+from ....game.maze import Maze
+from ....game.record import Array
+from ....game.state import Game, has_dot, take_dot
+from ....game.world import GHOST_COUNT
+from ....simulator.atari.ghosts import frighten
+from ....simulator.atari.rules import blue_ticks_of_level
+from .art import EYES
+from .belief import Belief, gap
+from .observation import Observation
+from .plans import expect_scatter
+from .trails import restart_trail, see_ghost
+
+FLASH_TICKS = 14  # below this, blue ghosts are white for two ticks in four
+PILL_REACH = 16  # pixels
+NOT_EDIBLE = 6  # pixels' worth of doubt that a blue sprite is a ghost that wasn't thought to be blue
+
+
+@kernel
+def see_ghosts(belief: Belief, maze: Maze, seen: Observation) -> None:
+    game = belief.game
+    named = 0
+    for index in range(game.ghost_count):
+        sprite = seen.ghosts[index]
+        if sprite.seen:
+            _settle_name(belief, index, sprite.x, sprite.y)
+            game.ghosts[index].edible = belief.trails[index].nameless = False
+            see_ghost(belief, maze, index, sprite.x, sprite.y, sprite.shape == EYES)
+            named |= 1 << index
+    if seen.blues[0].seen:
+        if game.blue_ticks == 0:
+            see_pill_eaten(belief, maze)
+        _see_blue_time(game, seen.flashing)
+        _see_blues(belief, maze, seen, named)
+
+
+@kernel
+def _settle_name(belief: Belief, index: int, x: int, y: int) -> None:
+    """A ghost shows its colour again. If another was thought to be there, the two were mixed up while blue."""
+    ghosts, trails = belief.game.ghosts, belief.trails
+    if not trails[index].nameless:
+        return
+    nearest, least = index, gap(ghosts[index].x, ghosts[index].y, x, y) - 2
+    for other in range(belief.game.ghost_count):
+        distance = gap(ghosts[other].x, ghosts[other].y, x, y)
+        if trails[other].nameless and distance < least:
+            nearest, least = other, distance
+    _swap(ghosts, index, nearest)
+    _swap(trails, index, nearest)
+
+
+@kernel
+def _swap(records: Array, one: int, other: int) -> None:
+    saved = records.copy()
+    records[one], records[other] = saved[other], saved[one]
+
+
+@kernel
+def _see_blues(belief: Belief, maze: Maze, seen: Observation, taken: int) -> None:
+    """Pair blue sprites with ghosts, the closest pair first."""
+    game = belief.game
+    paired = 0
+    for _ in range(GHOST_COUNT):
+        best_blue = best = -1
+        least = 1 << 16
+        for blue in range(GHOST_COUNT):
+            sprite = seen.blues[blue]
+            for index in range(game.ghost_count):
+                if sprite.seen and not paired >> blue & 1 and not taken >> index & 1:
+                    ghost = game.ghosts[index]
+                    cost = gap(ghost.x, ghost.y, sprite.x, sprite.y) + (0 if ghost.edible else NOT_EDIBLE)
+                    if cost < least:
+                        best_blue, best, least = blue, index, cost
+        if best < 0:
+            return
+        paired, taken = paired | 1 << best_blue, taken | 1 << best
+        sprite = seen.blues[best_blue]
+        game.ghosts[best].edible = belief.trails[best].nameless = True
+        see_ghost(belief, maze, best, sprite.x, sprite.y, False)
+
+
+@kernel
+def _see_blue_time(game: Game, flashing: bool) -> None:
+    if game.blue_ticks == 0:
+        game.blue_ticks = 1 if flashing else FLASH_TICKS
+    ticks = game.blue_ticks
+    if flashing and ticks >= FLASH_TICKS:
+        game.blue_ticks = FLASH_TICKS - 1
+    elif ticks < FLASH_TICKS and flashing != (ticks & 2 == 0):
+        game.blue_ticks += 1 if ticks & 1 else -1
+
+
+@kernel
+def see_pill_eaten(belief: Belief, maze: Maze) -> None:
+    """She ate a pill, by the look of things. If one is still believed to be near her, the rules missed it."""
+    game = belief.game
+    for index in range(maze.pill_count):
+        pill = maze.pills[index]
+        if (
+            has_dot(game, pill)
+            and gap(maze.cell_x[pill], maze.cell_y[pill], game.pacman.x, game.pacman.y) <= PILL_REACH
+        ):
+            take_dot(game, pill)
+            game.blue_ticks, game.ghosts_eaten = blue_ticks_of_level(game.level), GHOST_COUNT - game.ghost_count
+            frighten(game)
+            for ghost in range(GHOST_COUNT):
+                restart_trail(belief.trails[ghost], game.ghosts[ghost])
+                expect_scatter(belief.trails[ghost])

@@ -1,0 +1,104 @@
+"""Reads what is below the maze: the score, the spare lives, and the level's fruit or the mode's bears."""
+
+from ....game.kernel import kernel
+from ....game.record import Array
+from ....game.world import GHOST_COUNT
+from .art import BLACK, BLANK, DIGIT_SHAPES, FRUIT_INKS, FRUIT_SHAPES, SPRITE_HEIGHT, SPRITE_WIDTH, count_bits
+from .observation import UNKNOWN, Observation
+
+SCORE_TOP, UNITS_LEFT, DIGITS = 186, 95, 6
+ICON_TOP, FRUIT_LEFT = 173, 126
+LIFE_LEFTS, BEAR_LEFTS = (12, 28, 44), (138, 123, 108)
+ICON_PIXELS = 16  # an icon has more than this many, however blurred
+DIGIT_FAULTS, FRUIT_FAULTS = 12, 20  # wrong pixels that still pass
+
+
+@kernel
+def read_panel(seen: Observation, inks: Array) -> None:
+    seen.score = _read_score(inks)
+    seen.spare_lives = _count_icons(inks, LIFE_LEFTS)
+    bears = _count_icons(inks, BEAR_LEFTS)
+    seen.fruit_kind = UNKNOWN if bears else _read_fruit(inks)
+    seen.ghost_count = bears if bears else UNKNOWN if seen.fruit_kind == UNKNOWN else GHOST_COUNT
+
+
+@kernel
+def _picture(inks: Array, left: int, top: int) -> tuple[int, int]:
+    """All that isn't black in a sprite's box, packed as the shapes are."""
+    upper = lower = 0
+    for row in range(SPRITE_HEIGHT // 2):
+        for column in range(SPRITE_WIDTH):
+            upper |= int(inks[top + row, left + column] != BLACK) << 8 * row + column
+            lower |= int(inks[top + row + SPRITE_HEIGHT // 2, left + column] != BLACK) << 8 * row + column
+    return upper, lower
+
+
+@kernel
+def _likest(inks: Array, left: int, top: int, shapes: Array) -> tuple[int, int]:
+    """The shape most like a box, and its count of wrong pixels."""
+    upper, lower = _picture(inks, left, top)
+    best, least = 0, SPRITE_WIDTH * SPRITE_HEIGHT
+    for shape in range(len(shapes)):
+        faults = count_bits(upper ^ shapes[shape, 0]) + count_bits(lower ^ shapes[shape, 1])
+        if faults < least:
+            best, least = shape, faults
+    return best, least
+
+
+@kernel
+def _align(inks: Array, left: int, top: int, shapes: Array) -> tuple[int, int]:
+    """The corner, within a pixel of the usual one, where one of `shapes` fits best."""
+    best_x = best_y = 0
+    least = SPRITE_WIDTH * SPRITE_HEIGHT
+    for dy in (0, -1, 1):
+        for dx in (0, -1, 1):
+            _, faults = _likest(inks, left + dx, top + dy, shapes)
+            if faults == 0:
+                return left + dx, top + dy
+            if faults < least:
+                best_x, best_y, least = dx, dy, faults
+    return left + best_x, top + best_y
+
+
+@kernel
+def _read_score(inks: Array) -> int:
+    left, top = _align(inks, UNITS_LEFT, SCORE_TOP, DIGIT_SHAPES[:1])  # the units are always 0
+    score = 0
+    for place in range(DIGITS - 1, -1, -1):
+        digit, faults = _likest(inks, left - SPRITE_WIDTH * place, top, DIGIT_SHAPES)
+        if faults > DIGIT_FAULTS or (digit == BLANK and (score or place == 0)):
+            return UNKNOWN
+        if place:
+            score = 10 * (score + digit % BLANK)
+    return score
+
+
+@kernel
+def _read_fruit(inks: Array) -> int:
+    left, top = _align(inks, FRUIT_LEFT, ICON_TOP, FRUIT_SHAPES)
+    best, least = UNKNOWN, FRUIT_FAULTS
+    box = inks[top : top + SPRITE_HEIGHT, left : left + SPRITE_WIDTH]
+    for kind in range(len(FRUIT_SHAPES)):
+        faults = _likest(inks, left, top, FRUIT_SHAPES[kind : kind + 1])[1]
+        if faults < least and _holds(box, FRUIT_INKS[kind]):
+            best, least = kind, faults
+    return best
+
+
+@kernel
+def _holds(box: Array, ink: int) -> bool:
+    for found in box.flat:
+        if found == ink:
+            return True
+    return False
+
+
+@kernel
+def _count_icons(inks: Array, lefts: tuple[int, int, int]) -> int:
+    count = 0
+    for left in lefts:
+        upper, lower = _picture(inks, left, ICON_TOP)
+        if count_bits(upper) + count_bits(lower) <= ICON_PIXELS:
+            break
+        count += 1
+    return count

@@ -1,0 +1,144 @@
+"""What a ghost has in mind. Given its plan its turns are fixed, so each turn seen shifts the odds on the plans."""
+
+import numpy as np
+
+from ....game.kernel import inlined, kernel
+from ....game.maze import Maze
+from ....game.record import Array
+from ....game.state import Ghost, Mode, is_roaming
+from ....game.world import GHOST_COUNT
+from ....simulator.atari.steering import CORNER_X, CORNER_Y, choose_turn
+from .belief import CORNERS, PLANS, WANDERS, Belief, Trail
+
+WANDER, CHASE = CORNERS, PLANS - 1  # indices into the odds; WANDER + n has n cells to go
+AS_BEFORE, CALLED_OFF = range(2)
+SCATTERED = np.array([1 / CORNERS] * CORNERS + [0.0] * (WANDERS + 1))
+ANYTHING = np.array([0.4 / CORNERS] * CORNERS + [0.2 / WANDERS] * WANDERS + [0.4])
+CERTAIN = 0.98
+MISREAD = 0.01  # the chance of a turn against the plan: her place at that moment may have been misjudged
+FORGET = 0.001  # of the odds, at each cell
+WANDER_SAMPLES = 24
+DOUBT = 0.04  # the least chance of a plan that is still reported
+CALL_OFF = np.array([1 / 32, 1 / 128, 1 / 256, 1 / 256])  # a frame, by maze, once all four are chasing
+UNSEEN_CHASING = 0.6  # the chance for a ghost that the mode leaves out
+
+
+@inlined
+def expect_scatter(trail: Trail) -> None:
+    for plan in range(PLANS):
+        trail.odds[AS_BEFORE, plan] = trail.odds[CALLED_OFF, plan] = SCATTERED[plan]
+
+
+@inlined
+def expect_anything(trail: Trail) -> None:
+    for plan in range(PLANS):
+        trail.odds[AS_BEFORE, plan] = trail.odds[CALLED_OFF, plan] = ANYTHING[plan]
+
+
+@kernel
+def see_turn(belief: Belief, maze: Maze, trail: Trail, heading: int) -> None:
+    """The ghost, at the thinking cell where its trail ends, left by `heading`."""
+    chances = _chances_of_turn(belief, maze, trail, heading)
+    as_before = (1 - belief.called_off) * _weigh(trail.odds[AS_BEFORE], chances, trail)
+    called_off = belief.called_off * _weigh(trail.odds[CALLED_OFF], chances, trail)
+    belief.called_off, trail.turned = called_off / (as_before + called_off), False
+
+
+@inlined
+def _chances_of_turn(belief: Belief, maze: Maze, trail: Trail, heading: int) -> Array:
+    """Under each plan, by asking the rules."""
+    belief.trial = belief.game
+    trial, chances = belief.trial, np.zeros(PLANS)
+    if trail.turned:
+        trial.pacman.x, trial.pacman.y, trial.clock = trail.pacman_x, trail.pacman_y, trail.clock
+    ghost = trial.ghosts[0]
+    ghost.x, ghost.y, ghost.heading = trail.x, trail.y, trail.heading
+    for plan in range(PLANS):
+        if WANDER < plan < CHASE:
+            chances[plan] = chances[WANDER]
+            continue
+        _adopt(ghost, plan)
+        tries = WANDER_SAMPLES if plan == WANDER else 1
+        for _ in range(tries):
+            chances[plan] += (choose_turn(trial, maze, ghost) == heading) / tries
+        chances[plan] = max(chances[plan], 1 / WANDER_SAMPLES if plan == WANDER else MISREAD)
+    return chances
+
+
+@kernel
+def _weigh(odds: Array, chances: Array, trail: Trail) -> float:
+    """Update the odds by a turn and carry them past its cell. Returns how likely that turn was."""
+    total = 0.0
+    for plan in range(PLANS):
+        odds[plan] *= chances[plan]
+        total += odds[plan]
+    odds[CHASE] += odds[WANDER]
+    for plan in range(WANDER, CHASE):
+        odds[plan] = odds[plan + 1] if plan + 1 < CHASE else 0.0
+    for corner in range(CORNERS):
+        if trail.x == CORNER_X[corner] and trail.y == CORNER_Y[corner]:
+            for plan in range(WANDER, CHASE):
+                odds[plan] += odds[corner] / WANDERS
+            odds[corner] = 0.0
+    for plan in range(PLANS):
+        odds[plan] = (1 - FORGET) * odds[plan] / total + FORGET * ANYTHING[plan]
+    return total
+
+
+@kernel
+def expect_call_off(belief: Belief, frames: int) -> None:
+    """Allow for the chase's being called off in these frames. That is one event, so one ghost's turn tells of all."""
+    game = belief.game
+    if belief.called_off > CERTAIN:
+        for trail in belief.trails:
+            for plan in range(PLANS):
+                trail.odds[AS_BEFORE, plan] = _chance(belief, trail, plan)
+        belief.called_off = 0.0
+    chance = (1 - belief.called_off) * (1 - (1 - CALL_OFF[game.maze]) ** frames)
+    for index in range(GHOST_COUNT):
+        if index >= game.ghost_count:
+            chance *= UNSEEN_CHASING
+        else:
+            chance *= belief.trails[index].odds[AS_BEFORE, CHASE] if is_roaming(game.ghosts[index]) else 0.0
+    if chance > 0:
+        belief.called_off += chance
+        for trail in belief.trails:
+            odds = trail.odds[CALLED_OFF]
+            for plan in range(PLANS):
+                odds[plan] += (SCATTERED[plan] - odds[plan]) * chance / belief.called_off
+
+
+@inlined
+def _chance(belief: Belief, trail: Trail, plan: int) -> float:
+    return (1 - belief.called_off) * trail.odds[AS_BEFORE, plan] + belief.called_off * trail.odds[CALLED_OFF, plan]
+
+
+@kernel
+def adopt_likeliest(belief: Belief, index: int) -> None:
+    ghost, odds = belief.game.ghosts[index], np.empty(PLANS)
+    for plan in range(PLANS):
+        odds[plan] = _chance(belief, belief.trails[index], plan)
+    wandering, wander = 0.0, WANDER
+    for plan in range(WANDER, CHASE):
+        wandering += odds[plan]
+        if odds[plan] > odds[wander]:
+            wander = plan
+    best, best_bit, most, possible = CHASE, 0, 0.0, 0
+    for bit in range(CORNERS + 2):
+        plan = bit if bit < CORNERS else wander if bit == CORNERS else CHASE
+        chance = wandering if bit == CORNERS else odds[plan]
+        possible |= int(chance >= DOUBT) << bit
+        if chance > most:
+            best, best_bit, most = plan, bit, chance
+    _adopt(ghost, best)
+    ghost.doubt = possible & ~(1 << best_bit)
+
+
+@inlined
+def _adopt(ghost: Ghost, plan: int) -> None:
+    if plan < CORNERS:
+        ghost.mode, ghost.corner, ghost.count = Mode.SCATTER, plan, 0
+    elif plan < CHASE:
+        ghost.mode, ghost.corner, ghost.count = Mode.WANDER, 0, plan - WANDER
+    else:
+        ghost.mode, ghost.corner, ghost.count = Mode.CHASE, 0, 0

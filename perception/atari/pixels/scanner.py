@@ -1,0 +1,156 @@
+"""From a frame to an `Observation`.
+
+The 2600 draws walls and dots in tiles four pixels wide, and these are two high. OpenCV shrinks the frame to
+one value a tile, which tells both the maze and its dots.
+"""
+
+from functools import cache
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from ....game.atari import WIDTH, atari_world
+from ....game.kernel import inlined, kernel
+from ....game.maze import Maze
+from ....game.record import Array, Records
+from ....game.world import GHOST_COUNT, MAZE_COUNT, World
+from ..palette import PALETTE
+from . import art
+from .art import MAZE_BOTTOM, SPRITE_HEIGHT, SPRITE_LEFT, SPRITE_TOP, SPRITE_WIDTH
+from .observation import EMPTY, LIT, UNKNOWN, Observation, Sighting
+from .panel import read_panel
+from .sprites import find_sprites
+
+Picture = NDArray[np.uint8]
+
+TILE_ROWS = slice(1, 171)
+TILES = (40, 85)  # across and down
+WALL, OTHER = 255, 96  # the shades of inks; the background's is 0
+LIT_FROM, EMPTY_UP_TO = 120, 50
+# The mean error over a maze's tiles. Two different mazes are over 50 apart, and a plain colour over 100.
+SURE_ERROR, MAX_ERROR = 15, 35
+DOT_LEFT, DOT_TOP = -10, 5  # from a cell's place in RAM to its dot's corner
+PEN_INSIDE = np.s_[68:91, 70:90]
+
+
+class MazeMasks(NamedTuple):
+    """One maze, as pictures."""
+
+    tiles: Picture
+    fixed: Picture  # the tiles that are always wall or always corridor
+    fixed_count: int
+    lanes: Picture  # the pixels that only a sprite can colour, even in a blurred frame
+
+
+class Scanner:
+    def __init__(self) -> None:
+        self._seen = Observation.zeros()
+        self._inks = np.empty(art.FRAME_SHAPE[:2], np.uint8)
+        self._shades = np.empty(art.FRAME_SHAPE[:2], np.uint8)
+        self._masks = [_masks_of(maze) for maze in range(MAZE_COUNT)]
+        self._last_maze = 0
+        self.maze = UNKNOWN  # in the last frame
+
+    def scan(self, frame: Picture) -> Records[Observation]:
+        """What an RGB frame shows, in a record that the next call overwrites."""
+        _look_up(self._inks, self._shades, cv2.cvtColor(frame, cv2.COLOR_RGB2BGR565).view("<u2"), _ink_table())
+        tiles = _shrink(self._shades)
+        self.maze = self._identify(tiles)
+        _observe(self._seen, atari_world(), self.maze, self._inks, tiles, self._masks[self._last_maze].lanes)
+        return self._seen
+
+    def _identify(self, tiles: Picture) -> int:
+        def error(maze: int) -> float:
+            masks = self._masks[maze]
+            return cv2.norm(tiles, masks.tiles, cv2.NORM_L1, masks.fixed) / masks.fixed_count
+
+        if error(self._last_maze) > SURE_ERROR:
+            least, maze = min((error(maze), maze) for maze in range(MAZE_COUNT))
+            if least > MAX_ERROR:
+                return UNKNOWN
+            self._last_maze = maze
+        return self._last_maze
+
+
+def _shrink(picture: Picture) -> Picture:
+    """Linear, it reads only the middle of each tile, which blur reaches last."""
+    return np.asarray(cv2.resize(picture[TILE_ROWS], TILES, interpolation=cv2.INTER_LINEAR), np.uint8)
+
+
+@cache
+def _ink_table() -> NDArray[np.uint16]:
+    """For each 16-bit colour, the nearest ink in the low byte and its shade in the high one."""
+    codes = np.arange(1 << 16, dtype="<u2").view(np.uint8).reshape(-1, 1, 2)
+    colours = cv2.cvtColor(codes, cv2.COLOR_BGR5652RGB).reshape(-1, 3) + np.array([4.0, 2.0, 4.0])
+    palette = np.array(PALETTE, float)
+    inks = np.argmin((palette**2).sum(axis=1) - 2 * colours @ palette.T, axis=1)
+    shades = np.full(len(PALETTE), OTHER)
+    shades[[*art.WALL_INKS, art.WHITE]], shades[art.BACKGROUND] = WALL, 0
+    return (inks | shades[inks] << 8).astype(np.uint16)
+
+
+@cache
+def _masks_of(index: int) -> MazeMasks:
+    maze = atari_world()[0].mazes[index]
+    corridors, dots = np.zeros((2, *art.FRAME_SHAPE[:2]), np.uint8)
+    for y, x in np.argwhere(maze.exits).tolist():
+        top, left = y + SPRITE_TOP, x + SPRITE_LEFT
+        corridors[top : top + SPRITE_HEIGHT, left : left + SPRITE_WIDTH] = WALL
+    corridors[PEN_INSIDE] = WALL
+    for cell in range(maze.cell_count):
+        top, left = maze.cell_y[cell] + DOT_TOP, maze.cell_x[cell] + DOT_LEFT
+        above, below = (5, 4) if maze.is_pill[cell] else (1, 3)
+        dots[top - above : top + below, left - 1 : left + 5] = WALL
+    lanes = corridors & ~dots
+    walls = ~np.asarray(cv2.dilate(corridors, np.ones((5, 7), np.uint8)), np.uint8)
+    tiles = _shrink(walls)
+    fixed = ((tiles == WALL) | (_shrink(lanes) == WALL)).astype(np.uint8)
+    return MazeMasks(tiles, fixed, int(fixed.sum()), lanes)
+
+
+@kernel
+def _look_up(inks: Array, shades: Array, colours: Array, table: Array) -> None:
+    for y in range(len(inks)):
+        for x in range(WIDTH):
+            entry = table[colours[y, x, 0]]
+            inks[y, x], shades[y, x] = entry & 255, entry >> 8
+
+
+@kernel
+def _observe(
+    observations: Records[Observation], worlds: Records[World], maze: int, inks: Array, tiles: Array, lanes: Array
+) -> None:
+    seen = observations[0]
+    seen.maze = maze
+    if maze == UNKNOWN:
+        return
+    white = 0
+    for x in range(WIDTH):
+        white += inks[MAZE_BOTTOM - 2, x] == art.WHITE
+    seen.white_walls = white > WIDTH // 2
+    read_panel(seen, inks)
+    find_sprites(seen, inks, lanes)
+    _read_cells(seen, worlds[0].mazes[maze], tiles)
+
+
+@kernel
+def _read_cells(seen: Observation, maze: Maze, tiles: Array) -> None:
+    seen.lit_count = 0
+    for cell in range(maze.cell_count):
+        x, y = maze.cell_x[cell], maze.cell_y[cell]
+        shade = tiles[(y + DOT_TOP) // 2 - maze.is_pill[cell], (x + DOT_LEFT) // 4]
+        covered = _covers(seen.pacman, x, y) or _covers(seen.fruit, x, y)
+        for index in range(GHOST_COUNT):
+            covered = covered or _covers(seen.blues[index], x, y)
+        if covered or EMPTY_UP_TO < shade < LIT_FROM:
+            seen.cells[cell] = UNKNOWN
+        else:
+            seen.cells[cell] = LIT if shade >= LIT_FROM else EMPTY
+            seen.lit_count += shade >= LIT_FROM
+
+
+@inlined
+def _covers(sprite: Sighting, x: int, y: int) -> bool:
+    return sprite.seen and abs(sprite.x - x) <= 4 and abs(sprite.y - y) <= 5

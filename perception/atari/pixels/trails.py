@@ -1,0 +1,177 @@
+"""Puts a ghost where it was seen, and retraces how it got there: that gives its heading and its turns."""
+
+from ....game.atari import COLUMNS
+from ....game.direction import DOWN, LEFT, RIGHT, UP, allows, opposite, step_x, step_y
+from ....game.kernel import inlined, kernel
+from ....game.maze import MAX_PIXELS, NEVER, Maze, onward_exits
+from ....game.state import Game, Ghost, Mode, is_eyes, is_roaming
+from ....game.world import GHOST_COUNT
+from ....simulator.atari.ghosts import (
+    PEN_BOTTOM,
+    PEN_LEFT,
+    PEN_RIGHT,
+    PEN_TOP,
+    THINKING_COLUMN,
+    THINKING_ROW,
+    lap_heading,
+)
+from ....simulator.atari.pacman import through_tunnel
+from ....simulator.atari.steering import DOOR_X, DOOR_Y
+from .belief import Belief, Trail, gap
+from .plans import adopt_likeliest, expect_anything, expect_scatter, see_turn
+
+SNAP = 2  # pixels by which a sprite may be seen off its track
+DETOUR = 8  # how much longer than the straight way a retraced one may be
+
+
+@inlined
+def _in_pen(x: int, y: int) -> bool:
+    """On the lap round the pen, or on the way between that and the door."""
+    if PEN_LEFT <= x <= PEN_RIGHT and PEN_TOP <= y <= PEN_BOTTOM:
+        return x == PEN_LEFT or x == PEN_RIGHT or y == PEN_TOP or y == PEN_BOTTOM
+    return x == DOOR_X and DOOR_Y < y < PEN_TOP
+
+
+@kernel
+def snap(maze: Maze, x: int, y: int, near_x: int, near_y: int, pen: bool) -> tuple[int, int]:
+    """The closest place that an actor can be, with ties going to those nearer another; x is 0 if there is none."""
+    best_x = best_y = 0
+    least = NEVER
+    for other_y in range(max(y - SNAP, 0), y + SNAP + 1):
+        for unwrapped in range(x - SNAP, x + SNAP + 1):
+            other_x = through_tunnel(unwrapped)
+            if maze.exits[other_y, other_x] or (pen and _in_pen(other_x, other_y)):
+                cost = MAX_PIXELS * gap(x, y, other_x, other_y) + gap(near_x, near_y, other_x, other_y)
+                if cost < least:
+                    best_x, best_y, least = other_x, other_y, cost
+    return best_x, best_y
+
+
+@inlined
+def restart_trail(trail: Trail, ghost: Ghost) -> None:
+    trail.x, trail.y, trail.heading, trail.age, trail.turned = ghost.x, ghost.y, ghost.heading, 0, False
+
+
+@inlined
+def _thinks_at(x: int, y: int) -> bool:
+    return THINKING_COLUMN[x] and THINKING_ROW[y]
+
+
+@kernel
+def note_frame(belief: Belief, before: Game) -> None:
+    """Keep the trails in step with a frame that the rules have just played."""
+    game = belief.game
+    for index in range(GHOST_COUNT):
+        ghost, was, trail = game.ghosts[index], before.ghosts[index], belief.trails[index]
+        trail.age += 1
+        if not is_roaming(ghost):
+            continue
+        moved = ghost.x != was.x or ghost.y != was.y
+        if not moved and ghost.heading != was.heading:  # only a pill does that
+            restart_trail(trail, ghost)
+            expect_scatter(trail)
+        elif moved and not trail.turned:
+            last_x, last_y = ghost.x - step_x(ghost.heading), ghost.y - step_y(ghost.heading)
+            trail.turned = _thinks_at(was.x, was.y) or _thinks_at(last_x, last_y)
+            trail.pacman_x, trail.pacman_y, trail.clock = game.pacman.x, game.pacman.y, game.clock
+
+
+@kernel
+def see_ghost(belief: Belief, maze: Maze, index: int, x: int, y: int, eyes: bool) -> None:
+    ghost, trail = belief.game.ghosts[index], belief.trails[index]
+    x, y = snap(maze, x, y, ghost.x, ghost.y, True)
+    if x == 0:
+        return
+    foreseen = x == ghost.x and y == ghost.y
+    ghost.x, ghost.y = x, y
+    if _in_pen(x, y):
+        _place_in_pen(ghost, eyes, foreseen)
+        restart_trail(trail, ghost)
+        expect_scatter(trail)
+        return
+    if not foreseen and x < COLUMNS[0]:
+        ghost.wading = not ghost.wading
+    if _in_pen(trail.x, trail.y):
+        trail.x, trail.y, trail.heading = DOOR_X, DOOR_Y, UP
+    # A step back of one pixel is more likely a blurred frame than a ghost turning round.
+    if x != trail.x - step_x(trail.heading) or y != trail.y - step_y(trail.heading):
+        _move_trail(belief, maze, trail, x, y)
+    ghost.heading = trail.heading
+    if eyes:
+        ghost.mode, ghost.corner, ghost.count, ghost.doubt = Mode.EYES, 0, 0, 0
+    else:
+        adopt_likeliest(belief, index)
+
+
+@inlined
+def _place_in_pen(ghost: Ghost, eyes: bool, foreseen: bool) -> None:
+    x, y = ghost.x, ghost.y
+    ghost.corner = ghost.doubt = 0
+    if x == DOOR_X and y <= PEN_TOP and eyes:
+        ghost.count = ghost.count if ghost.mode == Mode.ENTERING else 1  # most come to the door from the side
+        ghost.mode, ghost.heading = Mode.ENTERING, DOWN
+    elif y < PEN_TOP:
+        ghost.mode, ghost.heading, ghost.count = Mode.LEAVING, UP, 0
+    else:
+        if ghost.mode != Mode.PEN:
+            ghost.count = 2 if is_eyes(ghost) else 1 if ghost.mode == Mode.LEAVING else 0
+        elif not foreseen:
+            ghost.count ^= 1  # its speed tells whether the laps left are odd or even
+        ghost.mode, ghost.heading = Mode.PEN, lap_heading(x, y)
+
+
+@inlined
+def _move_trail(belief: Belief, maze: Maze, trail: Trail, x: int, y: int) -> None:
+    from_x, from_y, from_heading = trail.x, trail.y, trail.heading
+    distance = gap(from_x, from_y, x, y)
+    # No ghost makes over a pixel a frame. The first walk only checks the way; the second learns from its turns.
+    found = distance <= trail.age + DETOUR
+    for learning in (False, True):
+        trail.x, trail.y, trail.heading = from_x, from_y, from_heading
+        found = found and _walk(belief, maze, trail, x, y, learning)
+    if not found:
+        trail.x, trail.y, trail.heading = x, y, _arrival(maze, from_x, from_y, x, y)
+        if distance > DETOUR:
+            expect_anything(trail)
+    trail.age, trail.turned = 0, False
+
+
+@kernel
+def _walk(belief: Belief, maze: Maze, trail: Trail, x: int, y: int, learning: bool) -> bool:
+    """Take the trail to a place by the shortest way that doesn't turn back, if that is no great detour."""
+    for _ in range(gap(trail.x, trail.y, x, y) + DETOUR):
+        if (trail.x == x and trail.y == y) or not maze.exits[trail.y, trail.x]:
+            break
+        heading = _way_to(maze, trail, x, y)
+        if learning and _thinks_at(trail.x, trail.y):
+            see_turn(belief, maze, trail, heading)
+        trail.x, trail.y = through_tunnel(trail.x + step_x(heading)), trail.y + step_y(heading)
+        trail.heading = heading
+    return trail.x == x and trail.y == y
+
+
+@kernel
+def _way_to(maze: Maze, trail: Trail, x: int, y: int) -> int:
+    exits = onward_exits(maze.exits[trail.y, trail.x], trail.heading)
+    cell, goal = maze.cell_at[trail.y, trail.x], maze.cell_at[y, x]
+    best, least = UP, 2 * NEVER
+    for heading in range(4):
+        if allows(exits, heading):
+            if cell == goal:
+                cost = float(gap(trail.x + step_x(heading), trail.y + step_y(heading), x, y))
+            else:
+                cost = maze.edge_frames[cell, heading] + maze.travel[maze.neighbour[cell, heading], goal]
+            if cost < least:
+                best, least = heading, cost
+    return best
+
+
+@kernel
+def _arrival(maze: Maze, from_x: int, from_y: int, x: int, y: int) -> int:
+    """The heading by which one who came from a place most likely reached another."""
+    best, least = LEFT, 2 * MAX_PIXELS
+    for heading in (UP, RIGHT, DOWN, LEFT):
+        distance = gap(from_x, from_y, x - step_x(heading), y - step_y(heading))
+        if allows(maze.exits[y, x], opposite(heading)) and distance < least:
+            best, least = heading, distance
+    return best

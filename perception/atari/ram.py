@@ -1,0 +1,181 @@
+"""Reads a game from the ROM's 128 bytes of RAM. Every address that wakka knows is named here."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...game.atari import ROWS, atari_world
+from ...game.direction import DOWN, UP
+from ...game.game_state import GameState
+from ...game.kernel import inlined, kernel
+from ...game.maze import DOT_WORDS, MAX_PIXELS, Maze
+from ...game.points import FRUIT_POINTS
+from ...game.record import Array, Records
+from ...game.state import Fruit, Game, Ghost, Mode, Phase, put_dot
+from ...game.world import GHOST_COUNT, World
+from ...simulator.atari.fruit import LEG, see_fruit
+from ...simulator.atari.ghosts import lap_heading
+from ...simulator.atari.rules import LATE_LEVEL
+
+RAM_SHAPE = (128,)
+
+MAZE = 0
+GHOST_STATE, GHOST_X, GHOST_Y = 1, 6, 12  # four bytes each
+PACMAN_STATE, PACMAN_X, PACMAN_Y = 5, 10, 16
+FRUIT_X, FRUIT_Y = 11, 17
+WADING = 18  # bit 7 for orange, down to bit 4 for red
+LAST_GHOST = 19
+CLOCK = 30
+PHASE = 39
+DOTS = 59  # three bytes a row
+BLUE = 116  # low six bits: ticks left; top two: ghosts eaten, counting those that the mode lacks
+PILLS = 117
+LATE = BOUNCE = 118  # bit 6: past the seventh level; bits 3 to 5: the fruit's bounce
+DOTS_EATEN = 119
+SCORE = 120  # three bytes of BCD, low first
+LIVES = 123  # low nibble: spare lives; high nibble: the fruit's kind
+
+# The phase byte counts ticks up through each pause, to these values.
+OPENING_END, READY_END, EATING_END, LEVEL_CHANGE_END, DYING_END, PLAYING = 34, 50, 54, 72, 83, 255
+
+ROLL_OVER = 1_000_000
+MOST_GAIN = 50_000  # between two readings
+
+
+def _dot_bits() -> NDArray[np.int64]:
+    """For each column's x, its bit in a row's three bytes."""
+    bits = np.full(MAX_PIXELS, -1)
+    bits[[18, 158]] = 6, 4
+    bits[[26, 34, 42, 50, 94, 102, 110, 118]] = 15, 13, 11, 9, 14, 12, 10, 8
+    bits[[58, 66, 74, 82, 126, 134, 142, 150]] = 16, 18, 20, 22, 17, 19, 21, 23
+    return bits
+
+
+DOT_BIT = _dot_bits()
+
+
+class RamReader:
+    shape = RAM_SHAPE
+
+    def __init__(self) -> None:
+        self._state = GameState(Game.zeros(), atari_world())
+
+    def read(self, ram: NDArray[np.uint8]) -> GameState:
+        """The state, in a record that the next call overwrites."""
+        read_ram(self._state.games, self._state.worlds, ram)
+        return self._state
+
+
+@kernel
+def read_ram(games: Records[Game], worlds: Records[World], raw: Array) -> None:
+    """Bring a game up to date. What it held before gives the roll-overs, the level and the fruit's route."""
+    game, ram = games[0], raw.astype(np.int64)
+    maze = worlds[0].mazes[ram[MAZE] & 3]
+    _read_progress(game, ram)
+    _read_phase(game, ram)
+    _read_dots(game, maze, ram)
+    game.clock = ram[CLOCK]
+    game.blue_ticks, game.ghosts_eaten = ram[BLUE] & 63, ram[BLUE] >> 6
+    game.ghost_count = (ram[LAST_GHOST] & 3) + 1
+
+    pacman, state = game.pacman, ram[PACMAN_STATE]
+    pacman.x, pacman.y, pacman.heading = ram[PACMAN_X], ram[PACMAN_Y], state & 3
+    pacman.chewing = (state >> 7) + (state >> 6 & 1)
+    for index in range(GHOST_COUNT):
+        ghost = game.ghosts[index]
+        ghost.x, ghost.y = ram[GHOST_X + index], ram[GHOST_Y + index]
+        ghost.wading = ram[WADING] >> 7 - index & 1 == 1
+        _read_ghost(ghost, ram[GHOST_STATE + index])
+
+    _read_fruit(game.fruit, maze, ram)
+
+
+@inlined
+def _read_fruit(fruit: Fruit, maze: Maze, ram: Array) -> None:
+    fruit.kind = min(ram[LIVES] >> 4, len(FRUIT_POINTS) - 1)
+    bounce = ram[BOUNCE] >> 3 & 7
+    moves, fruit.bounce = bounce - fruit.bounce & 7, bounce
+    if ram[FRUIT_X] == 0:
+        fruit.present = False
+    elif moves or not fruit.present:
+        fruit.stride += moves
+        if fruit.stride > LEG:
+            fruit.stride, fruit.legs = fruit.stride - LEG, fruit.legs + 1
+        see_fruit(fruit, maze, ram[FRUIT_X], ram[FRUIT_Y])
+
+
+@inlined
+def _read_progress(game: Game, ram: Array) -> None:
+    shown = 0
+    for place in range(2, -1, -1):
+        shown = shown * 100 + (ram[SCORE + place] >> 4) * 10 + (ram[SCORE + place] & 15)
+    shown -= shown % 10  # the last digit is the bonus-life flag, and shows as 0
+    maze, late = ram[MAZE] & 3, ram[LATE] & 64 != 0
+    gain = (shown - game.score) % ROLL_OVER
+    game.score = game.score + gain if gain <= MOST_GAIN else shown  # anything else is another game
+
+    # The ROM keeps no count of levels. The fruit tells the early ones; later, each has a new maze.
+    if not late:
+        game.level = (ram[LIVES] >> 4) + 1
+    elif game.level < LATE_LEVEL:
+        game.level = LATE_LEVEL + (maze == 2)
+    elif maze != game.maze:
+        game.level += 1
+    game.maze = maze
+
+
+@inlined
+def _read_phase(game: Game, ram: Array) -> None:
+    count, spare = ram[PHASE], ram[LIVES] & 7
+    game.lives = spare + 1
+    if count < OPENING_END:
+        game.phase, game.wait = Phase.INTRO, OPENING_END - count
+    elif count < READY_END:
+        game.phase, game.wait = Phase.INTRO, READY_END - count
+    elif count < EATING_END:
+        game.phase, game.wait = Phase.EATING, EATING_END - count
+    elif count < LEVEL_CHANGE_END:
+        game.phase, game.wait = Phase.LEVEL_CHANGE, LEVEL_CHANGE_END - count
+    elif count == PLAYING:
+        game.phase, game.wait = Phase.PLAY, 0
+    elif count < DYING_END or spare:
+        game.phase, game.wait = Phase.DYING, max(DYING_END - count, 0)
+    else:
+        game.phase, game.wait, game.lives = Phase.OVER, 0, 0
+
+
+@inlined
+def _read_dots(game: Game, maze: Maze, ram: Array) -> None:
+    game.dots[:] = 0
+    for cell in range(maze.cell_count):
+        x, y = maze.cell_x[cell], maze.cell_y[cell]
+        if maze.is_pill[cell]:
+            there = ram[PILLS] >> 2 + 2 * (x < 88) + (y < 80) & 1
+        else:
+            bit, row = DOT_BIT[x], (y - ROWS[0]) // 12
+            there = bit >= 0 and ram[DOTS + 3 * row + (bit >> 3)] >> (bit & 7) & 1
+        if there:
+            put_dot(game, cell)
+    for word in range(DOT_WORDS):
+        game.dots[word] &= maze.dots[word]
+    game.dots_left = maze.dot_count - ram[DOTS_EATEN]
+
+
+@inlined
+def _read_ghost(ghost: Ghost, state: int) -> None:
+    ghost.edible, ghost.heading = state >= 128, state & 3
+    ghost.corner = ghost.count = 0
+    kind = state >> 4 & 7
+    if kind < 4 and state & 4:
+        ghost.mode, ghost.count = Mode.WANDER, state >> 3 & 7
+    elif kind < 4:
+        ghost.mode, ghost.corner = Mode.SCATTER, kind
+    elif kind == 4:
+        ghost.mode = Mode.EYES
+    elif kind == 5:
+        ghost.mode = Mode.CHASE
+    elif kind == 6:
+        ghost.mode, ghost.count, ghost.heading = Mode.ENTERING, state & 1, DOWN
+    elif state & 8:
+        ghost.mode, ghost.heading = Mode.LEAVING, UP
+    else:
+        ghost.mode, ghost.count, ghost.heading = Mode.PEN, state & 3, lap_heading(ghost.x, ghost.y)
