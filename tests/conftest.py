@@ -41,3 +41,11 @@ def cli(monkeypatch, capsys):
         return exit.value.code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Reference material that is not ours to ship: the arcade's pictures and traces, and other people's frames."""
+    if not os.environ.get("WAKKA_SHARED"):
+        pytest.skip("Set WAKKA_SHARED to the folder that holds arcade/ and cases/.")
+    return Path(os.environ["WAKKA_SHARED"])
