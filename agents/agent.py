@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from ..game.direction import Direction
 from ..game.game_state import GameState, Point
 from ..game.record import Record, Records
-from .parameters import Parameter, complete, declared_in, read_params
+from .parameters import Parameter, complete, declared_in, located_in, read_params
 
 TUNED = Path(__file__).parent / "tuned"
 DIRECTIONS = tuple(Direction)
@@ -53,8 +54,9 @@ class CompiledAgent:
 
     def __init__(self, **params: float) -> None:
         self.minds: Records[Any] = self.mind.zeros()
-        for name, value in complete(self.parameters, params).items():
-            setattr(self.minds[0], name, value)
+        values = complete(self.parameters, params)
+        for path, parameter in located_in(self.mind):
+            setattr(reduce(getattr, path, self.minds[0]), parameter.name, values[parameter.name])
 
     def decide(self, state: GameState) -> Direction:
         return DIRECTIONS[self.kernel(self.minds, state.games, state.worlds)]

@@ -2,8 +2,9 @@
 
 import difflib
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from inspect import get_annotations
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +44,16 @@ def tunable(default: float, low: float, high: float, meaning: str, whole: bool =
 
 
 def declared_in(record: type) -> tuple[Parameter, ...]:
-    return tuple(replace(value, name=name) for name, value in vars(record).items() if isinstance(value, Parameter))
+    return tuple(parameter for _, parameter in located_in(record))
+
+
+def located_in(record: type, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Parameter]]:
+    """Each parameter of a record and of the records within it, with the fields that lead to its own record."""
+    for name, hint in get_annotations(record).items():
+        if isinstance(hint, type):
+            yield from located_in(hint, (*path, name))
+        elif isinstance(value := getattr(record, name, None), Parameter):
+            yield path, replace(value, name=name)
 
 
 def complete(parameters: Sequence[Parameter], given: Mapping[str, object]) -> Params:

@@ -7,12 +7,14 @@ import pytest
 
 from wakka.agents import make_agent
 from wakka.agents.lookahead import Lookahead
+from wakka.agents.lookahead.beam import LIKELY_DICE
 from wakka.game.atari import atari_world
 from wakka.game.direction import DOWN, LEFT, RIGHT
 from wakka.game.state import Mode, Phase
 from wakka.perception.tracker import Tracker
 from wakka.play import Player
 from wakka.play.loop import Setup, play_game
+from wakka.simulator.dice import roll
 from wakka.simulator.rules import advance, new_game
 
 
@@ -39,6 +41,12 @@ def test_it_clears_levels_and_hunts_ghosts_on_the_rom(conditions):
     outcome = play_game(Setup("lookahead", max_frames=7000, **conditions), 1000)
     assert outcome.levels >= 1
     assert outcome.accounts[0].ghosts >= 5000
+
+
+def test_the_beam_plans_for_middling_rolls():
+    game = in_play().game
+    game.dice = LIKELY_DICE
+    assert all(40 <= roll(game, 100) < 55 for _ in range(4))
 
 
 def test_work_is_counted_so_a_seed_repeats():
@@ -96,7 +104,7 @@ def test_going_on_toward_a_ghost_is_a_risk_if_only_a_prompt_reversal_would_save_
             her.x, her.y, her.heading = 110, 158, LEFT
             red.x, red.y, red.heading, red.mode = 110 - distance, 158, RIGHT, Mode.CHASE
             agent.decide(state)
-            if agent.minds[0].risk[LEFT] == 0:
+            if agent.minds[0].risk.of_move[LEFT] == 0:
                 return distance
 
     assert nearest_without_risk(0.2) >= nearest_without_risk(0) + 4

@@ -1,4 +1,4 @@
-"""Look-ahead in the simulator, with the influence map as its instinct."""
+"""Look-ahead in the simulator, guided by the influence map."""
 
 import time
 
@@ -13,8 +13,9 @@ from ...game.world import GHOST_COUNT, World
 from ...simulator.rules import step
 from ..agent import CompiledAgent, Thoughts
 from ..influence import Influence
-from .mind import STRIDE, LookaheadMind
-from .pilot import decide
+from .beam import LIKELY_DICE
+from .mind import LookaheadMind, decide
+from .moves import STRIDE
 
 ROUTE_FRAMES, GHOST_ROUTE_FRAMES = 160, 60  # shown in the viewer
 SLOW_DOWN, SPEED_UP, LEAST_EFFORT = 0.7, 1.004, 0.02
@@ -27,22 +28,22 @@ class Lookahead(CompiledAgent, name="lookahead", mind=LookaheadMind, decide=deci
 
     def __init__(self, **params: float) -> None:
         super().__init__(**params)
-        self._instinct = Influence()
-        self.minds[0].instinct[0] = self._instinct.minds[0]
+        self._influence = Influence()
+        self.minds[0].influence[0] = self._influence.minds[0]
 
     def decide(self, state: GameState) -> Direction:
         if self.deadline is None:
             return super().decide(state)
         began, stick = time.perf_counter(), super().decide(state)
         # Narrow the search after a late answer, down to the influence map alone, and widen it again slowly.
-        mind, late = self.minds[0], time.perf_counter() - began > self.deadline
-        effort = (1 - mind.hurry) * (SLOW_DOWN if late else SPEED_UP)
-        mind.hurry = 1 - min(max(effort, LEAST_EFFORT), 1)
+        beam, late = self.minds[0].beam, time.perf_counter() - began > self.deadline
+        effort = (1 - beam.hurry) * (SLOW_DOWN if late else SPEED_UP)
+        beam.hurry = 1 - min(max(effort, LEAST_EFFORT), 1)
         return stick
 
     def thoughts(self, state: GameState) -> Thoughts:
-        self._instinct.decide(state)
-        thoughts = self._instinct.thoughts(state)
+        self._influence.decide(state)
+        thoughts = self._influence.thoughts(state)
         hers, *ghosts = _foresee(self.minds, state.copy().games, state.worlds)[: 1 + state.game.ghost_count]
         thoughts.route = _points(hers)
         thoughts.ghost_routes = [_points(route[:GHOST_ROUTE_FRAMES]) for route in ghosts]
@@ -56,16 +57,16 @@ def _points(route: np.ndarray) -> list[Point]:
 @kernel
 def _foresee(minds: Records[LookaheadMind], games: Records[Game], worlds: Records[World]) -> np.ndarray:
     """Where the plan has her, then each ghost, in each frame of play."""
-    mind, game = minds[0], games[0]
+    plan, game = minds[0].plan, games[0]
     places = np.empty((1 + GHOST_COUNT, ROUTE_FRAMES, 2), np.int64)
     frame = move = 0
-    while frame < ROUTE_FRAMES and move < mind.plan_length and game.phase <= Phase.EATING:
-        game.dice = mind.likely_dice
-        step(game, worlds[0], mind.plan[move])
+    while frame < ROUTE_FRAMES and move < plan.length and game.phase <= Phase.EATING:
+        game.dice = LIKELY_DICE
+        step(game, worlds[0], plan.moves[move])
         if game.phase == Phase.PLAY:
             places[0, frame, 0], places[0, frame, 1] = game.pacman.x, game.pacman.y
             for index in range(GHOST_COUNT):
                 places[1 + index, frame, 0], places[1 + index, frame, 1] = game.ghosts[index].x, game.ghosts[index].y
             frame += 1
-            move += (game.clock - mind.beat) % STRIDE == 0
+            move += (game.clock - plan.beat) % STRIDE == 0
     return places[:, :frame]

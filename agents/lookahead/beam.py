@@ -1,88 +1,129 @@
 """A beam search through time. At each depth it keeps the best line to each place, then the best of those."""
 
+from collections.abc import Sequence
+from typing import Annotated
+
 import numpy as np
 
 from ...game.direction import allows
 from ...game.kernel import inlined, kernel
-from ...game.maze import Maze
+from ...game.maze import MAX_CELLS, Maze
+from ...game.record import Array, Bool, Float, Int8, Int64, Record
 from ...game.state import Game, Phase
 from ...game.world import GHOST_COUNT, World
-from .mind import POOL, Line, LookaheadMind
+from ..parameters import tunable
+from .evaluation import Evaluation, earnings, promise
 from .moves import is_dead, make_move, moves
-from .worth import earnings, promise, unease
+from .plan import MAX_DEPTH, Plan
+from .risk import RiskCheck, unease
+
+MAX_WIDTH = 1024  # lines kept at each depth
+POOL = 4 * MAX_WIDTH + 4
+PLACES = MAX_CELLS * 4 * 2 * 4  # cell, heading, half of the edge, pills eaten
+LIKELY_DICE = np.uint64(1036)  # its first four rolls are middling, which in these games is also what is likeliest
+
+
+class Line(Record):
+    """A sequence of moves, as the game that it leads to."""
+
+    game: Game
+    earned: Float  # on the way, discounted
+    value: Float  # that, and what the position promises
+    trust: Float  # how likely the ghosts are to be where it has them
+    pills: Int8  # eaten on the way
+    planned: Bool  # it follows the last plan
+
+
+class Beam(Record):
+    strength: Float = tunable(1, 0, 8, "Scales the search and its time; 0 plays by the influence map alone")
+    depth: Int64 = tunable(44, 8, MAX_DEPTH, "Moves of 8 frames that a plan looks ahead", whole=True)
+    discount: Float = tunable(0.99, 0.9, 1, "Worth of a point one move later")
+
+    hurry: Float  # the share of the search that a slow machine has no time for
+    lines: Annotated[Sequence[Line], Line, 2 * POOL]  # this depth's and the next's
+    kept: Annotated[Array, np.int16, POOL]  # the lines to extend
+    found: Annotated[Array, np.int16, POOL]  # their children that are best at their place
+    parent: Annotated[Array, np.int16, MAX_DEPTH, POOL]  # with `stick`, the way back from a line to its moves
+    stick: Annotated[Array, np.int8, MAX_DEPTH, POOL]
+    rival: Annotated[Array, np.int16, PLACES]  # the best line so far to each place
+    rival_stamp: Annotated[Array, np.int64, PLACES]
+    stamp: Int64  # raised to empty the table above without writing to it
 
 
 @kernel
-def search(mind: LookaheadMind, game: Game, world: World, width: int, depth: int) -> None:
+def search(
+    beam: Beam, evaluation: Evaluation, risk: RiskCheck, plan: Plan, game: Game, world: World, width: int
+) -> None:
     """Replace the plan by the best one found. If every line dies, that is the one that lives longest."""
-    maze = world.mazes[game.maze]
-    root = mind.lines[0]
+    maze, depth = world.mazes[game.maze], beam.depth
+    root = beam.lines[0]
     root.game, root.earned, root.pills, root.planned = game, 0.0, 0, True
     root.trust = 1.0
-    mind.kept[0], kept, weight = 0, 1, 1.0
+    beam.kept[0], kept, weight = 0, 1, 1.0
     best, best_depth, best_value = -1, -1, -np.inf
     cleared, cleared_depth, cleared_value = -1, -1, -np.inf
     for level in range(depth):
         parents, children = (level & 1) * POOL, (~level & 1) * POOL
-        mind.stamp += 1
+        beam.stamp += 1
         made = found = 0
         for index in range(kept):
-            parent = mind.lines[parents + mind.kept[index]]
+            parent = beam.lines[parents + beam.kept[index]]
             ways = moves(parent.game, maze)
-            planned = mind.plan[level] if parent.planned and level < mind.plan_length else -1
+            planned = plan.moves[level] if parent.planned and level < plan.length else -1
             for stick in range(4):
                 if not allows(ways, stick) and stick != planned:
                     continue
-                line = mind.lines[children + made]
-                if not _extend(mind, parent, line, world, maze, stick, weight, level):
+                line = beam.lines[children + made]
+                _extend(parent, line, world, stick, plan.beat)
+                if is_dead(line.game):
                     continue
+                danger = risk.death_cost * risk.of_move[stick] if level == 0 else 0.0
+                _appraise(evaluation, parent, line, world, weight, danger, unease(risk, plan, line.game))
                 line.planned = stick == planned
-                mind.parent[level, made], mind.stick[level, made] = mind.kept[index], stick
+                beam.parent[level, made], beam.stick[level, made] = beam.kept[index], stick
                 if line.game.phase != Phase.LEVEL_CHANGE:
-                    found = _enter(mind, line, maze, children, made, found)
+                    found = _enter(beam, line, maze, children, made, found)
                 else:
                     # The moves that it has to spare go on the next level's dots.
-                    value = line.earned + weight * mind.dot_worth * (depth - level)
+                    value = line.earned + weight * evaluation.dot_worth * (depth - level)
                     if value > cleared_value:
                         cleared, cleared_depth, cleared_value = made, level, value
                 made += 1
         if found == 0:
             break
-        kept = _keep_best(mind, children, found, width)
+        kept = _keep_best(beam, children, found, width)
         best_depth, best_value = level, -np.inf
         for index in range(kept):
-            if mind.lines[children + mind.kept[index]].value > best_value:
-                best, best_value = mind.kept[index], mind.lines[children + mind.kept[index]].value
-        weight *= mind.discount
+            if beam.lines[children + beam.kept[index]].value > best_value:
+                best, best_value = beam.kept[index], beam.lines[children + beam.kept[index]].value
+        weight *= beam.discount
 
     if cleared >= 0 and (cleared_value > best_value or best_depth < depth - 1):
         best, best_depth = cleared, cleared_depth
-    mind.plan_length = best_depth + 1
+    plan.length = best_depth + 1
     for level in range(best_depth, -1, -1):
-        mind.plan[level], best = mind.stick[level, best], mind.parent[level, best]
+        plan.moves[level], best = beam.stick[level, best], beam.parent[level, best]
 
 
 @inlined
-def _extend(
-    mind: LookaheadMind, parent: Line, line: Line, world: World, maze: Maze, stick: int, weight: float, level: int
-) -> bool:
-    """Make `line` its parent and one more move. Returns whether she survives it."""
+def _extend(parent: Line, line: Line, world: World, stick: int, beat: int) -> None:
     line.game = parent.game
-    game = line.game
-    game.dice = mind.likely_dice
-    make_move(game, world, stick, mind.beat)
-    if is_dead(game):
-        return False
-    lucky = game.dice != mind.likely_dice and not game.blue_ticks
-    line.trust = parent.trust * mind.trust if lucky else parent.trust
-    earned, pills = earnings(mind, parent.game, game, maze, line.trust)
+    line.game.dice = LIKELY_DICE
+    make_move(line.game, world, stick, beat)
+
+
+@inlined
+def _appraise(
+    evaluation: Evaluation, parent: Line, line: Line, world: World, weight: float, danger: float, closeness: float
+) -> None:
+    game, maze = line.game, world.mazes[parent.game.maze]
+    lucky = game.dice != LIKELY_DICE and not game.blue_ticks
+    line.trust = parent.trust * evaluation.trust if lucky else parent.trust
+    earned, pills = earnings(evaluation, parent.game, game, maze, line.trust)
     if pills:
         _disperse(game)
-    if level == 0:
-        earned -= mind.death_cost * mind.risk[stick]
-    line.earned, line.pills = parent.earned + weight * (earned - unease(mind, game, world)), parent.pills + pills
-    line.value = line.earned + weight * promise(mind, game, world, maze, line.trust)
-    return True
+    line.earned, line.pills = parent.earned + weight * (earned - danger - closeness), parent.pills + pills
+    line.value = line.earned + weight * promise(evaluation, game, world, maze, line.trust)
 
 
 @inlined
@@ -93,44 +134,44 @@ def _disperse(game: Game) -> None:
 
 
 @inlined
-def _enter(mind: LookaheadMind, line: Line, maze: Maze, children: int, slot: int, found: int) -> int:
+def _enter(beam: Beam, line: Line, maze: Maze, children: int, slot: int, found: int) -> int:
     """List a line among those found, unless a better one is at the same place. Returns how many are listed."""
     if line.planned:
-        mind.found[found] = slot  # the last plan always runs to the end, so a new one must really be better
+        beam.found[found] = slot  # the last plan always runs to the end, so a new one must really be better
         return found + 1
     pacman = line.game.pacman
     cell = maze.cell_at[pacman.y, pacman.x]
     place = ((cell * 4 + pacman.heading) * 2 + (maze.ahead[pacman.y, pacman.x, pacman.heading] == cell)) * 4
     place += line.pills & 3
-    if mind.rival_stamp[place] != mind.stamp:
-        mind.rival_stamp[place], mind.rival[place], mind.found[found] = mind.stamp, found, slot
+    if beam.rival_stamp[place] != beam.stamp:
+        beam.rival_stamp[place], beam.rival[place], beam.found[found] = beam.stamp, found, slot
         return found + 1
-    if line.value > mind.lines[children + mind.found[mind.rival[place]]].value:
-        mind.found[mind.rival[place]] = slot
+    if line.value > beam.lines[children + beam.found[beam.rival[place]]].value:
+        beam.found[beam.rival[place]] = slot
     return found
 
 
 @inlined
-def _rank(mind: LookaheadMind, children: int, index: int) -> float:
-    line = mind.lines[children + mind.found[index]]
+def _rank(beam: Beam, children: int, index: int) -> float:
+    line = beam.lines[children + beam.found[index]]
     return np.inf if line.planned else line.value
 
 
 @kernel
-def _keep_best(mind: LookaheadMind, children: int, found: int, width: int) -> int:
+def _keep_best(beam: Beam, children: int, found: int, width: int) -> int:
     """Quickselect the best `width` of the lines found."""
     low, high = 0, found - 1
     while found > width and low < high:
-        pivot, left, right = _rank(mind, children, (low + high) // 2), low, high
+        pivot, left, right = _rank(beam, children, (low + high) // 2), low, high
         while left <= right:
-            while _rank(mind, children, left) > pivot:
+            while _rank(beam, children, left) > pivot:
                 left += 1
-            while _rank(mind, children, right) < pivot:
+            while _rank(beam, children, right) < pivot:
                 right -= 1
             if left <= right:
-                mind.found[left], mind.found[right] = mind.found[right], mind.found[left]
+                beam.found[left], beam.found[right] = beam.found[right], beam.found[left]
                 left, right = left + 1, right - 1
         low, high = (left if right < width else low), (right if width < left else high)
     for index in range(min(found, width)):
-        mind.kept[index] = mind.found[index]
+        beam.kept[index] = beam.found[index]
     return min(found, width)

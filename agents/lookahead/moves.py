@@ -6,7 +6,8 @@ from ...game.maze import NO_CELL, Maze
 from ...game.state import Game, Phase
 from ...game.world import World
 from ...simulator.rules import step
-from .mind import STRIDE
+
+STRIDE = 8  # frames for which a move holds the joystick
 
 
 @inlined

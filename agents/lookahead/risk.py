@@ -3,56 +3,99 @@
 The beam plans for one roll of the dice. This is what keeps it from betting her life on that roll.
 """
 
+from typing import Annotated
+
 import numpy as np
 
 from ...game.direction import NONE, allows, opposite
 from ...game.kernel import inlined, kernel
-from ...game.maze import NO_CELL, Maze
-from ...game.record import Records
-from ...game.state import Game, Phase
+from ...game.maze import MAX_CELLS, NO_CELL, Maze
+from ...game.record import Array, Float, Int64, Record, Records, UInt64
+from ...game.state import Game, Phase, is_eyes
 from ...game.world import World
 from ...simulator.dice import settle_doubts
-from .mind import LookaheadMind
+from ..influence.mind import InfluenceMind
+from ..parameters import tunable
 from .moves import hold, is_dead, make_move, moves
+from .plan import MAX_DEPTH, Plan
 
 # Frames by which the first move and the second are late, in each future by turns.
 LATENESS = ((0, 0), (2, 0), (0, 2), (0, 0), (2, 2), (0, 4), (0, 0), (4, 0))
 TRIES_A_MOVE = 8  # an escape that takes more finding than this is too narrow to count on
 
 
+class RiskCheck(Record):
+    berth: Float = tunable(9, 0, 30, "Distance from a hostile ghost within which she is uneasy")
+    unease: Float = tunable(8, 0, 300, "Cost of each frame's distance inside that berth")
+    futures: Int64 = tunable(24, 0, 64, "Random futures in which each first move must leave an escape", whole=True)
+    slip: Float = tunable(0.2, 0, 1, "Weight of a future in which input is two frames late; squared, four")
+    escape_depth: Int64 = tunable(12, 2, 30, "Moves that such an escape must last", whole=True)
+    death_cost: Float = tunable(50000, 0, 200000, "Cost of a life")
+
+    of_move: Annotated[Array, np.float64, 4]  # the result: each first move's chance of leaving no escape
+    dice: UInt64  # for the random futures
+    after_first: Game
+    trail: Annotated[Array, Game, MAX_DEPTH]  # an escape's states
+    untried: Annotated[Array, np.int8, MAX_DEPTH]  # and the moves left at each
+    tried: Annotated[Array, np.int64, MAX_CELLS * 32]  # by place and depth: the last escape to have been there
+    escapes: Int64  # sought so far
+
+
+@inlined
+def unease(risk: RiskCheck, plan: Plan, game: Game) -> float:
+    """The cost of passing so close to a ghost that a late input or a misread pixel would be fatal."""
+    berth, cost = risk.berth * (1 + plan.surprise), 0.0
+    for index in range(game.ghost_count):
+        ghost = game.ghosts[index]
+        gap = abs(ghost.x - game.pacman.x) + abs(ghost.y - game.pacman.y)
+        if gap < berth and not is_eyes(ghost) and not (ghost.edible and game.blue_ticks > 1):
+            cost += risk.unease * (berth - gap)
+    return cost
+
+
 @kernel
-def weigh_risks(mind: LookaheadMind, games: Records[Game], world: World) -> None:
+def weigh_risks(risk: RiskCheck, plan: Plan, games: Records[Game], world: World, influence: InfluenceMind) -> None:
     """A move is as safe as the best one to follow it. She must choose both before she sees what the ghosts do."""
     game, maze = games[0], world.mazes[games[0].maze]
+    risk.dice += np.uint64(1 << 32)
     for first in range(4):
-        mind.risk[first] = 0.0
-        if not allows(moves(game, maze), first) and first != mind.plan[0]:
+        risk.of_move[first] = 0.0
+        if not allows(moves(game, maze), first) and first != plan.moves[0]:
             continue
-        mind.scratch = game
-        make_move(mind.scratch, world, first, mind.beat)
-        untried, least = moves(mind.scratch, maze), np.inf
+        risk.after_first = game
+        make_move(risk.after_first, world, first, plan.beat)
+        untried, least = moves(risk.after_first, maze), np.inf
         while untried and least > 0:
-            second = _safest(mind, mind.scratch, maze, untried)
+            second = _safest(influence, risk.after_first, maze, untried)
             untried &= ~(1 << second)
-            least = min(least, _risk_of(mind, games, world, first, second, least))
-        mind.risk[first] = least
+            least = min(least, _risk_of(risk, plan, games, world, influence, (first, second), least))
+        risk.of_move[first] = least
 
 
 @kernel
-def _risk_of(mind: LookaheadMind, games: Records[Game], world: World, first: int, second: int, enough: float) -> float:
-    risk, slip = 0.0, min(mind.slip + mind.surprise, 1.0)
-    for future in range(mind.futures):
-        mind.trail[0] = games[future % len(games)]
-        game, late = mind.trail[0], LATENESS[future % len(LATENESS)]
-        game.dice = mind.dice + np.uint64(future + 1)
+def _risk_of(
+    risk: RiskCheck,
+    plan: Plan,
+    games: Records[Game],
+    world: World,
+    influence: InfluenceMind,
+    pair: tuple[int, int],
+    enough: float,
+) -> float:
+    first, second = pair
+    lost, slip = 0.0, min(risk.slip + plan.surprise, 1.0)
+    for future in range(risk.futures):
+        risk.trail[0] = games[future % len(games)]
+        game, late = risk.trail[0], LATENESS[future % len(LATENESS)]
+        game.dice = risk.dice + np.uint64(future + 1)
         settle_doubts(game)
-        _make_late_move(game, world, mind.sent, first, late[0], mind.beat)
-        _make_late_move(game, world, first, second, late[1], mind.beat)
-        if not _can_escape(mind, world):
-            risk += slip ** ((late[0] + late[1]) / 2) / mind.futures
-            if risk >= enough:
+        _make_late_move(game, world, plan.sent, first, late[0], plan.beat)
+        _make_late_move(game, world, first, second, late[1], plan.beat)
+        if not _can_escape(risk, world, influence, plan.beat):
+            lost += slip ** ((late[0] + late[1]) / 2) / risk.futures
+            if lost >= enough:
                 break
-    return risk
+    return lost
 
 
 @inlined
@@ -64,50 +107,50 @@ def _make_late_move(game: Game, world: World, last_stick: int, stick: int, late:
 
 
 @kernel
-def _can_escape(mind: LookaheadMind, world: World) -> bool:
+def _can_escape(risk: RiskCheck, world: World, influence: InfluenceMind, beat: int) -> bool:
     """Depth-first search from the trail's first state, trying first the ways that the influence map holds safest."""
-    if mind.trail[0].phase > Phase.EATING:
-        return not is_dead(mind.trail[0])
-    maze = world.mazes[mind.trail[0].maze]
-    depth, tries = 0, TRIES_A_MOVE * mind.escape_depth
-    mind.untried[0] = moves(mind.trail[0], maze)
+    if risk.trail[0].phase > Phase.EATING:
+        return not is_dead(risk.trail[0])
+    maze = world.mazes[risk.trail[0].maze]
+    depth, tries = 0, TRIES_A_MOVE * risk.escape_depth
+    risk.untried[0] = moves(risk.trail[0], maze)
     while depth >= 0 and tries:
-        stick = _safest(mind, mind.trail[depth], maze, mind.untried[depth])
+        stick = _safest(influence, risk.trail[depth], maze, risk.untried[depth])
         if stick == NONE:
             depth -= 1
             continue
-        mind.untried[depth] &= ~(1 << stick)
-        mind.trail[depth + 1] = mind.trail[depth]
-        game = mind.trail[depth + 1]
-        make_move(game, world, stick, mind.beat)
-        if is_dead(game) or _was_tried(mind, game, maze, depth, tries == TRIES_A_MOVE * mind.escape_depth):
+        risk.untried[depth] &= ~(1 << stick)
+        risk.trail[depth + 1] = risk.trail[depth]
+        game = risk.trail[depth + 1]
+        make_move(game, world, stick, beat)
+        if is_dead(game) or _was_tried(risk, game, maze, depth, tries == TRIES_A_MOVE * risk.escape_depth):
             continue
         depth, tries = depth + 1, tries - 1
-        if depth == mind.escape_depth or game.phase == Phase.LEVEL_CHANGE:
+        if depth == risk.escape_depth or game.phase == Phase.LEVEL_CHANGE:
             return True
-        mind.untried[depth] = moves(game, maze)
+        risk.untried[depth] = moves(game, maze)
     return False
 
 
 @inlined
-def _was_tried(mind: LookaheadMind, game: Game, maze: Maze, depth: int, first: bool) -> bool:
+def _was_tried(risk: RiskCheck, game: Game, maze: Maze, depth: int, first: bool) -> bool:
     """Whether this search has had her at this place at this depth. Dithering leads there by countless ways."""
-    mind.stamp += first
+    risk.escapes += first
     place = maze.cell_at[game.pacman.y, game.pacman.x] * 32 + (depth & 15) * 2 + (game.pacman.heading >> 1)
-    tried = mind.rival_stamp[place] == mind.stamp
-    mind.rival_stamp[place] = mind.stamp
+    tried = risk.tried[place] == risk.escapes
+    risk.tried[place] = risk.escapes
     return tried
 
 
 @inlined
-def _safest(mind: LookaheadMind, game: Game, maze: Maze, ways: int) -> int:
+def _safest(influence: InfluenceMind, game: Game, maze: Maze, ways: int) -> int:
     pacman = game.pacman
     here = maze.cell_at[pacman.y, pacman.x]
     best, latest = NONE, -np.inf
     for way in range(4):
         if allows(ways, way):
             cell = maze.neighbour[here, way]
-            arrival = mind.instinct[0].arrival[here if cell == NO_CELL else cell]
+            arrival = influence.arrival[here if cell == NO_CELL else cell]
             if way == opposite(pacman.heading):
                 arrival = -1.0
             if arrival > latest:

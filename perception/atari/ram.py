@@ -12,9 +12,10 @@ from ...game.points import FRUIT_POINTS
 from ...game.record import Array, Records
 from ...game.state import Fruit, Game, Ghost, Mode, Phase, put_dot
 from ...game.world import GHOST_COUNT, World
-from ...simulator.atari.fruit import LEG, see_fruit
+from ...simulator.atari.fruit import LEG
 from ...simulator.atari.ghosts import lap_heading
 from ...simulator.atari.rules import LATE_LEVEL
+from .fruit import see_fruit
 
 RAM_SHAPE = (128,)
 

@@ -7,7 +7,7 @@ approximation, which readers correct as they see the real one.
 import numpy as np
 
 from ...game.atari import COLUMNS, LEFT_EDGE, ROWS
-from ...game.direction import DOWN, LEFT, RIGHT, UP, allows, is_horizontal, step_x
+from ...game.direction import DOWN, LEFT, RIGHT, UP, allows, step_x
 from ...game.kernel import inlined, kernel
 from ...game.maze import NEVER, Maze, nearest_cell, onward_exits
 from ...game.state import Fruit, Game
@@ -31,27 +31,18 @@ def release_fruit(game: Game, maze: Maze) -> None:
     while not maze.exits[y, LEFT_EDGE]:
         y = ROWS[roll(game, len(ROWS))]
     game.fruit.bounce = 1
-    see_fruit(game.fruit, maze, LEFT_EDGE if roll(game, 2) else RIGHT_ENTRY, y - 1)
-
-
-@kernel
-def see_fruit(fruit: Fruit, maze: Maze, x: int, y: int) -> None:
-    """Put the fruit at a pixel, heading the way that it has really gone."""
-    if not fruit.present:
-        fruit.present, fruit.legs = True, 0
-        fruit.heading, fruit.stride = (RIGHT, 1) if x < RING_LEFT else (LEFT, LEG // 2)
-    elif x != fruit.x:
-        fruit.heading = RIGHT if x > fruit.x else LEFT
-    elif abs(y - fruit.y) > 2:  # more than a bounce
-        fruit.heading = DOWN if y > fruit.y else UP
-    elif is_horizontal(fruit.heading) and y != fruit.y:
-        fruit.heading = UP if y - fruit.y <= BOUNCE[UP, fruit.bounce] else DOWN
-    fruit.x, fruit.y = x, y
-    fruit.toward = _cell_under(fruit, maze)
+    enter_fruit(game.fruit, maze, LEFT_EDGE if roll(game, 2) else RIGHT_ENTRY, y - 1)
 
 
 @inlined
-def _cell_under(fruit: Fruit, maze: Maze) -> int:
+def enter_fruit(fruit: Fruit, maze: Maze, x: int, y: int) -> None:
+    fruit.present, fruit.legs, fruit.x, fruit.y = True, 0, x, y
+    fruit.heading, fruit.stride = (RIGHT, 1) if x < RING_LEFT else (LEFT, LEG // 2)
+    fruit.toward = cell_under(fruit, maze)
+
+
+@inlined
+def cell_under(fruit: Fruit, maze: Maze) -> int:
     return nearest_cell(maze, fruit.x - 1, fruit.y + 1)
 
 
@@ -76,7 +67,7 @@ def _is_mouth(maze: Maze, cell: int) -> bool:
 
 @kernel
 def _start_leg(fruit: Fruit, maze: Maze) -> None:
-    cell = _cell_under(fruit, maze)
+    cell = cell_under(fruit, maze)
     x, y = maze.cell_x[cell], maze.cell_y[cell]
     leaving = fruit.legs > LEAVES_AFTER_LEGS
     if leaving and _is_mouth(maze, cell):

@@ -4,7 +4,8 @@ from ....game.atari import LEFT_EDGE
 from ....game.kernel import inlined, kernel
 from ....game.maze import Maze
 from ....game.state import Game, Phase
-from ....simulator.atari.fruit import LEG, RIGHT_ENTRY, move_fruit, see_fruit
+from ....simulator.atari.fruit import LEG, RIGHT_ENTRY, move_fruit
+from ..fruit import see_fruit
 from .art import SPRITE_HEIGHT
 from .belief import FEAST, Belief
 from .observation import Observation
