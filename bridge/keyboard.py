@@ -12,7 +12,7 @@ from ..game.direction import NONE
 from ..game.errors import InputError
 from .key_guard import SILENCE, key_code
 from .keys import Keys
-from .processes import signals_set
+from .signals import stop_requests
 
 TAP = 0.15  # seconds; an emulator looks at its keys once a frame, and less often on a busy machine
 BEAT = 0.1  # seconds between signs of life to the guard
@@ -75,7 +75,7 @@ def open_keyboard(keys: Keys) -> Iterator[Keyboard]:
         orders, reports = cast(IO[bytes], guard.stdin), cast(IO[bytes], guard.stdout)
         if not reports.read(1):
             raise InputError("Can't listen for the stop key on this desktop. Run wakka doctor.")
-        with closing(Keyboard(keys, orders)) as keyboard, signals_set(keyboard.stop):
+        with closing(Keyboard(keys, orders)) as keyboard, stop_requests(keyboard.stop):
             keyboard.release(keys.sent)
             threading.Thread(target=lambda: reports.read(1) and keyboard.stop.set(), daemon=True).start()
             yield keyboard

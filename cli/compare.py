@@ -1,17 +1,17 @@
 """`wakka compare`."""
 
-from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from ..agents.parameters import agent_named_in
 from ..agents.registry import DEFAULT_AGENT
-from ..play.comparison import compare
-from ..play.loop import MAX_FRAMES, Setup
+from ..play.cores import across_cores
+from ..play.evaluation import play_pair, summarise_pairs
+from ..play.setup import MAX_FRAMES, Setup
 from . import options
-from .output import INTERRUPTED, JsonOption, print_json, print_table, progress_bar, results
+from .output import JsonOption, print_json, print_table, results, tracked
 
 Contender = Annotated[str, typer.Argument(help="An agent's name, or a .toml parameter file.")]
 
@@ -39,10 +39,15 @@ def command(
             name, path, source=source, mode=mode, max_frames=max_frames, delay=delay, frame_skip=frame_skip
         )
 
-    setups = setup(first), setup(second)
-    with progress_bar() as bar:
-        advance = partial(bar.advance, bar.add_task("Pairs of games", total=games))
-        result = compare(*setups, range(seed, seed + games), jobs, advance)
+    setups, pairs = (setup(first), setup(second)), []
+    calls = [(*setups, each) for each in range(seed, seed + games)]
+    try:
+        pairs.extend(tracked(across_cores(play_pair, calls, jobs), games, "Pairs of games"))
+    finally:
+        _report(first, second, summarise_pairs(pairs), json)
+
+
+def _report(first: str, second: str, result: dict[str, Any], json: bool) -> None:
     if json:
         print_json(result)
     elif result["differences"]:
@@ -57,5 +62,3 @@ def command(
             f"\nMeans {result['first']['mean']:,.0f} and {result['second']['mean']:,.0f}. "
             f"Difference {result['difference']:+,.0f} (95% interval {low:+,.0f} to {high:+,.0f}).{verdict}"
         )
-    if len(result["differences"]) < games:
-        raise typer.Exit(INTERRUPTED)

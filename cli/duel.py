@@ -1,20 +1,20 @@
 """`wakka duel`."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Option
 
 from ..agents.registry import BUILT_IN, DEFAULT_AGENT, load_params
 from ..game.arcade import read_maze
 from ..play.duel import HUMAN, duel
-from ..play.loop import MAX_FRAMES, Ending
-from ..play.simulated import Conditions
+from ..play.setup import MAX_FRAMES, Setup
 from ..play.teams import TEAMS
 from ..play.viewer.window import has_display
 from . import options
-from .output import INTERRUPTED, JsonOption, print_json, results
-from .spectators import describe
+from .commentary import commentary
+from .output import JsonOption
 
 
 def command(
@@ -32,13 +32,9 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Play the arcade-style game against a team of ghosts, or watch an agent do so."""
-    conditions = Conditions(game, max_frames, sticky=0.0, ghosts=ghosts, maze=read_maze(maze) if maze else None)
+    values, drawing = {} if agent == HUMAN else load_params(agent, params), read_maze(maze) if maze else None
+    setup = Setup(game, max_frames, sticky=0.0, ghosts=ghosts, maze=drawing, agent=agent, params=values)
     watch = has_display() and not video and not json if watch is None else watch
-    outcome = duel(agent, {} if agent == HUMAN else load_params(agent, params), seed, conditions, watch, video)
-    if json:
-        names = ("seed", "score", "frames", "levels", "ending")
-        print_json({"agent": agent, "ghosts": ghosts, "game": game} | {name: getattr(outcome, name) for name in names})
-    else:
-        results.print(describe(outcome))
-    if outcome.ending == Ending.INTERRUPTED and agent != HUMAN:  # for a player, Esc is the usual way out
-        raise Exit(INTERRUPTED)
+    usual_ways_out = [KeyboardInterrupt] if agent == HUMAN else []
+    with suppress(*usual_ways_out), commentary(json, agent=agent, ghosts=ghosts, game=game) as commentator:
+        duel(setup, seed, watch, video, [commentator])

@@ -28,7 +28,7 @@ def command(
     """Compare the latency of playing from RAM and from the screen."""
     from ..experiments import latency, latency_sweep
     from ..experiments.latency_report import PAGE, Findings
-    from ..play.screen.console import WindowOptions
+    from ..play.emulators.window import WindowOptions
 
     # Without sticky actions the seed would change nothing, so they stay on, though they too lose turns.
     setup = options.make_setup(agent, params, max_frames=max_frames)

@@ -8,8 +8,8 @@ from typer import Option
 from ..agents.registry import BUILT_IN, load_params
 from ..bridge.ale import MAX_SEED, MODES
 from ..perception.tracker import MAX_DELAY
-from ..play.loop import Setup
 from ..play.player import MAX_FRAME_SKIP
+from ..play.setup import Setup
 
 MAX_GAMES = 100_000
 
@@ -35,6 +35,6 @@ Jobs = Annotated[int, Option(min=0, max=1024, help="Processes to use; 0 for one 
 
 def make_setup(agent: str, params: Path | None, **conditions: object) -> Setup:
     """A checked setup: any mistake in it shows now, not in a worker."""
-    setup = Setup(agent, load_params(agent, params), **conditions)  # pyright: ignore[reportArgumentType]
+    setup = Setup(agent=agent, params=load_params(agent, params), **conditions)  # pyright: ignore[reportArgumentType]
     setup.player()
     return setup

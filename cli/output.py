@@ -1,8 +1,8 @@
 """Results to standard output, progress to standard error."""
 
 import json
-from collections.abc import Iterable, Sequence
-from typing import Annotated, Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Annotated, Any, TypeVar
 
 import typer
 from rich import box
@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Table
 
+Item = TypeVar("Item")
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 INTERRUPTED = 130  # the exit code after Ctrl-C
@@ -30,6 +31,11 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     for row in rows:
         table.add_row(*(f"{value:,}" if isinstance(value, int) else str(value) for value in row))
     results.print(table, soft_wrap=False)
+
+
+def tracked(finished: Iterable[Item], total: int, what: str = "Games") -> Iterator[Item]:
+    with progress_bar() as bar:
+        yield from bar.track(finished, total, description=what)
 
 
 def progress_bar() -> Progress:

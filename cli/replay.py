@@ -1,18 +1,17 @@
 """`wakka replay`."""
 
-from contextlib import ExitStack
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..game.errors import InputError
-from ..play.loop import Ending, replay_game
+from ..play.outputs import Outputs
 from ..play.recording import Recording
+from ..play.setup import Setup
 from . import options
-from .output import INTERRUPTED, JsonOption, print_json, results
-from .spectators import describe, seat_spectators
+from .commentary import print_outcome, status_line
+from .output import JsonOption, results
 
 
 def command(
@@ -24,17 +23,14 @@ def command(
 ) -> None:
     """Play a recording back on the ROM, and check its score."""
     recording = Recording.load(file)
-    with ExitStack() as stack:
-        outcome = replay_game(recording, seat_spectators(stack, watch, video, video_from))
-    interrupted = outcome.ending == Ending.INTERRUPTED
-    if not interrupted and outcome.score != recording.score:
+    outputs = Outputs(None, video, video_from, watch, play_game=lambda _setup, _seed, seats: recording.replay(seats))
+    with status_line() as status:
+        outcome = outputs.play(Setup(), recording.seed, [status])
+    if outcome.score != recording.score:
         raise InputError(
             f"{file} claims a score of {recording.score:,}, but its actions score {outcome.score:,}. "
             "It was altered, or made with another version of ale-py."
         )
-    if json:
-        print_json(asdict(outcome))
-    else:
-        results.print(describe(outcome), "" if interrupted else "The score matches the recording.")
-    if interrupted:
-        raise typer.Exit(INTERRUPTED)
+    print_outcome(outcome, json)
+    if not json:
+        results.print("The score matches the recording.")

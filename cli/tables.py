@@ -1,11 +1,12 @@
 """Tables of games."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import fmean
+from typing import Any
 
 from ..play.evaluation import summarise
-from ..play.loop import Outcome
+from ..play.outcome import Outcome
 from ..play.referee import LevelAccount
 from .output import print_table, results
 
@@ -19,6 +20,23 @@ def print_games(outcomes: Sequence[Outcome]) -> None:
         f"median {summary['median']:,.0f}; range {summary['range'][0]:,} to {summary['range'][1]:,}.\n"
         f"{summary['reached_frame_limit']} of {len(outcomes)} games reached the frame limit."
     )
+
+
+def print_handling(games: Mapping[str, dict[str, Any]]) -> None:
+    """Only games in real time have any."""
+    rows = [
+        (
+            name,
+            f"{game['missed_turns']:,} of {game['intended_turns']:,}",
+            f"{game['dropped_frames']:,} of {game['frames_in_play']:,}",
+            " / ".join("-" if ms is None else f"{ms:.1f}" for ms in game["grab_to_key"].values()),
+        )
+        for name, game in games.items()
+        if game
+    ]
+    if rows:
+        print_table(("", "Turns missed", "Frames dropped", "Grab to key, ms: p50 / p95 / p99"), rows)
+        results.print()
 
 
 def print_levels(outcomes: Sequence[Outcome]) -> None:

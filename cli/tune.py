@@ -10,8 +10,7 @@ from typer import Option
 from ..agents.registry import DEFAULT_AGENT
 from ..bridge.ale import STICKY
 from ..game.platforms import PLATFORMS
-from ..play.loop import MAX_FRAMES
-from ..play.simulated import Conditions
+from ..play.setup import MAX_FRAMES, Setup
 from ..play.statistics import estimate
 from ..tuning.journal import BEST
 from ..tuning.methods import METHODS
@@ -69,7 +68,7 @@ def command(
         trials,
         games,
         seed,
-        Conditions(game, max_frames, delay, sticky),
+        Setup(game, max_frames, delay, sticky),
         ranges=parse_ranges(ranges or ()),
         only=[name.strip() for names in only or () for name in names.split(",") if name.strip()],
         starts=[read_start(agent, path) for path in params or ()] or [{}],

@@ -15,8 +15,10 @@ from ..game.kernel import kernel
 from ..game.record import Records
 from ..game.state import Game, Phase
 from ..game.world import GHOST_COUNT, World
-from ..play.loop import Moment, Setup, play_game
-from ..play.simulated import Conditions, simulate
+from ..play.loop import Match, play_game
+from ..play.outcome import Ending
+from ..play.setup import Setup
+from ..play.simulated import simulate
 from ..simulator.dice import roll
 from ..simulator.rules import start, step
 
@@ -28,7 +30,7 @@ THINKING_FRAMES = 6000
 def run_bench(rounds: int, finished: Callable[[], object] = lambda: None) -> dict[str, Any]:
     contenders: dict[str, Callable[[int], int]] = {
         "ale": _bare_ale,
-        "play": lambda seed: play_game(Setup("influence", max_frames=ROM_FRAMES), seed).frames,
+        "play": lambda seed: play_game(Setup(agent="influence", max_frames=ROM_FRAMES), seed).frames,
         "simulator": lambda seed: _rules_alone(Game.zeros(), atari_world(), seed, RULES_FRAMES),
     }
     for contender in contenders.values():
@@ -75,11 +77,11 @@ def _rules_alone(games: Records[Game], worlds: Records[World], seed: int, frames
 
 def simulated_games_a_second(agent: str, seconds: float = 1.0) -> float:
     """Whole games; an agent that can't finish one in that time is timed on a part of the frame limit."""
-    simulate(agent, {}, FIRST_SEED, Conditions(max_frames=1))
+    simulate(agent, {}, FIRST_SEED, Setup(max_frames=1))
     began = time.process_time()
-    trial = simulate(agent, {}, FIRST_SEED, Conditions(max_frames=THINKING_FRAMES))
+    trial = simulate(agent, {}, FIRST_SEED, Setup(max_frames=THINKING_FRAMES))
     whole = (time.process_time() - began) * SIMULATED_FRAMES / trial.frames
-    if not trial.over and whole > 10 * seconds:
+    if trial.ending != Ending.GAME_OVER and whole > 10 * seconds:
         return 1 / whole
     began = time.process_time()
     for games in count(1):
@@ -93,10 +95,10 @@ def thinking_times(agent: str) -> dict[str, float]:
     """Milliseconds from an observation to its action, over the frames of play in a game's opening."""
     seen: list[tuple[Any, bool]] = []
 
-    def note(moment: Moment) -> None:
-        seen.append((moment.ale.getRAM(), moment.referee.state.phase == Phase.PLAY))
+    def note(match: Match) -> None:
+        seen.append((match.emulator.observe(), match.state.phase == Phase.PLAY))
 
-    setup = Setup(agent, max_frames=THINKING_FRAMES)
+    setup = Setup(agent=agent, max_frames=THINKING_FRAMES)
     play_game(setup, FIRST_SEED, [note])
     player, times = setup.player(), []
     player.act(load_rom(FIRST_SEED).getRAM())

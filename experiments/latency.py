@@ -12,15 +12,16 @@ import cv2
 import numpy as np
 
 from ..bridge.ale_window import AleWindow
-from ..game.direction import NONE
+from ..game.direction import Direction
 from ..perception.grabs.scenery import PANEL_BOTTOM
 from ..perception.reader import Reader
-from ..play.loop import Setup
-from ..play.screen.console import Console, Say, WindowOptions, open_console
+from ..play.emulators.window import Say, WindowEmulator, WindowOptions, open_window_emulator
+from ..play.loop import Match
 from ..play.screen.feed import FOCUS_EVERY, POLL, QUIET, TURN, Feed, Shot, Source, Trouble
 from ..play.screen.key_delay import FRAME, DelayEstimate
 from ..play.screen.key_trial import reverse_her
-from ..play.screen.pilot import STAGES, TOTAL, Pilot, percentiles, warm_up
+from ..play.screen.stopwatch import STAGES, TOTAL, Stopwatch, percentiles, warm_up
+from ..play.setup import Setup
 
 STINT = 120  # frames of play; the sources take turns, so that a change in the machine's load falls on both
 REVERSALS = 5  # after each stint
@@ -70,16 +71,15 @@ def measure(setup: Setup, options: WindowOptions, trials: int, say: Say) -> dict
     """Our own window gives "ram" and "screen"; any other emulator, only the screen, under its own name."""
     for source in ("ram", "pixels"):
         warm_up(replace(setup, source=source))
-    with open_console(options, say) as console:
-        sources = {"ram": "ram", "screen": "pixels"} if console.window else {str(options.launch): "pixels"}
+    with open_window_emulator(options, say) as window:
+        sources = {"ram": "ram", "screen": "pixels"} if window.own else {str(options.launch): "pixels"}
         timings = {name: Timing() for name in sources}
         delays = {name: DelayEstimate() for name in sources}
-        console.start_game()
+        window.start()
         for done in range(0, trials, REVERSALS):
             for name, source in sources.items():
-                pilot = Pilot(console, replace(setup, source=source).player(), delays[name])
-                _play(console, _feed(console, source), pilot, timings[name])
-                responses = reverse_her(console, Reader(source), _feed(console, source))
+                _play(window, replace(setup, source=source, max_frames=0), delays[name], timings[name])
+                responses = reverse_her(window, Reader(source), _feed(window, source))
                 wanted = min(REVERSALS, trials - done)
                 timings[name].seconds[MOTION] += [response.seconds for response in islice(responses, wanted)]
     return timings
@@ -90,29 +90,32 @@ def machine() -> dict[str, Any]:
     return {"system": f"{platform.system()} {platform.machine()}", "cores": os.cpu_count(), "load": load}
 
 
-def _feed(console: Console, source: str) -> Source:
-    console.hold(NONE)
-    console.wait()  # the frames since the last stint are nobody's loss
-    return RamFeed(console.window, console.feed) if console.window and source == "ram" else console.feed
+def _feed(window: WindowEmulator, source: str) -> Source:
+    window.hold(Direction.NONE)
+    window.wait()  # the frames since the last stint are nobody's loss
+    return RamFeed(window.own, window.feed) if window.own and source == "ram" else window.feed
 
 
-def _play(console: Console, source: Source, pilot: Pilot, timing: Timing) -> None:
-    last = None
-    while pilot.in_play < STINT:
-        if shot := console.look(source):
-            before = pilot.in_play
-            pilot.answer(shot)
-            truth = _true_frame(console.window, shot) if console.window else None
-            if pilot.in_play > before:
+def _play(window: WindowEmulator, setup: Setup, delay: DelayEstimate, timing: Timing) -> None:
+    player = setup.player()
+    match, last = Match(setup, 0, window, player), None
+    stopwatch, window.source = Stopwatch(match, window, delay), _feed(window, setup.source)
+    while stopwatch.in_play < STINT:
+        before, seen = stopwatch.in_play, match.frames
+        match.step([stopwatch])
+        if match.frames > seen:
+            shot = window.shot
+            truth = _true_frame(window.own, shot) if window.own else None
+            if stopwatch.in_play > before:
                 frames = truth[0] - last[0] if truth and last else shot.frames
                 timing.frames += frames
                 timing.dropped += frames - 1
                 timing.seconds[WAIT] += [max(shot.began - truth[1], 0)] if truth else []
             last = truth
-        if pilot.player.seen and console.is_over(pilot.player.seen):
-            console.start_game()
-            pilot.player.reset()
-    for stage, seconds in pilot.seconds.items():
+        if player.seen and window.ending(player.seen):
+            window.start()
+            player.reset()
+    for stage, seconds in stopwatch.seconds.items():
         timing.seconds[stage] += seconds
 
 

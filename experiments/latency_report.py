@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..play.loop import Setup
-from ..play.screen.pilot import STAGES, TOTAL
+from ..play.screen.stopwatch import STAGES, TOTAL
+from ..play.setup import Setup
 from .latency import MOTION, ROWS, Timing, machine
 from .latency_sweep import FIRST_SEED, Point
 from .report import Page, Table, new_plot, write_csv

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..play.evaluation import across_cores
-from ..play.loop import Ending, Moment, Setup, play_game
+from ..play.cores import across_cores
+from ..play.loop import Match, play_game
 from ..play.screen.turns import Turns
+from ..play.setup import Setup
 from ..play.statistics import estimate
 
 DELAYS = range(13)
@@ -44,14 +46,10 @@ def sweep(
         for compensate in (True, False)
     ]
     results = defaultdict(list)
-    try:
+    with suppress(KeyboardInterrupt):
         for condition, result in across_cores(_play, calls, jobs):
-            if result is None:
-                break
             results[condition].append(result)
             finished()
-    except KeyboardInterrupt:
-        pass
     points = []
     for (delay, compensated), games_played in sorted(results.items()):
         scores, intended, missed = zip(*games_played, strict=True)
@@ -60,13 +58,12 @@ def sweep(
     return points
 
 
-def _play(setup: Setup, seed: int) -> tuple[tuple[int, bool], tuple[int, int, int] | None]:
+def _play(setup: Setup, seed: int) -> tuple[tuple[int, bool], tuple[int, int, int]]:
     turns = Turns()
 
-    def count(moment: Moment) -> None:
-        assert moment.player and moment.player.seen and moment.player.state
-        turns.watch(moment.player.seen, moment.player.state, moment.stick)
+    def count(match: Match) -> None:
+        assert match.player and match.player.seen and match.player.state
+        turns.watch(match.player.seen, match.player.state, match.emulator.stick)
 
-    outcome = play_game(setup, seed, [count])
-    result = None if outcome.ending == Ending.INTERRUPTED else (outcome.score, turns.intended, turns.missed)
-    return (setup.delay, setup.compensate), result
+    score = play_game(setup, seed, [count]).score
+    return (setup.delay, setup.compensate), (score, turns.intended, turns.missed)

@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..play.simulated import Conditions
+from ..play.setup import Setup
 from ..tuning import Search, run_search
 from ..tuning.search import USUAL_TRIALS
 
 
 def scaling(quick: bool = False) -> dict[str, float]:
-    conditions = Conditions(max_frames=1000 if quick else 10_000)
+    conditions = Setup(max_frames=1000 if quick else 10_000)
     usual = Search("influence", "random", 8 if quick else USUAL_TRIALS, games=4, conditions=conditions)
     one, two = _seconds_a_trial(usual, jobs=1), _seconds_a_trial(usual, jobs=2)
     longer = _seconds_a_trial(replace(usual, trials=10 * usual.plan().trials), jobs=2)

@@ -11,7 +11,7 @@ import numpy as np
 from ..agents.parameters import Params
 from ..agents.registry import load_params
 from ..game.files import make_folder
-from ..play.simulated import Conditions
+from ..play.setup import Setup
 from ..play.statistics import estimate
 from ..tuning import Search, Trial, run_search
 from ..tuning.tune import Progress, no_progress, rom_scores
@@ -30,13 +30,13 @@ class Size(NamedTuple):
     whole_rom_games: int
 
 
-FULL, QUICK = Size(20, 15_000, 6, Conditions().max_frames, 10), Size(4, 1500, 1, 1500, 2)
+FULL, QUICK = Size(20, 15_000, 6, Setup().max_frames, 10), Size(4, 1500, 1, 1500, 2)
 SIMULATED_PER_ROM_GAME = 4
 
 
 def transfer(out: Path, quick: bool = False, jobs: int = 0, progress: Progress = no_progress) -> dict[str, Any]:
     size = QUICK if quick else FULL
-    short, whole = Conditions(max_frames=size.frames), Conditions(max_frames=size.whole_frames)
+    short, whole = Setup(max_frames=size.frames), Setup(max_frames=size.whole_frames)
     make_folder(out)
     with TemporaryDirectory() as folder:
         pool = run_search(Search(AGENT, "random", 4 * size.sets, 2, conditions=short), Path(folder), jobs)
@@ -91,7 +91,7 @@ def ranks(values: Sequence[float]) -> list[float]:
 
 
 def _on_both(
-    params: Params, conditions: Conditions, rom_games: int, jobs: int, progress: Progress
+    params: Params, conditions: Setup, rom_games: int, jobs: int, progress: Progress
 ) -> tuple[Sequence[int], Sequence[int]]:
     seeds = range(FIRST_SEED, FIRST_SEED + SIMULATED_PER_ROM_GAME * rom_games)
     with open_workers(jobs) as workers:

@@ -9,6 +9,16 @@ from .errors import InputError
 from .record import Records
 
 
+class Lens(NamedTuple):
+    """How a game's coordinates fall on its frames, and how the viewer shows those."""
+
+    offset: tuple[float, float]  # from an actor's position to the centre of its sprite
+    zoom: tuple[int, int]
+    floor: tuple[int, int, int]  # the corridors' colour
+    rows: int | None = None  # below these there is nothing
+    flicker: int = 1  # frames in which every ghost is nearly always drawn once
+
+
 class Platform(NamedTuple):
     """Parts are named as `module:name`, not imported, so that playing from RAM never loads OpenCV."""
 
@@ -16,7 +26,7 @@ class Platform(NamedTuple):
     rules_version: int  # raise it whenever a simulated game would go differently
     world_builder: str
     readers: Mapping[str, str]  # by source
-    camera: str  # turns a game's frames or states into scenes for the viewer
+    lens: Lens
 
 
 ATARI = Platform(
@@ -24,14 +34,14 @@ ATARI = Platform(
     rules_version=1,
     world_builder="game.atari:atari_world",
     readers={"ram": "perception.atari.ram:RamReader", "pixels": "perception.atari.pixels:PixelReader"},
-    camera="play.viewer.scene:AtariCamera",
+    lens=Lens(offset=(-8, 6), zoom=(4, 2), floor=(0, 28, 136), rows=198, flicker=4),
 )
 ARCADE = Platform(
     "arcade",
     rules_version=1,
     world_builder="game.arcade:arcade_world",
     readers={},
-    camera="play.viewer.cabinet:Cabinet",
+    lens=Lens(offset=(0, 24), zoom=(3, 3), floor=(0, 0, 0)),
 )
 THESIS = ARCADE._replace(name="thesis", world_builder="game.arcade:thesis_world", readers={})
 

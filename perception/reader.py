@@ -6,33 +6,27 @@ from numpy.typing import ArrayLike, NDArray
 from ..game.direction import DOWN_LEFT
 from ..game.errors import InputError
 from ..game.game_state import GameState
-from .atari.ram import RamReader
-
-SOURCES = ("ram", "pixels")
+from ..game.platforms import part, platform_named
 
 
 class Reader:
-    """Call `read` once a frame: with the 128 bytes of RAM, or with ALE's RGB frame for `source="pixels"`."""
+    """Call `read` once a frame: with the game's RAM, or with its RGB frame for `source="pixels"`."""
 
-    def __init__(self, source: str = "ram") -> None:
-        if source not in SOURCES:
-            raise InputError(f"There is no source called {source!r}. Choose from {', '.join(SOURCES)}.")
-        self.source = source
+    def __init__(self, source: str = "ram", game: str = "atari") -> None:
+        readers = platform_named(game).readers
+        if source not in readers:
+            raise InputError(f"There is no source called {source!r} for {game}. Choose from {', '.join(readers)}.")
+        self.source, self._kind = source, part(readers[source])
         self.reset()
 
     def reset(self) -> None:
         """Forget the last game."""
-        if self.source == "ram":
-            self._reader = RamReader()
-        else:
-            from .atari.pixels import PixelReader  # play from RAM does without OpenCV
-
-            self._reader = PixelReader()
+        self._reader = self._kind()
 
     @property
     def sees_maze(self) -> bool:
         """Whether the last observation showed a maze. If not, the state was left as it had been."""
-        return isinstance(self._reader, RamReader) or self._reader.sees_maze
+        return self._reader.sees_maze
 
     def read(self, observation: ArrayLike) -> GameState:
         return self.follow(observation).copy()
@@ -44,8 +38,6 @@ class Reader:
         """
         if frames < 0 or not (stick is None or 0 <= stick <= DOWN_LEFT):
             raise InputError(f"Pass frames from 0 and a Direction or None, not {frames} and {stick}.")
-        if isinstance(self._reader, RamReader):
-            return self._reader.read(self._checked(observation))
         return self._reader.read(self._checked(observation), frames, stick)
 
     def _checked(self, observation: ArrayLike) -> NDArray[np.uint8]:

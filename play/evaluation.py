@@ -1,68 +1,19 @@
-"""Many games on the ROM, across cores."""
+"""Many games, and what the standard protocol reports of them."""
 
-import os
-import signal
 import statistics
-import threading
-import time
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import Any
 
-from .loop import Ending, Outcome, Setup, play_game
+from .loop import play_game
+from .outcome import Ending, Outcome
+from .setup import Setup
 from .statistics import estimate
-
-Result = TypeVar("Result")
-
-
-def across_cores(task: Callable[..., Result], calls: Sequence[tuple[Any, ...]], jobs: int = 0) -> Iterator[Result]:
-    """Each call's result as it finishes, on `jobs` processes, or one a core if that is 0."""
-    from joblib import Parallel, cpu_count, delayed, parallel_config
-
-    with parallel_config("loky", initializer=_follow_parent), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module="joblib")  # about the tasks that Ctrl-C cancels
-        pool = Parallel(max(min(jobs or cpu_count(), len(calls)), 1), return_as="generator_unordered", batch_size=1)  # pyright: ignore[reportArgumentType]
-        yield from pool(delayed(task)(*call) for call in calls)  # pyright: ignore[reportReturnType]
-
-
-def _follow_parent() -> None:
-    """A worker leaves Ctrl-C to its parent, which ends it. If the parent is killed first, it ends itself."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    parent = os.getppid()
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
-
-
-def evaluate(
-    setup: Setup,
-    seeds: Iterable[int],
-    jobs: int = 0,
-    finished: Callable[[Outcome], object] = lambda _: None,
-    play: Callable[[Setup, int], Outcome] = play_game,
-) -> list[Outcome]:
-    """The games in order of seed: all of them, or after Ctrl-C those that had finished."""
-    outcomes = []
-    try:
-        for outcome in across_cores(play, [(setup, seed) for seed in seeds], jobs):
-            if outcome.ending == Ending.INTERRUPTED:
-                break
-            outcomes.append(outcome)
-            finished(outcome)
-    except KeyboardInterrupt:
-        pass
-    return sorted(outcomes, key=lambda outcome: outcome.seed)
 
 
 def summarise(outcomes: Sequence[Outcome]) -> dict[str, Any]:
-    """What the standard protocol reports, as JSON values."""
+    """As JSON values."""
     scores = [outcome.score for outcome in outcomes]
-    games = {"scores": scores, "games": [asdict(outcome) for outcome in outcomes]}
+    games = {"scores": scores, "games": [outcome.as_dict() for outcome in outcomes]}
     if not scores:
         return {"mean": None, "ci95": None} | games
     mean, low, high = estimate(scores)
@@ -73,3 +24,21 @@ def summarise(outcomes: Sequence[Outcome]) -> dict[str, Any]:
         "range": [min(scores), max(scores)],
         "reached_frame_limit": sum(outcome.ending == Ending.FRAME_LIMIT for outcome in outcomes),
     } | games
+
+
+def play_pair(first: Setup, second: Setup, seed: int) -> tuple[Outcome, Outcome]:
+    return play_game(first, seed), play_game(second, seed)
+
+
+def summarise_pairs(pairs: Sequence[tuple[Outcome, Outcome]]) -> dict[str, Any]:
+    """The second's lead over the first."""
+    pairs = sorted(pairs, key=lambda pair: pair[0].seed)
+    differences = [other.score - one.score for one, other in pairs]
+    lead = estimate(differences) if pairs else None
+    return {
+        "difference": lead and lead.mean,
+        "ci95": lead and [lead.low, lead.high],
+        "differences": differences,
+        "first": summarise([one for one, _ in pairs]),
+        "second": summarise([other for _, other in pairs]),
+    }

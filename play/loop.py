@@ -1,139 +1,85 @@
-"""One game on the ROM, in ALE."""
+"""The one loop: any player, on any emulator, before any spectators."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from enum import StrEnum
-from typing import NamedTuple
+from contextlib import closing
+from threading import Event
+from typing import Any
 
-from ale_py import ALEInterface
-
-from ..agents.parameters import Params
-from ..agents.registry import DEFAULT_AGENT
-from ..bridge.ale import ACTIONS, STICKY, load_rom, stick_of
+from ..bridge.signals import stop_requests
 from ..game.direction import Direction
-from ..game.errors import InputError
-from .interrupt import noting_interrupts
+from ..game.game_state import GameState
+from ..game.platforms import part
+from .emulators import EMULATORS, Emulator
+from .outcome import Ending, Outcome
 from .player import Player
-from .recording import Recording
-from .referee import LevelAccount, Referee
+from .referee import Referee
+from .setup import Setup
 
-MAX_FRAMES = 108_000  # the standard protocol's
-
-
-@dataclass(frozen=True)
-class Setup:
-    """Everything but the seed that decides a game. The defaults are the standard protocol."""
-
-    agent: str = DEFAULT_AGENT
-    params: Params = field(default_factory=dict)
-    source: str = "ram"
-    mode: int = 0
-    max_frames: int = MAX_FRAMES  # 0 for no limit
-    max_score: int = 0  # likewise
-    delay: int = 0
-    compensate: bool = True
-    frame_skip: int = 1
-    sticky: float = STICKY
-
-    def __post_init__(self) -> None:
-        if not 0 <= self.sticky <= 1:
-            raise InputError(f"sticky is {self.sticky}. It must be a probability from 0 to 1.")
-
-    def player(self) -> Player:
-        return Player(
-            self.agent, self.source, self.delay, self.frame_skip, params=self.params, compensate=self.compensate
-        )
+# Is shown the match after each frame, and may end it by raising KeyboardInterrupt.
+Spectator = Callable[["Match"], None]
 
 
-class Ending(StrEnum):
-    GAME_OVER = "game over"
-    FRAME_LIMIT = "frame limit"
-    SCORE_LIMIT = "score limit"
-    END_OF_RECORDING = "end of recording"
-    INTERRUPTED = "interrupted"
+class Match:
+    """One game, on an emulator that has started it. A replay has no player."""
 
+    def __init__(self, setup: Setup, seed: int, emulator: Emulator, player: Player | None) -> None:
+        self.setup, self.seed, self.emulator, self.player = setup, seed, emulator, player
+        self.referee = Referee(emulator.state) if emulator.state else None
+        self.frames = 0
+        self.handling: Callable[[], dict[str, Any]] = dict  # a stopwatch puts its own here
+        self._observations: deque[Any] = deque(maxlen=setup.delay + 1)
+        self._stick = Direction.NONE
 
-@dataclass
-class Outcome:
-    seed: int
-    score: int
-    frames: int
-    levels: int  # cleared
-    ending: Ending
-    accounts: list[LevelAccount] = field(default_factory=list)
+    @property
+    def state(self) -> GameState:
+        """The truth, or on a screen what the player last saw. There is none before the first frame."""
+        state = self.emulator.state or (self.player and self.player.seen)
+        assert state
+        return state
 
+    def play(self, spectators: Sequence[Spectator] = ()) -> Outcome:
+        """To the end. Asked to stop, it raises KeyboardInterrupt between two frames."""
+        with stop_requests(Event()) as stop:
+            while not self.ending():
+                self.step(spectators)
+                if stop.is_set():
+                    raise KeyboardInterrupt
+        return self.outcome()
 
-class Moment(NamedTuple):
-    """What spectators are shown after each frame. There is no player in a replay."""
-
-    ale: ALEInterface
-    referee: Referee
-    stick: Direction
-    player: Player | None
-
-
-# A spectator ends the game by raising KeyboardInterrupt.
-Spectator = Callable[[Moment], None]
-
-
-def play_game(
-    setup: Setup, seed: int, spectators: Sequence[Spectator] = (), recording: Recording | None = None
-) -> Outcome:
-    """Play to the end or to Ctrl-C, adding each action and the score to `recording`."""
-    player, ale = setup.player(), load_rom(seed, setup.sticky, setup.mode)
-    observe = ale.getRAM if setup.source == "ram" else ale.getScreenRGB
-    observations = deque([observe()], maxlen=setup.delay + 1)
-    referee, stick = Referee(ale.getRAM()), Direction.NONE
-    with noting_interrupts() as interrupted:
-        while not (ending := _ending(setup, ale, referee) or (Ending.INTERRUPTED if interrupted else None)):
-            if referee.frames % setup.frame_skip == 0:
-                stick = player.steer(observations[0])
-            ale.act(ACTIONS[stick])
-            observations.append(observe())
-            referee.watch(ale.getRAM())
-            if recording:
-                recording.add(ACTIONS[stick].value)
-            if spectators:
-                interrupted += _show(spectators, Moment(ale, referee, stick, player))
-    if recording:
-        recording.score = referee.state.score
-    return _outcome(seed, referee, ending)
-
-
-def replay_game(recording: Recording, spectators: Sequence[Spectator] = ()) -> Outcome:
-    ale = recording.start()
-    referee = Referee(ale.getRAM())
-    with noting_interrupts() as interrupted:
-        for action in recording.frames():
-            if interrupted or ale.game_over():
-                break
-            ale.act(action)
-            referee.watch(ale.getRAM())
-            if spectators:
-                interrupted += _show(spectators, Moment(ale, referee, stick_of(action), None))
-    ending = Ending.GAME_OVER if ale.game_over() else Ending.END_OF_RECORDING
-    return _outcome(recording.seed, referee, Ending.INTERRUPTED if interrupted else ending)
-
-
-def _show(spectators: Sequence[Spectator], moment: Moment) -> list[object]:
-    try:
+    def step(self, spectators: Sequence[Spectator] = ()) -> None:
+        emulator = self.emulator
+        if (observation := emulator.observe()) is None:
+            return
+        self._observations.append(observation)
+        if self.player and self.frames % self.setup.frame_skip == 0:
+            self._stick = self.player.steer(self._observations[0], emulator.elapsed - 1)
+        emulator.hold(self._stick)
+        self.frames += emulator.elapsed
+        if self.referee:
+            self.referee.watch()
         for spectator in spectators:
-            spectator(moment)
-    except KeyboardInterrupt as interrupt:
-        return [interrupt]
-    return []
+            spectator(self)
+
+    def ending(self) -> Ending | None:
+        setup = self.setup
+        if not self.frames and not self.referee:
+            return None
+        if ending := self.emulator.ending(self.state):
+            return ending
+        if 0 < setup.max_frames <= self.frames:
+            return Ending.FRAME_LIMIT
+        return Ending.SCORE_LIMIT if 0 < setup.max_score <= self.state.score else None
+
+    def outcome(self) -> Outcome:
+        """As things stand."""
+        state, frames = self.state, min(self.frames, self.setup.max_frames or self.frames)
+        ending, accounts = self.ending() or Ending.INTERRUPTED, self.referee.accounts if self.referee else []
+        return Outcome(self.seed, state.score, frames, state.levels_cleared, ending, accounts, self.handling())
 
 
-def _ending(setup: Setup, ale: ALEInterface, referee: Referee) -> Ending | None:
-    if ale.game_over():
-        return Ending.GAME_OVER
-    if setup.max_frames and referee.frames >= setup.max_frames:
-        return Ending.FRAME_LIMIT
-    if setup.max_score and referee.state.score >= setup.max_score:
-        return Ending.SCORE_LIMIT
-    return None
-
-
-def _outcome(seed: int, referee: Referee, ending: Ending) -> Outcome:
-    return Outcome(seed, referee.state.score, referee.frames, referee.state.levels_cleared, ending, referee.accounts)
+def play_game(setup: Setup, seed: int, spectators: Sequence[Spectator] = ()) -> Outcome:
+    player = setup.player()
+    with closing(part(EMULATORS[setup.emulator])(setup)) as emulator:
+        emulator.start(seed)
+        return Match(setup, seed, emulator, player).play(spectators)

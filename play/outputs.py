@@ -1,62 +1,70 @@
-"""What an evaluation keeps of each game besides its score: a recording, a video, and its deaths."""
+"""What is kept of a game besides its score: a recording, a video, and its deaths."""
 
 import json
 from collections import deque
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
 from ..game.files import make_folder, write_text
-from .loop import Moment, Outcome, Setup, Spectator, play_game
-from .recording import Recording
+from .loop import Match, Spectator, play_game
+from .outcome import Outcome
+from .recording import open_recording
+from .setup import Setup
 from .viewer.audience import open_audience
-from .viewer.scene import RomCamera, Scene
+from .viewer.scene import Camera, Scene
 from .viewer.video import open_video
 
 CLIP_FRAMES = 180
 
+PlayGame = Callable[[Setup, int, Sequence[Spectator]], Outcome]
+
 
 class Outputs(NamedTuple):
-    recordings: Path | None = None
-    videos: Path | None = None
-    deaths: Path | None = None
+    """With `numbered`, the recording's and the video's paths are folders, which get a file for each seed."""
+
+    recording: Path | None = None
+    video: Path | None = None
+    video_from: int = 0
     watch: bool = False
+    deaths: Path | None = None
+    numbered: bool = False
+    play_game: PlayGame = play_game
 
     def prepare(self) -> None:
-        for folder in (self.recordings, self.videos, self.deaths):
-            if folder:
-                make_folder(folder)
+        for folder in filter(None, (self.recording, self.video, self.deaths)):
+            make_folder(folder)
 
-    def play(self, setup: Setup, seed: int) -> Outcome:
-        recording = Recording(seed, setup.sticky, setup.mode) if self.recordings else None
-        spectators: list[Spectator] = [DeathWatch(self.deaths, seed)] if self.deaths else []
+    def play(self, setup: Setup, seed: int, others: Sequence[Spectator] = ()) -> Outcome:
+        def path(given: Path | None, suffix: str) -> Path | None:
+            return given / f"seed-{seed}{suffix}" if given and self.numbered else given
+
+        spectators = [*others, DeathWatch(self.deaths, setup)] if self.deaths else [*others]
         with ExitStack() as stack:
-            if self.watch or self.videos:
-                video = self.videos / f"seed-{seed}.webm" if self.videos else None
-                spectators.append(stack.enter_context(open_audience(self.watch, video)))
-            outcome = play_game(setup, seed, spectators, recording)
-        if self.recordings and recording:
-            recording.save(self.recordings / f"seed-{seed}.json")
-        return outcome
+            if self.watch or self.video:
+                audience = open_audience(setup, self.watch, path(self.video, ".webm"), self.video_from)
+                spectators.append(stack.enter_context(audience))
+            if recording := path(self.recording, ".json"):
+                spectators.insert(0, stack.enter_context(open_recording(recording, setup, seed)))
+            return self.play_game(setup, seed, spectators)
 
 
 class DeathWatch:
     """At each death, saves the last three seconds: a clip, and the true state at every frame of it."""
 
-    def __init__(self, folder: Path, seed: int) -> None:
-        self._folder, self._seed = folder, seed
-        self._camera = RomCamera()
+    def __init__(self, folder: Path, setup: Setup) -> None:
+        self._folder, self._camera = folder, Camera(setup.game)
         self._scenes: deque[Scene] = deque(maxlen=CLIP_FRAMES)
 
-    def __call__(self, moment: Moment) -> None:
-        self._scenes.append(self._camera.shoot(moment))
-        if not moment.referee.died:
+    def __call__(self, match: Match) -> None:
+        self._scenes.append(self._camera.shoot(match))
+        if not (match.referee and match.referee.died):
             return
-        frame = moment.referee.frames
-        stem = self._folder / f"seed-{self._seed}-frame-{frame}"
+        stem = self._folder / f"seed-{match.seed}-frame-{match.frames}"
         with open_video(stem.with_suffix(".gif")) as video:
             for scene in self._scenes:
                 video.show(scene)
         states = [scene.state.as_dict() | {"stick": scene.stick.name.lower()} for scene in self._scenes]
-        death = {"format": 1, "seed": self._seed, "frame": frame, "states": states}
+        death = {"format": 1, "seed": match.seed, "frame": match.frames, "states": states}
         write_text(stem.with_suffix(".json"), json.dumps(death) + "\n")

@@ -24,19 +24,21 @@ class Player:
     """`delay` is how many frames old each observation is; `frame_skip`, how many frames each action is held.
 
     `params` is a mapping or a TOML file's path. Without `compensate`, the agent takes old observations as current.
+    With no `source`, observations are the simulator's states.
     """
 
     seen: GameState | None  # what the last observation showed
     state: GameState | None  # what the last decision was based on
-    marks: tuple[float, float]  # the `perf_counter` when each of those was ready
+    marks: tuple[float, float, float]  # the `perf_counter` when each of those was ready, and the decision
 
     def __init__(
         self,
         agent: str = DEFAULT_AGENT,
-        source: str = "ram",
+        source: str | None = "ram",
         delay: int = 0,
         frame_skip: int = 1,
         *,
+        game: str = "atari",
         params: Mapping[str, object] | str | os.PathLike[str] | None = None,
         compensate: bool = True,
     ) -> None:
@@ -44,29 +46,31 @@ class Player:
         self.frame_skip = check_range("frame_skip", frame_skip, 1, MAX_FRAME_SKIP)
         self.compensate = compensate
         self._agent_name, self.params = agent, load_params(agent, params)
-        self._reader = Reader(source)
+        self._reader = None if source is None else Reader(source, game)
         self.reset()
 
     def reset(self) -> None:
         """Get ready for another game."""
         self.agent = make_agent(self._agent_name, self.params)
-        self._reader.reset()
+        if self._reader:
+            self._reader.reset()
         self._tracker = Tracker(guesses_for(self.agent))
         self.seen = self.state = None
 
     def act(self, observation: ArrayLike) -> Action:
         return ACTIONS[self.steer(observation)]
 
-    def steer(self, observation: ArrayLike, dropped: int = 0) -> Direction:
+    def steer(self, observation: Any, dropped: int = 0) -> Direction:
         """As `act`, but as a position of the joystick. `dropped` frames went by unseen, with the joystick unmoved."""
-        tracker = self._tracker
+        tracker, dropped = self._tracker, min(dropped, MAX_DELAY)
         if dropped:
             tracker.sent(tracker.stick_behind(0), dropped)
-        self.seen = self._reader.follow(observation, self.frame_skip + dropped, tracker.stick_behind(self.delay))
-        perceived = perf_counter()
-        self.state = tracker.predict(self.seen, self.delay if self.compensate else 0)
-        self.marks = perceived, perf_counter()
+        if self._reader:
+            observation = self._reader.follow(observation, self.frame_skip + dropped, tracker.stick_behind(self.delay))
+        self.seen, perceived = observation, perf_counter()
+        self.state, tracked = tracker.predict(observation, self.delay if self.compensate else 0), perf_counter()
         stick = self.agent.decide(self.state)
+        self.marks = perceived, tracked, perf_counter()
         if not isinstance(stick, Direction):
             raise InputError(f"The agent {self._agent_name!r} returned {stick!r}. It must return a Direction.")
         tracker.sent(stick, self.frame_skip)

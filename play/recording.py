@@ -1,7 +1,8 @@
 """Recordings: a game as its seed and inputs, which ale-py alone can play back."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import repeat
 from pathlib import Path
@@ -9,9 +10,13 @@ from typing import Annotated, Any
 
 from ale_py import ALEInterface
 
-from ..bridge.ale import MAX_SEED, MODES, load_rom
+from ..bridge.ale import ACTIONS, MAX_SEED, MODES, load_rom
 from ..game.errors import InputError
-from ..game.files import read_text, write_text
+from ..game.files import check_writable, read_text, write_text
+from .emulators.ale import Replay
+from .loop import Match, Spectator
+from .outcome import Outcome
+from .setup import Setup
 
 FORMAT = 1
 MAX_BYTES = 32_000_000
@@ -32,6 +37,16 @@ class Recording:
             self.actions[-1][1] += 1
         else:
             self.actions.append([action, 1])
+
+    def watch(self, match: Match) -> None:
+        self.add(ACTIONS[match.emulator.stick].value)
+        self.score = match.state.score
+
+    def replay(self, spectators: Sequence[Spectator] = ()) -> Outcome:
+        setup = Setup(max_frames=0, sticky=self.sticky, mode=self.mode)
+        emulator = Replay(setup, self.frames())
+        emulator.start(self.seed)
+        return Match(setup, self.seed, emulator, None).play(spectators)
 
     @property
     def frame_count(self) -> int:
@@ -64,6 +79,18 @@ class Recording:
         if recording.frame_count > MAX_FRAMES:
             raise InputError(f"{path} is {recording.frame_count:,} frames long, over the limit of {MAX_FRAMES:,}.")
         return recording
+
+
+@contextmanager
+def open_recording(path: Path, setup: Setup, seed: int) -> Iterator[Spectator]:
+    """A spectator whose recording is saved however the game ends, unless it never began."""
+    check_writable(path)
+    recording = Recording(seed, setup.sticky, setup.mode)
+    try:
+        yield recording.watch
+    finally:
+        if recording.actions:
+            recording.save(path)
 
 
 def _checked(stored: dict[str, Any], path: Path) -> dict[str, Any]:

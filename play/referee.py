@@ -1,19 +1,12 @@
-"""Keeps the score and the accounts of a game from its RAM, whatever the player itself is shown."""
+"""Keeps the accounts of a game from its true state, whatever the player itself is shown."""
 
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
-
-from ..game.atari import atari_world
 from ..game.game_state import GameState
 from ..game.kernel import kernel
-from ..game.points import DOT_POINTS, FRUIT_POINTS, PILL_POINTS, points_a_pill
-from ..game.record import Array, Records
+from ..game.points import DOT_POINTS, FRUIT_POINTS, FRUITS_A_LEVEL, PILL_POINTS, points_a_pill
+from ..game.record import Records
 from ..game.state import Game, Phase
-from ..game.world import World
-from ..perception.atari.ram import read_ram
-from ..simulator.atari.fruit import FRUIT_AFTER_DOTS
 
 
 @dataclass
@@ -32,21 +25,18 @@ class LevelAccount:
 
 
 class Referee:
-    def __init__(self, ram: NDArray[np.uint8]) -> None:
-        self.state = GameState(Game.zeros(), atari_world())
+    def __init__(self, state: GameState) -> None:
+        self.state, self._last = state, state.games.copy()  # the emulator keeps `state` up to date
         self._before = Game.zeros()
-        self.frames = 0
         self.died = False  # in the last frame
         self.accounts: list[LevelAccount] = []
-        read_ram(self.state.games, self.state.worlds, ram)
         self._open_account()
 
-    def watch(self, ram: NDArray[np.uint8]) -> None:
+    def watch(self) -> None:
         """Take in one more frame."""
-        self.frames += 1
         self.accounts[-1].frames += 1
         self.died = False
-        if _anything_happened(self._before, self.state.games, self.state.worlds, ram):
+        if _anything_happened(self._before, self._last, self.state.games):
             self._book(self._before[0], self.state.game)
 
     def _open_account(self) -> None:
@@ -57,7 +47,7 @@ class Referee:
                 level=self.state.level,
                 most_dots=(dots - pills) * DOT_POINTS + pills * PILL_POINTS,
                 most_ghosts=pills * points_a_pill(int(game.ghost_count)),
-                most_fruit=len(FRUIT_AFTER_DOTS) * int(FRUIT_POINTS[game.fruit.kind]),
+                most_fruit=FRUITS_A_LEVEL * int(FRUIT_POINTS[game.fruit.kind]),
             )
         )
 
@@ -78,7 +68,7 @@ class Referee:
 
 
 @kernel
-def _anything_happened(before: Records[Game], games: Records[Game], worlds: Records[World], ram: Array) -> bool:
-    before[0] = games[0]
-    read_ram(games, worlds, ram)
+def _anything_happened(before: Records[Game], last: Records[Game], games: Records[Game]) -> bool:
+    before[0] = last[0]
+    last[0] = games[0]
     return games[0].score != before[0].score or games[0].phase != before[0].phase

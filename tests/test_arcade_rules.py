@@ -10,13 +10,15 @@ from wakka.game.direction import DOWN, LEFT, NONE, RIGHT, UP
 from wakka.game.errors import InputError
 from wakka.game.platforms import world_named
 from wakka.game.state import Mode, Phase
-from wakka.play.simulated import Conditions, Match, simulate
+from wakka.play.compiled import CompiledMatch
+from wakka.play.setup import Setup
+from wakka.play.simulated import simulate
 from wakka.play.teams import TEAMS
 from wakka.simulator.arcade.ghosts import CYAN, ORANGE, PINK, RED, target
 from wakka.simulator.arcade.rules import maze_of_level
 from wakka.simulator.rules import advance, new_game
 
-ARCADE = Conditions("arcade", sticky=0.0)
+ARCADE = Setup("arcade", sticky=0.0)
 
 
 def playing(game="arcade", ghosts=4, seed=1):
@@ -110,7 +112,7 @@ def test_standing_still_costs_three_lives():
 
 
 def test_fruit_comes_twice_a_level_by_a_tunnel():
-    match = Match(PathPaper(), new_game(world_named("arcade"), 1, 0), ARCADE)
+    match = CompiledMatch(PathPaper(), new_game(world_named("arcade"), 1, 0), ARCADE)
     entries, before = [], None
     while match.play(1) and match.state.level == 1:
         if match.state.fruit and not before:
@@ -131,7 +133,7 @@ def test_the_frame_limit_is_reported():
     assert (result.frames, result.over) == (300, False)
 
 
-@pytest.mark.parametrize("conditions", [Conditions(ghosts="msa"), Conditions(maze=("#PG.#",)), Conditions("nes")])
+@pytest.mark.parametrize("conditions", [Setup(ghosts="msa"), Setup(maze=("#PG.#",)), Setup("nes")])
 def test_what_the_2600_cant_play(conditions):
     with pytest.raises(InputError):
         simulate("paper", {}, 1, conditions)
@@ -154,7 +156,7 @@ def test_everyone_keeps_to_the_corridors(game, seed):
     worlds = world_named(game, random_maze(seed) if seed else None)
     for team in TEAMS:
         state = new_game(worlds, seed)
-        match = Match(make_agent("paper"), state, Conditions(game, 1500, sticky=0.5, ghosts=team))
+        match = CompiledMatch(make_agent("paper"), state, Setup(game, 1500, sticky=0.5, ghosts=team))
         while match.play(13):
             places = [(ghost.x, ghost.y) for ghost in state.ghosts if ghost.mode in (*range(3), Mode.EYES)]
             assert all(state.layout.exits[y, x] for x, y in (state.pacman, state.fruit or state.pacman, *places))
@@ -163,7 +165,7 @@ def test_everyone_keeps_to_the_corridors(game, seed):
 
 def test_the_papers_map_is_its_equation_however_much_it_remembers():
     agent = make_agent("paper", {"p_dots": 7, "p_run": 60, "p_chase": 30})
-    match = Match(agent, state := new_game(world_named("arcade"), 5), ARCADE._replace(max_frames=3000))
+    match = CompiledMatch(agent, state := new_game(world_named("arcade"), 5), ARCADE._replace(max_frames=3000))
     while match.play(600):
         maze, expected = state.layout, []
         for place in zip(maze.cell_x[: maze.cell_count].tolist(), maze.cell_y.tolist(), strict=False):

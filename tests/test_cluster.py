@@ -10,12 +10,12 @@ from typing import NamedTuple
 import pytest
 
 from wakka.game.errors import InputError
-from wakka.play.simulated import Conditions
+from wakka.play.setup import Setup
 from wakka.tuning import Search, run_search, workers
 
 distributed = pytest.importorskip("distributed", reason="needs Dask: pip install 'wakka[cluster]'")
 
-SEARCH = Search("paper", "cma", trials=22, games=3, conditions=Conditions(max_frames=1500))
+SEARCH = Search("paper", "cma", trials=22, games=3, conditions=Setup(max_frames=1500))
 AGENT = """
 from wakka.agents import Direction, Parameter
 

@@ -13,14 +13,15 @@ from wakka.bridge.xvfb import virtual_display
 from wakka.game.errors import InputError
 from wakka.game.platforms import world_named
 from wakka.play.duel import duel
-from wakka.play.loop import Ending
-from wakka.play.simulated import Conditions, simulate
+from wakka.play.outcome import Ending
+from wakka.play.setup import Setup
+from wakka.play.simulated import simulate
 from wakka.play.viewer.cabinet import BAR, ZOOM, Cabinet
 from wakka.play.viewer.picture import draw
 from wakka.simulator.rules import new_game
 
 WAKKA = [sys.executable, "-c", "from wakka.cli.app import main; main()"]
-PINCER = Conditions("arcade", sticky=0.0, ghosts="pincer")
+PINCER = Setup("arcade", sticky=0.0, ghosts="pincer")
 
 # Left alone she runs past the turn to her dots. The ghosts are too far to come in time.
 FORK = """\
@@ -58,7 +59,7 @@ def test_the_picture_has_everyone_in_their_place():
 
 @pytest.mark.parametrize(
     ("agent", "conditions", "message"),
-    [("human", PINCER, "needs a display"), ("paper", Conditions(), "--game arcade"), ("nobody", PINCER, "no agent")],
+    [("human", PINCER, "needs a display"), ("paper", Setup(), "--game arcade"), ("nobody", PINCER, "no agent")],
 )
 def test_a_duel_that_cant_be_played(agent, conditions, message):
     with pytest.raises(InputError, match=message):

@@ -11,7 +11,8 @@ from wakka.game.direction import DOWN, LEFT, NONE, RIGHT, UP
 from wakka.game.errors import InputError
 from wakka.game.platforms import world_named
 from wakka.game.state import Mode, Phase
-from wakka.play.simulated import Conditions, Match
+from wakka.play.compiled import CompiledMatch
+from wakka.play.setup import Setup
 from wakka.play.teams import TEAMS, load_team, make_team
 from wakka.simulator.arcade.annealing import acceptance
 from wakka.simulator.arcade.ghosts import CYAN, ORANGE, PINK, RED
@@ -138,7 +139,7 @@ def test_a_refused_move_holds_a_ghost_for_a_tiles_time():
         def decide(self, state):
             return state.heading
 
-    match = Match(Still(), state, Conditions("thesis", ghosts="hill-climb", sticky=0.0))
+    match = CompiledMatch(Still(), state, Setup("thesis", ghosts="hill-climb", sticky=0.0))
     match.play(80)
     assert (state.ghosts[0].x, state.ghosts[0].y) == (108, 92)
     assert match._teams[0].members[ORANGE].iteration == 10

@@ -12,7 +12,8 @@ from wakka.game.direction import NONE, opposite
 from wakka.game.platforms import world_named
 from wakka.game.state import Phase
 from wakka.perception.tracker import Tracker
-from wakka.play.simulated import Conditions, simulate
+from wakka.play.setup import Setup
+from wakka.play.simulated import simulate
 from wakka.simulator.rules import advance, new_game
 
 FRAMES = 14_000
@@ -72,10 +73,7 @@ def test_it_is_resolve_and_momentum_that_steady_her():
 
 def test_she_keeps_her_score_under_delay():
     prompt, late = (
-        sum(
-            simulate("influence", {}, seed, Conditions(max_frames=20_000, delay=delay)).score
-            for seed in range(1000, 1008)
-        )
+        sum(simulate("influence", {}, seed, Setup(max_frames=20_000, delay=delay)).score for seed in range(1000, 1008))
         for delay in (0, 6)
     )
     assert late > 0.85 * prompt > 8 * 20_000

@@ -13,8 +13,9 @@ from wakka.game.direction import DOWN, LEFT, RIGHT
 from wakka.game.state import Mode, Phase
 from wakka.perception.tracker import Tracker
 from wakka.play import Player
-from wakka.play.loop import Setup, play_game
 from wakka.simulator.dice import roll
+from wakka.play.loop import play_game
+from wakka.play.setup import Setup
 from wakka.simulator.rules import advance, new_game
 
 
@@ -38,7 +39,7 @@ def test_it_is_the_default():
 
 @pytest.mark.parametrize("conditions", [{}, {"frame_skip": 4}, {"delay": 5}], ids=str)
 def test_it_clears_levels_and_hunts_ghosts_on_the_rom(conditions):
-    outcome = play_game(Setup("lookahead", max_frames=7000, **conditions), 1000)
+    outcome = play_game(Setup(agent="lookahead", max_frames=7000, **conditions), 1000)
     assert outcome.levels >= 1
     assert outcome.accounts[0].ghosts >= 5000
 
@@ -50,12 +51,12 @@ def test_the_beam_plans_for_middling_rolls():
 
 
 def test_work_is_counted_so_a_seed_repeats():
-    setup = Setup("lookahead", max_frames=1500)
+    setup = Setup(agent="lookahead", max_frames=1500)
     assert play_game(setup, 1001) == play_game(setup, 1001)
 
 
 def test_at_strength_0_it_is_the_influence_map():
-    setup = Setup("lookahead", {"strength": 0}, max_frames=2500)
+    setup = Setup(agent="lookahead", params={"strength": 0}, max_frames=2500)
     assert play_game(setup, 1000) == play_game(replace(setup, agent="influence", params={}), 1000)
 
 

@@ -17,13 +17,15 @@ from wakka.game.state import Phase
 from wakka.play import Player
 from wakka.play.comparison import compare
 from wakka.play.evaluation import evaluate
-from wakka.play.loop import Ending, Setup, play_game
+from wakka.play.loop import play_game
+from wakka.play.outcome import Ending
 from wakka.play.recording import Recording
+from wakka.play.setup import Setup
 from wakka.play.statistics import estimate
 from wakka.simulator.rules import advance, new_game
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-SHORT = Setup("influence", max_frames=2500)
+SHORT = Setup(agent="influence", max_frames=2500)
 
 
 @pytest.mark.parametrize("example", ["own_ale.py", "own_gymnasium.py"])
@@ -71,7 +73,7 @@ def test_same_seed_same_game_whatever_the_jobs():
 
 def test_accounts_add_up_and_ale_alone_confirms_the_recording():
     recording = Recording(1000, 0.25)
-    outcome = play_game(Setup("paper"), 1000, recording=recording)
+    outcome = play_game(Setup(agent="paper"), 1000, recording=recording)
     assert outcome.ending == Ending.GAME_OVER
     assert sum(level.dots + level.ghosts + level.fruit for level in outcome.accounts) == outcome.score
     assert sum(level.frames for level in outcome.accounts) == outcome.frames
@@ -83,7 +85,7 @@ def test_accounts_add_up_and_ale_alone_confirms_the_recording():
 
 def test_compare_pairs_the_seeds():
     result = compare(
-        Setup("paper", {"p_dots": 0, "p_run": 0, "p_chase": 0}, max_frames=1500),
+        Setup(agent="paper", params={"p_dots": 0, "p_run": 0, "p_chase": 0}, max_frames=1500),
         replace(SHORT, max_frames=1500),
         [1000, 1001],
         1,

@@ -14,8 +14,9 @@ from wakka.experiments.fidelity.trace import traces
 from wakka.game.atari import atari_world
 from wakka.game.maze import onward_exits
 from wakka.game.state import Mode, Phase
-from wakka.play.loop import Setup, play_game, replay_game
+from wakka.play.loop import play_game, replay_game
 from wakka.play.recording import Recording
+from wakka.play.setup import Setup
 from wakka.simulator.atari.rules import start_level
 from wakka.simulator.atari.steering import WHIM_X, WHIM_Y, toward
 from wakka.simulator.rules import advance, new_game
@@ -30,7 +31,7 @@ def record(path, setup):
 
 @pytest.mark.parametrize("sticky", [0.0, 0.25])
 def test_simulator_is_true_to_the_rom(tmp_path, sticky):
-    figures = measure_fidelity([record(tmp_path / "game.json", Setup("paper", sticky=sticky, max_frames=20_000))])
+    figures = measure_fidelity([record(tmp_path / "game.json", Setup(agent="paper", sticky=sticky, max_frames=20_000))])
     assert figures["deaths"] >= 2
     assert figures["frame_exact"] > 0.999
     assert figures["pacman_exact"] >= 0.99
@@ -41,7 +42,7 @@ def test_simulator_is_true_to_the_rom(tmp_path, sticky):
 
 @pytest.mark.parametrize("mode", [1, 2, 3])
 def test_simulator_is_true_to_the_modes_with_fewer_ghosts(tmp_path, mode):
-    setup = Setup("influence", sticky=0.0, mode=mode, max_frames=5000)
+    setup = Setup(agent="influence", sticky=0.0, mode=mode, max_frames=5000)
     figures = measure_fidelity([record(tmp_path / "game.json", setup)])
     assert figures["ghost_exact"] >= 0.97
     assert not {"score", "ghosts_eaten", "lives"} & set(figures["disagreements"])

@@ -22,10 +22,10 @@ from wakka.experiments.latency_sweep import sweep
 from wakka.game.direction import LEFT, RIGHT, UP_LEFT
 from wakka.game.errors import InputError
 from wakka.perception import Reader
-from wakka.play.loop import Setup
 from wakka.play.screen.feed import Feed, Trouble
 from wakka.play.screen.key_delay import DelayEstimate, Reversals
-from wakka.play.screen.pilot import TOTAL
+from wakka.play.screen.stopwatch import TOTAL
+from wakka.play.setup import Setup
 
 
 @cache
@@ -125,7 +125,7 @@ def test_the_delay_estimate_follows_her_responses(delay):
 
 
 def test_delay_loses_turns_unless_it_is_made_up_for(tmp_path):
-    setup = Setup("influence", max_frames=1500, sticky=0)
+    setup = Setup(agent="influence", max_frames=1500, sticky=0)
     points = sweep(setup, games=1, jobs=1, delays=(0, 12))
     missed = {(point.delay, point.compensated): point.missed_turns for point in points}
     assert missed[0, False] == missed[0, True] == missed[12, True] == 0 < missed[12, False]

@@ -17,7 +17,7 @@ from wakka.bridge.stella import stella
 from wakka.bridge.xvfb import virtual_display
 from wakka.game.direction import LEFT
 from wakka.game.errors import InputError
-from wakka.play.screen.console import WindowOptions, open_console
+from wakka.play.emulators.window import WindowOptions, open_window_emulator
 from wakka.play.screen.feed import Trouble
 
 pytestmark = [
@@ -114,7 +114,7 @@ def test_keys_come_up_at_the_start_and_after_an_exception(x):
 def test_an_empty_screen_and_a_grab_off_it_are_named(x):
     with Grabber() as grabber, pytest.raises(InputError, match="partly off screen"):
         grabber.grab(Area(1200, 0, 1400, 100))
-    with pytest.raises(InputError, match=r"No Ms\. Pac-Man maze"), open_console(WindowOptions()):
+    with pytest.raises(InputError, match=r"No Ms\. Pac-Man maze"), open_window_emulator(WindowOptions()):
         pass
 
 
@@ -124,10 +124,10 @@ def test_keys_stop_while_the_game_is_away_and_resume_when_it_is_back(x):
 
     def until(trouble):
         def look():
-            shot = console.look()
+            shot = window.look()
             if shot:
-                console.hold(LEFT)
-            return console.feed.trouble == trouble and (trouble or (shot and keys_down(x)))
+                window.hold(LEFT)
+            return window.feed.trouble == trouble and (trouble or (shot and keys_down(x)))
 
         eventually(look)
         assert not (trouble and keys_down(x))
@@ -135,9 +135,9 @@ def test_keys_stop_while_the_game_is_away_and_resume_when_it_is_back(x):
     with ExitStack() as stack:
         emulator = stack.enter_context(stella())
         eventually(lambda: x.get_input_focus().focus not in (X.NONE, X.PointerRoot))
-        console = stack.enter_context(open_console(WindowOptions()))
+        window = stack.enter_context(open_window_emulator(WindowOptions()))
         game, root = x.get_input_focus().focus, x.screen().root
-        console.start_game()
+        window.start()
         until(None)
 
         other = root.create_window(900, 50, 300, 300, 0, X.CopyFromParent, background_pixel=0xFFFFFF)
@@ -161,9 +161,9 @@ def test_keys_stop_while_the_game_is_away_and_resume_when_it_is_back(x):
         emulator.send_signal(signal.SIGCONT)
         until(None)
 
-        left = console.feed.profile.box[0]
+        left = window.feed.profile.box[0]
         game.configure(x=400, y=200)
         x.sync()
         until(Trouble.LOST)
         until(None)
-        assert console.feed.profile.box[0] == pytest.approx(left + 300, abs=1.5)
+        assert window.feed.profile.box[0] == pytest.approx(left + 300, abs=1.5)

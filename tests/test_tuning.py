@@ -17,13 +17,14 @@ from typer.testing import CliRunner
 from wakka.agents.registry import load_params
 from wakka.cli.app import build
 from wakka.game.errors import InputError
-from wakka.play.simulated import Conditions, simulate
+from wakka.play.setup import Setup
+from wakka.play.simulated import simulate
 from wakka.tuning import Range, Search, best_of, climbs, run_search
 from wakka.tuning.methods import METHODS
 from wakka.tuning.search import opened, play_trials
 from wakka.tuning.space import parse_ranges
 
-SHORT = Conditions(max_frames=1500)
+SHORT = Setup(max_frames=1500)
 SMALL = Search("paper", "random", trials=12, games=2, conditions=SHORT)
 
 OWN_AGENT = """

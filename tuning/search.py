@@ -10,7 +10,7 @@ from typing import Any
 from ..agents.registry import DEFAULT_AGENT
 from ..game.errors import InputError, check_range
 from ..perception.tracker import MAX_DELAY
-from ..play.simulated import Conditions
+from ..play.setup import Setup
 from .journal import TRIALS, Journal, Trial, claimed
 from .methods import METHODS, SearchPlan, grid_shape
 from .space import Range, Space
@@ -20,6 +20,7 @@ FIRST_SEED = 1000  # lower seeds are kept for measuring
 USUAL_TRIALS, USUAL_GAMES, USUAL_STEP = 60, 8, 0.2
 MAX_TRIALS, MAX_GAMES, MAX_GAMES_IN_ALL, MAX_SEED = 100_000, 10_000, 10_000_000, 10**9
 MAX_GAME_FRAMES = 10**8  # there must be a limit, or a candidate that never dies would hold up the search
+CONDITIONS = ("game", "max_frames", "delay", "sticky", "ghosts", "maze")
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Search:
     trials: int | None = None  # None for the usual number, or for the whole of a grid whose ranges all have steps
     games: int = USUAL_GAMES  # a trial
     seed: int = 0
-    conditions: Conditions = field(default_factory=Conditions)
+    conditions: Setup = field(default_factory=Setup)
     ranges: Mapping[str, Range] = field(default_factory=dict)  # in place of the declared ones
     only: Sequence[str] = ()  # if given, parameters that are named neither here nor in `ranges` stay at the start
     starts: Sequence[Mapping[str, float]] = ({},)  # over the declared values; only hill climbing takes several
@@ -68,7 +69,7 @@ class Search:
             "games": self.games,
             "seed": self.seed,
             "step": self.step,
-            **self.conditions._asdict(),
+            **{name: getattr(self.conditions, name) for name in CONDITIONS},
             "ranges": plan.space.ranges,
             "starts": plan.starts,
             "code": fingerprint(self.agent, self.conditions),

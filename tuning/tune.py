@@ -2,15 +2,16 @@
 
 import json
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..agents.parameters import Params, write_params
 from ..agents.registry import load_params
 from ..game.files import write_text
-from ..play.evaluation import across_cores
-from ..play.loop import Ending, Setup, play_game
-from ..play.simulated import Conditions
+from ..play.cores import across_cores
+from ..play.loop import play_game
+from ..play.setup import Setup
 from ..play.statistics import estimate
 from .journal import BEST, FORMAT, PARAMETERS_PLOT, PROGRESS_PLOT, REPORT
 from .plots import plot_parameters, plot_progress
@@ -74,15 +75,11 @@ def tune(
     return report
 
 
-def rom_scores(
-    agent: str, params: Params, conditions: Conditions, seeds: range, jobs: int, progress: Progress
-) -> list[int]:
+def rom_scores(agent: str, params: Params, conditions: Setup, seeds: range, jobs: int, progress: Progress) -> list[int]:
     """The real ROM's scores under the simulator's conditions, on this machine."""
-    setup = Setup(agent, params, max_frames=conditions.max_frames, delay=conditions.delay, sticky=conditions.sticky)
+    setup = replace(conditions, agent=agent, params=params)
     advance, scores = progress("ROM games", len(seeds)), {}
     for outcome in across_cores(play_game, [(setup, seed) for seed in seeds], jobs):
-        if outcome.ending == Ending.INTERRUPTED:
-            raise KeyboardInterrupt
         scores[outcome.seed] = outcome.score
         advance()
     return [scores[seed] for seed in seeds]

@@ -5,7 +5,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 from ..agents.parameters import Params
@@ -13,8 +13,9 @@ from ..agents.registry import agent_class
 from ..game.errors import InputError
 from ..game.kernel import source_digest
 from ..game.platforms import world_named
-from ..play.evaluation import across_cores
-from ..play.simulated import Conditions, simulate
+from ..play.cores import across_cores
+from ..play.setup import Setup
+from ..play.simulated import simulate
 from ..play.teams import CLASSIC, load_team
 
 CONNECT_SECONDS, FIRST_WORKER_SECONDS = 3, 15
@@ -28,7 +29,7 @@ class Contest(NamedTuple):
     """What all candidates have in common."""
 
     agent: str
-    conditions: Conditions
+    conditions: Setup
     seeds: range
 
 
@@ -57,8 +58,7 @@ def _play(number: int, params: Params, contest: Contest, code: str) -> tuple[int
     return number, {seed: simulate(contest.agent, params, seed, contest.conditions).score for seed in contest.seeds}
 
 
-@cache
-def fingerprint(agent: str, conditions: Conditions) -> str:
+def fingerprint(agent: str, conditions: Setup) -> str:
     """A hash of all that decides a score: the rules, the mazes, the ghosts' team and the agent's source."""
     sources = source_digest(simulate.__module__) + source_digest(agent_class(agent).__module__)
     tables: list[Any] = [world_named(conditions.game, conditions.maze)]

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...agents.paper import Paper, PathPaper
 from ...game.platforms import world_named
-from ...play.simulated import Match
+from ...play.compiled import CompiledMatch
 from ...simulator.rules import new_game
 from ..report import Table, new_plot
 from .study import Claim, Findings, Study, mean_of, shown
@@ -99,8 +99,8 @@ def _play(study: Study, name: str, p_dots: int, seeds: range) -> Games:
     conditions, games = conditions_of(study), []
     for seed in seeds:
         agent = AGENTS[name](p_dots=p_dots, p_run=P_RUN, p_chase=P_CHASE)
-        match = Match(agent, new_game(world_named(study.game, study.maze), seed), conditions)
+        match = CompiledMatch(agent, new_game(world_named(study.game, study.maze), seed), conditions)
         match.play(conditions.max_frames)
-        result = match.result()
-        games.append((result.score, match.console.oscillations * MINUTE / result.frames, result.over))
+        result = match.outcome()
+        games.append((result.score, match.history.oscillations * MINUTE / result.frames, not match.state.lives))
     return Games(*map(np.array, zip(*games, strict=True)))

@@ -13,7 +13,8 @@ from ...game.maze import NO_CELL, Maze, onward_exits
 from ...game.record import Int64, Record, Records
 from ...game.state import TICK, Game, Phase, is_roaming
 from ...game.world import GHOST_COUNT
-from ...play.simulated import Conditions, Match
+from ...play.compiled import CompiledMatch
+from ...play.setup import Setup
 from ...play.teams import load_team
 from ...simulator.arcade.annealing import ITERATIONS
 from ...simulator.arcade.motion import quickest_way
@@ -75,7 +76,7 @@ def positions(worlds: Records[ArcadeWorld], seeds: Sequence[int]) -> Records[Gam
     """Moments from games against the classic ghosts, with each ghost in the maze moved to its tile's centre."""
     moments = []
     for seed in seeds:
-        match = Match(Paper(), new_game(worlds, seed), Conditions(max_frames=3000, sticky=0.0))
+        match = CompiledMatch(Paper(), new_game(worlds, seed), Setup(max_frames=3000, sticky=0.0))
         while match.play(5 * TICK):
             moments.append(match.state.games.copy())
     games = np.concatenate(moments).astype(Game.dtype)

@@ -1,14 +1,16 @@
 """What the thesis couldn't do: every team of ghosts against every agent, on the same seeds."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...agents.registry import BUILT_IN, make_agent
+from ...agents.registry import BUILT_IN
 from ...game.platforms import world_named
 from ...game.state import TICK
-from ...play.evaluation import across_cores
-from ...play.simulated import Conditions, Match
+from ...play.compiled import CompiledMatch
+from ...play.cores import across_cores
+from ...play.setup import Setup
 from ...play.statistics import Estimate
 from ...play.teams import TEAMS
 from ...simulator.rules import new_game
@@ -31,18 +33,24 @@ class Bout(NamedTuple):
     blocked: int
 
 
-def play_bout(agent: str, seed: int, conditions: Conditions) -> Bout:
-    player = make_agent(agent, {"strength": STRENGTH} if agent == "lookahead" else {})
+def play_bout(agent: str, seed: int, conditions: Setup) -> Bout:
+    player = BUILT_IN[agent](**({"strength": STRENGTH} if agent == "lookahead" else {}))
     match, tallies = (
-        Match(player, new_game(world_named(conditions.game, conditions.maze), seed), conditions),
+        CompiledMatch(player, new_game(world_named(conditions.game, conditions.maze), seed), conditions),
         Tally.zeros(),
     )
     while match.play(TICK):
         count_tactics(tallies, match.state.games, match.state.worlds)
-    result, tally = match.result(), tallies[0]
+    result, tally = match.outcome(), tallies[0]
     counts = int(tally.pressed), int(tally.flanked), int(tally.blocked)
     return Bout(
-        conditions.ghosts, agent, seed, result.score, round(int(tally.alive) * TICK / 60, 1), result.over, *counts
+        conditions.ghosts,
+        agent,
+        seed,
+        result.score,
+        round(int(tally.alive) * TICK / 60, 1),
+        not match.state.lives,
+        *counts,
     )
 
 
@@ -63,8 +71,8 @@ class Results:
 def tournament(study: Study) -> Findings:
     teams = list(dict.fromkeys([*TEAMS, *study.teams]))
     seeds, frames = study.seeds(study.repeats(20, 2)), study.sized(10_800, 1800)
-    conditions = Conditions(study.game, frames, sticky=0.0, maze=study.maze)
-    calls = [(agent, seed, conditions._replace(ghosts=team)) for seed in seeds for team in teams for agent in BUILT_IN]
+    conditions = Setup(study.game, frames, sticky=0.0, maze=study.maze)
+    calls = [(agent, seed, replace(conditions, ghosts=team)) for seed in seeds for team in teams for agent in BUILT_IN]
     bouts = []
     for bout in across_cores(play_bout, calls, study.jobs):
         bouts.append(bout)

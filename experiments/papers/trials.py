@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...play.evaluation import across_cores
-from ...play.loop import Setup, play_game
-from ...play.simulated import Conditions
+from ...play.cores import across_cores
+from ...play.loop import play_game
+from ...play.setup import Setup
 from ...play.statistics import Estimate
 from ...tuning import Search, Trial, run_search
 from ...tuning.journal import TRIALS, Journal, claimed
@@ -62,15 +62,15 @@ class Sweep(NamedTuple):
         return Table((*self._fields[:3], "mean", "deviation", "best_game"), rows)
 
 
-def conditions_of(study: Study) -> Conditions:
+def conditions_of(study: Study) -> Setup:
     """The arcade's joystick never sticks."""
-    return Conditions() if study.game == "atari" else Conditions(study.game, sticky=0.0, maze=study.maze)
+    return Setup() if study.game == "atari" else Setup(study.game, sticky=0.0, maze=study.maze)
 
 
 def describe(study: Study) -> str:
     if study.game == "rom":
         return "on the 2600's ROM, by the standard protocol"
-    return f"in the simulated game {study.game}, to game over or {Conditions().max_frames:,} frames"
+    return f"in the simulated game {study.game}, to game over or {Setup().max_frames:,} frames"
 
 
 def search(study: Study, method: str, **plan: Any) -> tuple[list[Trial], dict[str, Any]]:
@@ -92,7 +92,9 @@ def search_rom(study: Study, p_dots: Sequence[int], p_run: Sequence[int]) -> tup
         journal = Journal(_folder(study) / TRIALS, list(points[0]), seeds)
         for number, params in enumerate(points):
             if number not in journal.trials:
-                games = across_cores(play_game, [(Setup(AGENT, {**params}), seed) for seed in seeds], study.jobs)
+                games = across_cores(
+                    play_game, [(Setup(agent=AGENT, params={**params}), seed) for seed in seeds], study.jobs
+                )
                 scores = tuple(game.score for game in sorted(games, key=lambda game: game.seed))
                 journal.add(Trial(number, {**params}, scores))
             study.progress(number + 1, len(points))

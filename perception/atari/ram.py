@@ -55,12 +55,12 @@ DOT_BIT = _dot_bits()
 
 
 class RamReader:
-    shape = RAM_SHAPE
+    shape, sees_maze = RAM_SHAPE, True
 
     def __init__(self) -> None:
         self._state = GameState(Game.zeros(), atari_world())
 
-    def read(self, ram: NDArray[np.uint8]) -> GameState:
+    def read(self, ram: NDArray[np.uint8], frames: int = 1, stick: int | None = None) -> GameState:
         """The state, in a record that the next call overwrites."""
         read_ram(self._state.games, self._state.worlds, ram)
         return self._state

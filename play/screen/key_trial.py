@@ -12,7 +12,7 @@ from ...game.errors import InputError
 from ...game.game_state import GameState
 from ...game.state import Phase
 from ...perception.reader import Reader
-from .console import Console, Say, WindowOptions, open_console
+from ..emulators.window import Say, WindowEmulator, WindowOptions, open_window_emulator
 from .feed import Shot, Source
 from .key_delay import SETTLED, Response, Reversals, offset
 
@@ -30,37 +30,37 @@ TAPPED = (
 
 def calibrate_live(options: WindowOptions, say: Say = lambda _: None) -> FoundGame:
     """Starts a game and steers her about for a few seconds. The profile in the result has the keys' delay."""
-    with open_console(replace(options, afresh=True), say) as console:
+    with open_window_emulator(replace(options, afresh=True), say) as window:
         say("Found the game. Starting it, to try the keys.")
-        console.start_game()
-        responses = list(islice(reverse_her(console, Reader("pixels")), TRIALS))
-        _check_held_key(console)
+        window.start()
+        responses = list(islice(reverse_her(window, Reader("pixels")), TRIALS))
+        _check_held_key(window)
         delay = round(1000 * statistics.median(response.seconds for response in responses), 1)
-        return console.found._replace(profile=console.feed.profile.model_copy(update={"key_delay_ms": delay}))
+        return window.found._replace(profile=window.feed.profile.model_copy(update={"key_delay_ms": delay}))
 
 
-def reverse_her(console: Console, reader: Reader, source: Source | None = None) -> Iterator[Response]:
+def reverse_her(window: WindowEmulator, reader: Reader, source: Source | None = None) -> Iterator[Response]:
     """Turns her back and forth wherever she is, and yields each response."""
     reversals, unanswered, held = Reversals(), 0, 0
-    for shot, state in _in_play(console, reader, source):
+    for shot, state in _in_play(window, reader, source):
         if response := reversals.seen(state, shot.frames, shot.grabbed):
             unanswered = 0
             yield response
-        held, stick = held + shot.frames, console.stick
+        held, stick = held + shot.frames, window.stick
         # At random, so as not to keep step with her even frames.
         if held > SETTLED and not reversals.waiting and random.random() < 0.5:
-            held, stick, unanswered = 0, opposite(int(state.heading)), unanswered + 1
+            held, stick, unanswered = 0, Direction(opposite(int(state.heading))), unanswered + 1
             if unanswered > MOST_UNANSWERED:
-                raise InputError(DEAF.format(", ".join(console.keys[:4])))
-        reversals.sent(stick, state, console.clock.perf_counter())
-        console.hold(stick)
+                raise InputError(DEAF.format(", ".join(window.keys[:4])))
+        reversals.sent(stick, state, window.clock.perf_counter())
+        window.hold(stick)
 
 
-def _check_held_key(console: Console) -> None:
+def _check_held_key(window: WindowEmulator) -> None:
     """The game doesn't remember a turn: she takes one asked for early only if its key is still down."""
     failures, waited = 0, 0
     turn: tuple[Direction, tuple[int, int]] | None = None
-    for shot, state in _in_play(console, Reader("pixels")):
+    for shot, state in _in_play(window, Reader("pixels")):
         waited += shot.frames
         if turn and offset(state.pacman, turn[1], turn[0])[0] > 2:
             return
@@ -71,9 +71,9 @@ def _check_held_key(console: Console) -> None:
             if failures == 5:
                 raise InputError(TAPPED)
         if turn:
-            console.hold(turn[0])
+            window.hold(turn[0])
         else:
-            console.hold(
+            window.hold(
                 state.heading if state.heading in state.exits else random.choice(state.exits or [state.heading])
             )
 
@@ -90,17 +90,17 @@ def _turn_ahead(state: GameState) -> Direction | None:
     return None
 
 
-def _in_play(console: Console, reader: Reader, source: Source | None = None) -> Iterator[tuple[Shot, GameState]]:
+def _in_play(window: WindowEmulator, reader: Reader, source: Source | None = None) -> Iterator[tuple[Shot, GameState]]:
     """The frames in which she can be steered, through as many games as it takes."""
     state = None
     while True:
-        if shot := console.look(source):
+        if shot := window.look(source):
             state = reader.follow(shot.observation, shot.frames)
             if state.phase == Phase.PLAY:
                 yield shot, state
             else:
-                console.hold(Direction.NONE)
-        if state and console.is_over(state):
-            console.start_game()
+                window.hold(Direction.NONE)
+        if state and window.ending(state):
+            window.start()
             reader.reset()
             state = None

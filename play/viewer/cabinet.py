@@ -9,11 +9,12 @@ from ...agents.agent import Thoughts
 from ...game.arcade import GATE, OPEN, TILE, WALL
 from ...game.direction import Direction
 from ...game.game_state import GameState
+from ...game.platforms import Lens
 from ...game.points import FIRST_GHOST_POINTS
 from ...game.state import TICK, Mode, Phase
 from ...simulator.arcade.rules import DYING_TICKS
 from . import sprites
-from .scene import Image, Lens, Scene
+from .scene import Image, Scene
 
 BAR, LEAST_WIDTH = 12, 224  # pixels: the lines above and below the maze, and the width that their text needs
 ZOOM = 3

@@ -8,8 +8,9 @@ import numpy as np
 
 from ...game.direction import Direction
 from ...game.game_state import Point
+from ...game.platforms import Lens
 from ...game.state import Phase
-from .scene import Image, Lens, Scene
+from .scene import Image, Scene
 
 ATTRACTS, REPELS, NEUTRAL = np.array([(40, 235, 130), (255, 40, 70), (6, 10, 48)], np.float32)
 WHITE = (255, 255, 255)

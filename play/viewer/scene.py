@@ -10,22 +10,10 @@ from numpy.typing import NDArray
 from ...agents.agent import Thoughts
 from ...game.direction import Direction
 from ...game.game_state import GameState
-from ..loop import Moment
+from ...game.platforms import Lens, platform_named
+from ..loop import Match
 
 Image = NDArray[np.uint8]  # rows, columns, RGB
-
-
-class Lens(NamedTuple):
-    """How a game's coordinates fall on its frames, and how frames are enlarged."""
-
-    offset: tuple[float, float]  # from an actor's position to the centre of its sprite
-    zoom: tuple[int, int]
-    floor: tuple[int, int, int]  # the corridors' colour
-
-
-ROM_LENS = Lens(offset=(-8, 6), zoom=(4, 2), floor=(0, 28, 136))
-ROM_ROWS = 198  # below the score there is nothing
-FLICKER = 4  # frames in which every ghost is nearly always drawn once
 
 
 class Scene(NamedTuple):
@@ -36,19 +24,18 @@ class Scene(NamedTuple):
     thoughts: Thoughts
 
 
-def thoughts_of(agent: object, state: GameState | None) -> Thoughts:
-    thoughts = getattr(agent, "thoughts", None)
-    return thoughts(state) if thoughts and state else Thoughts()
+def thoughts_in(match: Match) -> Thoughts:
+    thoughts = match.player and getattr(match.player.agent, "thoughts", None)
+    return thoughts(match.player.state) if thoughts and match.player and match.player.state else Thoughts()
 
 
-class RomCamera:
+class Camera:
     """Call `shoot` every frame."""
 
-    def __init__(self) -> None:
-        self._frames: deque[Image] = deque(maxlen=FLICKER)
+    def __init__(self, game: str) -> None:
+        self._lens = platform_named(game).lens
+        self._frames: deque[Image] = deque(maxlen=self._lens.flicker)
 
-    def shoot(self, moment: Moment) -> Scene:
-        self._frames.appendleft(moment.ale.getScreenRGB()[:ROM_ROWS])
-        player = moment.player
-        thoughts = thoughts_of(player.agent, player.state) if player else Thoughts()
-        return Scene(tuple(self._frames), ROM_LENS, moment.referee.state.copy(), moment.stick, thoughts)
+    def shoot(self, match: Match) -> Scene:
+        self._frames.appendleft(match.emulator.picture()[: self._lens.rows])
+        return Scene(tuple(self._frames), self._lens, match.state.copy(), match.emulator.stick, thoughts_in(match))

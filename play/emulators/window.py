@@ -1,4 +1,4 @@
-"""`Console`: a game in a window, with its joystick and start switch. No key is down unless the game is in view."""
+"""`WindowEmulator`: a game in a window, with its joystick and start switch. No key is down unless the game is in view."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -12,7 +12,7 @@ import numpy as np
 from ...bridge import checks
 from ...bridge.ale_window import AleWindow, ale_window
 from ...bridge.focus import open_focus
-from ...bridge.grabber import Grabber
+from ...bridge.grabber import Grabber, Image
 from ...bridge.keyboard import Keyboard, open_keyboard
 from ...bridge.keys import Keys
 from ...bridge.stella import stella
@@ -20,16 +20,18 @@ from ...bridge.xvfb import virtual_display
 from ...calibration.desktop import FoundGame, find_live_game
 from ...calibration.finder import NO_GAME
 from ...calibration.profile import Profile, default_path
-from ...game.direction import NONE
+from ...game.direction import Direction
 from ...game.errors import InputError
 from ...game.game_state import GameState
+from ...game.points import LIVES
 from ...game.state import Phase
 from ...perception.grabs.scenery import BLANK_FRAME, Rect
 from ...perception.reader import Reader
-from .feed import Clock, Feed, Shot, Source, Trouble
+from ..outcome import Ending
+from ..screen.feed import Clock, Feed, Shot, Source, Trouble
+from . import Emulator
 
 EMULATORS = ("ale", "stella")
-LIVES = 3
 
 # All in seconds.
 MENTION = 3.0  # of trouble before the user hears of it: the game's own pauses are shorter
@@ -54,54 +56,64 @@ class WindowOptions:
     afresh: bool = False  # ignore the last profile saved
 
 
-class Console:
+class WindowEmulator(Emulator):
     found: FoundGame  # the first
-    window: AleWindow | None = None  # if the game runs in our own
+    own: AleWindow | None = None  # if the game runs in our own window
+    shot: Shot  # the last observed
 
     def __init__(
         self, feed: Feed, keyboard: Keyboard, say: Say, emulator: Popen[bytes] | None = None, clock: Clock = time
     ) -> None:
-        self.feed, self.clock, self.keys, self.stick = feed, clock, keyboard.keys, NONE
+        self.feed, self.clock, self.keys = feed, clock, keyboard.keys
+        self.source: Source = feed  # measurements may put our own window's RAM in its place
         self._keyboard, self._say, self._emulator = keyboard, say, emulator
         self._troubled: float | None = None  # since when
         self._mentioned: Trouble | None = None
 
+    def observe(self) -> Image | None:
+        if shot := self.look():
+            self.shot, self.elapsed = shot, shot.frames
+        return shot.observation if shot else None
+
+    def picture(self) -> Image:
+        return self.shot.observation
+
     def look(self, source: Source | None = None) -> Shot | None:
         """The next frame, or None if it is slow to come. Raises KeyboardInterrupt when asked to stop."""
-        source = source or self.feed
+        source = source or self.source
         shot = source.next()
         if self._keyboard.stop.is_set():
-            self.hold(NONE)
+            self.hold(Direction.NONE)
             raise KeyboardInterrupt
         if not shot:
-            self.hold(NONE if source.trouble else self.stick)
+            self.hold(Direction.NONE if source.trouble else self.stick)
         self._report(source.trouble)
         return shot
 
-    def hold(self, stick: int) -> None:
+    def hold(self, stick: Direction) -> None:
         """Call it only in answer to a shot."""
         self.stick = stick
         self._keyboard.hold(stick)
 
     def wait(self) -> Shot:
-        while not (shot := self.look()):
+        while not (shot := self.look(self.feed)):
             pass
         return shot
 
-    def is_over(self, seen: GameState) -> bool:
+    def ending(self, state: GameState) -> Ending | None:
         """After her last life ALE holds still, and other emulators show a black screen."""
-        ending = (self.feed.trouble and seen.phase == Phase.DYING) or self.feed.blacked_out
-        return seen.phase == Phase.OVER or (seen.lives <= 1 and bool(ending))
+        still = (self.feed.trouble and state.phase == Phase.DYING) or self.feed.blacked_out
+        return Ending.GAME_OVER if state.phase == Phase.OVER or (state.lives <= 1 and still) else None
 
-    def start_game(self) -> None:
-        self.hold(NONE)
+    def start(self, seed: int = 0) -> None:
+        self.hold(Direction.NONE)
         for _ in range(3):
-            while not (self.look() or (self.feed.blacked_out and self.feed.has_focus())):
+            while not (self.look(self.feed) or (self.feed.blacked_out and self.feed.has_focus())):
                 pass
             self._keyboard.tap_start()
             deadline = self.clock.perf_counter() + START_WAIT
             while self.clock.perf_counter() < deadline:
-                if (shot := self.look()) and _is_new_game(Reader("pixels").read(shot.observation)):
+                if (shot := self.look(self.feed)) and _is_new_game(Reader("pixels").read(shot.observation)):
                     return
         raise InputError(
             f"The key {self.keys.start!r} didn't start a game. Name the emulator's Game Reset key "
@@ -126,7 +138,7 @@ class Console:
 
 
 @contextmanager
-def open_console(options: WindowOptions, say: Say = lambda _: None) -> Iterator[Console]:
+def open_window_emulator(options: WindowOptions, say: Say = lambda _: None) -> Iterator[WindowEmulator]:
     """Launches or finds the game. All that it starts ends with the block."""
     if options.launch not in (None, *EMULATORS):
         raise InputError(f"There is no emulator called {options.launch!r}. Launch {' or '.join(EMULATORS)}.")
@@ -150,9 +162,9 @@ def open_console(options: WindowOptions, say: Say = lambda _: None) -> Iterator[
         found = found or _await_game(grabber, options.region, emulator, keyboard, say)
         feed = Feed(grabber, stack.enter_context(closing(open_focus())), profile or found.profile, options.region)
         feed.take_focus()
-        console = Console(feed, keyboard, say, emulator)
-        console.found, console.window = found, window
-        yield console
+        opened = WindowEmulator(feed, keyboard, say, emulator)
+        opened.found, opened.own = found, window
+        yield opened
 
 
 def _where_saved(grabber: Grabber, saved: Profile, region: Rect | None) -> FoundGame | None:

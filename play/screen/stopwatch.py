@@ -1,21 +1,19 @@
-"""`Pilot`: a `Player` at a console, with a stopwatch."""
+"""`Stopwatch`: times a game in a window, and keeps the player's idea of the delay true."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from ...agents.lookahead import Lookahead
-from ...game.direction import Direction
 from ...game.state import Phase
 from ...perception.atari.ram import RAM_SHAPE
 from ...perception.grabs.scenery import BLANK_FRAME
-from ...perception.tracker import MAX_DELAY
-from ..loop import Setup
-from ..player import Player
-from .console import Console
-from .feed import Shot
+from ..emulators.window import WindowEmulator
+from ..loop import Match
+from ..setup import Setup
 from .key_delay import DelayEstimate, Reversals
 from .turns import Turns
 
@@ -24,43 +22,56 @@ TOTAL = "read to key"
 THINKING_TIME = 0.008  # seconds: half a frame, which leaves the rest for the grab and the key
 
 
-class Pilot:
-    def __init__(self, console: Console, player: Player, delay: DelayEstimate) -> None:
-        self._console, self.player, self._delay = console, player, delay
+class Stopwatch:
+    """It must be the first spectator, as it takes the moment of its call for that of the key."""
+
+    def __init__(self, match: Match, window: WindowEmulator, delay: DelayEstimate) -> None:
+        player = match.player
+        assert player
+        self._window, self._player, self._delay = window, player, delay
+        self._stick, self._was_playing = window.stick, False
+        match.handling = lambda: handling([self]) | {"delay": player.delay}
         self._reversals = Reversals()
         self.turns = Turns()
-        self.frames = 0
         self.in_play = self.dropped = 0  # frames; in its pauses the game repeats pictures, which is no loss
         self.seconds: dict[str, list[float]] = defaultdict(list)  # by stage
         player.delay = delay.frames
         if isinstance(player.agent, Lookahead):
             player.agent.deadline = THINKING_TIME
 
-    def answer(self, shot: Shot) -> Direction:
-        console, player, now = self._console, self.player, self._console.clock.perf_counter
-        was_playing = player.seen is not None and player.seen.phase == Phase.PLAY
-        stick = player.steer(shot.observation, min(shot.frames - 1, MAX_DELAY))
-        decided, changed = now(), stick != console.stick
-        console.hold(stick)
-        sent = now()
-
-        # The key is on its way, so there is time for the books.
+    def __call__(self, match: Match) -> None:
+        sent, player, shot, stick = (
+            self._window.clock.perf_counter(),
+            self._player,
+            self._window.shot,
+            self._window.stick,
+        )
         assert player.seen and player.state
-        self.frames += shot.frames
+        changed, self._stick = stick != self._stick, stick
+        was_playing, self._was_playing = self._was_playing, player.seen.phase == Phase.PLAY
         self.turns.watch(player.seen, player.state, stick, shot.frames)
         if response := self._reversals.seen(player.seen, shot.frames, shot.grabbed):
             self._delay.add(response)
             player.delay = self._delay.frames
         self._reversals.sent(stick, player.seen, sent)
-        if was_playing and player.seen.phase == Phase.PLAY:
+        if was_playing and self._was_playing:
             self.in_play += shot.frames
             self.dropped += shot.frames - 1
-            marks = (shot.began, shot.grabbed, *player.marks, decided, sent)
+            marks = (shot.began, shot.grabbed, *player.marks, sent)
             laps = dict(zip(STAGES, np.diff(marks).tolist(), strict=True)) | {TOTAL: sent - shot.began}
             for stage, seconds in laps.items():
                 if changed or stage not in ("send", TOTAL):  # most frames send nothing
                     self.seconds[stage].append(seconds)
-        return stick
+
+
+def handling(games: Sequence[Stopwatch]) -> dict[str, Any]:
+    return {
+        "intended_turns": sum(game.turns.intended for game in games),
+        "missed_turns": sum(game.turns.missed for game in games),
+        "frames_in_play": sum(game.in_play for game in games),
+        "dropped_frames": sum(game.dropped for game in games),
+        "grab_to_key": percentiles([seconds for game in games for seconds in game.seconds[TOTAL]]),
+    }
 
 
 def warm_up(setup: Setup) -> None:
