@@ -43,6 +43,7 @@ class Thoughts:
 class CompiledAgent:
     """An agent whose parameters and memory are one record, its mind, and whose decision is one kernel."""
 
+    version: ClassVar[int]  # raise it whenever it would play differently, as with a new file in tuned/
     parameters: ClassVar[Sequence[Parameter]]
     mind: ClassVar[type[Record]]
     kernel: ClassVar[Any]  # (minds, games, worlds) -> direction

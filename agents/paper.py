@@ -96,6 +96,8 @@ def _whole_map(minds: Records[PaperMind], games: Records[Game], worlds: Records[
 
 
 class Paper(CompiledAgent, name="paper", mind=PaperMind, decide=decide):
+    version = 1
+
     def thoughts(self, state: GameState) -> Thoughts:
         values = _whole_map(self.minds, state.games, state.worlds)
         return Thoughts(values - np.median(values))
@@ -103,6 +105,8 @@ class Paper(CompiledAgent, name="paper", mind=PaperMind, decide=decide):
 
 class PathPaper(Paper, name="paper", mind=PaperMind, decide=decide):
     """The same equation over distances along the corridors, which the paper predicts would play better."""
+
+    version = Paper.version
 
     def __init__(self, **params: float) -> None:
         super().__init__(**params)

@@ -1,7 +1,6 @@
 """Agents' parameters: their declared ranges, and the TOML files that set them."""
 
 import difflib
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from inspect import get_annotations
@@ -11,7 +10,7 @@ from typing import Any
 import tomli_w
 
 from ..game.errors import InputError
-from ..game.files import read_text, write_text
+from ..game.files import read_toml, write_text
 
 FORMAT = 1
 MAX_BYTES = 64_000
@@ -68,11 +67,7 @@ def complete(parameters: Sequence[Parameter], given: Mapping[str, object]) -> Pa
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path, "parameter file", MAX_BYTES)
-    try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}. Write each line like: name = 1.5") from None
+    return read_toml(path, "parameter file", MAX_BYTES, "name = 1.5")
 
 
 def agent_named_in(path: Path) -> str:
@@ -82,10 +77,7 @@ def agent_named_in(path: Path) -> str:
 def read_params(path: Path, agent: str) -> dict[str, Any]:
     """A file's values for `agent`, still unchecked. They stand at the top level or under [params]."""
     values = _read_toml(path)
-    version, owner = values.pop("format", FORMAT), values.pop("agent", agent)
-    if str(version) != str(FORMAT):
-        raise InputError(f"{path} has format {version!r}, and this wakka reads format {FORMAT}. Upgrade wakka.")
-    if owner != agent:
+    if (owner := values.pop("agent", agent)) != agent:
         raise InputError(
             f"{path} is for the agent {owner!r}, not {agent!r}. Correct that line, or choose that --agent."
         )

@@ -22,11 +22,6 @@ class Area(NamedTuple):
     def centre(self) -> tuple[int, int]:
         return (self.left + self.right) // 2, (self.top + self.bottom) // 2
 
-    def overlap(self, other: "Area") -> "Area | None":
-        left, top = max(self.left, other.left), max(self.top, other.top)
-        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
-        return Area(left, top, right, bottom) if left < right and top < bottom else None
-
 
 class Grabber:
     """Make it in the thread that uses it: on Windows, mss's handles belong to one thread."""

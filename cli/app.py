@@ -6,6 +6,7 @@ from importlib import import_module
 import typer
 
 from ..game.errors import InputError
+from ..play.progress import notes
 
 # Each is the function `command` in the module of its name.
 COMMANDS = (
@@ -38,6 +39,7 @@ def build(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 def main() -> None:
     # Importing only the command that was asked for keeps the start quick.
     asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
+    notes.quiet = False
     try:
         build(asked or COMMANDS)(prog_name="wakka")
     except InputError as error:

@@ -1,12 +1,10 @@
 """`wakka bench`."""
 
-from functools import partial
 from typing import Annotated, Any
 
 import typer
 
-from ..agents.registry import BUILT_IN
-from .output import JsonOption, print_json, print_table, progress_bar, results
+from .output import JsonOption, print_json, print_table, results
 
 
 def command(
@@ -16,9 +14,7 @@ def command(
     """Time play, the simulator and the agents against a bare ALE loop, on one core."""
     from ..experiments.bench import agent_speeds, run_bench
 
-    with progress_bar() as bar:
-        advance = partial(bar.advance, bar.add_task("Timing", total=rounds + len(BUILT_IN)))
-        figures: dict[str, Any] = run_bench(rounds, advance) | {"agents": agent_speeds(advance)}
+    figures: dict[str, Any] = run_bench(rounds) | {"agents": agent_speeds()}
     if json:
         print_json(figures)
         return

@@ -7,7 +7,7 @@ from typer import Option
 
 from ..game.errors import InputError
 from ..game.files import check_writable, make_folder
-from .output import JsonOption, notes, print_json, results
+from .output import JsonOption, print_json, results
 
 
 def command(
@@ -38,7 +38,7 @@ def command(
         from ..play.screen.key_trial import calibrate_live
         from .screen import window_options
 
-        learnt, screenshot, candidate = calibrate_live(window_options(launch, keys, region, None), notes.print)
+        learnt, screenshot, candidate = calibrate_live(window_options(launch, keys, region, None))
     learnt.save(path)
     write_annotated(picture, screenshot, candidate, learnt)
     if json:

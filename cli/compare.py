@@ -9,9 +9,10 @@ from ..agents.parameters import agent_named_in
 from ..agents.registry import DEFAULT_AGENT
 from ..play.cores import across_cores
 from ..play.evaluation import play_pair, summarise_pairs
+from ..play.progress import tracked
 from ..play.setup import MAX_FRAMES, Setup
 from . import options
-from .output import JsonOption, print_json, print_table, results, tracked
+from .output import JsonOption, print_json, print_table, results
 
 Contender = Annotated[str, typer.Argument(help="An agent's name, or a .toml parameter file.")]
 

@@ -10,9 +10,10 @@ from ..play.cores import across_cores
 from ..play.evaluation import summarise
 from ..play.outcome import Outcome
 from ..play.outputs import Outputs
+from ..play.progress import tracked
 from . import options
 from .game import Chosen, with_game_options
-from .output import JsonOption, print_json, tracked
+from .output import JsonOption, print_json
 from .tables import print_games, print_handling, print_levels
 
 
@@ -32,16 +33,17 @@ def command(
     """Play many games of the ROM. The defaults are the standard protocol."""
     outputs, outcomes = Outputs(record, video, 0, watch, deaths, numbered=True), list[Outcome]()
     outputs.prepare()
-    with chosen.opened(outputs) as (outputs, totals):
-        calls = [(chosen.setup, each) for each in range(seed, seed + games)]
+    with chosen.open_window() as window:
+        calls = [(chosen.setup, each, (), window) for each in range(seed, seed + games)]
         try:
-            outcomes.extend(tracked(across_cores(outputs.play, calls, 1 if watch or chosen.window else jobs), games))
+            outcomes.extend(tracked(across_cores(outputs.play, calls, 1 if watch or window else jobs), games))
         finally:
+            totals = window.totals(len(outcomes)) if window else {}
             outcomes.sort(key=attrgetter("seed"))
             if json:
-                print_json(summarise(outcomes) | totals())
+                print_json(summarise(outcomes) | totals)
             elif outcomes:
                 if by_level:
                     print_levels(outcomes)
-                print_handling({str(game.seed): game.handling for game in outcomes} | {"All": totals()})
+                print_handling({str(game.seed): game.handling for game in outcomes} | {"All": totals})
                 print_games(outcomes)

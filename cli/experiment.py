@@ -7,8 +7,9 @@ from typer import Argument, Exit, Option
 
 from ..experiments.papers import EXPERIMENTS, Study, run_experiment
 from ..game.arcade import read_maze
+from ..play.progress import notes, progress
 from . import options
-from .output import INTERRUPTED, JsonOption, notes, print_json, print_table, progress_bar, results
+from .output import INTERRUPTED, JsonOption, print_json, print_table, results
 
 
 def command(
@@ -25,12 +26,8 @@ def command(
 ) -> None:
     """Rerun an experiment of the two papers, and set each published claim beside the result."""
     out, drawing = out or Path("runs", name), read_maze(maze) if maze else None
-    with progress_bar() as bar:
-        task = bar.add_task(name, total=None)
-        study = Study(
-            name, out, seed, quick, game, drawing, games or 0, ghosts or (), jobs,
-            progress=lambda done, total: bar.update(task, completed=done, total=total),
-        )  # fmt: skip
+    with progress(name, None) as show:
+        study = Study(name, out, seed, quick, game, drawing, games or 0, ghosts or (), jobs, show)
         try:
             findings = run_experiment(study)
         except KeyboardInterrupt:

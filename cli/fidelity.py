@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from .output import JsonOption, notes, print_json, print_table, results
+from ..play.progress import notes
+from .output import JsonOption, print_json, print_table, results
 
 SHARES = ("frame_exact", "pacman_exact", "ghost_exact", "ghost_choice_covered")
 

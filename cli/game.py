@@ -1,7 +1,7 @@
 """The options that choose a game, an agent and an emulator, which `play` and `eval` share."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import wraps
 from inspect import Signature, signature
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -10,30 +10,25 @@ from typer import Context
 
 from ..agents.registry import DEFAULT_AGENT
 from ..bridge.ale import STICKY
-from ..play.outputs import Outputs
 from ..play.setup import MAX_FRAMES, Setup
 from . import options, screen
-from .output import notes
 
 if TYPE_CHECKING:
-    from ..play.emulators.window import WindowOptions
+    from ..play.emulators.window import WindowEmulator, WindowOptions
 
 
 class Chosen(NamedTuple):
     setup: Setup
     window: "WindowOptions | None"  # for play from the screen
 
-    @contextmanager
-    def opened(self, outputs: Outputs) -> Iterator[tuple[Outputs, Callable[[], dict[str, Any]]]]:
-        """`outputs`, set to play where was chosen, and what gives the handling of all the games finished there."""
+    def open_window(self) -> "AbstractContextManager[WindowEmulator | None]":
         if not self.window:
-            yield outputs, dict
-            return
-        from ..play.screen.session import open_session
-        from ..play.screen.stopwatch import handling
+            return nullcontext()
+        from ..play.emulators.window import open_window_emulator
+        from ..play.screen.stopwatch import warm_up
 
-        with open_session(self.setup, self.window, notes.print) as session:
-            yield outputs._replace(play_game=session.play_game), lambda: handling(session.stopwatches)
+        warm_up(self.setup)
+        return open_window_emulator(self.window)
 
 
 def choose(

@@ -1,7 +1,6 @@
 """`wakka latency`."""
 
 import shutil
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,8 +8,9 @@ import typer
 
 from ..agents.registry import DEFAULT_AGENT
 from ..game.files import make_folder
+from ..play.progress import notes
 from . import options
-from .output import INTERRUPTED, JsonOption, notes, print_json, print_table, progress_bar, results
+from .output import INTERRUPTED, JsonOption, print_json, print_table, results
 
 
 def command(
@@ -36,16 +36,13 @@ def command(
     page = out / PAGE
     findings = Findings(setup, {})
     for emulator in ("ale", "stella") if stella and shutil.which("stella") else ("ale",):
-        notes.print(f"Timing {emulator}. Press F8 to stop.")
-        findings.timings |= latency.measure(setup, WindowOptions(emulator), trials, notes.print)
+        notes.print(f"Timing {emulator}.")
+        findings.timings |= latency.measure(setup, WindowOptions(emulator), trials)
         findings.machine = latency.machine()
         findings.write(out)  # now, in case what follows is cut short
     total = games * 2 * len(latency_sweep.DELAYS) if sweep else 0
     if sweep:
-        with progress_bar() as bar:
-            findings.sweep = latency_sweep.sweep(
-                setup, games, jobs, partial(bar.advance, bar.add_task("Games", total=total))
-            )
+        findings.sweep = latency_sweep.sweep(setup, games, jobs)
         findings.write(out)
     if json:
         print_json(findings.as_dict() | {"report": str(page)})

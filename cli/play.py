@@ -25,5 +25,5 @@ def command(
 ) -> None:
     """Play one game of the ROM."""
     outputs = Outputs(record, video, video_from, watch or (show and has_display() and not chosen.window))
-    with chosen.opened(outputs) as (outputs, _), commentary(json) as commentator:
-        outputs.play(chosen.setup, seed, [commentator])
+    with chosen.open_window() as window, commentary(json) as commentator:
+        outputs.play(chosen.setup, seed, [commentator], window)

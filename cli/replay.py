@@ -6,11 +6,13 @@ from typing import Annotated
 import typer
 
 from ..game.errors import InputError
+from ..play.emulators.ale import Replay
+from ..play.outcome import Ending, Outcome
 from ..play.outputs import Outputs
 from ..play.recording import Recording
 from ..play.setup import Setup
 from . import options
-from .commentary import print_outcome, status_line
+from .commentary import commentary
 from .output import JsonOption, results
 
 
@@ -23,14 +25,17 @@ def command(
 ) -> None:
     """Play a recording back on the ROM, and check its score."""
     recording = Recording.load(file)
-    outputs = Outputs(None, video, video_from, watch, play_game=lambda _setup, _seed, seats: recording.replay(seats))
-    with status_line() as status:
-        outcome = outputs.play(Setup(), recording.seed, [status])
-    if outcome.score != recording.score:
-        raise InputError(
-            f"{file} claims a score of {recording.score:,}, but its actions score {outcome.score:,}. "
-            "It was altered, or made with another version of ale-py."
-        )
-    print_outcome(outcome, json)
+    setup = Setup(max_frames=0, sticky=recording.sticky, mode=recording.mode)
+
+    def check(outcome: Outcome) -> None:
+        if outcome.ending != Ending.INTERRUPTED and outcome.score != recording.score:
+            raise InputError(
+                f"{file} claims a score of {recording.score:,}, but its actions score {outcome.score:,}. "
+                "It was altered, or made with another version of ale-py."
+            )
+
+    with commentary(json, check) as commentator:
+        outputs = Outputs(None, video, video_from, watch)
+        outputs.play(setup, recording.seed, [commentator], Replay(setup, recording.frames()))
     if not json:
         results.print("The score matches the recording.")

@@ -1,15 +1,15 @@
 """`wakka transfer`."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from ..experiments.transfer import transfer
+from ..play.progress import notes
 from ..play.statistics import Estimate
 from . import options
-from .output import JsonOption, notes, print_json, progress_bar, results
+from .output import JsonOption, print_json, results
 
 
 def command(
@@ -19,8 +19,7 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Measure whether the simulator ranks parameter sets as the ROM does."""
-    with progress_bar() as bar:
-        figures = transfer(out, quick, jobs, lambda stage, size: partial(bar.advance, bar.add_task(stage, total=size)))
+    figures = transfer(out, quick, jobs)
     if json:
         print_json(figures)
     else:

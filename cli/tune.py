@@ -1,6 +1,5 @@
 """`wakka tune`."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,6 +9,7 @@ from typer import Option
 from ..agents.registry import DEFAULT_AGENT
 from ..bridge.ale import STICKY
 from ..game.platforms import PLATFORMS
+from ..play.progress import notes
 from ..play.setup import MAX_FRAMES, Setup
 from ..play.statistics import estimate
 from ..tuning.journal import BEST
@@ -18,7 +18,7 @@ from ..tuning.search import MAX_GAMES, USUAL_GAMES, USUAL_STEP, USUAL_TRIALS, Se
 from ..tuning.space import parse_ranges, read_start
 from ..tuning.tune import tune
 from . import options
-from .output import INTERRUPTED, JsonOption, notes, print_json, print_table, progress_bar, results
+from .output import INTERRUPTED, JsonOption, print_json, print_table, results
 
 USUAL_OUT = Path("runs/tune")
 STAGES = {
@@ -75,16 +75,7 @@ def command(
         step=step,
     )
     try:
-        with progress_bar() as bar:
-            report = tune(
-                search,
-                out,
-                fresh_games,
-                rom_games,
-                jobs,
-                scheduler,
-                lambda stage, size: partial(bar.advance, bar.add_task(stage, total=size)),
-            )
+        report = tune(search, out, fresh_games, rom_games, jobs, scheduler)
     except KeyboardInterrupt:
         notes.print(f"Stopped. The finished trials are in {out}, and the same command carries on from them.")
         raise typer.Exit(INTERRUPTED) from None

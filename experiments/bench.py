@@ -17,6 +17,7 @@ from ..game.state import Game, Phase
 from ..game.world import GHOST_COUNT, World
 from ..play.loop import Match, play_game
 from ..play.outcome import Ending
+from ..play.progress import tracked
 from ..play.setup import Setup
 from ..play.simulated import simulate
 from ..simulator.dice import roll
@@ -27,7 +28,7 @@ ROM_FRAMES, RULES_FRAMES, SIMULATED_FRAMES = 4000, 5_000_000, 108_000
 THINKING_FRAMES = 6000
 
 
-def run_bench(rounds: int, finished: Callable[[], object] = lambda: None) -> dict[str, Any]:
+def run_bench(rounds: int) -> dict[str, Any]:
     contenders: dict[str, Callable[[int], int]] = {
         "ale": _bare_ale,
         "play": lambda seed: play_game(Setup(agent="influence", max_frames=ROM_FRAMES), seed).frames,
@@ -36,12 +37,11 @@ def run_bench(rounds: int, finished: Callable[[], object] = lambda: None) -> dic
     for contender in contenders.values():
         contender(FIRST_SEED)  # compiles it
     frames, seconds = Counter[str](), dict.fromkeys(contenders, 0.0)
-    for seed in range(FIRST_SEED, FIRST_SEED + rounds):
+    for seed in tracked(range(FIRST_SEED, FIRST_SEED + rounds), rounds, "Rounds"):
         for name, contender in contenders.items():
             began = time.process_time()
             frames[name] += contender(seed)
             seconds[name] += time.process_time() - began
-        finished()
     rates = {name: frames[name] / seconds[name] for name in contenders}
     return {
         "play_vs_ale": rates["play"] / rates["ale"],
@@ -110,9 +110,8 @@ def thinking_times(agent: str) -> dict[str, float]:
     return {"mean_ms": float(np.mean(times)), "p99_ms": float(np.percentile(times, 99))}
 
 
-def agent_speeds(finished: Callable[[], object] = lambda: None) -> dict[str, dict[str, float]]:
-    speeds = {}
-    for agent in BUILT_IN:
-        speeds[agent] = thinking_times(agent) | {"simulated_games_a_second": simulated_games_a_second(agent)}
-        finished()
-    return speeds
+def agent_speeds() -> dict[str, dict[str, float]]:
+    agents = tracked(BUILT_IN, len(BUILT_IN), "Agents")
+    return {
+        each: thinking_times(each) | {"simulated_games_a_second": simulated_games_a_second(each)} for each in agents
+    }

@@ -15,12 +15,12 @@ from ..bridge.ale_window import AleWindow
 from ..game.direction import Direction
 from ..perception.grabs.scenery import PANEL_BOTTOM
 from ..perception.reader import Reader
-from ..play.emulators.window import Say, WindowEmulator, WindowOptions, open_window_emulator
+from ..play.emulators.window import WindowEmulator, WindowOptions, open_window_emulator
 from ..play.loop import Match
 from ..play.screen.feed import FOCUS_EVERY, POLL, QUIET, TURN, Feed, Shot, Source, Trouble
 from ..play.screen.key_delay import FRAME, DelayEstimate
 from ..play.screen.key_trial import reverse_her
-from ..play.screen.stopwatch import STAGES, TOTAL, Stopwatch, percentiles, warm_up
+from ..play.screen.stopwatch import STAGES, TOTAL, percentiles, warm_up
 from ..play.setup import Setup
 
 STINT = 120  # frames of play; the sources take turns, so that a change in the machine's load falls on both
@@ -67,19 +67,21 @@ class RamFeed:
         return None
 
 
-def measure(setup: Setup, options: WindowOptions, trials: int, say: Say) -> dict[str, Timing]:
+def measure(setup: Setup, options: WindowOptions, trials: int) -> dict[str, Timing]:
     """Our own window gives "ram" and "screen"; any other emulator, only the screen, under its own name."""
     for source in ("ram", "pixels"):
         warm_up(replace(setup, source=source))
-    with open_window_emulator(options, say) as window:
+    with open_window_emulator(options) as window:
         sources = {"ram": "ram", "screen": "pixels"} if window.own else {str(options.launch): "pixels"}
         timings = {name: Timing() for name in sources}
         delays = {name: DelayEstimate() for name in sources}
         window.start()
         for done in range(0, trials, REVERSALS):
             for name, source in sources.items():
-                _play(window, replace(setup, source=source, max_frames=0), delays[name], timings[name])
-                responses = reverse_her(window, Reader(source), _feed(window, source))
+                window.delay, window.source = delays[name], _feed(window, source)
+                _play(window, replace(setup, source=source, max_frames=0), timings[name])
+                window.source = _feed(window, source)
+                responses = reverse_her(window, Reader(source))
                 wanted = min(REVERSALS, trials - done)
                 timings[name].seconds[MOTION] += [response.seconds for response in islice(responses, wanted)]
     return timings
@@ -96,13 +98,13 @@ def _feed(window: WindowEmulator, source: str) -> Source:
     return RamFeed(window.own, window.feed) if window.own and source == "ram" else window.feed
 
 
-def _play(window: WindowEmulator, setup: Setup, delay: DelayEstimate, timing: Timing) -> None:
+def _play(window: WindowEmulator, setup: Setup, timing: Timing) -> None:
     player = setup.player()
     match, last = Match(setup, 0, window, player), None
-    stopwatch, window.source = Stopwatch(match, window, delay), _feed(window, setup.source)
+    stopwatch = window.stopwatches[-1]
     while stopwatch.in_play < STINT:
         before, seen = stopwatch.in_play, match.frames
-        match.step([stopwatch])
+        match.step()
         if match.frames > seen:
             shot = window.shot
             truth = _true_frame(window.own, shot) if window.own else None

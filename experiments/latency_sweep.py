@@ -1,13 +1,14 @@
 """What delay costs in score and in missed turns, with and without compensation, in ALE."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from ..play.cores import across_cores
 from ..play.loop import Match, play_game
+from ..play.progress import tracked
 from ..play.screen.turns import Turns
 from ..play.setup import Setup
 from ..play.statistics import estimate
@@ -31,13 +32,7 @@ class Point(NamedTuple):
         return 100 * self.missed_turns / max(self.intended_turns, 1)
 
 
-def sweep(
-    setup: Setup,
-    games: int,
-    jobs: int = 0,
-    finished: Callable[[], object] = lambda: None,
-    delays: Sequence[int] = DELAYS,
-) -> list[Point]:
+def sweep(setup: Setup, games: int, jobs: int = 0, delays: Sequence[int] = DELAYS) -> list[Point]:
     """After Ctrl-C, the games that had finished."""
     calls = [
         (replace(setup, delay=delay, compensate=compensate), seed)
@@ -47,9 +42,8 @@ def sweep(
     ]
     results = defaultdict(list)
     with suppress(KeyboardInterrupt):
-        for condition, result in across_cores(_play, calls, jobs):
+        for condition, result in tracked(across_cores(_play, calls, jobs), len(calls)):
             results[condition].append(result)
-            finished()
     points = []
     for (delay, compensated), games_played in sorted(results.items()):
         scores, intended, missed = zip(*games_played, strict=True)

@@ -1,6 +1,7 @@
 """Whether the simulator ranks parameter sets, and scores the defaults, as the ROM does."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import correlation, fmean
 from tempfile import TemporaryDirectory
@@ -11,11 +12,11 @@ import numpy as np
 from ..agents.parameters import Params
 from ..agents.registry import load_params
 from ..game.files import make_folder
-from ..play.setup import Setup
+from ..play.progress import tracked
+from ..play.setup import SIMULATOR, Setup
 from ..play.statistics import estimate
 from ..tuning import Search, Trial, run_search
-from ..tuning.tune import Progress, no_progress, rom_scores
-from ..tuning.workers import Contest, open_workers, play_candidates
+from ..tuning.workers import open_workers, scores_of
 from .report import Page, Table, new_plot, write_csv
 
 AGENT = "influence"
@@ -34,20 +35,17 @@ FULL, QUICK = Size(20, 15_000, 6, Setup().max_frames, 10), Size(4, 1500, 1, 1500
 SIMULATED_PER_ROM_GAME = 4
 
 
-def transfer(out: Path, quick: bool = False, jobs: int = 0, progress: Progress = no_progress) -> dict[str, Any]:
+def transfer(out: Path, quick: bool = False, jobs: int = 0) -> dict[str, Any]:
     size = QUICK if quick else FULL
-    short, whole = Setup(max_frames=size.frames), Setup(max_frames=size.whole_frames)
+    short, whole = (Setup(agent=AGENT, max_frames=frames) for frames in (size.frames, size.whole_frames))
     make_folder(out)
     with TemporaryDirectory() as folder:
         pool = run_search(Search(AGENT, "random", 4 * size.sets, 2, conditions=short), Path(folder), jobs)
     defaults = load_params(AGENT, None)
     sets = [*(trial.params for trial in spread(pool, size.sets - 1)), defaults]
-    advance, pairs = progress("Parameter sets", len(sets)), []
-    for params in sets:
-        pairs.append(_on_both(params, short, size.rom_games, jobs, no_progress))
-        advance()
+    pairs = [_on_both(params, short, size.rom_games, jobs) for params in tracked(sets, len(sets), "Parameter sets")]
     simulated, real = ([fmean(scores) for scores in side] for side in zip(*pairs, strict=True))
-    whole_simulated, whole_real = map(estimate, _on_both(defaults, whole, size.whole_rom_games, jobs, progress))
+    whole_simulated, whole_real = map(estimate, _on_both(defaults, whole, size.whole_rom_games, jobs))
     figures = {
         "rank_correlation": correlation(ranks(simulated), ranks(real)),
         "simulator_means": simulated,
@@ -90,10 +88,8 @@ def ranks(values: Sequence[float]) -> list[float]:
     return [sum(other < value for other in values) + (values.count(value) - 1) / 2 for value in values]
 
 
-def _on_both(
-    params: Params, conditions: Setup, rom_games: int, jobs: int, progress: Progress
-) -> tuple[Sequence[int], Sequence[int]]:
-    seeds = range(FIRST_SEED, FIRST_SEED + SIMULATED_PER_ROM_GAME * rom_games)
+def _on_both(params: Params, setup: Setup, rom_games: int, jobs: int) -> tuple[Sequence[int], Sequence[int]]:
+    seeds, setup = range(FIRST_SEED, FIRST_SEED + SIMULATED_PER_ROM_GAME * rom_games), replace(setup, params=params)
     with open_workers(jobs) as workers:
-        ((_, simulated),) = play_candidates(workers, Contest(AGENT, conditions, seeds), {0: params})
-    return simulated, rom_scores(AGENT, params, conditions, seeds[:rom_games], jobs, progress)
+        simulated = scores_of(workers, replace(setup, emulator=SIMULATOR), seeds)
+        return simulated, scores_of(workers, setup, seeds[:rom_games])

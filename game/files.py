@@ -1,9 +1,11 @@
 """Files that are read with a limit, and written whole or not at all."""
 
 import os
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from .errors import InputError
 
@@ -24,6 +26,22 @@ def read_text(path: Path, what: str, limit: int) -> str:
         return read_bytes(path, what, limit).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"The {what} {path} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def read_toml(path: Path, what: str, limit: int, example: str) -> dict[str, Any]:
+    """A file of format 1, without the line that says so."""
+    text = read_text(path, what, limit)
+    try:
+        values = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}. Write each line like: {example}") from None
+    check_format(path, values.pop("format", 1))
+    return values
+
+
+def check_format(path: Path, version: object, newest: int = 1) -> None:
+    if str(version) not in map(str, range(1, newest + 1)):
+        raise InputError(f"{path} has format {version!r}, and this wakka reads up to format {newest}. Upgrade wakka.")
 
 
 def check_writable(path: Path) -> None:

@@ -8,7 +8,6 @@ from .direction import Direction
 from .maze import Maze
 from .record import Records
 from .state import GHOST_NAMES, TICK, Game, Mode, Phase
-from .world import World
 
 Point = tuple[int, int]
 
@@ -27,7 +26,7 @@ class GameState:
 
     __slots__ = ("games", "worlds")
 
-    def __init__(self, games: Records[Game], worlds: Records[World]) -> None:
+    def __init__(self, games: Records[Game], worlds: Records[Any]) -> None:
         self.games = games
         self.worlds = worlds
 

@@ -22,10 +22,13 @@ Row = TypeVar("Row")
 class Records(Protocol[Row]):
     """An array of records. From Python, pass kernels these: a bare record costs ten times as much a call."""
 
+    dtype: Any
+
     def __getitem__(self, index: int, /) -> Row: ...
     def __setitem__(self, index: int, row: Row, /) -> None: ...
     def __len__(self) -> int: ...
     def copy(self) -> Self: ...
+    def tobytes(self) -> bytes: ...
 
 
 class Record:
@@ -35,6 +38,8 @@ class Record:
     def __init_subclass__(cls) -> None:
         hints = get_type_hints(cls, include_extras=True)
         names = [name for name in hints if name not in Record.__annotations__]
+        # Its own fields go first. If it began as its base does, Numba would run the base's compiled code on it.
+        names.sort(key=lambda name: name not in cls.__annotations__)
         # np.record gives attribute access but forgets alignment, so a plain twin works out the offsets.
         cls.plain = np.dtype([(name, _layout(hints[name], "plain")) for name in names], align=True)
         layout = {

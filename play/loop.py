@@ -13,7 +13,6 @@ from ..game.platforms import part
 from .emulators import EMULATORS, Emulator
 from .outcome import Ending, Outcome
 from .player import Player
-from .referee import Referee
 from .setup import Setup
 
 # Is shown the match after each frame, and may end it by raising KeyboardInterrupt.
@@ -25,9 +24,8 @@ class Match:
 
     def __init__(self, setup: Setup, seed: int, emulator: Emulator, player: Player | None) -> None:
         self.setup, self.seed, self.emulator, self.player = setup, seed, emulator, player
-        self.referee = Referee(emulator.state) if emulator.state else None
+        self.official = emulator.official(player)
         self.frames = 0
-        self.handling: Callable[[], dict[str, Any]] = dict  # a stopwatch puts its own here
         self._observations: deque[Any] = deque(maxlen=setup.delay + 1)
         self._stick = Direction.NONE
 
@@ -56,14 +54,13 @@ class Match:
             self._stick = self.player.steer(self._observations[0], emulator.elapsed - 1)
         emulator.hold(self._stick)
         self.frames += emulator.elapsed
-        if self.referee:
-            self.referee.watch()
+        self.official.watch()
         for spectator in spectators:
             spectator(self)
 
     def ending(self) -> Ending | None:
         setup = self.setup
-        if not self.frames and not self.referee:
+        if not self.frames and not self.emulator.state:
             return None
         if ending := self.emulator.ending(self.state):
             return ending
@@ -74,12 +71,14 @@ class Match:
     def outcome(self) -> Outcome:
         """As things stand."""
         state, frames = self.state, min(self.frames, self.setup.max_frames or self.frames)
-        ending, accounts = self.ending() or Ending.INTERRUPTED, self.referee.accounts if self.referee else []
-        return Outcome(self.seed, state.score, frames, state.levels_cleared, ending, accounts, self.handling())
+        ending = self.ending() or Ending.INTERRUPTED
+        return Outcome(self.seed, state.score, frames, state.levels_cleared, ending, **self.official.report())
 
 
-def play_game(setup: Setup, seed: int, spectators: Sequence[Spectator] = ()) -> Outcome:
-    player = setup.player()
-    with closing(part(EMULATORS[setup.emulator])(setup)) as emulator:
+def play_game(setup: Setup, seed: int, spectators: Sequence[Spectator] = (), given: Emulator | None = None) -> Outcome:
+    """On the setup's emulator, unless one is given."""
+    emulator = given or part(EMULATORS[setup.emulator])(setup)
+    player = setup.player() if emulator.takes_input else None
+    with closing(emulator):
         emulator.start(seed)
         return Match(setup, seed, emulator, player).play(spectators)

@@ -2,12 +2,14 @@
 
 import json
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
 from ..game.files import make_folder, write_text
+from ..game.state import Phase
+from .emulators import Emulator
 from .loop import Match, Spectator, play_game
 from .outcome import Outcome
 from .recording import open_recording
@@ -17,8 +19,6 @@ from .viewer.scene import Camera, Scene
 from .viewer.video import open_video
 
 CLIP_FRAMES = 180
-
-PlayGame = Callable[[Setup, int, Sequence[Spectator]], Outcome]
 
 
 class Outputs(NamedTuple):
@@ -30,13 +30,14 @@ class Outputs(NamedTuple):
     watch: bool = False
     deaths: Path | None = None
     numbered: bool = False
-    play_game: PlayGame = play_game
 
     def prepare(self) -> None:
         for folder in filter(None, (self.recording, self.video, self.deaths)):
             make_folder(folder)
 
-    def play(self, setup: Setup, seed: int, others: Sequence[Spectator] = ()) -> Outcome:
+    def play(
+        self, setup: Setup, seed: int, others: Sequence[Spectator] = (), emulator: Emulator | None = None
+    ) -> Outcome:
         def path(given: Path | None, suffix: str) -> Path | None:
             return given / f"seed-{seed}{suffix}" if given and self.numbered else given
 
@@ -47,7 +48,7 @@ class Outputs(NamedTuple):
                 spectators.append(stack.enter_context(audience))
             if recording := path(self.recording, ".json"):
                 spectators.insert(0, stack.enter_context(open_recording(recording, setup, seed)))
-            return self.play_game(setup, seed, spectators)
+            return play_game(setup, seed, spectators, emulator)
 
 
 class DeathWatch:
@@ -59,7 +60,7 @@ class DeathWatch:
 
     def __call__(self, match: Match) -> None:
         self._scenes.append(self._camera.shoot(match))
-        if not (match.referee and match.referee.died):
+        if [scene.state.phase == Phase.DYING for scene in list(self._scenes)[-2:]] != [False, True]:
             return
         stem = self._folder / f"seed-{match.seed}-frame-{match.frames}"
         with open_video(stem.with_suffix(".gif")) as video:

@@ -1,7 +1,7 @@
 """Recordings: a game as its seed and inputs, which ale-py alone can play back."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import repeat
@@ -12,10 +12,8 @@ from ale_py import ALEInterface
 
 from ..bridge.ale import ACTIONS, MAX_SEED, MODES, load_rom
 from ..game.errors import InputError
-from ..game.files import check_writable, read_text, write_text
-from .emulators.ale import Replay
+from ..game.files import check_format, check_writable, read_text, write_text
 from .loop import Match, Spectator
-from .outcome import Outcome
 from .setup import Setup
 
 FORMAT = 1
@@ -42,12 +40,6 @@ class Recording:
         self.add(ACTIONS[match.emulator.stick].value)
         self.score = match.state.score
 
-    def replay(self, spectators: Sequence[Spectator] = ()) -> Outcome:
-        setup = Setup(max_frames=0, sticky=self.sticky, mode=self.mode)
-        emulator = Replay(setup, self.frames())
-        emulator.start(self.seed)
-        return Match(setup, self.seed, emulator, None).play(spectators)
-
     @property
     def frame_count(self) -> int:
         return sum(held for _, held in self.actions)
@@ -73,8 +65,7 @@ class Recording:
             raise InputError(f"{path} is cut off or is not JSON ({error}). Get a whole copy.") from None
         if not isinstance(stored, dict) or "format" not in stored:
             raise InputError(f'{path} is not a recording: it has no "format". Make one with wakka play --record.')
-        if stored["format"] != FORMAT:
-            raise InputError(f"{path} has format {stored['format']!r}; this wakka reads {FORMAT}. Upgrade wakka.")
+        check_format(path, stored["format"], FORMAT)
         recording = cls(**_checked(stored, path))
         if recording.frame_count > MAX_FRAMES:
             raise InputError(f"{path} is {recording.frame_count:,} frames long, over the limit of {MAX_FRAMES:,}.")

@@ -1,6 +1,7 @@
 """Keeps the accounts of a game from its true state, whatever the player itself is shown."""
 
 from dataclasses import dataclass
+from typing import Any, Protocol
 
 from ..game.game_state import GameState
 from ..game.kernel import kernel
@@ -24,20 +25,29 @@ class LevelAccount:
     deaths: int = 0
 
 
+class Official(Protocol):
+    def watch(self) -> None:
+        """Take in one more frame."""
+
+    def report(self) -> dict[str, Any]:
+        """Its fields of the `Outcome`."""
+        ...
+
+
 class Referee:
     def __init__(self, state: GameState) -> None:
         self.state, self._last = state, state.games.copy()  # the emulator keeps `state` up to date
         self._before = Game.zeros()
-        self.died = False  # in the last frame
         self.accounts: list[LevelAccount] = []
         self._open_account()
 
     def watch(self) -> None:
-        """Take in one more frame."""
         self.accounts[-1].frames += 1
-        self.died = False
         if _anything_happened(self._before, self._last, self.state.games):
             self._book(self._before[0], self.state.game)
+
+    def report(self) -> dict[str, Any]:
+        return {"accounts": self.accounts}
 
     def _open_account(self) -> None:
         game, maze = self.state.game, self.state.layout
@@ -58,7 +68,6 @@ class Referee:
             return
         if after.phase == Phase.DYING and before.phase != Phase.DYING:
             account.deaths += 1
-            self.died = True
         if before.fruit.present and not after.fruit.present and points >= FRUIT_POINTS[after.fruit.kind]:
             account.fruit += int(FRUIT_POINTS[after.fruit.kind])
             points -= int(FRUIT_POINTS[after.fruit.kind])

@@ -1,17 +1,22 @@
 """`Setup`: everything but the seed that decides a game."""
 
 from dataclasses import KW_ONLY, dataclass, field
+from zlib import crc32
 
 from ..agents.parameters import Params
-from ..agents.registry import DEFAULT_AGENT
+from ..agents.registry import DEFAULT_AGENT, agent_class
 from ..bridge.ale import STICKY
 from ..game.arcade import Drawing
 from ..game.errors import InputError
+from ..game.kernel import source_digest
+from ..game.platforms import platform_named
 from .player import Player
-from .teams import CLASSIC
+from .teams import CLASSIC, TEAMS, load_team
 
 MAX_FRAMES = 108_000
 SIMULATOR = "simulator"
+
+Versions = dict[str, int | str]
 
 
 @dataclass(frozen=True)
@@ -42,3 +47,11 @@ class Setup:
         source = None if self.emulator == SIMULATOR else self.source
         options = {"game": self.game, "params": self.params, "compensate": self.compensate}
         return Player(self.agent, source, self.delay, self.frame_skip, **options)
+
+
+def versions_of(setup: Setup) -> Versions:
+    """Of all that decides a score. A checksum stands in for a team's, and for an agent's that declares none."""
+    agent = agent_class(setup.agent)
+    versions = {"rules": platform_named(setup.game).rules_version}
+    team = {} if setup.ghosts in TEAMS else {"team": crc32(load_team(setup.ghosts).tobytes())}
+    return versions | {"agent": vars(agent).get("version") or source_digest(agent.__module__)[:16]} | team

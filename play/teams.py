@@ -3,20 +3,18 @@
 import difflib
 import os
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from ..agents.parameters import Parameter
 from ..game.errors import InputError
-from ..game.files import read_text
+from ..game.files import read_text, read_toml
 from ..game.maze import NO_CELL
 from ..game.record import Records
 from ..game.state import GHOST_NAMES
 from ..simulator.arcade.team import Acceptance, Proposal, Team
 
-FORMAT = 1
 MAX_BYTES = 16_000
 CLASSIC = "classic"
 
@@ -59,13 +57,7 @@ def load_team(name: str) -> Records[Team]:
         return make_team(TEAMS[name])
     if not name.lower().endswith(".toml") and not os.path.isfile(name):
         raise InputError(f"There is no team called {name!r}. Choose from {', '.join(TEAMS)}, or give a .toml file.")
-    text = read_text(Path(name), "team file", MAX_BYTES)
-    try:
-        settings = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f'{name} is not valid TOML: {error}. Write each line like: acceptance = "msa"') from None
-    if str(version := settings.pop("format", FORMAT)) != str(FORMAT):
-        raise InputError(f"{name} has format {version!r}, and this wakka reads format {FORMAT}. Upgrade wakka.")
+    settings = read_toml(Path(name), "team file", MAX_BYTES, 'acceptance = "msa"')
     if not settings:
         raise InputError(f'{name} sets nothing. Describe the team with lines like: acceptance = "msa"')
     for key, value in settings.items():
@@ -74,7 +66,8 @@ def load_team(name: str) -> Records[Team]:
             try:
                 _checked(setting, given, OF_GHOST if nested else OF_GHOST + OF_COLONY)
             except InputError as error:
-                raise InputError(f"In {name}, line {_line_of(text, key, setting)}: {error}") from None
+                line = _line_of(read_text(Path(name), "team file", MAX_BYTES), key, setting)
+                raise InputError(f"In {name}, line {line}: {error}") from None
     return make_team(settings)
 
 

@@ -1,5 +1,7 @@
 """The one door to every world's rules, for code that works on any of them."""
 
+from typing import Any
+
 import numpy as np
 
 from ..game.arcade import ArcadeWorld
@@ -43,7 +45,7 @@ def advance(games: Records[Game], worlds: Records[World], stick: int, frames: in
         step(games[0], worlds[0], stick)
 
 
-def new_game(worlds: Records[World], seed: int = 0, ghost_count: int = GHOST_COUNT) -> GameState:
+def new_game(worlds: Records[Any], seed: int = 0, ghost_count: int = GHOST_COUNT) -> GameState:
     games = Game.zeros()
     games[0].dice = np.uint64(seed)
     start(games[0], worlds[0], ghost_count)

@@ -1,43 +1,86 @@
-"""Games pinned move for move, under the declared version of whatever decides them.
+"""Games pinned move for move, under the declared versions of the rules and the agent that decide them.
 
-After changing how an agent or a platform's rules play, raise its version, then run: python tests/pinned.py NAME
-With no name, it plays every pinned game to its end, which takes minutes, and fails if one differs.
+`python tests/pinned.py` plays them all to the end, which takes minutes, and fails if one differs.
+After changing how an agent or a platform plays, raise its version and run `python tests/pinned.py --again`.
 """
 
 import io
 import json
+import random
 import sys
 import tempfile
-import zlib
 from contextlib import redirect_stdout
 from pathlib import Path
+from zlib import crc32
 
+from wakka.agents.registry import BUILT_IN
 from wakka.cli.app import build
+from wakka.game.platforms import PLATFORMS, world_named
+from wakka.play.setup import Setup
+from wakka.play.simulated import simulate
+from wakka.simulator.rules import advance, new_game
 
 PINS = Path(__file__).parent / "fixtures" / "pinned-games.json"
 STRETCH = 3000  # frames
+ON_ROM = "rom"
 
 
-def marks_of(recording):
-    """A checksum of each stretch's moves, which shows when two games parted."""
-    moves = b"".join(bytes([action]) * held for action, held in recording["actions"])
-    return [f"{zlib.crc32(moves[first : first + STRETCH]):08x}" for first in range(0, len(moves), STRETCH)]
+def checksum(content):
+    return f"{crc32(content):08x}"
 
 
-def play_on_rom(agent, options, stretches=0):
+def versions_behind(name):
+    """A pin's name is `rules GAME`, `AGENT GAME`, or `AGENT rom OPTIONS`."""
+    who, game, *_ = name.split()
+    rules = {"rules": PLATFORMS["atari" if game == ON_ROM else game].rules_version}
+    return rules if who == "rules" else rules | {"agent": BUILT_IN[who].version}
+
+
+def play(name, whole=True):
+    """Its marks, one word each. Unless `whole`, a game on the ROM gives only the first."""
+    who, game, *options = name.split()
+    if who == "rules":
+        return wander(game)
+    if game != ON_ROM:
+        outcome = simulate(who, {}, 1000, Setup(game, STRETCH, delay=2))
+        declared = [(each.name, each.default, each.low, each.high) for each in BUILT_IN[who].parameters]
+        return [checksum(repr(declared).encode()), str(outcome.score)]
     with tempfile.TemporaryDirectory() as folder, redirect_stdout(io.StringIO()):
         path = Path(folder, "game.json")
-        limit = ["--max-frames", str(stretches * STRETCH)] if stretches else []
-        build(("play",))(
-            ["play", "--agent", agent, *options.split(), *limit, "--record", str(path)], standalone_mode=False
-        )
+        options += ["--record", str(path), *([] if whole else ["--max-frames", str(STRETCH)])]
+        build(("play",))(["play", "--agent", who, *options], standalone_mode=False)
         recording = json.loads(path.read_text())
-    return {"score": recording["score"], "marks": " ".join(marks_of(recording))}
+    moves = b"".join(bytes([action]) * held for action, held in recording["actions"])
+    marks = [checksum(moves[first : first + STRETCH]) for first in range(0, len(moves), STRETCH)]
+    return [*marks, str(recording["score"])] if whole else marks
+
+
+def wander(game):
+    """The rules alone: a random joystick with endless lives, hurried through the levels."""
+    state, dice, marks = new_game(world_named(game), 1000), random.Random(0), []
+    for _ in range(24):
+        seen = []
+        for _ in range(400):
+            advance(state.games, state.worlds, dice.randrange(9), 12)
+            seen.append((state.pacman, [ghost[1:3] for ghost in state.ghosts], state.fruit, state.score))
+            state.game.lives = 3
+        state.game.dots_left = 1
+        marks.append(checksum(repr(seen).encode()))
+    return marks
+
+
+def main(again):
+    pins = json.loads(PINS.read_text())
+    for name, pin in pins.items():
+        raised = pin.get("versions") != versions_behind(name)
+        if raised and again:
+            pins[name] = {"versions": versions_behind(name), "marks": " ".join(play(name))}
+            print(f"{name}: {'as before' if pins[name]['marks'] == pin.get('marks') else 'changed'}")
+            PINS.write_text(json.dumps(pins, indent=1) + "\n")
+        elif not again and (raised or " ".join(play(name)) != pin["marks"]):
+            sys.exit(f"{name} is not the pinned game.")
+    print("The pins are up to date.")
 
 
 if __name__ == "__main__":
-    for agent, pin in json.loads(PINS.read_text())["agents"].items():
-        for options, game in pin["games"].items():
-            if play_on_rom(agent, options) != game:
-                sys.exit(f"{agent} {options} is not the pinned game.")
-    print("Every pinned game is the same, move for move.")
+    main("--again" in sys.argv)

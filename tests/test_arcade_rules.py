@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -125,12 +126,12 @@ def test_a_seed_fixes_a_game_and_the_ghosts_turn_at_random():
     results = [simulate("paper", {}, seed, ARCADE) for seed in (1, 1, 2, 3)]
     assert results[0] == results[1]
     assert len(set(results)) == 3
-    assert all(result.over and result.score > 1000 for result in results)
+    assert all(result.ending == "game over" and result.score > 1000 for result in results)
 
 
 def test_the_frame_limit_is_reported():
-    result = simulate("paper", {}, 1, ARCADE._replace(max_frames=300))
-    assert (result.frames, result.over) == (300, False)
+    result = simulate("paper", {}, 1, replace(ARCADE, max_frames=300))
+    assert (result.frames, result.ending) == (300, "frame limit")
 
 
 @pytest.mark.parametrize("conditions", [Setup(ghosts="msa"), Setup(maze=("#PG.#",)), Setup("nes")])
@@ -165,7 +166,7 @@ def test_everyone_keeps_to_the_corridors(game, seed):
 
 def test_the_papers_map_is_its_equation_however_much_it_remembers():
     agent = make_agent("paper", {"p_dots": 7, "p_run": 60, "p_chase": 30})
-    match = CompiledMatch(agent, state := new_game(world_named("arcade"), 5), ARCADE._replace(max_frames=3000))
+    match = CompiledMatch(agent, state := new_game(world_named("arcade"), 5), replace(ARCADE, max_frames=3000))
     while match.play(600):
         maze, expected = state.layout, []
         for place in zip(maze.cell_x[: maze.cell_count].tolist(), maze.cell_y.tolist(), strict=False):

@@ -124,7 +124,7 @@ def test_video_shows_the_cloud(cli, tmp_path, suffix):
     ],
 )
 def test_bad_options_are_refused_before_the_game(cli, monkeypatch, arguments, cause):
-    monkeypatch.setattr("wakka.play.loop.load_rom", lambda *_: pytest.fail("the game began"))
+    monkeypatch.setattr("wakka.play.emulators.ale.load_rom", lambda *_: pytest.fail("the game began"))
     assert refused(cli("play", *arguments), cause)
 
 

@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -21,7 +22,7 @@ from wakka.play.viewer.picture import draw
 from wakka.simulator.rules import new_game
 
 WAKKA = [sys.executable, "-c", "from wakka.cli.app import main; main()"]
-PINCER = Setup("arcade", sticky=0.0, ghosts="pincer")
+PINCER = Setup("arcade", sticky=0.0, ghosts="pincer", agent="paper")
 
 # Left alone she runs past the turn to her dots. The ghosts are too far to come in time.
 FORK = """\
@@ -34,13 +35,13 @@ FORK = """\
 
 
 def test_a_duel_is_the_simulated_game():
-    outcome = duel("paper", {}, 7, PINCER)
-    assert (outcome.score, outcome.frames, outcome.levels, True) == simulate("paper", {}, 7, PINCER)
+    outcome = duel(PINCER, 7)
+    assert replace(outcome, accounts=[]) == simulate("paper", {}, 7, PINCER)
     assert outcome.ending == Ending.GAME_OVER
 
 
 def test_a_recorded_duel(tmp_path):
-    outcome = duel("paper", {}, 7, PINCER._replace(max_frames=9), video_path=tmp_path / "duel.gif")
+    outcome = duel(replace(PINCER, max_frames=9), 7, video_path=tmp_path / "duel.gif")
     assert (outcome.frames, outcome.ending) == (9, Ending.FRAME_LIMIT)
     with Image.open(tmp_path / "duel.gif") as video:
         assert video.size == (672, 816)
@@ -63,7 +64,7 @@ def test_the_picture_has_everyone_in_their_place():
 )
 def test_a_duel_that_cant_be_played(agent, conditions, message):
     with pytest.raises(InputError, match=message):
-        duel(agent, {}, 0, conditions)
+        duel(replace(conditions, agent=agent), 0)
 
 
 @pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs xvfb and xdotool")

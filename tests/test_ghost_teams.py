@@ -11,7 +11,7 @@ from wakka.game.direction import DOWN, LEFT, NONE, RIGHT, UP
 from wakka.game.errors import InputError
 from wakka.game.platforms import world_named
 from wakka.game.state import Mode, Phase
-from wakka.play.compiled import CompiledMatch
+from wakka.play.emulators.simulator import Simulator
 from wakka.play.setup import Setup
 from wakka.play.teams import TEAMS, load_team, make_team
 from wakka.simulator.arcade.annealing import acceptance
@@ -135,14 +135,12 @@ def test_a_refused_move_holds_a_ghost_for_a_tiles_time():
     state = scene((13, 23), [(13, 11, LEFT)])
     state.game.phase, state.game.pacman.heading = Phase.PLAY, UP
 
-    class Still:
-        def decide(self, state):
-            return state.heading
-
-    match = CompiledMatch(Still(), state, Setup("thesis", ghosts="hill-climb", sticky=0.0))
-    match.play(80)
+    simulator = Simulator(Setup("thesis", ghosts="hill-climb", sticky=0.0))
+    simulator.resume(state)
+    for _ in range(80):
+        simulator.hold(state.heading)
     assert (state.ghosts[0].x, state.ghosts[0].y) == (108, 92)
-    assert match._teams[0].members[ORANGE].iteration == 10
+    assert simulator.teams[0].members[ORANGE].iteration == 10
 
 
 def test_a_pincer_is_two_flankers_and_two_blockers():

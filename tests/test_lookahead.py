@@ -13,9 +13,9 @@ from wakka.game.direction import DOWN, LEFT, RIGHT
 from wakka.game.state import Mode, Phase
 from wakka.perception.tracker import Tracker
 from wakka.play import Player
-from wakka.simulator.dice import roll
 from wakka.play.loop import play_game
 from wakka.play.setup import Setup
+from wakka.simulator.dice import roll
 from wakka.simulator.rules import advance, new_game
 
 

@@ -15,10 +15,10 @@ from wakka.game.atari import atari_world
 from wakka.game.errors import InputError
 from wakka.game.state import Phase
 from wakka.play import Player
-from wakka.play.comparison import compare
-from wakka.play.evaluation import evaluate
+from wakka.play.cores import across_cores
+from wakka.play.evaluation import play_pair, summarise_pairs
 from wakka.play.loop import play_game
-from wakka.play.outcome import Ending
+from wakka.play.outcome import Ending, Outcome
 from wakka.play.recording import Recording
 from wakka.play.setup import Setup
 from wakka.play.statistics import estimate
@@ -50,10 +50,10 @@ def prediction_errors(setup):
     """In each frame of play, how far from her true place the agent believed her to be."""
     errors, truth = [], []
 
-    def watch(moment):
+    def watch(match):
         if truth and truth[-1].phase == Phase.PLAY:
-            errors.append(np.abs(np.subtract(moment.player.state.pacman, truth[-1].pacman)).sum())
-        truth.append(moment.referee.state.copy())
+            errors.append(np.abs(np.subtract(match.player.state.pacman, truth[-1].pacman)).sum())
+        truth.append(match.state.copy())
 
     play_game(setup, 1000, [watch])
     return np.array(errors)
@@ -66,14 +66,15 @@ def test_tracker_predicts_where_input_lands():
 
 
 def test_same_seed_same_game_whatever_the_jobs():
-    alone, shared = evaluate(SHORT, range(1000, 1003), jobs=1), evaluate(SHORT, range(1000, 1003), jobs=2)
-    assert alone == shared
+    calls = [(SHORT, seed) for seed in range(1000, 1003)]
+    alone = list(across_cores(play_game, calls, jobs=1))
+    assert alone == sorted(across_cores(play_game, calls, jobs=2), key=lambda outcome: outcome.seed)
     assert len({str(outcome.accounts) for outcome in alone}) > 1
 
 
 def test_accounts_add_up_and_ale_alone_confirms_the_recording():
     recording = Recording(1000, 0.25)
-    outcome = play_game(Setup(agent="paper"), 1000, recording=recording)
+    outcome = play_game(Setup(agent="paper"), 1000, [recording.watch])
     assert outcome.ending == Ending.GAME_OVER
     assert sum(level.dots + level.ghosts + level.fruit for level in outcome.accounts) == outcome.score
     assert sum(level.frames for level in outcome.accounts) == outcome.frames
@@ -84,15 +85,13 @@ def test_accounts_add_up_and_ale_alone_confirms_the_recording():
 
 
 def test_compare_pairs_the_seeds():
-    result = compare(
-        Setup(agent="paper", params={"p_dots": 0, "p_run": 0, "p_chase": 0}, max_frames=1500),
-        replace(SHORT, max_frames=1500),
-        [1000, 1001],
-        1,
-    )
-    assert result["differences"] == np.subtract(result["second"]["scores"], result["first"]["scores"]).tolist()
-    assert result["ci95"][0] <= result["difference"] <= result["ci95"][1]
-    assert result["difference"] > 0
+    def game(seed, score):
+        return Outcome(seed, score, 1, 0, Ending.GAME_OVER)
+
+    result = summarise_pairs([(game(2, 50), game(2, 40)), (game(1, 100), game(1, 130)), (game(3, 0), game(3, 40))])
+    assert (result["differences"], result["difference"]) == ([30, -10, 40], 20)
+    assert result["ci95"] == pytest.approx([-45.72, 85.72], abs=0.02)  # from a table of Student's t
+    assert [outcome.seed for outcome in play_pair(*[replace(SHORT, max_frames=1)] * 2, 7)] == [7, 7]
 
 
 def test_paper_is_the_papers_equation():

@@ -14,7 +14,8 @@ from wakka.experiments.fidelity.trace import traces
 from wakka.game.atari import atari_world
 from wakka.game.maze import onward_exits
 from wakka.game.state import Mode, Phase
-from wakka.play.loop import play_game, replay_game
+from wakka.play.emulators.ale import Replay
+from wakka.play.loop import play_game
 from wakka.play.recording import Recording
 from wakka.play.setup import Setup
 from wakka.simulator.atari.rules import start_level
@@ -24,7 +25,7 @@ from wakka.simulator.rules import advance, new_game
 
 def record(path, setup):
     recording = Recording(1000, setup.sticky, setup.mode)
-    play_game(setup, 1000, recording=recording)
+    play_game(setup, 1000, [recording.watch])
     recording.save(path)
     return path
 
@@ -91,7 +92,10 @@ def test_a_simulated_game_opens_like_the_roms():
     theirs = trace.states[300]
     assert (ours.pacman, ours.score) == ((theirs.pacman.x, theirs.pacman.y), theirs.score)
     assert (
-        ours.score == replay_game(Recording(1, 0.0, actions=[[ACTIONS[s].value, 1] for s in trace.sticks[:300]])).score
+        ours.score
+        == play_game(
+            Setup(max_frames=300, sticky=0), 1, (), Replay(Setup(sticky=0), (ACTIONS[s].value for s in trace.sticks))
+        ).score
     )
 
 

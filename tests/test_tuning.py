@@ -14,15 +14,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
+from wakka.agents import Parameter
+from wakka.agents.paper import Paper
 from wakka.agents.registry import load_params
 from wakka.cli.app import build
 from wakka.game.errors import InputError
+from wakka.game.platforms import ATARI, PLATFORMS
 from wakka.play.setup import Setup
 from wakka.play.simulated import simulate
 from wakka.tuning import Range, Search, best_of, climbs, run_search
 from wakka.tuning.methods import METHODS
 from wakka.tuning.search import opened, play_trials
-from wakka.tuning.space import parse_ranges
+from wakka.tuning.space import declared_parameters, parse_ranges
 
 SHORT = Setup(max_frames=1500)
 SMALL = Search("paper", "random", trials=12, games=2, conditions=SHORT)
@@ -54,14 +57,15 @@ def contents(folder):
 
 def on_a_hill(_task, calls):
     """Stands in for workers, with a score that peaks at p_dots = 70, p_run = 20."""
-    for number, params, contest, _ in calls:
+    for number, setup, seeds, _ in calls:
+        params = setup.params
         height = 10_000 - round(100 * math.dist((params["p_dots"], params["p_run"]), (70, 20)))
-        yield number, dict.fromkeys(contest.seeds, height)
+        yield number, dict.fromkeys(seeds, height)
 
 
 def search_the_hill(search, out, finished=lambda _: None):
-    with opened(search, out, 1, None) as (journal, _):
-        return play_trials(search, journal, on_a_hill, finished)
+    with opened(search, out, 1, None) as (plan, journal, _):
+        return play_trials(search, plan, journal, on_a_hill, finished)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -151,8 +155,7 @@ def test_a_folder_with_another_search_is_refused_and_left_intact(change, tmp_pat
 @pytest.mark.parametrize(
     ("name", "edit", "cause"),
     [
-        ("search.json", lambda text: text.replace('"format": 1', '"format": 2'), "has format 2"),
-        ("search.json", lambda text: text.replace('"code": "', '"code": "0'), "differs in code"),
+        ("search.json", lambda text: text.replace('"format": 2', '"format": 3'), "has format 3"),
         ("search.json", lambda text: text[:50], "does not describe a search"),
         ("trials.csv", lambda text: text.replace("\n3,", "\nthree,"), "Line 5 .* is damaged"),
         ("trials.csv", lambda text: text.replace(",", ";"), "Line 1 .* is damaged"),
@@ -167,6 +170,43 @@ def test_a_damaged_folder_is_refused_and_left_intact(name, edit, cause, tmp_path
     assert contents(tmp_path) == before
 
 
+def newer(monkeypatch, what):
+    if what == "rules":
+        monkeypatch.setitem(PLATFORMS, "atari", ATARI._replace(rules_version=ATARI.rules_version + 1))
+    else:  # with another range and default, and a parameter more
+        declared = [replace(each, high=200, default=7) for each in declared_parameters("paper")]
+        monkeypatch.setattr("wakka.tuning.space.declared_parameters", lambda _: [Parameter("new", 1, 0, 2), *declared])
+        monkeypatch.setattr(Paper, "version", Paper.version + 1)
+
+
+@pytest.mark.parametrize("what", ["rules", "agent"])
+def test_a_finished_search_opens_unchanged_in_a_later_release(what, tmp_path, monkeypatch, caplog):
+    trials = search_the_hill(SMALL, tmp_path)
+    before = contents(tmp_path)
+    assert not caplog.text
+    newer(monkeypatch, what)
+    assert run_search(SMALL, tmp_path, jobs=1) == trials
+    assert contents(tmp_path) == before
+    assert "it keeps 12 under rules version" in caplog.text
+    with pytest.raises(InputError, match="differs in ranges"):
+        run_search(replace(SMALL, ranges={"p_run": Range(0, 9)}), tmp_path)
+
+
+@pytest.mark.parametrize("what", ["rules", "agent"])
+def test_going_on_in_a_later_release_says_so_then_and_ever_after(what, tmp_path, monkeypatch, caplog):
+    trials = search_the_hill(SMALL, tmp_path)
+    table = tmp_path / "trials.csv"
+    table.write_text("".join(table.read_text().splitlines(keepends=True)[:6]))
+    newer(monkeypatch, what)
+    for _ in range(2):
+        caplog.clear()
+        assert search_the_hill(SMALL, tmp_path) == trials
+        assert "it keeps 5 under" in caplog.text
+    assert json.loads((tmp_path / "search.json").read_text())["earlier"][0]["trials"] == [0, 1, 2, 3, 4]
+    options = "--agent paper --method random --trials 12 --games 2 --max-frames 1500 --fresh-games 0 --rom-games 0"
+    assert "not comparable" in json.loads(tune(*options.split(), "--out", tmp_path, "--json"))["caution"]
+
+
 def test_files_that_no_search_wrote_are_not_overwritten(tmp_path):
     (tmp_path / "best.toml").write_text("p_dots = 3")
     with pytest.raises(InputError, match=r"holds a best\.toml"):
@@ -179,8 +219,9 @@ def test_a_folder_in_use_is_refused(tmp_path):
         run_search(SMALL, tmp_path)
 
 
-def test_a_long_search_holds_little_but_its_scores(tmp_path):
-    SMALL.description()  # loads the mazes
+def test_a_long_search_holds_little_but_its_scores(tmp_path, monkeypatch):
+    monkeypatch.setattr("wakka.tuning.journal.MAX_SEARCH_BYTES", 10_000)  # a file is read into a buffer of that size
+    search_the_hill(SMALL, tmp_path / "first")  # loads what any search needs
     tracemalloc.start()
     trials = search_the_hill(replace(SMALL, trials=600), tmp_path)
     _, peak = tracemalloc.get_traced_memory()
@@ -227,7 +268,7 @@ def test_the_command_reports_three_figures_and_writes_its_files(tmp_path):
     assert load_params("paper", tmp_path / "best.toml") == report["best_params"]
     seeds = [seed for stage in ("search", "fresh", "rom") for seed in report[stage]["seeds"]]
     assert seeds == list(range(1000, 1011))
-    assert report["fresh"]["scores"][0] == simulate("paper", report["best_params"], 1002, SHORT._replace(delay=3)).score
+    assert report["fresh"]["scores"][0] == simulate("paper", report["best_params"], 1002, replace(SHORT, delay=3)).score
     assert report["rom"]["mean"] > 100
     assert all((tmp_path / name).read_bytes().startswith(b"\x89PNG") for name in ("progress.png", "parameters.png"))
 

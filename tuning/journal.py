@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,9 +15,10 @@ from filelock import FileLock, Timeout
 
 from ..agents.parameters import Params
 from ..game.errors import InputError
-from ..game.files import make_folder, read_text, write_text
+from ..game.files import check_format, make_folder, read_text, write_text
+from ..play.setup import Versions
 
-FORMAT = 1
+FORMAT = 2  # of search.json. Format 1 had a hash of the source where this has versions
 SEARCH, TRIALS, BEST, REPORT = "search.json", "trials.csv", "best.toml", "report.json"
 PROGRESS_PLOT, PARAMETERS_PLOT = "progress.png", "parameters.png"
 MAX_SEARCH_BYTES, MAX_TRIALS_BYTES = 10_000_000, 200_000_000
@@ -39,7 +41,25 @@ class Journal:
         self.path, self._names = path, names
         self._header = ["trial", "mean", *names, *(f"seed_{seed}" for seed in seeds)]
         self.trials = {trial.number: trial for trial in self._read()} if path.exists() else {}
+        self.caution = ""
         self.tidy()
+
+    def note_versions(self, versions: Versions, going_on: bool) -> None:
+        """Say which trials were played under other versions. Before any are added to them, write that down."""
+        held = held_in(self.path.parent)
+        if held["versions"] != versions:
+            listed = {number for part in held["earlier"] for number in part["trials"]}
+            held["earlier"].append({"versions": held["versions"], "trials": sorted(self.trials.keys() - listed)})
+            if going_on:
+                _write(self.path.with_name(SEARCH), held | {"format": FORMAT, "versions": versions})
+        if parts := [
+            f"{len(part['trials'])} under {_named(part['versions'])}" for part in held["earlier"] if part["trials"]
+        ]:
+            self.caution = (
+                f"This wakka has {_named(versions)}. Of the trials in {self.path}, it keeps {' and '.join(parts)}. "
+                "Their scores are not comparable with newer ones: to rank fairly, search again in another folder."
+            )
+            logging.getLogger(__name__).warning(self.caution)
 
     def add(self, trial: Trial) -> None:
         try:
@@ -76,10 +96,10 @@ class Journal:
 
 
 @contextmanager
-def claimed(folder: Path, search: dict[str, Any]) -> Iterator[None]:
+def claimed(folder: Path, search: dict[str, Any], versions: Versions) -> Iterator[None]:
     """Sole use of a folder that is new or holds this very search. The system frees the lock if the process dies."""
     make_folder(folder)
-    search = json.loads(json.dumps({"format": FORMAT} | search))
+    search = json.loads(json.dumps(search))
     _check_holds(folder, search)  # before the lock, so that a refusal leaves no trace
     try:
         lock = FileLock(folder / ".lock").acquire(blocking=False)
@@ -87,26 +107,40 @@ def claimed(folder: Path, search: dict[str, Any]) -> Iterator[None]:
         raise InputError(f"Another run is using {folder}. Wait for it, or choose another folder.") from None
     with lock:
         _check_holds(folder, search)
-        write_text(folder / SEARCH, json.dumps(search, indent=1) + "\n")
+        if not (folder / SEARCH).exists():
+            _write(folder / SEARCH, {"format": FORMAT} | search | {"versions": versions, "earlier": []})
         yield
 
 
-def _check_holds(folder: Path, search: dict[str, Any]) -> None:
+def held_in(folder: Path) -> dict[str, Any]:
+    """The search that a folder holds, if any."""
     if not (path := folder / SEARCH).exists():
-        for name in (TRIALS, BEST, REPORT, PROGRESS_PLOT, PARAMETERS_PLOT):
-            if (folder / name).exists():
-                raise InputError(f"{folder} holds a {name} that is not this search's. Choose another folder.")
-        return
+        return {}
     try:
         held = dict(json.loads(read_text(path, "search's description", MAX_SEARCH_BYTES)))
     except (ValueError, TypeError, RecursionError):
         raise InputError(f"{path} does not describe a search. Choose another folder.") from None
-    if (version := held.get("format", FORMAT)) != FORMAT:
-        raise InputError(f"{path} has format {version!r}, and this wakka reads format {FORMAT}. Upgrade wakka.")
-    if changed := [key for key in search if held.get(key) != search[key]]:
+    check_format(path, held.get("format", 1), FORMAT)
+    return {"versions": {"rules": 1, "agent": 1}, "earlier": []} | held
+
+
+def _check_holds(folder: Path, search: dict[str, Any]) -> None:
+    if not (held := held_in(folder)):
+        for name in (TRIALS, BEST, REPORT, PROGRESS_PLOT, PARAMETERS_PLOT):
+            if (folder / name).exists():
+                raise InputError(f"{folder} holds a {name} that is not this search's. Choose another folder.")
+    elif changed := [key for key in search if held.get(key) != search[key]]:
         raise InputError(
             f"{folder} holds a different search: it differs in {', '.join(changed)}. Choose another folder."
         )
+
+
+def _write(path: Path, search: dict[str, Any]) -> None:
+    write_text(path, json.dumps(search, indent=1) + "\n")
+
+
+def _named(versions: Versions) -> str:
+    return ", ".join(f"{name} version {version}" for name, version in versions.items())
 
 
 def _row(trial: Trial) -> list[float]:

@@ -3,18 +3,19 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 from ..agents.registry import DEFAULT_AGENT
 from ..game.errors import InputError, check_range
 from ..perception.tracker import MAX_DELAY
-from ..play.setup import Setup
-from .journal import TRIALS, Journal, Trial, claimed
+from ..play.setup import SIMULATOR, Setup, versions_of
+from .journal import TRIALS, Journal, Trial, claimed, held_in
 from .methods import METHODS, SearchPlan, grid_shape
 from .space import Range, Space
-from .workers import Contest, Workers, fingerprint, open_workers, play_candidates
+from .workers import Workers, open_workers, play_candidates
 
 FIRST_SEED = 1000  # lower seeds are kept for measuring
 USUAL_TRIALS, USUAL_GAMES, USUAL_STEP = 60, 8, 0.2
@@ -38,8 +39,16 @@ class Search:
     starts: Sequence[Mapping[str, float]] = ({},)  # over the declared values; only hill climbing takes several
     step: float = USUAL_STEP  # the first of a climb, or CMA-ES's first deviation, as a share of each range
 
-    def plan(self) -> SearchPlan:
-        """The search, checked and with nothing left to default."""
+    @property
+    def setup(self) -> Setup:
+        return replace(self.conditions, agent=self.agent, emulator=SIMULATOR)
+
+    @property
+    def seeds(self) -> range:
+        return range(FIRST_SEED + self.seed, FIRST_SEED + self.seed + self.games)
+
+    def plan(self, names: Sequence[str] = ()) -> SearchPlan:
+        """The search, checked and with nothing left to default. `names` limits it to those parameters."""
         if self.method not in METHODS:
             raise InputError(f"There is no method called {self.method!r}. Choose from {', '.join(METHODS)}.")
         if not 0 < self.step <= 1:
@@ -47,7 +56,7 @@ class Search:
         check_range("The number of starts", len(self.starts), 1, 1000 if self.method == "hill-climb" else 1)
         check_range("The delay", self.conditions.delay, 0, MAX_DELAY)
         check_range("--max-frames", self.conditions.max_frames, 1, MAX_GAME_FRAMES)
-        space = Space(self.agent, self.ranges, self.only)
+        space = Space(self.agent, self.ranges, self.only, names)
         trials = USUAL_TRIALS if self.trials is None else check_range("--trials", self.trials, 1, MAX_TRIALS)
         if self.method == "grid":
             given_in_full = self.trials is None and all(span.step for span in space.free.values())
@@ -56,12 +65,16 @@ class Search:
         starts = [space.inside(start) for start in self.starts]
         return SearchPlan(space, starts, trials, self.step, check_range("--seed", self.seed, 0, MAX_SEED))
 
-    def contest(self) -> Contest:
-        first = FIRST_SEED + self.seed
-        return Contest(self.agent, self.conditions, range(first, first + self.games))
+    def plan_in(self, held: Mapping[str, Any]) -> SearchPlan:
+        """Another version of the agent may have declared other ranges and defaults, and its folder keeps those."""
+        first = (held.get("earlier") or [held])[0].get("versions", {})
+        if held.get("agent") != self.agent or first.get("agent") == versions_of(self.setup)["agent"]:
+            return self.plan()
+        ranges = {name: Range(*span) for name, span in held["ranges"].items() if not self.only or name in self.only}
+        starts = [{**kept, **given} for kept, given in zip(cycle(held["starts"]), self.starts)]
+        return replace(self, ranges={**ranges, **self.ranges}, only=[*ranges], starts=starts).plan([*held["starts"][0]])
 
-    def description(self) -> dict[str, Any]:
-        plan = self.plan()
+    def description(self, plan: SearchPlan) -> dict[str, Any]:
         return {
             "agent": self.agent,
             "method": self.method,
@@ -72,7 +85,6 @@ class Search:
             **{name: getattr(self.conditions, name) for name in CONDITIONS},
             "ranges": plan.space.ranges,
             "starts": plan.starts,
-            "code": fingerprint(self.agent, self.conditions),
         }
 
 
@@ -84,8 +96,8 @@ def run_search(
     finished: Callable[[Trial], object] = lambda _: None,
 ) -> list[Trial]:
     """All of a search's trials, in order. Those that the folder `out` already holds are not played again."""
-    with opened(search, out, jobs, scheduler) as (journal, workers):
-        return play_trials(search, journal, workers, finished)
+    with opened(search, out, jobs, scheduler) as (plan, journal, workers):
+        return play_trials(search, plan, journal, workers, finished)
 
 
 def best_of(trials: Sequence[Trial]) -> Trial:
@@ -93,15 +105,20 @@ def best_of(trials: Sequence[Trial]) -> Trial:
 
 
 @contextmanager
-def opened(search: Search, out: Path, jobs: int, scheduler: str | None) -> Iterator[tuple[Journal, Workers]]:
-    description = search.description()
+def opened(
+    search: Search, out: Path, jobs: int, scheduler: str | None
+) -> Iterator[tuple[SearchPlan, Journal, Workers]]:
+    plan = search.plan_in(held_in(out))
     # The workers come first, so that a wrong address leaves no folder behind.
-    with open_workers(jobs, scheduler) as workers, claimed(out, description):
-        yield Journal(out / TRIALS, list(description["starts"][0]), search.contest().seeds), workers
+    with open_workers(jobs, scheduler) as workers, claimed(out, search.description(plan), versions_of(search.setup)):
+        journal = Journal(out / TRIALS, [*plan.starts[0]], search.seeds)
+        journal.note_versions(versions_of(search.setup), going_on=len(journal.trials) < plan.trials)
+        yield plan, journal, workers
 
 
-def play_trials(search: Search, journal: Journal, workers: Workers, finished: Callable[[Trial], object]) -> list[Trial]:
-    plan = search.plan()
+def play_trials(
+    search: Search, plan: SearchPlan, journal: Journal, workers: Workers, finished: Callable[[Trial], object]
+) -> list[Trial]:
     batches = METHODS[search.method](plan)
     batch = dict(zip(range(plan.trials), next(batches), strict=False))
     while True:
@@ -113,7 +130,7 @@ def play_trials(search: Search, journal: Journal, workers: Workers, finished: Ca
                 finished(journal.trials[number])
             else:
                 raise InputError(f"Trial {number} in {journal.path} is not this search's. Choose another folder.")
-        for number, scores in play_candidates(workers, search.contest(), waiting):
+        for number, scores in play_candidates(workers, search.setup, search.seeds, waiting):
             journal.add(Trial(number, batch[number], scores))
             finished(journal.trials[number])
         if not (later := range(max(batch) + 1, plan.trials)):

@@ -62,13 +62,16 @@ def declared_parameters(agent: str) -> Sequence[Parameter]:
 
 
 def read_start(agent: str, path: Path) -> Params:
-    """A parameter file's values, with the declared ones for any that it leaves out."""
-    return complete(declared_parameters(agent), read_params(path, agent))
+    given = read_params(path, agent)
+    return {name: value for name, value in complete(declared_parameters(agent), given).items() if name in given}
 
 
 class Space:
-    def __init__(self, agent: str, ranges: Mapping[str, Range], only: Sequence[str] = ()) -> None:
-        self.parameters = declared_parameters(agent)
+    def __init__(
+        self, agent: str, ranges: Mapping[str, Range], only: Sequence[str] = (), names: Sequence[str] = ()
+    ) -> None:
+        declared = {each.name: each for each in declared_parameters(agent)}
+        self.parameters = [declared[name] for name in names or declared if name in declared]
         if not self.parameters:
             raise InputError(f"{agent} declares no parameters to tune. Give its class a list called parameters.")
         defaults = complete(self.parameters, {})

@@ -1,33 +1,24 @@
 """All of `wakka tune`: a search, a check of its winner on games that didn't choose it, and their files."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..agents.parameters import Params, write_params
-from ..agents.registry import load_params
+from ..agents.parameters import write_params
 from ..game.files import write_text
 from ..play.cores import across_cores
-from ..play.loop import play_game
-from ..play.setup import Setup
+from ..play.progress import progress
 from ..play.statistics import estimate
-from .journal import BEST, FORMAT, PARAMETERS_PLOT, PROGRESS_PLOT, REPORT
+from .journal import BEST, PARAMETERS_PLOT, PROGRESS_PLOT, REPORT
 from .plots import plot_parameters, plot_progress
 from .search import Search, best_of, opened, play_trials
-from .workers import play_candidates
+from .workers import scores_of
 
 ROM_GAME = "atari"  # the one simulated game whose ROM can be played
 USUAL_ROM_GAMES = 10
-WINNER, DEFAULTS = 0, 1
-
-# Is told a stage's name and size, and returns what to call as each part of it finishes.
-Progress = Callable[[str, int], Callable[[], object]]
-
-
-def no_progress(_stage: str, _size: int) -> Callable[[], None]:
-    return lambda: None
 
 
 def tune(
@@ -37,52 +28,39 @@ def tune(
     rom_games: int | None = None,
     jobs: int = 0,
     scheduler: str | None = None,
-    progress: Progress = no_progress,
 ) -> dict[str, Any]:
     """The report, as JSON values. Each stage's files are written before the next, slower one starts."""
-    plan, contest = search.plan(), search.contest()
     fresh_games = 4 * search.games if fresh_games is None else fresh_games
     rom_games = min((search.games + 1) // 2, USUAL_ROM_GAMES) if rom_games is None else rom_games
-    fresh_seeds = range(contest.seeds.stop, contest.seeds.stop + fresh_games)
+    fresh_seeds = range(search.seeds.stop, search.seeds.stop + fresh_games)
     rom_seeds = range(fresh_seeds.stop, fresh_seeds.stop + rom_games * (search.conditions.game == ROM_GAME))
-    with opened(search, out, jobs, scheduler) as (journal, workers):
-        advance = progress("Trials", plan.trials)
-        trials = play_trials(search, journal, workers, lambda _: advance())
+    with opened(search, out, jobs, scheduler) as (plan, journal, workers):
+        with progress("Trials", plan.trials) as advance:
+            trials = play_trials(search, plan, journal, workers, lambda _: advance())
         best = best_of(trials)
         about = f"The best of {len(trials)} trials of {search.method}, by its mean in {search.games} simulated games."
-        write_params(out / BEST, search.agent, best.params, about)
+        write_params(out / BEST, search.agent, best.params, f"{about}\n{journal.caution}")
         plot_progress(out / PROGRESS_PLOT, trials)
         plot_parameters(out / PARAMETERS_PLOT, trials, list(plan.space.free))
 
-        advance = progress("Fresh seeds", 2)
-        rivals, fresh = {WINNER: best.params, DEFAULTS: load_params(search.agent, None)}, {}
-        for rival, scores in play_candidates(workers, contest._replace(seeds=fresh_seeds), rivals):
-            fresh[rival] = scores
-            advance()
-        real = rom_scores(search.agent, best.params, search.conditions, rom_seeds, jobs, progress)
+        winner = replace(search.setup, params=best.params)
+        fresh = scores_of(workers, winner, fresh_seeds, "Winner")
+        defaults = scores_of(workers, search.setup, fresh_seeds, "Defaults")
+        real = scores_of(partial(across_cores, jobs=jobs), replace(winner, emulator="ale"), rom_seeds, "ROM games")
         report = {
-            "format": FORMAT,
+            "format": 1,
+            "caution": journal.caution or None,
             "trials": len(trials),
             "best_trial": best.number,
             "best_score": best.mean,
             "best_params": best.params,
-            "search": _figures(best.scores, contest.seeds),
-            "fresh": _figures(fresh.get(WINNER, ()), fresh_seeds),
+            "search": _figures(best.scores, search.seeds),
+            "fresh": _figures(fresh, fresh_seeds),
             "rom": _figures(real, rom_seeds),
-            "defaults": _figures(fresh.get(DEFAULTS, ()), fresh_seeds),
+            "defaults": _figures(defaults, fresh_seeds),
         }
         write_text(out / REPORT, json.dumps(report, indent=1) + "\n")
     return report
-
-
-def rom_scores(agent: str, params: Params, conditions: Setup, seeds: range, jobs: int, progress: Progress) -> list[int]:
-    """The real ROM's scores under the simulator's conditions, on this machine."""
-    setup = replace(conditions, agent=agent, params=params)
-    advance, scores = progress("ROM games", len(seeds)), {}
-    for outcome in across_cores(play_game, [(setup, seed) for seed in seeds], jobs):
-        scores[outcome.seed] = outcome.score
-        advance()
-    return [scores[seed] for seed in seeds]
 
 
 def _figures(scores: Sequence[int], seeds: range) -> dict[str, Any] | None:

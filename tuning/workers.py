@@ -1,22 +1,20 @@
 """Where games are played: on this machine's cores, or on a Dask cluster. The scores are the same on both."""
 
-import hashlib
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..agents.parameters import Params
-from ..agents.registry import agent_class
 from ..game.errors import InputError
-from ..game.kernel import source_digest
-from ..game.platforms import world_named
 from ..play.cores import across_cores
-from ..play.setup import Setup
+from ..play.loop import play_game
+from ..play.progress import tracked
+from ..play.setup import SIMULATOR, Setup, Versions, versions_of
 from ..play.simulated import simulate
-from ..play.teams import CLASSIC, load_team
 
 CONNECT_SECONDS, FIRST_WORKER_SECONDS = 3, 15
 LEAST_TASKS = 64  # a batch of fewer candidates is split by seed, to keep every worker busy
@@ -25,22 +23,13 @@ LEAST_TASKS = 64  # a batch of fewer candidates is split by seed, to keep every 
 Workers = Callable[[Callable[..., Any], Sequence[tuple[Any, ...]]], Iterator[Any]]
 
 
-class Contest(NamedTuple):
-    """What all candidates have in common."""
-
-    agent: str
-    conditions: Setup
-    seeds: range
-
-
 def play_candidates(
-    workers: Workers, contest: Contest, candidates: dict[int, Params]
+    workers: Workers, setup: Setup, seeds: range, candidates: dict[int, Params]
 ) -> Iterator[tuple[int, tuple[int, ...]]]:
     """Each candidate's number and its score on each seed, as soon as it has played them all."""
-    seeds, code = contest.seeds, fingerprint(contest.agent, contest.conditions)
-    share = max(len(candidates) * len(seeds) // LEAST_TASKS, 1)
+    share, versions = max(len(candidates) * len(seeds) // LEAST_TASKS, 1), versions_of(setup)
     calls = [
-        (number, params, contest._replace(seeds=seeds[first : first + share]), code)
+        (number, replace(setup, params=params), seeds[first : first + share], versions)
         for number, params in candidates.items()
         for first in range(0, len(seeds), share)
     ]
@@ -51,20 +40,19 @@ def play_candidates(
             yield number, tuple(score for _, score in sorted(scores.pop(number).items()))
 
 
-def _play(number: int, params: Params, contest: Contest, code: str) -> tuple[int, dict[int, int]]:
+def scores_of(workers: Workers, setup: Setup, seeds: range, what: str = "Games") -> list[int]:
+    games = tracked(workers(_play, [(seed, setup, [seed], versions_of(setup)) for seed in seeds]), len(seeds), what)
+    return [scores[seed] for seed, scores in sorted(games)]
+
+
+def _play(number: int, setup: Setup, seeds: range, versions: Versions) -> tuple[int, dict[int, int]]:
     # Checked for every task, since workers can join a cluster at any time.
-    if fingerprint(contest.agent, contest.conditions) != code:
+    if versions_of(setup) != versions:
         raise InputError("A worker has other rules or code. Install the same wakka and agent on all, and restart them.")
-    return number, {seed: simulate(contest.agent, params, seed, contest.conditions).score for seed in contest.seeds}
-
-
-def fingerprint(agent: str, conditions: Setup) -> str:
-    """A hash of all that decides a score: the rules, the mazes, the ghosts' team and the agent's source."""
-    sources = source_digest(simulate.__module__) + source_digest(agent_class(agent).__module__)
-    tables: list[Any] = [world_named(conditions.game, conditions.maze)]
-    if conditions.ghosts != CLASSIC:
-        tables.append(load_team(conditions.ghosts))
-    return hashlib.sha256(sources.encode() + b"".join(table.tobytes() for table in tables)).hexdigest()[:16]
+    play = partial(simulate, setup.agent, setup.params, setup=setup)
+    return number, {
+        seed: (play(seed) if setup.emulator == SIMULATOR else play_game(setup, seed)).score for seed in seeds
+    }
 
 
 @contextmanager

@@ -9,6 +9,8 @@ from .routes import decide
 
 
 class Influence(CompiledAgent, name="influence", mind=InfluenceMind, decide=decide):
+    version = 1
+
     def layers(self, state: GameState) -> dict[str, np.ndarray]:
         """The map behind the last decision: each layer's value at each cell."""
         layers = self.minds[0].layers[:, : state.layout.cell_count].copy()

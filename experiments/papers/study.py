@@ -37,7 +37,7 @@ class Study:
     games: int = 0  # games or trials of each case; 0 for the experiment's own number
     teams: Sequence[str] = ()
     jobs: int = 0
-    progress: Callable[[int, int], object] = lambda _done, _total: None
+    progress: Callable[..., object] = lambda *_: None  # is told how many parts are done, and of how many
 
     def sized(self, full: Size, quick: Size) -> Size:
         return quick if self.quick else full

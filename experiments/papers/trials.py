@@ -3,17 +3,18 @@
 import itertools
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...play.cores import across_cores
-from ...play.loop import play_game
-from ...play.setup import Setup
+from ...play.setup import Setup, versions_of
 from ...play.statistics import Estimate
 from ...tuning import Search, Trial, run_search
 from ...tuning.journal import TRIALS, Journal, claimed
+from ...tuning.workers import scores_of
 from ..report import Table
 from .study import Study
 
@@ -88,15 +89,14 @@ def search(study: Study, method: str, **plan: Any) -> tuple[list[Trial], dict[st
 def search_rom(study: Study, p_dots: Sequence[int], p_run: Sequence[int]) -> tuple[list[Trial], dict[str, Any]]:
     seeds = study.seeds(study.repeats(10, 2))
     points = [{"p_dots": dots, "p_run": run, "p_chase": P_CHASE} for dots in p_dots for run in p_run]
-    with claimed(_folder(study), {"game": "rom", "points": points, "seeds": list(seeds)}):
+    versions = versions_of(Setup(agent=AGENT))
+    with claimed(_folder(study), {"game": "rom", "points": points, "seeds": list(seeds)}, versions):
         journal = Journal(_folder(study) / TRIALS, list(points[0]), seeds)
+        journal.note_versions(versions, going_on=len(journal.trials) < len(points))
         for number, params in enumerate(points):
             if number not in journal.trials:
-                games = across_cores(
-                    play_game, [(Setup(agent=AGENT, params={**params}), seed) for seed in seeds], study.jobs
-                )
-                scores = tuple(game.score for game in sorted(games, key=lambda game: game.seed))
-                journal.add(Trial(number, {**params}, scores))
+                scores = scores_of(partial(across_cores, jobs=study.jobs), Setup(agent=AGENT, params={**params}), seeds)
+                journal.add(Trial(number, {**params}, tuple(scores)))
             study.progress(number + 1, len(points))
     return journal.in_order(), {"games": len(points) * len(seeds)}
 

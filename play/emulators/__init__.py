@@ -6,6 +6,8 @@ from typing import Any
 from ...game.direction import Direction
 from ...game.game_state import GameState
 from ..outcome import Ending
+from ..player import Player
+from ..referee import Official, Referee
 
 # Those that wait for the player, each made from a `Setup`. A window on the desktop has to be found: see window.py.
 EMULATORS = {"ale": "play.emulators.ale:Ale", "simulator": "play.emulators.simulator:Simulator"}
@@ -14,6 +16,7 @@ EMULATORS = {"ale": "play.emulators.ale:Ale", "simulator": "play.emulators.simul
 class Emulator(ABC):
     state: GameState | None = None  # the truth, where it can be had. It is for spectators, never for the player
     stick = Direction.NONE
+    takes_input = True
     elapsed = 1  # frames between the last two observations
 
     @abstractmethod
@@ -28,6 +31,11 @@ class Emulator(ABC):
     def hold(self, stick: Direction) -> None:
         """Put the joystick at `stick`. An emulator that waits for the player then plays one frame."""
 
+    def official(self, player: Player | None) -> Official:
+        """Who keeps the books of the game just started."""
+        assert self.state
+        return Referee(self.state)
+
     def picture(self) -> Any:
         """The screen in RGB, for viewers, if there is one."""
         return None
@@ -36,5 +44,5 @@ class Emulator(ABC):
         return None if state.lives else Ending.GAME_OVER
 
     def close(self) -> None:
-        """Most have nothing to let go of."""
+        """The game is done: let go of it."""
         return

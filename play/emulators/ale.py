@@ -42,6 +42,8 @@ class Ale(Emulator):
 class Replay(Ale):
     """Sends recorded actions just as they are, button and all, whatever it is told to hold."""
 
+    takes_input = False
+
     def __init__(self, setup: Setup, actions: Iterator[int]) -> None:
         super().__init__(setup)
         self._actions, self._next = actions, next(actions, None)

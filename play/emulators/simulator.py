@@ -25,7 +25,7 @@ class Joystick(Record):
 
 
 class Simulator(Emulator):
-    state: GameState  # pyright: ignore[reportIncompatibleVariableOverride]
+    state: Any
 
     def __init__(self, setup: Setup) -> None:
         self._setup, self.worlds = setup, world_named(setup.game, setup.maze)

@@ -1,11 +1,12 @@
-"""`WindowEmulator`: a game in a window, with its joystick and start switch. No key is down unless the game is in view."""
+"""A game in a window, with its joystick and start switch. No key is down unless the game is in view."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from subprocess import Popen
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +29,11 @@ from ...game.state import Phase
 from ...perception.grabs.scenery import BLANK_FRAME, Rect
 from ...perception.reader import Reader
 from ..outcome import Ending
+from ..player import Player
+from ..progress import notes
 from ..screen.feed import Clock, Feed, Shot, Source, Trouble
+from ..screen.key_delay import DelayEstimate
+from ..screen.stopwatch import Stopwatch, handling
 from . import Emulator
 
 EMULATORS = ("ale", "stella")
@@ -40,8 +45,6 @@ START_WAIT = 2.0
 LAUNCH_WAIT = 60.0
 STILL_WAIT = 2.0  # for a maze, on a screen where nothing moves
 TITLE_WAIT = 35.0  # and on one that may be showing the title, which lasts about 26
-
-Say = Callable[[str], object]
 
 
 @dataclass(frozen=True)
@@ -62,11 +65,13 @@ class WindowEmulator(Emulator):
     shot: Shot  # the last observed
 
     def __init__(
-        self, feed: Feed, keyboard: Keyboard, say: Say, emulator: Popen[bytes] | None = None, clock: Clock = time
+        self, feed: Feed, keyboard: Keyboard, emulator: Popen[bytes] | None = None, clock: Clock = time
     ) -> None:
         self.feed, self.clock, self.keys = feed, clock, keyboard.keys
         self.source: Source = feed  # measurements may put our own window's RAM in its place
-        self._keyboard, self._say, self._emulator = keyboard, say, emulator
+        self.delay = DelayEstimate(feed.profile.key_delay_ms)  # what is learnt of it carries over from game to game
+        self.stopwatches: list[Stopwatch] = []  # one a game
+        self._keyboard, self._emulator = keyboard, emulator
         self._troubled: float | None = None  # since when
         self._mentioned: Trouble | None = None
 
@@ -74,6 +79,17 @@ class WindowEmulator(Emulator):
         if shot := self.look():
             self.shot, self.elapsed = shot, shot.frames
         return shot.observation if shot else None
+
+    def totals(self, games: int) -> dict[str, Any]:
+        return handling(self.stopwatches[:games])
+
+    def official(self, player: Player | None) -> Stopwatch:
+        assert player
+        self.stopwatches.append(Stopwatch(self, player))
+        return self.stopwatches[-1]
+
+    def close(self) -> None:
+        self.hold(Direction.NONE)
 
     def picture(self) -> Image:
         return self.shot.observation
@@ -124,7 +140,7 @@ class WindowEmulator(Emulator):
         now = self.clock.perf_counter()
         if not trouble:
             if self._mentioned:
-                self._say("The game is back.")
+                notes.print("The game is back.")
             self._troubled = self._mentioned = None
             return
         self._troubled = self._troubled or now
@@ -133,12 +149,12 @@ class WindowEmulator(Emulator):
         if now - self._troubled > PATIENCE:
             raise InputError(f"{cause} Gave up after {PATIENCE:.0f} seconds.")
         if now - self._troubled > MENTION and trouble != self._mentioned:
-            self._say(f"{cause} No keys are sent until it is back.")
+            notes.print(f"{cause} No keys are sent until it is back.")
             self._mentioned = trouble
 
 
 @contextmanager
-def open_window_emulator(options: WindowOptions, say: Say = lambda _: None) -> Iterator[WindowEmulator]:
+def open_window_emulator(options: WindowOptions) -> Iterator[WindowEmulator]:
     """Launches or finds the game. All that it starts ends with the block."""
     if options.launch not in (None, *EMULATORS):
         raise InputError(f"There is no emulator called {options.launch!r}. Launch {' or '.join(EMULATORS)}.")
@@ -157,13 +173,14 @@ def open_window_emulator(options: WindowOptions, say: Say = lambda _: None) -> I
         grabber = stack.enter_context(Grabber())
         found = saved and _where_saved(grabber, saved, options.region)
         if saved and not found:
-            say(f"The profile {path} is stale: no running game is where it says. Looking for the game afresh.")
+            notes.print(f"The profile {path} is stale: no running game is where it says. Looking for the game afresh.")
         profile = saved if found else None
-        found = found or _await_game(grabber, options.region, emulator, keyboard, say)
+        found = found or _await_game(grabber, options.region, emulator, keyboard)
         feed = Feed(grabber, stack.enter_context(closing(open_focus())), profile or found.profile, options.region)
         feed.take_focus()
-        opened = WindowEmulator(feed, keyboard, say, emulator)
+        opened = WindowEmulator(feed, keyboard, emulator)
         opened.found, opened.own = found, window
+        notes.print(f"Found the game. Press {options.keys.stop.upper()} to stop.")
         yield opened
 
 
@@ -175,9 +192,7 @@ def _where_saved(grabber: Grabber, saved: Profile, region: Rect | None) -> Found
     return found if np.allclose(found.profile.box, saved.box, rtol=0, atol=1.5) else None
 
 
-def _await_game(
-    grabber: Grabber, region: Rect | None, emulator: Popen[bytes] | None, keyboard: Keyboard, say: Say
-) -> FoundGame:
+def _await_game(grabber: Grabber, region: Rect | None, emulator: Popen[bytes] | None, keyboard: Keyboard) -> FoundGame:
     start, said = time.monotonic(), False
     first = [grabber.grab(monitor) for monitor in grabber.monitors()]
     while not keyboard.stop.is_set():
@@ -192,7 +207,7 @@ def _await_game(
                 still = all(map(np.array_equal, first, map(grabber.grab, grabber.monitors())))
                 if still or not str(error).startswith(NO_GAME):
                     raise
-                say("No maze is in view yet. Waiting, in case the game is showing its title.")
+                notes.print("No maze is in view yet. Waiting, in case the game is showing its title.")
                 said = True
         time.sleep(0.2)
     raise KeyboardInterrupt

@@ -12,8 +12,8 @@ from ...game.errors import InputError
 from ...game.game_state import GameState
 from ...game.state import Phase
 from ...perception.reader import Reader
-from ..emulators.window import Say, WindowEmulator, WindowOptions, open_window_emulator
-from .feed import Shot, Source
+from ..emulators.window import WindowEmulator, WindowOptions, open_window_emulator
+from .feed import Shot
 from .key_delay import SETTLED, Response, Reversals, offset
 
 TRIALS = 8
@@ -28,10 +28,9 @@ TAPPED = (
 )
 
 
-def calibrate_live(options: WindowOptions, say: Say = lambda _: None) -> FoundGame:
+def calibrate_live(options: WindowOptions) -> FoundGame:
     """Starts a game and steers her about for a few seconds. The profile in the result has the keys' delay."""
-    with open_window_emulator(replace(options, afresh=True), say) as window:
-        say("Found the game. Starting it, to try the keys.")
+    with open_window_emulator(replace(options, afresh=True)) as window:
         window.start()
         responses = list(islice(reverse_her(window, Reader("pixels")), TRIALS))
         _check_held_key(window)
@@ -39,10 +38,10 @@ def calibrate_live(options: WindowOptions, say: Say = lambda _: None) -> FoundGa
         return window.found._replace(profile=window.feed.profile.model_copy(update={"key_delay_ms": delay}))
 
 
-def reverse_her(window: WindowEmulator, reader: Reader, source: Source | None = None) -> Iterator[Response]:
+def reverse_her(window: WindowEmulator, reader: Reader) -> Iterator[Response]:
     """Turns her back and forth wherever she is, and yields each response."""
     reversals, unanswered, held = Reversals(), 0, 0
-    for shot, state in _in_play(window, reader, source):
+    for shot, state in _in_play(window, reader):
         if response := reversals.seen(state, shot.frames, shot.grabbed):
             unanswered = 0
             yield response
@@ -90,11 +89,11 @@ def _turn_ahead(state: GameState) -> Direction | None:
     return None
 
 
-def _in_play(window: WindowEmulator, reader: Reader, source: Source | None = None) -> Iterator[tuple[Shot, GameState]]:
+def _in_play(window: WindowEmulator, reader: Reader) -> Iterator[tuple[Shot, GameState]]:
     """The frames in which she can be steered, through as many games as it takes."""
     state = None
     while True:
-        if shot := window.look(source):
+        if shot := window.look():
             state = reader.follow(shot.observation, shot.frames)
             if state.phase == Phase.PLAY:
                 yield shot, state

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,11 +11,13 @@ from ...agents.lookahead import Lookahead
 from ...game.state import Phase
 from ...perception.atari.ram import RAM_SHAPE
 from ...perception.grabs.scenery import BLANK_FRAME
-from ..emulators.window import WindowEmulator
-from ..loop import Match
+from ..player import Player
 from ..setup import Setup
-from .key_delay import DelayEstimate, Reversals
+from .key_delay import Reversals
 from .turns import Turns
+
+if TYPE_CHECKING:
+    from ..emulators.window import WindowEmulator
 
 STAGES = ("read", "perceive", "track", "decide", "send")
 TOTAL = "read to key"
@@ -23,29 +25,23 @@ THINKING_TIME = 0.008  # seconds: half a frame, which leaves the rest for the gr
 
 
 class Stopwatch:
-    """It must be the first spectator, as it takes the moment of its call for that of the key."""
-
-    def __init__(self, match: Match, window: WindowEmulator, delay: DelayEstimate) -> None:
-        player = match.player
-        assert player
-        self._window, self._player, self._delay = window, player, delay
+    def __init__(self, window: "WindowEmulator", player: Player) -> None:
+        self._window, self._player, self._delay = window, player, window.delay
         self._stick, self._was_playing = window.stick, False
-        match.handling = lambda: handling([self]) | {"delay": player.delay}
         self._reversals = Reversals()
         self.turns = Turns()
         self.in_play = self.dropped = 0  # frames; in its pauses the game repeats pictures, which is no loss
         self.seconds: dict[str, list[float]] = defaultdict(list)  # by stage
-        player.delay = delay.frames
+        player.delay = self._delay.frames
         if isinstance(player.agent, Lookahead):
             player.agent.deadline = THINKING_TIME
 
-    def __call__(self, match: Match) -> None:
-        sent, player, shot, stick = (
-            self._window.clock.perf_counter(),
-            self._player,
-            self._window.shot,
-            self._window.stick,
-        )
+    def report(self) -> dict[str, Any]:
+        return {"handling": handling([self]) | {"delay": self._player.delay}}
+
+    def watch(self) -> None:
+        sent = self._window.clock.perf_counter()
+        player, shot, stick = self._player, self._window.shot, self._window.stick
         assert player.seen and player.state
         changed, self._stick = stick != self._stick, stick
         was_playing, self._was_playing = self._was_playing, player.seen.phase == Phase.PLAY

@@ -34,7 +34,7 @@ def open_audience(setup: Setup, watch: bool, video_path: Path | None, video_from
                 scene = camera.shoot(match)
                 if video and filming:
                     backlog.extend(encoder.submit(video.show, scene) for _ in range(match.emulator.elapsed))
-                    catch_up(BACKLOG if match.referee else REAL_TIME_BACKLOG)
+                    catch_up(BACKLOG if match.emulator.state else REAL_TIME_BACKLOG)
                 if window:
                     window.show(scene)
 
