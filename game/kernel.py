@@ -1,32 +1,31 @@
-"""The `@kernel` decorator: Numba compilation with a disk cache that can't go stale."""
+"""The `@kernel` decorator: Numba compilation, on first use, with a disk cache that can't go stale."""
 
-import ast
-import hashlib
-from collections.abc import Callable, Mapping
-from functools import cache, wraps
-from importlib.util import find_spec, resolve_name
-from inspect import signature, unwrap
-from pathlib import Path
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import wraps
+from inspect import signature
 from typing import Any, TypeVar, cast
 
-import numba
-from numba.core import config
-from numba.extending import overload
+from numba.core import config, event, types
+from numba.core.registry import CPUDispatcher
 from numba.np.numpy_support import from_dtype
+
+from .kernel_cache import cache_for
+from .kernel_calls import WholeCompiler, callable_type
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+_OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile `function` on first use, and keep its signature for the type checker."""
-    return _compile(function, forceinline=False)
+    return _compile(function, inline=False)
 
 
 def inlined(function: Function) -> Function:
     """A kernel for the innermost loops, where a call would cost as much as the work."""
-    return _compile(function, forceinline=True)
+    return _compile(function, inline=True)
 
 
 def by_record(argument: str, kernels: Mapping[Any, Callable[..., Any]]) -> Callable[[Function], Function]:
@@ -34,7 +33,7 @@ def by_record(argument: str, kernels: Mapping[Any, Callable[..., Any]]) -> Calla
 
     In a kernel the choice is made while compiling. So it costs nothing, and the others are never compiled.
     """
-    by_type = {from_dtype(record.dtype): chosen for record, chosen in kernels.items()}
+    by_type: dict[Any, Any] = {from_dtype(record.dtype): chosen for record, chosen in kernels.items()}
 
     def declare(function: Function) -> Function:
         place = list(signature(function).parameters).index(argument)
@@ -43,48 +42,43 @@ def by_record(argument: str, kernels: Mapping[Any, Callable[..., Any]]) -> Calla
         def call(*values: Any) -> Any:
             return by_type[from_dtype(values[place].dtype)](*values)
 
-        @overload(call, strict=False, jit_options=_OPTIONS | {"forceinline": True})
-        def choose(*types: Any) -> Any:
-            kind = types[place].dtype if isinstance(types[place], numba.types.Array) else types[place]
-            return unwrap(by_type[kind])
+        def choose(kinds: Any) -> Any:
+            return by_type[kinds[place].dtype if isinstance(kinds[place], types.Array) else kinds[place]].callee
 
+        cast(Any, call)._numba_type_ = callable_type(function, choose)
         return cast(Function, call)
 
     return declare
 
 
-def _compile(function: Function, forceinline: bool) -> Function:
-    compiled: Any = numba.njit(cache=True, **_OPTIONS, forceinline=forceinline)(function)
-    if not config.DISABLE_JIT:  # pyright: ignore[reportAttributeAccessIssue]
-        # Numba watches only the kernel's own file, though callees and constants from others are compiled in.
-        checked = config.BOUNDSCHECK  # pyright: ignore[reportAttributeAccessIssue]
-        index = compiled._cache._cache_file
-        index._source_stamp = source_digest(function.__module__), checked
-    return compiled
+@contextmanager
+def around_compiling(context: Callable[[], AbstractContextManager[Any]]) -> Iterator[None]:
+    """Within this block, a kernel that is not in the cache is compiled inside a `with context():` of its own."""
+    with event.install_listener("numba:compile", _Compiling(context)):
+        yield
 
 
-@cache
-def source_digest(module: str) -> str:
-    """A hash of a module's source and of all that it imports relatively, however indirectly."""
-    found, waiting = set[str](), [module]
-    while waiting:
-        if (name := waiting.pop()) not in found:
-            found.add(name)
-            waiting += _read(name)[1]
-    return hashlib.sha256("".join(_read(name)[0] for name in sorted(found)).encode()).hexdigest()
+class _Compiling(event.Listener):
+    def __init__(self, context: Callable[[], AbstractContextManager[Any]]) -> None:
+        self._context, self._entered = context, ExitStack()
+
+    def on_start(self, event: Any) -> None:
+        if isinstance(event.data["dispatcher"], _Kernel):
+            self._entered.enter_context(self._context())
+
+    def on_end(self, event: Any) -> None:
+        if isinstance(event.data["dispatcher"], _Kernel):
+            self._entered.close()
 
 
-@cache
-def _read(module: str) -> tuple[str, list[str]]:
-    spec = find_spec(module)
-    assert spec and spec.origin
-    source = Path(spec.origin).read_text(encoding="utf-8")
-    imports = [node for node in ast.parse(source).body if isinstance(node, ast.ImportFrom) and node.level]
-    return source, [name for node in imports for name in _modules_in(node, spec.parent)]
+class _Kernel(CPUDispatcher):
+    _numba_type_: Any = None  # what other kernels call in its place
+
+    def __init__(self, function: Callable[..., Any], inline: bool) -> None:
+        super().__init__(function, targetoptions=dict(_OPTIONS), pipeline_class=WholeCompiler)
+        self._cache, self.callee = cache_for(function), (function, inline)
+        self._numba_type_ = callable_type(function, lambda _: self.callee)
 
 
-def _modules_in(statement: ast.ImportFrom, package: str | None) -> list[str]:
-    """In `from .a import b`, `b` may be a module itself."""
-    base = resolve_name("." * statement.level + (statement.module or ""), package)
-    is_package = getattr(find_spec(base), "submodule_search_locations", None)
-    return [name if is_package and find_spec(name := f"{base}.{alias.name}") else base for alias in statement.names]
+def _compile(function: Function, inline: bool) -> Function:
+    return function if config.DISABLE_JIT else cast(Function, _Kernel(function, inline))  # pyright: ignore[reportAttributeAccessIssue]
