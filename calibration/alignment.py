@@ -3,17 +3,17 @@
 import cv2
 import numpy as np
 
-from ..perception.grabs.scenery import BOTTOM, STRIPES, TOP, WIDTH, Pixels, Rect, dot_places, place, walls
+from ..perception.grabs.scenery import Pixels, Rect, Scenery
 
 BLURS = (2.5, 2.5, 1.5, 1.5, 1.0, 1.0)  # in game pixels, one a step: first reach, then precision
 
 
-def shrink(sums: Pixels, box: Rect, rows: int) -> Pixels:
-    """ALE's first `rows` rows, each pixel the exact mean of its area. NaN where that is out of the image.
+def shrink(scenery: Scenery, sums: Pixels, box: Rect, rows: int) -> Pixels:
+    """The game's first `rows` rows, each pixel the exact mean of its area. NaN where that is out of the image.
 
     `sums` is the image's `cv2.integral`.
     """
-    x, y = place(box, np.arange(WIDTH + 1), np.arange(rows + 1))
+    x, y = scenery.place(box, np.arange(scenery.width + 1), np.arange(rows + 1))
     (above, down), (before, along) = _split(y, sums.shape[0]), _split(x, sums.shape[1])
     corners = sum(
         sums.take((above + row)[:, None] * sums.shape[1] + before + column) * np.outer(weight_y, weight_x)
@@ -30,19 +30,21 @@ def _split(edges: Pixels, count: int) -> tuple[Pixels, Pixels]:
     return whole, edges - whole
 
 
-def align(sums: Pixels, box: Rect, maze: int) -> Rect | None:
+def align(scenery: Scenery, sums: Pixels, box: Rect, maze: int) -> Rect | None:
     """Gauss-Newton steps on the four edges, with the palette free. None if the walls aren't there."""
-    template = walls()[maze, TOP:BOTTOM]
+    rows = slice(scenery.top, scenery.bottom)
+    template = scenery.walls[maze, rows]
     # Dots come and go, and Stella's stripes and whatever lies round the window are no part of the template.
-    steady = template | ~dot_places()[TOP:BOTTOM]
-    steady[:, :STRIPES] = steady[:, -2:] = steady[:2] = steady[-3:] = False
+    steady = template | ~scenery.dot_places[rows]
+    steady[:, : scenery.margin] = steady[:, -2:] = steady[:2] = steady[-3:] = False
     for blur in BLURS:
-        seen = shrink(sums, box, BOTTOM)[TOP:]
+        seen = shrink(scenery, sums, box, scenery.bottom)[rows]
         moves = _step(seen, template, steady & ~np.isnan(seen), blur)
         if moves is None:
             return None
         left, top, right, bottom = moves.tolist()
-        box = (*place(box, left, TOP + top), *place(box, WIDTH + right, BOTTOM + bottom))
+        near, far = (left, scenery.top + top), (scenery.width + right, scenery.bottom + bottom)
+        box = (*scenery.place(box, *near), *scenery.place(box, *far))
     return box
 
 
@@ -57,7 +59,7 @@ def _step(seen: Pixels, template: Pixels, usable: Pixels, blur: float) -> Pixels
     )
     slope_y, slope_x = np.asarray(np.gradient(expected))
     y, x = np.nonzero(usable)
-    down, along = (y + 0.5) / len(seen), (x + 0.5) / WIDTH
+    down, along = (y + 0.5) / len(seen), (x + 0.5) / seen.shape[1]
     slope_x, slope_y, expected, seen = slope_x[usable], slope_y[usable], expected[usable], seen[usable]
     by_edge = (slope_x * (along - 1), slope_y * (down - 1), -slope_x * along, -slope_y * down)
     terms = np.array([*by_edge, expected, np.ones_like(expected)])

@@ -10,7 +10,7 @@ from ..bridge.grabber import Area, Grabber, Image
 from ..game.errors import InputError
 from ..perception.grabs.sampler import region_of
 from ..perception.grabs.scenery import Rect
-from .finder import NO_GAME, Candidate, find_mazes
+from .finder import NO_GAME, SAME, Candidate, find_mazes, overlap
 from .profile import Profile, learn_profile
 
 WATCH = 1.0  # seconds in which a running game surely changes: pills blink and ghosts flicker
@@ -27,16 +27,19 @@ class FoundGame(NamedTuple):
 
 
 def grab_area(profile: Profile) -> Area:
-    left, top, width, height = region_of(profile.box)
+    left, top, width, height = region_of(profile.scenery, profile.box)
     return Area(left, top, left + width, top + height)
 
 
-def find_live_game(grabber: Grabber, region: Rect | None = None) -> FoundGame:
+def find_live_game(grabber: Grabber, region: Rect | None = None, game: str | None = None) -> FoundGame:
     """The one maze that moves; with `region`, in the screen's coordinates, the one centred in it."""
-    games, fault = [], NO_GAME + (" Check --region too, or leave it out." if region else "")
+    games: list[FoundGame] = []
+    fault = NO_GAME + (" Check --region too, or leave it out." if region else "")
     for monitor in grabber.monitors():
         try:
-            games += _search(grabber, monitor, region)
+            found = _search(grabber, monitor, region, game)
+            # Monitors may mirror or overlap each other.
+            games += [new for new in found if all(overlap(new.profile.box, old.profile.box) < SAME for old in games)]
         except InputError as error:
             fault = str(error)
     if not games:
@@ -50,11 +53,12 @@ def find_live_game(grabber: Grabber, region: Rect | None = None) -> FoundGame:
     return live[0]
 
 
-def _search(grabber: Grabber, monitor: Area, region: Rect | None) -> list[FoundGame]:
+def _search(grabber: Grabber, monitor: Area, region: Rect | None, game: str | None) -> list[FoundGame]:
     image: Image = cv2.cvtColor(grabber.grab(monitor), cv2.COLOR_BGRA2RGB)  # pyright: ignore[reportAssignmentType]
     origin, scale = monitor[:2], image.shape[1] / (monitor.right - monitor.left)
     within = tuple((np.array(region) - origin * 2) * scale) if region else None
-    return [FoundGame(learn_profile(image, maze, origin, scale), image, maze) for maze in find_mazes(image, within)]
+    mazes = find_mazes(image, within, game)
+    return [FoundGame(learn_profile(image, maze, origin, scale), image, maze) for maze in mazes]
 
 
 def _moving(grabber: Grabber, games: list[FoundGame]) -> list[FoundGame]:

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from ..game import files
 from ..game.errors import InputError
 from ..perception.grabs.sampler import region_of
-from ..perception.grabs.scenery import Pixels, place, walls
+from ..perception.grabs.scenery import Pixels
 from .finder import Candidate
 from .profile import Profile
 
@@ -22,13 +22,13 @@ GREEN, YELLOW = (0, 255, 0), (255, 255, 0)
 
 
 def read_screenshot(path: Path) -> Pixels:
-    """In RGB."""
+    """In RGB, and upright if a camera has marked it as turned."""
     content = io.BytesIO(files.read_bytes(path, "screenshot", MAX_BYTES))
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(content, formats=FORMATS) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
-            return np.asarray(image.convert("RGB"))
+            return np.asarray(ImageOps.exif_transpose(image).convert("RGB"))
     except Image.DecompressionBombError:
         raise InputError(f"{path} is too large: over {MAX_PIXELS:,} pixels. Crop it to one monitor.") from None
     except (OSError, ValueError, SyntaxError):  # Pillow raises all three for broken files
@@ -37,16 +37,16 @@ def read_screenshot(path: Path) -> Pixels:
 
 def write_annotated(path: Path, image: Pixels, candidate: Candidate, profile: Profile) -> None:
     """The image with the walls as found in green, the region to grab in yellow, and the colours learnt."""
-    picture = np.array(image)
-    left, top, width, height = region_of(candidate.box)
+    picture, scenery = np.array(image), profile.scenery
+    left, top, width, height = region_of(scenery, candidate.box)
     cv2.rectangle(picture, (left - 3, top - 3), (left + width + 2, top + height + 2), YELLOW, 2)
-    wall = walls()[candidate.maze]
+    wall = scenery.walls[candidate.maze]
     for axis, along in ((0, (1, 0)), (1, (0, 1))):
         y, x = np.nonzero(np.diff(wall, axis=axis, prepend=False, append=False))
-        ends = [place(candidate.box, x, y), place(candidate.box, x + along[0], y + along[1])]
+        ends = [scenery.place(candidate.box, x, y), scenery.place(candidate.box, x + along[0], y + along[1])]
         cv2.polylines(picture, list(np.transpose(ends, (2, 0, 1)).round().astype(np.int32)), False, GREEN)
 
-    lines = [(f"maze {candidate.maze} at {candidate}", GREEN), *profile.palette.items()]
+    lines = [(f"{candidate.game}, maze {candidate.maze}", GREEN), (f"at {candidate}", GREEN), *profile.palette.items()]
     legend = np.full((max(len(picture), 22 * len(lines) + 10), 290, 3), 40, np.uint8)
     for row, (text, colour) in enumerate(lines):
         cv2.rectangle(legend, (8, 22 * row + 8), (24, 22 * row + 24), colour, cv2.FILLED)

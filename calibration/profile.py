@@ -6,18 +6,17 @@ from typing import Annotated, Self
 import cv2
 import numpy as np
 import typer
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
 from ..game import files
 from ..game.errors import InputError
-from ..perception.grabs import colours
-from ..perception.grabs.rectifier import Rectifier
+from ..perception.grabs.palette import Learnt
+from ..perception.grabs.rectifier import GAMES, NO_TAPS, Rectifier, rectifier_of
 from ..perception.grabs.sampler import Sampler
-from ..perception.grabs.scenery import Pixels, match_picture
-from ..perception.grabs.sharpener import NO_TAPS, Sharpener
+from ..perception.grabs.scenery import Pixels, Scenery
 from .finder import Candidate
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 100_000
 REMEDY = "Delete it, and run wakka calibrate to make a new one."
 
@@ -30,19 +29,28 @@ class Profile(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     format: int = FORMAT
+    game: str = "atari"  # the platform; format 1 knew no other
     box: tuple[Coordinate, Coordinate, Coordinate, Coordinate]  # the outer wall, in screen coordinates
     scale: float = Field(default=1.0, ge=0.1, le=10)  # grabbed pixels to one of the screen's: 2 on Retina
     palette: dict[str, tuple[Channel, Channel, Channel]]  # the colours seen so far, in RGB
     # The filter that undoes a television's smearing of colours.
     colour_taps: tuple[Tap, ...] = Field(default=NO_TAPS, min_length=len(NO_TAPS), max_length=len(NO_TAPS))
+    blends: bool = False  # whether each frame is mixed with the one before
     key_delay_ms: float | None = Field(default=None, ge=0, le=10_000)  # from key to seen motion
 
     @field_validator("format")
     @classmethod
     def _known_format(cls, number: int) -> int:
-        if number != FORMAT:
-            raise ValueError(f"this wakka reads format {FORMAT}, not format {number}")
-        return number
+        if not 1 <= number <= FORMAT:
+            raise ValueError(f"this wakka reads formats up to {FORMAT}, not format {number}")
+        return FORMAT
+
+    @field_validator("game")
+    @classmethod
+    def _known_game(cls, game: str) -> str:
+        if game not in GAMES:
+            raise ValueError(f"it must be {' or '.join(GAMES)}")
+        return game
 
     @field_validator("box")
     @classmethod
@@ -53,8 +61,8 @@ class Profile(BaseModel):
 
     @field_validator("palette")
     @classmethod
-    def _known_colours(cls, palette: colours.Learnt) -> colours.Learnt:
-        if unknown := palette.keys() - colours.NAMES:
+    def _known_colours(cls, palette: Learnt, fields: ValidationInfo) -> Learnt:
+        if "game" in fields.data and (unknown := palette.keys() - rectifier_of(fields.data["game"]).colours.names):
             raise ValueError(f"the game has no colour called {min(unknown)!r}")
         return palette
 
@@ -68,8 +76,14 @@ class Profile(BaseModel):
             cause = ": ".join([*map(str, fault["loc"][:1]), fault["msg"].removeprefix("Value error, ")])
             raise InputError(f"The profile {path} is corrupt or not for this version ({cause}). {REMEDY}") from None
 
+    @property
+    def scenery(self) -> Scenery:
+        return rectifier_of(self.game).scenery()
+
     def rectifier(self) -> Rectifier:
-        return Rectifier(self.box, self.palette, self.colour_taps)
+        rectifier = rectifier_of(self.game)(self.box, self.palette, self.colour_taps, self.blends)
+        rectifier.warm_up()
+        return rectifier
 
     def save(self, path: Path) -> None:
         files.make_folder(path.parent)
@@ -86,9 +100,7 @@ def learn_profile(
 ) -> Profile:
     """From an RGB image whose top left is at `origin` on the screen, with `scale` pixels to one of the screen's."""
     bgra = cv2.cvtColor(image, cv2.COLOR_RGB2BGRA)
-    picture = Sampler(candidate.box, bgra).sample(bgra)
-    sharpener = Sharpener(picture, candidate.maze)
-    picture = sharpener.sharpen(picture)
-    palette = colours.learn(picture, match_picture(picture), {})
+    rectifier = rectifier_of(candidate.game)(candidate.box, {}, NO_TAPS, False)
+    rectifier.meet(Sampler(rectifier.scenery(), candidate.box, bgra).sample(bgra), candidate.maze)
     left, top, right, bottom = (np.array(candidate.box) / scale + np.tile(origin, 2)).round(2).tolist()
-    return Profile(box=(left, top, right, bottom), scale=scale, palette=palette, colour_taps=sharpener.colour_taps)
+    return Profile(game=candidate.game, box=(left, top, right, bottom), scale=scale, **rectifier.learnt)

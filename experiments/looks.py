@@ -6,8 +6,10 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from ..perception.atari.grabs.scenery import BOTTOM, STRIPES
 from ..perception.atari.palette import BACKGROUND, WALLS
-from ..perception.grabs.scenery import BOTTOM, HEIGHT, STRIPES, TOP, WIDTH, Pixels, Rect
+from ..perception.grabs.rectifier import rectifier_of
+from ..perception.grabs.scenery import Pixels, Rect, Scenery
 
 TO_YIQ = np.array([[0.299, 0.587, 0.114], [0.596, -0.274, -0.322], [0.211, -0.523, 0.312]])
 SCALINGS = {"nearest": cv2.INTER_NEAREST_EXACT, "linear": cv2.INTER_LINEAR, "cubic": cv2.INTER_CUBIC}
@@ -19,7 +21,7 @@ class Look:
     """The defaults change nothing but the size."""
 
     desktop: tuple[int, int] = (800, 600)
-    corner: tuple[int, int] = (90, 70)  # of ALE's frame
+    corner: tuple[int, int] = (90, 70)  # of the game's frame
     size: tuple[int, int] = (480, 420)
     scaling: str = "nearest"
     hue: float = 0.0  # degrees
@@ -31,17 +33,20 @@ class Look:
     phosphor: float = 0.0  # how much of the last frame lingers
     stripes: bool = False
     clutter: int = 0  # a seed
+    game: str = "atari"
 
     @classmethod
-    def random(cls, seed: int) -> "Look":
-        dice = np.random.default_rng(seed)
+    def random(cls, seed: int, game: str = "atari") -> "Look":
+        dice, scenery = np.random.default_rng(seed), rectifier_of(game).scenery()
+        television = game == "atari"  # the arcade's monitor takes RGB, and its pixels are nearly square
 
         def sometimes(low: float, high: float) -> float:
             return dice.uniform(low, high) if dice.random() < 0.3 else 0.0
 
         desktop = DESKTOPS[dice.integers(len(DESKTOPS))]
-        zoom = dice.uniform(1, (desktop[1] - 60) / HEIGHT)
-        size = min(round(WIDTH * zoom * dice.uniform(1, 2.2)), desktop[0] - 20), round(HEIGHT * zoom)
+        zoom = dice.uniform(1, (desktop[1] - 60) / scenery.height)
+        aspect = dice.uniform(1, 2.2) if television else dice.uniform(0.96, 1.04)
+        size = min(round(scenery.width * zoom * aspect), desktop[0] - 20), round(scenery.height * zoom)
         left, top = (int(dice.integers(room - side + 1)) for room, side in zip(desktop, size, strict=True))
         red, green, blue = (dice.uniform(0.9, 1.1, 3) * dice.uniform(0.8, 1.05)).tolist()
         return cls(
@@ -49,24 +54,30 @@ class Look:
             (left, top),
             size,
             scaling=str(dice.choice(list(SCALINGS))),
-            hue=dice.uniform(-15, 15),
+            hue=dice.uniform(-15, 15) * television,
             saturation=dice.uniform(0.75, 1.25),
             gamma=dice.uniform(0.8, 1.25),
             gains=(red, green, blue),
-            bleed=sometimes(0.8, 2.0),
+            bleed=sometimes(0.8, 2.0) * television,
             scanlines=sometimes(0.1, 0.5) * (zoom >= 2),
-            phosphor=sometimes(0.3, 0.6),
-            stripes=dice.random() < 0.5,
+            phosphor=sometimes(0.3, 0.6) * television,
+            stripes=dice.random() < 0.5 and television,
             clutter=seed,
+            game=game,
         )
+
+    @property
+    def scenery(self) -> Scenery:
+        return rectifier_of(self.game).scenery()
 
     @property
     def box(self) -> Rect:
         (left, top), (width, height) = self.corner, self.size
-        return left, top + height * TOP / HEIGHT, left + width, top + height * BOTTOM / HEIGHT
+        zoom = height / self.scenery.height
+        return left, top + zoom * self.scenery.top, left + width, top + zoom * self.scenery.bottom
 
     def window(self, frame: Pixels, before: Pixels | None = None) -> Pixels:
-        """One of ALE's frames as this look shows it, in RGB, with the frame `before` lingering."""
+        """One of the game's frames as this look shows it, in RGB, with the frame `before` lingering."""
         picture = self._recolour(frame)
         if self.phosphor and before is not None:
             picture = np.maximum(picture, self._recolour(before) * self.phosphor)
@@ -82,7 +93,7 @@ class Look:
 
     @cached_property
     def _shade(self) -> Pixels:
-        phase = (np.arange(self.size[1]) + 0.5) * HEIGHT / self.size[1]
+        phase = (np.arange(self.size[1]) + 0.5) * self.scenery.height / self.size[1]
         rows = 255 * (1 - self.scanlines * (0.5 - 0.5 * np.sin(2 * np.pi * phase)))
         return np.tile(rows.astype(np.uint8)[:, None, None], (1, self.size[0], 3))
 

@@ -27,6 +27,7 @@ class Platform(NamedTuple):
     world_builder: str
     readers: Mapping[str, str]  # by source
     lens: Lens
+    rectifier: str = ""  # has its screen's size, scenery and colours, and turns grabs into frames
 
 
 ATARI = Platform(
@@ -35,6 +36,7 @@ ATARI = Platform(
     world_builder="game.atari:atari_world",
     readers={"ram": "perception.atari.ram:RamReader", "pixels": "perception.atari.pixels:PixelReader"},
     lens=Lens(offset=(-8, 6), zoom=(4, 2), floor=(0, 28, 136), rows=198, flicker=4),
+    rectifier="perception.atari.grabs:AtariRectifier",
 )
 ARCADE = Platform(
     "arcade",
@@ -42,8 +44,9 @@ ARCADE = Platform(
     world_builder="game.arcade:arcade_world",
     readers={},
     lens=Lens(offset=(0, 24), zoom=(3, 3), floor=(0, 0, 0)),
+    rectifier="perception.arcade.grabs:ArcadeRectifier",
 )
-THESIS = ARCADE._replace(name="thesis", world_builder="game.arcade:thesis_world", readers={})
+THESIS = ARCADE._replace(name="thesis", world_builder="game.arcade:thesis_world", readers={}, rectifier="")
 
 PLATFORMS = {platform.name: platform for platform in (ATARI, ARCADE, THESIS)}
 

@@ -4,23 +4,30 @@ import subprocess
 import sys
 import zlib
 from dataclasses import replace
+from itertools import cycle, pairwise
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import ExifTags, Image
 
 from wakka.bridge.ale import load_rom
+from wakka.bridge.grabber import Area
+from wakka.calibration.desktop import find_live_game
 from wakka.calibration.finder import find_maze, find_mazes, parse_region
 from wakka.calibration.pictures import read_screenshot
 from wakka.calibration.profile import Profile, learn_profile
 from wakka.experiments.calibration import Screen, find_box, read_through
 from wakka.experiments.looks import Look
 from wakka.game.errors import InputError
+from wakka.perception import Reader
+from wakka.perception.atari.grabs.scenery import dot_places, walls
 from wakka.perception.atari.palette import PALETTE, WALLS, WHITE
-from wakka.perception.grabs.scenery import dot_places, walls
+from wakka.perception.atari.pixels.observation import UNKNOWN
+from wakka.perception.atari.pixels.scanner import Scanner
 
 PLAIN = Look()
 TINTED = Look(hue=12, saturation=0.8, gamma=1.15, gains=(0.9, 1.0, 0.85), stripes=True, size=(555, 467))
@@ -76,7 +83,7 @@ def test_finds_a_cleared_maze_while_it_flashes(frames):
     frame[:172][dot_places()[:172]] = frame[4, 5]
     frame[walls()[2]] = WHITE
     screen = Screen(TINTED, frame)
-    assert screen.rectifier.profile.box == pytest.approx(TINTED.box, abs=1)
+    assert screen.rectifier.box == pytest.approx(TINTED.box, abs=1)
     assert (screen.show(frame)[walls()[2]] == WHITE).all()
 
 
@@ -137,14 +144,54 @@ def test_a_sharp_screen_is_rectified_to_ales_very_frames_in_mazes_not_yet_seen(f
         assert (shown != frame).any(2)[:, 8:].sum() <= 4  # stripes hide what is further left
 
 
-def test_a_television_can_be_read(frames):
+@pytest.fixture(scope="module")
+def steps():
     ale, steps = load_rom(1000), []
     for count in range(560):
         ale.act(4 if count < 400 else 2)
         steps += [(ale.getScreenRGB(), ale.getRAM())] * (count > 260)
+    return steps
+
+
+def test_a_television_can_be_read(frames, steps):
     screen = Screen(TELEVISION, frames[3, 0])
     assert min(read_through(screen, steps).values()) > 0.95
     assert set(map(tuple, screen.show(steps[-1][0]).reshape(-1, 3).tolist())) <= set(PALETTE)
+    assert not screen.rectifier.blends
+
+
+def test_frames_mixed_with_the_one_before_are_parted_again(steps):
+    mixed = [(before // 2 + frame // 2, ram) for (before, _), (frame, ram) in pairwise(steps)]
+    screen = Screen(PLAIN, mixed[0][0])
+    assert min(read_through(screen, mixed[:-40]).values()) > 0.9
+    assert screen.rectifier.blends
+    wrong = [
+        (screen.show(one[0]) != true[0])[:172].any(2).sum() for one, true in zip(mixed[-40:], steps[-40:], strict=True)
+    ]
+    assert np.mean(wrong) < 10
+
+
+@pytest.mark.parametrize("gamma", [0.4, 0.6, 1.7])
+@pytest.mark.parametrize("maze", range(4))
+def test_walls_are_not_taken_for_the_white_flash_however_pale(frames, maze, gamma):
+    palette = Screen(replace(PLAIN, gamma=gamma), frames[maze, 0]).rectifier.palette
+    assert f"maze {maze}" in palette and "white" not in palette
+
+
+def test_mames_pink_wall_is_learnt_as_a_wall(shared):
+    image = read_screenshot(shared / "cases/mame-2600.png")
+    palette = learn_profile(image, find_maze(image)).palette
+    assert palette["maze 0"] == (249, 157, 187)
+    assert "white" not in palette
+
+
+def test_a_game_on_overlapping_monitors_is_one_game(frames):
+    pictures = cycle([cv2.cvtColor(PLAIN.screenshot(frame), cv2.COLOR_RGB2BGRA) for frame in frames[0, :3]])
+    grabber = SimpleNamespace(
+        monitors=lambda: [Area(0, 0, 800, 600), Area(0, 0, 800, 600), Area(40, 30, 700, 560)],
+        grab=lambda area: next(pictures)[area.top : area.bottom, area.left : area.right],
+    )
+    assert find_live_game(grabber).profile.box == pytest.approx(PLAIN.box, abs=0.5)
 
 
 def test_retina_and_a_monitor_left_of_the_origin(desktop, frames):
@@ -185,7 +232,9 @@ def test_a_profile_survives_saving_and_notepad(profile, tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2, "lens": 1}, "not format 2"),
+        ({"format": 3, "lens": 1}, "not format 3"),
+        ({"game": "nes"}, "atari or arcade"),
+        ({"game": "arcade"}, "no colour called"),
         ({"box": [9, 9, 0, 0]}, "box"),
         ({"box": [0, 0, float("nan"), 99]}, "box"),
         ({"palette": {"mauve": [1, 2, 3]}}, "mauve"),
@@ -227,6 +276,17 @@ def test_screenshots_as_people_save_them(desktop, tmp_path, mode, suffix):
     assert find_maze(read_screenshot(path)).box == pytest.approx(PLAIN.box, abs=0.5)
 
 
+@pytest.mark.parametrize(
+    ("orientation", "turn"),
+    [(2, Image.Transpose.FLIP_LEFT_RIGHT), (3, Image.Transpose.ROTATE_180), (6, Image.Transpose.ROTATE_90)],
+)
+def test_a_picture_that_is_marked_as_turned_is_read_upright(desktop, tmp_path, orientation, turn):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = orientation
+    Image.fromarray(desktop).transpose(turn).save(path := tmp_path / "turned.jpg", exif=exif)
+    assert find_maze(read_screenshot(path)).box == pytest.approx(PLAIN.box, abs=0.5)
+
+
 @given(st.text("0123456789,-. einfa[]", max_size=20))
 def test_a_region_is_a_rectangle_or_a_message(text):
     try:
@@ -252,3 +312,21 @@ def test_the_command(desktop, tmp_path):
     assert (refused.returncode, refused.stdout) == (2, "")
     assert "overwrite" in refused.stderr
     assert (read_screenshot(image) == desktop).all()
+
+
+@pytest.mark.parametrize("share", [0.5, 0.7])
+def test_a_score_blended_from_two_frames_is_passed_over(steps, share):
+    frames, scanner = [frame for frame, _ in steps], Scanner()
+    changes = [pair for pair in pairwise(frames) if (pair[0][184:] != pair[1][184:]).any()]
+    assert len(changes) > 3
+    for before, after in changes:
+        blend = np.maximum(np.minimum(before, after), share * np.maximum(before, after)).astype(np.uint8)
+        blend[:184] = after[:184]
+        assert scanner.scan(blend)[0].score == UNKNOWN
+        assert scanner.scan(after)[0].score > 0
+
+
+def test_a_blended_score_in_a_published_data_set_does_not_stick(shared):
+    reader = Reader("pixels")
+    scores = [reader.read(read_screenshot(shared / f"cases/blended/{index}.png")).score for index in range(6)]
+    assert scores == [33820, 33820, 33820, 34220, 34220, 34220]

@@ -12,7 +12,7 @@ MAZE_BOTTOM = 172  # the first row below the outer wall
 SPRITE_WIDTH, SPRITE_HEIGHT = 8, 10
 SPRITE_LEFT, SPRITE_TOP = -12, 1  # from an actor's place in RAM to its sprite's corner
 
-BLACK, BACKGROUND = PALETTE.index(palette.BLACK), PALETTE.index(palette.BACKGROUND)
+BLACK, BACKGROUND, SCORE = (PALETTE.index(c) for c in (palette.BLACK, palette.BACKGROUND, palette.SCORE))
 PACMAN, BLUE, WHITE = (PALETTE.index(c) for c in (palette.PACMAN, palette.BLUE_GHOST, palette.WHITE))
 WALL_INKS = np.array([PALETTE.index(colour) for colour in palette.WALLS])
 GHOST_INKS = np.array([PALETTE.index(colour) for colour in palette.GHOSTS])

@@ -3,7 +3,7 @@
 from ....game.kernel import kernel
 from ....game.record import Array
 from ....game.world import GHOST_COUNT
-from .art import BLACK, BLANK, DIGIT_SHAPES, FRUIT_INKS, FRUIT_SHAPES, SPRITE_HEIGHT, SPRITE_WIDTH, count_bits
+from .art import BLACK, BLANK, DIGIT_SHAPES, FRUIT_INKS, FRUIT_SHAPES, SCORE, SPRITE_HEIGHT, SPRITE_WIDTH, count_bits
 from .observation import UNKNOWN, Observation
 
 SCORE_TOP, UNITS_LEFT, DIGITS = 186, 95, 6
@@ -11,6 +11,7 @@ ICON_TOP, FRUIT_LEFT = 173, 126
 LIFE_LEFTS, BEAR_LEFTS = (12, 28, 44), (138, 123, 108)
 ICON_PIXELS = 16  # an icon has more than this many, however blurred
 DIGIT_FAULTS, FRUIT_FAULTS = 12, 20  # wrong pixels that still pass
+BLENDED_PIXELS = 3  # two digits differ in more
 
 
 @kernel
@@ -63,14 +64,28 @@ def _align(inks: Array, left: int, top: int, shapes: Array) -> tuple[int, int]:
 @kernel
 def _read_score(inks: Array) -> int:
     left, top = _align(inks, UNITS_LEFT, SCORE_TOP, DIGIT_SHAPES[:1])  # the units are always 0
+    crisp = _count_dim(inks, left, top) == 0
     score = 0
     for place in range(DIGITS - 1, -1, -1):
+        # Blur dims the edges of every digit. Two frames blended dim only the digits that changed.
+        if crisp and _count_dim(inks, left - SPRITE_WIDTH * place, top) >= BLENDED_PIXELS:
+            return UNKNOWN
         digit, faults = _likest(inks, left - SPRITE_WIDTH * place, top, DIGIT_SHAPES)
         if faults > DIGIT_FAULTS or (digit == BLANK and (score or place == 0)):
             return UNKNOWN
         if place:
             score = 10 * (score + digit % BLANK)
     return score
+
+
+@kernel
+def _count_dim(inks: Array, left: int, top: int) -> int:
+    """The pixels of a digit's box that are neither black nor in the score's ink."""
+    count = 0
+    for y in range(top, top + SPRITE_HEIGHT):
+        for x in range(left, left + SPRITE_WIDTH):
+            count += inks[y, x] != BLACK and inks[y, x] != SCORE
+    return count
 
 
 @kernel

@@ -4,14 +4,15 @@ import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from .scenery import BLOCK_HEIGHT, BOTTOM, LUMA, STRIPES, Pixels, median, walls
+from ...grabs.rectifier import NO_TAPS
+from ...grabs.scenery import Pixels, median
+from .scenery import BLOCK_HEIGHT, BOTTOM, LUMA, STRIPES, walls
 
-RADIUS = 4  # pixels each way
+RADIUS = len(NO_TAPS) // 2  # pixels each way
 ROWS = slice(11, BOTTOM - 2, BLOCK_HEIGHT)  # no dots here, and no pills
 # Ridge penalties, which keep thin lines from overshooting. Edges are much stronger in brightness than in colour.
 LUMA_CAUTION, COLOUR_CAUTION = 400.0, 16.0
 NEGLIGIBLE = 0.03
-NO_TAPS = (0.0,) * (2 * RADIUS + 1)
 
 
 class Sharpener:
@@ -20,7 +21,7 @@ class Sharpener:
     The blue maze has too little colour at its edges to show that, so the fit leans on earlier `colour_taps`.
     """
 
-    def __init__(self, picture: Pixels, maze: int, colour_taps: tuple[float, ...] = NO_TAPS) -> None:
+    def __init__(self, picture: Pixels, maze: int, colour_taps: tuple[float, ...]) -> None:
         is_wall = sliding_window_view(walls()[maze, ROWS, STRIPES:], 2 * RADIUS + 1, 1).reshape(-1, 2 * RADIUS + 1)
         seen = sliding_window_view(picture[ROWS, STRIPES:], (2 * RADIUS + 1, 3), (1, 2)).reshape(*is_wall.shape, 3)
         wall, background = (median(seen[side.all(1), RADIUS]) for side in (is_wall, ~is_wall))

@@ -6,8 +6,8 @@ colour that its neighbours vote for, since blur spoils a colour much more than i
 
 import numpy as np
 
-from ...game.kernel import inlined, kernel
-from ...game.record import Array
+from ....game.kernel import inlined, kernel
+from ....game.record import Array
 from .colours import AFTERGLOW, BACKGROUND, DOUBTS
 from .scenery import BOTTOM, LUMA, TOP, WIDTH
 
@@ -27,7 +27,7 @@ def repaint(picture: Array, luma: Array, plan: Array, shown: Array, wall_ink: in
 
     `shown` is each colour as the screen shows it, and `inks` are those that sprites may have.
     """
-    corridor, wall = _colour(shown, BACKGROUND), _colour(shown, wall_ink)
+    corridor, wall = colour_at(shown, BACKGROUND), colour_at(shown, wall_ink)
     dark, half_lit = int(_luma(corridor)) + GLOW, int(_luma(corridor) + _luma(wall)) // 2
     votes = np.zeros((BOTTOM, WIDTH, 2), np.int8)  # the nearest ink, and its weight
     voted = np.zeros(BOTTOM + 2 * WINDOW, np.bool_)  # by row, within a window
@@ -40,12 +40,12 @@ def repaint(picture: Array, luma: Array, plan: Array, shown: Array, wall_ink: in
         for x in range(WIDTH):
             if (luma[y, x] < dark) | (plan[y, x] == WALL):
                 continue
-            pixel = _pixel(picture, y, x)
-            if _gap(pixel, wall) < SAME**2:
+            pixel = pixel_at(picture, y, x)
+            if gap_between(pixel, wall) < SAME**2:
                 out[y, x] = wall_ink  # a dot, or a pear in the green maze
                 continue
             ink, gap = _nearest(pixel, shown, inks, AFTERGLOW * corridor[2])
-            if gap < min(_gap_to_blend(pixel, corridor, wall), REACH**2):
+            if gap < min(gap_to_blend(pixel, corridor, wall), REACH**2):
                 votes[y, x, 0] = ink
                 votes[y, x, 1] = REACH - np.sqrt(gap)
                 voted[y : y + 2 * WINDOW + 1] = True
@@ -60,9 +60,9 @@ def repaint(picture: Array, luma: Array, plan: Array, shown: Array, wall_ink: in
         y, x = at // WIDTH, at % WIDTH
         winner = _poll(votes, y, x, tally) if voted[y + WINDOW] else NONE
         if winner != NONE:
-            pixel, colour = _pixel(picture, y, x), _colour(shown, winner)
+            pixel, colour = pixel_at(picture, y, x), colour_at(shown, winner)
             if out[y, x] == wall_ink:
-                if _gap(pixel, colour) < _gap(pixel, wall):
+                if gap_between(pixel, colour) < gap_between(pixel, wall):
                     out[y, x] = winner
             elif luma[y, x] > 0.45 * _luma(corridor) + 0.55 * _luma(colour):
                 out[y, x] = winner
@@ -73,8 +73,8 @@ def _nearest(pixel: Rgb, shown: Array, inks: Array, least_blue: float) -> tuple[
     nearest, least = NONE, np.inf
     for index in range(len(inks)):
         ink = int(inks[index])
-        red, green, blue = _colour(shown, ink)
-        gap = _gap((pixel[0], pixel[1], max(pixel[2], least_blue)), (red, green, max(blue, least_blue)))
+        red, green, blue = colour_at(shown, ink)
+        gap = gap_between((pixel[0], pixel[1], max(pixel[2], least_blue)), (red, green, max(blue, least_blue)))
         gap *= float(DOUBTS[ink]) ** 2
         if gap < least:
             nearest, least = ink, gap
@@ -99,12 +99,12 @@ def _poll(votes: Array, y: int, x: int, tally: Array) -> int:
 
 
 @inlined
-def _pixel(picture: Array, y: int, x: int) -> Rgb:
+def pixel_at(picture: Array, y: int, x: int) -> Rgb:
     return 1.0 * picture[y, x, 0], 1.0 * picture[y, x, 1], 1.0 * picture[y, x, 2]
 
 
 @inlined
-def _colour(colours: Array, index: int) -> Rgb:
+def colour_at(colours: Array, index: int) -> Rgb:
     return 1.0 * colours[index, 0], 1.0 * colours[index, 1], 1.0 * colours[index, 2]
 
 
@@ -114,14 +114,14 @@ def _luma(colour: Rgb) -> float:
 
 
 @inlined
-def _gap(one: Rgb, other: Rgb) -> float:
+def gap_between(one: Rgb, other: Rgb) -> float:
     """The distance, squared."""
     return (one[0] - other[0]) ** 2 + (one[1] - other[1]) ** 2 + (one[2] - other[2]) ** 2
 
 
 @inlined
-def _gap_to_blend(pixel: Rgb, one: Rgb, other: Rgb) -> float:
+def gap_to_blend(pixel: Rgb, one: Rgb, other: Rgb) -> float:
     """To the nearest mixture of two colours."""
-    to_one, to_other, span = _gap(pixel, one), _gap(pixel, other), _gap(one, other) + 1e-6
+    to_one, to_other, span = gap_between(pixel, one), gap_between(pixel, other), gap_between(one, other) + 1e-6
     share = min(max((to_one - to_other + span) / (2 * span), 0.0), 1.0)
     return (1 - share) * to_one + share * to_other - share * (1 - share) * span

@@ -1,14 +1,14 @@
-"""Learns how a screen shows the game's colours, and predicts those that it hasn't shown yet."""
+"""Learns how a screen shows the 2600's colours."""
 
-from functools import cache
+from functools import cache, partial
 
 import cv2
 import numpy as np
 
-from ..atari import palette
-from .scenery import BOTTOM, LUMA, PANEL_BOTTOM, STRIPES, WIDTH, MazeFit, Pixels, dot_places, median, walls
-
-Learnt = dict[str, tuple[float, float, float]]  # by the names below
+from ...grabs.palette import REACH, Learnt, Palette
+from ...grabs.scenery import MazeFit, Pixels, median
+from .. import palette
+from .scenery import BOTTOM, LUMA, PANEL_BOTTOM, STRIPES, WIDTH, dot_places, walls
 
 COLOURS = {
     "black": palette.BLACK,
@@ -24,8 +24,8 @@ COLOURS = {
     "orange": palette.ORANGE,
     "pretzel": palette.PRETZEL,
 }
-NAMES = list(COLOURS)
-ALE = np.array(list(COLOURS.values()), np.uint8)
+PALETTE = Palette(COLOURS)
+NAMES = PALETTE.names
 BLACK, BACKGROUND, FIRST_WALL, WHITE, SCORE, LIVES = map(
     NAMES.index, ("black", "background", "maze 0", "white", "score", "lives")
 )
@@ -39,52 +39,36 @@ DOUBTS = np.where(np.isin(range(len(NAMES)), ACTORS), 1.0, 1.5)
 LIFE, BLANK, ICON = np.s_[174:182, 10:22], np.s_[174:182, 70:90], np.s_[174:182, 126:134]
 FIRST_BEAR, DIGITS = np.s_[174:182, 139:146], np.s_[186:PANEL_BOTTOM, 56:104]
 
-REACH = 50  # the farthest that a colour is believed to lie from its prediction
 LEAST_PIXELS = 8
-PACE = 0.25  # how far one picture moves a colour that is known already
+LEAST_DOT_PIXELS = 40  # five dots, and more than a sprite covers of them
 AFTERGLOW = 0.65  # with phosphor, up to this share of the corridors' blue lingers in a sprite
 
 
-def predict(learnt: Learnt) -> Pixels:
-    """Every colour as this screen should show it, by Gaussian-process regression of the change from ALE's."""
-    known = [NAMES.index(name) for name in learnt]
-    change = np.reshape(list(learnt.values()), (-1, 3)) - ALE[known]
-    expected = ALE.astype(np.float32)
-    for channel, kinship in enumerate(_kinship()):
-        weights = np.linalg.solve(kinship[np.ix_(known, known)], change[:, channel])
-        expected[:, channel] += kinship[:, known] @ weights
-    return expected.clip(0, 255)
+def wall_colour(picture: Pixels, seen: MazeFit, expected: Pixels) -> int:
+    """The maze's own colour, or white while it flashes between levels. That it does only once the dots are gone."""
+    own = FIRST_WALL + seen.maze
+    if np.square(expected[own] - seen.wall).sum() <= np.square(expected[WHITE] - seen.wall).sum():
+        return own
+    dots = picture.reshape(-1, 3).take(_dot_pixels(seen.maze), 0)
+    lit = np.linalg.norm(dots - seen.wall, axis=1) < 0.25 * np.linalg.norm(seen.background - seen.wall)
+    return own if np.count_nonzero(lit) >= LEAST_DOT_PIXELS else WHITE
 
 
 @cache
-def _kinship() -> Pixels:
-    """`[channel, colour, colour]`: palettes differ by gains, by mixing of channels, and alike for like colours."""
-    colours = ALE / 255
-    gaps = np.square(colours[:, None] - colours).sum(2)
-    shared = 0.1 + 0.3 * colours @ colours.T + 0.1 * np.exp(-gaps / 0.15) + 0.003 * np.eye(len(colours))
-    return np.array([shared + np.outer(channel, channel) for channel in colours.T])
-
-
-def wall_colour(seen: MazeFit, expected: Pixels) -> int:
-    """The maze's own colour, or white while it flashes between levels."""
-    own = FIRST_WALL + seen.maze
-    return min(own, WHITE, key=lambda colour: np.square(expected[colour] - seen.wall).sum())
+def _dot_pixels(maze: int) -> Pixels:
+    return np.flatnonzero(dot_places() & (cv2.dilate(walls()[maze].astype(np.uint8), np.ones((3, 3))) == 0))
 
 
 def learn(picture: Pixels, seen: MazeFit, learnt: Learnt) -> Learnt:
     """`learnt`, brought up to date with one sampled picture of a maze in plain view."""
     learnt = dict(learnt)
-
-    def note(colour: int, rgb: Pixels) -> None:
-        before = np.array(learnt.get(NAMES[colour], rgb), float)
-        red, green, blue = (before + PACE * (rgb - before)).round(1).tolist()
-        learnt[NAMES[colour]] = red, green, blue
+    note, predict = partial(PALETTE.note, learnt), PALETTE.predict
 
     # First the colours that their places name; they foretell the sprites' well enough to tell those apart.
     black = median(picture[BLANK].reshape(-1, 3))
     note(BLACK, black)
     note(BACKGROUND, seen.background)
-    note(wall_colour(seen, predict(learnt)), seen.wall)
+    note(wall_colour(picture, seen, predict(learnt)), seen.wall)
     for colour, part in ((LIVES, LIFE), (SCORE, DIGITS)):
         ink = _ink(picture[part], black)
         if ink is not None and (_is_crisp(picture[part], ink) or np.linalg.norm(ink - predict(learnt)[colour]) < REACH):

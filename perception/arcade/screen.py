@@ -1,0 +1,89 @@
+"""The board's screen: its grid of tiles, its colours, and where each maze has walls and dots."""
+
+from functools import cache
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from ...game.arcade import GATE, OPEN, TILE, WALL, drawing
+from ...game.maze import DOT, PILL
+from ...game.world import MAZE_COUNT
+
+COLUMNS, ROWS = 28, 36
+WIDTH, HEIGHT = TILE * COLUMNS, TILE * ROWS
+FIRST_ROW, MAZE_ROWS = 3, 31
+TOP, BOTTOM = TILE * FIRST_ROW, TILE * (FIRST_ROW + MAZE_ROWS)  # the outer wall's edges
+
+# As MAME shows them. An ink is a colour's place in this list.
+COLOURS = {
+    "black": (0, 0, 0),
+    "red": (255, 0, 0),
+    "pink": (255, 184, 255),
+    "cyan": (0, 255, 255),
+    "orange": (255, 184, 81),
+    "yellow": (255, 255, 0),
+    "blue": (33, 33, 255),
+    "white": (222, 222, 255),
+    "salmon": (255, 184, 174),
+    "sky": (71, 184, 255),
+    "brown": (222, 151, 81),
+    "green": (0, 255, 0),
+    "teal": (71, 184, 174),
+}
+BLACK, RED, PINK, CYAN, ORANGE, YELLOW, BLUE, WHITE, SALMON, SKY, BROWN, GREEN, TEAL = range(len(COLOURS))
+GHOST_INKS = (ORANGE, CYAN, PINK, RED)
+
+
+class Scheme(NamedTuple):
+    """A maze in one set of inks."""
+
+    maze: int
+    wall: int
+    edge: int
+    dots: int
+    first_level: int
+
+
+SCHEMES = (
+    Scheme(0, SALMON, RED, WHITE, 1),
+    Scheme(1, SKY, WHITE, YELLOW, 3),
+    Scheme(2, BROWN, WHITE, RED, 6),
+    Scheme(3, BLUE, ORANGE, WHITE, 10),
+    Scheme(2, PINK, YELLOW, CYAN, 14),
+    Scheme(3, SALMON, RED, WHITE, 18),
+)
+
+
+def scheme_of(level: int) -> Scheme:
+    """From level 22, those of levels 6 to 21 repeat."""
+    level = level if level < 22 else 6 + (level - 6) % 16
+    return [scheme for scheme in SCHEMES if scheme.first_level <= level][-1]
+
+
+@cache
+def marks() -> NDArray[np.str_]:
+    """`[maze, row, column]`: each tile's character, on the screen's grid."""
+    tiles = np.full((MAZE_COUNT, ROWS, COLUMNS), "")
+    tiles[:, FIRST_ROW : FIRST_ROW + MAZE_ROWS] = [list(map(list, drawing(maze))) for maze in range(MAZE_COUNT)]
+    return tiles
+
+
+def pixels_of(*characters: str) -> NDArray[np.bool_]:
+    """`[maze, y, x]`: the tiles that have these characters."""
+    return np.isin(marks(), characters).repeat(TILE, 1).repeat(TILE, 2)
+
+
+@cache
+def walls() -> NDArray[np.bool_]:
+    """`[maze, y, x]`, with the pen's gate, and with square corners. A corridor reaches half a tile into its walls."""
+    reach = np.ones((TILE + 1, TILE + 1), np.uint8)
+    corridors = np.array([cv2.dilate(maze.view(np.uint8), reach) for maze in pixels_of(*OPEN)])
+    return pixels_of(WALL, GATE) & (corridors == 0)
+
+
+@cache
+def dot_places() -> NDArray[np.bool_]:
+    """`[maze, y, x]`: the two by two pixels of each dot, and the whole tile of each pill."""
+    return pixels_of(DOT) & np.tile(np.pad(np.ones((2, 2), bool), 3), (ROWS, COLUMNS)) | pixels_of(PILL)
