@@ -1,0 +1,83 @@
+"""Videos survive whatever ends a game, and never replace a good file with a bad one."""
+
+import os
+from contextlib import contextmanager
+from pathlib import Path
+
+import av
+import numpy as np
+import pytest
+
+from wakka.agents import Direction, Thoughts
+from wakka.game.errors import InputError
+from wakka.game.platforms import world_named
+from wakka.play.viewer.scene import Lens, Scene
+from wakka.play.viewer.video import SUFFIXES, open_video
+from wakka.simulator.rules import new_game
+
+pytestmark = pytest.mark.parametrize("suffix", SUFFIXES)
+
+
+@pytest.fixture(scope="module")
+def film():
+    """Shows a video so many frames of noise, which no codec can shrink."""
+    state, dice = new_game(world_named("atari")), np.random.default_rng(0)
+
+    def show(video, frames):
+        for noise in dice.integers(256, size=(frames, 48, 64, 3), dtype=np.uint8):
+            video.show(Scene([noise], Lens((0, 0), (2, 2), (0, 0, 0)), state, Direction.NONE, Thoughts()))
+
+    return show
+
+
+def seconds_in(path):
+    with av.open(f"file:{path}") as file:
+        return sum(1 for _ in file.decode(video=0)) / (20 if path.suffix == ".gif" else 30)
+
+
+@contextmanager
+def room_for(size):
+    """As a full disk does, this makes writes fail part-way."""
+    resource = pytest.importorskip("resource")
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+@pytest.mark.parametrize("stem", ["10:30", "pipe:1", "100%d é"])
+def test_any_name_is_a_file(suffix, stem, film, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with open_video(Path(stem + suffix)) as video:
+        film(video, 12)
+    assert os.listdir() == [stem + suffix]
+    assert seconds_in(Path(stem + suffix).rename("plain" + suffix)) == 0.2
+
+
+@pytest.mark.parametrize("error", [FileNotFoundError(2, "weights.pt"), KeyboardInterrupt()])
+def test_a_failure_elsewhere_keeps_the_frames_and_is_not_blamed_on_them(suffix, error, film, tmp_path):
+    with pytest.raises(type(error)) as raised, open_video(tmp_path / f"v{suffix}") as video:
+        film(video, 30)
+        raise error
+    assert raised.value is error
+    assert os.listdir(tmp_path) == [f"v{suffix}"]
+    assert seconds_in(tmp_path / f"v{suffix}") == 0.5
+
+
+@pytest.mark.parametrize("frames", [4, 240])  # the short one fails only as it is closed
+def test_a_full_disk_keeps_the_older_file(suffix, frames, film, tmp_path):
+    path = tmp_path / f"v{suffix}"
+    path.write_text("older")
+    with pytest.raises(InputError, match=f"Can't write .*v{suffix}"), room_for(2000), open_video(path) as video:
+        film(video, frames)
+    assert (os.listdir(tmp_path), path.read_text()) == ([path.name], "older")
+
+
+def test_a_game_that_fails_before_its_first_frame_keeps_the_older_file(suffix, tmp_path):
+    path = tmp_path / f"v{suffix}"
+    path.write_text("older")
+    with pytest.raises(ZeroDivisionError), open_video(path):
+        raise ZeroDivisionError
+    assert (os.listdir(tmp_path), path.read_text()) == ([path.name], "older")
