@@ -20,12 +20,7 @@ from .viewer.video import FRAME_RATE, open_video
 from .viewer.window import Window, has_display, open_window
 
 HUMAN = "human"
-KEYS = {
-    Direction.UP: ("K_UP", "K_w"),
-    Direction.RIGHT: ("K_RIGHT", "K_d"),
-    Direction.DOWN: ("K_DOWN", "K_s"),
-    Direction.LEFT: ("K_LEFT", "K_a"),
-}
+KEYS = dict(zip(("up", "right", "down", "left", "w", "d", "s", "a"), 2 * list(Direction)[:4], strict=True))
 CURTAIN = 2 * FRAME_RATE  # frames for which the end stays up
 NAME_LENGTH = 11  # characters of each side's name that fit above the maze
 
@@ -37,12 +32,10 @@ class Human:
         self.stick, self.paused = Direction.NONE, True
 
     def listen(self, window: Window) -> None:
-        pygame = window.pygame
-        pressed = pygame.key.get_just_pressed()  # unlike get_pressed, it holds a tap shorter than a frame
-        self.paused ^= pressed[pygame.K_p]
-        for way, keys in KEYS.items():
-            if any(pressed[getattr(pygame, key)] for key in keys):
-                self.stick, self.paused = way, False
+        for key in window.pressed:
+            self.paused ^= key == "p"
+            if key in KEYS:
+                self.stick, self.paused = KEYS[key], False
 
     def decide(self, state: GameState) -> Direction:
         if state.phase in (Phase.DYING, Phase.LEVEL_CHANGE):
@@ -84,7 +77,7 @@ def duel(
                 show("PRESS AN ARROW", Thoughts(), filmed=False)
 
         if window and human:
-            window.pygame.display.set_caption("wakka (arrows or WASD to steer, P to pause, Esc to quit)")
+            window.title = "wakka (arrows or WASD to steer, P to pause, Esc to quit)"
         outcome = match.play([*spectators, stage])
         for _ in range(CURTAIN):
             show("" if match.state.phase == Phase.OVER else "TIME UP", Thoughts())

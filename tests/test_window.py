@@ -1,0 +1,44 @@
+"""The viewer's window, on a real X server."""
+
+import json
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+
+import av
+import numpy as np
+import pytest
+
+from wakka.bridge.xvfb import virtual_display
+
+pytestmark = pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs xvfb and xdotool")
+WAKKA = [sys.executable, "-m", "wakka.cli"]
+PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+
+
+def wait_for_the_maze(game):
+    import mss
+
+    with mss.MSS() as screen:
+        while not (np.array(screen.grab(screen.monitors[0]))[..., :3] == (111, 111, 228)).all(2).any():
+            assert game.poll() is None
+            time.sleep(0.1)
+
+
+def test_the_recording_and_the_video_outlive_the_display(tmp_path):
+    command = [*WAKKA, "play", "--agent", "paper", "--watch", "--record", "g.json", "--video", "g.mp4"]
+    with ExitStack() as stack:
+        with virtual_display():
+            game = stack.enter_context(subprocess.Popen(command, cwd=tmp_path, **PIPES))
+            stack.callback(game.kill)
+            wait_for_the_maze(game)
+        errors = game.communicate(timeout=60)[1]
+    assert game.returncode == 2
+    assert "lost its display" in errors
+    assert "Traceback" not in errors
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["g.json", "g.mp4"]
+    frames = sum(held for _, held in json.loads((tmp_path / "g.json").read_text())["actions"])
+    with av.open(tmp_path / "g.mp4") as video:
+        assert len(list(video.decode(video=0))) == pytest.approx(frames / 2, abs=1)
