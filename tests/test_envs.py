@@ -1,0 +1,142 @@
+"""The Gymnasium environments: the same game in the simulator and on the ROM, singly and in a vector."""
+
+import ale_py
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+
+from wakka.bridge.ale import ACTIONS
+from wakka.game import atari
+from wakka.game.errors import InputError
+from wakka.game.platforms import world_named
+from wakka.play.arrays import ACTION_DIRECTIONS
+from wakka.play.arrays.grid import CORRIDORS, DANGER, DOTS, PACMAN, PILLS, PREY, Grid
+from wakka.play.arrays.objects import Objects, Seen
+from wakka.simulator.rules import new_game
+
+ID = "wakka.envs:wakka/MsPacman-v0"
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+
+
+def random_scores(backend, games, seed):
+    env, dice = gymnasium.make_vec(ID, games, backend=backend), np.random.default_rng(seed)
+    env.reset(seed=seed)
+    scores, playing = np.zeros(games), np.ones(games, bool)
+    while playing.any():
+        _, points, over, _, info = env.step(dice.integers(9, size=games))
+        scores += points * playing
+        assert (scores == info["score"])[playing].all()
+        playing &= ~over
+    return scores
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"obs_type": "grid"}, {"backend": "ale"}, {"game": "arcade"}, {"game": "thesis", "obs_type": "grid"}],
+    ids=str,
+)
+def test_gymnasium_accepts_it(options):
+    check_env(gymnasium.make(ID, **options).unwrapped)
+
+
+def test_the_defaults_are_ales():
+    gymnasium.register_envs(ale_py)
+    theirs, ours = gymnasium.make("ALE/MsPacman-v5"), gymnasium.make(ID).unwrapped
+    assert [ACTIONS[way].name for way in ACTION_DIRECTIONS] == theirs.unwrapped.get_action_meanings()
+    assert ours.action_space == theirs.action_space
+    for name in ("frameskip", "repeat_action_probability", "max_num_frames_per_episode"):
+        assert getattr(ours.options, name) == theirs.spec.kwargs[name]
+
+
+@pytest.mark.parametrize("obs_type", ["objects", "grid"])
+def test_both_back_ends_show_the_same_until_a_ghost_chooses_at_random(obs_type):
+    options = {"obs_type": obs_type, "repeat_action_probability": 0}
+    rom, simulator = (gymnasium.make(ID, backend=backend, **options) for backend in ("ale", "simulator"))
+    np.testing.assert_equal(rom.reset(seed=0), simulator.reset(seed=0))
+    for action in [3] * 72 + [2] * 2:
+        np.testing.assert_equal(step := rom.step(action), simulator.step(action))
+    assert step[4]["score"] > 0
+
+
+@pytest.mark.slow
+def test_random_play_scores_the_same_on_both_back_ends():
+    rom = np.concatenate([random_scores("ale", 1, seed) for seed in range(1000, 1080)])
+    simulated = random_scores("simulator", 4000, 1000)
+    assert abs(rom.mean() - simulated.mean()) < 2 * simulated.std() / len(rom) ** 0.5
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"max_num_frames_per_episode": 1802}, pytest.param({"game": "arcade", "ghosts": "ants"}, marks=pytest.mark.slow)],
+)
+def test_the_compiled_vector_is_a_vector_of_single_games(options):
+    compiled, singles = (gymnasium.make_vec(ID, 4, mode, **options) for mode in (None, "sync"))
+    np.testing.assert_equal(compiled.reset(seed=5), singles.reset(seed=5))
+    ends = 0
+    for number, actions in enumerate(np.random.default_rng(0).integers(9, size=(1000, 4))):
+        np.testing.assert_equal(step := compiled.step(actions), singles.step(actions))
+        assert step[0] in compiled.observation_space
+        ends += (step[2] | step[3]).sum()
+        if number == 100:
+            mask = np.array([False, True, False, False])
+            np.testing.assert_equal(*(env.reset(options={"reset_mask": mask})[0] for env in (compiled, singles)))
+    assert ends >= 4
+
+
+@pytest.mark.parametrize("backend", ["simulator", "ale"])
+def test_the_frame_limit_truncates(backend):
+    env = gymnasium.make(ID, backend=backend, max_num_frames_per_episode=10)
+    env.reset()
+    steps = [env.step(0) for _ in range(3)]
+    assert [(step[2], step[3], step[4]["episode_frame_number"]) for step in steps[1:]] == [(0, 0, 8), (0, 1, 10)]
+
+
+def test_the_grid_is_the_mazes_drawing():
+    state = new_game(world_named("atari"))
+    state.game.ghosts[3].edible = True
+    planes = Grid(state.worlds)(state.games)[0, :, 1:-1, 1:-1]
+    drawing = np.array([list(row) for row in atari.drawing(0)])[1::2, 1::2]
+    for plane, marks in ((DOTS, "."), (PILLS, "o"), (PACMAN, "P"), (PREY, "G")):
+        assert (planes[plane] == (drawing == marks)).all()
+    assert planes[DANGER].any()
+    assert (planes[CORRIDORS] == (drawing != "#")).all()
+    assert Grid(world_named("arcade")).shape[1] == 31
+
+
+def test_objects_tell_how_near_things_lie_along_each_way():
+    state = new_game(world_named("atari"), ghost_count=2)
+    danger, prey = state.game.ghosts[:2]
+    danger.x, danger.y = 82, 98  # one cell to her left: 6 pixels, at 0.75 a frame
+    prey.x, prey.y, prey.edible = 102, 98, True
+    seen = Objects(state.worlds)(state.games).view(Seen.dtype)[0, 0]
+    assert seen.open.tolist() == [0, 1, 0, 1]
+    assert seen.near_danger[3] == pytest.approx(30 / (30 + 8))
+    assert seen.near_prey[1] == pytest.approx(30 / (30 + 14 / 0.75))
+    assert seen.near_prey[3] < 0.25  # round a block
+    assert seen.ghosts["dangerous"].tolist() == [1, 0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"backend": "mame"}, "no backend"),
+        ({"obs_type": "rgb"}, "no obs_type"),
+        ({"game": "arcade", "backend": "ale"}, "only the 2600"),
+        ({"ghosts": "pincer"}, "own ghosts"),
+        ({"frameskip": (2, 5)}, "frameskip"),
+        ({"repeat_action_probability": float("nan")}, "from 0 to 1"),
+    ],
+)
+def test_bad_options_are_named(options, cause):
+    for make in (gymnasium.make, gymnasium.make_vec):
+        with pytest.raises(InputError, match=cause):
+            make(ID, **options)
+
+
+@pytest.mark.parametrize("actions", [[0, 9], [-1, 0], [0], [0.0, 1.0]])
+def test_an_action_outside_the_set_is_refused(actions):
+    env = gymnasium.make_vec(ID, 2)
+    env.reset()
+    with pytest.raises(InputError, match="from 0 to 8"):
+        env.step(actions)
