@@ -11,7 +11,7 @@ def command(
     rounds: Annotated[int, typer.Option(min=1, max=1000, help="Turns that each contender takes.")] = 5,
     json: JsonOption = False,
 ) -> None:
-    """Time play, the simulator and the agents against a bare ALE loop, on one core."""
+    """Time play, the simulator, videos and the agents against ALE."""
     from ..experiments.bench import agent_speeds, run_bench
 
     figures: dict[str, Any] = run_bench(rounds) | {"agents": agent_speeds()}
@@ -20,10 +20,18 @@ def command(
         return
     rates = figures["frames_a_second"]
     names = {"ale": "Bare ALE loop", "play": "Play with influence", "simulator": "Simulator, rules alone"}
+    names |= {"mp4": "Play, filmed as .mp4", "webm": "Play, filmed as .webm"}
     print_table(
         ("", "Frames a second", "Against ALE"),
-        [(name, round(rates[key]), f"{rates[key] / rates['ale']:,.2f}") for key, name in names.items()],
+        [(name, round(rates[key]), f"{rates[key] / rates['ale']:,.3f}") for key, name in names.items()],
     )
+    if steps := figures["steps_a_second"]:
+        results.print(
+            f"\nThe vector environment makes {steps['vector']:,.0f} steps a second, "
+            f"{figures['vector_vs_ale']:,.0f} times the {steps['ale_vector']:,.0f} of ale-py's AtariVectorEnv."
+        )
+    else:
+        results.print("\nTo time the vector environment too, install the rl extra: pip install '.[rl]'")
     results.print()
     print_table(
         ("Agent", "Thinking, mean ms", "p99 ms", "Simulated games a second"),

@@ -3,7 +3,11 @@
 import time
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
+from importlib.util import find_spec
 from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -17,6 +21,7 @@ from ..game.state import Game, Phase
 from ..game.world import GHOST_COUNT, World
 from ..play.loop import Match, play_game
 from ..play.outcome import Ending
+from ..play.outputs import Outputs
 from ..play.progress import tracked
 from ..play.setup import Setup
 from ..play.simulated import simulate
@@ -26,6 +31,7 @@ from ..simulator.rules import start, step
 FIRST_SEED = 1000
 ROM_FRAMES, RULES_FRAMES, SIMULATED_FRAMES = 4000, 5_000_000, 108_000
 THINKING_FRAMES = 6000
+OPENING_FRAMES, FILMED_FRAMES = 264, 400  # the opening is a still picture, which would flatter the encoder
 
 
 def run_bench(rounds: int) -> dict[str, Any]:
@@ -33,7 +39,13 @@ def run_bench(rounds: int) -> dict[str, Any]:
         "ale": _bare_ale,
         "play": lambda seed: play_game(Setup(agent="influence", max_frames=ROM_FRAMES), seed).frames,
         "simulator": lambda seed: _rules_alone(Game.zeros(), atari_world(), seed, RULES_FRAMES),
+        "mp4": partial(_filmed, ".mp4"),
+        "webm": partial(_filmed, ".webm"),
     }
+    if find_spec("gymnasium"):
+        from .bench_envs import vector_contenders
+
+        contenders |= vector_contenders()
     for contender in contenders.values():
         contender(FIRST_SEED)  # compiles it
     frames, seconds = Counter[str](), dict.fromkeys(contenders, 0.0)
@@ -43,11 +55,25 @@ def run_bench(rounds: int) -> dict[str, Any]:
             frames[name] += contender(seed)
             seconds[name] += time.process_time() - began
     rates = {name: frames[name] / seconds[name] for name in contenders}
+    steps = {name: rates.pop(name) for name in ("vector", "ale_vector") if name in rates}
     return {
         "play_vs_ale": rates["play"] / rates["ale"],
         "simulator_vs_ale": rates["simulator"] / rates["ale"],
+        "vector_vs_ale": steps["vector"] / steps["ale_vector"] if steps else None,
+        "video_in_ale_frames": {kind: rates["ale"] / rates[kind] for kind in ("mp4", "webm")},
         "frames_a_second": rates,
+        "steps_a_second": steps,
     }
+
+
+def _filmed(suffix: str, seed: int) -> int:
+    """All of the game's time counts: emulating, thinking, drawing and encoding."""
+    with TemporaryDirectory() as folder:
+        outputs = Outputs(video=Path(folder, f"game{suffix}"), video_from=OPENING_FRAMES)
+        return (
+            outputs.play(Setup(agent="influence", max_frames=OPENING_FRAMES + FILMED_FRAMES), seed).frames
+            - OPENING_FRAMES
+        )
 
 
 def _bare_ale(seed: int) -> int:
