@@ -21,11 +21,12 @@ def stick_of(action: int) -> Direction:
     return Direction(ACTIONS.index(getattr(Action, name)))
 
 
-def load_rom(seed: int = 0, sticky: float = STICKY, mode: int = 0) -> ALEInterface:
+def load_rom(seed: int = 0, sticky: float = STICKY, mode: int = 0, sound: bool = False) -> ALEInterface:
     ALEInterface.setLoggerMode(LoggerMode.Error)
     ale = ALEInterface()
     ale.setInt("random_seed", seed)
     ale.setFloat("repeat_action_probability", sticky)
+    ale.setBool("sound_obs", sound)
     ale.loadROM(str(roms.get_rom_path("ms_pacman")))
     if mode:
         ale.setMode(mode)

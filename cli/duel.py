@@ -1,6 +1,5 @@
 """`wakka duel`."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -35,6 +34,5 @@ def command(
     values, drawing = {} if agent == HUMAN else load_params(agent, params), read_maze(maze) if maze else None
     setup = Setup(game, max_frames, sticky=0.0, ghosts=ghosts, maze=drawing, agent=agent, params=values)
     watch = has_display() and not video and not json if watch is None else watch
-    usual_ways_out = [KeyboardInterrupt] if agent == HUMAN else []
-    with suppress(*usual_ways_out), commentary(json, agent=agent, ghosts=ghosts, game=game) as commentator:
+    with commentary(json, agent=agent, ghosts=ghosts, game=game) as commentator:
         duel(setup, seed, watch, video, [commentator])

@@ -25,7 +25,7 @@ def command(
 ) -> None:
     """Play a recording back on the ROM, and check its score."""
     recording = Recording.load(file)
-    setup = Setup(max_frames=0, sticky=recording.sticky, mode=recording.mode)
+    setup = Setup(max_frames=0, sticky=recording.sticky, mode=recording.mode, sound=watch or bool(video))
 
     def check(outcome: Outcome) -> None:
         if outcome.ending != Ending.INTERRUPTED and outcome.score != recording.score:

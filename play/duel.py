@@ -15,8 +15,8 @@ from .loop import Match, Spectator
 from .outcome import Outcome
 from .setup import SIMULATOR, Setup
 from .viewer.cabinet import Cabinet
-from .viewer.scene import thoughts_in
-from .viewer.video import FRAME_RATE, open_video
+from .viewer.scene import FRAME_RATE, thoughts_in
+from .viewer.video import open_video
 from .viewer.window import Window, has_display, open_window
 
 HUMAN = "human"
@@ -29,13 +29,11 @@ class Human:
     """The last arrow pressed stays in force, so a turn can be tapped before its corner."""
 
     def __init__(self) -> None:
-        self.stick, self.paused = Direction.NONE, True
+        self.stick = Direction.NONE
 
     def listen(self, window: Window) -> None:
         for key in window.pressed:
-            self.paused ^= key == "p"
-            if key in KEYS:
-                self.stick, self.paused = KEYS[key], False
+            self.stick = KEYS.get(key, self.stick)
 
     def decide(self, state: GameState) -> Direction:
         if state.phase in (Phase.DYING, Phase.LEVEL_CHANGE):
@@ -59,7 +57,7 @@ def duel(
     if not (watch or human or video_path):
         return match.play(spectators)
     with ExitStack() as stack:
-        window = stack.enter_context(open_window()) if watch or human else None
+        window = stack.enter_context(open_window(steering=bool(human))) if watch or human else None
         video = stack.enter_context(open_video(video_path)) if video_path else None
 
         def show(banner: str, thoughts: Thoughts, filmed: bool = True) -> None:
@@ -71,14 +69,11 @@ def duel(
                 if human:
                     human.listen(window)
 
-        def stage(match: Match) -> None:
-            show("", thoughts_in(match))
-            while human and human.paused:
-                show("PRESS AN ARROW", Thoughts(), filmed=False)
-
-        if window and human:
-            window.title = "wakka (arrows or WASD to steer, P to pause, Esc to quit)"
-        outcome = match.play([*spectators, stage])
+        if human:
+            match.step(spectators)  # compiles now, not at the first key
+        while human and human.stick == Direction.NONE:
+            show("PRESS AN ARROW", Thoughts(), filmed=False)
+        outcome = match.play([*spectators, lambda match: show("", thoughts_in(match))])
         for _ in range(CURTAIN):
             show("" if match.state.phase == Phase.OVER else "TIME UP", Thoughts())
     return outcome

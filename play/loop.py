@@ -15,7 +15,7 @@ from .outcome import Ending, Outcome
 from .player import Player
 from .setup import Setup
 
-# Is shown the match after each frame, and may end it by raising KeyboardInterrupt.
+# Is shown the match after each frame, and may end it by raising.
 Spectator = Callable[["Match"], None]
 
 

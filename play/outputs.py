@@ -4,6 +4,7 @@ import json
 from collections import deque
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,6 +47,7 @@ class Outputs(NamedTuple):
             if self.watch or self.video:
                 audience = open_audience(setup, self.watch, path(self.video, ".webm"), self.video_from)
                 spectators.append(stack.enter_context(audience))
+                setup = replace(setup, sound=True)
             if recording := path(self.recording, ".json"):
                 spectators.insert(0, stack.enter_context(open_recording(recording, setup, seed)))
             return play_game(setup, seed, spectators, emulator)

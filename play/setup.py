@@ -38,6 +38,7 @@ class Setup:
     max_score: int = 0  # 0 for no limit
     compensate: bool = True
     frame_skip: int = 1
+    sound: bool = False  # for an audience: it costs time, and changes nothing in the game
 
     def __post_init__(self) -> None:
         if not 0 <= self.sticky <= 1:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -10,7 +9,6 @@ import time
 from pathlib import Path
 
 import cv2
-import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -18,7 +16,6 @@ from PIL import Image
 
 from wakka.agents.parameters import write_params
 from wakka.agents.registry import load_params
-from wakka.bridge.xvfb import virtual_display
 from wakka.experiments import bench
 from wakka.game.errors import InputError
 from wakka.game.files import whole
@@ -235,20 +232,6 @@ def test_workers_end_when_their_parent_is_killed(tmp_path):
     process.kill()
     process.communicate(timeout=60)  # a live worker would hold the pipes open
     assert process.returncode == -signal.SIGKILL
-
-
-@pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs xvfb and xdotool")
-def test_watch_draws_in_a_window_until_escape():
-    import mss
-
-    with virtual_display():
-        process = start("play", "--agent", "influence", "--show", "--json")
-        with mss.MSS() as screen:
-            while not (np.array(screen.grab(screen.monitors[0]))[..., :3] == (111, 111, 228)).all(2).any():
-                assert process.poll() is None
-                time.sleep(0.1)
-        subprocess.run(["xdotool", "mousemove", "640", "400", "key", "Escape"], check=True)
-        assert json.loads(process.communicate(timeout=60)[0])["ending"] == "interrupted"
 
 
 def test_ram_play_imports_nothing_that_needs_a_desktop():

@@ -42,3 +42,38 @@ def test_the_recording_and_the_video_outlive_the_display(tmp_path):
     frames = sum(held for _, held in json.loads((tmp_path / "g.json").read_text())["actions"])
     with av.open(tmp_path / "g.mp4") as video:
         assert len(list(video.decode(video=0))) == pytest.approx(frames / 2, abs=1)
+
+
+def test_the_keys_work_and_escape_is_no_failure(tmp_path, monkeypatch):
+    import mss
+
+    def press(*keys):
+        subprocess.run(["xdotool", "mousemove", "640", "400", "key", *keys], check=True)
+
+    def settled(unlike=None):
+        """The screen once it has changed, and then stood still."""
+        last = None
+        for _ in range(200):
+            time.sleep(0.3)
+            now, last = last, np.array(screen.grab(screen.monitors[0]))
+            if np.array_equal(now, last) and not np.array_equal(now, unlike):
+                return now
+        pytest.fail("the screen never settled")
+
+    monkeypatch.setenv("SDL_AUDIODRIVER", "disk")  # SDL's stand-in for a sound card
+    monkeypatch.setenv("SDL_DISKAUDIOFILE", str(heard := tmp_path / "heard"))
+    command = [*WAKKA, "play", "--agent", "paper", "--show", "--json"]
+    with virtual_display(), subprocess.Popen(command, **PIPES) as game, mss.MSS() as screen, ExitStack() as stack:
+        stack.callback(game.kill)
+        wait_for_the_maze(game)
+        while not (heard.exists() and any(heard.read_bytes())):
+            assert game.poll() is None
+            time.sleep(0.05)
+        press("p")
+        paused = settled()
+        press("o", "h")
+        plain = settled(unlike=paused)
+        assert (plain[..., :3] == (136, 28, 0)).all(2).sum() > (paused[..., :3] == (136, 28, 0)).all(2).sum()
+        press("Escape")
+        assert json.loads(game.communicate(timeout=60)[0])["ending"] == "interrupted"
+    assert game.returncode == 0

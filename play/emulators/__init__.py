@@ -40,6 +40,10 @@ class Emulator(ABC):
         """The screen in RGB, for viewers, if there is one."""
         return None
 
+    def sound(self) -> Any:
+        """The last frame's 512 samples, as 16-bit integers, if it has any and the setup asks for them."""
+        return None
+
     def ending(self, state: GameState) -> Ending | None:
         return None if state.lives else Ending.GAME_OVER
 

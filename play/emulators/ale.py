@@ -11,13 +11,16 @@ from ..outcome import Ending
 from ..setup import Setup
 from . import Emulator
 
+SILENT, LOUDNESS = 128, 60  # ALE's samples are bytes that rise from the first
+
 
 class Ale(Emulator):
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
 
     def start(self, seed: int) -> None:
-        self.ale, self._reader = load_rom(seed, self._setup.sticky, self._setup.mode), RamReader()
+        setup = self._setup
+        self.ale, self._reader = load_rom(seed, setup.sticky, setup.mode, setup.sound), RamReader()
         self._read()
 
     def observe(self) -> Any:
@@ -30,6 +33,9 @@ class Ale(Emulator):
 
     def picture(self) -> Any:
         return self.ale.getScreenRGB()
+
+    def sound(self) -> Any:
+        return (self.ale.getAudio().astype("int16") - SILENT) * LOUDNESS if self._setup.sound else None
 
     def ending(self, state: GameState) -> Ending | None:
         return Ending.GAME_OVER if self.ale.game_over() else None

@@ -14,7 +14,8 @@ from ...game.points import FIRST_GHOST_POINTS
 from ...game.state import TICK, Mode, Phase
 from ...simulator.arcade.rules import DYING_TICKS
 from . import sprites
-from .scene import Image, Scene
+from .scene import FRAME_RATE, Image, Scene
+from .sound import Tones
 
 BAR, LEAST_WIDTH = 12, 224  # pixels: the lines above and below the maze, and the width that their text needs
 ZOOM = 3
@@ -34,6 +35,7 @@ class Cabinet:
     def __init__(self, title: str) -> None:
         self._title, self._font = title, ImageFont.load_default_imagefont()
         self._backdrops: dict[tuple[int, bool], Pillow.Image] = {}
+        self._tones = Tones(FRAME_RATE)
 
     def shoot(self, state: GameState, stick: Direction, thoughts: Thoughts, banner: str = "") -> Scene:
         game, world = state.game, state.worlds[0]
@@ -55,7 +57,8 @@ class Cabinet:
             below_pen = min(int(world.pen_y) + 3 * TILE, int(world.height) - TILE)
             colour = RED if state.phase == Phase.OVER else YELLOW
             self._write(frame, words, width // 2, below_pen + BAR, colour, boxed=True)
-        return Scene([np.asarray(frame)], Lens((left, BAR), (ZOOM, ZOOM), FLOOR), state.copy(), stick, thoughts)
+        lens = Lens((left, BAR), (ZOOM, ZOOM), FLOOR)
+        return Scene([np.asarray(frame)], lens, state.copy(), stick, thoughts, self._tones(state))
 
     def _write_bars(self, frame: Pillow.Image, state: GameState) -> None:
         pen = ImageDraw.Draw(frame)

@@ -1,4 +1,4 @@
-"""The window's own program: it shows the pictures that come on standard input, and answers each with the keys.
+"""The window's own program: it plays the pictures and sound that come on standard input, and answers with the keys.
 
 Xlib ends a process whose display goes away, and that must not be the one that holds the game. Run by its path, this
 imports nothing of wakka, and so starts at once.
@@ -14,29 +14,87 @@ from typing import Any
 import pygame
 
 CLOSE_BOX = "escape"  # the key that closing the window counts as
+MOST_OF_DESKTOP = 0.9
 
 
-def main() -> None:
+class Screen:
+    def __init__(self) -> None:
+        self._window: pygame.Window | None = None
+        self._full = False
+
+    def draw(self, picture: Any, full: bool) -> None:
+        surface = pygame.image.frombuffer(picture, size := picture.shape[1::-1], "RGB")
+        if not self._window:
+            room = pygame.Rect((0, 0), pygame.display.get_desktop_sizes()[0]).scale_by(MOST_OF_DESKTOP)
+            self._window = pygame.Window("wakka", min(size, surface.get_rect().fit(room).size), resizable=True)
+        if full and not self._full:
+            self._window.set_fullscreen(desktop=True)
+        elif self._full and not full:
+            self._window.set_windowed()
+        self._full, screen = full, self._window.get_surface()
+        place = surface.get_rect().fit(screen.get_rect())
+        screen.fill("black")
+        screen.blit(surface if place.size == size else pygame.transform.smoothscale(surface, place.size), place)
+        self._window.flip()
+
+
+class Speaker:
+    """Where there is no sound device, it is silent."""
+
+    def __init__(self, rate: int) -> None:
+        self._waiting, self._piece = b"", rate // 15 * 2  # bytes: four frames, enough to bridge a late one
+        self._channel = None
+        with suppress(pygame.error):
+            pygame.mixer.init(rate, -16, 1, allowedchanges=0)
+            self._channel = pygame.mixer.Channel(0)
+
+    def play(self, sound: bytes) -> None:
+        self._waiting = (self._waiting + sound)[-2 * self._piece :]  # any more would lag behind the picture
+        if self._channel and len(self._waiting) >= self._piece and not self._channel.get_queue():
+            self._channel.queue(pygame.Sound(buffer=self._waiting))
+            self._waiting = b""
+
+
+class Keys:
+    def __init__(self) -> None:
+        self._pressed, self._held = list[str](), set[str]()
+
+    def read(self) -> None:
+        for event in pygame.event.get():
+            if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+                self._pressed.append(CLOSE_BOX)
+            elif event.type == pygame.KEYDOWN:
+                self._pressed.append(pygame.key.name(event.key))
+                self._held.add(self._pressed[-1])
+            elif event.type == pygame.KEYUP:
+                self._held.discard(pygame.key.name(event.key))
+
+    def answer(self) -> None:
+        self.read()
+        pickle.dump((self._pressed, self._held), sys.stdout.buffer)
+        sys.stdout.flush()
+        self._pressed.clear()
+
+
+def main(rate: int) -> None:
     pygame.display.init()
     if pygame.display.get_driver() == "offscreen":  # SDL's silent choice when DISPLAY is dead
         return
-    requests: Queue[dict[str, Any]] = Queue()
+    screen, speaker, keys, requests = Screen(), Speaker(rate), Keys(), Queue[dict[str, Any]]()
     Thread(target=_listen, args=(requests,), daemon=True).start()
-    _answer([], set())
-    pressed, held = list[str](), set[str]()
+    keys.answer()
     while True:
         try:
             request = requests.get(timeout=0.05)
         except Empty:  # a window that leaves its events unread is taken for hung
-            _read_keys(pressed, held)
+            keys.read()
             continue
         if not request:
             return
-        _read_keys(pressed, held)
-        _answer(pressed, held)  # before drawing, so that the game goes on meanwhile
-        pressed.clear()
+        keys.answer()  # first, so that the game goes on meanwhile
+        speaker.play(request["sound"])
         if request["picture"] is not None:
-            _draw(request["picture"], request["title"])
+            screen.draw(request["picture"], request["full_screen"])
 
 
 def _listen(requests: Queue[dict[str, Any]]) -> None:
@@ -46,33 +104,5 @@ def _listen(requests: Queue[dict[str, Any]]) -> None:
     requests.put({})
 
 
-def _answer(pressed: list[str], held: set[str]) -> None:
-    pickle.dump((pressed, held), sys.stdout.buffer)
-    sys.stdout.flush()
-
-
-def _read_keys(pressed: list[str], held: set[str]) -> None:
-    for event in pygame.event.get():
-        if event.type == pygame.QUIT:
-            pressed.append(CLOSE_BOX)
-        elif event.type == pygame.KEYDOWN:
-            pressed.append(pygame.key.name(event.key))
-            held.add(pressed[-1])
-        elif event.type == pygame.KEYUP:
-            held.discard(pygame.key.name(event.key))
-
-
-def _draw(picture: Any, title: str) -> None:
-    size = picture.shape[1::-1]
-    if pygame.display.get_caption()[:1] != (title,):
-        pygame.display.set_caption(title)
-    screen = pygame.display.get_surface() or pygame.display.set_mode(size, pygame.RESIZABLE)
-    surface = pygame.image.frombuffer(picture, size, "RGB")
-    place = surface.get_rect().fit(screen.get_rect())
-    screen.fill("black")
-    screen.blit(surface if place.size == size else pygame.transform.smoothscale(surface, place.size), place)
-    pygame.display.flip()
-
-
 if __name__ == "__main__":
-    main()
+    main(int(sys.argv[1]))

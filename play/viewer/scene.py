@@ -12,6 +12,9 @@ from ...game.direction import Direction
 from ...game.game_state import GameState
 from ...game.platforms import Lens, platform_named
 from ..loop import Match
+from .sound import SILENCE, Sound, Tones
+
+FRAME_RATE = 60
 
 Image = NDArray[np.uint8]  # rows, columns, RGB
 
@@ -22,6 +25,7 @@ class Scene(NamedTuple):
     state: GameState
     stick: Direction
     thoughts: Thoughts
+    sound: Sound = SILENCE
 
 
 def thoughts_in(match: Match) -> Thoughts:
@@ -35,7 +39,10 @@ class Camera:
     def __init__(self, game: str) -> None:
         self._lens = platform_named(game).lens
         self._frames: deque[Image] = deque(maxlen=self._lens.flicker)
+        self._tones = Tones(FRAME_RATE)
 
     def shoot(self, match: Match) -> Scene:
         self._frames.appendleft(match.emulator.picture()[: self._lens.rows])
-        return Scene(tuple(self._frames), self._lens, match.state.copy(), match.emulator.stick, thoughts_in(match))
+        state, sound = match.state.copy(), match.emulator.sound()
+        sound = self._tones(state) if sound is None else sound
+        return Scene(tuple(self._frames), self._lens, state, match.emulator.stick, thoughts_in(match), sound)

@@ -8,7 +8,6 @@ from ...game.errors import InputError
 from ...game.files import check_writable, whole
 from .scene import Scene
 
-FRAME_RATE = 60
 SUFFIXES = (".mp4", ".webm", ".gif")
 
 

@@ -1,0 +1,38 @@
+"""What the viewer's keys do."""
+
+from dataclasses import dataclass
+
+SPEEDS = (0.125, 0.25, 0.5, 1, 2, 4, 8)
+SWITCHES = {"p": "paused", "f": "full_screen", "o": "overlays", "m": "muted", "h": "legend"}
+# By pygame's names. On many keyboards + shares a key with =, and the keypad's have brackets.
+SHIFTS = {"-": -1, "[-]": -1, "+": 1, "=": 1, "[+]": 1}
+
+
+@dataclass
+class Controls:
+    paused: bool = False
+    full_screen: bool = False
+    overlays: bool = True
+    muted: bool = False
+    legend: bool = True
+    speed: float = 1
+    steps: int = 0  # frames still to let through a pause
+
+    def press(self, key: str) -> None:
+        if key in ("escape", "q"):
+            raise SystemExit(0)  # a quit that was asked for is no failure
+        if key in SWITCHES:
+            setattr(self, SWITCHES[key], not getattr(self, SWITCHES[key]))
+        elif key in SHIFTS:
+            self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + SHIFTS[key], 0), len(SPEEDS) - 1)]
+        elif key == "n":
+            self.paused, self.steps = True, self.steps + self.paused
+
+    def holds_the_game(self) -> bool:
+        """Whether to stay on this frame. Asking uses up a step."""
+        stepping, self.steps = self.steps > 0, max(self.steps - 1, 0)
+        return self.paused and not stepping
+
+    def status(self) -> str:
+        states = (("paused", self.paused), (f"speed {self.speed:g}x", self.speed != 1), ("muted", self.muted))
+        return ", ".join(words for words, holds in states if holds)
