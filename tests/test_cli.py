@@ -74,6 +74,8 @@ def test_fidelity_reads_what_play_records(cli, tmp_path):
 def test_bench_gives_ratios_of_its_own_rates(cli, monkeypatch):
     for name in ("ROM_FRAMES", "RULES_FRAMES", "THINKING_FRAMES"):
         monkeypatch.setattr(bench, name, 400)
+    for name in ("bench.FILMED_FRAMES", "bench_envs.STEPS", "bench_envs.ALE_STEPS"):
+        monkeypatch.setattr(f"wakka.experiments.{name}", 6)
     figures = json.loads(cli("bench", "--rounds", 1, "--json")[1])
     rates = figures["frames_a_second"]
     assert figures["play_vs_ale"] == rates["play"] / rates["ale"]
