@@ -1,5 +1,7 @@
 """The ROM, running in the Arcade Learning Environment."""
 
+from pathlib import Path
+
 from ale_py import Action, ALEInterface, LoggerMode, roms
 
 from ..game.direction import Direction
@@ -19,6 +21,10 @@ def stick_of(action: int) -> Direction:
     """Where an `ale_py.Action` value puts the joystick. The game ignores the button."""
     name = Action(action).name.removesuffix("FIRE") or "NOOP"
     return Direction(ACTIONS.index(getattr(Action, name)))
+
+
+def cartridge() -> Path:
+    return Path(str(roms.get_rom_path("ms_pacman")))
 
 
 def load_rom(seed: int = 0, sticky: float = STICKY, mode: int = 0, sound: bool = False) -> ALEInterface:

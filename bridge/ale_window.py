@@ -1,22 +1,19 @@
 """Our own emulator window: ALE at 60 frames a second, in a process of its own, steered by real keys."""
 
-import os
-import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ..game.direction import Direction
 from .ale import ACTIONS, load_rom
-from .keys import Keys
-from .processes import running
+from .keys import ALIASES, SPELT_OUT, Keys, keys_in
+from .launch import Launched, throwaway_folder, windowed
 
 FRAME = 1 / 60  # seconds
 SIZE = (640, 420)
@@ -27,28 +24,38 @@ SLOTS = 16
 # The last frames, each with when it was emulated. Its number is written last, so none is read half made.
 SLOT = np.dtype([("frame", "i8"), ("time", "f8"), ("ram", "u1", 128), ("picture", "u1", (210, 160, 3))])
 
+# SDL's names, where ours differ, and the letters and digits of a US keyboard by SDL's scan code.
+NAMES = ALIASES | {character: name for name, character in SPELT_OUT.items()} | {"gui": "system"}
+US_KEYS = dict(enumerate("abcdefghijklmnopqrstuvwxyz1234567890", 4))
 
-class AleWindow(NamedTuple):
+
+class AleWindow:
     """The running window. Only measurements read its slots; play goes by the screen."""
 
-    process: subprocess.Popen[bytes]
-    slots: Any
+    def __init__(self, launched: Launched, shared: Path) -> None:
+        self.launched, self.slots = launched, np.asarray(np.memmap(shared, SLOT, "r"))
 
     def newest(self) -> Any:
         return self.slots[self.slots["frame"].argmax()]
 
+    def close(self) -> None:
+        del self.slots  # this unmaps the file, which until then Windows can't delete
+
 
 @contextmanager
 def ale_window(keys: Keys, mode: int = 0) -> Iterator[AleWindow]:
-    environment = os.environ | {"PYGAME_HIDE_SUPPORT_PROMPT": "1", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
-    if sys.platform == "linux":
-        environment["SDL_VIDEODRIVER"] = "x11"
-    with tempfile.TemporaryDirectory(prefix="wakka-ale-", ignore_cleanup_errors=True) as folder:
-        path = Path(folder, "shared")
-        shared = np.memmap(path, SLOT, "w+", shape=SLOTS)
-        command = [sys.executable, "-m", __name__, str(path), str(keys), str(mode)]
-        with running(command, env=environment) as process:
-            yield AleWindow(process, np.asarray(shared))
+    with throwaway_folder() as folder:
+        shared = folder / "shared"
+        shared.write_bytes(bytes(SLOTS * SLOT.itemsize))
+        command = [sys.executable, "-m", __name__, str(shared), str(keys), str(mode)]
+        with windowed(command, folder) as launched, closing(AleWindow(launched, shared)) as window:
+            yield window
+
+
+def _names(typed: str, scan_code: int) -> set[str]:
+    """What a key may be called in --keys, from SDL's name for it."""
+    name = typed.lower().removeprefix("left ").removeprefix("right ").replace(" ", "_")
+    return {NAMES.get(name, name)} | (set() if name.isascii() and name.isalnum() else {US_KEYS.get(scan_code, "")})
 
 
 def _show(path: str, keys: Keys, mode: int) -> None:
@@ -59,9 +66,9 @@ def _show(path: str, keys: Keys, mode: int) -> None:
     pygame.display.init()
     pygame.display.set_mode(SIZE, pygame.RESIZABLE)
     pygame.display.set_caption("wakka: Ms. Pac-Man in ALE")
-    aliases = {"enter": "return", "esc": "escape"}
-    roles = {pygame.key.key_code(aliases.get(key, key).replace("_", "")): key for key in keys.sent}
-    actions = {keys.of(stick): ACTIONS[stick] for stick in Direction}
+    ways = Direction.UP, Direction.RIGHT, Direction.DOWN, Direction.LEFT
+    chords, start = {way.name: keys.of(way) for way in ways}, keys_in(keys.start)
+    actions = {frozenset[str](stick.name.split("_")): ACTIONS[stick] for stick in Direction}
     picture = ale.getScreenRGB()
     source = pygame.image.frombuffer(picture.data, picture.shape[1::-1], "RGB")
     down, due, rested = set[str](), time.perf_counter(), 0
@@ -69,13 +76,13 @@ def _show(path: str, keys: Keys, mode: int) -> None:
         for event in pygame.event.get():
             if event.type == pygame.QUIT:
                 return
-            if event.type == pygame.KEYUP:
-                down.discard(roles.get(event.key, ""))
-            elif event.type == pygame.KEYDOWN and roles.get(event.key) == keys.start:
-                ale.reset_game()
-            elif event.type == pygame.KEYDOWN and event.key in roles:
-                down.add(roles[event.key])
-        ale.act(actions.get(frozenset(down), ACTIONS[Direction.NONE]))
+            if event.type in (pygame.KEYDOWN, pygame.KEYUP):
+                names = _names(pygame.key.name(event.key, use_compat=False), event.scancode)
+                down = down | names if event.type == pygame.KEYDOWN else down - names
+                if names & start and start <= down:
+                    ale.reset_game()
+        held = frozenset(way for way, chord in chords.items() if chord <= down)
+        ale.act(actions.get(held, ACTIONS[Direction.NONE]))
         rested = rested + 1 if ale.game_over() else 0
         if rested > REST:
             ale.reset_game()

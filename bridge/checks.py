@@ -2,14 +2,23 @@
 
 import ctypes
 import os
-import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from importlib.util import find_spec
 from typing import NamedTuple
 
 from ..game.errors import InputError
-from . import stella, xvfb
+from .ale import cartridge
+from .displays import under_wayland
+from .emulators import KNOWN, Launcher
+from .grabber import Grabber
+from .keyboard import open_keyboard
+from .keys import Keys
+from .launch import find_core
+from .programs import Program
+from .xephyr import XEPHYR
+from .xvfb import XVFB
 
 FRAMEWORKS = "/System/Library/Frameworks"
 SETTINGS = "System Settings > Privacy & Security"
@@ -23,20 +32,28 @@ class Check(NamedTuple):
 
 
 def all_checks() -> list[Check]:
-    checks = [opencv(), screen_extra(), _extra("cluster", "distributed"), *desktop_checks()]
+    checks = [opencv(), screen_extra(), _extra("cluster", "distributed")]
+    checks += (desktop := desktop_checks())
+    if screen_extra().ok and all(check.ok for check in desktop):
+        checks.append(_tried("keys", _listen, "Start wakka from a terminal on the desktop that shows the game."))
     if sys.platform == "linux":
-        checks.append(_program("Xvfb", xvfb.REMEDY))
-    return [*checks, _program("stella", stella.REMEDY)]
+        checks.append(installed(XEPHYR if under_wayland() and os.environ.get("DISPLAY") else XVFB))
+    checks += [launchable(known.launcher) for known in KNOWN if known.launcher]
+    return [*checks, _tried("cartridge", lambda: str(cartridge()), "Run: pip install --force-reinstall ale-py")]
 
 
 def desktop_checks() -> list[Check]:
-    """Whether this desktop lets us grab its screen and send it keys."""
+    """Whether this desktop lets us grab its screen and send it keys. Play asks the same."""
+    checks = [wayland(), display()] if sys.platform == "linux" else []
     if sys.platform == "darwin":
-        return [
+        checks = [
             _permission("Screen Recording", "CoreGraphics", "CGPreflightScreenCaptureAccess"),
             _permission("Accessibility", "ApplicationServices", "AXIsProcessTrusted"),
         ]
-    return [wayland(), display()] if sys.platform == "linux" else []
+    if screen_extra().ok and all(check.ok for check in checks):
+        linux = "Run the X server with 24 bits of colour, or unset DISPLAY and use --launch."
+        checks.append(_tried("grab", _grab, linux if sys.platform == "linux" else "Unlock the screen."))
+    return checks
 
 
 def require(*checks: Check) -> None:
@@ -45,17 +62,13 @@ def require(*checks: Check) -> None:
             raise InputError(f"{check.detail} {check.remedy}")
 
 
-def needs_virtual_display() -> bool:
-    return sys.platform == "linux" and not (os.environ.get("DISPLAY") and wayland().ok)
-
-
 def screen_extra() -> Check:
-    return _extra("screen", "mss", "pynput")
+    return _extra("screen", "mss", "Xlib" if sys.platform == "linux" else "pynput")
 
 
 def wayland() -> Check:
-    if os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland":
-        remedy = "Log in to an X11 session, or add --launch ale or --launch stella to use a virtual display."
+    if under_wayland():
+        remedy = "Add --launch ale, or another emulator, to play in a nested X server. Or log in to an X11 session."
         return Check("Wayland", False, "Wayland lets no program grab the screen or send keys.", remedy)
     return Check("Wayland", True, "Not in use.")
 
@@ -63,24 +76,31 @@ def wayland() -> Check:
 def display() -> Check:
     name = os.environ.get("DISPLAY")
     if not name:
-        remedy = "Set DISPLAY, or add --launch ale or --launch stella to use a virtual display."
+        remedy = "Set DISPLAY, or add --launch ale, or another emulator, to use a virtual display."
         return Check("display", False, "There is no display.", remedy)
     if not find_spec("Xlib"):
         return Check("display", True, f"DISPLAY is {name}; it can't be tried without the screen extra.")
-    from Xlib.display import Display
     from Xlib.error import ConnectionClosedError, DisplayError
 
+    from .desktops.x11 import Client
+
     try:
-        connection = Display()
+        client = Client()
     except (DisplayError, ConnectionClosedError, OSError, OverflowError):
         remedy = "Set DISPLAY to a running X server, or unset it and use --launch."
         return Check("display", False, f"The display {name} doesn't answer.", remedy)
-    missing = [extension for extension in ("XTEST", "RECORD") if not connection.has_extension(extension)]
-    connection.close()
+    missing = [extension for extension in ("XTEST", "RECORD") if not client.display.has_extension(extension)]
+    client.close()
     if missing:
         remedy = "Enable that in the X server, or unset DISPLAY and use --launch."
         return Check("display", False, f"The display {name} lacks {missing[0]}, which keys need.", remedy)
     return Check("display", True, f"{name} answers, and takes keys.")
+
+
+def installed(program: Program) -> Check:
+    if path := program.find():
+        return Check(program.name, True, str(path))
+    return Check(program.name, False, f"{program.name} is not installed.", program.remedy())
 
 
 def opencv() -> Check:
@@ -97,16 +117,32 @@ def _extra(extra: str, *modules: str) -> Check:
     missing = [module for module in modules if not find_spec(module)]
     if not missing:
         return Check(f"{extra} extra", True, "Installed.")
-    remedy = f"In wakka's folder, run: pip install '.[{extra}]'."
-    if "pynput" in missing and sys.platform == "linux":
-        remedy += " That needs a C compiler: sudo apt install gcc python3-dev."
+    remedy = f'In wakka\'s folder, run: pip install ".[{extra}]"'  # cmd.exe doesn't know single quotes
     return Check(f"{extra} extra", False, f"The {extra} extra ({', '.join(missing)}) is missing.", remedy)
 
 
-def _program(name: str, remedy: str) -> Check:
-    path = shutil.which(name)
-    title = name.capitalize()
-    return Check(title, True, path) if path else Check(title, False, f"{title} is not installed.", remedy)
+def launchable(launcher: Launcher) -> Check:
+    check = installed(launcher.program)
+    if check.ok and launcher.cores and not find_core(launcher):
+        return Check(check.name, False, f"{check.name} has no Atari 2600 core.", launcher.core_remedy)
+    return check
+
+
+def _tried(name: str, trial: Callable[[], str], remedy: str) -> Check:
+    try:
+        return Check(name, True, trial())
+    except InputError as error:
+        return Check(name, False, str(error).removesuffix(" Run wakka doctor."), remedy)
+
+
+def _grab() -> str:
+    with Grabber() as grabber:
+        return ", ".join("{1}x{0}".format(*grabber.grab(monitor).shape) for monitor in grabber.monitors())
+
+
+def _listen() -> str:
+    with open_keyboard(Keys()):
+        return "The stop key can be heard."
 
 
 def _permission(name: str, framework: str, function: str) -> Check:

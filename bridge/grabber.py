@@ -33,7 +33,7 @@ class Grabber:
         try:
             self._mss = mss.MSS()
         except self._failure as error:
-            raise InputError(f"Can't grab this screen: {error}. Run wakka doctor.") from None
+            raise InputError(f"Can't grab this screen: {str(error).rstrip('.')}.") from None
 
     def __enter__(self) -> Self:
         return self

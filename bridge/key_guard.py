@@ -1,58 +1,51 @@
 """A process that lets go of the keys when their sender can't: a key stays down after its sender is killed.
 
-Its arguments name the stop key, then the sender's. The sender writes "1" while it holds any and "0" when it holds
-none. The guard writes a byte when it is ready, and another when the stop key is pressed.
+Its argument is the stop chord. The sender writes a line of the keys that it holds, at each change and as a sign of
+life. The guard writes `READY`, and then `STOP` if that chord is pressed.
 """
 
 import os
 import queue
 import sys
 import threading
-from typing import Any
+
+from .desktops import open_key_device
+from .keys import keys_in
 
 SILENCE = 0.4  # seconds without a word, after which the sender is taken to hang
+READY, STOP = b"ready\n", b"stop\n"
 
 
-def key_code(name: str) -> Any:
-    from pynput.keyboard import Key, KeyCode
+def guard(stop: str) -> None:
+    # The sender's pipe stops being standard output, where any library may print.
+    reports = os.fdopen(os.dup(1), "wb", buffering=0)
+    os.dup2(2, 1)
+    device, lines, chord, down = open_key_device(), queue.SimpleQueue[bytes](), keys_in(stop), set[str]()
 
-    if len(name) > 1:
-        return Key[name]
-    # Given a character, pynput only posts an event to an X window; given a key's code, it holds the key.
-    return KeyCode.from_vk(ord(name)) if sys.platform == "linux" else KeyCode.from_char(name)
+    def read_lines() -> None:
+        while line := sys.stdin.buffer.readline():
+            lines.put(line)
+        lines.put(b"")
 
+    def heard(key: str, pressed: bool) -> None:
+        (down.add if pressed else down.discard)(key)
+        if down == chord:
+            reports.write(STOP)
 
-def guard(stop: str, *names: str) -> None:
-    from pynput.keyboard import Controller, Listener
-
-    controller, words = Controller(), queue.SimpleQueue[bytes]()
-
-    def listen() -> None:
-        while word := sys.stdin.buffer.read(1):
-            words.put(word)
-        words.put(b"")
-
-    def heard(key: Any) -> None:
-        if (getattr(key, "name", None) or getattr(key, "char", None) or "").lower() == stop:
-            os.write(1, b"s")
-
-    listener = Listener(on_press=heard)
-    listener.start()
-    listener.wait()
-    threading.Thread(target=listen, daemon=True).start()
-    os.write(1, b"r")
-    word = b"0"
-    while word:
-        holding = word == b"1"
+    device.listen(chord, heard)
+    threading.Thread(target=read_lines, daemon=True).start()
+    reports.write(READY)
+    line = b"\n"
+    while line:
+        held = line.decode().split()
         try:
-            word = words.get(timeout=SILENCE if holding else None)
-            abandoned = holding and not word
+            line = lines.get(timeout=SILENCE if held else None)
+            abandoned = not line
         except queue.Empty:
-            word, abandoned = b"0", True
-        if abandoned:
-            for name in names:
-                controller.release(key_code(name))
+            line, abandoned = b"\n", True
+        for key in held if abandoned else ():
+            device.send(key, False)
 
 
 if __name__ == "__main__":
-    guard(*sys.argv[1:])
+    guard(sys.argv[1])

@@ -1,55 +1,87 @@
-"""Which keys are the joystick, the console's start switch and the agent's stop button."""
+"""Which keys are the joystick, the start switch, the coin slot and the agent's stop button."""
 
-from string import ascii_lowercase, digits
-from typing import NamedTuple
+import unicodedata
+from typing import NamedTuple, Self
 
 from ..game.direction import Direction
 from ..game.errors import InputError
 
-# Those that pynput has on every platform.
-NAMED_KEYS = (
+MODIFIERS = ("shift", "ctrl", "alt", "system")  # the last is the Windows, Command or Super key
+SPECIAL_KEYS = (
     *("up", "right", "down", "left", "space", "enter", "tab", "backspace", "delete", "esc"),
-    *("home", "end", "page_up", "page_down", *(f"f{number}" for number in range(1, 21))),
+    *("home", "end", "page_up", "page_down"),
 )
+FUNCTION_KEYS = tuple(f"f{number}" for number in range(1, 21))
+SPELT_OUT = {"comma": ",", "plus": "+"}  # these characters divide roles and chords
+ALIASES = {"return": "enter", "escape": "esc", "control": "ctrl", "option": "alt", "pageup": "page_up"}
+ALIASES |= {"pagedown": "page_down"} | dict.fromkeys(("cmd", "command", "win", "super", "meta"), "system")
 
 
 class Keys(NamedTuple):
-    """The defaults are Stella's. It quits on Esc, and gives F8 only a switch that this game ignores."""
+    """Each is a key or a chord, such as `shift+enter`. Esc quits most emulators, so it can't be the stop key."""
 
     up: str = "up"
     right: str = "right"
     down: str = "down"
     left: str = "left"
-    start: str = "f2"
+    start: str = ""  # each emulator has its own
+    coin: str = ""
     stop: str = "f8"
 
     @classmethod
-    def parse(cls, text: str) -> "Keys":
-        """From changes to the defaults, such as `up=w,left=a,start=enter`."""
+    def parse(cls, text: str) -> Self:
+        """From changes to the defaults, such as `up=w,left=a,start=shift+enter`."""
         changes = {}
-        for pair in filter(str.strip, text.lower().split(",")):
-            role, _, key = (part.strip() for part in pair.partition("="))
+        for pair in filter(str.strip, unicodedata.normalize("NFC", text).lower().split(",")):
+            role, _, chord = (part.strip() for part in pair.partition("="))
             if role not in cls._fields or role in changes:
                 roles = ", ".join(cls._fields)
                 raise InputError(f"Can't use {pair!r} in --keys. Write ROLE=KEY, once for any of {roles}.")
-            if key not in (*NAMED_KEYS, *ascii_lowercase, *digits):
-                names = ", ".join(NAMED_KEYS[: NAMED_KEYS.index("f1")])
-                raise InputError(f"There is no key called {key!r}. Use a to z, 0 to 9, f1 to f20, {names}.")
-            changes[role] = key
-        keys = cls(**changes)
-        if twice := [key for key in keys if keys.count(key) > 1]:
-            raise InputError(f"The key {twice[0]!r} has two roles. Give each its own in --keys.")
-        return keys
+            changes[role] = _parse_chord(chord)
+        return cls(**changes).checked()
 
     def __str__(self) -> str:
-        return ",".join(f"{role}={key}" for role, key in self._asdict().items())
+        return ",".join(f"{role}={chord}" for role, chord in self._asdict().items() if chord)
+
+    def checked(self) -> Self:
+        for chord in filter(None, self):
+            if self.count(chord) > 1:
+                raise InputError(f"The key {chord!r} has two roles. Give each its own in --keys.")
+        if keys_in(self.stop) <= self.sent:
+            raise InputError(f"The key {self.stop!r} has two roles: wakka would stop itself. Change it in --keys.")
+        return self
+
+    def filled_from(self, emulators: "Keys") -> Self:
+        """With an emulator's own keys for the roles that the user left open."""
+        return self._make(mine or its for mine, its in zip(self, emulators, strict=True)).checked()
 
     @property
-    def sent(self) -> tuple[str, ...]:
-        """Those that we ever press."""
-        return self.up, self.right, self.down, self.left, self.start
+    def sent(self) -> frozenset[str]:
+        """The keys that we ever press."""
+        return keys_in(*self[:-1])
 
     def of(self, stick: int) -> frozenset[str]:
-        """Those that put the joystick at `stick`."""
+        """The keys that put the joystick at `stick`."""
         ways = Direction(stick).name.lower().split("_")
-        return frozenset(getattr(self, way) for way in ways if way != "none")
+        return keys_in(*(getattr(self, way) for way in ways if way != "none"))
+
+
+def keys_in(*chords: str) -> frozenset[str]:
+    return frozenset(key for chord in chords if chord for key in chord.split("+"))
+
+
+def character_of(key: str) -> str | None:
+    """What the key types, if it is named for that."""
+    return key if len(key) == 1 else SPELT_OUT.get(key)
+
+
+def _parse_chord(text: str) -> str:
+    keys = [ALIASES.get(key, key) for key in map(str.strip, text.split("+"))]
+    for key in keys:
+        if key not in (*MODIFIERS, *SPECIAL_KEYS, *FUNCTION_KEYS) and not (character_of(key) and key.isprintable()):
+            names = ", ".join((*SPECIAL_KEYS, *SPELT_OUT, *MODIFIERS))
+            raise InputError(f"There is no key called {key!r}. Use the character on it, f1 to f20, {names}.")
+    others = [key for key in keys if key not in MODIFIERS]
+    if len(others) > 1:
+        raise InputError(f"The chord {text!r} has two keys. Join one to any of {', '.join(MODIFIERS)}.")
+    return "+".join([*(key for key in MODIFIERS if key in keys), *others])

@@ -10,6 +10,11 @@ from typing import Any
 
 GRACE = 3.0  # seconds between asking a program to stop and killing it
 PR_SET_PDEATHSIG = 1
+CREATE_NEW_PROCESS_GROUP = 0x200
+# Options that keep Ctrl-C from reaching a program before we have let go of the keys.
+APART: dict[str, Any] = (
+    {"creationflags": CREATE_NEW_PROCESS_GROUP} if sys.platform == "win32" else {"start_new_session": True}
+)
 
 
 @contextmanager
@@ -19,8 +24,7 @@ def running(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen
         prctl = ctypes.CDLL(None).prctl
         options["preexec_fn"] = lambda: prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
     options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL} | options
-    # In a session of its own, Ctrl-C doesn't reach it before we have let go of the keys.
-    with subprocess.Popen(command, start_new_session=True, **options) as process:
+    with subprocess.Popen(command, **APART, **options) as process:
         try:
             yield process
         finally:

@@ -8,6 +8,7 @@ from typer import Option
 from ..game.errors import InputError
 from ..game.files import check_writable, make_folder
 from .output import JsonOption, print_json, results
+from .screen import EMULATORS, window_options
 
 
 def command(
@@ -16,7 +17,7 @@ def command(
         str | None, Option(metavar="LEFT,TOP,RIGHT,BOTTOM", help="Take only a game centred in this rectangle.")
     ] = None,
     profile: Annotated[Path | None, Option(metavar="FILE", help="Where to save the profile.")] = None,
-    launch: Annotated[str | None, Option(metavar="stella|ale", help="Start this emulator first.")] = None,
+    launch: Annotated[str | None, Option(metavar=EMULATORS, help="Start this emulator first.")] = None,
     keys: Annotated[str, Option(metavar="ROLE=KEY,...", help="Changes to the keys, as for wakka play.")] = "",
     json: JsonOption = False,
 ) -> None:
@@ -36,16 +37,21 @@ def command(
         learnt = learn_profile(screenshot, candidate)
     else:
         from ..play.screen.key_trial import calibrate_live
-        from .screen import window_options
 
         learnt, screenshot, candidate = calibrate_live(window_options(launch, keys, region, None))
     learnt.save(path)
     write_annotated(picture, screenshot, candidate, learnt)
     if json:
-        found = {"maze_box": learnt.box, "maze": candidate.maze, "key_delay_ms": learnt.key_delay_ms}
+        found = {
+            "game": learnt.game,
+            "maze_box": learnt.box,
+            "maze": candidate.maze,
+            "key_delay_ms": learnt.key_delay_ms,
+        }
         print_json(found | {"profile": str(path), "picture": str(picture)})
         return
-    results.print("Found maze {} at {:.0f},{:.0f},{:.0f},{:.0f}.".format(candidate.maze, *learnt.box))
+    box = ",".join(f"{edge:.0f}" for edge in learnt.box)
+    results.print(f"Found the {learnt.game} game's maze {candidate.maze} at {box}.")
     if learnt.key_delay_ms is not None:
         results.print(f"She answers a key in {learnt.key_delay_ms:.0f} ms.")
     results.print(f"Profile: {path}\nPicture: {picture}")

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from rich.live import Live
 
 from ..play.loop import Match, Spectator
-from ..play.outcome import Outcome
+from ..play.outcome import Outcome, Untrustworthy
 from ..play.progress import notes
 from .output import print_json, results
 from .tables import print_handling
@@ -36,6 +36,9 @@ def commentary(json: bool, check: Callable[[Outcome], None] | None = None, **abo
     try:
         with Live(console=notes, transient=True, auto_refresh=False, redirect_stdout=False) as live:
             yield follow
+    except Untrustworthy:
+        followed = None
+        raise
     finally:
         if followed and check:
             check(followed.outcome())

@@ -14,7 +14,8 @@ from ..play.setup import MAX_FRAMES, Setup
 from . import options, screen
 
 if TYPE_CHECKING:
-    from ..play.emulators.window import WindowEmulator, WindowOptions
+    from ..play.emulators.window import WindowEmulator
+    from ..play.screen.opening import WindowOptions
 
 
 class Chosen(NamedTuple):
@@ -24,7 +25,7 @@ class Chosen(NamedTuple):
     def open_window(self) -> "AbstractContextManager[WindowEmulator | None]":
         if not self.window:
             return nullcontext()
-        from ..play.emulators.window import open_window_emulator
+        from ..play.screen.opening import open_window_emulator
         from ..play.screen.stopwatch import warm_up
 
         warm_up(self.setup)

@@ -1,12 +1,12 @@
 """`wakka latency`."""
 
-import shutil
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..agents.registry import DEFAULT_AGENT
+from ..bridge.emulators import STELLA
 from ..game.files import make_folder
 from ..play.progress import notes
 from . import options
@@ -28,14 +28,14 @@ def command(
     """Compare the latency of playing from RAM and from the screen."""
     from ..experiments import latency, latency_sweep
     from ..experiments.latency_report import PAGE, Findings
-    from ..play.emulators.window import WindowOptions
+    from ..play.screen.opening import WindowOptions
 
     # Without sticky actions the seed would change nothing, so they stay on, though they too lose turns.
     setup = options.make_setup(agent, params, max_frames=max_frames)
     make_folder(out)
     page = out / PAGE
     findings = Findings(setup, {})
-    for emulator in ("ale", "stella") if stella and shutil.which("stella") else ("ale",):
+    for emulator in ("ale", "stella") if stella and STELLA.launcher and STELLA.launcher.program.find() else ("ale",):
         notes.print(f"Timing {emulator}.")
         findings.timings |= latency.measure(setup, WindowOptions(emulator), trials)
         findings.machine = latency.machine()

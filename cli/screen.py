@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ..bridge.emulators import LAUNCHED
 from ..bridge.keys import Keys
 from ..game.errors import InputError
 
 if TYPE_CHECKING:
-    from ..play.emulators.window import WindowOptions
+    from ..play.screen.opening import WindowOptions
 
 PANEL = "From the screen"
 
@@ -18,10 +19,12 @@ def _option(name: str, metavar: str, help: str) -> Any:
     return typer.Option(name, metavar=metavar, help=help, rich_help_panel=PANEL)
 
 
-Launch = Annotated[str | None, _option("--launch", "stella|ale", "Start this emulator, rather than use one on screen.")]
+EMULATORS = "|".join(LAUNCHED)
+Launch = Annotated[str | None, _option("--launch", EMULATORS, "Start this emulator, rather than use one on screen.")]
 ProfileFile = Annotated[Path | None, _option("--profile", "FILE", "A profile from wakka calibrate.")]
 Region = Annotated[str | None, _option("--region", "LEFT,TOP,RIGHT,BOTTOM", "Look for the game only here.")]
-KeyChanges = Annotated[str, _option("--keys", "ROLE=KEY,...", f"Changes to {str(Keys()).replace(',', ', ')}.")]
+KEYS_HELP = "For up, right, down, left, start, coin or stop; as in up=w,start=shift+enter."
+KeyChanges = Annotated[str, _option("--keys", "ROLE=KEY,...", KEYS_HELP)]
 
 SCREEN_ONLY = ("launch", "profile", "region", "keys")
 NOT_ON_SCREEN = {
@@ -55,6 +58,6 @@ def window_options(
     launch: str | None, keys: str, region: str | None, profile: Path | None, mode: int = 0
 ) -> "WindowOptions":
     from ..calibration.finder import parse_region
-    from ..play.emulators.window import WindowOptions
+    from ..play.screen.opening import WindowOptions
 
     return WindowOptions(launch, Keys.parse(keys), parse_region(region) if region else None, profile, mode)

@@ -13,13 +13,14 @@ import numpy as np
 
 from ..bridge.ale_window import AleWindow
 from ..game.direction import Direction
-from ..perception.grabs.scenery import PANEL_BOTTOM
+from ..perception.atari.grabs.scenery import PANEL_BOTTOM
 from ..perception.reader import Reader
-from ..play.emulators.window import WindowEmulator, WindowOptions, open_window_emulator
+from ..play.emulators.window import WindowEmulator
 from ..play.loop import Match
-from ..play.screen.feed import FOCUS_EVERY, POLL, QUIET, TURN, Feed, Shot, Source, Trouble
+from ..play.screen.feed import POLL, QUIET, TURN, Shot, Source, Trouble
 from ..play.screen.key_delay import FRAME, DelayEstimate
 from ..play.screen.key_trial import reverse_her
+from ..play.screen.opening import WindowOptions, open_window_emulator
 from ..play.screen.stopwatch import STAGES, TOTAL, percentiles, warm_up
 from ..play.setup import Setup
 
@@ -46,21 +47,20 @@ class Timing:
 class RamFeed:
     """The RAM of our own window, frame by frame. The keys still go through the desktop."""
 
-    def __init__(self, window: AleWindow, screen: Feed) -> None:
-        self._window, self._screen = window, screen
+    def __init__(self, window: AleWindow) -> None:
+        self._window = window
         self._frame = int(window.newest()["frame"])
-        self._changed, self._asked_focus, self._focused = time.perf_counter(), 0.0, True
+        self._changed = time.perf_counter()
         self.trouble: Trouble | None = None
 
     def next(self) -> Shot | None:
-        if (start := time.perf_counter()) - self._asked_focus > FOCUS_EVERY:
-            self._focused, self._asked_focus = self._screen.has_focus(), start
-        self.trouble = None if self._focused else Trouble.UNFOCUSED
+        start = time.perf_counter()
         while (began := time.perf_counter()) - start < TURN:
             slot = self._window.newest()
             if frames := int(slot["frame"]) - self._frame:
                 self._frame, self._changed = self._frame + frames, began
-                return None if self.trouble else Shot(slot["ram"].copy(), frames, began, time.perf_counter())
+                self.trouble = None
+                return Shot(slot["ram"].copy(), frames, began, time.perf_counter())
             time.sleep(POLL)
         if began - self._changed > QUIET:
             self.trouble = Trouble.FROZEN
@@ -95,7 +95,7 @@ def machine() -> dict[str, Any]:
 def _feed(window: WindowEmulator, source: str) -> Source:
     window.hold(Direction.NONE)
     window.wait()  # the frames since the last stint are nobody's loss
-    return RamFeed(window.own, window.feed) if window.own and source == "ram" else window.feed
+    return RamFeed(window.own) if window.own and source == "ram" else window.feed
 
 
 def _play(window: WindowEmulator, setup: Setup, timing: Timing) -> None:

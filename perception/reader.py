@@ -24,6 +24,11 @@ class Reader:
         self._reader = self._kind()
 
     @property
+    def shape(self) -> tuple[int, ...]:
+        """That of the observations which it takes."""
+        return self._reader.shape
+
+    @property
     def sees_maze(self) -> bool:
         """Whether the last observation showed a maze. If not, the state was left as it had been."""
         return self._reader.sees_maze

@@ -4,7 +4,12 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from ..game.errors import InputError
 from .referee import LevelAccount
+
+
+class Untrustworthy(InputError):
+    """Ends a game whose result must not be reported."""
 
 
 class Ending(StrEnum):

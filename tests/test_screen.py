@@ -6,20 +6,16 @@ from functools import cache
 import cv2
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from wakka.bridge import checks
 from wakka.bridge.ale import ACTIONS, load_rom
 from wakka.bridge.grabber import Area
-from wakka.bridge.keys import Keys
 from wakka.calibration import desktop as search
 from wakka.cli.app import build
 from wakka.experiments.latency import MOTION, Timing
 from wakka.experiments.latency_report import Findings
 from wakka.experiments.latency_sweep import sweep
-from wakka.game.direction import LEFT, RIGHT, UP_LEFT
+from wakka.game.direction import LEFT, RIGHT
 from wakka.game.errors import InputError
 from wakka.perception import Reader
 from wakka.play.screen.feed import Feed, Trouble
@@ -35,10 +31,10 @@ def frames():
 
 
 class Desktop:
-    """A grabber, a focus and a clock. The game is on a Retina monitor, left of and above the main one."""
+    """A grabber and a clock. The game is on a Retina monitor, left of and above the main one."""
 
     def __init__(self, monkeypatch):
-        self.now, self.focused, self.frozen_at, self.place, self.twin = 0.0, True, None, (40, 30), "still"
+        self.now, self.frozen_at, self.place, self.twin = 0.0, None, (40, 30), "still"
         monkeypatch.setattr(search, "time", self)
 
     def perf_counter(self):
@@ -46,9 +42,6 @@ class Desktop:
 
     def sleep(self, seconds):
         self.now += seconds
-
-    def is_at(self, _point):
-        return self.focused
 
     def monitors(self):
         return [Area(0, 0, 400, 300), Area(-300, -50, 0, 150)]
@@ -88,13 +81,12 @@ def test_two_live_games_or_none_are_named(desktop):
 @pytest.mark.parametrize(
     ("name", "away", "back", "trouble"),
     [
-        ("focused", False, True, Trouble.UNFOCUSED),
         ("frozen_at", 0.5, None, Trouble.FROZEN),
         ("place", None, (200, 120), Trouble.LOST),
     ],
 )
 def test_trouble_shows_within_half_a_second_and_passes(desktop, name, away, back, trouble):
-    feed = Feed(desktop, desktop, search.find_live_game(desktop).profile, clock=desktop)
+    feed = Feed(desktop, search.find_live_game(desktop).profile, clock=desktop)
     assert [feed.next().frames for _ in range(10)][3:] == [1] * 7
     desktop.sleep(4 / 60)
     assert feed.next().frames == 4
@@ -107,6 +99,19 @@ def test_trouble_shows_within_half_a_second_and_passes(desktop, name, away, back
     setattr(desktop, name, back)
     assert any(feed.next() for _ in range(20))
     assert feed.trouble is None
+
+
+def test_grabs_that_wait_for_the_monitors_refresh_lose_no_frames(desktop):
+    def grab_as_windows_does(area):
+        desktop.now = (int(60 * desktop.now) + 1.01) / 60
+        return grab(area)
+
+    feed = Feed(desktop, search.find_live_game(desktop).profile, clock=desktop)
+    grab, desktop.grab, counted = desktop.grab, grab_as_windows_does, []
+    for thinking in [0.001, 0.012, 0.025] * 6:
+        desktop.sleep(thinking)
+        counted.append(feed.next().frames)
+    assert counted[3:] == [1, 1, 2] * 5
 
 
 @pytest.mark.parametrize("delay", [0, 4, 9])
@@ -140,21 +145,6 @@ def test_delay_loses_turns_unless_it_is_made_up_for(tmp_path):
     assert (tmp_path / "report.html").read_text().count("data:image/png") == 2
 
 
-def test_keys_can_be_remapped():
-    assert Keys.parse(" Up = W, left=a,").of(UP_LEFT) == {"w", "a"}
-
-
-@given(st.lists(st.sampled_from([*Keys._fields, "=", "=", ",", "w", "f2", " ", "é"])).map("".join))
-def test_any_key_text_gives_six_different_keys_or_a_message(text):
-    try:
-        keys = Keys.parse(text)
-    except InputError as error:
-        assert "key" in str(error)
-    else:
-        assert len(set(keys)) == 6
-        assert Keys.parse(str(keys)) == keys
-
-
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -162,7 +152,8 @@ def test_any_key_text_gives_six_different_keys_or_a_message(text):
         ("--source screen --record a.json", "Use --video"),
         ("--source screen --watch", "take the focus"),
         ("--source ram --launch ale", "is for --source screen"),
-        ("--launch mame", "no emulator called"),
+        ("--launch z26", "no emulator called"),
+        ("--launch stella --keys stop=f2", "two roles"),
         ("--source screen --keys up=down", "two roles"),
         ("--source screen --profile missing.json", "Can't read the profile"),
     ],
@@ -173,13 +164,3 @@ def test_bad_options_are_named(options, message, monkeypatch, tmp_path):
     error = CliRunner().invoke(build(("play",)), ["play", "--agent", "paper", *options.split()]).exception
     assert isinstance(error, InputError)
     assert message in str(error)
-
-
-def test_the_doctor_gives_a_remedy_for_each_lack(monkeypatch):
-    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
-    monkeypatch.setenv("PATH", "")
-    monkeypatch.setattr(checks, "find_spec", lambda _: None)
-    remedies = {check.name: check.remedy for check in checks.all_checks() if not check.ok}
-    assert remedies.keys() == {"screen extra", "cluster extra", "Wayland", "display", "Xvfb", "Stella"}
-    assert "X11" in remedies["Wayland"]
-    assert "[screen]" in remedies["screen extra"]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 Pixels = NDArray[Any]
 Rect = tuple[float, float, float, float]  # left, top, right, bottom: edges, not pixel centres
 
-BLANK_FRAME, PANEL_BOTTOM = np.zeros((210, 160, 3), np.uint8), 196  # the 2600's
+
 LEAST_CONTRAST = 25.0  # in brightness, between walls and corridors
 WHOLE = 0.96  # the least fit of a maze in plain view; leaves room for a mouse pointer
 

@@ -12,9 +12,10 @@ from ...game.errors import InputError
 from ...game.game_state import GameState
 from ...game.state import Phase
 from ...perception.reader import Reader
-from ..emulators.window import WindowEmulator, WindowOptions, open_window_emulator
+from ..emulators.window import WindowEmulator
 from .feed import Shot
 from .key_delay import SETTLED, Response, Reversals, offset
+from .opening import WindowOptions, open_window_emulator
 
 TRIALS = 8
 MOST_UNANSWERED = 8  # keys in a row
@@ -32,7 +33,7 @@ def calibrate_live(options: WindowOptions) -> FoundGame:
     """Starts a game and steers her about for a few seconds. The profile in the result has the keys' delay."""
     with open_window_emulator(replace(options, afresh=True)) as window:
         window.start()
-        responses = list(islice(reverse_her(window, Reader("pixels")), TRIALS))
+        responses = list(islice(reverse_her(window, Reader("pixels", window.feed.game)), TRIALS))
         _check_held_key(window)
         delay = round(1000 * statistics.median(response.seconds for response in responses), 1)
         return window.found._replace(profile=window.feed.profile.model_copy(update={"key_delay_ms": delay}))
@@ -59,7 +60,7 @@ def _check_held_key(window: WindowEmulator) -> None:
     """The game doesn't remember a turn: she takes one asked for early only if its key is still down."""
     failures, waited = 0, 0
     turn: tuple[Direction, tuple[int, int]] | None = None
-    for shot, state in _in_play(window, Reader("pixels")):
+    for shot, state in _in_play(window, Reader("pixels", window.feed.game)):
         waited += shot.frames
         if turn and offset(state.pacman, turn[1], turn[0])[0] > 2:
             return
@@ -95,7 +96,7 @@ def _in_play(window: WindowEmulator, reader: Reader) -> Iterator[tuple[Shot, Gam
     while True:
         if shot := window.look():
             state = reader.follow(shot.observation, shot.frames)
-            if state.phase == Phase.PLAY:
+            if state.phase == Phase.PLAY and not window.controls.obstacle:
                 yield shot, state
             else:
                 window.hold(Direction.NONE)

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ...agents.lookahead import Lookahead
+from ...game.direction import Direction
 from ...game.state import Phase
-from ...perception.atari.ram import RAM_SHAPE
-from ...perception.grabs.scenery import BLANK_FRAME
+from ...perception.reader import Reader
 from ..player import Player
 from ..setup import Setup
 from .key_delay import Reversals
@@ -31,6 +31,7 @@ class Stopwatch:
         self._reversals = Reversals()
         self.turns = Turns()
         self.in_play = self.dropped = 0  # frames; in its pauses the game repeats pictures, which is no loss
+        self.without_keys = 0
         self.seconds: dict[str, list[float]] = defaultdict(list)  # by stage
         player.delay = self._delay.frames
         if isinstance(player.agent, Lookahead):
@@ -43,6 +44,10 @@ class Stopwatch:
         sent = self._window.clock.perf_counter()
         player, shot, stick = self._player, self._window.shot, self._window.stick
         assert player.seen and player.state
+        if self._window.controls.obstacle:
+            stick = Direction.NONE
+            self.without_keys += shot.frames
+        self._window.watchdog.check(shot, player.seen, stick)
         changed, self._stick = stick != self._stick, stick
         was_playing, self._was_playing = self._was_playing, player.seen.phase == Phase.PLAY
         self.turns.watch(player.seen, player.state, stick, shot.frames)
@@ -66,13 +71,14 @@ def handling(games: Sequence[Stopwatch]) -> dict[str, Any]:
         "missed_turns": sum(game.turns.missed for game in games),
         "frames_in_play": sum(game.in_play for game in games),
         "dropped_frames": sum(game.dropped for game in games),
+        "frames_without_keys": sum(game.without_keys for game in games),
         "grab_to_key": percentiles([seconds for game in games for seconds in game.seconds[TOTAL]]),
     }
 
 
 def warm_up(setup: Setup) -> None:
     """Compiles or loads a player's kernels, for which a running game wouldn't wait."""
-    blank = np.zeros(RAM_SHAPE, np.uint8) if setup.source == "ram" else BLANK_FRAME
+    blank = np.zeros(Reader(setup.source, setup.game).shape, np.uint8)
     player = replace(setup, delay=1).player()
     for dropped in (0, 1):
         player.steer(blank, dropped)

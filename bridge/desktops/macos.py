@@ -1,0 +1,73 @@
+"""Keys and windows on macOS."""
+
+from functools import cache
+from typing import Any
+
+import Quartz  # pyright: ignore[reportMissingImports]
+from pynput._util.darwin import keycode_context, keycode_to_string  # pyright: ignore
+
+from . import Point
+from .pynput_keys import PynputKeys
+
+US_KEYS = "asdfhgzxcv§bqweryt123465=97-80]ou[ip\rlj'k;\\,/nm.\t `"  # by key code; the keypad's come later
+FLAGS = {
+    "ctrl": Quartz.kCGEventFlagMaskControl,
+    "alt": Quartz.kCGEventFlagMaskAlternate,
+    "system": Quartz.kCGEventFlagMaskCommand,
+}
+ORDINARY, MENU = 0, 101  # windows' layers
+
+
+class MacKeys(PynputKeys):
+    def code_of(self, character: str) -> int | None:
+        if character in _layout():
+            return _layout().index(character)
+        return US_KEYS.index(character) if character.isascii() and character.isalnum() else None
+
+    def modifiers(self) -> set[str]:
+        state = Quartz.CGEventSourceFlagsState(Quartz.kCGEventSourceStateHIDSystemState)
+        return {key for key, flag in FLAGS.items() if state & flag}
+
+
+class MacWindows:
+    def __init__(self) -> None:
+        self._all: list[Any] = []
+
+    def at(self, point: Point) -> int:
+        return next((number for number, window in self._ordinary().items() if _covers(window, point)), 0)
+
+    def has_focus(self, window: int) -> bool:
+        return self.listed()[:1] == [window]
+
+    def is_grabbed(self) -> bool:
+        return any(window["kCGWindowLayer"] == MENU for window in self._all)
+
+    def give_focus(self, window: int) -> None:
+        """macOS leaves the focus to the user."""
+
+    def title(self, window: int) -> str:
+        facts = self._ordinary().get(window, {})
+        return f"{facts.get('kCGWindowName', '')} {facts.get('kCGWindowOwnerName', '')}"
+
+    def listed(self) -> list[int]:
+        return list(self._ordinary())
+
+    def close(self) -> None:
+        pass
+
+    def _ordinary(self) -> dict[int, Any]:
+        """From front to back."""
+        self._all = Quartz.CGWindowListCopyWindowInfo(Quartz.kCGWindowListOptionOnScreenOnly, 0) or []
+        return {window["kCGWindowNumber"]: window for window in self._all if window["kCGWindowLayer"] == ORDINARY}
+
+
+@cache
+def _layout() -> list[str]:
+    """What each key of the main block types."""
+    with keycode_context() as context:
+        return [keycode_to_string(context, code) for code in range(len(US_KEYS))]
+
+
+def _covers(window: Any, point: Point) -> bool:
+    box = window["kCGWindowBounds"]
+    return 0 <= point[0] - box["X"] < box["Width"] and 0 <= point[1] - box["Y"] < box["Height"]

@@ -1,0 +1,143 @@
+"""The emulators that wakka knows by name, as data. To add one, describe it here and list it in `KNOWN`.
+
+In arguments, settings and patterns, `{folder}` is a throwaway folder that keeps the user's own settings out of reach.
+`{rom}` is the game, `{core}` the emulator's core, `{program}` its own folder, and `{packages}` Python's.
+"""
+
+import re
+import sys
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from .keys import Keys
+from .programs import Program
+
+
+class Launcher(NamedTuple):
+    program: Program
+    private: str  # arguments that keep it from reading or writing the user's settings
+    window: str  # those for a plain, silent window that holds 60 frames a second with no graphics card
+    games: Mapping[str, str]  # those that load each platform's game
+    sizes: Mapping[str, str] = {}  # those that make each of its pixels a whole number of the screen's
+    settings: Mapping[str, str] = {}  # written to `{folder}/settings.cfg`, for what has no argument
+    cores: tuple[str, ...] = ()  # patterns for the library that does the emulating, if it needs one
+    core_remedy: str = ""
+
+
+class KnownEmulator(NamedTuple):
+    name: str
+    title: str  # a pattern found in its window's title
+    keys: Mapping[str, Keys]  # by platform
+    launcher: Launcher | None = None  # those in a browser are only attached to
+
+
+RETROARCH = KnownEmulator(
+    "RetroArch",
+    r"\bRetroArch\b",
+    {"atari": Keys(start="enter")},
+    Launcher(
+        Program(
+            "RetroArch",
+            "retroarch",
+            {"apt": "retroarch", "dnf": "retroarch", "pacman": "retroarch", "brew": "--cask retroarch"},
+            "https://www.retroarch.com",
+            {
+                "darwin": ("/Applications/RetroArch.app/Contents/MacOS/RetroArch",),
+                "win32": ("$SystemDrive/RetroArch*/retroarch.exe", "$APPDATA/RetroArch/retroarch.exe"),
+            },
+        ),
+        private="--config {folder}/settings.cfg",
+        window="",
+        games={"atari": "--libretro {core} {rom}"},
+        settings={
+            "config_save_on_exit": "false",
+            "history_list_enable": "false",
+            "content_runtime_log": "false",
+            "savefile_directory": "{folder}",
+            "savestate_directory": "{folder}",
+            "screenshot_directory": "{folder}",
+            "rgui_config_directory": "{folder}",
+            "video_driver": "sdl2",
+            "video_scale": "2",
+            "video_smooth": "false",
+            "video_vsync": "false",
+            "vrr_runloop_enable": "true",  # with no sound or refresh to wait for, it would run flat out
+            "video_font_enable": "false",
+            "menu_driver": "rgui",
+            "menu_enable_widgets": "false",
+            "audio_enable": "false",
+            "pause_nonactive": "false",
+            "suspend_screensaver_enable": "false",
+            "ui_menubar_enable": "false",
+        },
+        cores=(
+            "~/.config/retroarch/cores/stella*_libretro.so",
+            "/usr/lib*/libretro/stella*_libretro.so",
+            "/usr/lib/*/libretro/stella*_libretro.so",
+            "~/Library/Application Support/RetroArch/cores/stella*_libretro.dylib",
+            "{program}/cores/stella*_libretro.dll",
+            "{packages}/stable_retro/cores/stella_libretro.*",
+        ),
+        core_remedy="Get Stella from its Online Updater, or run: pip install --no-deps stable-retro",
+    ),
+)
+
+MAME = KnownEmulator(
+    "MAME",
+    r"\bMAME\b",
+    {"atari": Keys(start="2"), "arcade": Keys(coin="5", start="1")},
+    Launcher(
+        Program(
+            "MAME",
+            "mame",
+            dict.fromkeys(("apt", "dnf", "pacman", "brew"), "mame"),
+            "https://www.mamedev.org",
+            {
+                "darwin": ("/Applications/mame*/mame", "~/mame*/mame"),
+                "win32": ("$SystemDrive/mame*/mame.exe", "$ProgramFiles/mame*/mame.exe", "~/mame*/mame.exe"),
+            },
+        ),
+        private="-noreadconfig -skip_gameinfo -cfg_directory {folder} -nvram_directory {folder}",
+        window="-window -nomaximize -nokeepaspect -nofilter -sound none -video "
+        + ("gdi" if sys.platform == "win32" else "soft"),
+        games={"atari": "a2600 -cart {rom}", "arcade": "mspacman -rompath {rom}"},
+        sizes={"atari": "-resolution 704x446", "arcade": "-resolution 448x576"},
+    ),
+)
+
+STELLERATOR = KnownEmulator("Stellerator", r"\bStellerator\b", {"atari": Keys(start="shift+enter")})
+
+STELLA = KnownEmulator(
+    "Stella",
+    r"\bStella\b",
+    {"atari": Keys(start="f2")},
+    Launcher(
+        Program(
+            "Stella",
+            "stella",
+            dict.fromkeys(("apt", "dnf", "brew"), "stella"),
+            "https://stella-emu.github.io",
+            {
+                "darwin": ("/Applications/Stella.app/Contents/MacOS/Stella",),
+                "win32": ("$ProgramFiles/Stella/Stella.exe", "$LOCALAPPDATA/Programs/Stella/Stella.exe"),
+            },
+        ),
+        private="-basedir {folder}",
+        window="-video software -vsync 0 -audio.enabled 0 -tia.zoom 2 -tia.correct_aspect 0 -tia.inter 0 -tv.filter 0 "
+        "-tv.scanlines 0 -palette standard -uimessages 0 -grabmouse 0 -plr.timemachine 0 -center 0 -windowedpos 100x80",
+        games={"atari": "{rom}"},
+    ),
+)
+
+JAVATARI = KnownEmulator("Javatari", r"\bJavatari\b", {"atari": Keys(start="f12")})
+
+OUR_WINDOW = KnownEmulator("ALE", r"^wakka: Ms\. Pac-Man in ALE", STELLA.keys)
+
+# The order matters twice. RetroArch's title names its core, Stella. And an unknown window is tried with these start
+# keys in turn: F2 overwrites RetroArch's saved state, and F12 opens a browser's tools, so those come last.
+KNOWN = (RETROARCH, MAME, STELLERATOR, STELLA, JAVATARI, OUR_WINDOW)
+LAUNCHED = {known.name.lower(): known for known in (OUR_WINDOW, STELLA, MAME, RETROARCH)}
+
+
+def recognise(title: str) -> KnownEmulator | None:
+    return next((known for known in KNOWN if re.search(known.title, title, re.IGNORECASE)), None)

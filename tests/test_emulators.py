@@ -1,0 +1,168 @@
+"""Debian's emulators, played for real: under a window manager, and under Wayland."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import threading
+import time
+from contextlib import closing, contextmanager
+
+import pytest
+from desktop import User, desktop, eventually, needs, window_manager
+
+from wakka.bridge.ale import cartridge
+from wakka.bridge.emulators import LAUNCHED, STELLA
+from wakka.bridge.launch import find_core, launch
+from wakka.bridge.processes import running
+from wakka.game.direction import Direction
+from wakka.play.progress import notes
+from wakka.play.screen.controls import Obstacle
+from wakka.play.screen.feed import Trouble
+from wakka.play.screen.opening import WindowOptions, open_window_emulator
+
+pytestmark = [pytest.mark.slow, needs("Xvfb", "openbox", "stella")]
+
+PLAY = ("play", "--agent", "influence", "--source", "screen", "--max-score", 200, "--json")
+UNSTEERED = 60  # all that she scores with no keys
+
+
+@pytest.fixture
+def home(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    return tmp_path
+
+
+@pytest.fixture
+def user(home):
+    with desktop() as user, window_manager(user):
+        yield user
+
+
+def assert_played(code, out, errors):
+    assert code == 0, errors
+    game = json.loads(out)
+    assert game["score"] > UNSTEERED
+    assert (game["levels"], game["intended_turns"] > 0) == (0, True)
+
+
+@pytest.mark.parametrize("name", ["stella", "mame", "retroarch"])
+def test_a_running_emulator_is_recognised_and_played_and_its_settings_are_left_alone(name, user, home, cli):
+    known = LAUNCHED[name]
+    if not known.launcher.program.find() or (known.launcher.cores and not find_core(known.launcher)):
+        pytest.skip(f"needs {name}, with an Atari 2600 core")
+    with launch(known.launcher, "atari", cartridge()) as emulator:
+        code, out, errors = cli(*PLAY)
+    assert emulator.process.returncode != -signal.SIGKILL  # or else it would outlive a wakka that is killed
+    assert_played(code, out, errors)
+    assert f"Found the game in {known.name}." in errors
+    assert not [path for path in home.rglob("*") if name in str(path.relative_to(home)).lower()]
+
+
+def test_a_game_that_is_covered_at_first_is_waited_for(user, monkeypatch):
+    def say(words):
+        said.append(words)
+        user.close_window(cover)
+
+    said = []
+    monkeypatch.setattr(notes, "print", say)
+    with launch(STELLA.launcher, "atari", cartridge()):
+        cover = user.window(0, 0, 1280, 800)
+        with open_window_emulator(WindowOptions()):
+            assert said[1].startswith("Found the game in Stella")
+    assert re.search("covered.*Waiting", said[0])
+
+
+def test_keys_stop_while_the_game_is_away_or_the_keyboard_is_taken_and_resume_afterwards(user):
+    def steer():
+        if shot := window.look():
+            window.hold(Direction.LEFT if time.monotonic() % 0.2 < 0.1 else Direction.RIGHT)
+        return shot
+
+    def until(cause, seconds=0.0):
+        arrows = {user.code("Left"), user.code("Right")}
+        eventually(lambda: (steer() or cause) and (window.feed.trouble or window.controls.obstacle) == cause)
+        end = time.monotonic() + seconds
+        while cause and not arrows & user.codes_down() and time.monotonic() < end:
+            steer()
+        assert bool(arrows & user.codes_down()) == (cause is None)
+
+    with launch(STELLA.launcher, "atari", cartridge()) as stella, open_window_emulator(WindowOptions()) as window:
+        window.start()
+        until(None)
+        game = user.display.get_input_focus().focus
+
+        menu = user.open_menu()
+        until(Obstacle.GRABBED, 1)
+        assert user.presses_in(menu) <= 2
+        user.close_window(menu)
+        until(None)
+
+        user.key("Alt_L", True)
+        until(Obstacle.MODIFIER, 1)
+        user.key("Alt_L", False)
+        until(None)
+
+        user.focus(other := user.window(900, 50, 300, 300))
+        until(Obstacle.UNFOCUSED)
+        user.focus(game)
+        until(None)
+
+        other.configure(x=100, y=100, width=300, height=300)
+        user.display.sync()
+        until(Trouble.LOST)
+        user.close_window(other)
+        until(None)
+
+        stella.process.send_signal(signal.SIGSTOP)
+        until(Trouble.FROZEN)
+        stella.process.send_signal(signal.SIGCONT)
+        until(None)
+
+        left = window.feed.profile.box[0]
+        game.configure(x=400, y=200)
+        user.display.sync()
+        until(Trouble.LOST)
+        until(None)
+        assert window.feed.profile.box[0] == pytest.approx(left + 300, abs=3)
+
+
+@contextmanager
+def wayland(folder, monkeypatch):
+    """A headless compositor, with the Xwayland that desktops run."""
+    folder.chmod(0o700)
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(folder))
+    os.makedirs("/tmp/.X11-unix", exist_ok=True)
+    log = folder / "weston.log"
+    options = ["--backend=headless-backend.so", "--use-pixman", "--xwayland", "--socket=wayland-test", f"--log={log}"]
+    with running(["weston", "--no-config", *options], stderr=subprocess.DEVNULL):
+        display = eventually(lambda: log.exists() and re.search(r"listening on display (:\d+)", log.read_text()))[1]
+        monkeypatch.setenv("DISPLAY", display)
+        monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-test")
+        with closing(User()) as user:
+            yield user
+
+
+@needs("weston", "Xwayland", "Xephyr")
+def test_under_wayland_the_game_is_played_in_a_window_that_the_compositor_shows(home, monkeypatch, cli):
+    def watch():
+        """Until a window of the compositor's holds much of the maze's blue."""
+        while not (done.wait(0.5) or shown):
+            for frame in user.root.query_tree().children:
+                size = frame.get_geometry()
+                if frame.get_attributes().map_state and size.width > 640:
+                    row = frame.get_image(0, size.height // 2, size.width, 20, 2, 0xFFFFFFFF).data
+                    shown.extend([True] if row.count(bytes([136, 28, 0])) > 2000 else [])
+
+    shown, done = [], threading.Event()
+    with wayland(home, monkeypatch) as user:
+        code, _, errors = cli(*PLAY)
+        assert (code, "--launch" in errors) == (2, True)
+        (watcher := threading.Thread(target=watch)).start()
+        result = cli(*PLAY, "--launch", "ale")
+        done.set()
+        watcher.join()
+    assert_played(*result)
+    assert shown
