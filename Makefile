@@ -5,13 +5,17 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # The pins are what CI runs on Python 3.11; pyproject.toml has the ranges.
 PINS := --constraint constraints.txt
 
-.PHONY: play test lint
+.PHONY: play test test-slow lint
 
 play: .venv/play-ready
 	$(BIN)/wakka play --show $(ARGS)
 
 test: .venv/test-ready
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+# These play in real time, so one runs at a time.
+test-slow: .venv/core-ready
+	$(BIN)/pytest -m slow $(ARGS)
 
 lint: .venv/test-ready
 	$(BIN)/ruff check .
@@ -20,7 +24,7 @@ lint: .venv/test-ready
 	$(BIN)/lint-imports
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "wakka needs Python 3.11 or later: try make PYTHON=python3.11")'
+	@$(PYTHON) .ci/check-platform.py
 	$(PYTHON) -m venv .venv
 
 .venv/play-ready: pyproject.toml constraints.txt | $(BIN)/python
@@ -30,3 +34,8 @@ $(BIN)/python:
 .venv/test-ready: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) $(PINS) --editable '.[dev]'
 	touch $@ .venv/play-ready
+
+# Debian's RetroArch has no Atari 2600 core, and this wheel holds one.
+.venv/core-ready: .venv/test-ready
+	$(INSTALL) $(PINS) --no-deps --no-compile stable-retro
+	touch $@

@@ -1,0 +1,97 @@
+"""wakka's commands in Windows's own Python, under wine. .ci/check-windows installs that, and runs these."""
+
+import json
+import os
+import subprocess
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from desktop import desktop, eventually
+
+from wakka.bridge.processes import running
+
+WINDOWS = Path(os.environ["WAKKA_WINDOWS"])
+SCREEN = ("--launch", "ale", "--json")
+
+
+@pytest.fixture(scope="module")
+def user():
+    """Wine keeps to the display on which it began."""
+    with desktop() as user:
+        yield user
+        subprocess.run(["wineserver", "--kill"], env=os.environ | {"WINEPREFIX": str(WINDOWS / "prefix")})
+
+
+@pytest.fixture
+def started(user, tmp_path):
+    """Starts a command, which must leave no process and no temporary file behind."""
+
+    @contextmanager
+    def start(*arguments):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        command = [WINDOWS / "wine", next(WINDOWS.glob("*/.venv/Scripts/wakka.exe")), *map(str, arguments)]
+        with running(command, cwd=tmp_path, encoding="cp1252", **pipes) as process:
+            yield process
+        eventually(lambda: not pythons())
+        assert not list(WINDOWS.glob("prefix/drive_c/users/*/**/Temp/wakka-*"))
+
+    return start
+
+
+@pytest.fixture
+def wakka(started):
+    def run(*arguments):
+        with started(*arguments) as process:
+            out, errors = process.communicate(timeout=900)
+        assert (process.returncode, "Traceback" in errors) == (0, False), errors
+        return json.loads(out)
+
+    return run
+
+
+def pythons():
+    listed = subprocess.run(["ps", "-eww", "-o", "args"], capture_output=True, text=True).stdout
+    return [line for line in listed.splitlines() if "python.exe" in line and WINDOWS.name in line]
+
+
+@pytest.mark.parametrize("agent", ["influence", "lookahead"])
+def test_a_seed_gives_the_same_game_as_on_linux(agent, wakka, cli, tmp_path):
+    game = ("play", "--agent", agent, "--seed", 1003, "--max-frames", 4000, "--json", "--record")
+    assert wakka(*game, "windows.json") == json.loads(cli(*game, tmp_path / "linux.json")[1])
+    windows, linux = (json.loads((tmp_path / name).read_text())["actions"] for name in ("windows.json", "linux.json"))
+    assert windows == linux
+    assert len(linux) > 100
+
+
+def test_eval_on_two_processes_gives_linuxs_scores(wakka, cli):
+    games = ("eval", "--agent", "influence", "--seed", 1000, "--games", 3, "--max-frames", 1500, "--json", "--jobs")
+    assert wakka(*games, 2)["scores"] == json.loads(cli(*games, 1)[1])["scores"]
+
+
+def test_tune(wakka):
+    size = ("--trials", 3, "--games", 2, "--fresh-games", 2, "--rom-games", 1, "--max-frames", 1000, "--jobs", 2)
+    assert wakka("tune", "--agent", "influence", "--method", "random", *size, "--out", "t", "--json")["trials"] == 3
+
+
+def test_calibrate(wakka):
+    found = wakka("calibrate", *SCREEN, "--keys", "up=w,start=shift+2", "--profile", "p.json")
+    left, _, right, _ = found["maze_box"]
+    assert right - left == pytest.approx(640, abs=2)
+    assert found["key_delay_ms"] > 0
+
+
+def test_screen_play_gives_way_to_alt_and_ends_at_the_stop_key(started, user):
+    with started("play", "--agent", "influence", *SCREEN) as process:
+        assert any("Found the game in ALE" in line for line in process.stderr)
+        time.sleep(9)
+        user.key("Alt_L", True)
+        assert any("Alt, Ctrl" in line for line in process.stderr)
+        user.key("Alt_L", False)
+        assert any("Playing on" in line for line in process.stderr)
+        user.tap("F8")
+        game = json.loads(process.communicate(timeout=120)[0])
+    assert (process.returncode, game["ending"]) == (130, "interrupted")
+    assert game["score"] > 60  # all that she gets with no keys
+    assert game["frames_without_keys"] > 100
