@@ -67,6 +67,7 @@ def compare(believed: Records[Game], true: Records[Game]) -> dict[str, float]:
     def same(field: str, one: Any = ours, other: Any = real) -> Any:
         return one[field] == other[field]
 
+    in_step = same("stride", ours["fruit"]["atari"], real["fruit"]["atari"])
     claims = {
         "pacman_within_2": _within(2, ours["pacman"], real["pacman"]),
         "ghost_within_3": _within(3, our_ghosts, ghosts),
@@ -80,13 +81,13 @@ def compare(believed: Records[Game], true: Records[Game]) -> dict[str, float]:
         "ghost_heading": same("heading", our_ghosts, ghosts),
         "ghost_mode": same("mode", our_ghosts, ghosts),
         "ghost_plan": (our_plans == plans)[roaming],
-        "ghost_plan_or_doubt": ((our_plans | our_ghosts["doubt"]) & plans != 0)[roaming],
-        "pen_laps": same("count", our_ghosts, ghosts)[ghosts["mode"] == Mode.PEN],
+        "ghost_plan_or_doubt": ((our_plans | our_ghosts["atari"]["doubt"]) & plans != 0)[roaming],
+        "pen_laps": same("count", our_ghosts["atari"], ghosts["atari"])[ghosts["mode"] == Mode.PEN],
         "clock": (ours["clock"] - real["clock"]) & CLOCK_BITS == 0,
         "dots_exact": same("dots").all(axis=1),
         "fruit_present": same("present", ours["fruit"], real["fruit"]),
         "fruit_within_3": (ours["fruit"]["present"] & _within(3, ours["fruit"], real["fruit"]))[out],
-        "fruit_exact": (_within(0, ours["fruit"], real["fruit"]) & same("stride", ours["fruit"], real["fruit"]))[out],
+        "fruit_exact": (_within(0, ours["fruit"], real["fruit"]) & in_step)[out],
         **{field: same(field) for field in ("blue_ticks", "ghosts_eaten", "level", "lives", "ghost_count")},
         "phase": same("phase", all_ours, all_real),
         "wait": same("wait", all_ours, all_real),
@@ -100,6 +101,6 @@ def _within(pixels: int, one: Any, other: Any) -> Any:
 
 
 def _plan_bit(ghosts: Any) -> Any:
-    """As in `Ghost.doubt`; 0 for a ghost that isn't roaming."""
+    """As in `AtariGhost.doubt`; 0 for a ghost that isn't roaming."""
     modes = [ghosts["mode"] == mode for mode in (Mode.SCATTER, Mode.WANDER, Mode.CHASE)]
-    return np.select(modes, [1 << ghosts["corner"], 1 << 4, 1 << 5])
+    return np.select(modes, [1 << ghosts["atari"]["corner"], 1 << 4, 1 << 5])

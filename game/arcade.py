@@ -8,16 +8,18 @@ from typing import Annotated
 
 import numpy as np
 
-from .direction import DOWN, RIGHT
+from .direction import DOWN, RIGHT, step_x, step_y
 from .errors import InputError
 from .files import read_text
-from .maze import DOOR, DOT, MAX_CELLS, MAX_PILLS, PILL, START, Cell, Geometry, lay_out
+from .fruit_routes import MAX_LEGS, ROUTES, Place, board_routes, shortest_routes
+from .kernel import kernel
+from .maze import DOOR, DOT, MAX_CELLS, MAX_PILLS, MAX_PIXELS, NO_CELL, PILL, START, Cell, Geometry, Maze, lay_out
 from .record import Array, Bool, Int16, Records
 from .world import MAZE_COUNT, World
 
 TILE, MIDDLE = 8, 4  # pixels: a tile's side, and its centre
 MAX_TILES = 32  # a side
-MOUTHS = 4
+HIDDEN = 32  # pixels of a tunnel that lie off the screen
 PEN_DEPTH = 3  # tiles from the cell outside a full-sized pen to its middle
 
 WALL, EMPTY, TUNNEL, GATE, VOID = "#", " ", "~", "=", "_"
@@ -27,17 +29,24 @@ FORMAT = 1
 MAX_BYTES = 16_000
 
 Drawing = tuple[str, ...]
-Place = tuple[int, int]  # row, column
 
 
 class ArcadeWorld(World):
     thesis: Bool  # equal speeds, no pills or fruit, and teams of ghosts may turn back anywhere
-    width: Int16  # pixels
+    custom: Bool  # a user's maze
+    width: Int16  # pixels on the screen
     height: Int16
+    left: Int16  # the least x, and the greatest: a tunnel leads from one to the other
+    right: Int16
+    start_x: Int16  # hers
     pen_x: Int16  # its middle, straight below the way out
     pen_y: Int16
+    roomy: Bool  # the pen holds three ghosts abreast
     tiles: Annotated[Array, np.uint8, MAZE_COUNT, MAX_TILES, MAX_TILES]  # each maze's characters
-    mouths: Annotated[Array, np.int16, MAZE_COUNT, MOUTHS]  # the cells by which fruit comes and goes
+    # The targets of the opening, as column and row: orange's, cyan's, then the four that red and pink draw from.
+    corners: Annotated[Array, np.int16, MAZE_COUNT, 6, 2]
+    fruit_routes: Annotated[Array, np.int16, MAZE_COUNT, ROUTES, MAX_LEGS + 1, 2]  # x and y of each tile's centre
+    fruit_legs: Annotated[Array, np.int16, MAZE_COUNT, ROUTES]
 
 
 def drawing(maze: int) -> Drawing:
@@ -137,7 +146,7 @@ def arcade_world(custom: Drawing | None = None, thesis: bool = False) -> Records
     """With `custom`, every level is played on that maze."""
     worlds = ArcadeWorld.zeros()
     world = worlds[0]
-    world.thesis = thesis
+    world.thesis, world.custom = thesis, bool(custom)
     world.tile_width = world.tile_height = TILE
     world.ghost_pace[:] = 1.0 if thesis else 1.05
     world.blue_pace, world.fruit_pace, world.reach = 1.7, 2.0, 5.0
@@ -150,6 +159,9 @@ def arcade_world(custom: Drawing | None = None, thesis: bool = False) -> Records
 def _build(world: ArcadeWorld, index: int, rows: Drawing) -> None:
     height, width = len(rows), len(rows[0])
     world.height, world.width = TILE * height, TILE * width
+    hidden = 0 if world.thesis or TILE * width + HIDDEN > MAX_PIXELS else HIDDEN
+    world.right = min(TILE * width + hidden // 2, MAX_PIXELS - 1)
+    world.left = world.right + 1 - TILE * width - hidden
     world.tiles[index, :height, :width] = [list(row.encode()) for row in rows]
     cell_of = {place: cell for cell, place in enumerate(_find(rows, *OPEN))}
     cells = [Cell(TILE * column + MIDDLE, TILE * row + MIDDLE, rows[row][column]) for row, column in cell_of]
@@ -160,13 +172,51 @@ def _build(world: ArcadeWorld, index: int, rows: Drawing) -> None:
         if place in cell_of
     ]
     maze = world.mazes[index]
-    lay_out(maze, cells, edges, Geometry(speed_across=1.0, speed_upright=1.0, left=0, width=world.width))
-    mouths = [cell for (_, column), cell in cell_of.items() if column in (0, width - 1)]
-    world.mouths[index] = np.resize(mouths or [maze.door], MOUTHS)
+    lay_out(maze, cells, edges, Geometry(1.0, 1.0, int(world.left), TILE * width + hidden))
+    _widen(maze, not world.thesis)
+    unseen = np.r_[world.left : 1, world.width + 1 : world.right + 1][:hidden]
+    for table in (maze.exits, maze.cell_at, maze.ahead, maze.ahead_frames):  # she may leave the screen mid-corner
+        table[:, unseen] = table[MIDDLE::TILE, unseen].repeat(TILE, 0)
 
-    ((row, column),) = _find(rows, DOOR)
+    (start,), (door,) = _find(rows, START), _find(rows, DOOR)
+    astride = 2 * start[1] + 2 == width and (start[0], start[1] + 1) in cell_of
+    world.start_x = TILE * start[1] + (TILE if astride else MIDDLE)
+    _place_pen(world, rows, door)
+    low_left, low_right = (0, height), (width - 1, height)
+    drawn = (width // 2, height) if index == 2 and not world.custom else low_left
+    world.corners[index] = low_left, low_right, drawn, low_right, (2, -4), (width - 3, -4)
+    routes = shortest_routes(list(cell_of), width, start, door) if world.custom else board_routes(index)
+    for number, route in enumerate(routes):
+        world.fruit_legs[index, number] = len(route) - 1
+        world.fruit_routes[index, number, : len(route)] = TILE * np.array(route)[:, ::-1] + MIDDLE
+
+
+def _place_pen(world: ArcadeWorld, rows: Drawing, door: Place) -> None:
+    row, column = door
     below = "".join(line[column] for line in rows[row + 1 :])
     depth = len(below) - len(below.lstrip(GATE + VOID)) if below.startswith(GATE) else 0
-    wide = depth and rows[row + 1][column : column + 2] == 2 * GATE and (row, column + 1) in cell_of
+    wide = depth and rows[row + 1][column : column + 2] == 2 * GATE and rows[row][column + 1] in OPEN
     world.pen_x = TILE * column + (TILE if wide else MIDDLE)
     world.pen_y = TILE * (row + min(depth, PEN_DEPTH)) + MIDDLE
+    world.roomy = depth >= PEN_DEPTH and 2 * TILE < world.pen_x < world.width - 2 * TILE
+
+
+@kernel
+def _widen(maze: Maze, cornering: bool) -> None:
+    """Give every pixel of a tile to its cell. If she may cut corners, each has the cell's exits too."""
+    for cell in range(maze.cell_count):
+        centre_x, centre_y = maze.cell_x[cell], maze.cell_y[cell]
+        for down in range(-MIDDLE, MIDDLE):
+            for across in range(1 - MIDDLE, 1 + MIDDLE):  # the board's columns start a pixel late
+                x, y = (centre_x + across) % MAX_PIXELS, centre_y + down
+                maze.cell_at[y, x] = cell
+                if not cornering or across == down == 0:
+                    continue
+                maze.exits[y, x] = maze.exits[centre_y, centre_x]
+                for way in range(4):
+                    past = across * step_x(way) + down * step_y(way)
+                    if past < 0:
+                        maze.ahead[y, x, way], maze.ahead_frames[y, x, way] = cell, -past
+                    elif maze.neighbour[cell, way] != NO_CELL:
+                        maze.ahead[y, x, way] = maze.neighbour[cell, way]
+                        maze.ahead_frames[y, x, way] = maze.edge_frames[cell, way] - past

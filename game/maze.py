@@ -20,7 +20,10 @@ DOT, PILL, START, DOOR = ".", "o", "P", "G"
 
 
 class Maze(Record):
-    """Pixel tables are indexed `[y, x]`. Times are frames at her speed, with no dots in the way."""
+    """Pixel tables are indexed `[y, x]`, and a negative x, in a tunnel, counts from their end.
+
+    Times are frames at her speed, with no dots in the way.
+    """
 
     cell_count: Int16
     cell_x: Annotated[Array, np.int16, MAX_CELLS]
@@ -39,8 +42,8 @@ class Maze(Record):
     # [cell, heading on arrival, goal], for one who never turns back, as ghosts don't.
     onward: Annotated[Array, np.float32, MAX_CELLS, 4, MAX_CELLS]
 
-    exits: Annotated[Array, np.int8, MAX_PIXELS, MAX_PIXELS]  # one bit a heading; 0 off the corridors
-    cell_at: Annotated[Array, np.int16, MAX_PIXELS, MAX_PIXELS]  # the nearer end of the edge, or NO_CELL
+    exits: Annotated[Array, np.int8, MAX_PIXELS, MAX_PIXELS]  # one bit a way that she can take; 0 in a wall
+    cell_at: Annotated[Array, np.int16, MAX_PIXELS, MAX_PIXELS]  # the nearest on the way, or NO_CELL
     # The next cell along a heading (the cell itself, when on one), and the time to it.
     ahead: Annotated[Array, np.int16, MAX_PIXELS, MAX_PIXELS, 4]
     ahead_frames: Annotated[Array, np.float32, MAX_PIXELS, MAX_PIXELS, 4]

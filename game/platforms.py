@@ -40,9 +40,9 @@ ATARI = Platform(
 )
 ARCADE = Platform(
     "arcade",
-    rules_version=1,
+    rules_version=2,
     world_builder="game.arcade:arcade_world",
-    readers={},
+    readers={"ram": "perception.arcade.ram:RamReader"},
     lens=Lens(offset=(0, 24), zoom=(3, 3), floor=(0, 0, 0)),
     rectifier="perception.arcade.grabs:ArcadeRectifier",
 )

@@ -1,4 +1,7 @@
-"""All that changes during a game, as one small record that kernels step and copy."""
+"""All that changes during a game, as one small record that kernels step and copy.
+
+Each field means the same on every platform. What only one has stands under `atari` or `arcade`.
+"""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -8,17 +11,18 @@ import numpy as np
 
 from .kernel import inlined
 from .maze import DOT_WORDS
+from .platform_state import ArcadeFruit, ArcadeGame, ArcadeGhost, ArcadePacMan, AtariFruit, AtariGhost
 from .record import Array, Bool, Int8, Int16, Int32, Record, UInt64
 from .world import GHOST_COUNT
 
 GHOST_NAMES = ("orange", "cyan", "pink", "red")
-TICK = 8  # frames: pauses and blue time are counted in these
+TICK = 8  # frames: pauses and blue time are counted in these, rounded up
 
 
 class Phase(IntEnum):
     INTRO = 0  # before the first move of a game, a life or a level
     PLAY = 1
-    EATING = 2  # the short freeze after a ghost or a fruit
+    EATING = 2  # the short freeze after a ghost, or on the 2600 a fruit
     DYING = 3
     LEVEL_CHANGE = 4
     OVER = 5
@@ -40,7 +44,8 @@ class PacMan(Record):
     x: Int16
     y: Int16
     heading: Int8
-    chewing: Int8  # pixels still to be lost to the last dot
+    chewing: Int8  # chances to step that the last dot still costs her
+    arcade: ArcadePacMan
 
 
 class Ghost(Record):
@@ -49,23 +54,20 @@ class Ghost(Record):
     heading: Int8
     mode: Int8
     edible: Bool
-    corner: Int8  # in SCATTER: clockwise from the top left
-    count: Int8  # in WANDER, cells until it chases; in the PEN, laps until it leaves; ENTERING, 1 if it came across
-    wading: Bool  # in a tunnel's mouth it takes every other step: whether the next one counts
-    # Other plans that fit what a reader has seen: bits 0 to 3 for the corners, 4 for WANDER, 5 for CHASE.
-    doubt: Int8
+    atari: AtariGhost
+    arcade: ArcadeGhost
 
 
 class Fruit(Record):
     present: Bool
-    kind: Int8  # the level's, whether or not it is out
+    kind: Int8  # of the one that is out, or else of the level's latest or next
     x: Int16
     y: Int16
     heading: Int8
     legs: Int8  # cells passed
-    stride: Int8  # moves made of the 8 in a leg
-    bounce: Int8  # which of the 8 moves in a bounce came last
     toward: Int16  # the next cell
+    atari: AtariFruit
+    arcade: ArcadeFruit
 
 
 class Game(Record):
@@ -81,9 +83,9 @@ class Game(Record):
     lives: Int8  # with the one in play; 0 at game over
     level: Int16  # from 1
     dots_left: Int16  # pills included
-    wave_clock: Int16  # in the arcade: frames of this life, as far as the ghosts' last change of mode
-    clock: Int32  # frames; speeds follow its low five bits
+    clock: Int32  # frames; a reader may know only its low eight bits
     score: Int32
+    arcade: ArcadeGame
     dots: Annotated[Array, np.uint64, DOT_WORDS]  # one bit a cell, pills included
     dice: UInt64  # the simulator's own generator, never the ROM's
 
@@ -112,3 +114,9 @@ def is_roaming(ghost: Ghost) -> bool:
 @inlined
 def is_eyes(ghost: Ghost) -> bool:
     return ghost.mode >= Mode.EYES
+
+
+@inlined
+def laps_left(ghost: Ghost) -> int:
+    """Round the pen, before it leaves. The arcade's pen counts dots instead, so there it may leave at once."""
+    return ghost.atari.count

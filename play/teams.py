@@ -27,12 +27,15 @@ OF_GHOST = (
     Parameter("cooling", 0.98, 0.001, 1),
     Parameter("epsilon", 0.4, 0, 1),
     Parameter("separation", 1, 0, 8, whole=True),
+    Parameter("speed_error", 0, 0, 0.5),
+    Parameter("whim", 0, 0, 1),
 )
 OF_COLONY = (
     Parameter("ants", 10, 1, 1000, whole=True),
     Parameter("greed", 0.5, 0, 1),
     Parameter("evaporation", 0.2, 0, 1),
 )
+WAVES = Parameter("waves", 0, 0, 1, whole=True)
 VSA_TEMPERATURE = 10
 
 # The thesis gives red's and cyan's constants. Pink takes red's, and orange takes cyan's.
@@ -48,6 +51,7 @@ TEAMS: dict[str, dict[str, Any]] = {
     "blocking": _BLOCKER | {"cyan": _WARM, "orange": _WARM},
     "pincer": {"cyan": _WARM, "pink": _BLOCKER, "orange": _WARM | _BLOCKER},
     "ant-colony": {"proposal": "ants"},
+    "erratic": {"proposal": "classic", "waves": 1, "speed_error": 0.05, "whim": 0.1},
 }
 
 
@@ -64,7 +68,7 @@ def load_team(name: str) -> Records[Team]:
         nested = key in GHOST_NAMES and isinstance(value, dict)
         for setting, given in value.items() if nested else [(key, value)]:
             try:
-                _checked(setting, given, OF_GHOST if nested else OF_GHOST + OF_COLONY)
+                _checked(setting, given, OF_GHOST if nested else (*OF_GHOST, *OF_COLONY, WAVES))
             except InputError as error:
                 line = _line_of(read_text(Path(name), "team file", MAX_BYTES), key, setting)
                 raise InputError(f"In {name}, line {line}: {error}") from None
@@ -74,7 +78,7 @@ def load_team(name: str) -> Records[Team]:
 def make_team(settings: Mapping[str, Any]) -> Records[Team]:
     """Settings at the top level are every ghost's, unless the table of its colour has its own."""
     teams = Team.zeros()
-    colony = teams[0].colony
+    colony, teams[0].waves = teams[0].colony, bool(WAVES.checked(settings.get(WAVES.name, WAVES.default)))
     colony.planned_at[:] = NO_CELL
     for parameter in OF_COLONY:
         setattr(colony, parameter.name, parameter.checked(settings.get(parameter.name, parameter.default)))

@@ -5,7 +5,7 @@ import numpy as np
 from ..game.kernel import inlined
 from ..game.state import Game, Mode, is_roaming
 
-DOUBTED_WANDER, DOUBTED_CHASE = 4, 5  # bits of `Ghost.doubt`
+DOUBTED_WANDER, DOUBTED_CHASE = 4, 5  # bits of `AtariGhost.doubt`
 
 
 @inlined
@@ -27,7 +27,7 @@ def settle_doubts(game: Game) -> None:
     """Give each ghost one of the plans that fit what has been seen of it."""
     for index in range(game.ghost_count):
         ghost = game.ghosts[index]
-        doubt, ghost.doubt = ghost.doubt, 0
+        doubt, ghost.atari.doubt = ghost.atari.doubt, 0
         if not doubt or not is_roaming(ghost) or roll(game, 3) == 0:
             continue
         plan = roll(game, DOUBTED_CHASE + 1)
@@ -36,6 +36,6 @@ def settle_doubts(game: Game) -> None:
         if plan == DOUBTED_CHASE:
             ghost.mode = Mode.CHASE
         elif plan == DOUBTED_WANDER:
-            ghost.mode, ghost.count = Mode.WANDER, roll(game, 4)
+            ghost.mode, ghost.atari.count = Mode.WANDER, roll(game, 4)
         else:
-            ghost.mode, ghost.corner = Mode.SCATTER, plan
+            ghost.mode, ghost.atari.corner = Mode.SCATTER, plan

@@ -29,11 +29,12 @@ def test_the_four_mazes(index, dots):
     assert ((maze.neighbour[: maze.cell_count] >= 0).sum(1) >= 2).all(), "the arcade has no dead ends"
 
 
-def test_a_tunnel_is_one_tile_long():
-    maze = arcade_world()[0].mazes[0]
+@pytest.mark.parametrize(("thesis", "pixels"), [(False, 40), (True, 8)])
+def test_the_boards_tunnels_hide_32_pixels(thesis, pixels):
+    maze = arcade_world(thesis=thesis)[0].mazes[0]
     left, right = maze.cell_at[68, 4], maze.cell_at[68, 220]
     assert maze.neighbour[left, LEFT] == right
-    assert maze.travel[left, right] == 8
+    assert maze.travel[left, right] == pixels
 
 
 def test_the_thesis_has_dots_for_pills():
@@ -107,3 +108,12 @@ def test_any_text_is_a_maze_or_a_message(text):
         assert str(error).startswith("line")
     else:
         assert "".join(rows).count("P") == "".join(rows).count("G") == 1
+
+
+@pytest.mark.parametrize("index", range(4))
+def test_the_fruits_routes_keep_to_the_corridors_from_tunnel_to_tunnel(index):
+    world = arcade_world()[0]
+    for route, legs in zip(world.fruit_routes[index], world.fruit_legs[index], strict=True):
+        assert 19 + 29 + 18 <= legs <= 42 + 29 + 44
+        assert {route[0, 0], route[legs, 0]} <= {-4, 228}
+        assert all(world.mazes[index].exits[y, x] for x, y in route[: legs + 1])

@@ -1,33 +1,34 @@
-import math
-from dataclasses import replace
+"""The board's rules, one at a time, with the values that its published listing gives."""
+
+from collections import Counter
 
 import numpy as np
 import pytest
 
-from wakka.agents import make_agent
-from wakka.agents.paper import PathPaper
 from wakka.game.arcade import parse_maze
 from wakka.game.direction import DOWN, LEFT, NONE, RIGHT, UP
-from wakka.game.errors import InputError
 from wakka.game.platforms import world_named
-from wakka.game.state import Mode, Phase
-from wakka.play.compiled import CompiledMatch
-from wakka.play.setup import Setup
-from wakka.play.simulated import simulate
-from wakka.play.teams import TEAMS
-from wakka.simulator.arcade.ghosts import CYAN, ORANGE, PINK, RED, target
-from wakka.simulator.arcade.rules import maze_of_level
+from wakka.game.state import Game, Mode, Phase
+from wakka.simulator.arcade.fruit import release_fruit
+from wakka.simulator.arcade.levels import maze_of_level
+from wakka.simulator.arcade.rules import start_level, start_life
+from wakka.simulator.arcade.steering import CYAN, ORANGE, PINK, RED, classic_turn, target
+from wakka.simulator.arcade.timers import blue_time, is_flashing, set_blue_time
 from wakka.simulator.rules import advance, new_game
 
-ARCADE = Setup("arcade", sticky=0.0)
+
+def playing(game="arcade", ghosts=4, level=1, dots=True, maze=None):
+    state = new_game(world_named(game, maze), 1, ghosts)
+    start_level(state.game, state.worlds[0], level)
+    state.game.phase = Phase.PLAY
+    if not dots:
+        state.game.dots[:] = 0
+    return state
 
 
-def playing(game="arcade", ghosts=4, seed=1):
-    state = new_game(world_named(game), seed, ghosts)
-    while state.phase != Phase.PLAY:
-        run(state, NONE, 1)
-    if ghosts == 1:
-        state.game.ghosts[ORANGE] = state.game.ghosts[RED]  # out of the pen
+def hidden(state):
+    """With her where no ghost comes."""
+    state.game.pacman.x, state.game.pacman.y = 4, 4
     return state
 
 
@@ -35,8 +36,27 @@ def run(state, stick, frames):
     advance(state.games, state.worlds, stick, frames)
 
 
+def frames_until(state, done, stick=NONE, limit=3000):
+    for frame in range(limit):
+        if done():
+            return frame
+        run(state, stick, 1)
+    return None
+
+
 def put(actor, column, row, heading):
     actor.x, actor.y, actor.heading = 8 * column + 4, 8 * row + 4, heading
+
+
+def let_out(state, index, column, row, heading):
+    ghost = state.game.ghosts[index]
+    put(ghost, column, row, heading)
+    ghost.mode, ghost.arcade.turn = Mode.CHASE, NONE
+    return ghost
+
+
+def test_a_game_is_small_enough_to_copy_freely():
+    assert Game.dtype.itemsize <= 224
 
 
 def test_the_order_of_mazes():
@@ -44,135 +64,258 @@ def test_the_order_of_mazes():
 
 
 @pytest.mark.parametrize(
-    ("game", "level", "pixels"), [("arcade", 1, 64), ("arcade", 2, 72), ("arcade", 5, 80), ("thesis", 5, 64)]
+    ("game", "level", "plain", "on_pill"),
+    [
+        ("arcade", 1, 16, 18),
+        ("arcade", 2, 18, 19),
+        ("arcade", 20, 20, 20),
+        ("arcade", 21, 18, 18),
+        ("thesis", 5, 16, 16),
+    ],
 )
-def test_her_speed(game, level, pixels):
-    state = playing(game, ghosts=0)
-    state.game.level = level
-    put(state.game.pacman, 4, 11, RIGHT)
-    run(state, RIGHT, 64)
-    assert state.pacman == (36 + pixels, 92)
+def test_her_pixels_in_16_frames(game, level, plain, on_pill):
+    for halves, pixels in ((0, plain), (100, on_pill)):
+        state = playing(game, 0, level, dots=False)
+        set_blue_time(state.game, halves)
+        put(state.game.pacman, 10, 11, RIGHT)
+        run(state, RIGHT, 16)
+        assert state.pacman == (84 + pixels, 92)
 
 
-@pytest.mark.parametrize(("game", "pixels"), [("arcade", 16), ("thesis", 32)])
-def test_only_the_arcade_slows_ghosts_in_a_tunnel(game, pixels):
-    state = playing(game, ghosts=1)
-    put(state.game.ghosts[ORANGE], 2, 8, LEFT)
-    run(state, NONE, 32)
-    assert state.ghosts[0].x == (20 - pixels) % 224
+@pytest.mark.parametrize(("row", "halves"), [(5, 2), (2, 7)])
+def test_a_dot_and_a_pill_stop_her(row, halves):
+    state = playing(ghosts=0)
+    put(state.game.pacman, 3 if row == 5 else 1, row - 1, DOWN)
+    state.game.pacman.y += 3
+    run(state, DOWN, 1)
+    assert (state.pacman[1], state.game.pacman.chewing) == (8 * row, halves)
+
+
+@pytest.mark.parametrize(
+    ("game", "path"),
+    [("arcade", [(104, 188), (103, 189), (102, 190), (101, 191), (100, 192), (100, 193)]),
+     ("thesis", [(104, 188), (103, 188), (102, 188), (101, 188), (100, 188), (100, 189)])],
+)  # fmt: skip
+def test_only_on_the_board_she_cuts_corners(game, path):
+    state = playing(game, 0, dots=False)
+    assert state.pacman == (112, 188)
+    run(state, DOWN, 7)
+    assert [run(state, DOWN, 1) or state.pacman for _ in path] == path
+
+
+def test_a_tunnel_leads_off_the_screen_and_wraps_at_256():
+    state = playing(ghosts=0, dots=False)
+    put(state.game.pacman, 0, 8, LEFT)
+    assert [run(state, UP, 1) or state.pacman[0] for _ in range(40)] == [*range(3, -16, -1), *range(240, 219, -1)]
+
+
+@pytest.mark.parametrize(
+    ("game", "level", "row", "column", "pixels"),
+    [("arcade", 1, 8, 2, 8), ("arcade", 3, 1, 5, 9), ("arcade", 4, 1, 5, 17),
+     ("arcade", 1, 8, -1, 15), ("thesis", 1, 8, 2, 16)],
+)  # fmt: skip
+def test_tunnels_slow_ghosts_only_in_view_and_up_to_level_3(game, level, row, column, pixels):
+    state = playing(game, 1, level)
+    ghost = let_out(state, ORANGE, column, row, LEFT)
+    run(state, NONE, 16)
+    assert (8 * column + 4 - ghost.x) % 256 == pixels
 
 
 def test_each_ghosts_target():
     state = playing()
     game, world = state.game, state.worlds[0]
     put(game.pacman, 10, 20, RIGHT)
-    put(game.ghosts[RED], 6, 17, UP)
-    put(game.ghosts[ORANGE], 10, 12, UP)
-    game.ghosts.view(np.recarray).mode = Mode.CHASE
+    for index, row in ((RED, 18), (PINK, 5), (CYAN, 5), (ORANGE, 12)):
+        let_out(state, index, 6 if index == RED else 10, row, UP)
+    game.ghosts[RED].y -= 1  # so its next tile is in row 17
     assert [target(game, world, ghost) for ghost in (RED, PINK, CYAN, ORANGE)] == [
         (10, 20),
         (14, 20),
         (18, 23),
         (10, 20),
     ]
-    game.pacman.heading = UP
-    put(game.ghosts[ORANGE], 10, 13, UP)
+    game.pacman.heading = game.ghosts[ORANGE].heading = UP
+    game.ghosts[ORANGE].y += 8
     assert [target(game, world, ghost) for ghost in (PINK, ORANGE)] == [(6, 16), (0, 31)]
+
+
+@pytest.mark.parametrize(("level", "low_left"), [(1, (0, 31)), (6, (14, 31))])
+def test_the_openings_targets(level, low_left):
+    state = playing(level=level)
+    targets = [{target(state.game, state.worlds[0], index) for _ in range(60)} for index in (ORANGE, CYAN, RED)]
+    assert targets == [{(0, 31)}, {(27, 31)}, {low_left, (27, 31), (2, -4), (25, -4)}]
+
+
+def test_a_ghost_keeps_the_turn_that_it_chose_a_tile_before():
+    state = playing(ghosts=1, dots=False)
+    ghost = let_out(state, ORANGE, 5, 4, RIGHT)
+    put(state.game.pacman, 6, 29, DOWN)
+    run(state, NONE, 3)
+    put(state.game.pacman, 26, 4, RIGHT)
+    run(state, NONE, 9)
+    assert (ghost.x, ghost.heading) == (52, DOWN)
+
+
+def test_a_blue_ghost_goes_clockwise_from_a_drawn_way():
+    state = playing()
+    let_out(state, RED, 3, 4, RIGHT).edible = True  # it may go right or down
+    ways = Counter(classic_turn(state.game, state.worlds[0], state.layout, RED) for _ in range(800))
+    assert (ways[RIGHT] / 800, ways[DOWN] / 800) == pytest.approx((0.75, 0.25), abs=0.05)
+
+
+def test_a_ghost_entering_the_third_maze_passes_its_first_turning():
+    state = playing(ghosts=1, level=6, dots=False)
+    ghost = let_out(state, ORANGE, -1, 9, RIGHT)
+    put(state.game.pacman, 1, 29, DOWN)
+    run(state, NONE, 20)
+    assert ghost.x > 12
+
+
+@pytest.mark.parametrize(("level", "frames"), [(1, [420, 1620]), (5, [300, 1500])])
+def test_ghosts_turn_back_twice_and_never_scatter_again(level, frames):
+    state = hidden(playing(level=level))
+    red, reversals, modes = state.game.ghosts[RED], [], set()
+    for frame in range(1, 2400):
+        pending = red.arcade.reversing
+        run(state, NONE, 1)
+        reversals += [frame] * int(red.arcade.reversing > pending)
+        modes.add((frame >= frames[0], red.mode))
+    assert (reversals, modes) == (frames, {(False, Mode.WANDER), (True, Mode.CHASE)})
+
+
+@pytest.mark.parametrize(("level", "eaten", "elroy"), [(1, 223, 0), (2, 213, 0), (2, 214, 1), (5, 223, 1), (5, 224, 2)])
+def test_elroy_counts_from_244_waits_for_orange_and_chases_in_the_opening(level, eaten, elroy):
+    state = hidden(playing(level=level))
+    start_life(state.game, state.worlds[0])
+    hidden(state).game.phase, state.game.dots_left = Phase.PLAY, state.dots_left - eaten
+    run(state, NONE, 9)
+    assert state.game.arcade.elroy == 0
+    let_out(state, ORANGE, 9, 11, LEFT)
+    run(state, NONE, 1)
+    assert (state.game.arcade.elroy, state.ghosts[RED].mode) == (elroy, Mode.CHASE if elroy else Mode.WANDER)
+
+
+@pytest.mark.parametrize(
+    ("level", "died", "dots"),
+    [(1, False, [0, 30, 90]), (2, False, [0, 0, 50]), (3, False, [0, 0, 0]), (3, True, [7, 17, 32])],
+)
+def test_dots_free_pink_cyan_and_orange(level, died, dots):
+    state = playing(level=level)
+    if died:
+        start_life(state.game, state.worlds[0])
+        state.game.phase = Phase.PLAY
+    full, freed = state.dots_left, {}
+    for x, y in state.dots[:95]:
+        run(hidden(state), NONE, 2)
+        freed = {index: full - state.dots_left for index in range(RED) if state.ghosts[index].mode != Mode.PEN} | freed
+        state.game.pacman.x, state.game.pacman.y, state.game.pacman.chewing = x, y, 0
+        state.game.ghosts[RED].mode, state.game.ghosts["x"][list(freed)] = Mode.EYES, -12
+        run(state, NONE, 1)
+    assert [freed[index] for index in (PINK, CYAN, ORANGE)] == dots
+
+
+@pytest.mark.parametrize(("level", "frames"), [(1, 240), (5, 180)])
+def test_so_does_going_without_them(level, frames):
+    state = playing(level=level)
+    start_life(state.game, state.worlds[0])
+    hidden(state).game.phase = Phase.PLAY
+    waits = [frames_until(state, lambda index=index: state.ghosts[index].mode != Mode.PEN) for index in (PINK, CYAN)]
+    assert waits == [frames, frames]
+
+
+@pytest.mark.parametrize(("game", "passes"), [("arcade", 1), ("thesis", 0)])
+def test_two_that_swap_tiles_at_once_pass_through(game, passes):
+    passed = 0
+    for gap in range(9, 25):
+        state = playing(game, 1, dots=False)
+        ghost = let_out(state, ORANGE, 13, 4, LEFT)
+        ghost.x, ghost.arcade.rotations[0] = 112, 16  # where it steps as she does
+        state.game.pacman.x, state.game.pacman.y, state.game.pacman.heading = 112 - gap, 36, RIGHT
+        run(state, RIGHT, 15)
+        passed += state.phase == Phase.PLAY
+    assert min(passed, 1) == passes
+    assert passed <= 1
 
 
 def test_a_pill_turns_ghosts_blue_and_an_eaten_one_comes_back():
     state = playing(ghosts=1)
-    ghost = state.game.ghosts[ORANGE]
     put(state.game.pacman, 1, 2, DOWN)
-    put(ghost, 1, 4, DOWN)
-    ghost.y -= 4
+    ghost = let_out(state, ORANGE, 1, 3, DOWN)
+    ghost.y += 5
     run(state, DOWN, 1)
-    assert (state.score, state.blue_frames, ghost.edible, ghost.heading) == (50, 360, True, UP)
-    modes = []
+    assert (state.score, blue_time(state.game), ghost.edible, ghost.arcade.reversing) == (50, 720, True, True)
+    ghost.arcade.dots, modes = 60, []
     while not modes or modes[-1] > Mode.CHASE or ghost.edible:
         run(state, DOWN, 1)
         modes.append(ghost.mode)
-    assert list(dict.fromkeys(modes)) == [Mode.WANDER, Mode.EYES, Mode.ENTERING, Mode.LEAVING, Mode.SCATTER]
+    assert list(dict.fromkeys(modes)) == [Mode.CHASE, Mode.EYES, Mode.ENTERING, Mode.LEAVING, Mode.SCATTER]
     assert (state.score, state.lives) == (50 + 200 + 20, 3)
 
 
-def test_she_cant_slip_past_a_ghost_in_the_tunnel():
-    state = playing(ghosts=1)
-    put(state.game.pacman, 0, 8, LEFT)
-    put(state.game.ghosts[ORANGE], 27, 8, RIGHT)
-    run(state, LEFT, 8)
-    assert state.phase == Phase.DYING
+def test_a_pill_with_no_blue_time_still_turns_them_back():
+    state = playing(level=19)
+    state.game.pacman.x, state.game.pacman.y = state.pills[0]
+    run(state, NONE, 1)
+    assert (state.score, state.ghosts[RED].edible, state.game.ghosts[RED].arcade.reversing) == (50, False, True)
 
 
-def test_standing_still_costs_three_lives():
-    state, lives = playing(), []
-    while state.phase != Phase.OVER:
-        run(state, NONE, 8)
-        lives.append(state.lives)
-    assert list(dict.fromkeys(lives)) == [3, 2, 1, 0]
+def test_a_catch_freezes_all_but_earlier_eyes():
+    state = playing(dots=False)
+    set_blue_time(state.game, 100)
+    let_out(state, PINK, 1, 29, RIGHT).mode = Mode.EYES
+    caught = let_out(state, RED, 13, 23, LEFT)
+    caught.edible = True
+    run(state, NONE, 1)
+    assert frames_until(state, lambda: state.phase == Phase.PLAY) == 60
+    assert (blue_time(state.game), caught.x, caught.y) == (99, 108, 188)
+    assert state.layout.travel[state.layout.cell_at[236, 12], state.layout.cell_at[state.ghosts[PINK][2:0:-1]]] > 100
 
 
-def test_fruit_comes_twice_a_level_by_a_tunnel():
-    match = CompiledMatch(PathPaper(), new_game(world_named("arcade"), 1, 0), ARCADE)
-    entries, before = [], None
-    while match.play(1) and match.state.level == 1:
-        if match.state.fruit and not before:
-            entries.append((224 - match.state.dots_left, min(match.state.fruit[0], 224 - match.state.fruit[0]) <= 5))
-        before = match.state.fruit
-    assert entries == [(64, True), (176, True)]
+@pytest.mark.parametrize(("seconds", "flashes"), [(6, 5), (2, 5), (1, 3)])
+def test_flashes(seconds, flashes):
+    game = playing().game
+    white = [set_blue_time(game, 2 * frames) or is_flashing(game) for frames in range(60 * seconds, -1, -1)]
+    assert (np.diff(np.array(white, int)) == -1).sum() == flashes
 
 
-def test_a_seed_fixes_a_game_and_the_ghosts_turn_at_random():
-    results = [simulate("paper", {}, seed, ARCADE) for seed in (1, 1, 2, 3)]
-    assert results[0] == results[1]
-    assert len(set(results)) == 3
-    assert all(result.ending == "game over" and result.score > 1000 for result in results)
+@pytest.mark.parametrize("level", [1, 3, 6, 10, None])
+def test_eyes_get_home_from_anywhere(level):
+    maze = (
+        None
+        if level
+        else parse_maze("##########\n~...##...~\n#.#.G..#.#\n#.#.==.#.#\n#.####.#.#\n#P.....#o#\n##########")
+    )
+    state = hidden(playing(ghosts=1, level=level or 1, maze=maze))
+    for cell, heading in np.argwhere(state.layout.neighbour[: state.layout.cell_count] >= 0)[:: 3 if level else 1]:
+        ghost = let_out(state, ORANGE, state.layout.cell_x[cell] // 8, state.layout.cell_y[cell] // 8, heading ^ 2)
+        ghost.mode, state.game.phase, state.game.wait, state.game.arcade.caught = Mode.EYES, Phase.EATING, 100, RED
+        run(state, NONE, 400)
+        assert ghost.mode == Mode.PEN
 
 
-def test_the_frame_limit_is_reported():
-    result = simulate("paper", {}, 1, replace(ARCADE, max_frames=300))
-    assert (result.frames, result.ending) == (300, "frame limit")
+def test_the_pauses_and_three_lives():
+    state, stretches = new_game(world_named("arcade"), 1), []
+    while (phase := state.phase) != Phase.OVER:
+        stretches.append((state.lives, phase, frames_until(state, lambda phase=phase: state.phase != phase)))
+    assert [stretch for stretch in stretches if stretch[1] != Phase.PLAY] == [
+        (lives, phase, frames)
+        for lives, ready in ((3, 258), (2, 120), (1, 120))
+        for phase, frames in ((Phase.INTRO, ready), (Phase.DYING, 220))
+    ]
+    state = playing(ghosts=0)
+    state.game.dots_left = 1
+    frames_until(state, lambda: state.phase == Phase.LEVEL_CHANGE)
+    assert frames_until(state, lambda: state.level == 2) == 234
 
 
-@pytest.mark.parametrize("conditions", [Setup(ghosts="msa"), Setup(maze=("#PG.#",)), Setup("nes")])
-def test_what_the_2600_cant_play(conditions):
-    with pytest.raises(InputError):
-        simulate("paper", {}, 1, conditions)
-
-
-def random_maze(seed):
-    dice = np.random.default_rng(seed)
-    while True:
-        tiles = dice.choice(list("###....  ~o=_"), dice.integers((1, 3), 7))
-        tiles.flat[dice.integers(tiles.size)] = "P"
-        try:
-            return parse_maze("\n".join(map("".join, tiles)))
-        except InputError:
-            continue
-
-
-@pytest.mark.parametrize("game", ["arcade", "thesis"])
-@pytest.mark.parametrize("seed", range(6))
-def test_everyone_keeps_to_the_corridors(game, seed):
-    worlds = world_named(game, random_maze(seed) if seed else None)
-    for team in TEAMS:
-        state = new_game(worlds, seed)
-        match = CompiledMatch(make_agent("paper"), state, Setup(game, 1500, sticky=0.5, ghosts=team))
-        while match.play(13):
-            places = [(ghost.x, ghost.y) for ghost in state.ghosts if ghost.mode in (*range(3), Mode.EYES)]
-            assert all(state.layout.exits[y, x] for x, y in (state.pacman, state.fruit or state.pacman, *places))
-            assert state.dots_left == len(state.dots) + len(state.pills)
-
-
-def test_the_papers_map_is_its_equation_however_much_it_remembers():
-    agent = make_agent("paper", {"p_dots": 7, "p_run": 60, "p_chase": 30})
-    match = CompiledMatch(agent, state := new_game(world_named("arcade"), 5), replace(ARCADE, max_frames=3000))
-    while match.play(600):
-        maze, expected = state.layout, []
-        for place in zip(maze.cell_x[: maze.cell_count].tolist(), maze.cell_y.tolist(), strict=False):
-            terms = [(7 * (maze.dot_count - state.dots_left), dot) for dot in state.dots + state.pills]
-            terms += [
-                (30 if g.edible else -60 * state.dots_left, (g.x, g.y)) for g in state.ghosts if g.mode <= Mode.CHASE
-            ]
-            expected.append(sum(weight / max(math.dist(place, other) / 8, 0.5) for weight, other in terms))
-        assert agent.thoughts(state).influence == pytest.approx(expected - np.median(expected), abs=1e-6)
+def test_late_fruit_is_drawn_anew_and_takes_any_of_its_routes():
+    state, kinds, lives = hidden(playing(ghosts=0, level=11)), Counter(), set()
+    for turn in range(3200):
+        release_fruit(state.game, state.worlds[0])
+        kinds[state.game.fruit.kind] += 1 / 100
+        if turn < 120:
+            run(state, NONE, 16 * 120)
+            lives.add(int(state.game.fruit.legs))
+            assert not state.fruit
+    assert [kinds[kind] for kind in range(7)] == pytest.approx([5, 5, 5, 5, 4, 4, 4], abs=0.45)
+    assert lives == set(state.worlds[0].fruit_legs[state.maze])

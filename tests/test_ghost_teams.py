@@ -15,7 +15,7 @@ from wakka.play.emulators.simulator import Simulator
 from wakka.play.setup import Setup
 from wakka.play.teams import TEAMS, load_team, make_team
 from wakka.simulator.arcade.annealing import acceptance
-from wakka.simulator.arcade.ghosts import CYAN, ORANGE, PINK, RED
+from wakka.simulator.arcade.steering import CYAN, ORANGE, PINK, RED
 from wakka.simulator.arcade.teamplay import choose
 from wakka.simulator.rules import new_game
 

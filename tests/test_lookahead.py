@@ -84,8 +84,8 @@ def test_it_gets_out_from_between_two_chasing_ghosts(seed):
 def test_the_tracker_guesses_both_ways_for_a_ghost_in_doubt():
     state = in_play()
     red = state.game.ghosts[3]
-    red.x, red.y, red.heading, red.mode, red.corner = 67, 50, LEFT, Mode.SCATTER, 0
-    red.doubt = 1 << 3  # or it is making for the bottom left
+    red.x, red.y, red.heading, red.mode, red.atari.corner = 67, 50, LEFT, Mode.SCATTER, 0
+    red.atari.doubt = 1 << 3  # or it is making for the bottom left
 
     def headings():
         guesses = Tracker(Lookahead.guesses).predict(state, 6).games
@@ -93,7 +93,7 @@ def test_the_tracker_guesses_both_ways_for_a_ghost_in_doubt():
 
     assert headings()[0] != DOWN
     assert DOWN in headings()
-    red.doubt = 0
+    red.atari.doubt = 0
     assert DOWN not in headings()
 
 

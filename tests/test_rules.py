@@ -55,7 +55,7 @@ def test_a_wanderers_whims_are_the_roms(fixtures):
     whims = list(zip(WHIM_X.tolist(), WHIM_Y.tolist(), strict=True))
     fitting, ghosts = [set(whims) for _ in range(8)], states["ghosts"]
     wandering = ghosts["mode"] == Mode.WANDER
-    thought = wandering[:-1] & wandering[1:] & (ghosts["count"][1:] < ghosts["count"][:-1])
+    thought = wandering[:-1] & wandering[1:] & (ghosts["atari"]["count"][1:] < ghosts["atari"]["count"][:-1])
     for frame, index in np.argwhere(thought).tolist():
         ghost, exits = ghosts[frame, index], atari_world()[0].mazes[states["maze"][frame]].exits
         ways = onward_exits(exits[ghost["y"], ghost["x"]], ghost["heading"])

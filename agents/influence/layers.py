@@ -4,7 +4,7 @@ from ...game.direction import opposite
 from ...game.kernel import inlined, kernel
 from ...game.maze import NEVER, NO_CELL, Maze, nearest_cell
 from ...game.record import Array
-from ...game.state import TICK, Game, Ghost, Mode, has_dot, is_roaming
+from ...game.state import TICK, Game, Ghost, Mode, has_dot, is_roaming, laps_left
 from ...game.world import GHOST_COUNT, World
 from ...simulator.rules import fruit_points, pill_ticks
 from .mind import LAYERS, InfluenceMind, Layer
@@ -93,7 +93,7 @@ def _time_ghost(mind: InfluenceMind, game: Game, world: World, ghost: Ghost, pac
     ahead = maze.ahead[ghost.y, ghost.x, ghost.heading]
     if not is_roaming(ghost) or ahead == NO_CELL:
         if ghost.mode <= Mode.LEAVING:
-            laps = ghost.count + 0.25 if ghost.mode == Mode.PEN else 0
+            laps = laps_left(ghost) + 0.25 if ghost.mode == Mode.PEN else 0
             out = laps * LAP_FRAMES + abs(ghost.y - maze.cell_y[maze.door])
             for cell in range(maze.cell_count):
                 mind.arrival[cell] = min(mind.arrival[cell], max(out + pace * maze.travel[maze.door, cell], blue))

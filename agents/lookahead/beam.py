@@ -130,7 +130,7 @@ def _appraise(
 def _disperse(game: Game) -> None:
     """A pill sends each ghost to a random corner. One roll of the dice would have them flee in a handy bunch."""
     for index in range(GHOST_COUNT):
-        game.ghosts[index].corner = index
+        game.ghosts[index].atari.corner = index
 
 
 @inlined

@@ -11,7 +11,7 @@ from ...game.kernel import inlined, kernel
 from ...game.maze import MAX_CELLS, NEVER, NO_CELL, Maze
 from ...game.points import FIRST_GHOST_POINTS, points_a_pill
 from ...game.record import Array, Float, Int32, Record
-from ...game.state import TICK, Game, Ghost, Mode, Phase, has_dot, is_roaming
+from ...game.state import TICK, Game, Ghost, Mode, Phase, has_dot, is_roaming, laps_left
 from ...game.world import GHOST_COUNT, World
 from ...simulator.rules import fruit_points, pill_ticks
 from ..influence.mind import InfluenceMind, Layer
@@ -175,7 +175,7 @@ def _prey(prices: Evaluation, game: Game, maze: Maze, here: int) -> float:
             ghost = game.ghosts[index]
             if ghost.edible and not hunted >> index & 1:
                 cell = maze.cell_at[ghost.y, ghost.x]
-                wait = 0 if cell != NO_CELL else PEN_LAP * (ghost.count + 0.5)
+                wait = 0 if cell != NO_CELL else PEN_LAP * (laps_left(ghost) + 0.5)
                 cell = maze.door if cell == NO_CELL else cell
                 if max(maze.travel[here, cell], wait - time) < least:
                     nearest, there, least = index, cell, max(maze.travel[here, cell], wait - time)

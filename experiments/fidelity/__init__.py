@@ -21,7 +21,8 @@ LEAST_ODDS = 1e-3  # what the log-loss charges for a choice that the model rules
 BINS = 10
 GAME_FIELDS = ("phase", "wait", "blue_ticks", "ghosts_eaten", "maze", "level", "lives", "score", "dots_left", "dots")
 PACMAN_FIELDS = ("x", "y", "heading", "chewing")
-GHOST_FIELDS = ("x", "y", "heading", "mode", "edible", "corner", "count")
+GHOST_FIELDS = ("x", "y", "heading", "mode", "edible")
+PLAN_FIELDS = ("corner", "count")
 
 
 @dataclass
@@ -50,6 +51,8 @@ class Fidelity:
         wrong = {key: ours[key] != theirs[key] for key in GAME_FIELDS}
         wrong |= {f"pacman.{key}": ours["pacman"][key] != theirs["pacman"][key] for key in PACMAN_FIELDS}
         wrong |= {f"ghost.{key}": ours["ghosts"][key] != theirs["ghosts"][key] for key in GHOST_FIELDS}
+        plans = ours["ghosts"]["atari"], theirs["ghosts"]["atari"]
+        wrong |= {f"ghost.{key}": plans[0][key] != plans[1][key] for key in PLAN_FIELDS}
         wrong["ghost.heading"] &= theirs["ghosts"]["mode"] != Mode.PEN  # there the ROM keeps none
         any_wrong = np.zeros(len(ours), bool)
         for key, cells in wrong.items():

@@ -40,7 +40,7 @@ def follow(pair: Records[Game], world: World, stick: int, before: Game, after: G
 def _same_choices(one: Game, other: Game) -> bool:
     for index in range(GHOST_COUNT):
         a, b = one.ghosts[index], other.ghosts[index]
-        if a.mode != b.mode or a.corner != b.corner or a.count != b.count:
+        if a.mode != b.mode or a.atari.corner != b.atari.corner or a.atari.count != b.atari.count:
             return False
         if a.mode != Mode.PEN and a.heading != b.heading:
             return False

@@ -13,7 +13,7 @@ from ...game.record import Array, Records
 from ...game.state import Game, Mode
 from ...play.teams import make_team
 from ...simulator.arcade.annealing import ITERATIONS
-from ...simulator.arcade.ghosts import RED
+from ...simulator.arcade.steering import RED
 from ...simulator.arcade.team import Team, manhattan
 from ...simulator.arcade.teamplay import choose
 from ...simulator.rules import new_game

@@ -4,7 +4,7 @@ from typing import Any
 
 from ...play.teams import TEAMS, make_team
 from ...simulator.arcade.annealing import ITERATIONS, acceptance, temperature
-from ...simulator.arcade.ghosts import CYAN, RED
+from ...simulator.arcade.steering import CYAN, RED
 from ...simulator.arcade.team import Member
 from ..report import Table, new_plot
 from .chase import Chase, draw_band

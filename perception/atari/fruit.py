@@ -17,6 +17,6 @@ def see_fruit(fruit: Fruit, maze: Maze, x: int, y: int) -> None:
     elif abs(y - fruit.y) > 2:  # more than a bounce
         fruit.heading = DOWN if y > fruit.y else UP
     elif is_horizontal(fruit.heading) and y != fruit.y:
-        fruit.heading = UP if y - fruit.y <= BOUNCE[UP, fruit.bounce] else DOWN
+        fruit.heading = UP if y - fruit.y <= BOUNCE[UP, fruit.atari.bounce] else DOWN
     fruit.x, fruit.y = x, y
     fruit.toward = cell_under(fruit, maze)

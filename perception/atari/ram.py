@@ -8,7 +8,7 @@ from ...game.direction import DOWN, UP
 from ...game.game_state import GameState
 from ...game.kernel import inlined, kernel
 from ...game.maze import DOT_WORDS, MAX_PIXELS, Maze
-from ...game.points import FRUIT_POINTS
+from ...game.points import FRUIT_POINTS, unrolled
 from ...game.record import Array, Records
 from ...game.state import Fruit, Game, Ghost, Mode, Phase, put_dot
 from ...game.world import GHOST_COUNT, World
@@ -37,9 +37,6 @@ LIVES = 123  # low nibble: spare lives; high nibble: the fruit's kind
 
 # The phase byte counts ticks up through each pause, to these values.
 OPENING_END, READY_END, EATING_END, LEVEL_CHANGE_END, DYING_END, PLAYING = 34, 50, 54, 72, 83, 255
-
-ROLL_OVER = 1_000_000
-MOST_GAIN = 50_000  # between two readings
 
 
 def _dot_bits() -> NDArray[np.int64]:
@@ -84,7 +81,7 @@ def read_ram(games: Records[Game], worlds: Records[World], raw: Array) -> None:
     for index in range(GHOST_COUNT):
         ghost = game.ghosts[index]
         ghost.x, ghost.y = ram[GHOST_X + index], ram[GHOST_Y + index]
-        ghost.wading = ram[WADING] >> 7 - index & 1 == 1
+        ghost.atari.wading = ram[WADING] >> 7 - index & 1 == 1
         _read_ghost(ghost, ram[GHOST_STATE + index])
 
     _read_fruit(game.fruit, maze, ram)
@@ -94,13 +91,13 @@ def read_ram(games: Records[Game], worlds: Records[World], raw: Array) -> None:
 def _read_fruit(fruit: Fruit, maze: Maze, ram: Array) -> None:
     fruit.kind = min(ram[LIVES] >> 4, len(FRUIT_POINTS) - 1)
     bounce = ram[BOUNCE] >> 3 & 7
-    moves, fruit.bounce = bounce - fruit.bounce & 7, bounce
+    moves, fruit.atari.bounce = bounce - fruit.atari.bounce & 7, bounce
     if ram[FRUIT_X] == 0:
         fruit.present = False
     elif moves or not fruit.present:
-        fruit.stride += moves
-        if fruit.stride > LEG:
-            fruit.stride, fruit.legs = fruit.stride - LEG, fruit.legs + 1
+        fruit.atari.stride += moves
+        if fruit.atari.stride > LEG:
+            fruit.atari.stride, fruit.legs = fruit.atari.stride - LEG, fruit.legs + 1
         see_fruit(fruit, maze, ram[FRUIT_X], ram[FRUIT_Y])
 
 
@@ -111,8 +108,7 @@ def _read_progress(game: Game, ram: Array) -> None:
         shown = shown * 100 + (ram[SCORE + place] >> 4) * 10 + (ram[SCORE + place] & 15)
     shown -= shown % 10  # the last digit is the bonus-life flag, and shows as 0
     maze, late = ram[MAZE] & 3, ram[LATE] & 64 != 0
-    gain = (shown - game.score) % ROLL_OVER
-    game.score = game.score + gain if gain <= MOST_GAIN else shown  # anything else is another game
+    game.score = unrolled(shown, game.score)
 
     # The ROM keeps no count of levels. The fruit tells the early ones; later, each has a new maze.
     if not late:
@@ -164,19 +160,19 @@ def _read_dots(game: Game, maze: Maze, ram: Array) -> None:
 @inlined
 def _read_ghost(ghost: Ghost, state: int) -> None:
     ghost.edible, ghost.heading = state >= 128, state & 3
-    ghost.corner = ghost.count = 0
+    ghost.atari.corner = ghost.atari.count = 0
     kind = state >> 4 & 7
     if kind < 4 and state & 4:
-        ghost.mode, ghost.count = Mode.WANDER, state >> 3 & 7
+        ghost.mode, ghost.atari.count = Mode.WANDER, state >> 3 & 7
     elif kind < 4:
-        ghost.mode, ghost.corner = Mode.SCATTER, kind
+        ghost.mode, ghost.atari.corner = Mode.SCATTER, kind
     elif kind == 4:
         ghost.mode = Mode.EYES
     elif kind == 5:
         ghost.mode = Mode.CHASE
     elif kind == 6:
-        ghost.mode, ghost.count, ghost.heading = Mode.ENTERING, state & 1, DOWN
+        ghost.mode, ghost.atari.count, ghost.heading = Mode.ENTERING, state & 1, DOWN
     elif state & 8:
         ghost.mode, ghost.heading = Mode.LEAVING, UP
     else:
-        ghost.mode, ghost.count, ghost.heading = Mode.PEN, state & 3, lap_heading(ghost.x, ghost.y)
+        ghost.mode, ghost.atari.count, ghost.heading = Mode.PEN, state & 3, lap_heading(ghost.x, ghost.y)

@@ -11,8 +11,8 @@ from ...game.direction import Direction
 from ...game.game_state import GameState
 from ...game.platforms import Lens
 from ...game.points import FIRST_GHOST_POINTS
-from ...game.state import TICK, Mode, Phase
-from ...simulator.arcade.rules import DYING_TICKS
+from ...game.state import Mode, Phase
+from ...simulator.arcade.timers import DYING_FRAMES, is_flashing, pause_left
 from . import sprites
 from .scene import FRAME_RATE, Image, Scene
 from .sound import Tones
@@ -28,7 +28,6 @@ COLOURS = (
     ((222, 151, 81), WHITE, RED),
     ((33, 33, 255), (255, 184, 81), WHITE),
 )
-FLASHING_TICKS = 15  # of blue time
 
 
 class Cabinet:
@@ -118,20 +117,19 @@ def _paint_dots(maze: Pillow.Image, state: GameState) -> None:
 def _paint_actors(maze: Pillow.Image, state: GameState) -> None:
     game, phase = state.game, state.phase
     clock, (x, y) = int(game.clock), state.pacman
-    dying = (DYING_TICKS - int(game.wait)) * TICK + clock % TICK if phase == Phase.DYING else 0  # frames
+    dying = (DYING_FRAMES - pause_left(game)) * 2 // 5 if phase == Phase.DYING else 0  # from 0 to 88
     if state.fruit and not dying:
-        sprites.stamp(maze, sprites.fruit(int(game.fruit.kind)), state.fruit[0], state.fruit[1] - clock // 8 % 2)
+        sprites.stamp(maze, sprites.fruit(int(game.fruit.kind)), *state.fruit)
     if dying > 20:  # she spins, and shrinks away
         sprites.stamp(maze, sprites.pacman(Direction(dying // 6 % 4), 45, min(6, 12 - dying // 9)), x, y)
     elif phase not in (Phase.EATING, Phase.OVER):
         sprites.stamp(maze, sprites.pacman(state.heading, (8, 30, 55, 30)[(x + y) // 2 % 4]), x, y)
     if dying > 20 or phase in (Phase.LEVEL_CHANGE, Phase.OVER):
         return
-    flashing = game.blue_ticks < FLASHING_TICKS and game.blue_ticks % 4 < 2
-    for ghost in state.ghosts:
-        if phase == Phase.EATING and ghost.mode == Mode.EYES and abs(ghost.x - x) + abs(ghost.y - y) < TILE:
+    flashing = is_flashing(game)
+    for index, ghost in enumerate(state.ghosts):
+        if phase == Phase.EATING and index == game.arcade.caught:
             continue  # its points stand in its place
         look = "eyes" if ghost.mode >= Mode.EYES else ghost.name
         look = ("white" if flashing else "blue") if ghost.edible else look
-        bob = abs(clock // 3 % 10 - 5) - 2 if ghost.mode == Mode.PEN else 0
-        sprites.stamp(maze, sprites.ghost(look, ghost.heading, clock // 8 % 2), ghost.x, ghost.y + bob)
+        sprites.stamp(maze, sprites.ghost(look, ghost.heading, clock // 8 % 2), ghost.x, ghost.y)

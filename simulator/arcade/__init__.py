@@ -1,1 +1,1 @@
-"""The arcade-style game, and the teams of ghosts that can replace its own."""
+"""The arcade board's rules, and the teams of ghosts that can replace its own."""

@@ -7,7 +7,7 @@ from ...game.kernel import inlined, kernel
 from ...game.maze import Maze
 from ...game.state import Game
 from ..dice import roll
-from .ghosts import random_way
+from .steering import random_way
 from .team import Acceptance, Member, Proposal
 
 ITERATIONS = 400  # of one of his trials; reverse vSA is hottest from then on

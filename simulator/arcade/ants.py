@@ -7,7 +7,7 @@ from ...game.maze import NO_CELL, Maze, onward_exits
 from ...game.state import Game, is_roaming
 from ...game.world import GHOST_COUNT
 from ..dice import chance
-from .ghosts import random_way
+from .steering import random_way
 from .team import MAX_ROUTE, Colony, manhattan
 
 FRESH, MINIMUM = 1.0, 0.01  # pheromone

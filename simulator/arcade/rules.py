@@ -1,146 +1,205 @@
-"""One frame of the arcade-style game: pauses, eating, scoring, lives and levels."""
+"""One frame of the arcade game: pauses, eating, collisions, scoring, lives and levels."""
 
-from ...game.arcade import ArcadeWorld
-from ...game.direction import LEFT, opposite
+from ...game.arcade import MIDDLE, ArcadeWorld
+from ...game.direction import LEFT
 from ...game.kernel import inlined, kernel
-from ...game.maze import DOT_WORDS, Maze
+from ...game.maze import DOT_WORDS, NO_CELL, Maze
+from ...game.platform_state import OWN_COUNTERS
 from ...game.points import BONUS_LIFE_SCORE, DOT_POINTS, FIRST_GHOST_POINTS, FRUIT_POINTS, LIVES, PILL_POINTS
-from ...game.state import TICK, Fruit, Game, Ghost, Mode, Phase, has_dot, is_eyes, is_roaming, take_dot
+from ...game.state import TICK, Game, Mode, Phase, has_dot, is_eyes, is_roaming, take_dot
 from ...game.world import GHOST_COUNT
-from ..atari.rules import TOUCHING
-from ..dice import roll
-from .ghosts import ghost_strides, move_ghost, place_ghosts, run_waves
-from .motion import FRUIT_SPEED, move_fruit, move_pacman, release_fruit, strides
+from .fruit import FRUIT_AFTER_DOTS, draw_kind, move_fruit, release_fruit
+from .ghosts import choose_turns, is_due, move_ghost, run_waves
+from .levels import blue_frames_of_level, maze_of_level
+from .motion import move_pacman, tile_of
+from .pen import count_dot, enter_pen, place_ghosts, run_pen
+from .timers import (
+    DYING_FRAMES,
+    EATING_FRAMES,
+    LEVEL_CHANGE_FRAMES,
+    OPENING_FRAMES,
+    READY_FRAMES,
+    blue_time,
+    pause,
+    pause_left,
+    set_blue_time,
+)
 
-BLUE_SECONDS = (6, 5, 4, 3, 2, 5, 2, 2, 1, 5, 2, 1, 1, 3, 1, 1, 0, 1, 0)  # by level; the last holds from then on
-FIRST_FRUIT, SECOND_FRUIT = 64, 176  # dots eaten
-DOT_CHEWING, PILL_CHEWING = 1, 3  # frames
-READY_TICKS, EATING_TICKS, DYING_TICKS, LEVEL_CHANGE_TICKS = 15, 4, 12, 14
-
-
-@inlined
-def maze_of_level(level: int) -> int:
-    return 0 if level <= 2 else 1 if level <= 5 else 2 + (level - 6) // 4 % 2
+DOT_CHEWING, PILL_CHEWING = 2, 7  # half frames
+NEAR = 3  # pixels on each axis, within which she catches a fruit, or on a pill meets a ghost
 
 
 @inlined
 def pill_ticks(game: Game, world: ArcadeWorld) -> int:
-    return BLUE_SECONDS[min(game.level, len(BLUE_SECONDS)) - 1] * 60 // TICK
+    return blue_frames_of_level(game.level) // TICK
 
 
 @inlined
 def start(game: Game, world: ArcadeWorld, ghost_count: int) -> None:
     """Set up a new game. The caller seeds `game.dice`."""
-    game.ghost_count, game.lives, game.score, game.clock, game.level = ghost_count, LIVES, 0, 0, 0
-    game.phase = Phase.LEVEL_CHANGE
-    resume(game, world)
+    game.ghost_count, game.lives, game.score, game.clock = ghost_count, LIVES, 0, 0
+    start_level(game, world, 1)
+    pause(game, Phase.INTRO, OPENING_FRAMES)
 
 
 @kernel
-def resume(game: Game, world: ArcadeWorld) -> None:
-    """Go on to whatever follows the present pause."""
-    if game.phase == Phase.LEVEL_CHANGE:
-        game.level += 1
-        game.maze = maze_of_level(game.level)
-        game.fruit.kind = game.level - 1 if game.level <= len(FRUIT_POINTS) else roll(game, len(FRUIT_POINTS))
-        game.dots_left = world.mazes[game.maze].dot_count
-        for word in range(DOT_WORDS):
-            game.dots[word] = world.mazes[game.maze].dots[word]
-    elif game.phase == Phase.DYING:
-        game.lives -= 1
-    else:
-        game.phase = Phase.PLAY
-        return
-    if game.lives == 0:
-        game.phase = Phase.OVER
-        return
+def start_level(game: Game, world: ArcadeWorld, level: int) -> None:
+    game.level, game.maze = level, maze_of_level(level)
+    draw_kind(game)
+    game.dots_left = world.mazes[game.maze].dot_count
+    for word in range(DOT_WORDS):
+        game.dots[word] = world.mazes[game.maze].dots[word]
+    start_life(game, world)
+    game.arcade.shared_dots = OWN_COUNTERS
+    for index in range(GHOST_COUNT):
+        game.ghosts[index].arcade.dots = 0
+
+
+@kernel
+def start_life(game: Game, world: ArcadeWorld) -> None:
+    """As after a death."""
     maze, pacman = world.mazes[game.maze], game.pacman
-    pacman.x, pacman.y, pacman.heading, pacman.chewing = maze.cell_x[maze.start], maze.cell_y[maze.start], LEFT, 0
+    pacman.x, pacman.y, pacman.heading, pacman.chewing = world.start_x, maze.cell_y[maze.start], LEFT, 0
+    pacman.arcade.rotations[0] = pacman.arcade.rotations[1] = 0
     place_ghosts(game, world, maze)
-    game.fruit.present, game.blue_ticks, game.ghosts_eaten = False, 0, 0
-    game.phase, game.wait = Phase.INTRO, READY_TICKS
+    game.fruit.present, game.ghosts_eaten, game.arcade.shared_dots = False, 0, 0
+    set_blue_time(game, 0)
+    pause(game, Phase.INTRO, READY_FRAMES)
 
 
 @kernel
 def step(game: Game, world: ArcadeWorld, stick: int) -> None:
     """Advance one frame, with the joystick at `stick` and the classic ghosts."""
-    if open_frame(game, world, stick):
-        run_waves(game)
+    if not open_frame(game, world):
+        return
+    maze = world.mazes[game.maze]
+    for _ in range(2):
+        if not open_half(game, world, maze, stick):
+            return
         for index in range(game.ghost_count):
-            for _ in range(ghost_strides(game, world, index)):
-                move_ghost(game, world, world.mazes[game.maze], index)
-        meet_ghosts(game, world)
+            if is_due(game, world, index):
+                step_ghost(game, world, maze, index)
+    close_frame(game, world, maze)
+    choose_turns(game, world, maze)
 
 
 @inlined
-def open_frame(game: Game, world: ArcadeWorld, stick: int) -> bool:
-    """All that happens before the ghosts move. Returns whether they do."""
+def open_frame(game: Game, world: ArcadeWorld) -> bool:
+    """Returns whether the frame is one of play."""
     game.clock += 1
-    ticking = game.clock % TICK == 0
-    if game.phase != Phase.PLAY:
-        if ticking and game.phase != Phase.OVER:
-            game.wait -= 1
-            if game.wait <= 0:
-                resume(game, world)
-        return False
-    if ticking and game.blue_ticks:
-        game.blue_ticks -= 1
-        if game.blue_ticks == 0:
-            for index in range(GHOST_COUNT):
-                game.ghosts[index].edible = False
+    if game.phase == Phase.PLAY:
+        return True
+    if game.phase != Phase.OVER:
+        _sit_out(game, world)
+    return False
+
+
+@kernel
+def _sit_out(game: Game, world: ArcadeWorld) -> None:
     maze = world.mazes[game.maze]
-    move_pacman(game, world, maze, stick)
-    cell = maze.cell_at[game.pacman.y, game.pacman.x]
-    if has_dot(game, cell):
-        _eat(game, world, maze, cell)
-    if game.fruit.present:
-        if _touches(game, world, game.fruit):
-            game.fruit.present = False
-            _score(game, FRUIT_POINTS[game.fruit.kind])
-        elif strides(game, FRUIT_SPEED):
-            move_fruit(game, world, maze)
+    if game.phase == Phase.EATING:
+        for index in range(game.ghost_count):
+            for _ in range(2):
+                if is_eyes(game.ghosts[index]) and index != game.arcade.caught:
+                    step_ghost(game, world, maze, index)
+        choose_turns(game, world, maze)
+    pause(game, game.phase, max(pause_left(game) - 1, 0))  # pyright: ignore[reportArgumentType]
+    if game.wait:
+        return
+    if game.phase == Phase.LEVEL_CHANGE:
+        start_level(game, world, game.level + 1)
+    elif game.phase != Phase.DYING:
+        game.phase = Phase.PLAY
+    elif game.lives > 1:
+        game.lives -= 1
+        start_life(game, world)
+    else:
+        game.phase, game.lives = Phase.OVER, 0
+
+
+@inlined
+def open_half(game: Game, world: ArcadeWorld, maze: Maze, stick: int) -> bool:
+    """All that happens in half a frame before the ghosts move. Returns whether they do."""
+    if game.blue_ticks:
+        set_blue_time(game, blue_time(game) - 1)
+        for index in range(0 if game.blue_ticks else GHOST_COUNT):
+            game.ghosts[index].edible = False
+    for index in range(game.ghost_count):
+        if touches(game, index):
+            _meet(game, index)
+            return False
+    if move_pacman(game, world, maze, stick):
+        x, cell = game.pacman.x, maze.cell_at[game.pacman.y, game.pacman.x]
+        # Off the screen, her cell is the tunnel's nearer mouth, which she has yet to reach.
+        if cell != NO_CELL and has_dot(game, cell) and -MIDDLE < x - maze.cell_x[cell] <= MIDDLE:
+            _eat(game, world, maze, cell)
     return game.phase == Phase.PLAY
+
+
+@inlined
+def step_ghost(game: Game, world: ArcadeWorld, maze: Maze, index: int) -> None:
+    if game.ghosts[index].mode == Mode.ENTERING:
+        enter_pen(game, world, index)
+    else:
+        move_ghost(game, world, maze, index)
+
+
+@inlined
+def close_frame(game: Game, world: ArcadeWorld, maze: Maze) -> None:
+    run_pen(game, world, maze)
+    run_waves(game, world, maze)
+    fruit = game.fruit
+    if fruit.present:
+        if abs(fruit.x - game.pacman.x) <= NEAR and abs(fruit.y - game.pacman.y) <= NEAR:
+            fruit.present = False
+            _score(game, FRUIT_POINTS[fruit.kind])
+        else:
+            move_fruit(game, world)
+
+
+@inlined
+def touches(game: Game, index: int) -> bool:
+    """By sharing a tile, so two that swap tiles in the same half frame pass through each other."""
+    ghost, pacman = game.ghosts[index], game.pacman
+    grazes = game.blue_ticks > 0 and 0 <= pacman.x - ghost.x <= NEAR and 0 <= ghost.y - pacman.y <= NEAR
+    return (grazes or tile_of(ghost) == tile_of(pacman)) and is_roaming(ghost)
+
+
+@kernel
+def _meet(game: Game, index: int) -> None:
+    ghost = game.ghosts[index]
+    if ghost.edible:
+        ghost.edible, ghost.mode, game.arcade.caught = False, Mode.EYES, index
+        _score(game, FIRST_GHOST_POINTS << game.ghosts_eaten)
+        game.ghosts_eaten += 1
+        pause(game, Phase.EATING, EATING_FRAMES)
+    else:
+        pause(game, Phase.DYING, DYING_FRAMES)
 
 
 @kernel
 def _eat(game: Game, world: ArcadeWorld, maze: Maze, cell: int) -> None:
     take_dot(game, cell)
+    count_dot(game)
     _score(game, PILL_POINTS if maze.is_pill[cell] else DOT_POINTS)
     if maze.is_pill[cell]:
-        game.blue_ticks, game.ghosts_eaten = pill_ticks(game, world), 0
-        for index in range(GHOST_COUNT):
-            ghost = game.ghosts[index]
-            ghost.edible = game.blue_ticks > 0 and not is_eyes(ghost)
-            if is_roaming(ghost):
-                ghost.heading = opposite(ghost.heading)
+        frighten(game)
     if not world.thesis:
         game.pacman.chewing = PILL_CHEWING if maze.is_pill[cell] else DOT_CHEWING
-        eaten = maze.dot_count - game.dots_left
-        if (eaten == FIRST_FRUIT or eaten == SECOND_FRUIT) and not game.fruit.present:
-            release_fruit(game, world, maze)
+        if maze.dot_count - game.dots_left in FRUIT_AFTER_DOTS and not game.fruit.present:
+            release_fruit(game, world)
     if game.dots_left == 0:
-        game.phase, game.wait = Phase.LEVEL_CHANGE, LEVEL_CHANGE_TICKS
+        pause(game, Phase.LEVEL_CHANGE, LEVEL_CHANGE_FRAMES)
 
 
 @inlined
-def meet_ghosts(game: Game, world: ArcadeWorld) -> None:
-    for index in range(game.ghost_count):
+def frighten(game: Game) -> None:
+    """A pill turns every ghost back, eyes too, even on a level with no blue time."""
+    set_blue_time(game, 2 * blue_frames_of_level(game.level))
+    game.ghosts_eaten = 0
+    for index in range(GHOST_COUNT):
         ghost = game.ghosts[index]
-        if _touches(game, world, ghost) and is_roaming(ghost):
-            if ghost.edible:
-                ghost.edible, ghost.mode = False, Mode.EYES
-                _score(game, FIRST_GHOST_POINTS << game.ghosts_eaten)
-                game.ghosts_eaten += 1
-                game.phase, game.wait = Phase.EATING, EATING_TICKS
-            else:
-                game.phase, game.wait = Phase.DYING, DYING_TICKS
-            return
-
-
-@inlined
-def _touches(game: Game, world: ArcadeWorld, other: Ghost | Fruit) -> bool:
-    across = abs(other.x - game.pacman.x)
-    return min(across, world.width - across) + abs(other.y - game.pacman.y) <= TOUCHING
+        ghost.edible, ghost.arcade.reversing = game.blue_ticks > 0 and not is_eyes(ghost), True
 
 
 @inlined

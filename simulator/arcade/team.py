@@ -9,7 +9,7 @@ import numpy as np
 from ...game.arcade import TILE
 from ...game.kernel import inlined
 from ...game.maze import MAX_CELLS, Maze
-from ...game.record import Array, Float, Int8, Int16, Int32, Record
+from ...game.record import Array, Bool, Float, Int8, Int16, Int32, Record
 from ...game.world import GHOST_COUNT
 
 MAX_ROUTE = 64  # tiles that an ant walks before it gives up
@@ -38,6 +38,10 @@ class Member(Record):
     temperature: Float  # the schedule's hottest
     cooling: Float
     epsilon: Float
+    speed_error: Float  # the most by which its speed is off, as a share
+    whim: Float  # the share of its classic choices that it makes at random instead
+    haste: Float  # by how much its speed is off in this life
+    lead: Float  # steps that this has gained it, and that it has yet to take
     iteration: Int32  # decisions in this life
     proposal: Int8
     acceptance: Int8
@@ -61,6 +65,7 @@ class Colony(Record):
 class Team(Record):
     members: Annotated[Sequence[Member], Member, GHOST_COUNT]
     colony: Colony
+    waves: Bool  # the opening and the reversals are the board's; otherwise it chases from the start
 
 
 @inlined

@@ -1,49 +1,84 @@
-"""A frame of the arcade-style game in which a team steers the hostile ghosts."""
+"""A frame of the arcade game in which a team steers the hostile ghosts."""
 
 from ...game.arcade import TILE, ArcadeWorld
 from ...game.direction import NONE, allows
 from ...game.kernel import inlined, kernel
 from ...game.maze import NO_CELL, Maze, onward_exits
 from ...game.state import Game, Mode, Phase, is_roaming
-from ..dice import chance
+from ..dice import chance, roll
 from .annealing import acceptance, propose
 from .ants import ant_way
-from .ghosts import LAST_WAVE, classic_turn, ghost_strides, move_ghost, random_way
-from .motion import on_centre, stride
-from .rules import meet_ghosts, open_frame
+from .ghosts import choose_turns, is_choosing, is_due
+from .levels import reversals_of_level
+from .rules import close_frame, open_frame, open_half, step_ghost
+from .steering import choices, classic_turn, random_way
 from .team import Member, Proposal, Team, manhattan
 
 
 @kernel
 def step_against(game: Game, world: ArcadeWorld, team: Team, stick: int) -> None:
     """As `step`. Blue ghosts, eyes and those in the pen still do as the classic ones do."""
-    playing = open_frame(game, world, stick)
-    game.wave_clock = LAST_WAVE  # a team never scatters
+    playing = open_frame(game, world)
+    maze = world.mazes[game.maze]
+    if game.phase == Phase.INTRO:
+        _start_life(game, team)
+    if not team.waves:
+        game.arcade.wave_clock = reversals_of_level(game.level)[1]
+        for index in range(game.ghost_count):
+            if is_roaming(game.ghosts[index]):
+                game.ghosts[index].mode = Mode.CHASE
+    if not playing:
+        return
+    for _ in range(2):
+        if not open_half(game, world, maze, stick):
+            return
+        for index in range(game.ghost_count):
+            if is_due(game, world, index):
+                for _ in range(_steps(team.members[index]) if is_roaming(game.ghosts[index]) else 1):
+                    _move(game, world, team, index)
+    close_frame(game, world, maze)
     for index in range(game.ghost_count):
-        ghost, member = game.ghosts[index], team.members[index]
-        if is_roaming(ghost):
-            ghost.mode = Mode.CHASE
-        if game.phase == Phase.INTRO:
-            member.iteration, member.resting, team.colony.planned_at[index] = 0, 0, NO_CELL
-        for _ in range(ghost_strides(game, world, index) * playing):
-            if ghost.edible or not is_roaming(ghost) or not on_centre(ghost):
-                member.resting = 0
-                move_ghost(game, world, world.mazes[game.maze], index)
-            elif member.resting:
-                member.resting -= 1
-            else:
-                _follow(game, world, index, member, choose(game, world, team, index))
-    if playing:
-        meet_ghosts(game, world)
+        ghost, whim = game.ghosts[index], team.members[index].whim
+        if whim and is_choosing(game, index) and is_roaming(ghost) and chance(game, whim):
+            ghost.arcade.turn = random_way(game, choices(ghost, world, maze))
+    choose_turns(game, world, maze)
 
 
 @inlined
-def _follow(game: Game, world: ArcadeWorld, index: int, member: Member, way: int) -> None:
-    if way == NONE:
-        member.resting = TILE - 1  # as long as the move would have taken
+def _start_life(game: Game, team: Team) -> None:
+    for index in range(game.ghost_count):
+        member = team.members[index]
+        member.iteration, member.resting, team.colony.planned_at[index] = 0, 0, NO_CELL
+        if member.speed_error:
+            member.haste = member.speed_error * (roll(game, 2001) / 1000 - 1)
+
+
+@inlined
+def _steps(member: Member) -> int:
+    """For one of the board's steps: now and then none, or two."""
+    member.lead += member.haste
+    extra = int(member.lead)
+    member.lead -= extra
+    return 1 + extra
+
+
+@kernel
+def _move(game: Game, world: ArcadeWorld, team: Team, index: int) -> None:
+    maze, ghost, member = world.mazes[game.maze], game.ghosts[index], team.members[index]
+    cell = maze.cell_at[ghost.y, ghost.x]
+    on_cell = ghost.x == maze.cell_x[cell] and ghost.y == maze.cell_y[cell]
+    if ghost.edible or not is_roaming(ghost) or ghost.arcade.reversing or not on_cell:
+        member.resting = 0
+    elif member.resting:
+        member.resting -= 1
+        return
     else:
-        game.ghosts[index].heading = way
-        stride(game.ghosts[index], world)
+        way = choose(game, world, team, index)
+        if way == NONE:
+            member.resting = TILE - 1  # as long as the move would have taken
+            return
+        ghost.arcade.turn = way
+    step_ghost(game, world, maze, index)
 
 
 @kernel
@@ -61,7 +96,8 @@ def choose(game: Game, world: ArcadeWorld, team: Team, index: int) -> int:
             return random_way(game, exits)
     way = NONE
     if member.proposal == Proposal.CLASSIC:
-        way = classic_turn(game, world, maze, index)
+        chosen = ghost.arcade.turn != NONE and not world.thesis
+        way = ghost.arcade.turn if chosen else classic_turn(game, world, maze, index)
     elif member.proposal == Proposal.ANTS:
         way = ant_way(team.colony, game, world, index, cell)
     if not allows(exits, way):  # those two also fall back on the heuristic when a ghost is in their way

@@ -30,14 +30,14 @@ def release_fruit(game: Game, maze: Maze) -> None:
     y = ROWS[roll(game, len(ROWS))]
     while not maze.exits[y, LEFT_EDGE]:
         y = ROWS[roll(game, len(ROWS))]
-    game.fruit.bounce = 1
+    game.fruit.atari.bounce = 1
     enter_fruit(game.fruit, maze, LEFT_EDGE if roll(game, 2) else RIGHT_ENTRY, y - 1)
 
 
 @inlined
 def enter_fruit(fruit: Fruit, maze: Maze, x: int, y: int) -> None:
     fruit.present, fruit.legs, fruit.x, fruit.y = True, 0, x, y
-    fruit.heading, fruit.stride = (RIGHT, 1) if x < RING_LEFT else (LEFT, LEG // 2)
+    fruit.heading, fruit.atari.stride = (RIGHT, 1) if x < RING_LEFT else (LEFT, LEG // 2)
     fruit.toward = cell_under(fruit, maze)
 
 
@@ -48,14 +48,14 @@ def cell_under(fruit: Fruit, maze: Maze) -> int:
 
 @kernel
 def move_fruit(fruit: Fruit, maze: Maze) -> None:
-    if fruit.stride >= LEG:
+    if fruit.atari.stride >= LEG:
         _start_leg(fruit, maze)
-    fruit.stride, fruit.bounce = fruit.stride + 1, fruit.bounce + 1 & 7
+    fruit.atari.stride, fruit.atari.bounce = fruit.atari.stride + 1, fruit.atari.bounce + 1 & 7
     fruit.x += step_x(fruit.heading)
     if 92 < fruit.x < 92 + CENTRE_GAP + 1:
         fruit.x += step_x(fruit.heading) * CENTRE_GAP
     if fruit.legs:
-        fruit.y = max(fruit.y + BOUNCE[fruit.heading, fruit.bounce], 0)
+        fruit.y = max(fruit.y + BOUNCE[fruit.heading, fruit.atari.bounce], 0)
     fruit.present = LEFT_EDGE <= fruit.x <= RIGHT_ENTRY
 
 
@@ -77,7 +77,7 @@ def _start_leg(fruit: Fruit, maze: Maze) -> None:
     else:
         fruit.heading = _best_way(maze, cell, onward_exits(maze.exits[y, x], fruit.heading), leaving)
     fruit.toward = maze.neighbour[cell, fruit.heading]
-    fruit.stride, fruit.legs = 0, min(fruit.legs + 1, 2 * LEAVES_AFTER_LEGS)
+    fruit.atari.stride, fruit.legs = 0, min(fruit.legs + 1, 2 * LEAVES_AFTER_LEGS)
 
 
 @inlined

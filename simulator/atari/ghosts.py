@@ -41,11 +41,11 @@ FIRST_LAPS = (0, 2, 3)  # orange, cyan and pink; red starts outside
 def place_ghosts(game: Game) -> None:
     for index in range(GHOST_COUNT):
         ghost = game.ghosts[index]
-        ghost.edible = ghost.wading = False
-        ghost.corner = ghost.count = ghost.doubt = 0
+        ghost.edible = ghost.atari.wading = False
+        ghost.atari.corner = ghost.atari.count = ghost.atari.doubt = 0
         ghost.x = DOOR_X
         if index < len(FIRST_LAPS):
-            ghost.y, ghost.heading, ghost.mode, ghost.count = PEN_BOTTOM, RIGHT, Mode.PEN, FIRST_LAPS[index]
+            ghost.y, ghost.heading, ghost.mode, ghost.atari.count = PEN_BOTTOM, RIGHT, Mode.PEN, FIRST_LAPS[index]
         else:
             ghost.y, ghost.heading = DOOR_Y, UP
             _scatter(game, ghost)
@@ -74,18 +74,18 @@ def move_ghosts(game: Game, maze: Maze) -> None:
 def _paces_across(ghost: Ghost) -> int:
     """Which axis's strides apply. Going in, those of the way that it came; in the pen, the laps left decide."""
     if ghost.mode == Mode.PEN or ghost.mode == Mode.ENTERING:
-        return ghost.count & 1
+        return ghost.atari.count & 1
     return int(is_horizontal(ghost.heading))
 
 
 @inlined
 def _roam(game: Game, maze: Maze, ghost: Ghost, thought: bool) -> bool:
     if ghost.x < COLUMNS[0] or ghost.x == LEFT_EDGE + WIDTH - 1:
-        ghost.wading = not ghost.wading
-        if ghost.wading:
+        ghost.atari.wading = not ghost.atari.wading
+        if ghost.atari.wading:
             return thought
     elif ghost.mode == Mode.EYES and ghost.x == DOOR_X and ghost.y == DOOR_Y:
-        ghost.mode, ghost.count, ghost.heading = Mode.ENTERING, is_horizontal(ghost.heading), DOWN
+        ghost.mode, ghost.atari.count, ghost.heading = Mode.ENTERING, is_horizontal(ghost.heading), DOWN
     elif THINKING_COLUMN[ghost.x] and THINKING_ROW[ghost.y]:
         if thought:
             return True
@@ -105,12 +105,16 @@ def _advance(ghost: Ghost) -> None:
 def _think(game: Game, maze: Maze, ghost: Ghost) -> None:
     ghost.heading = choose_turn(game, maze, ghost)
     if ghost.mode == Mode.WANDER:
-        if ghost.count == 0:
+        if ghost.atari.count == 0:
             ghost.mode = Mode.CHASE
         else:
-            ghost.count -= 1
-    elif ghost.mode == Mode.SCATTER and ghost.x == CORNER_X[ghost.corner] and ghost.y == CORNER_Y[ghost.corner]:
-        ghost.mode, ghost.corner, ghost.count = Mode.WANDER, 0, roll(game, 8)
+            ghost.atari.count -= 1
+    elif (
+        ghost.mode == Mode.SCATTER
+        and ghost.x == CORNER_X[ghost.atari.corner]
+        and ghost.y == CORNER_Y[ghost.atari.corner]
+    ):
+        ghost.mode, ghost.atari.corner, ghost.atari.count = Mode.WANDER, 0, roll(game, 8)
 
 
 @kernel
@@ -122,11 +126,11 @@ def _pace_pen(game: Game, maze: Maze, ghost: Ghost) -> None:
             ghost.heading = choose_turn(game, maze, ghost)
     elif ghost.x == DOOR_X and ghost.y == PEN_TOP:
         if ghost.mode == Mode.ENTERING:
-            ghost.mode, ghost.count = Mode.PEN, roll(game, 4)
-        elif ghost.count == 0:
+            ghost.mode, ghost.atari.count = Mode.PEN, roll(game, 4)
+        elif ghost.atari.count == 0:
             ghost.mode, ghost.heading = Mode.LEAVING, UP
         else:
-            ghost.count -= 1
+            ghost.atari.count -= 1
     if ghost.mode == Mode.PEN:
         ghost.heading = lap_heading(ghost.x, ghost.y)
     _advance(ghost)
@@ -143,7 +147,7 @@ def lap_heading(x: int, y: int) -> int:
 
 @inlined
 def _scatter(game: Game, ghost: Ghost) -> None:
-    ghost.mode, ghost.corner, ghost.count = Mode.SCATTER, roll(game, 4), 0
+    ghost.mode, ghost.atari.corner, ghost.atari.count = Mode.SCATTER, roll(game, 4), 0
 
 
 @kernel

@@ -185,7 +185,7 @@ def _meet_ghosts(game: Game) -> None:
         if not ghost.edible:
             _pause(game, Phase.DYING, DYING_TICKS)
             return
-        ghost.edible, ghost.mode, ghost.corner, ghost.count = False, Mode.EYES, 0, 0
+        ghost.edible, ghost.mode, ghost.atari.corner, ghost.atari.count = False, Mode.EYES, 0, 0
         _award(game, FIRST_GHOST_POINTS << game.ghosts_eaten)
         game.ghosts_eaten += 1
         if game.ghosts_eaten == GHOST_COUNT:

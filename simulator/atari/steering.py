@@ -27,7 +27,7 @@ def choose_turn(game: Game, maze: Maze, ghost: Ghost) -> int:
     if ghost.mode == Mode.CHASE:
         x, y = int(game.pacman.x), int(game.pacman.y)
     elif ghost.mode == Mode.SCATTER:
-        x, y = CORNER_X[ghost.corner], CORNER_Y[ghost.corner]
+        x, y = CORNER_X[ghost.atari.corner], CORNER_Y[ghost.atari.corner]
     elif ghost.mode == Mode.WANDER:
         whim = roll(game, len(WHIM_X))
         x, y = ghost.x + WHIM_X[whim], ghost.y + WHIM_Y[whim]

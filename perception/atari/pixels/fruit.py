@@ -32,9 +32,10 @@ def follow_fruit(belief: Belief, maze: Maze, seen: Observation, frames: int) -> 
     belief.fruitless = belief.fruit_moves = 0
     if not fruit.present:
         see_fruit(fruit, maze, sprite.x, max(sprite.y, 0))
-        fruit.bounce, moves = 1, min(abs(sprite.x - LEFT_EDGE), abs(sprite.x - RIGHT_ENTRY))
-    legs, stride = divmod(fruit.stride + moves - 1, LEG)
-    fruit.legs, fruit.stride, fruit.bounce = min(fruit.legs + legs, 100), stride + 1, fruit.bounce + moves & 7
+        fruit.atari.bounce, moves = 1, min(abs(sprite.x - LEFT_EDGE), abs(sprite.x - RIGHT_ENTRY))
+    legs, stride = divmod(fruit.atari.stride + moves - 1, LEG)
+    fruit.legs = min(fruit.legs + legs, 100)
+    fruit.atari.stride, fruit.atari.bounce = stride + 1, fruit.atari.bounce + moves & 7
     if moves:
         see_fruit(fruit, maze, sprite.x, max(sprite.y, 0))
 

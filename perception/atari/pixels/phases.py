@@ -125,7 +125,7 @@ def see_feast(game: Game, points: int) -> None:
         fruit.present = False
     elif index >= 0:
         ghost = game.ghosts[index]
-        ghost.edible, ghost.corner, ghost.count = False, 0, 0
+        ghost.edible, ghost.atari.corner, ghost.atari.count = False, 0, 0
         ghost.mode = Mode.EYES if ghost.mode != Mode.PEN else Mode.PEN
         game.ghosts_eaten += 1
         if game.ghosts_eaten == GHOST_COUNT:

@@ -131,14 +131,14 @@ def adopt_likeliest(belief: Belief, index: int) -> None:
         if chance > most:
             best, best_bit, most = plan, bit, chance
     _adopt(ghost, best)
-    ghost.doubt = possible & ~(1 << best_bit)
+    ghost.atari.doubt = possible & ~(1 << best_bit)
 
 
 @inlined
 def _adopt(ghost: Ghost, plan: int) -> None:
     if plan < CORNERS:
-        ghost.mode, ghost.corner, ghost.count = Mode.SCATTER, plan, 0
+        ghost.mode, ghost.atari.corner, ghost.atari.count = Mode.SCATTER, plan, 0
     elif plan < CHASE:
-        ghost.mode, ghost.corner, ghost.count = Mode.WANDER, 0, plan - WANDER
+        ghost.mode, ghost.atari.corner, ghost.atari.count = Mode.WANDER, 0, plan - WANDER
     else:
-        ghost.mode, ghost.corner, ghost.count = Mode.CHASE, 0, 0
+        ghost.mode, ghost.atari.corner, ghost.atari.count = Mode.CHASE, 0, 0

@@ -90,7 +90,7 @@ def see_ghost(belief: Belief, maze: Maze, index: int, x: int, y: int, eyes: bool
         expect_scatter(trail)
         return
     if not foreseen and x < COLUMNS[0]:
-        ghost.wading = not ghost.wading
+        ghost.atari.wading = not ghost.atari.wading
     if _in_pen(trail.x, trail.y):
         trail.x, trail.y, trail.heading = DOOR_X, DOOR_Y, UP
     # A step back of one pixel is more likely a blurred frame than a ghost turning round.
@@ -98,7 +98,7 @@ def see_ghost(belief: Belief, maze: Maze, index: int, x: int, y: int, eyes: bool
         _move_trail(belief, maze, trail, x, y)
     ghost.heading = trail.heading
     if eyes:
-        ghost.mode, ghost.corner, ghost.count, ghost.doubt = Mode.EYES, 0, 0, 0
+        ghost.mode, ghost.atari.corner, ghost.atari.count, ghost.atari.doubt = Mode.EYES, 0, 0, 0
     else:
         adopt_likeliest(belief, index)
 
@@ -106,17 +106,18 @@ def see_ghost(belief: Belief, maze: Maze, index: int, x: int, y: int, eyes: bool
 @inlined
 def _place_in_pen(ghost: Ghost, eyes: bool, foreseen: bool) -> None:
     x, y = ghost.x, ghost.y
-    ghost.corner = ghost.doubt = 0
+    ghost.atari.corner = ghost.atari.doubt = 0
     if x == DOOR_X and y <= PEN_TOP and eyes:
-        ghost.count = ghost.count if ghost.mode == Mode.ENTERING else 1  # most come to the door from the side
+        if ghost.mode != Mode.ENTERING:
+            ghost.atari.count = 1  # most come to the door from the side
         ghost.mode, ghost.heading = Mode.ENTERING, DOWN
     elif y < PEN_TOP:
-        ghost.mode, ghost.heading, ghost.count = Mode.LEAVING, UP, 0
+        ghost.mode, ghost.heading, ghost.atari.count = Mode.LEAVING, UP, 0
     else:
         if ghost.mode != Mode.PEN:
-            ghost.count = 2 if is_eyes(ghost) else 1 if ghost.mode == Mode.LEAVING else 0
+            ghost.atari.count = 2 if is_eyes(ghost) else 1 if ghost.mode == Mode.LEAVING else 0
         elif not foreseen:
-            ghost.count ^= 1  # its speed tells whether the laps left are odd or even
+            ghost.atari.count ^= 1  # its speed tells whether the laps left are odd or even
         ghost.mode, ghost.heading = Mode.PEN, lap_heading(x, y)
 
 

@@ -1,0 +1,86 @@
+"""What changes from level to level on the board: the maze, speeds, blue time, Elroy, the waves and the pen."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from ...game.arcade import ArcadeWorld
+from ...game.kernel import inlined
+from ...game.state import Game
+
+SECOND = 60  # frames
+LAST_SLOW_LEVEL = 3  # on which tunnels slow the ghosts
+ELROY_DOTS = 244  # the board counts down from here, whatever the maze holds
+
+# By level; the last holds from then on.
+BLUE_SECONDS = np.array([6, 5, 4, 3, 2, 5, 2, 2, 1, 5, 2, 1, 1, 3, 1, 1, 0, 1, 0])
+ELROY_LEADS = np.array([20, 30, 40, 40, 40, 50, 50, 50, 60, 60, 60, 80, 80, 80, 100, 100, 100, 100, 120])
+PEN_LIMITS = np.array([(60, 30, 0), (50, 0, 0), (0, 0, 0)])  # dots, for orange, cyan and pink
+
+
+class Gait(IntEnum):
+    """Which of a ghost's step patterns is in use."""
+
+    PLAIN = 0
+    BLUE = 1
+    TUNNEL = 2
+    ELROY = 3
+    ELROY_2 = 4
+
+
+# A pattern rotates left every half frame that it is in use, and each 1 that comes out is a step of a pixel.
+# The rows are level 1, levels 2 to 4, 5 to 20, and 21 on. In the last, the thesis's, she and the ghosts step by turns.
+HER_PATTERNS = np.array([
+    (0x55555555, 0x6AD56AD5),
+    (0x6AD56AD5, 0x5AD6B5AD),
+    (0x6D6D6D6D, 0x6D6D6D6D),
+    (0x6AD56AD5, 0x6AD56AD5),
+    (0x55555555, 0x55555555),
+])  # fmt: skip
+GHOST_PATTERNS = np.array([
+    (0x2AAA5555, 0x24922492, 0x22222222, 0x55555555, 0x6AD56AD5),
+    (0x6AAAD555, 0x24924925, 0x24489122, 0x6AD56AD5, 0x5AD6B5AD),
+    (0x5AD6B5AD, 0x25252525, 0x24489122, 0x6D6D6D6D, 0x6DB6DB6D),
+    (0x5AD6B5AD, 0x25252525, 0x24489122, 0x6D6D6D6D, 0x6DB6DB6D),
+    (0xAAAAAAAA,) * len(Gait),
+])  # fmt: skip
+
+
+@inlined
+def gear(game: Game, world: ArcadeWorld) -> int:
+    """The row of the patterns."""
+    return 4 if world.thesis else int(game.level >= 2) + int(game.level >= 5) + int(game.level >= 21)
+
+
+@inlined
+def maze_of_level(level: int) -> int:
+    return 0 if level <= 2 else 1 if level <= 5 else 2 + (level - 6) // 4 % 2
+
+
+@inlined
+def blue_frames_of_level(level: int) -> int:
+    return SECOND * BLUE_SECONDS[min(level, len(BLUE_SECONDS)) - 1]
+
+
+@inlined
+def elroy_of_level(level: int, eaten: int) -> int:
+    """How many of red's speed-ups are due."""
+    lead = ELROY_LEADS[min(level, len(ELROY_LEADS)) - 1]
+    return int(eaten >= ELROY_DOTS - lead) + int(eaten >= ELROY_DOTS - lead // 2)
+
+
+@inlined
+def reversals_of_level(level: int) -> tuple[int, int]:
+    """The frames of a life at which the ghosts turn back. The first ends the opening."""
+    return (420, 1620) if level < 5 else (300, 1500)
+
+
+@inlined
+def pen_limit_of_level(level: int, index: int) -> int:
+    return PEN_LIMITS[min(level, len(PEN_LIMITS)) - 1, index]
+
+
+@inlined
+def idle_limit_of_level(level: int) -> int:
+    """Frames without a dot that free a ghost."""
+    return 4 * SECOND if level < 5 else 3 * SECOND

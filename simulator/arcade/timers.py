@@ -1,0 +1,37 @@
+"""Pauses and blue time, exactly. A state holds each as whole ticks, and the part spent of the first."""
+
+from ...game.kernel import inlined
+from ...game.state import TICK, Game, Phase
+
+# Frames. The board's intermissions are left out.
+OPENING_FRAMES, READY_FRAMES, EATING_FRAMES, DYING_FRAMES, LEVEL_CHANGE_FRAMES = 258, 120, 60, 220, 234
+FLASH_FRAMES, FLASHING_FRAMES = 14, 126
+
+
+@inlined
+def pause(game: Game, phase: Phase, frames: int) -> None:
+    game.phase, game.wait, game.arcade.wait_spent = phase, (frames + TICK - 1) // TICK, -frames % TICK
+
+
+@inlined
+def pause_left(game: Game) -> int:
+    """In frames."""
+    return TICK * game.wait - game.arcade.wait_spent
+
+
+@inlined
+def set_blue_time(game: Game, halves: int) -> None:
+    game.blue_ticks, game.arcade.blue_spent = (halves + 2 * TICK - 1) // (2 * TICK), -halves % (2 * TICK)
+
+
+@inlined
+def blue_time(game: Game) -> int:
+    """In half frames."""
+    return 2 * TICK * game.blue_ticks - game.arcade.blue_spent
+
+
+@inlined
+def is_flashing(game: Game) -> bool:
+    """Whether blue ghosts are white just now."""
+    frames = (blue_time(game) + 1) // 2
+    return 0 < frames <= FLASHING_FRAMES and (frames - 1) // FLASH_FRAMES % 2 == 0
