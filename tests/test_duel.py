@@ -50,7 +50,6 @@ def test_a_recorded_duel(tmp_path):
 
 def test_the_picture_has_everyone_in_their_place():
     state = new_game(world_named("arcade"))
-    state.game.clock = 9  # when those in the pen are at the middle of their bobbing
     picture = draw(Cabinet("PAPER v 幽霊").shoot(state, Direction.NONE, Thoughts()))
     places = {(255, 238, 0): state.pacman, (0, 255, 255): state.ghosts[1][1:3], (255, 184, 81): state.ghosts[0][1:3]}
     for colour, (x, y) in places.items():
@@ -72,7 +71,7 @@ def test_a_duel_that_cant_be_played(agent, conditions, message):
 def test_a_human_plays_with_real_keys(key, score, ending, tmp_path):
     (tmp_path / "fork.txt").write_text(FORK)
     command = [*WAKKA, "duel", "--agent", "human", "--ghosts", "msa", "--maze", tmp_path / "fork.txt", "--json"]
-    with virtual_display(), subprocess.Popen([*command, "--max-frames", "165"], stdout=subprocess.PIPE) as game:
+    with virtual_display(), subprocess.Popen([*command, "--max-frames", "305"], stdout=subprocess.PIPE) as game:
         try:
             # The game waits for a key, and SDL replaces its first window, so tap until the game ends.
             deadline = time.monotonic() + 180

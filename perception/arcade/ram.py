@@ -1,0 +1,205 @@
+"""Reads a game from the arcade board's 4,096 bytes of memory."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...game.arcade import EMPTY, TILE, TUNNEL, ArcadeWorld, arcade_world
+from ...game.game_state import GameState
+from ...game.kernel import inlined, kernel
+from ...game.maze import DOT_WORDS, MAX_PIXELS, Maze
+from ...game.platform_state import OWN_COUNTERS
+from ...game.points import FRUIT_POINTS, unrolled
+from ...game.record import Array, Records
+from ...game.state import Game, Ghost, Mode, PacMan, Phase, is_eyes, put_dot
+from ...game.world import GHOST_COUNT
+from ...simulator.arcade import timers
+from ...simulator.arcade.fruit import see_fruit
+from ...simulator.arcade.ghosts import wave_mode
+from ...simulator.arcade.levels import (
+    GHOST_PATTERNS,
+    HER_PATTERNS,
+    LAST_SLOW_LEVEL,
+    Gait,
+    gear,
+    maze_of_level,
+    reversals_of_level,
+)
+from ...simulator.arcade.rules import PILL_CHEWING, start
+from ...simulator.arcade.steering import RED
+from . import addresses as at
+
+# By phase. Memory doesn't say how much of a pause is left, so it is counted down from these.
+PAUSES = (timers.READY_FRAMES, 0, timers.EATING_FRAMES, timers.DYING_FRAMES, timers.LEVEL_CHANGE_FRAMES, 0)
+
+
+class RamReader:
+    shape = at.RAM_SHAPE
+    sees_maze = True
+
+    def __init__(self) -> None:
+        self._state, self._knows_tunnels = GameState(Game.zeros(), arcade_world()), False
+        start(self._state.game, arcade_world()[0], GHOST_COUNT)
+        self._state.game.phase = Phase.OVER
+
+    def read(self, ram: NDArray[np.uint8], frames: int = 1, stick: int | None = None) -> GameState:
+        """The state, in a record that the next call overwrites. Outside a game, as in the attract mode, it is OVER."""
+        if read_ram(self._state.games, self._state.worlds, ram, frames) and not self._knows_tunnels:
+            self._state.worlds, self._knows_tunnels = _with_slow_tiles(self._state, ram), True
+        return self._state
+
+
+def _with_slow_tiles(state: GameState, ram: NDArray[np.uint8]) -> Records[ArcadeWorld]:
+    """Which tiles slow the ghosts on level 3 is in doubt, so take it from their colours."""
+    maze = state.layout
+    rows, columns = maze.cell_y[: maze.cell_count] // TILE, maze.cell_x[: maze.cell_count] // TILE
+    colours, worlds = ram[at.MAZE_COLOURS - 32 * columns + rows], arcade_world()
+    if colours.any():
+        worlds = worlds.copy()
+        worlds[0].tiles[state.maze, rows, columns] = np.where(colours & at.SLOW_BIT, ord(TUNNEL), ord(EMPTY))
+    return worlds
+
+
+@kernel
+def read_ram(games: Records[Game], worlds: Records[ArcadeWorld], raw: Array, frames: int) -> bool:
+    """Bring a game up to date, `frames` later. Returns whether level 3 is being played."""
+    game, world, ram = games[0], worlds[0], raw.astype(np.int64)
+    game.clock += frames
+    if ram[at.MODE] != at.IN_GAME:  # the attract mode's demo looks like play in every other way
+        game.phase, game.lives = Phase.OVER, 0
+        return False
+    shown = 0
+    for place in range(2, -1, -1):
+        shown = shown * 100 + (ram[at.SCORE + place] >> 4) * 10 + (ram[at.SCORE + place] & 15)
+    game.score = unrolled(shown, game.score if ram[at.GAME_STATE] >= at.PLAYING else 0)
+    game.level, game.lives = ram[at.LEVEL] + 1, min(ram[at.LIVES], 99)
+    game.maze = maze_of_level(game.level)
+    _read_phase(game, ram, frames)
+    _read_dots(game, world.mazes[game.maze], ram)
+    _read_counters(game, ram)
+    _read_pacman(game, world, ram)
+    game.arcade.pen_rests ^= frames & 1 == 1
+    for index in range(GHOST_COUNT):
+        _read_ghost(game, world, ram, index, frames)
+    _read_fruit(game, world, ram, frames)
+    return game.phase == Phase.PLAY and game.level == LAST_SLOW_LEVEL
+
+
+@inlined
+def _word(ram: Array, address: int) -> int:
+    return ram[address] + 256 * ram[address + 1]
+
+
+@inlined
+def _pixel(ram: Array, address: int) -> tuple[int, int]:
+    return 240 - ram[address + 1], ram[address] - TILE & MAX_PIXELS - 1
+
+
+@inlined
+def _heading(byte: int) -> int:
+    return byte + 1 & 3
+
+
+@kernel
+def _rotation(ram: Array, address: int, pattern: int) -> int:
+    """How far the board has turned its copy of a step pattern."""
+    turned = _word(ram, address) << 16 | _word(ram, address + 2)
+    for rotation in range(32):
+        if (pattern << rotation | pattern >> 32 - rotation) & 0xFFFFFFFF == turned:
+            return rotation
+    return 0
+
+
+@inlined
+def _read_phase(game: Game, ram: Array, frames: int) -> None:
+    state = ram[at.GAME_STATE]
+    if state < at.PLAYING or at.READY <= state < at.LEVEL_CLEARED or state >= at.NEXT_LEVEL:
+        phase = Phase.INTRO
+    elif state >= at.LEVEL_CLEARED:
+        phase = Phase.LEVEL_CHANGE
+    elif state >= at.GAME_OVER or (state >= at.LIFE_ENDS and game.lives == 0):
+        phase, game.lives = Phase.OVER, 0
+    elif state >= at.LIFE_ENDS or ram[at.DYING]:
+        phase = Phase.DYING
+    else:
+        phase = Phase.EATING if ram[at.GHOST_MET] else Phase.PLAY
+    length = timers.OPENING_FRAMES if state < at.PLAYING else PAUSES[phase.value]
+    timers.pause(game, phase, min(max(timers.pause_left(game) - frames, 1), length) if phase == game.phase else length)
+
+
+@inlined
+def _read_dots(game: Game, maze: Maze, ram: Array) -> None:
+    """From the screen, since the board brings its own list up to date only at a death."""
+    fresh = game.phase == Phase.INTRO and ram[at.DOTS_EATEN] == 0  # the maze may not have been drawn yet
+    game.dots_left = 0
+    for word in range(DOT_WORDS):
+        game.dots[word] = 0
+    for cell in range(0 if game.phase == Phase.LEVEL_CHANGE else maze.cell_count):
+        tile = ram[at.MAZE_TILES - 32 * (maze.cell_x[cell] // TILE) + maze.cell_y[cell] // TILE]
+        began = maze.dots[cell >> 6] >> np.uint64(cell & 63) & np.uint64(1)
+        if began and (fresh or tile == at.DOT_TILE or tile == at.PILL_TILE):
+            put_dot(game, cell)
+            game.dots_left += 1
+
+
+@inlined
+def _read_counters(game: Game, ram: Array) -> None:
+    board, clock, opening = game.arcade, _word(ram, at.WAVE_CLOCK), reversals_of_level(game.level)[0]
+    board.wave_clock = clock + 0x10000 * (clock < opening) if ram[at.CHASING] else min(clock, opening - 1)
+    board.idle, board.elroy = min(_word(ram, at.IDLE), 1000), 2 if ram[at.ELROY_2] else ram[at.ELROY] != 0
+    board.shared_dots = ram[at.SHARED_DOTS] if ram[at.SHARING_DOTS] else OWN_COUNTERS
+    timers.set_blue_time(game, max(_word(ram, at.BLUE_TIME), 1) if ram[at.ON_PILL] else 0)
+    game.ghosts_eaten = min(ram[at.GHOSTS_EATEN], GHOST_COUNT)
+
+
+@inlined
+def _read_place(actor: PacMan | Ghost, ram: Array, place: int, heading: int) -> None:
+    if _word(ram, place):
+        actor.x, actor.y = _pixel(ram, place)
+        actor.heading = _heading(ram[heading])
+
+
+@inlined
+def _read_pacman(game: Game, world: ArcadeWorld, ram: Array) -> None:
+    _read_place(game.pacman, ram, at.PACMAN_PLACE, at.PACMAN_HEADING)
+    game.pacman.chewing = min(ram[at.CHEWING] + 1 & 255, PILL_CHEWING)
+    for which in range(2):
+        pattern = HER_PATTERNS[gear(game, world), which]
+        game.pacman.arcade.rotations[which] = _rotation(ram, at.PACMAN_PATTERNS + 4 * which, pattern)
+
+
+@kernel
+def _read_ghost(game: Game, world: ArcadeWorld, ram: Array, index: int, frames: int) -> None:
+    ghost, slot = game.ghosts[index], RED - index
+    was_x, was_y, was_in = ghost.x, ghost.y, Mode.PEN <= ghost.mode <= Mode.LEAVING
+    _read_place(ghost, ram, at.GHOST_PLACES + 2 * slot, at.GHOST_HEADINGS + slot)
+    dead, stage = ram[at.GHOSTS_DEAD + slot], ram[at.GHOST_STAGES + slot]
+    if game.phase == Phase.EATING and ram[at.GHOST_MET] == slot + 1:  # the board marks it only after the freeze
+        ghost.mode, game.arcade.caught = Mode.EYES, index
+    elif dead:
+        ghost.mode = Mode.EYES if dead == 1 else Mode.ENTERING
+    else:
+        ghost.mode = wave_mode(game, index) if stage == 1 else Mode.LEAVING if stage else Mode.PEN
+    ghost.edible = ram[at.GHOSTS_BLUE + slot] != 0 and not is_eyes(ghost)
+    if was_in and frames == 1 and game.phase == Phase.PLAY and (ghost.x != was_x or ghost.y != was_y):
+        game.arcade.pen_rests = True
+
+    own = ghost.arcade
+    own.turn, own.reversing = _heading(ram[at.GHOST_TURNS + slot]), ram[at.GHOSTS_REVERSING + slot] != 0
+    own.dots = min(ram[at.PEN_DOTS + slot - 1], 127) if slot else 0
+    for gait in range(Gait.ELROY_2.value + 1):
+        elroy = at.ELROY_PATTERN if gait == Gait.ELROY.value else at.ELROY_2_PATTERN
+        address = at.GHOST_PATTERNS + 12 * slot + 4 * gait if gait < Gait.ELROY.value else elroy
+        if gait < Gait.ELROY.value or index == RED:
+            own.rotations[gait] = _rotation(ram, address, GHOST_PATTERNS[gear(game, world), gait])
+
+
+@inlined
+def _read_fruit(game: Game, world: ArcadeWorld, ram: Array, frames: int) -> None:
+    kind = ram[at.FRUIT_KIND] - at.CHERRY
+    if 0 <= kind < len(FRUIT_POINTS) and _word(ram, at.FRUIT_PLACE):
+        x, y = _pixel(ram, at.FRUIT_PLACE)
+        game.fruit.arcade.stride += min(frames, 100) * (game.phase == Phase.PLAY)  # where it is due
+        see_fruit(game, world, x, y)
+        game.fruit.kind = kind
+    else:
+        game.fruit.present, game.fruit.kind = False, min(game.level, len(FRUIT_POINTS)) - 1
