@@ -48,7 +48,9 @@ class CompiledAgent:
     mind: ClassVar[type[Record]]
     kernel: ClassVar[Any]  # (minds, games, worlds) -> direction
 
-    def __init_subclass__(cls, name: str, mind: type[Record], decide: Any) -> None:
+    def __init_subclass__(cls, name: str = "", mind: type[Record] | None = None, decide: Any = None) -> None:
+        if mind is None:  # a plain subclass keeps its base's
+            return
         cls.mind, cls.kernel = mind, staticmethod(decide)
         tuned = read_params(path, name) if (path := TUNED / f"{name}.toml").exists() else {}
         cls.parameters = [replace(each, default=tuned.get(each.name, each.default)) for each in declared_in(mind)]

@@ -4,8 +4,9 @@ import difflib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from inspect import get_annotations
+from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import tomli_w
 
@@ -27,9 +28,10 @@ class Parameter:
     meaning: str = ""
     whole: bool = False  # integers only
 
-    def checked(self, value: object) -> float:
-        if isinstance(value, bool) or not isinstance(value, int | float):
+    def checked(self, value: Any) -> float:
+        if isinstance(value, bool) or not isinstance(value, Real):
             raise InputError(f"{self.name} is {value!r}, which is not a number. Write it like {self.default:g}.")
+        value = cast(float, value)
         if not self.low <= value <= self.high:
             raise InputError(f"{self.name} is {value}, out of range. Choose from {self.low:g} to {self.high:g}.")
         if self.whole and value != int(value):

@@ -13,6 +13,7 @@ from ..play.progress import tracked
 from ..play.setup import MAX_FRAMES, Setup
 from . import options
 from .output import JsonOption, print_json, print_table, results
+from .tables import interval_text
 
 Contender = Annotated[str, typer.Argument(help="An agent's name, or a .toml parameter file.")]
 
@@ -57,9 +58,9 @@ def _report(first: str, second: str, result: dict[str, Any], json: bool) -> None
             ("Seed", first, second, "Difference"),
             [(str(game["seed"]), game["score"], score, f"{lead:+,}") for game, score, lead in pairs],
         )
-        low, high = result["ci95"]
-        verdict = "" if len(result["differences"]) > 1 and low * high > 0 else " That could be chance."
+        ci95 = result["ci95"]
+        verdict = "" if ci95 and ci95[0] * ci95[1] > 0 else " That could be chance."
         results.print(
             f"\nMeans {result['first']['mean']:,.0f} and {result['second']['mean']:,.0f}. "
-            f"Difference {result['difference']:+,.0f} (95% interval {low:+,.0f} to {high:+,.0f}).{verdict}"
+            f"Difference {result['difference']:+,.0f}{interval_text(ci95, '+,.0f')}.{verdict}"
         )

@@ -32,9 +32,9 @@ def command(
 ) -> None:
     """Play many games of the ROM. The defaults are the standard protocol."""
     outputs, outcomes = Outputs(record, video, 0, watch, deaths, numbered=True), list[Outcome]()
-    outputs.prepare()
-    with chosen.open_window() as window:
-        calls = [(chosen.setup, each, (), window) for each in range(seed, seed + games)]
+    seeds = range(seed, seed + games)
+    with outputs.folders_for(seeds), chosen.open_window() as window:
+        calls = [(chosen.setup, each, (), window) for each in seeds]
         try:
             outcomes.extend(tracked(across_cores(outputs.play, calls, 1 if watch or window else jobs), games))
         finally:

@@ -1,24 +1,37 @@
 """Results to standard output, progress to standard error."""
 
 import json
+import os
+import sys
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
 
 import typer
 from rich import box
-from rich.console import Console
 from rich.table import Table
+
+from ..game.errors import InputError
+from ..play.progress import PlainConsole
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
-INTERRUPTED = 130  # the exit code after Ctrl-C
+BAD_INPUT, INTERRUPTED = 2, 130  # exit codes
 
-# Without markup, so that users' file names and agents' names stay text.
-results = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+class _Results(PlainConsole):
+    def print(self, *objects: Any, **options: Any) -> None:
+        try:
+            super().print(*objects, **options)
+        except OSError as error:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again as it exits
+            raise InputError(f"Can't write the results: {error.strerror}. Send them somewhere else.") from None
+
+
+results = _Results()
 
 
 def print_json(result: dict[str, Any]) -> None:
-    print(json.dumps(result, allow_nan=False))
+    results.print(json.dumps(result, allow_nan=False))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

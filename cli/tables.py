@@ -11,12 +11,16 @@ from ..play.referee import LevelAccount
 from .output import print_table, results
 
 
+def interval_text(ci95: Sequence[float] | None, style: str = ",.0f") -> str:
+    return f" (95% interval {ci95[0]:{style}} to {ci95[1]:{style}})" if ci95 else ""
+
+
 def print_games(outcomes: Sequence[Outcome]) -> None:
     rows = [(str(game.seed), game.score, game.levels, game.frames, game.ending) for game in outcomes]
     print_table(("Seed", "Score", "Levels", "Frames", "Ending"), rows)
     summary = summarise(outcomes)
     results.print(
-        f"\nMean {summary['mean']:,.0f} (95% interval {summary['ci95'][0]:,.0f} to {summary['ci95'][1]:,.0f}); "
+        f"\nMean {summary['mean']:,.0f}{interval_text(summary['ci95'])}; "
         f"median {summary['median']:,.0f}; range {summary['range'][0]:,} to {summary['range'][1]:,}.\n"
         f"{summary['reached_frame_limit']} of {len(outcomes)} games reached the frame limit."
     )

@@ -89,7 +89,7 @@ def _print_report(report: dict[str, Any], out: Path) -> None:
     print_table(("Parameter", "Best"), [(name, f"{value:g}") for name, value in report["best_params"].items()])
     results.print()
     played = {title: report[stage]["scores"] for stage, title in STAGES.items() if report[stage]}
-    rows = [(title, len(scores), estimate(scores) if scores[1:] else scores[0]) for title, scores in played.items()]
+    rows = [(title, len(scores), estimate(scores)) for title, scores in played.items()]
     print_table(("Played", "Games", "Mean (95% interval)"), rows)
     results.print(f"\nThe best of {report['trials']:,} trials, whose table and plots are in {out}.")
     results.print(f"To use it: --params {out / BEST}")

@@ -1,13 +1,18 @@
 """Files that are read with a limit, and written whole or not at all."""
 
 import os
+import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from .errors import InputError
+
+MOST_KEY_PARTS = 200  # tomllib's time and memory grow with the square of their number
+
+_inputs: list[Path] = []
 
 
 def read_bytes(path: Path, what: str, limit: int) -> bytes:
@@ -31,6 +36,9 @@ def read_text(path: Path, what: str, limit: int) -> str:
 def read_toml(path: Path, what: str, limit: int, example: str) -> dict[str, Any]:
     """A file of format 1, without the line that says so."""
     text = read_text(path, what, limit)
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.count(".") > MOST_KEY_PARTS and not line.lstrip().startswith("#"):
+            raise InputError(f"Line {number} of {path} has over {MOST_KEY_PARTS} dots. Write each line like: {example}")
     try:
         values = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -42,6 +50,21 @@ def read_toml(path: Path, what: str, limit: int, example: str) -> dict[str, Any]
 def check_format(path: Path, version: object, newest: int = 1) -> None:
     if str(version) not in map(str, range(1, newest + 1)):
         raise InputError(f"{path} has format {version!r}, and this wakka reads up to format {newest}. Upgrade wakka.")
+
+
+@contextmanager
+def protecting(inputs: Iterable[Path]) -> Iterator[None]:
+    """Within the block, nothing here writes over these files."""
+    _inputs.extend(filter(os.path.isfile, inputs))
+    try:
+        yield
+    finally:
+        _inputs.clear()
+
+
+def check_not_input(path: Path) -> None:
+    if os.path.isfile(path) and any(os.path.exists(each) and path.samefile(each) for each in _inputs):
+        raise InputError(f"Writing {path} would overwrite a file that this command reads. Choose another name.")
 
 
 def check_writable(path: Path) -> None:
@@ -74,8 +97,16 @@ def write_text(path: Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8", newline="")
 
 
+def drop_drafts(folder: Path, is_ours: Callable[[str], bool]) -> None:
+    """Those that killed processes have left, of the files whose stems pass the test."""
+    for draft in folder.glob(".*"):
+        if (named := re.fullmatch(r"\.(.+)\.\d+\.\w+", draft.name)) and is_ours(named[1]):
+            draft.unlink(missing_ok=True)
+
+
 @contextmanager
 def _draft(path: Path) -> Iterator[Path]:
+    check_not_input(path)
     draft = path.with_name(f".{path.stem}.{os.getpid()}{path.suffix}")
     try:
         yield draft

@@ -125,15 +125,18 @@ class GameState:
         return {
             "maze": self.maze,
             "level": self.level,
+            "levels_cleared": self.levels_cleared,
             "phase": self.phase.name.lower(),
             "pacman": list(self.pacman),
             "heading": self.heading.name.lower(),
+            "exits": [way.name.lower() for way in self.exits],
             "ghosts": [
                 ghost._asdict() | {"heading": ghost.heading.name.lower(), "mode": ghost.mode.name.lower()}
                 for ghost in self.ghosts
             ],
             "blue_frames": self.blue_frames,
             "dots_left": self.dots_left,
+            "dots": [list(dot) for dot in self.dots],
             "pills": [list(pill) for pill in self.pills],
             "fruit": list(fruit) if fruit else None,
             "score": self.score,

@@ -1,6 +1,8 @@
 """The `@kernel` decorator: Numba compilation, on first use, with a disk cache that can't go stale."""
 
+import threading
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import wraps
 from inspect import signature
@@ -16,6 +18,8 @@ from .kernel_calls import WholeCompiler, callable_type
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+COMPILING = threading.Event()  # or loading from the cache
 
 
 def kernel(function: Function) -> Function:
@@ -78,6 +82,15 @@ class _Kernel(CPUDispatcher):
         super().__init__(function, targetoptions=dict(_OPTIONS), pipeline_class=WholeCompiler)
         self._cache, self.callee = cache_for(function), (function, inline)
         self._numba_type_ = callable_type(function, lambda _: self.callee)
+
+    def _compile_for_args(self, *values: Any) -> Any:  # pyright: ignore[reportIncompatibleMethodOverride]
+        """On another thread, since LLVM would keep this one from hearing Ctrl-C for seconds."""
+        COMPILING.set()
+        compiler = ThreadPoolExecutor(1)
+        work = compiler.submit(cast(Any, super())._compile_for_args, *values)
+        work.add_done_callback(lambda _: COMPILING.clear())
+        compiler.shutdown()
+        return work.result()
 
 
 def _compile(function: Function, inline: bool) -> Function:

@@ -7,7 +7,7 @@ from typing import Any
 from .loop import play_game
 from .outcome import Ending, Outcome
 from .setup import Setup
-from .statistics import estimate
+from .statistics import ci95
 
 
 def summarise(outcomes: Sequence[Outcome]) -> dict[str, Any]:
@@ -16,10 +16,9 @@ def summarise(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     games = {"scores": scores, "games": [outcome.as_dict() for outcome in outcomes]}
     if not scores:
         return {"mean": None, "ci95": None} | games
-    mean, low, high = estimate(scores)
     return {
-        "mean": mean,
-        "ci95": [low, high],
+        "mean": statistics.fmean(scores),
+        "ci95": ci95(scores),
         "median": statistics.median(scores),
         "range": [min(scores), max(scores)],
         "reached_frame_limit": sum(outcome.ending == Ending.FRAME_LIMIT for outcome in outcomes),
@@ -34,10 +33,9 @@ def summarise_pairs(pairs: Sequence[tuple[Outcome, Outcome]]) -> dict[str, Any]:
     """The second's lead over the first."""
     pairs = sorted(pairs, key=lambda pair: pair[0].seed)
     differences = [other.score - one.score for one, other in pairs]
-    lead = estimate(differences) if pairs else None
     return {
-        "difference": lead and lead.mean,
-        "ci95": lead and [lead.low, lead.high],
+        "difference": statistics.fmean(differences) if pairs else None,
+        "ci95": ci95(differences),
         "differences": differences,
         "first": summarise([one for one, _ in pairs]),
         "second": summarise([other for _, other in pairs]),

@@ -1,14 +1,17 @@
 """What is kept of a game besides its score: a recording, a video, and its deaths."""
 
 import json
+import os
+import re
 from collections import deque
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..game.files import make_folder, write_text
+from ..game.errors import InputError
+from ..game.files import check_not_input, drop_drafts, make_folder, write_text
 from ..game.state import Phase
 from .emulators import Emulator
 from .loop import Match, Spectator, play_game
@@ -32,25 +35,41 @@ class Outputs(NamedTuple):
     deaths: Path | None = None
     numbered: bool = False
 
-    def prepare(self) -> None:
-        for folder in filter(None, (self.recording, self.video, self.deaths)):
+    @contextmanager
+    def folders_for(self, seeds: range) -> Iterator[None]:
+        """Makes and checks the folders. Afterwards it clears away what any killed worker left half written."""
+        folders = list(filter(None, (self.recording, self.video, self.deaths)))
+        for folder in folders:
             make_folder(folder)
+        for seed in seeds:
+            for path in filter(None, self._paths(seed)):
+                check_not_input(path)
+        try:
+            yield
+        finally:
+            for folder in folders:
+                drop_drafts(folder, lambda stem: bool(seed := re.match(r"seed-(\d+)", stem)) and int(seed[1]) in seeds)
 
     def play(
         self, setup: Setup, seed: int, others: Sequence[Spectator] = (), emulator: Emulator | None = None
     ) -> Outcome:
-        def path(given: Path | None, suffix: str) -> Path | None:
-            return given / f"seed-{seed}{suffix}" if given and self.numbered else given
-
+        recording, video = self._paths(seed)
+        if recording and video and os.path.realpath(recording) == os.path.realpath(video):
+            raise InputError(f"The recording and the video would overwrite each other at {video}. Rename one.")
         spectators = [*others, DeathWatch(self.deaths, setup)] if self.deaths else [*others]
         with ExitStack() as stack:
             if self.watch or self.video:
-                audience = open_audience(setup, self.watch, path(self.video, ".webm"), self.video_from)
+                audience = open_audience(setup, self.watch, video, self.video_from)
                 spectators.append(stack.enter_context(audience))
                 setup = replace(setup, sound=True)
-            if recording := path(self.recording, ".json"):
+            if recording:
                 spectators.insert(0, stack.enter_context(open_recording(recording, setup, seed)))
             return play_game(setup, seed, spectators, emulator)
+
+    def _paths(self, seed: int) -> tuple[Path | None, Path | None]:
+        if not self.numbered:
+            return self.recording, self.video
+        return self.recording and self.recording / f"seed-{seed}.json", self.video and self.video / f"seed-{seed}.webm"
 
 
 class DeathWatch:

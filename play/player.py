@@ -9,7 +9,8 @@ from ale_py import Action
 from numpy.typing import ArrayLike
 
 from ..agents.agent import guesses_for
-from ..agents.registry import DEFAULT_AGENT, load_params, make_agent
+from ..agents.lookahead import Lookahead
+from ..agents.registry import DEFAULT_AGENT, AgentChoice, load_params, make_agent, name_of
 from ..bridge.ale import ACTIONS
 from ..game.direction import Direction
 from ..game.errors import InputError, check_range
@@ -27,13 +28,14 @@ class Player:
     With no `source`, observations are the simulator's states.
     """
 
+    deadline: float | None = None  # in real time: the seconds that a look-ahead may take over a decision
     seen: GameState | None  # what the last observation showed
     state: GameState | None  # what the last decision was based on
     marks: tuple[float, float, float]  # the `perf_counter` when each of those was ready, and the decision
 
     def __init__(
         self,
-        agent: str = DEFAULT_AGENT,
+        agent: AgentChoice = DEFAULT_AGENT,
         source: str | None = "ram",
         delay: int = 0,
         frame_skip: int = 1,
@@ -45,13 +47,13 @@ class Player:
         self.delay = check_range("delay", delay, 0, MAX_DELAY)
         self.frame_skip = check_range("frame_skip", frame_skip, 1, MAX_FRAME_SKIP)
         self.compensate = compensate
-        self._agent_name, self.params = agent, load_params(agent, params)
+        self._choice, self.params = agent, load_params(agent, params)
         self._reader = None if source is None else Reader(source, game)
         self.reset()
 
     def reset(self) -> None:
         """Get ready for another game."""
-        self.agent = make_agent(self._agent_name, self.params)
+        self.agent = make_agent(self._choice, self.params)
         if self._reader:
             self._reader.reset()
         self._tracker = Tracker(guesses_for(self.agent))
@@ -69,10 +71,12 @@ class Player:
             observation = self._reader.follow(observation, self.frame_skip + dropped, tracker.stick_behind(self.delay))
         self.seen, perceived = observation, perf_counter()
         self.state, tracked = tracker.predict(observation, self.delay if self.compensate else 0), perf_counter()
+        if self.deadline and isinstance(self.agent, Lookahead):
+            self.agent.deadline = self.deadline
         stick = self.agent.decide(self.state)
         self.marks = perceived, tracked, perf_counter()
         if not isinstance(stick, Direction):
-            raise InputError(f"The agent {self._agent_name!r} returned {stick!r}. It must return a Direction.")
+            raise InputError(f"The agent {name_of(self._choice)!r} returned {stick!r}. It must return a Direction.")
         tracker.sent(stick, self.frame_skip)
         return stick
 
@@ -80,7 +84,7 @@ class Player:
 class GymPlayer:
     """A `Player` for a Gymnasium environment. It takes the source, frame skip and action set from `env`."""
 
-    def __init__(self, env: Any, agent: str = DEFAULT_AGENT, **options: Any) -> None:
+    def __init__(self, env: Any, agent: AgentChoice = DEFAULT_AGENT, **options: Any) -> None:
         atari = env.unwrapped
         frame_skip = atari._frameskip  # ale-py has no public name for it
         if not isinstance(frame_skip, int):

@@ -2,15 +2,28 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.text import Text
 
 Item = TypeVar("Item")
 
-# Without markup, so that users' file names and agents' names stay text.
-notes = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True, quiet=True)
+CONTROL_CHARACTERS = {code: repr(chr(code))[1:-1] for code in (*range(32), *range(127, 160)) if chr(code) != "\n"}
+
+
+class PlainConsole(Console):
+    """Users' file names, keys and agents' names stay text: neither markup nor a command to the terminal."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(markup=False, highlight=False, emoji=False, soft_wrap=True, **options)
+
+    def render_str(self, text: str, **options: Any) -> Text:
+        return super().render_str(text.translate(CONTROL_CHARACTERS), **options)
+
+
+notes = PlainConsole(stderr=True, quiet=True)
 
 
 @contextmanager

@@ -19,6 +19,7 @@ from .setup import Setup
 FORMAT = 1
 MAX_BYTES = 32_000_000
 MAX_FRAMES = 10_000_000  # 46 hours of play
+MAX_ACTIONS = 2_000_000  # the look-ahead sends a sixth of these in that time
 LAST_ACTION = 17
 
 
@@ -59,6 +60,8 @@ class Recording:
     @classmethod
     def load(cls, path: Path) -> "Recording":
         text = read_text(path, "recording", MAX_BYTES)
+        if text.count("[") + text.count("{") > MAX_ACTIONS + 100:  # before parsing, which takes 300 bytes for each
+            raise InputError(f"{path} has over {MAX_ACTIONS:,} actions, which is the limit. Check the path.")
         try:
             stored = json.loads(text)
         except (ValueError, RecursionError) as error:
@@ -87,7 +90,7 @@ def open_recording(path: Path, setup: Setup, seed: int) -> Iterator[Spectator]:
 def _checked(stored: dict[str, Any], path: Path) -> dict[str, Any]:
     from pydantic import BaseModel, Field, ValidationError  # slow to import, and play doesn't need it
 
-    action, held = Annotated[int, Field(ge=0, le=LAST_ACTION)], Annotated[int, Field(ge=0)]
+    action, held = Annotated[int, Field(ge=0, le=LAST_ACTION)], Annotated[int, Field(ge=1)]
 
     class Stored(BaseModel):
         seed: int = Field(ge=0, le=MAX_SEED)

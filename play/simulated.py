@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from ..agents.agent import CompiledAgent
 from ..agents.parameters import Params
-from ..agents.registry import make_agent
+from ..agents.registry import is_built_in, make_agent
 from ..game.platforms import world_named
 from ..simulator.rules import new_game
 from .compiled import CompiledMatch
@@ -18,7 +17,7 @@ Conditions = Setup  # its name in 0.1, where programs gave one to `Search`
 def simulate(agent: str, params: Params, seed: int, setup: Setup = Setup()) -> Outcome:  # noqa: B008
     """One game from its start."""
     player, plain = make_agent(agent, params), setup.compensate and setup.frame_skip == 1 and not setup.max_score
-    if not (isinstance(player, CompiledAgent) and plain and setup.max_frames):
+    if not (is_built_in(player) and plain and setup.max_frames):
         return play_game(replace(setup, agent=agent, params=params, emulator=SIMULATOR), seed)
     match = CompiledMatch(player, new_game(world_named(setup.game, setup.maze), seed), setup)
     match.play(setup.max_frames)

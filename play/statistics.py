@@ -14,7 +14,7 @@ class Estimate(NamedTuple):
     high: float
 
     def __str__(self) -> str:
-        return f"{self.mean:,.0f} ({self.low:,.0f} to {self.high:,.0f})"
+        return f"{self.mean:,.0f}" + f" ({self.low:,.0f} to {self.high:,.0f})" * (self.low < self.high)
 
 
 def estimate(values: Sequence[float]) -> Estimate:
@@ -24,6 +24,11 @@ def estimate(values: Sequence[float]) -> Estimate:
         return Estimate(mean, mean, mean)
     half = student_t(len(values) - 1) * statistics.stdev(map(float, values)) / math.sqrt(len(values))
     return Estimate(mean, mean - half, mean + half)
+
+
+def ci95(values: Sequence[float]) -> list[float] | None:
+    """As a JSON value. Fewer than two values have none."""
+    return list(estimate(values)[1:]) if len(values) > 1 else None
 
 
 def student_t(freedom: int) -> float:

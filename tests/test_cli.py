@@ -1,5 +1,6 @@
 """The commands, as users run them."""
 
+import itertools
 import json
 import os
 import signal
@@ -71,15 +72,15 @@ def test_fidelity_reads_what_play_records(cli, tmp_path):
     assert refused(cli("fidelity", path), "too little play")
 
 
-def test_bench_gives_ratios_of_its_own_rates(cli, monkeypatch):
-    for name in ("ROM_FRAMES", "RULES_FRAMES", "THINKING_FRAMES"):
-        monkeypatch.setattr(bench, name, 400)
+def test_bench_gives_ratios_of_frames_a_second(cli, monkeypatch):
+    """By a clock on which every contender takes a second, so that the ratios are those of their frames."""
+    for name, frames in (("ROM_FRAMES", 400), ("RULES_FRAMES", 2000), ("THINKING_FRAMES", 400)):
+        monkeypatch.setattr(bench, name, frames)
     for name in ("bench.FILMED_FRAMES", "bench_envs.STEPS", "bench_envs.ALE_STEPS"):
         monkeypatch.setattr(f"wakka.experiments.{name}", 6)
-    figures = json.loads(cli("bench", "--rounds", 1, "--json")[1])
-    rates = figures["frames_a_second"]
-    assert figures["play_vs_ale"] == rates["play"] / rates["ale"]
-    assert figures["simulator_vs_ale"] == rates["simulator"] / rates["ale"]
+    monkeypatch.setattr(bench.time, "process_time", map(float, itertools.count()).__next__)
+    figures = json.loads(cli("bench", "--rounds", 2, "--json")[1])
+    assert (figures["play_vs_ale"], figures["simulator_vs_ale"], figures["frames_a_second"]["ale"]) == (1, 5, 400)
     assert list(figures["agents"]) == ["paper", "influence", "lookahead"]
 
 
@@ -214,7 +215,7 @@ def interrupt(process):
 
 def test_ctrl_c_keeps_a_valid_recording(cli, tmp_path):
     process = start("play", "--agent", "influence", "--record", tmp_path / "game.json", "--json")
-    assert "frame 6,000" in process.stderr.readline()
+    assert any("frame 6,000" in line for line in process.stderr)
     played = interrupt(process)
     assert played["ending"] == "interrupted"
     assert json.loads(cli("replay", tmp_path / "game.json", "--json")[1])["score"] == played["score"]

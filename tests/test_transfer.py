@@ -1,6 +1,9 @@
+from statistics import fmean
+
 import pytest
 
-from wakka.experiments.transfer import ranks, spread, transfer
+from wakka.experiments.transfer import _on_both, ranks, spread, transfer
+from wakka.play.setup import Setup
 from wakka.tuning import Trial
 
 
@@ -14,8 +17,13 @@ def test_sets_are_spread_from_poor_to_good_and_never_repeat():
     assert len({trial.number for trial in spread(trials, 6)}) == 6
 
 
-def test_a_short_game_scores_alike_in_both(tmp_path):
+@pytest.mark.slow
+def test_short_games_score_alike_in_both():
+    simulated, real = _on_both({}, Setup(agent="influence", max_frames=4000), rom_games=64, jobs=2)
+    assert fmean(simulated) == pytest.approx(fmean(real), rel=0.1)  # about three standard errors
+
+
+def test_the_report_has_every_set(tmp_path):
     figures = transfer(tmp_path, quick=True, jobs=1)
-    assert sum(figures["simulator_means"]) == pytest.approx(sum(figures["rom_means"]), rel=0.6)
     assert len((tmp_path / "transfer.csv").read_text().splitlines()) == 1 + len(figures["rom_means"])
     assert f"{figures['rank_correlation']:.3f}" in (tmp_path / "transfer.html").read_text()

@@ -12,6 +12,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
+from pydantic import BaseModel, Field, ValidationError
 
 from ..agents.parameters import Params
 from ..game.errors import InputError
@@ -32,6 +33,20 @@ class Trial(NamedTuple):
     @property
     def mean(self) -> float:
         return fmean(self.scores)
+
+
+class _Earlier(BaseModel):
+    versions: Versions
+    trials: list[int]
+
+
+class _Held(BaseModel):
+    """What is read from search.json, and not only compared with."""
+
+    versions: Versions = {"rules": 1, "agent": 1}  # format 1 has none
+    earlier: list[_Earlier] = []
+    ranges: dict[str, tuple[float, float, float]] = {}
+    starts: list[dict[str, float]] = Field([{}], min_length=1)
 
 
 class Journal:
@@ -121,7 +136,10 @@ def held_in(folder: Path) -> dict[str, Any]:
     except (ValueError, TypeError, RecursionError):
         raise InputError(f"{path} does not describe a search. Choose another folder.") from None
     check_format(path, held.get("format", 1), FORMAT)
-    return {"versions": {"rules": 1, "agent": 1}, "earlier": []} | held
+    try:
+        return held | _Held.model_validate(held).model_dump(mode="json", include={"versions", "earlier"})
+    except ValidationError as error:
+        raise InputError(f"In {path}, {error.errors()[0]['loc'][0]} is damaged. Choose another folder.") from None
 
 
 def _check_holds(folder: Path, search: dict[str, Any]) -> None:

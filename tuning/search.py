@@ -70,9 +70,12 @@ class Search:
         first = (held.get("earlier") or [held])[0].get("versions", {})
         if held.get("agent") != self.agent or first.get("agent") == versions_of(self.setup)["agent"]:
             return self.plan()
-        ranges = {name: Range(*span) for name, span in held["ranges"].items() if not self.only or name in self.only}
-        starts = [{**kept, **given} for kept, given in zip(cycle(held["starts"]), self.starts)]
-        return replace(self, ranges={**ranges, **self.ranges}, only=[*ranges], starts=starts).plan([*held["starts"][0]])
+        kept_starts = held.get("starts", [{}])
+        ranges = {
+            name: Range(*span) for name, span in held.get("ranges", {}).items() if not self.only or name in self.only
+        }
+        starts = [{**kept, **given} for kept, given in zip(cycle(kept_starts), self.starts)]
+        return replace(self, ranges={**ranges, **self.ranges}, only=[*ranges], starts=starts).plan([*kept_starts[0]])
 
     def description(self, plan: SearchPlan) -> dict[str, Any]:
         return {

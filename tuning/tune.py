@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from ..agents.parameters import write_params
 from ..game.files import write_text
 from ..play.cores import across_cores
 from ..play.progress import progress
-from ..play.statistics import estimate
+from ..play.statistics import ci95
 from .journal import BEST, PARAMETERS_PLOT, PROGRESS_PLOT, REPORT
 from .plots import plot_parameters, plot_progress
 from .search import Search, best_of, opened, play_trials
@@ -66,5 +67,4 @@ def tune(
 def _figures(scores: Sequence[int], seeds: range) -> dict[str, Any] | None:
     if not scores:
         return None
-    mean, low, high = estimate(scores)
-    return {"mean": mean, "ci95": [low, high], "seeds": list(seeds), "scores": list(scores)}
+    return {"mean": fmean(scores), "ci95": ci95(scores), "seeds": list(seeds), "scores": list(scores)}

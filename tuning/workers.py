@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from ..agents.parameters import Params
+from ..agents.registry import blaming_plug_ins
 from ..game.errors import InputError
 from ..play.cores import across_cores
 from ..play.loop import play_game
@@ -45,6 +46,7 @@ def scores_of(workers: Workers, setup: Setup, seeds: range, what: str = "Games")
     return [scores[seed] for seed, scores in sorted(games)]
 
 
+@blaming_plug_ins()
 def _play(number: int, setup: Setup, seeds: range, versions: Versions) -> tuple[int, dict[int, int]]:
     # Checked for every task, since workers can join a cluster at any time.
     if versions_of(setup) != versions:
