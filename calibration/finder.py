@@ -24,6 +24,7 @@ NO_GAME = (
     "and at least 160 pixels wide for the Atari 2600 or 224 for the arcade."
 )
 COVERED = "The game is partly covered. Bring its window to the front, with the score showing."
+OTHER_GAME = "The game in view is {0}, not {1}. Give --game {0}."
 OFF_SCREEN = (
     "The game is partly off screen, past the {} edge. Move its window so that the maze and the score show on one "
     "monitor."
@@ -90,8 +91,15 @@ def _in_plain_view(candidates: list[Candidate]) -> list[Candidate]:
 
 def _survey(image: Pixels, region: Rect | None, game: str | None) -> list[Candidate]:
     """Every maze, hidden in part or not."""
-    sceneries = [rectifier_of(name).scenery() for name in ([game] if game else GAMES)]
-    found = [candidate for scenery in sceneries for candidate in _mazes_of(scenery, image, region)]
+    found: list[Candidate] = []
+    for name in sorted(GAMES, key=lambda name: name != game):
+        mazes = _mazes_of(rectifier_of(name).scenery(), image, region)
+        in_view = [maze for maze in mazes if not maze.fault]
+        if in_view and game not in (None, name) and all(maze.fit <= RIVAL for maze in found):
+            raise InputError(OTHER_GAME.format(name, game))
+        found += mazes if game in (None, name) else []
+        if in_view and game:
+            break
     return sorted(found, key=lambda candidate: candidate.box)
 
 

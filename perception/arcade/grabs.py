@@ -9,11 +9,10 @@ from ...game.arcade import TILE
 from ..grabs.palette import REACH, Learnt, Palette
 from ..grabs.rectifier import Rectifier
 from ..grabs.scenery import MazeFit, Pixels, Rect, Scenery, median
-from .screen import BLACK, BOTTOM, COLOURS, HEIGHT, SCHEMES, TOP, WIDTH, dot_places, walls
+from .screen import BLACK, BOTTOM, COLOURS, HEIGHT, SCHEMES, TOP, WIDTH, dot_places, ink_table, walls
 
 LEAST_PIXELS = 8
 DRIFT = 4  # of a colour, before the table is made anew
-DIMMING = 30  # what it adds to a colour's distance to be mixed wholly with black
 BOOSTS = (0.0, 0.25, 0.5, 0.75, 1.0)  # strengths of sharpening to choose from
 
 
@@ -35,7 +34,6 @@ def scenery() -> Scenery:
         panels=(np.s_[: TOP - 1], np.s_[BOTTOM + 1 :, :15], np.s_[BOTTOM + 1 :, -15:]),
         probe_y=y[steady],
         probe_x=x[steady],
-        sprite_share=0.12,
         gray=lambda image: reduce(cv2.max, cv2.split(image)),  # luma would lose the blue walls and the red edges
     )
 
@@ -49,7 +47,7 @@ class ArcadeRectifier(Rectifier):
     def __init__(self, box: Rect, palette: Learnt, colour_taps: tuple[float, ...], blends: bool) -> None:
         super().__init__(box, palette, colour_taps, blends)
         self._shown = self.colours.predict(self.palette)
-        self._table = _ink_table(self._shown)
+        self._table = ink_table(self._shown)
         self._boost = 0.0
 
     def _focus(self, sampled: Pixels, maze: int) -> None:
@@ -82,7 +80,7 @@ class ArcadeRectifier(Rectifier):
             if len(own) >= LEAST_PIXELS:
                 self.colours.note(self.palette, ink, median(own))
         if abs((shown := self.colours.predict(self.palette)) - self._shown).max() > DRIFT:
-            self._shown, self._table = shown, _ink_table(shown)
+            self._shown, self._table = shown, ink_table(shown)
 
     def _repaint(self, picture: Pixels, seen: MazeFit) -> Pixels:
         return self._table.take(cv2.cvtColor(picture, cv2.COLOR_RGB2BGR555).view("<u2")[..., 0])
@@ -90,15 +88,3 @@ class ArcadeRectifier(Rectifier):
 
 def _gap(one: Pixels, other: Pixels) -> Pixels:
     return np.linalg.norm(one - other, axis=-1)
-
-
-def _ink_table(shown: Pixels) -> Pixels:
-    """For each 15-bit colour, the ink that it is when dimmed by blur; black, if it is dimmed by over half."""
-    codes = np.arange(1 << 15, dtype="<u2").view(np.uint8).reshape(1, -1, 2)
-    colours = cv2.cvtColor(codes, cv2.COLOR_BGR5552RGB)[0] + (np.float32(4) - shown[BLACK])
-    inks = shown[BLACK + 1 :] - shown[BLACK]
-    along, lengths = colours @ inks.T, np.square(inks).sum(1) + 1
-    shares = (along / lengths).clip(0, 1)
-    gaps = shares * (shares * lengths - 2 * along) + np.square(DIMMING * (1 - shares))
-    nearest = gaps.argmin(1)
-    return np.where(shares[np.arange(len(nearest)), nearest] > 0.5, nearest + 1, BLACK).astype(np.uint8)

@@ -14,6 +14,7 @@ Rect = tuple[float, float, float, float]  # left, top, right, bottom: edges, not
 
 LEAST_CONTRAST = 25.0  # in brightness, between walls and corridors
 WHOLE = 0.96  # the least fit of a maze in plain view; leaves room for a mouse pointer
+SPRITE_SHARE = 0.06  # of the corridors, at most
 
 
 class MazeFit(NamedTuple):
@@ -36,7 +37,6 @@ class Scenery:
     panels: tuple[Any, ...]  # slices of the frame that are mostly black
     probe_y: Pixels  # pixels that are well inside a wall or a corridor in every maze, and off the dots
     probe_x: Pixels
-    sprite_share: float  # of the corridors' probes, the most that sprites cover
     gray: Callable[[Pixels], Pixels]  # an RGB image's brightness, by a measure in which all walls stand out
 
     @property
@@ -73,7 +73,7 @@ class Scenery:
         reach = 0.4**2 * np.square(wall - background).sum()
         walls_seen = np.mean(np.square(on_walls - wall).sum(1) < reach)
         corridors_seen = np.mean(np.square(off_walls - background).sum(1) < reach)
-        return MazeFit(maze, float(min(walls_seen, corridors_seen + self.sprite_share)), wall, background)
+        return MazeFit(maze, float(min(walls_seen, corridors_seen + SPRITE_SHARE)), wall, background)
 
     def match_picture(self, picture: Pixels) -> MazeFit:
         """For a picture in the game's own geometry."""

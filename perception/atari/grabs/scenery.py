@@ -62,6 +62,5 @@ def scenery() -> Scenery:
         panels=(np.s_[BOTTOM + 1 :],),
         probe_y=y[steady],
         probe_x=x[steady],
-        sprite_share=0.06,
         gray=lambda image: cv2.cvtColor(image, cv2.COLOR_RGB2GRAY),
     )
