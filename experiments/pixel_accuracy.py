@@ -69,15 +69,15 @@ def compare(believed: Records[Game], true: Records[Game]) -> dict[str, float]:
 
     in_step = same("stride", ours["fruit"]["atari"], real["fruit"]["atari"])
     claims = {
-        "pacman_within_2": _within(2, ours["pacman"], real["pacman"]),
-        "ghost_within_3": _within(3, our_ghosts, ghosts),
+        "pacman_within_2": within(2, ours["pacman"], real["pacman"]),
+        "ghost_within_3": within(3, our_ghosts, ghosts),
         "edible": same("edible", our_ghosts, ghosts),
         "dots_left_within_1": abs(ours["dots_left"] - real["dots_left"]) <= 1,
         "score": same("score"),
-        "pacman_exact": _within(0, ours["pacman"], real["pacman"]),
+        "pacman_exact": within(0, ours["pacman"], real["pacman"]),
         "pacman_heading": same("heading", ours["pacman"], real["pacman"]),
         "chewing": same("chewing", ours["pacman"], real["pacman"]),
-        "ghost_exact": _within(0, our_ghosts, ghosts),
+        "ghost_exact": within(0, our_ghosts, ghosts),
         "ghost_heading": same("heading", our_ghosts, ghosts),
         "ghost_mode": same("mode", our_ghosts, ghosts),
         "ghost_plan": (our_plans == plans)[roaming],
@@ -86,8 +86,8 @@ def compare(believed: Records[Game], true: Records[Game]) -> dict[str, float]:
         "clock": (ours["clock"] - real["clock"]) & CLOCK_BITS == 0,
         "dots_exact": same("dots").all(axis=1),
         "fruit_present": same("present", ours["fruit"], real["fruit"]),
-        "fruit_within_3": (ours["fruit"]["present"] & _within(3, ours["fruit"], real["fruit"]))[out],
-        "fruit_exact": (_within(0, ours["fruit"], real["fruit"]) & in_step)[out],
+        "fruit_within_3": (ours["fruit"]["present"] & within(3, ours["fruit"], real["fruit"]))[out],
+        "fruit_exact": (within(0, ours["fruit"], real["fruit"]) & in_step)[out],
         **{field: same(field) for field in ("blue_ticks", "ghosts_eaten", "level", "lives", "ghost_count")},
         "phase": same("phase", all_ours, all_real),
         "wait": same("wait", all_ours, all_real),
@@ -95,7 +95,7 @@ def compare(believed: Records[Game], true: Records[Game]) -> dict[str, float]:
     return {name: float(holds.mean()) for name, holds in claims.items() if len(holds)}
 
 
-def _within(pixels: int, one: Any, other: Any) -> Any:
+def within(pixels: int, one: Any, other: Any) -> Any:
     """On each axis. The two ends of a tunnel count as far apart, as their coordinates are."""
     return (abs(one["x"] - other["x"]) <= pixels) & (abs(one["y"] - other["y"]) <= pixels)
 

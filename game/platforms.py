@@ -42,7 +42,7 @@ ARCADE = Platform(
     "arcade",
     rules_version=2,
     world_builder="game.arcade:arcade_world",
-    readers={"ram": "perception.arcade.ram:RamReader"},
+    readers={"ram": "perception.arcade.ram:RamReader", "pixels": "perception.arcade.pixels:PixelReader"},
     lens=Lens(offset=(0, 24), zoom=(3, 3), floor=(0, 0, 0)),
     rectifier="perception.arcade.grabs:ArcadeRectifier",
 )

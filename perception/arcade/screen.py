@@ -34,6 +34,7 @@ COLOURS = {
 }
 BLACK, RED, PINK, CYAN, ORANGE, YELLOW, BLUE, WHITE, SALMON, SKY, BROWN, GREEN, TEAL = range(len(COLOURS))
 GHOST_INKS = (ORANGE, CYAN, PINK, RED)
+DIMMING = 30  # what it adds to a colour's distance from an ink to be mixed wholly with black
 
 
 class Scheme(NamedTuple):
@@ -87,3 +88,18 @@ def walls() -> NDArray[np.bool_]:
 def dot_places() -> NDArray[np.bool_]:
     """`[maze, y, x]`: the two by two pixels of each dot, and the whole tile of each pill."""
     return pixels_of(DOT) & np.tile(np.pad(np.ones((2, 2), bool), 3), (ROWS, COLUMNS)) | pixels_of(PILL)
+
+
+def ink_table(shown: NDArray[np.float32]) -> NDArray[np.uint8]:
+    """For each 15-bit colour, the ink that it is, perhaps dimmed by blur; black, if it is dimmed by over half.
+
+    `shown` is each ink's colour.
+    """
+    codes = np.arange(1 << 15, dtype="<u2").view(np.uint8).reshape(1, -1, 2)
+    colours = cv2.cvtColor(codes, cv2.COLOR_BGR5552RGB)[0] + (np.float32(4) - shown[BLACK])
+    inks = shown[BLACK + 1 :] - shown[BLACK]
+    along, lengths = colours @ inks.T, np.square(inks).sum(1) + 1
+    shares = (along / lengths).clip(0, 1)
+    gaps = shares * (shares * lengths - 2 * along) + np.square(DIMMING * (1 - shares))
+    nearest = gaps.argmin(1)
+    return np.where(shares[np.arange(len(nearest)), nearest] > 0.5, nearest + 1, BLACK).astype(np.uint8)

@@ -1,0 +1,1 @@
+"""The arcade's pictures: painted from artwork that the user supplies, and read back."""

@@ -1,0 +1,36 @@
+"""Reads an arcade game from its frames alone. docs/arcade-pixels.md tells how."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ....game.direction import NONE
+from ....game.game_state import GameState
+from ....game.platforms import world_named
+from ....simulator.rules import new_game
+from ..screen import HEIGHT, WIDTH
+from .belief import Belief
+from .fitting import new_rows
+from .follower import follow
+from .looks import looks
+from .scanner import Scanner
+
+
+class PixelReader:
+    shape = (HEIGHT, WIDTH, 3)
+
+    def __init__(self) -> None:
+        self._scanner, self._beliefs, self._state = Scanner(), Belief.zeros(), new_game(world_named("arcade"))
+        self._looks, self._rows = looks(), new_rows()
+
+    @property
+    def sees_maze(self) -> bool:
+        return self._scanner.sees_maze
+
+    def read(self, frame: NDArray[np.uint8], frames: int = 1, stick: int | None = None) -> GameState:
+        """The state, in a record that the next call overwrites."""
+        state, scanner = self._state, self._scanner
+        scanner.scan(frame)
+        canvas = scanner.inks, scanner.counts, self._looks, self._rows
+        stick = NONE if stick is None else int(stick)
+        follow(state.games, self._beliefs, scanner.worlds, scanner.seen, *canvas, int(frames), stick)
+        return state

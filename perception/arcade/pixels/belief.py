@@ -1,0 +1,78 @@
+"""All that the reader remembers from one frame to the next."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+
+from ....game.kernel import inlined
+from ....game.maze import MAX_CELLS
+from ....game.record import Array, Bool, Int8, Int16, Int32, Record
+from ....game.state import Game
+from ....game.world import GHOST_COUNT
+from .observation import Sighting
+
+LAP = 256  # x wraps here, out of sight
+MOST_VOTES = 8
+
+
+class Pace(Record):
+    pixels: Int32
+    frames: Int32
+
+
+class Clues(Record):
+    """To a level that the screen doesn't give away."""
+
+    ghosts: Pace
+    pacman: Pace
+    blue_frames: Int16  # or UNKNOWN
+    fruit_kind: Int8  # likewise
+    least_blue_frames: Int16
+    counted: Int16  # the level before, plus one
+
+
+class Belief(Record):
+    game: Game  # at the moment that the sprites show
+    before: Game  # at the last observation
+    trial: Game  # to work in
+    joined: Bool
+    tracking: Bool  # sprites have been looked for since this level was taken up
+    score: Int32  # as shown, with its roll-overs
+    gain: Int16  # points, at the last observation
+    level_known: Bool
+    clues: Clues
+    stick: Int8  # at the last observation
+    last_pacman: Sighting  # where each was last seen, and its status at the last observation
+    last_ghosts: Annotated[Sequence[Sighting], Sighting, GHOST_COUNT]
+    dissent: Annotated[Array, np.int16, MAX_CELLS]  # frames for which a cell has not looked as believed
+
+    # Frames since...
+    still: Int32  # anyone moved
+    since_dot: Int32
+    since_points: Int32  # the score rose by a dot's
+    since_pill: Int32
+    unflashed: Int32  # blue ghosts were last white
+    flashed: Bool  # on this pill
+
+    # The board's habits, which copies of the game may lack. Each is believed while its votes are above 0.
+    lags: Int8  # sprites are drawn a frame later than tiles
+    nudges: Int8  # on a pill she is drawn a pixel to the left, and red a pixel to the right
+    foretells: Int8  # a ghost's eyes show its next heading
+    ignores: Int8  # she doesn't follow the joystick that we are told of, since someone else is playing
+
+
+@inlined
+def vote(votes: int, aye: bool) -> int:
+    return min(votes + 1, MOST_VOTES) if aye else max(votes - 1, -MOST_VOTES)
+
+
+@inlined
+def across(start: int, end: int) -> int:
+    """From one x to another, through a tunnel if that is shorter."""
+    return (end - start + LAP // 2 & LAP - 1) - LAP // 2
+
+
+@inlined
+def gap(x: int, y: int, other_x: int, other_y: int) -> int:
+    return abs(across(x, other_x)) + abs(other_y - y)

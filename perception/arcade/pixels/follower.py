@@ -1,0 +1,194 @@
+"""One frame of following: the rules predict, the picture corrects.
+
+The rules supply what no picture shows: the waves, the pen's counters, the step patterns and each ghost's next turn.
+"""
+
+from ....game.arcade import ArcadeWorld
+from ....game.direction import NONE
+from ....game.kernel import inlined, kernel
+from ....game.points import DOT_POINTS
+from ....game.record import Array, Records
+from ....game.state import Game, Phase, is_eyes
+from ....game.world import GHOST_COUNT
+from ....simulator.arcade.fruit import see_fruit
+from ....simulator.arcade.ghosts import choose_turns, is_due
+from ....simulator.arcade.rules import close_frame, step, step_ghost
+from ....simulator.arcade.timers import pause, pause_left
+from .belief import Belief, gap, vote
+from .fitting import Canvas
+from .ghosts import see_blue, see_ghost
+from .level import likeliest_level
+from .looks import FRUIT, Look
+from .observation import ABSENT, GAME_OVER, HIDDEN, SEEN, UNKNOWN, Observation, Sighting
+from .pacman import explain_her, hold_her_in, meets_wall, move_her, place_her, slip_her, try_her
+from .phases import STILL, ghosts_moved, has_moved, see_catch, see_start, see_stop
+from .progress import UPHEAVAL, keep_up, see_dots
+from .sprites import in_tunnel, sight_fruit, sight_ghosts, sight_her
+
+MOST_FRAMES = 60  # that are simulated between two observations
+SEARCH_EVERY = 8  # frames, for fruit and for a likelier level
+
+
+@kernel
+def follow(
+    games: Records[Game],
+    beliefs: Records[Belief],
+    worlds: Records[ArcadeWorld],
+    observations: Records[Observation],
+    inks: Array,
+    counts: Array,
+    looks: Records[Look],
+    rows: Array,
+    frames: int,
+    stick: int,
+) -> None:
+    """Write to `games` the state that a scanned frame shows, `frames` after the last."""
+    belief, world, seen = beliefs[0], worlds[0], observations[0]
+    game = belief.game
+    # The board draws a maze over several frames, and its dots last.
+    redrawing = belief.joined and seen.lit_count == 0 and (game.dots_left > UPHEAVAL or seen.maze != game.maze)
+    if seen.maze == UNKNOWN or redrawing:
+        return
+    gain = keep_up(belief, world, seen)
+    lags = belief.lags > 0
+    canvas = Canvas(inks, counts, looks, rows)
+    _track(belief, world, seen, canvas, min(frames, MOST_FRAMES), belief.stick if lags else stick, gain)
+    belief.stick, game.score = stick, belief.score
+    dead = game.phase == Phase.DYING and seen.spare_lives == 0 and pause_left(game) <= 2
+    # Before the first life, it is still shown among the spare ones.
+    game.lives = seen.spare_lives + (seen.pacman.status != ABSENT or game.score > 0 or seen.spare_lives == 0)
+
+    games[0] = game
+    now = games[0]
+    if lags and game.phase == Phase.PLAY:
+        step(now, world, NONE if belief.ignores > 0 else stick)
+        now.score, now.lives = game.score, game.lives
+        if now.phase == Phase.DYING:
+            now.phase = Phase.PLAY
+    if dead or seen.banner == GAME_OVER:
+        now.phase, now.lives = Phase.OVER, 0
+
+
+@kernel
+def _track(
+    belief: Belief, world: ArcadeWorld, seen: Observation, canvas: Canvas, frames: int, stick: int, gain: int
+) -> None:
+    game, maze = belief.game, world.mazes[belief.game.maze]
+    belief.before = game
+    game.clock += frames
+    nudge = int(belief.nudges > 0 and game.blue_ticks > 0)
+    running = game.phase == Phase.PLAY and belief.still < STILL and belief.tracking
+    try_her(belief, world, NONE if belief.ignores > 0 else stick, 0, frames * running)
+    sight_her(seen, canvas, maze, belief.trial.pacman.x, belief.trial.pacman.y, nudge)
+    if running:
+        _play(belief, world, seen, frames, stick)
+    else:
+        _wait(game, world, frames)
+    see_catch(belief, seen, gain)
+    sight_ghosts(seen, canvas, maze, game, belief.before, nudge)
+
+    moved = ghosts_moved(belief, seen)
+    if game.phase != Phase.DYING:
+        moved |= has_moved(seen.pacman, belief.last_pacman)
+    belief.still = 0 if moved else belief.still + frames
+    if not see_start(belief, world, seen):
+        catching = game.phase == Phase.EATING and seen.pacman.status != HIDDEN
+        if moved and game.dots_left and not (running or catching or seen.white_walls):
+            game.phase = Phase.PLAY
+            _play(belief, world, seen, min(frames, 1), stick)
+        _correct(belief, world, seen, frames, gain)
+        see_stop(belief, seen)
+    see_dots(belief, maze, seen)
+
+    due = game.clock % SEARCH_EVERY < frames or not belief.tracking
+    _follow_fruit(belief, world, seen, canvas, due)
+    if due:
+        game.level = likeliest_level(belief, seen)
+    belief.tracking = True
+    _remember(belief.last_pacman, seen.pacman)
+    for index in range(GHOST_COUNT):
+        _remember(belief.last_ghosts[index], seen.ghosts[index])
+
+
+@kernel
+def _play(belief: Belief, world: ArcadeWorld, seen: Observation, frames: int, given: int) -> None:
+    game, maze = belief.game, world.mazes[belief.game.maze]
+    stick, slip = explain_her(belief, world, seen.pacman, given, frames)
+    dots, score = game.dots_left, game.score
+    slip_her(game, world, stick, slip)
+    for frame in range(frames):
+        for _ in range(2):
+            move_her(game, world, stick, 1)
+            for index in range(GHOST_COUNT):
+                if is_due(game, world, index):
+                    _step_ghost(game, world, index)
+        pill = game.score - score > DOT_POINTS * (dots - game.dots_left)
+        belief.since_pill = 0 if pill else belief.since_pill + 1
+        belief.since_dot = 0 if game.dots_left < dots else belief.since_dot + 1
+        belief.flashed &= not pill
+        close_frame(game, world, maze)
+        dots, score = game.dots_left, game.score
+        if frame < frames - 1:  # the last frame's choices wait until everyone has been put right
+            _choose_turns(game, world)
+
+
+@kernel
+def _wait(game: Game, world: ArcadeWorld, frames: int) -> None:
+    if game.phase != Phase.PLAY:
+        pause(game, game.phase, max(pause_left(game) - frames, 2))  # pyright: ignore[reportArgumentType]
+    for _ in range(2 * frames if game.phase == Phase.EATING else 0):
+        for index in range(GHOST_COUNT):
+            if is_eyes(game.ghosts[index]) and index != game.arcade.caught:
+                _step_ghost(game, world, index)
+
+
+@kernel
+def _correct(belief: Belief, world: ArcadeWorld, seen: Observation, frames: int, gain: int) -> None:
+    game, found, last = belief.game, seen.pacman, belief.last_pacman
+    if found.status == SEEN:
+        place_her(game, found, last)
+        steps = max(abs(found.x - last.x), abs(found.y - last.y))
+        steady = last.look == found.look and belief.since_dot > 12 + frames and not game.blue_ticks
+        if steady and last.status == SEEN and 0 < steps <= 2 * frames and not meets_wall(game, world):
+            belief.clues.pacman.pixels += steps
+            belief.clues.pacman.frames += frames
+    elif found.status == HIDDEN and in_tunnel(found.x):
+        hold_her_in(game, found)
+    belief.since_points = 0 if gain == DOT_POINTS else belief.since_points + frames
+    if belief.since_dot == 0 and belief.since_points <= 1 and frames == 1:
+        belief.lags = vote(belief.lags, belief.since_points == 1)
+    see_blue(belief, seen, frames)
+    moving = belief.still < STILL and game.phase == Phase.PLAY
+    for index in range(GHOST_COUNT):
+        see_ghost(belief, world, seen.ghosts[index], index, frames * moving)
+    _choose_turns(game, world)
+
+
+@kernel
+def _follow_fruit(belief: Belief, world: ArcadeWorld, seen: Observation, canvas: Canvas, search: bool) -> None:
+    """The rules would bring it out by a route of their own drawing, so it is out only once it has been seen."""
+    game, found = belief.game, seen.fruit
+    fruit = game.fruit
+    fruit.present &= belief.before.fruit.present
+    sight_fruit(seen, canvas, world.mazes[game.maze], fruit, search)
+    if found.status == SEEN:
+        fruit.kind = belief.clues.fruit_kind = found.look - FRUIT
+        if not fruit.present or gap(fruit.x, fruit.y, found.x, found.y):
+            see_fruit(game, world, found.x, found.y)
+    elif found.status == ABSENT:
+        fruit.present = False
+
+
+@inlined
+def _remember(last: Sighting, found: Sighting) -> None:
+    last.status, last.look, last.fit, last.x, last.y = found.status, found.look, found.fit, found.x, found.y
+
+
+@kernel
+def _step_ghost(game: Game, world: ArcadeWorld, index: int) -> None:
+    step_ghost(game, world, world.mazes[game.maze], index)
+
+
+@kernel
+def _choose_turns(game: Game, world: ArcadeWorld) -> None:
+    choose_turns(game, world, world.mazes[game.maze])

@@ -1,0 +1,95 @@
+"""Explains where she is seen: by which position of the joystick, and how many half frames early or late."""
+
+from ....game.arcade import TILE, ArcadeWorld
+from ....game.direction import DOWN, LEFT, NONE, RIGHT, UP, allows, opposite
+from ....game.kernel import inlined, kernel
+from ....game.state import Game, Phase
+from ....game.world import GHOST_COUNT
+from ....simulator.arcade.rules import open_half
+from ....simulator.arcade.timers import blue_time, set_blue_time
+from .belief import Belief, across, gap, vote
+from .fitting import wrapped
+from .looks import HER_HEADINGS
+from .observation import SEEN, Sighting
+from .sprites import FAINT
+
+MOST_SLIP = 2  # half frames
+WAYS = 6  # to try the joystick: as given, centred, and each heading
+
+
+@kernel
+def move_her(game: Game, world: ArcadeWorld, stick: int, halves: int) -> None:
+    """She moves and eats by the rules, but meets no ghost: only the picture may say that she has."""
+    game.ghost_count = 0
+    for _ in range(halves):
+        if game.phase == Phase.PLAY:
+            open_half(game, world, world.mazes[game.maze], stick)
+    game.ghost_count = GHOST_COUNT
+
+
+@kernel
+def slip_her(game: Game, world: ArcadeWorld, stick: int, halves: int) -> None:
+    """Put her alone so many half frames on, or hold her back."""
+    if halves < 0:
+        game.pacman.chewing -= halves
+    elif halves > 0:
+        set_blue_time(game, blue_time(game) + halves * (game.blue_ticks > 0))
+        move_her(game, world, stick, halves)
+
+
+@kernel
+def try_her(belief: Belief, world: ArcadeWorld, stick: int, slip: int, frames: int) -> None:
+    """In `belief.trial`."""
+    belief.trial = belief.game
+    slip_her(belief.trial, world, stick, slip)
+    move_her(belief.trial, world, stick, 2 * frames)
+
+
+@kernel
+def explain_her(belief: Belief, world: ArcadeWorld, found: Sighting, given: int, frames: int) -> tuple[int, int]:
+    """The joystick and the slip that best take her to `found`. The `given` joystick may be wrong, or may have stuck."""
+    if found.status != SEEN:
+        return NONE if belief.ignores > 0 else given, 0
+    best, least, heading = (given, 0), 1 << 30, belief.game.pacman.heading
+    for attempt in range(WAYS * (2 * MOST_SLIP + 1)):
+        way, tries = NONE + 1 - attempt % WAYS, attempt // WAYS
+        stick, slip = given if way > NONE else way, (tries + 1) // 2 * (1 if tries % 2 else -1)
+        try_her(belief, world, stick, slip, frames)
+        pacman = belief.trial.pacman
+        cost = 8 * gap(pacman.x, pacman.y, found.x, found.y) + 3 * abs(slip)
+        cost += 2 * (pacman.heading != HER_HEADINGS[found.look] and found.fit >= FAINT)
+        if attempt == 0 and given != NONE and pacman.heading != heading:
+            belief.ignores = vote(belief.ignores, cost > 0 and pacman.heading != HER_HEADINGS[found.look])
+        if cost < least:
+            best, least = (stick, slip), cost
+        if cost == 0:
+            break
+    return best
+
+
+@kernel
+def place_her(game: Game, found: Sighting, last: Sighting) -> None:
+    """Where no explanation took her all the way."""
+    pacman = game.pacman
+    if gap(pacman.x, pacman.y, found.x, found.y) == 0:
+        return
+    sideways, down = across(last.x, found.x), found.y - last.y
+    if last.status != SEEN or (sideways != 0) == (down != 0):
+        pacman.heading = HER_HEADINGS[found.look]
+    else:
+        pacman.heading = RIGHT if sideways > 0 else LEFT if sideways < 0 else DOWN if down > 0 else UP
+    pacman.x, pacman.y = found.x, found.y
+
+
+@inlined
+def hold_her_in(game: Game, found: Sighting) -> None:
+    """If she is due out of a tunnel and hasn't come, she has turned back."""
+    pacman = game.pacman
+    overdue = across(pacman.x, found.x)
+    if abs(overdue) > 1:
+        pacman.x, pacman.heading = wrapped(found.x + (TILE if overdue > 0 else -TILE)), opposite(pacman.heading)
+
+
+@inlined
+def meets_wall(game: Game, world: ArcadeWorld) -> bool:
+    return not allows(world.mazes[game.maze].exits[game.pacman.y, game.pacman.x], game.pacman.heading)

@@ -1,0 +1,103 @@
+"""Pauses begin and end when the picture says so, never by the rules: copies of the game time them differently."""
+
+from ....game.arcade import TILE, ArcadeWorld
+from ....game.kernel import inlined, kernel
+from ....game.platform_state import OWN_COUNTERS
+from ....game.points import FIRST_GHOST_POINTS
+from ....game.state import Mode, Phase, is_roaming
+from ....game.world import GHOST_COUNT
+from ....simulator.arcade.pen import home_x
+from ....simulator.arcade.rules import frighten, start_life
+from ....simulator.arcade.steering import RED
+from ....simulator.arcade.timers import DYING_FRAMES, EATING_FRAMES, LEVEL_CHANGE_FRAMES, pause, pause_left
+from .belief import Belief, gap
+from .looks import EYES
+from .observation import ABSENT, READY, SEEN, Observation, Sighting
+from .sprites import FAINT
+
+STILL = 4  # frames; in play, some ghost moves more often than this
+
+
+@inlined
+def has_moved(found: Sighting, last: Sighting) -> bool:
+    return found.status == SEEN and last.status == SEEN and gap(found.x, found.y, last.x, last.y) > 0
+
+
+@inlined
+def ghosts_moved(belief: Belief, seen: Observation) -> bool:
+    """Eyes don't count, since they move on while a catch freezes the rest."""
+    moved = False
+    for index in range(GHOST_COUNT):
+        found = seen.ghosts[index]
+        moved |= found.fit >= FAINT and found.look < EYES and has_moved(found, belief.last_ghosts[index])
+    return moved
+
+
+@kernel
+def see_start(belief: Belief, world: ArcadeWorld, seen: Observation) -> bool:
+    """Whether a life is about to begin: READY! is up, or everyone stands where they start."""
+    game, maze = belief.game, world.mazes[belief.game.maze]
+    placed = _stands(seen.pacman, world.start_x, maze.cell_y[maze.start])
+    for index in range(GHOST_COUNT):
+        y = maze.cell_y[maze.door] if index == RED else world.pen_y
+        placed &= _stands(seen.ghosts[index], home_x(world, index), y)
+    if not placed and seen.banner != READY:
+        return False
+    waiting, left = game.phase == Phase.INTRO, pause_left(game)
+    start_life(game, world)
+    if waiting:
+        pause(game, Phase.INTRO, left)
+    if game.dots_left == maze.dot_count:
+        game.arcade.shared_dots = OWN_COUNTERS
+    return True
+
+
+@inlined
+def _stands(found: Sighting, x: int, y: int) -> bool:
+    return found.status == SEEN and found.x == x and found.y == y
+
+
+@kernel
+def see_catch(belief: Belief, seen: Observation, gain: int) -> None:
+    """She vanishes, and the nearest blue ghost becomes its points. The pause lasts until she is back."""
+    game, found = belief.game, seen.pacman
+    scored = max(gain, belief.gain * (game.phase == Phase.PLAY)) >= FIRST_GHOST_POINTS  # the score may be a frame ahead
+    belief.gain = gain
+    if found.fit >= 2 * FAINT:
+        if game.phase == Phase.EATING:
+            game.phase, belief.still = Phase.PLAY, 0
+        return
+    fresh = game.phase == Phase.PLAY and (scored or found.status == ABSENT)
+    if not fresh and not (game.phase == Phase.EATING and scored and pause_left(game) < EATING_FRAMES // 2):
+        return
+    caught, least, unseen_pill = 0, 2 * TILE, scored and found.status == ABSENT and game.blue_ticks == 0
+    for index in range(GHOST_COUNT):
+        ghost = game.ghosts[index]
+        distance = gap(ghost.x, ghost.y, game.pacman.x, game.pacman.y)
+        if (
+            (ghost.edible or belief.before.ghosts[index].edible or unseen_pill)
+            and is_roaming(ghost)
+            and distance < least
+        ):
+            caught, least = index, distance
+    if least < 2 * TILE:
+        if unseen_pill and not belief.before.blue_ticks:
+            frighten(game)
+        game.ghosts[caught].edible = belief.before.ghosts[caught].edible = False
+        game.ghosts[caught].mode, game.arcade.caught = Mode.EYES, caught
+        game.ghosts_eaten = min(game.ghosts_eaten + 1, GHOST_COUNT)
+        pause(game, Phase.EATING, EATING_FRAMES)
+
+
+@kernel
+def see_stop(belief: Belief, seen: Observation) -> None:
+    """A death or a level's end: everything stands still, and then the ghosts vanish."""
+    game, absent, shown, touching = belief.game, 0, 0, False
+    for index in range(GHOST_COUNT):
+        ghost = game.ghosts[index]
+        absent, shown = absent + (seen.ghosts[index].status == ABSENT), shown + (seen.ghosts[index].fit >= FAINT)
+        touching |= is_roaming(ghost) and not ghost.edible and gap(ghost.x, ghost.y, game.pacman.x, game.pacman.y) < 12
+    if game.phase != Phase.LEVEL_CHANGE and (seen.white_walls or game.dots_left == 0):
+        pause(game, Phase.LEVEL_CHANGE, LEVEL_CHANGE_FRAMES)
+    elif game.phase == Phase.PLAY and ((absent > 1 and shown == 0) or (touching and belief.still >= STILL)):
+        pause(game, Phase.DYING, DYING_FRAMES)

@@ -1,0 +1,116 @@
+"""The dots, the score and the level; and how to take up a game from its middle."""
+
+from ....game.arcade import ArcadeWorld
+from ....game.kernel import inlined, kernel
+from ....game.maze import NO_CELL, Maze
+from ....game.platform_state import OWN_COUNTERS
+from ....game.state import Game, Mode, Phase, has_dot, put_dot, take_dot
+from ....game.world import GHOST_COUNT
+from ....simulator.arcade.levels import maze_of_level, reversals_of_level
+from ....simulator.arcade.pen import count_dot
+from ....simulator.arcade.rules import start_level
+from ....simulator.arcade.steering import RED
+from .belief import Belief
+from .level import forget_clues, likeliest_level
+from .observation import ABSENT, EMPTY, LIT, UNKNOWN, Observation
+
+ROLL_OVER = 1_000_000
+MAX_GAIN = 10_000  # points from one observation to the next
+BLINK = 10  # frames for which pills are dark
+UPHEAVAL = 20  # so many cells that differ from the belief mean another level, or another game
+LONG_AGO = 1 << 20  # frames
+
+
+@kernel
+def keep_up(belief: Belief, world: ArcadeWorld, seen: Observation) -> int:
+    """Notices a new level, or a picture that has nothing to do with the last. Returns the points just gained."""
+    game = belief.game
+    gain = 0 if seen.score == UNKNOWN else (seen.score - belief.score) % ROLL_OVER
+    if not belief.joined or gain > MAX_GAIN:
+        _join(belief, world, seen)
+        return 0
+    belief.score += gain
+    if seen.maze != game.maze or _dissenters(game, world.mazes[game.maze], seen) > UPHEAVAL:
+        if game.dots_left > UPHEAVAL or seen.lit_count < world.mazes[seen.maze].dot_count - UPHEAVAL:
+            _join(belief, world, seen)
+        else:
+            belief.level_known &= seen.maze == maze_of_level(game.level + 1)
+            _begin_level(belief, world, seen, game.level + 1)
+    return gain
+
+
+@inlined
+def _dissenters(game: Game, maze: Maze, seen: Observation) -> int:
+    count = 0
+    for cell in range(maze.cell_count):
+        count += seen.cells[cell] == (EMPTY if has_dot(game, cell) else LIT)
+    return count
+
+
+@kernel
+def _begin_level(belief: Belief, world: ArcadeWorld, seen: Observation, level: int) -> None:
+    forget_clues(belief.clues, level)
+    belief.game.level = level
+    start_level(belief.game, world, likeliest_level(belief, seen))
+    belief.dissent[:] = 0
+    belief.since_dot = belief.since_points = belief.since_pill = LONG_AGO
+    belief.still, belief.flashed, belief.tracking, belief.last_pacman.status = 0, False, False, ABSENT
+    for index in range(GHOST_COUNT):
+        belief.last_ghosts[index].status = ABSENT
+
+
+@kernel
+def _join(belief: Belief, world: ArcadeWorld, seen: Observation) -> None:
+    """Start from this frame alone, as if long into a life. If one is just beginning, the sprites will say so."""
+    game, maze = belief.game, world.mazes[seen.maze]
+    same_game = belief.joined and belief.score % ROLL_OVER <= seen.score
+    if seen.score != UNKNOWN:
+        belief.score = seen.score + (belief.score - belief.score % ROLL_OVER if same_game else 0)
+    belief.joined, belief.level_known, game.ghost_count = True, False, GHOST_COUNT
+    _begin_level(belief, world, seen, game.level if same_game else 1)
+    game.phase, game.arcade.shared_dots = Phase.PLAY, OWN_COUNTERS
+    game.arcade.wave_clock, game.ghosts[RED].mode = reversals_of_level(game.level)[1], Mode.CHASE
+    for cell in range(maze.cell_count):
+        if has_dot(game, cell) and seen.cells[cell] != LIT and not _likely_there(maze, seen, cell):
+            take_dot(game, cell)
+
+
+@inlined
+def _likely_there(maze: Maze, seen: Observation, cell: int) -> bool:
+    """A covered dot or a dark pill is guessed from the dots beside it."""
+    if seen.cells[cell] == EMPTY and (_pills_lit(maze, seen) or not maze.is_pill[cell]):
+        return False
+    lit = False
+    for way in range(4):
+        other = maze.neighbour[cell, way]
+        lit |= other != NO_CELL and seen.cells[other] == LIT
+    return lit
+
+
+@inlined
+def _pills_lit(maze: Maze, seen: Observation) -> bool:
+    """They all blink together."""
+    lit = False
+    for pill in range(maze.pill_count):
+        lit |= seen.cells[maze.pills[pill]] == LIT
+    return lit
+
+
+@kernel
+def see_dots(belief: Belief, maze: Maze, seen: Observation) -> None:
+    """The rules take each dot as she eats it, under her sprite. This mends what they got wrong for three frames."""
+    game, pills_lit = belief.game, _pills_lit(maze, seen)
+    for cell in range(maze.cell_count):
+        shown, there = seen.cells[cell], has_dot(game, cell)
+        if shown == UNKNOWN:
+            continue
+        weight = 1 if there and maze.is_pill[cell] and not pills_lit else BLINK
+        belief.dissent[cell] = 0 if there == (shown == LIT) else belief.dissent[cell] + weight
+        if belief.dissent[cell] >= 3 * BLINK:
+            belief.dissent[cell] = 0
+            if there:
+                take_dot(game, cell)
+                count_dot(game)
+            else:
+                put_dot(game, cell)
+                game.dots_left += 1

@@ -1,0 +1,130 @@
+"""Reads the tiles that change: dots and pills, the score, the lives, the row of fruit, and READY! or GAME OVER."""
+
+import numpy as np
+
+from ....game.arcade import MIDDLE, TILE, ArcadeWorld
+from ....game.kernel import inlined, kernel
+from ....game.maze import Maze
+from ....game.record import Array, Records
+from ..screen import BLACK, BOTTOM, RED, TOP, WHITE, YELLOW
+from .observation import EMPTY, GAME_OVER, LIT, NO_BANNER, READY, UNKNOWN, Observation
+
+TAKEN = 15  # the ink of a pixel that is accounted for
+DOT_PIXELS, PILL_PIXELS = 4, 52
+SCORE_ROW, DIGITS, BLANK = 1, 6, 10
+DIGIT_FAULTS = 9  # wrong pixels that still pass
+MOST_LIVES, MOST_FRUIT, ICON_PIXELS = 5, 7, 24
+BANNER_TOP, BANNER_LEFT, BANNER_TILES = TOP + 17 * TILE, 9 * TILE, 10
+LETTERS = 4  # that make a banner; once it is up, sprites may cover all but two
+
+
+@kernel
+def read_tiles(
+    observations: Records[Observation],
+    worlds: Records[ArcadeWorld],
+    maze: int,
+    first_level: int,
+    dot_ink: int,
+    inks: Array,
+    counts: Array,
+    blocks: Array,
+    digits: Array,
+) -> None:
+    """Marks as taken, in `inks`, the dots and letters that it reads."""
+    seen = observations[0]
+    seen.maze, seen.first_level = maze, first_level
+    seen.score = _read_score(blocks, digits)
+    seen.spare_lives = _count_lives(inks)
+    seen.fruit_icons = _count_fruit(counts)
+    seen.banner = _read_banner(inks, seen.banner)
+    _read_cells(seen, worlds[0].mazes[maze], dot_ink, inks, counts)
+    # Two mazes have white edges of their own, but then their walls are filled with a colour.
+    fill = inks[BOTTOM - 2, 4 * TILE]
+    seen.white_walls = inks[BOTTOM - 1, 4 * TILE] == WHITE and (fill == WHITE or fill == BLACK)
+
+
+@kernel
+def _read_score(blocks: Array, digits: Array) -> int:
+    score = 0
+    for column in range(1, DIGITS + 1):
+        digit, least = UNKNOWN, DIGIT_FAULTS + 1
+        for candidate in range(len(digits)):
+            faults = 0
+            for y in range(4):
+                for x in range(4):
+                    faults += abs(blocks[4 * SCORE_ROW + y, 4 * column + x] // 16 - digits[candidate, y, x])
+            if faults < least:
+                digit, least = candidate, faults
+        if digit == UNKNOWN or (digit == BLANK and (score > 0 or column == DIGITS)):
+            return UNKNOWN
+        score = 10 * score + digit % BLANK
+    return score if score % 10 == 0 else UNKNOWN
+
+
+@inlined
+def _count_lives(inks: Array) -> int:
+    """By their colour, since CREDIT stands in the same place outside a game."""
+    lives = 0
+    while lives < MOST_LIVES and _count(inks, YELLOW, 2 * TILE * (lives + 1), BOTTOM, 2 * TILE, 2 * TILE) > ICON_PIXELS:
+        lives += 1
+    return lives
+
+
+@inlined
+def _count_fruit(counts: Array) -> int:
+    row, icons = BOTTOM // TILE, 0
+    while icons < MOST_FRUIT and np.int64(counts[row, 25 - 2 * icons]) + counts[row, 24 - 2 * icons] > DOT_PIXELS:
+        icons += 1
+    return icons
+
+
+@kernel
+def _read_banner(inks: Array, last: int) -> int:
+    """A letter keeps to its row of tiles, and a sprite does not."""
+    for banner in range(READY, GAME_OVER + 1):
+        ink, letters = YELLOW if banner == READY else RED, 0
+        for left in range(BANNER_LEFT, BANNER_LEFT + TILE * BANNER_TILES, TILE):
+            inside = _count(inks, ink, left, BANNER_TOP, TILE, TILE)
+            letters += inside > TILE and _count(inks, ink, left, BANNER_TOP - 2, TILE, TILE + 4) == inside
+        if letters >= (LETTERS // 2 if banner == last else LETTERS):
+            _take(inks, ink, BANNER_LEFT, BANNER_TOP, TILE * BANNER_TILES, TILE)
+            return banner
+    return NO_BANNER
+
+
+@kernel
+def _read_cells(seen: Observation, maze: Maze, ink: int, inks: Array, counts: Array) -> None:
+    seen.lit_count = 0
+    for cell in range(maze.cell_count):
+        x, y = maze.cell_x[cell], maze.cell_y[cell] + TOP
+        if not maze.dots[cell >> 6] >> np.uint64(cell & 63) & np.uint64(1):
+            seen.cells[cell] = EMPTY
+            continue
+        dark = _count(inks, BLACK, x - 1, y - 1, 2, 2)
+        if maze.is_pill[cell]:
+            left, top = x - MIDDLE, y - MIDDLE
+            corners = inks[top, left] | inks[top + 7, left] | inks[top, left + 7] | inks[top + 7, left + 7]
+            lit = corners == BLACK and _count(inks, ink, left, top, TILE, TILE) > PILL_PIXELS - 2 * TILE
+            _take(inks, ink, left, top, TILE, TILE)
+        else:
+            lit = dark <= 2 and counts[y // TILE, x // TILE] <= 2 * DOT_PIXELS - dark
+            _take(inks, ink, x - 1, y - 1, 2, 2)
+        seen.cells[cell] = LIT if lit else EMPTY if dark == DOT_PIXELS else UNKNOWN
+        seen.lit_count += lit
+
+
+@inlined
+def _count(inks: Array, ink: int, left: int, top: int, width: int, height: int) -> int:
+    count = 0
+    for y in range(top, top + height):
+        for x in range(left, left + width):
+            count += inks[y, x] == ink
+    return count
+
+
+@inlined
+def _take(inks: Array, ink: int, left: int, top: int, width: int, height: int) -> None:
+    for y in range(top, top + height):
+        for x in range(left, left + width):
+            if inks[y, x] == ink:
+                inks[y, x] = TAKEN
