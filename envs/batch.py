@@ -118,7 +118,7 @@ def _start(
 def _step(
     games: Records[Game],
     episodes: Records[Episode],
-    worlds: Records[World],
+    worlds: Records[Any],
     teams: Records[Team] | None,
     actions: Array,
     frame_skip: int,
@@ -126,7 +126,7 @@ def _step(
     max_frames: int,
 ) -> None:
     for index in range(len(games)):
-        game, episode, stick = games[index], episodes[index], STICKS[actions[index]]
+        game, episode, stick = games[index], episodes[index], int(STICKS[actions[index]])
         score = game.score
         for _ in range(frame_skip):
             if _has_ended(game, episode, max_frames):

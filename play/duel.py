@@ -20,7 +20,9 @@ from .viewer.video import open_video
 from .viewer.window import Window, has_display, open_window
 
 HUMAN = "human"
-KEYS = dict(zip(("up", "right", "down", "left", "w", "d", "s", "a"), 2 * list(Direction)[:4], strict=True))
+KEYS: dict[str, Direction] = {
+    key: Direction(index % 4) for index, key in enumerate(("up", "right", "down", "left", "w", "d", "s", "a"))
+}
 CURTAIN = 2 * FRAME_RATE  # frames for which the end stays up
 NAME_LENGTH = 11  # characters of each side's name that fit above the maze
 
