@@ -47,6 +47,7 @@ def command(
     if json:
         print_json(findings.as_dict() | {"report": str(page)})
     else:
+        results.print(f"{findings.conclusion()}\n")
         print_table(*findings.narrow_stage_table())
         if findings.sweep:
             results.print()

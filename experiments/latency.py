@@ -21,11 +21,12 @@ from ..play.screen.feed import POLL, QUIET, TURN, Shot, Source, Trouble
 from ..play.screen.key_delay import FRAME, DelayEstimate
 from ..play.screen.key_trial import reverse_her
 from ..play.screen.opening import WindowOptions, open_window_emulator
-from ..play.screen.stopwatch import STAGES, TOTAL, percentiles, warm_up
+from ..play.screen.stopwatch import LEAST_SAMPLES, STAGES, TOTAL, percentiles, warm_up
 from ..play.setup import Setup
 
 STINT = 120  # frames of play; the sources take turns, so that a change in the machine's load falls on both
 REVERSALS = 5  # after each stint
+EXTRA_STINTS = 12  # at most, to see enough keys change for a p95
 
 WAIT, MOTION = "wait", "key to motion"
 ROWS = (WAIT, *STAGES, TOTAL, MOTION)
@@ -76,13 +77,15 @@ def measure(setup: Setup, options: WindowOptions, trials: int) -> dict[str, Timi
         timings = {name: Timing() for name in sources}
         delays = {name: DelayEstimate() for name in sources}
         window.start()
-        for done in range(0, trials, REVERSALS):
+        for done in range(0, trials + EXTRA_STINTS * REVERSALS, REVERSALS):
+            if done >= trials and all(len(each.seconds[TOTAL]) >= LEAST_SAMPLES[95] for each in timings.values()):
+                break
             for name, source in sources.items():
                 window.delay, window.source = delays[name], _feed(window, source)
                 _play(window, replace(setup, source=source, max_frames=0), timings[name])
                 window.source = _feed(window, source)
                 responses = reverse_her(window, Reader(source))
-                wanted = min(REVERSALS, trials - done)
+                wanted = min(REVERSALS, max(trials - done, 0))
                 timings[name].seconds[MOTION] += [response.seconds for response in islice(responses, wanted)]
     return timings
 

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..play.screen.stopwatch import STAGES, TOTAL
+from ..play.screen.key_delay import FRAME
+from ..play.screen.stopwatch import STAGES, TOTAL, percentiles
 from ..play.setup import Setup
 from .latency import MOTION, ROWS, Timing, machine
 from .latency_sweep import FIRST_SEED, Point
@@ -19,7 +20,8 @@ METHOD = (
     "ram and screen take turns on one game in wakka's own window; stella is a game in Stella. All send real keys. "
     "Wait is from a frame's emulation to the start of its read or grab, and is known only in wakka's window. "
     "Send and read to key count only the frames on which a key changed. "
-    "Key to motion is from a key to the first observation of her reversing. A frame is 16.7 ms."
+    "Key to motion is from a key to the first observation of her reversing. A frame is 16.7 ms. "
+    "A p95 needs 20 samples and a p99 100: with fewer it is left out."
 )
 MISSED = (
     "A turn is intended when the agent still asks for it as she reaches the junction in the state that it is given, "
@@ -37,7 +39,35 @@ class Findings:
     def as_dict(self) -> dict[str, Any]:
         sources = {name: timing.as_dict() for name, timing in self.timings.items()}
         sweep = {"sweep": [point._asdict() for point in self.sweep]} if self.sweep else {}
-        return {"format": 1, "agent": self.setup.agent, "machine": self.machine} | sources | sweep
+        about = {"format": 1, "conclusion": self.conclusion(), "agent": self.setup.agent, "machine": self.machine}
+        return about | sources | sweep
+
+    def conclusion(self) -> str:
+        """Which of RAM and the screen is slower, and by how much, at the median."""
+        gaps = {stage: self._gap(stage) for stage in STAGES}
+        sentences = [self._verdict(stage) for stage in (TOTAL, MOTION)]
+        if known := {stage: abs(gap) for stage, gap in gaps.items() if gap is not None}:
+            stage = max(known, key=known.__getitem__)
+            sentences.insert(1, f"The stage in which they differ most is {stage}, by {known[stage]:.2f} ms.")
+        return " ".join(sentences)
+
+    def _median(self, source: str, stage: str) -> float | None:
+        return percentiles(self.timings[source].seconds[stage])["p50_ms"] if source in self.timings else None
+
+    def _gap(self, stage: str) -> float | None:
+        ram, screen = self._median("ram", stage), self._median("screen", stage)
+        return None if ram is None or screen is None else screen - ram
+
+    def _verdict(self, stage: str) -> str:
+        if (gap := self._gap(stage)) is None:
+            return f"From {stage} there are too few samples to compare the screen with RAM."
+        ram, screen = self.timings["ram"].seconds[stage], self.timings["screen"].seconds[stage]
+        doubt = "" if _differ(ram, screen) else " That could be chance."
+        return (
+            f"From {stage}, the screen is {abs(gap):.2f} ms {'slower' if gap > 0 else 'faster'} than RAM, or "
+            f"{abs(gap) / 1000 / FRAME:.2f} of a frame: medians of {self._median('screen', stage):.2f} and "
+            f"{self._median('ram', stage):.2f} ms, from {len(screen):,} and {len(ram):,} samples.{doubt}"
+        )
 
     def conditions(self) -> str:
         dropped = ", ".join(f"{name} {one.dropped:,} of {one.frames:,}" for name, one in self.timings.items())
@@ -48,7 +78,12 @@ class Findings:
     def stage_table(self) -> Table:
         columns = [f"{rank}_{unit}" for unit in ("ms", "frames") for rank in RANKS]
         rows = [
-            (name, stage, *(f"{figures[column]:.2f}" for column in columns), figures["samples"])
+            (
+                name,
+                stage,
+                *("" if figures[column] is None else f"{figures[column]:.2f}" for column in columns),
+                figures["samples"],
+            )
             for name, timing in self.timings.items()
             for stage, figures in timing.as_dict()["stages"].items()
         ]
@@ -57,7 +92,11 @@ class Findings:
     def narrow_stage_table(self) -> Table:
         """The same figures, to fit a terminal."""
         rows = [
-            (f"{row[0]}: {row[1]}", " / ".join(map(str, row[2:5])), " / ".join(map(str, row[5:8])), row[8])
+            (
+                f"{row[0]}: {row[1]}",
+                *(" / ".join(str(cell or "-") for cell in cells) for cells in (row[2:5], row[5:8])),
+                row[8],
+            )
             for row in self.stage_table().rows
         ]
         return Table(("Stage", "ms: p50 / p95 / p99", "frames", "n"), rows)
@@ -80,6 +119,7 @@ class Findings:
         write_csv(folder / "latency.csv", self.stage_table())
         write_csv(folder / "samples.csv", Table(("Source", "Stage", "ms"), samples))
         page = Page("Latency: RAM against screen capture")
+        page.text(self.conclusion())
         page.text(self.conditions())
         page.plot(self._plot_timings(), "Time by stage, and the spread of the two totals, for each source")
         page.table(self.stage_table())
@@ -99,7 +139,8 @@ class Findings:
         figure, (stages, total, motion) = new_plot(3)
         width = 0.8 / len(self.timings)
         for index, (name, timing) in enumerate(self.timings.items()):
-            spans = np.array([np.percentile(timing.seconds[stage] or [0], (50, 95)) for stage in STAGES]).T * 1000
+            ranks = [percentiles(timing.seconds[stage]) for stage in STAGES]
+            spans = np.array([(each["p50_ms"], each["p95_ms"]) for each in ranks], float).T  # None is not drawn
             places = np.arange(len(STAGES)) - 0.4 + (index + 0.5) * width
             stages.bar(places, spans[0], width, yerr=[0 * spans[0], spans[1] - spans[0]], label=name)
             for axes, stage in ((total, TOTAL), (motion, MOTION)):
@@ -125,3 +166,10 @@ class Findings:
         missed.set(title="Intended turns missed", xlabel="delay, frames", ylabel="%")
         score.legend()
         return figure
+
+
+def _differ(one: list[float], other: list[float]) -> bool:
+    """By Mann and Whitney's test, at 5%."""
+    wins = np.searchsorted(sorted(one), other, "left").sum() + np.searchsorted(sorted(one), other, "right").sum()
+    pairs = len(one) * len(other)
+    return abs(wins / 2 - pairs / 2) > 1.96 * (pairs * (len(one) + len(other) + 1) / 12) ** 0.5

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 STAGES = ("read", "perceive", "track", "decide", "send")
 TOTAL = "read to key"
+LEAST_SAMPLES = {50: 2, 95: 20, 99: 100}  # by percentile: with fewer, none would lie beyond it
 THINKING_TIME = 0.008  # seconds: half a frame, which leaves the rest for the grab and the key
 
 
@@ -86,6 +87,6 @@ def warm_up(setup: Setup) -> None:
 
 def percentiles(seconds: Sequence[float]) -> dict[str, float | None]:
     return {
-        f"p{rank}_ms": round(1000 * float(np.percentile(seconds, rank)), 3) if len(seconds) else None
-        for rank in (50, 95, 99)
+        f"p{rank}_ms": round(1000 * float(np.percentile(seconds, rank)), 3) if len(seconds) >= least else None
+        for rank, least in LEAST_SAMPLES.items()
     }
