@@ -21,7 +21,7 @@ class Reader:
 
     def reset(self) -> None:
         """Forget the last game."""
-        self._reader = self._kind()
+        self._reader, self._saw_maze = self._kind(), False
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -43,7 +43,17 @@ class Reader:
         """
         if frames < 0 or not (stick is None or 0 <= stick <= DOWN_LEFT):
             raise InputError(f"Pass frames from 0 and a Direction or None, not {frames} and {stick}.")
-        return self._reader.read(self._checked(observation), frames, stick)
+        state = self._reader.read(array := self._checked(observation), frames, stick)
+        if not self._saw_maze:
+            self._saw_maze = self.sees_maze
+            if not self._saw_maze and array.ndim == 3:
+                self._refuse_bgr(array)
+        return state
+
+    def _refuse_bgr(self, frame: NDArray[np.uint8]) -> None:
+        (swapped := self._kind()).read(np.ascontiguousarray(frame[..., ::-1]), 1, None)
+        if swapped.sees_maze:
+            raise InputError("This frame's red and blue are swapped, as OpenCV's BGR has them. Pass frame[..., ::-1].")
 
     def _checked(self, observation: ArrayLike) -> NDArray[np.uint8]:
         array = np.asarray(observation)
