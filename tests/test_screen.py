@@ -137,11 +137,11 @@ def test_delay_loses_turns_unless_it_is_made_up_for(tmp_path):
     assert all(point.intended_turns > 5 for point in points)
 
     timing = Timing()
-    timing.seconds.update({TOTAL: [0.001, 0.003], MOTION: [0.05]})
+    timing.seconds.update({TOTAL: [0.001, 0.003], MOTION: [0.04, 0.06]})
     findings = Findings(setup, {"ram": timing}, sweep=points)
     findings.write(tmp_path)
     assert findings.as_dict()["ram"]["p50_ms"] == 2
-    assert "ram,key to motion,50.00,50.00,50.00,3.00" in (tmp_path / "latency.csv").read_text()
+    assert "ram,key to motion,50.00,,,3.00" in (tmp_path / "latency.csv").read_text()
     assert (tmp_path / "report.html").read_text().count("data:image/png") == 2
 
 
