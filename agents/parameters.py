@@ -1,6 +1,8 @@
 """Agents' parameters: their declared ranges, and the TOML files that set them."""
 
 import difflib
+import math
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from inspect import get_annotations
@@ -16,23 +18,33 @@ from ..game.files import read_toml, write_text
 FORMAT = 1
 MAX_BYTES = 64_000
 
-Params = dict[str, float]
+Params = dict[str, Any]  # numbers, and a plug-in's texts
 
 
 @dataclass(frozen=True)
 class Parameter:
+    """One whose default is text, such as a checkpoint's path, takes any text and is never tuned."""
+
     name: str
-    default: float
-    low: float
-    high: float
+    default: Any
+    low: float = -math.inf
+    high: float = math.inf
     meaning: str = ""
     whole: bool = False  # integers only
 
-    def checked(self, value: Any) -> float:
+    @property
+    def is_text(self) -> bool:
+        return isinstance(self.default, str | os.PathLike)
+
+    def checked(self, value: Any) -> Any:
+        if self.is_text:
+            if not isinstance(value, str | os.PathLike):
+                raise InputError(f"{self.name} is {value!r}, which is not text. Write it like '{self.default}'.")
+            return os.fspath(value)
         if isinstance(value, bool) or not isinstance(value, Real):
             raise InputError(f"{self.name} is {value!r}, which is not a number. Write it like {self.default:g}.")
         value = cast(float, value)
-        if not self.low <= value <= self.high:
+        if not self.low <= value <= self.high or abs(value) == math.inf:
             raise InputError(f"{self.name} is {value}, out of range. Choose from {self.low:g} to {self.high:g}.")
         if self.whole and value != int(value):
             raise InputError(f"{self.name} is {value}, but must be a whole number.")
@@ -89,6 +101,6 @@ def read_params(path: Path, agent: str) -> dict[str, Any]:
     return values | table
 
 
-def write_params(path: Path, agent: str, params: Mapping[str, float], comment: str = "") -> None:
+def write_params(path: Path, agent: str, params: Mapping[str, Any], comment: str = "") -> None:
     header = "".join(f"# {line}\n" for line in comment.splitlines())
     write_text(path, header + tomli_w.dumps({"format": FORMAT, "agent": agent, "params": dict(params)}))

@@ -78,6 +78,12 @@ def _described(error: Exception, frames: Sequence[FrameSummary]) -> str:
     return f"{type(error).__name__}: {error}" + "".join(f" ({each.filename}, line {each.lineno})" for each in frames)
 
 
+def raw_source_of(agent: AgentChoice) -> str | None:
+    """The source that an agent must be played from, if it asks for the RAM or the frame itself."""
+    observes = getattr(agent_class(agent) if isinstance(agent, str) else agent, "observes", None)
+    return observes if observes in ("ram", "pixels") else None
+
+
 def parameters_of(name: AgentChoice) -> Sequence[Parameter]:
     return getattr(agent_class(name), "parameters", ())
 

@@ -8,6 +8,7 @@ from rich.live import Live
 from ..play.loop import Match, Spectator
 from ..play.outcome import Outcome, Untrustworthy
 from ..play.progress import notes
+from ..play.provenance import provenance
 from .output import print_json, results
 from .tables import print_handling
 
@@ -43,12 +44,13 @@ def commentary(json: bool, check: Callable[[Outcome], None] | None = None, **abo
         if followed and check:
             check(followed.outcome())
         if followed:
-            _print(followed.outcome(), json, about)
+            _print(followed, json, about)
 
 
-def _print(game: Outcome, json: bool, about: dict[str, str]) -> None:
+def _print(match: Match, json: bool, about: dict[str, str]) -> None:
+    game, nobody = match.outcome(), {} if match.player else {"agent": None}
     if json:
-        print_json(about | game.as_dict())
+        print_json(provenance(match.setup, [match.seed]) | nobody | about | game.as_dict())
     else:
         results.print(f"Score {game.score:,}; levels cleared {game.levels}; {game.frames:,} frames; {game.ending}.")
         print_handling({"Game": game.handling})

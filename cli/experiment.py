@@ -1,11 +1,13 @@
 """`wakka experiment`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from ..experiments.papers import EXPERIMENTS, Study, run_experiment
+from ..experiments.papers.study import QUICK
 from ..game.arcade import read_maze
 from ..play.progress import notes, progress
 from . import options
@@ -34,12 +36,14 @@ def command(
             notes.print("Stopped. A sweep or a climb resumes if you run the same command again.")
             raise Exit(INTERRUPTED) from None
     if json:
-        print_json(findings.as_dict(study))
+        print_json(findings.as_dict(replace(study, game=game or EXPERIMENTS[name][1][0])))
     else:
         results.print(findings.method)
         for table in (*findings.summaries.values(), findings.claims_table()):
             results.print()
             print_table(*table)
+        if quick:
+            results.print(f"\n{QUICK}")
     if speed := findings.figures.get("games_a_second"):
         notes.print(f"{findings.figures['games']:,} games, at {speed:,.0f} a second.")
     notes.print(f"Wrote {out / 'report.html'}, with its plots and CSV files.")

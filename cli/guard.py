@@ -18,7 +18,7 @@ from ..play.progress import notes
 from .output import BAD_INPUT, INTERRUPTED
 
 # The options and arguments that name a file to be read. `calibrate` writes its profile.
-INPUTS = {"params", "file", "image", "maze", "ghosts", "recordings", "first", "second", "rom", "profile"}
+INPUTS = {"params", "file", "image", "maze", "ghosts", "recordings", "contenders", "rom", "profile"}
 COMPILING_NOTE = "Compiling. This takes up to half a minute, and is kept for later runs."
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from ..agents.registry import BUILT_IN, load_params
+from ..agents.registry import BUILT_IN, load_params, raw_source_of
 from ..bridge.ale import MAX_SEED, MODES
 from ..perception.tracker import MAX_DELAY
 from ..play.player import MAX_FRAME_SKIP
@@ -27,14 +27,19 @@ Sticky = Annotated[float, Option(min=0, max=1, help="Chance that a frame repeats
 ParamsFile = Annotated[Path | None, Option("--params", metavar="FILE", help="The agent's parameters, as TOML.")]
 Record = Annotated[Path | None, Option(metavar="FILE", help="Save the game for wakka replay.")]
 Video = Annotated[Path | None, Option(metavar="FILE", help="Save a video: .webm, .mp4 or a short .gif.")]
+RecordFolder = Annotated[Path | None, Option(metavar="DIR", help="Save each game's recording here.")]
+VideoFolder = Annotated[Path | None, Option(metavar="DIR", help="Save each game's video here.")]
 VideoFrom = Annotated[int, Option(min=0, metavar="FRAME", help="Start the video at this frame.")]
 Watch = Annotated[bool, Option("--watch", help="Show the game in a window, at its real speed.")]
 Games = Annotated[int, Option(min=1, max=MAX_GAMES, help="How many games, on consecutive seeds.")]
 Jobs = Annotated[int, Option(min=0, max=1024, help="Processes to use; 0 for one a core.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")]
 
 
 def make_setup(agent: str, params: Path | None, **conditions: object) -> Setup:
     """A checked setup: any mistake in it shows now, not in a worker."""
+    if raw_source_of(agent) == "pixels" and conditions.get("source") == "ram":  # which is only the default
+        conditions["source"] = "pixels"
     setup = Setup(agent=agent, params=load_params(agent, params), **conditions)  # pyright: ignore[reportArgumentType]
     setup.player()
     return setup

@@ -12,6 +12,7 @@ from rich.table import Table
 
 from ..game.errors import InputError
 from ..play.progress import PlainConsole
+from ..play.provenance import versions
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
@@ -31,7 +32,7 @@ results = _Results()
 
 
 def print_json(result: dict[str, Any]) -> None:
-    results.print(json.dumps(result, allow_nan=False))
+    results.print(json.dumps(result | {"versions": versions()}, allow_nan=False))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -25,7 +25,7 @@ def command(
 ) -> None:
     """Play a recording back on the ROM, and check its score."""
     recording = Recording.load(file)
-    setup = Setup(max_frames=0, sticky=recording.sticky, mode=recording.mode, sound=watch or bool(video))
+    setup = Setup(max_frames=0, sticky=recording.sticky, mode=recording.mode)
 
     def check(outcome: Outcome) -> None:
         if outcome.ending != Ending.INTERRUPTED and outcome.score != recording.score:
@@ -36,6 +36,6 @@ def command(
 
     with commentary(json, check) as commentator:
         outputs = Outputs(None, video, video_from, watch)
-        outputs.play(setup, recording.seed, [commentator], Replay(setup, recording.frames()))
+        outputs.play(setup, recording.seed, [commentator], Replay(outputs.with_sound(setup), recording.frames()))
     if not json:
         results.print("The score matches the recording.")

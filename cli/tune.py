@@ -58,7 +58,7 @@ def command(
         int | None, Option(min=0, max=MAX_GAMES, help="ROM games to check the winner. Half of --games, up to 10.")
     ] = None,
     jobs: options.Jobs = 0,
-    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")] = None,
+    scheduler: options.Scheduler = None,
     json: JsonOption = False,
 ) -> None:
     """Search for an agent's best parameters in the simulator, then check them on the ROM."""

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..play.provenance import provenance
 from ..play.screen.key_delay import FRAME
 from ..play.screen.stopwatch import STAGES, TOTAL, percentiles
 from ..play.setup import Setup
@@ -39,8 +40,9 @@ class Findings:
     def as_dict(self) -> dict[str, Any]:
         sources = {name: timing.as_dict() for name, timing in self.timings.items()}
         sweep = {"sweep": [point._asdict() for point in self.sweep]} if self.sweep else {}
-        about = {"format": 1, "conclusion": self.conclusion(), "agent": self.setup.agent, "machine": self.machine}
-        return about | sources | sweep
+        about = {"format": 1, "conclusion": self.conclusion(), "machine": self.machine}
+        seeds = range(FIRST_SEED, FIRST_SEED + max((point.games for point in self.sweep), default=0))
+        return about | provenance(self.setup, seeds) | sources | sweep
 
     def conclusion(self) -> str:
         """Which of RAM and the screen is slower, and by how much, at the median."""

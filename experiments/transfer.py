@@ -13,6 +13,7 @@ from ..agents.parameters import Params
 from ..agents.registry import load_params
 from ..game.files import make_folder
 from ..play.progress import tracked
+from ..play.provenance import provenance
 from ..play.setup import SIMULATOR, Setup
 from ..play.statistics import estimate
 from ..tuning import Search, Trial, run_search
@@ -53,7 +54,8 @@ def transfer(out: Path, quick: bool = False, jobs: int = 0) -> dict[str, Any]:
         "defaults_simulator": whole_simulated._asdict(),
         "defaults_rom": whole_real._asdict(),
         "defaults_difference": whole_simulated.mean / whole_real.mean - 1,
-    }
+        "parameter_sets": sets,
+    } | provenance(replace(short, params=defaults), range(FIRST_SEED, FIRST_SEED + size.rom_games))
 
     rows = [(*means, *params.values()) for *means, params in zip(simulated, real, sets, strict=True)]
     write_csv(out / "transfer.csv", Table(("simulator", "rom", *defaults), rows))

@@ -1,6 +1,7 @@
 """Wires perception, an agent and a joystick into a game."""
 
 from .arrays import ACTION_DIRECTIONS
-from .player import GymPlayer, Player
+from .gym import GymPlayer
+from .player import Player
 
 __all__ = ["ACTION_DIRECTIONS", "GymPlayer", "Player"]

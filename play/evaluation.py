@@ -4,9 +4,12 @@ import statistics
 from collections.abc import Sequence
 from typing import Any
 
+from ..agents.registry import blaming_plug_ins
+from ..game.errors import InputError
 from .loop import play_game
 from .outcome import Ending, Outcome
-from .setup import Setup
+from .provenance import provenance
+from .setup import Setup, Versions, versions_of
 from .statistics import ci95
 
 
@@ -25,18 +28,33 @@ def summarise(outcomes: Sequence[Outcome]) -> dict[str, Any]:
     } | games
 
 
-def play_pair(first: Setup, second: Setup, seed: int) -> tuple[Outcome, Outcome]:
-    return play_game(first, seed), play_game(second, seed)
+def check_versions(setup: Setup, versions: Versions) -> None:
+    """For every task, since workers can join a cluster at any time."""
+    if versions_of(setup) != versions:
+        raise InputError("A worker has other rules or code. Install the same wakka and agent on all, and restart them.")
 
 
-def summarise_pairs(pairs: Sequence[tuple[Outcome, Outcome]]) -> dict[str, Any]:
-    """The second's lead over the first."""
-    pairs = sorted(pairs, key=lambda pair: pair[0].seed)
-    differences = [other.score - one.score for one, other in pairs]
-    return {
-        "difference": statistics.fmean(differences) if pairs else None,
-        "ci95": ci95(differences),
-        "differences": differences,
-        "first": summarise([one for one, _ in pairs]),
-        "second": summarise([other for _, other in pairs]),
-    }
+@blaming_plug_ins()
+def play_checked(number: int, setup: Setup, versions: Versions, seed: int) -> tuple[int, Outcome]:
+    """A task for any worker. `number` says whose game it was."""
+    check_versions(setup, versions)
+    return number, play_game(setup, seed)
+
+
+def compared(names: Sequence[str], setups: Sequence[Setup], played: Sequence[tuple[int, Outcome]]) -> dict[str, Any]:
+    """As JSON values, over the seeds that all have finished. Each agent but the first has its lead over that one."""
+    games = [{game.seed: game for number, game in played if number == own} for own in range(len(setups))]
+    seeds = sorted(set(games[0]).intersection(*games))
+    agents = [
+        {"name": name, "lead": None} | summarise([own[seed] for seed in seeds]) | provenance(setup, seeds)
+        for name, setup, own in zip(names, setups, games, strict=True)
+    ]
+    for agent in agents[1:]:
+        leads = [score - first for score, first in zip(agent["scores"], agents[0]["scores"], strict=True)]
+        agent["lead"] = {
+            "difference": statistics.fmean(leads) if leads else None,
+            "ci95": ci95(leads),
+            "differences": leads,
+        }
+    pair = agents[1]["lead"] | {"first": agents[0], "second": agents[1]} if len(agents) == 2 else {}
+    return pair | {"agents": agents, "seeds": seeds, "protocol": agents[0]["protocol"]}

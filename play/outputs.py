@@ -61,10 +61,13 @@ class Outputs(NamedTuple):
             if self.watch or self.video:
                 audience = open_audience(setup, self.watch, video, self.video_from)
                 spectators.append(stack.enter_context(audience))
-                setup = replace(setup, sound=True)
             if recording:
                 spectators.insert(0, stack.enter_context(open_recording(recording, setup, seed)))
-            return play_game(setup, seed, spectators, emulator)
+            return play_game(self.with_sound(setup), seed, spectators, emulator)
+
+    def with_sound(self, setup: Setup) -> Setup:
+        """If anyone will hear it."""
+        return replace(setup, sound=self.watch or bool(self.video))
 
     def _paths(self, seed: int) -> tuple[Path | None, Path | None]:
         if not self.numbered:

@@ -5,18 +5,20 @@ from collections.abc import Mapping
 from time import perf_counter
 from typing import Any
 
+import numpy as np
 from ale_py import Action
 from numpy.typing import ArrayLike
 
 from ..agents.agent import guesses_for
 from ..agents.lookahead import Lookahead
-from ..agents.registry import DEFAULT_AGENT, AgentChoice, load_params, make_agent, name_of
+from ..agents.registry import DEFAULT_AGENT, AgentChoice, load_params, make_agent, name_of, raw_source_of
 from ..bridge.ale import ACTIONS
 from ..game.direction import Direction
 from ..game.errors import InputError, check_range
 from ..game.game_state import GameState
 from ..perception.reader import Reader
 from ..perception.tracker import MAX_DELAY, Tracker
+from .arrays import OBS_TYPES, OBSERVERS, Observer, make_observer
 
 MAX_FRAME_SKIP = 16
 
@@ -49,11 +51,20 @@ class Player:
         self.compensate = compensate
         self._choice, self.params = agent, load_params(agent, params)
         self._reader = None if source is None else Reader(source, game)
+        if raw_source_of(agent) not in (None, source):
+            wanted = raw_source_of(agent)
+            raise InputError(
+                f"The agent {name_of(agent)!r} observes {wanted!r}. Play it on a ROM, from the source {wanted!r}."
+            )
+        self._observer: Observer | None = None
         self.reset()
 
     def reset(self) -> None:
         """Get ready for another game."""
         self.agent = make_agent(self._choice, self.params)
+        self._observes = getattr(self.agent, "observes", None)
+        if self._observes not in (None, *OBS_TYPES):
+            raise InputError(f"An agent can't observe {self._observes!r}. Choose from {', '.join(OBS_TYPES)}.")
         if self._reader:
             self._reader.reset()
         self._tracker = Tracker(guesses_for(self.agent))
@@ -67,35 +78,23 @@ class Player:
         tracker, dropped = self._tracker, min(dropped, MAX_DELAY)
         if dropped:
             tracker.sent(tracker.stick_behind(0), dropped)
+        seen = observation
         if self._reader:
-            observation = self._reader.follow(observation, self.frame_skip + dropped, tracker.stick_behind(self.delay))
-        self.seen, perceived = observation, perf_counter()
-        self.state, tracked = tracker.predict(observation, self.delay if self.compensate else 0), perf_counter()
+            seen = self._reader.follow(observation, self.frame_skip + dropped, tracker.stick_behind(self.delay))
+        self.seen, perceived = seen, perf_counter()
+        self.state, tracked = tracker.predict(seen, self.delay if self.compensate else 0), perf_counter()
         if self.deadline and isinstance(self.agent, Lookahead):
             self.agent.deadline = self.deadline
-        stick = self.agent.decide(self.state)
+        stick = self.agent.decide(self.state, *self._extra(observation, self.state))
         self.marks = perceived, tracked, perf_counter()
         if not isinstance(stick, Direction):
             raise InputError(f"The agent {name_of(self._choice)!r} returned {stick!r}. It must return a Direction.")
         tracker.sent(stick, self.frame_skip)
         return stick
 
-
-class GymPlayer:
-    """A `Player` for a Gymnasium environment. It takes the source, frame skip and action set from `env`."""
-
-    def __init__(self, env: Any, agent: AgentChoice = DEFAULT_AGENT, **options: Any) -> None:
-        atari = env.unwrapped
-        frame_skip = atari._frameskip  # ale-py has no public name for it
-        if not isinstance(frame_skip, int):
-            raise InputError(f"The environment skips a random {frame_skip} frames. Make it with frameskip=4.")
-        source = "ram" if len(env.observation_space.shape) == 1 else "pixels"
-        self.player = Player(agent, source, frame_skip=frame_skip, **options)
-        self._meanings: list[str] = atari.get_action_meanings()
-
-    def reset(self) -> None:
-        self.player.reset()
-
-    def act(self, observation: ArrayLike) -> int:
-        """An index into the environment's action space."""
-        return self._meanings.index(self.player.act(observation).name)
+    def _extra(self, observation: Any, state: GameState) -> tuple[Any, ...]:
+        """What the agent has asked to be shown besides the state, as its own copy."""
+        if self._observes not in OBSERVERS:
+            return (np.array(observation),) if self._observes else ()
+        self._observer = self._observer or make_observer(self._observes, state.worlds)
+        return (self._observer(state.games)[0],)

@@ -97,3 +97,9 @@ def test_losing_a_worker_midway_changes_nothing(cluster, two_workers, tmp_path):
     assert two_workers[0].wait(10) != 0
     assert trials == run_search(SEARCH, tmp_path / "near", jobs=1)
     assert (tmp_path / "far" / "trials.csv").read_text() == (tmp_path / "near" / "trials.csv").read_text()
+
+
+@pytest.mark.parametrize("command", [("eval", "--agent", "paper"), ("compare", "paper", "paper")])
+def test_rom_games_on_the_cluster_are_those_played_here(cli, cluster, two_workers, command):
+    games = *command, "--games", 2, "--max-frames", 400, "--json"
+    assert cli(*games, "--scheduler", cluster.address)[:2] == cli(*games, "--jobs", 1)[:2]

@@ -16,7 +16,7 @@ from wakka.game.errors import InputError
 from wakka.game.state import Phase
 from wakka.play import Player
 from wakka.play.cores import across_cores
-from wakka.play.evaluation import play_pair, summarise_pairs
+from wakka.play.evaluation import compared
 from wakka.play.loop import play_game
 from wakka.play.outcome import Ending, Outcome
 from wakka.play.recording import Recording
@@ -88,10 +88,10 @@ def test_compare_pairs_the_seeds():
     def game(seed, score):
         return Outcome(seed, score, 1, 0, Ending.GAME_OVER)
 
-    result = summarise_pairs([(game(2, 50), game(2, 40)), (game(1, 100), game(1, 130)), (game(3, 0), game(3, 40))])
+    firsts, seconds = [game(2, 50), game(1, 100), game(4, 9), game(3, 0)], [game(3, 40), game(1, 130), game(2, 40)]
+    result = compared("ab", [SHORT] * 2, [(0, each) for each in firsts] + [(1, each) for each in seconds])
     assert (result["differences"], result["difference"]) == ([30, -10, 40], 20)
     assert result["ci95"] == pytest.approx([-45.72, 85.72], abs=0.02)  # from a table of Student's t
-    assert [outcome.seed for outcome in play_pair(*[replace(SHORT, max_frames=1)] * 2, 7)] == [7, 7]
 
 
 def test_paper_is_the_papers_equation():

@@ -8,7 +8,7 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any
 
-from ..agents.registry import DEFAULT_AGENT
+from ..agents.registry import DEFAULT_AGENT, parameters_of
 from ..game.errors import InputError, check_range
 from ..perception.tracker import MAX_DELAY
 from ..play.setup import SIMULATOR, Setup, versions_of
@@ -41,7 +41,14 @@ class Search:
 
     @property
     def setup(self) -> Setup:
-        return replace(self.conditions, agent=self.agent, emulator=SIMULATOR)
+        """Its `params` are the agent's texts, which are the same in every trial."""
+        start = self.starts[0] if self.starts else {}
+        texts = {
+            each.name: each.checked(start.get(each.name, each.default))
+            for each in parameters_of(self.agent)
+            if each.is_text
+        }
+        return replace(self.conditions, agent=self.agent, params=texts, emulator=SIMULATOR)
 
     @property
     def seeds(self) -> range:
@@ -88,6 +95,7 @@ class Search:
             **{name: getattr(self.conditions, name) for name in CONDITIONS},
             "ranges": plan.space.ranges,
             "starts": plan.starts,
+            "texts": self.setup.params or None,
         }
 
 

@@ -70,7 +70,10 @@ class Space:
     def __init__(
         self, agent: str, ranges: Mapping[str, Range], only: Sequence[str] = (), names: Sequence[str] = ()
     ) -> None:
-        declared = {each.name: each for each in declared_parameters(agent)}
+        self._texts = {each.name for each in declared_parameters(agent) if each.is_text}
+        if texts := self._texts & {*ranges, *only}:
+            raise InputError(f"{min(texts)} is text, which can't be tuned. Set it with --params.")
+        declared = {each.name: each for each in declared_parameters(agent) if not each.is_text}
         self.parameters = [declared[name] for name in names or declared if name in declared]
         if not self.parameters:
             raise InputError(f"{agent} declares no parameters to tune. Give its class a list called parameters.")
@@ -88,7 +91,7 @@ class Space:
 
     def inside(self, given: Mapping[str, float]) -> Params:
         """A value for every parameter, moved into its range if need be."""
-        params = complete(self.parameters, given)
+        params = complete(self.parameters, {name: given[name] for name in given if name not in self._texts})
         moved = {name: min(max(params[name], span.low), span.high) for name, span in self.ranges.items()}
         return complete(self.parameters, params | moved)
 

@@ -11,7 +11,9 @@ from typing import Any
 from ..agents.parameters import write_params
 from ..game.files import write_text
 from ..play.cores import across_cores
+from ..play.forecast import most_seconds
 from ..play.progress import progress
+from ..play.provenance import provenance
 from ..play.statistics import ci95
 from .journal import BEST, PARAMETERS_PLOT, PROGRESS_PLOT, REPORT
 from .plots import plot_parameters, plot_progress
@@ -36,18 +38,23 @@ def tune(
     fresh_seeds = range(search.seeds.stop, search.seeds.stop + fresh_games)
     rom_seeds = range(fresh_seeds.stop, fresh_seeds.stop + rom_games * (search.conditions.game == ROM_GAME))
     with opened(search, out, jobs, scheduler) as (plan, journal, workers):
-        with progress("Trials", plan.trials) as advance:
+        left = (plan.trials - len(journal.trials)) * search.games
+        most = None if scheduler else most_seconds(search.setup, left + 2 * fresh_games, jobs)
+        a_game = most / (left + 2 * fresh_games) if most else 0
+        with progress("Trials", plan.trials, a_game * left) as advance:
             trials = play_trials(search, plan, journal, workers, lambda _: advance())
         best = best_of(trials)
         about = f"The best of {len(trials)} trials of {search.method}, by its mean in {search.games} simulated games."
-        write_params(out / BEST, search.agent, best.params, f"{about}\n{journal.caution}")
+        write_params(out / BEST, search.agent, search.setup.params | best.params, f"{about}\n{journal.caution}")
         plot_progress(out / PROGRESS_PLOT, trials)
         plot_parameters(out / PARAMETERS_PLOT, trials, list(plan.space.free))
 
-        winner = replace(search.setup, params=best.params)
-        fresh = scores_of(workers, winner, fresh_seeds, "Winner")
-        defaults = scores_of(workers, search.setup, fresh_seeds, "Defaults")
-        real = scores_of(partial(across_cores, jobs=jobs), replace(winner, emulator="ale"), rom_seeds, "ROM games")
+        winner = replace(search.setup, params=search.setup.params | best.params)
+        fresh = scores_of(workers, winner, fresh_seeds, "Winner", a_game * fresh_games)
+        defaults = scores_of(workers, search.setup, fresh_seeds, "Defaults", a_game * fresh_games)
+        on_rom = replace(winner, emulator="ale")
+        most = most_seconds(on_rom, len(rom_seeds), jobs)
+        real = scores_of(partial(across_cores, jobs=jobs), on_rom, rom_seeds, "ROM games", most)
         report = {
             "format": 1,
             "caution": journal.caution or None,
@@ -59,7 +66,7 @@ def tune(
             "fresh": _figures(fresh, fresh_seeds),
             "rom": _figures(real, rom_seeds),
             "defaults": _figures(defaults, fresh_seeds),
-        }
+        } | provenance(winner, search.seeds)
         write_text(out / REPORT, json.dumps(report, indent=1) + "\n")
     return report
 

@@ -12,6 +12,7 @@ from ..agents.parameters import Params
 from ..agents.registry import blaming_plug_ins
 from ..game.errors import InputError
 from ..play.cores import across_cores
+from ..play.evaluation import check_versions
 from ..play.loop import play_game
 from ..play.progress import tracked
 from ..play.setup import SIMULATOR, Setup, Versions, versions_of
@@ -30,7 +31,7 @@ def play_candidates(
     """Each candidate's number and its score on each seed, as soon as it has played them all."""
     share, versions = max(len(candidates) * len(seeds) // LEAST_TASKS, 1), versions_of(setup)
     calls = [
-        (number, replace(setup, params=params), seeds[first : first + share], versions)
+        (number, replace(setup, params=setup.params | params), seeds[first : first + share], versions)
         for number, params in candidates.items()
         for first in range(0, len(seeds), share)
     ]
@@ -41,16 +42,17 @@ def play_candidates(
             yield number, tuple(score for _, score in sorted(scores.pop(number).items()))
 
 
-def scores_of(workers: Workers, setup: Setup, seeds: range, what: str = "Games") -> list[int]:
-    games = tracked(workers(_play, [(seed, setup, [seed], versions_of(setup)) for seed in seeds]), len(seeds), what)
+def scores_of(
+    workers: Workers, setup: Setup, seeds: range, what: str = "Games", most: float | None = None
+) -> list[int]:
+    calls = [(seed, setup, [seed], versions_of(setup)) for seed in seeds]
+    games = tracked(workers(_play, calls), len(seeds), what, most)
     return [scores[seed] for seed, scores in sorted(games)]
 
 
 @blaming_plug_ins()
 def _play(number: int, setup: Setup, seeds: range, versions: Versions) -> tuple[int, dict[int, int]]:
-    # Checked for every task, since workers can join a cluster at any time.
-    if versions_of(setup) != versions:
-        raise InputError("A worker has other rules or code. Install the same wakka and agent on all, and restart them.")
+    check_versions(setup, versions)
     play = partial(simulate, setup.agent, setup.params, setup=setup)
     return number, {
         seed: (play(seed) if setup.emulator == SIMULATOR else play_game(setup, seed)).score for seed in seeds
@@ -93,5 +95,5 @@ def _on_cluster(client: Any, task: Callable[..., Any], calls: Sequence[tuple[Any
     except Exception as error:  # a lost scheduler, a worker without wakka, or whatever a user's agent raises
         raise InputError(
             f"The cluster failed with {type(error).__name__}: {error}. "
-            "Check that its scheduler and workers are up and have this wakka, then run again to resume."
+            "Check that its scheduler and workers are up and have this wakka, then run again."
         ) from None

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from ...game.arcade import Drawing
 from ...game.files import whole, write_text
+from ...play.provenance import versions
 from ...play.statistics import Estimate, estimate
 from ...tuning.search import FIRST_SEED
 from ..report import Page, Table, write_csv
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 FORMAT = 1
 HOLDS, FAILS, UNCLEAR = "holds", "does not hold", "unclear"
 VERDICTS = "A claim holds if its whole 95% interval meets the test, fails if none of it does, and is otherwise unclear."
+QUICK = "This was a quick run, too small to settle the claims."
 
 Size = TypeVar("Size")
 
@@ -92,6 +94,7 @@ class Findings:
             for each in self.claims
         ]
         setting = {"experiment": study.name, "seed": study.seed, "quick": study.quick}
+        setting |= {"protocol": {"game": study.game, "maze": study.maze, "method": self.method}, "versions": versions()}
         return {"format": FORMAT} | setting | self.figures | {"claims": claims}
 
 
@@ -124,7 +127,7 @@ def publish(study: Study, findings: Findings) -> None:
     page = Page(f"wakka experiment {study.name}")
     page.text(f"{findings.method} Seed {study.seed}.")
     if study.quick:
-        page.text("This was a quick run, too small to settle the claims.")
+        page.text(QUICK)
     page.table(findings.claims_table())
     page.text(VERDICTS)
     for name, table in findings.summaries.items():

@@ -14,6 +14,7 @@ ACTION_DIRECTIONS = tuple(Direction[name] for name in _NAMES)
 
 Observer = Objects | Grid
 OBSERVERS: dict[str, type[Observer]] = {"objects": Objects, "grid": Grid}
+OBS_TYPES = (*OBSERVERS, "ram", "pixels")  # with an emulator's own
 
 
 def make_observer(obs_type: str, worlds: Records[Any]) -> Observer:

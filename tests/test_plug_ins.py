@@ -1,0 +1,87 @@
+"""Other people's agents: what they can ask to see, and their text parameters."""
+
+import json
+import tomllib
+
+import numpy as np
+import pytest
+
+from wakka.agents import Direction, Parameter, make_agent
+from wakka.bridge.ale import load_rom
+from wakka.game.errors import InputError
+from wakka.play import Player
+
+NETWORK = """
+from pathlib import Path
+from wakka.agents import Direction, Parameter
+
+class Network:
+    observes = "objects"
+    parameters = [Parameter("model", "a.pt", 0, 1), Parameter("heat", 1, 0, 2)]
+
+    def __init__(self, model, heat):
+        self.way = Direction[Path(model).read_text()]
+
+    def decide(self, state, observation):
+        assert observation.shape == self.shape
+        return self.way
+
+    shape = (65,)
+
+class Eyes(Network):
+    observes, shape = "pixels", (210, 160, 3)
+"""
+
+
+@pytest.fixture
+def network(tmp_path, monkeypatch):
+    """Its default checkpoint doesn't exist."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "trained.py").write_text(NETWORK)
+    (tmp_path / "b é.pt").write_text("LEFT")
+    (tmp_path / "p.toml").write_text("model = 'b é.pt'", encoding="utf-8")
+
+
+@pytest.mark.parametrize(("agent", "source"), [("Network", "ram"), ("Eyes", "pixels")])
+def test_eval_scores_a_network_from_its_checkpoint(cli, network, agent, source):
+    short = "--games", 1, "--max-frames", 300, "--frame-skip", 4
+    result = json.loads(cli("eval", "--agent", f"trained:{agent}", "--params", "p.toml", *short, "--json")[1])
+    assert result["mean"] > 0
+    assert (result["params"]["model"], result["protocol"]["source"]) == ("b é.pt", source)
+
+
+def test_a_search_keeps_a_text_and_varies_the_numbers(cli, network, tmp_path):
+    small = "--method", "random", "--trials", 2, "--games", 1, "--max-frames", 300, "--rom-games", 0, "--jobs", 1
+    search = "tune", "--agent", "trained:Network", "--out", "t", *small
+    assert cli(*search, "--params", "p.toml")[0] == 0
+    assert tomllib.loads((tmp_path / "t" / "best.toml").read_text("utf-8"))["params"]["model"] == "b é.pt"
+    assert "differs in texts" in cli(*search)[2]
+    assert "can't be tuned" in cli(*search, "--only", "model")[2]
+
+
+class Peek:
+    parameters = (Parameter("model", "a.pt"),)
+
+    def __init__(self, model="", observes="ram"):
+        self.observes = observes
+
+    def decide(self, state, observation):
+        self.seen = observation
+        return Direction.UP
+
+
+def test_an_agent_gets_its_own_copy_of_the_ram():
+    ram, player = load_rom().getRAM(), Player(Peek())
+    player.act(ram)
+    assert (player.agent.seen == ram).all()
+    assert not np.shares_memory(player.agent.seen, ram)
+
+
+def test_what_cant_be_given_is_named():
+    with pytest.raises(InputError, match="from the source 'pixels'"):
+        Player(Peek(observes="pixels"))
+    with pytest.raises(InputError, match="can't observe 'sound'"):
+        Player(Peek(observes="sound"))
+    with pytest.raises(InputError, match="not text"):
+        make_agent(Peek, {"model": 3})
