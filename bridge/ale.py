@@ -1,10 +1,12 @@
 """The ROM, running in the Arcade Learning Environment."""
 
+from contextlib import redirect_stdout
 from pathlib import Path
 
 from ale_py import Action, ALEInterface, LoggerMode, roms
 
 from ..game.direction import Direction
+from ..game.errors import InputError
 
 STICKY = 0.25  # the standard protocol's
 MODES = range(4)
@@ -24,7 +26,12 @@ def stick_of(action: int) -> Direction:
 
 
 def cartridge() -> Path:
-    return Path(str(roms.get_rom_path("ms_pacman")))
+    try:
+        with redirect_stdout(None):  # it announces ALE_ROMS_DIR there
+            return Path(str(roms.get_rom_path("ms_pacman")))
+    except OSError as error:
+        remedy = "Put it in the folder that ALE_ROMS_DIR names, or unset that; or else reinstall ale-py."
+        raise InputError(f"Can't load ms_pacman.bin: {' '.join(str(error).split())}. {remedy}") from None
 
 
 def load_rom(seed: int = 0, sticky: float = STICKY, mode: int = 0, sound: bool = False) -> ALEInterface:
@@ -33,7 +40,7 @@ def load_rom(seed: int = 0, sticky: float = STICKY, mode: int = 0, sound: bool =
     ale.setInt("random_seed", seed)
     ale.setFloat("repeat_action_probability", sticky)
     ale.setBool("sound_obs", sound)
-    ale.loadROM(str(roms.get_rom_path("ms_pacman")))
+    ale.loadROM(cartridge())  # as text, Windows would misread an accent in it
     if mode:
         ale.setMode(mode)
         ale.reset_game()

@@ -2,20 +2,30 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from functools import wraps
 from inspect import Signature, signature
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from typer import Context
 
 from ..agents.registry import DEFAULT_AGENT
 from ..bridge.ale import STICKY
+from ..bridge.mame import rom_folder
+from ..game.errors import InputError
+from ..game.platforms import platform_named
 from ..play.setup import MAX_FRAMES, Setup
 from . import options, screen
 
 if TYPE_CHECKING:
     from ..play.emulators.window import WindowEmulator
     from ..play.screen.opening import WindowOptions
+
+NOT_IN_MAME = {
+    "record": "A game in MAME can't be replayed, so it can't be recorded. Use --video instead.",
+    "mode": "In MAME only mode 0 is played. Leave out --mode, or --launch mame.",
+}
 
 
 class Chosen(NamedTuple):
@@ -35,6 +45,8 @@ class Chosen(NamedTuple):
 def choose(
     context: Context,
     agent: options.Agent = DEFAULT_AGENT,
+    game: options.Game = "atari",
+    rom: options.Rom = None,
     source: options.Source = "ram",
     mode: options.Mode = 0,
     max_frames: options.MaxFrames = MAX_FRAMES,
@@ -49,11 +61,29 @@ def choose(
     region: screen.Region = None,
     keys: screen.KeyChanges = "",
 ) -> Chosen:
-    window = screen.window_options(launch, keys, region, profile, mode) if screen.chosen(context) else None
+    check_rom(game, rom, attaching=source == "screen" and not launch)
+    launch = launch or ("mame" if rom else None)
+    window, emulator = None, "mame" if launch == "mame" else "ale"
+    if screen.chosen(context):
+        window = replace(
+            screen.window_options(launch, keys, region, profile, mode), game=game, rom=rom and rom_folder(rom)
+        )
+    elif emulator == "mame" and (mode or context.params["record"]):
+        raise InputError(NOT_IN_MAME["mode" if mode else "record"])
+    place = {"game": game, "rom": rom, "emulator": emulator, "source": "pixels" if window else source, "mode": mode}
     limits = {"max_frames": max_frames, "max_score": max_score}
     timing = {"delay": delay, "compensate": not no_compensation, "frame_skip": frame_skip, "sticky": sticky}
-    setup = options.make_setup(agent, params, source="pixels" if window else source, mode=mode, **limits, **timing)
+    setup = options.make_setup(agent, params, **place, **limits, **timing)
     return Chosen(setup, window)
+
+
+def check_rom(game: str, rom: Path | None, attaching: bool = False) -> None:
+    if not platform_named(game).readers:
+        raise InputError(f"The game {game} is only simulated. Play it with wakka duel.")
+    if game == "atari" and rom:
+        raise InputError("--rom is for the arcade board, and the 2600's comes with ale-py. Add --game arcade.")
+    if game != "atari" and not rom and not attaching:
+        raise InputError(f"--game {game} needs your own ROM set: give --rom mspacman.zip. wakka duel needs none.")
 
 
 def with_game_options(command: Callable[..., None]) -> Callable[..., None]:

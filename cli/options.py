@@ -14,6 +14,8 @@ from ..play.setup import Setup
 MAX_GAMES = 100_000
 
 Agent = Annotated[str, Option(help=f"{', '.join(BUILT_IN)}, or your own as module:Class.")]
+Game = Annotated[str, Option(help="atari, the 2600 cartridge; or arcade, the board in MAME, with --rom.")]
+Rom = Annotated[Path | None, Option(metavar="PATH", help="Your own mspacman.zip, or the folder that holds it.")]
 Source = Annotated[str, Option(help="What the agent is shown: ram, pixels or screen.")]
 Seed = Annotated[int, Option(min=0, max=MAX_SEED, help="Seed of the sticky actions.")]
 FirstSeed = Annotated[int, Option("--seed", min=0, max=MAX_SEED - MAX_GAMES, help="Seed of the first game.")]

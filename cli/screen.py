@@ -20,7 +20,7 @@ def _option(name: str, metavar: str, help: str) -> Any:
 
 
 EMULATORS = "|".join(LAUNCHED)
-Launch = Annotated[str | None, _option("--launch", EMULATORS, "Start this emulator, rather than use one on screen.")]
+Launch = Annotated[str | None, _option("--launch", EMULATORS, "Start this emulator. Only mame also gives RAM.")]
 ProfileFile = Annotated[Path | None, _option("--profile", "FILE", "A profile from wakka calibrate.")]
 Region = Annotated[str | None, _option("--region", "LEFT,TOP,RIGHT,BOTTOM", "Look for the game only here.")]
 KEYS_HELP = "For up, right, down, left, start, coin or stop; as in up=w,start=shift+enter."
@@ -42,6 +42,8 @@ def chosen(context: typer.Context) -> bool:
     """Whether the command line asks for the screen. It refuses options that don't go with its choice."""
     given = {name for name in context.params if (how := context.get_parameter_source(name)) and how.name != "DEFAULT"}
     source, hints = context.params["source"], [name for name in SCREEN_ONLY if name in given]
+    if source != "screen" and hints == ["launch"] and context.params["launch"] == "mame":
+        return False  # in lock step
     if source != "screen" and hints and "source" in given:
         raise InputError(f"--{hints[0]} is for --source screen, not --source {source}.")
     if source != "screen" and not hints:

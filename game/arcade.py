@@ -1,7 +1,6 @@
 """The arcade's world: mazes of 8-pixel tiles, its own four or one from a user's file."""
 
 import re
-from functools import lru_cache
 from pathlib import Path
 from statistics import mode
 from typing import Annotated
@@ -15,7 +14,7 @@ from .fruit_routes import MAX_LEGS, ROUTES, Place, board_routes, shortest_routes
 from .kernel import kernel
 from .maze import DOOR, DOT, MAX_CELLS, MAX_PILLS, MAX_PIXELS, NO_CELL, PILL, START, Cell, Geometry, Maze, lay_out
 from .record import Array, Bool, Int16, Records
-from .world import MAZE_COUNT, World
+from .world import MAZE_COUNT, World, built_once
 
 TILE, MIDDLE = 8, 4  # pixels: a tile's side, and its centre
 MAX_TILES = 32  # a side
@@ -141,7 +140,7 @@ def thesis_world(custom: Drawing | None = None) -> Records[ArcadeWorld]:
     return arcade_world(custom, thesis=True)
 
 
-@lru_cache(maxsize=4)
+@built_once
 def arcade_world(custom: Drawing | None = None, thesis: bool = False) -> Records[ArcadeWorld]:
     """With `custom`, every level is played on that maze."""
     worlds = ArcadeWorld.zeros()
@@ -149,7 +148,7 @@ def arcade_world(custom: Drawing | None = None, thesis: bool = False) -> Records
     world.thesis, world.custom = thesis, bool(custom)
     world.tile_width = world.tile_height = TILE
     world.ghost_pace[:] = 1.0 if thesis else 1.05
-    world.blue_pace, world.fruit_pace, world.reach = 1.7, 2.0, 5.0
+    world.blue_pace, world.reach = 1.7, 5.0
     for index in range(MAZE_COUNT):
         rows = custom or drawing(index)
         _build(world, index, tuple(row.replace(PILL, DOT) for row in rows) if thesis else rows)

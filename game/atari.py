@@ -1,13 +1,12 @@
 """The Atari 2600 ROM's world, in the coordinates of its RAM."""
 
-from functools import cache
 from pathlib import Path
 
 from .direction import DOWN, RIGHT
 from .errors import InputError
 from .maze import Cell, Geometry, Maze, lay_out
 from .record import Records
-from .world import MAZE_COUNT, World
+from .world import MAZE_COUNT, World, built_once
 
 CENTRE = 88  # the one column without dots
 COLUMNS = (*range(18, 83, 8), CENTRE, *range(94, 159, 8))
@@ -28,13 +27,13 @@ def atari_world(custom: object = None) -> Records[World]:
     return _built()
 
 
-@cache
+@built_once
 def _built() -> Records[World]:
     worlds = World.zeros()
     world = worlds[0]
     world.tile_width, world.tile_height = 8, 12
     world.ghost_pace[:] = 1.42, 1.28, 1.17, 1.08
-    world.blue_pace, world.fruit_pace, world.reach = 2.0, 2.85, 5.0
+    world.blue_pace, world.reach = 2.0, 5.0
     for index in range(MAZE_COUNT):
         _read_maze(world.mazes[index], drawing(index))
     return worlds

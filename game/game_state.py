@@ -1,5 +1,6 @@
 """`GameState`: a game's record and its world, with plain Python answers for agents and users."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from .direction import Direction
 from .maze import Maze
 from .record import Records
 from .state import GHOST_NAMES, TICK, Game, Mode, Phase
+from .world import recipe_of
 
 Point = tuple[int, int]
 
@@ -32,6 +34,9 @@ class GameState:
 
     def copy(self) -> "GameState":
         return GameState(self.games.copy(), self.worlds)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuilt, (bytearray(self.games.tobytes()), recipe_of(self.worlds))
 
     @property
     def game(self) -> Game:
@@ -142,3 +147,7 @@ class GameState:
             "score": self.score,
             "lives": self.lives,
         }
+
+
+def _rebuilt(games: bytearray, recipe: Callable[[], Records[Any]]) -> GameState:
+    return GameState(np.frombuffer(games, Game.dtype), recipe())  # pyright: ignore[reportArgumentType]

@@ -1,7 +1,9 @@
 """A world: all that stays the same through a game. Agents learn its geometry and speeds from here."""
 
-from collections.abc import Sequence
-from typing import Annotated
+import weakref
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial, wraps
+from typing import Annotated, Any, TypeVar, cast
 
 import numpy as np
 
@@ -20,6 +22,28 @@ class World(Record):
     # A pace is the time that a stretch takes, over the time that it takes her.
     ghost_pace: Annotated[Array, np.float64, GHOST_COUNT]
     blue_pace: Float
-    fruit_pace: Float
     reach: Float  # frames of her travel within which a ghost touches her
     mazes: Annotated[Sequence[Maze], Maze, MAZE_COUNT]
+
+
+Builder = TypeVar("Builder", bound=Callable[..., Any])
+
+_recipes: dict[int, Callable[[], Any]] = {}  # by a world's id
+
+
+def built_once(builder: Builder) -> Builder:
+    """For a function that builds a world. Its tables take 28 MB, so they are shared, and pickled as a recipe."""
+
+    @lru_cache(maxsize=8)
+    @wraps(builder)
+    def build(*arguments: Any, **options: Any) -> Any:
+        worlds = builder(*arguments, **options)
+        _recipes[id(worlds)] = partial(build, *arguments, **options)
+        weakref.finalize(worlds, _recipes.pop, id(worlds))
+        return worlds
+
+    return cast(Builder, build)
+
+
+def recipe_of(worlds: Any) -> Callable[[], Any]:
+    return _recipes.get(id(worlds)) or partial(np.asarray, worlds)

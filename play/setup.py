@@ -1,6 +1,7 @@
 """`Setup`: everything but the seed that decides a game."""
 
 from dataclasses import KW_ONLY, dataclass, field
+from pathlib import Path
 from zlib import crc32
 
 from ..agents.parameters import Params
@@ -33,6 +34,7 @@ class Setup:
     agent: str = DEFAULT_AGENT
     params: Params = field(default_factory=dict)
     emulator: str = "ale"
+    rom: Path | None = None  # the user's own, of the arcade
     source: str = "ram"
     mode: int = 0
     max_score: int = 0  # 0 for no limit

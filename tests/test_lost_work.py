@@ -1,7 +1,9 @@
 """Whatever goes wrong, finished work survives, no process is left, and one message names the cause."""
 
+import copy
 import json
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -11,18 +13,28 @@ from contextlib import contextmanager, suppress
 import numpy as np
 import psutil
 import pytest
+from ale_py import roms
 
 from wakka.agents import Direction
 from wakka.agents.paper import Paper
 from wakka.bridge.ale import load_rom
+from wakka.game.arcade import parse_maze
 from wakka.game.errors import InputError
+from wakka.game.platforms import world_named
+from wakka.perception import Reader
 from wakka.play import Player
 from wakka.play.recording import MAX_ACTIONS, Recording
 from wakka.play.setup import Setup
 from wakka.play.simulated import simulate
+from wakka.simulator.rules import new_game
 
 PAPER = ("--agent", "paper")
 FAULTY = """\
+from ale_py import roms
+from wakka.game.arcade import parse_maze
+from wakka.game.platforms import world_named
+from wakka.perception import Reader
+from wakka.simulator.rules import new_game
 from wakka.agents import Direction
 
 class Faulty:
@@ -254,6 +266,11 @@ def test_numpys_numbers_are_numbers(kind):
 
 SCRIPT = """
 from pathlib import Path
+from ale_py import roms
+from wakka.game.arcade import parse_maze
+from wakka.game.platforms import world_named
+from wakka.perception import Reader
+from wakka.simulator.rules import new_game
 from wakka.agents import Direction, Parameter
 from wakka.game.errors import InputError
 from wakka.tuning import Search, run_search
@@ -305,3 +322,22 @@ def test_a_deadline_outlasts_a_game():
     player.reset()
     player.act(load_rom().getRAM())
     assert player.agent.deadline == 0.008
+
+
+def test_a_folder_of_roms_leaves_the_json_alone_or_is_named(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("ALE_ROMS_DIR", os.path.dirname(roms.__file__))
+    assert json.loads(cli("play", *PAPER, "--max-frames", 9, "--json")[1])["frames"] == 9
+    monkeypatch.setenv("ALE_ROMS_DIR", str(tmp_path))
+    code, out, err = cli("play", *PAPER, "--json")
+    assert (code, out) == (2, "") and "ALE_ROMS_DIR" in err
+
+
+@pytest.mark.parametrize("game", ["atari", "arcade", "thesis", "custom"])
+def test_a_state_is_pickled_and_copied_without_its_worlds_tables(game):
+    world = world_named("arcade", parse_maze("#####\n#P.G#\n#####")) if game == "custom" else world_named(game)
+    state = Reader("ram").read(load_rom().getRAM()) if game == "atari" else new_game(world)
+    assert len(pickle.dumps(state)) < 10_000
+    for twin in (pickle.loads(pickle.dumps(state)), copy.deepcopy(state)):
+        assert twin.as_dict() == state.as_dict() and twin.worlds is state.worlds
+        twin.game.score += 10
+        assert twin.score == state.score + 10

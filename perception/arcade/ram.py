@@ -11,7 +11,7 @@ from ...game.platform_state import OWN_COUNTERS
 from ...game.points import FRUIT_POINTS, unrolled
 from ...game.record import Array, Records
 from ...game.state import Game, Ghost, Mode, PacMan, Phase, is_eyes, put_dot
-from ...game.world import GHOST_COUNT
+from ...game.world import GHOST_COUNT, built_once
 from ...simulator.arcade import timers
 from ...simulator.arcade.fruit import see_fruit
 from ...simulator.arcade.ghosts import wave_mode
@@ -52,10 +52,16 @@ def _with_slow_tiles(state: GameState, ram: NDArray[np.uint8]) -> Records[Arcade
     """Which tiles slow the ghosts on level 3 is in doubt, so take it from their colours."""
     maze = state.layout
     rows, columns = maze.cell_y[: maze.cell_count] // TILE, maze.cell_x[: maze.cell_count] // TILE
-    colours, worlds = ram[at.MAZE_COLOURS - 32 * columns + rows], arcade_world()
-    if colours.any():
-        worlds = worlds.copy()
-        worlds[0].tiles[state.maze, rows, columns] = np.where(colours & at.SLOW_BIT, ord(TUNNEL), ord(EMPTY))
+    colours = ram[at.MAZE_COLOURS - 32 * columns + rows]
+    return _slowed(state.maze, tuple((colours & at.SLOW_BIT != 0).tolist())) if colours.any() else arcade_world()
+
+
+@built_once
+def _slowed(index: int, slow: tuple[bool, ...]) -> Records[ArcadeWorld]:
+    worlds = arcade_world().copy()
+    maze = worlds[0].mazes[index]
+    rows, columns = maze.cell_y[: len(slow)] // TILE, maze.cell_x[: len(slow)] // TILE
+    worlds[0].tiles[index, rows, columns] = np.where(slow, ord(TUNNEL), ord(EMPTY))
     return worlds
 
 

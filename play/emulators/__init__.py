@@ -10,7 +10,11 @@ from ..player import Player
 from ..referee import Official, Referee
 
 # Those that wait for the player, each made from a `Setup`. A window on the desktop has to be found: see window.py.
-EMULATORS = {"ale": "play.emulators.ale:Ale", "simulator": "play.emulators.simulator:Simulator"}
+EMULATORS = {
+    "ale": "play.emulators.ale:Ale",
+    "simulator": "play.emulators.simulator:Simulator",
+    "mame": "play.emulators.mame:Mame",
+}
 
 
 class Emulator(ABC):

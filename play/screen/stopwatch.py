@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ...agents.lookahead import Lookahead
 from ...game.direction import Direction
 from ...game.state import Phase
 from ...perception.reader import Reader
@@ -35,8 +34,7 @@ class Stopwatch:
         self.without_keys = 0
         self.seconds: dict[str, list[float]] = defaultdict(list)  # by stage
         player.delay = self._delay.frames
-        if isinstance(player.agent, Lookahead):
-            player.agent.deadline = THINKING_TIME
+        player.deadline = THINKING_TIME
 
     def report(self) -> dict[str, Any]:
         return {"handling": handling([self]) | {"delay": self._player.delay}}

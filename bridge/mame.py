@@ -1,0 +1,96 @@
+"""MAME in lock step: it plays a frame when told to, with no window. mame.lua is the other end."""
+
+import os
+import re
+import subprocess
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..game.errors import InputError
+from .emulators import MAME
+from .launch import LAST_WORDS, arguments, throwaway_folder
+from .processes import running
+
+SCRIPT = Path(__file__).with_name("mame.lua")
+HEADLESS = "-video none -sound none -nothrottle -autoboot_script {script}"
+ROM_SET = "mspacman"
+ROM_REMEDY = f"Give --rom your own {ROM_SET}.zip, Midway's parent set, which `mame -verifyroms {ROM_SET}` calls good."
+
+
+class LockStep:
+    """Use `open_lock_step`."""
+
+    ram: NDArray[np.uint8]  # at the end of the last frame
+
+    def __init__(self, process: subprocess.Popen[bytes], folder: Path) -> None:
+        self._orders, self._lines = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
+        self._answer_file = folder / "answer"
+        self.said = ""  # by MAME itself
+        self.ram, _ = self._answer()
+
+    @property
+    def wrong_files(self) -> list[str]:
+        """Those of the ROM set that are not what MAME expects. It runs them all the same."""
+        return list(dict.fromkeys(re.findall(r"(\S+) WRONG (?:CHECKSUMS|LENGTH)", self.said)))
+
+    def step(self, inputs: Iterable[str] = ()) -> None:
+        """Play a frame with just these held, each named as `port=field`."""
+        self._order("".join(f"{each};" for each in inputs))
+        self.ram, _ = self._answer()
+
+    def picture(self) -> NDArray[np.uint8]:
+        """The last frame, upright, in BGRA."""
+        self._order("picture")
+        pixels, width = self._answer()
+        return pixels.reshape(-1, width, 4)
+
+    def _order(self, line: str) -> None:
+        with suppress(OSError):  # if MAME has gone, reading its answer tells why
+            os.write(self._orders.fileno(), f"{line}\n".encode())
+
+    def _answer(self) -> tuple[NDArray[np.uint8], int]:
+        for line in self._lines:
+            if line.startswith(b"wakka "):
+                size, width = map(int, line.split()[1:])
+                return np.fromfile(self._answer_file, np.uint8, size), width
+            if line.strip():
+                self.said += line.decode(errors="replace")
+        if missing := re.findall(r"(\S+) NOT FOUND", self.said):
+            raise InputError(f"The ROM set lacks {', '.join(missing)}. {ROM_REMEDY}")
+        words = " ".join(self.said.split())[-LAST_WORDS:]
+        raise InputError(f"MAME has stopped. wakka needs version 0.227 or later. It said: {words or 'nothing'}")
+
+
+@contextmanager
+def open_lock_step(game: str, rom: Path, addresses: range) -> Iterator[LockStep]:
+    """`rom` is as the launcher takes it, and `addresses` are those to read after each frame."""
+    launcher = MAME.launcher
+    assert launcher
+    program = launcher.program.require()
+    environment = os.environ | {"WAKKA_FIRST": str(addresses[0]), "WAKKA_LAST": str(addresses[-1])}
+    environment |= {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+    template = f"{launcher.private} {HEADLESS} {launcher.games[game]}"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with throwaway_folder() as folder:
+        command = [str(program), *arguments(template, folder=folder, rom=rom.absolute(), script=SCRIPT)]
+        # Waiting for a line, it hears no signal: only the end of its input ends it.
+        with running(command, env=environment, cwd=folder, **pipes) as process, cast(IO[bytes], process.stdin):
+            yield LockStep(process, folder)
+
+
+def rom_folder(rom: Path) -> Path:
+    """Where MAME should look for the arcade's ROM set, given that set or a folder that holds it."""
+    rom = rom.absolute()
+    if not os.path.exists(rom):
+        raise InputError(f"There is no ROM set at {rom}. {ROM_REMEDY}")
+    if ";" in str(rom):
+        raise InputError(f"MAME takes the semicolon in {rom} for the end of the path. Move the ROM set.")
+    for folder in (rom, rom.parent) if rom.stem == ROM_SET else (rom,):
+        if any(os.path.exists(folder / f"{ROM_SET}{suffix}") for suffix in (".zip", ".7z", "")):
+            return folder
+    raise InputError(f"{rom} is not {ROM_SET}.zip or a folder that holds it, and MAME goes by that name. {ROM_REMEDY}")
