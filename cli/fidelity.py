@@ -23,14 +23,21 @@ def command(
     if json:
         print_json(summary)
         return
+    results.print(
+        f"Log-loss of {summary['choices']:,} ghosts' choices: {summary['log_loss']:.3f}, "
+        f"against {summary['uniform_log_loss']:.3f} for a uniform choice.\n"
+        "In this table the simulator is told the ROM's choices, and its fruit is copied.\n"
+    )
     rows = [_row(f"Level {figures['level']}", figures) for figures in summary["by_level"]]
     rows += [_row(f"Maze {figures['maze']}", figures) for figures in summary["by_maze"]]
     header = ("", "Frames", "Deaths", "One frame", "Her, 60", "Ghosts, 60", "Choices")
     print_table(header, [*rows, _row("All", summary)])
-    results.print(
-        f"\nLog-loss of {summary['choices']:,} choices: {summary['log_loss']:.3f}, "
-        f"against {summary['uniform_log_loss']:.3f} for a uniform choice.\n"
-    )
+    if summary["fruit_windows"]:
+        results.print(
+            f"\nLeft to itself for 60 frames, the fruit is exact {summary['fruit_exact']:.1%} of the time, "
+            f"and {summary['fruit_error']:.1f} pixels off on average."
+        )
+    results.print()
     print_table(
         ("Model's odds", "Taken", "Turns offered"),
         [(f"{row['expected']:.0%}", f"{row['taken']:.0%}", row["offered"]) for row in summary["calibration"]],

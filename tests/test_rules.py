@@ -39,6 +39,7 @@ def test_simulator_is_true_to_the_rom(tmp_path, sticky):
     assert figures["ghost_exact"] >= 0.97
     assert figures["ghost_choice_covered"] >= 0.995
     assert figures["log_loss"] < figures["uniform_log_loss"] / 4
+    assert figures["fruit_exact"] > 0.5 and figures["fruit_error"] < 8
 
 
 @pytest.mark.parametrize("mode", [1, 2, 3])

@@ -37,6 +37,7 @@ class Fidelity:
         states: Any = trace.states
         self._compare_steps(name, trace, states)
         self._compare_windows(trace, states)
+        self._compare_fruit(trace, states)
         self._compare_choices(trace, states)
 
     def _tally(self, states: Any, **counts: Any) -> None:
@@ -77,6 +78,13 @@ class Fidelity:
             states[starts], windows=1, pacman_exact=same("pacman"), ghost_exact=(same("ghosts") | absent).all(1)
         )
 
+    def _compare_fruit(self, trace: Trace, states: Any) -> None:
+        starts, out = np.arange(0, len(states) - WINDOW, WINDOW_EVERY), states["fruit"]["present"]
+        starts = starts[np.array([out[start : start + WINDOW + 1].all() for start in starts], bool)]
+        ours, theirs = _run(trace, starts, WINDOW, leash=False)["fruit"], states[starts + WINDOW]["fruit"]
+        error = abs(ours["x"] - theirs["x"]) + abs(ours["y"] - theirs["y"])
+        self._tally(states[starts], fruit_windows=1, fruit_exact=error == 0, fruit_error=error)
+
     def _compare_choices(self, trace: Trace, states: Any) -> None:
         rows = junction_choices(trace.states, trace.sticks, Game.zeros(), atari_world())
         odds, taken = rows[:, 2:], rows[:, 1:2] == np.arange(4)
@@ -112,9 +120,9 @@ class Fidelity:
         }
 
 
-def _run(trace: Trace, starts: np.ndarray, frames: int) -> Any:
+def _run(trace: Trace, starts: np.ndarray, frames: int, leash: bool = True) -> Any:
     ends = Game.zeros(len(starts))
-    run_on(trace.states, trace.sticks, starts, frames, ends, Game.zeros(2), atari_world())
+    run_on(trace.states, trace.sticks, starts, frames, leash, ends, Game.zeros(2), atari_world())
     return ends
 
 
@@ -122,6 +130,7 @@ def _figures(tally: Counter[str]) -> dict[str, Any]:
     shares = {
         "frames": ("frame_exact",),
         "windows": ("pacman_exact", "ghost_exact"),
+        "fruit_windows": ("fruit_exact", "fruit_error"),
         "choices": ("ghost_choice_covered", "log_loss", "uniform_log_loss"),
     }
     figures: dict[str, Any] = {name: int(tally[name]) for name in (*shares, "deaths")}

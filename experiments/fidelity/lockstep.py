@@ -16,12 +16,12 @@ SAMPLES = 1000  # for a choice's probabilities
 
 
 @kernel
-def follow(pair: Records[Game], world: World, stick: int, before: Game, after: Game) -> None:
-    """Step `pair[0]` with dice that make the choices that the ROM made, and its fruit where the ROM's is.
+def follow(pair: Records[Game], world: World, stick: int, before: Game, after: Game, leash: bool) -> None:
+    """Step `pair[0]` with dice that make the choices that the ROM made, and on a `leash` its fruit where the ROM's is.
 
     Choices are ghosts' plans and turns, never their positions. The rules themselves stay untouched.
     """
-    if pair[0].fruit.present and before.fruit.present:
+    if leash and pair[0].fruit.present and before.fruit.present:
         pair[0].fruit = before.fruit
     pair[1] = pair[0]
     for seed in range(8 * ROLLS):
@@ -53,6 +53,7 @@ def run_on(
     sticks: Array,
     starts: Array,
     frames: int,
+    leash: bool,
     ends: Records[Game],
     pair: Records[Game],
     worlds: Records[World],
@@ -61,7 +62,7 @@ def run_on(
     for index, start in enumerate(starts):
         pair[0] = states[start]
         for frame in range(start, start + frames):
-            follow(pair, worlds[0], sticks[frame], states[frame], states[frame + 1])
+            follow(pair, worlds[0], sticks[frame], states[frame], states[frame + 1], leash)
         ends[index] = pair[0]
 
 
