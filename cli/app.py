@@ -13,7 +13,7 @@ GROUPS = {
     "Score and improve agents": ("eval", "compare", "tune", "dataset"),
     "Play from the screen": ("doctor", "calibrate", "latency"),
     "Rerun the two papers": ("experiment",),
-    "Measure wakka itself": ("bench", "fidelity", "accuracy", "transfer", "scaling"),
+    "Measure wakka itself": ("bench", "fidelity", "accuracy", "pictures", "transfer", "scaling"),
 }
 COMMANDS = {name: group for group, names in GROUPS.items() for name in names}
 

@@ -74,6 +74,7 @@ class Game(Record):
     pacman: PacMan
     ghosts: Annotated[Sequence[Ghost], Ghost, GHOST_COUNT]
     ghost_count: Int8  # the game has the first so many; the others move, but unseen and harmless
+    unsteered: Bool  # a reader has found that she doesn't follow the joystick, as when someone else plays
     fruit: Fruit
     phase: Int8
     wait: Int8  # ticks until the phase ends

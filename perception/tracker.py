@@ -2,16 +2,18 @@
 
 import numpy as np
 
-from ..game.direction import NONE
+from ..game.direction import NONE, opposite
 from ..game.game_state import GameState
 from ..game.kernel import kernel
+from ..game.maze import NO_CELL, Maze
 from ..game.record import Array, Records
-from ..game.state import Game, Phase
+from ..game.state import Game, Phase, is_roaming
 from ..game.world import World
 from ..simulator.dice import settle_doubts
 from ..simulator.rules import step
 
 MAX_DELAY = 60
+NEAR_FRAMES, FEAR, RELUCTANCE = 48, 12.0, 4.0  # for a stranger's play; going straight on is worth 1
 
 
 class Tracker:
@@ -52,6 +54,28 @@ def predict(guesses: Records[Game], seen: Records[Game], worlds: Records[World],
             settle_doubts(game)
         for index in range(len(sticks) - delay, len(sticks)):
             playing = game.phase == Phase.PLAY
-            step(game, worlds[0], sticks[index])
+            step(game, worlds[0], _likely_stick(game, worlds[0].mazes[game.maze]) if game.unsteered else sticks[index])
             if playing and game.phase == Phase.DYING:
                 game.phase = Phase.PLAY  # the guess may be wrong, and then she must still be steering
+
+
+@kernel
+def _likely_stick(game: Game, maze: Maze) -> int:
+    """What most players would do: go on, unless a ghost is near enough to run from or after."""
+    pacman, likeliest, most = game.pacman, NONE, -np.inf
+    here = maze.cell_at[pacman.y, pacman.x]
+    for way in range(4):
+        there, worth = (
+            maze.neighbour[here, way],
+            (way == pacman.heading) - RELUCTANCE * (way == opposite(pacman.heading)),
+        )
+        if there == NO_CELL:
+            continue
+        for index in range(game.ghost_count):
+            ghost = game.ghosts[index]
+            times = maze.travel[maze.cell_at[ghost.y, ghost.x]]
+            if is_roaming(ghost) and times[there] < times[here]:
+                worth += (FEAR if ghost.edible else -FEAR) * max(1 - times[there] / NEAR_FRAMES, 0)
+        if worth > most:
+            likeliest, most = way, worth
+    return likeliest

@@ -86,6 +86,12 @@ def test_each_maze_is_known_in_each_of_its_colours(scheme):
     assert state.dots_left == (224, 244, 242, 238)[scheme.maze]
 
 
+@pytest.mark.parametrize("scheme", SCHEMES[:4])
+def test_a_frame_in_bgr_is_refused(scheme):
+    with pytest.raises(InputError, match="red and blue"):
+        Reader("pixels", "arcade").read(bare_maze(scheme)[..., ::-1])
+
+
 def test_pictures_of_nothing_leave_the_state_as_it_was():
     reader, noise = Reader("pixels", "arcade"), np.random.default_rng(0).integers(256, size=(288, 224, 3), dtype="u1")
     before = reader.read(bare_maze(SCHEMES[1])).as_dict()
@@ -208,6 +214,14 @@ def test_the_accuracy_command(shared, cli):
     assert json.loads(out)["ghost_within_3"] > 0.98
     code, _, error = cli("accuracy", trace)
     assert code == 2 and "--artwork" in error
+
+
+@pytest.mark.slow
+def test_a_game_is_played_from_pictures_alone(shared, cli):
+    options = ("--agent", "paper", "--games", 1, "--seed", 1000, "--max-frames", 1200, "--jobs", 1, "--json")
+    code, out, _ = cli("pictures", shared / "arcade/pictures", *options)
+    assert code == 0
+    assert json.loads(out)["mean"] > 500
 
 
 def test_missing_or_misshapen_artwork_is_named(tmp_path):

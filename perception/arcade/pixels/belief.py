@@ -43,6 +43,8 @@ class Belief(Record):
     level_known: Bool
     clues: Clues
     stick: Int8  # at the last observation
+    held: Int32  # frames for which it has been there
+    defiance: Int16  # rises while she goes against it
     last_pacman: Sighting  # where each was last seen, and its status at the last observation
     last_ghosts: Annotated[Sequence[Sighting], Sighting, GHOST_COUNT]
     dissent: Annotated[Array, np.int16, MAX_CELLS]  # frames for which a cell has not looked as believed
@@ -59,7 +61,6 @@ class Belief(Record):
     lags: Int8  # sprites are drawn a frame later than tiles
     nudges: Int8  # on a pill she is drawn a pixel to the left, and red a pixel to the right
     foretells: Int8  # a ghost's eyes show its next heading
-    ignores: Int8  # she doesn't follow the joystick that we are told of, since someone else is playing
 
 
 @inlined

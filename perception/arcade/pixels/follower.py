@@ -20,7 +20,7 @@ from .ghosts import see_blue, see_ghost
 from .level import likeliest_level
 from .looks import FRUIT, Look
 from .observation import ABSENT, GAME_OVER, HIDDEN, SEEN, UNKNOWN, Observation, Sighting
-from .pacman import explain_her, hold_her_in, meets_wall, move_her, place_her, slip_her, try_her
+from .pacman import explain_her, hold_her_in, judge_obedience, meets_wall, move_her, place_her, slip_her, try_her
 from .phases import STILL, ghosts_moved, has_moved, see_catch, see_start, see_stop
 from .progress import UPHEAVAL, keep_up, see_dots
 from .sprites import in_tunnel, sight_fruit, sight_ghosts, sight_her
@@ -52,7 +52,9 @@ def follow(
     gain = keep_up(belief, world, seen)
     lags = belief.lags > 0
     canvas = Canvas(inks, counts, looks, rows)
-    _track(belief, world, seen, canvas, min(frames, MOST_FRAMES), belief.stick if lags else stick, gain)
+    steering = NONE if game.unsteered else belief.stick if lags else stick
+    _track(belief, world, seen, canvas, min(frames, MOST_FRAMES), steering, gain)
+    judge_obedience(belief, world, stick, frames)
     belief.stick, game.score = stick, belief.score
     dead = game.phase == Phase.DYING and seen.spare_lives == 0 and pause_left(game) <= 2
     # Before the first life, it is still shown among the spare ones.
@@ -61,7 +63,7 @@ def follow(
     games[0] = game
     now = games[0]
     if lags and game.phase == Phase.PLAY:
-        step(now, world, NONE if belief.ignores > 0 else stick)
+        step(now, world, NONE if game.unsteered else stick)
         now.score, now.lives = game.score, game.lives
         if now.phase == Phase.DYING:
             now.phase = Phase.PLAY
@@ -78,7 +80,7 @@ def _track(
     game.clock += frames
     nudge = int(belief.nudges > 0 and game.blue_ticks > 0)
     running = game.phase == Phase.PLAY and belief.still < STILL and belief.tracking
-    try_her(belief, world, NONE if belief.ignores > 0 else stick, 0, frames * running)
+    try_her(belief, world, stick, 0, frames * running)
     sight_her(seen, canvas, maze, belief.trial.pacman.x, belief.trial.pacman.y, nudge)
     if running:
         _play(belief, world, seen, frames, stick)

@@ -7,13 +7,14 @@ from ....game.state import Game, Phase
 from ....game.world import GHOST_COUNT
 from ....simulator.arcade.rules import open_half
 from ....simulator.arcade.timers import blue_time, set_blue_time
-from .belief import Belief, across, gap, vote
+from .belief import Belief, across, gap
 from .fitting import wrapped
 from .looks import HER_HEADINGS
 from .observation import SEEN, Sighting
 from .sprites import FAINT
 
 MOST_SLIP = 2  # half frames
+LONG_HELD, DEFIANT = 8, 40  # frames, which outlast any error in the delay; and a level of defiance
 WAYS = 6  # to try the joystick: as given, centred, and each heading
 
 
@@ -49,8 +50,8 @@ def try_her(belief: Belief, world: ArcadeWorld, stick: int, slip: int, frames: i
 def explain_her(belief: Belief, world: ArcadeWorld, found: Sighting, given: int, frames: int) -> tuple[int, int]:
     """The joystick and the slip that best take her to `found`. The `given` joystick may be wrong, or may have stuck."""
     if found.status != SEEN:
-        return NONE if belief.ignores > 0 else given, 0
-    best, least, heading = (given, 0), 1 << 30, belief.game.pacman.heading
+        return given, 0
+    best, least = (given, 0), 1 << 30
     for attempt in range(WAYS * (2 * MOST_SLIP + 1)):
         way, tries = NONE + 1 - attempt % WAYS, attempt // WAYS
         stick, slip = given if way > NONE else way, (tries + 1) // 2 * (1 if tries % 2 else -1)
@@ -58,8 +59,6 @@ def explain_her(belief: Belief, world: ArcadeWorld, found: Sighting, given: int,
         pacman = belief.trial.pacman
         cost = 8 * gap(pacman.x, pacman.y, found.x, found.y) + 3 * abs(slip)
         cost += 2 * (pacman.heading != HER_HEADINGS[found.look] and found.fit >= FAINT)
-        if attempt == 0 and given != NONE and pacman.heading != heading:
-            belief.ignores = vote(belief.ignores, cost > 0 and pacman.heading != HER_HEADINGS[found.look])
         if cost < least:
             best, least = (stick, slip), cost
         if cost == 0:
@@ -93,3 +92,18 @@ def hold_her_in(game: Game, found: Sighting) -> None:
 @inlined
 def meets_wall(game: Game, world: ArcadeWorld) -> bool:
     return not allows(world.mazes[game.maze].exits[game.pacman.y, game.pacman.x], game.pacman.heading)
+
+
+@kernel
+def judge_obedience(belief: Belief, world: ArcadeWorld, stick: int, frames: int) -> None:
+    """She defies the joystick by passing up a way that it has long pointed to, or by turning while it is centred."""
+    game, pacman = belief.game, belief.game.pacman
+    belief.held = belief.held + frames if stick == belief.stick else 0
+    change = 0
+    if stick == NONE:
+        change = DEFIANT // 2 * (pacman.heading != belief.before.pacman.heading)
+    elif allows(world.mazes[game.maze].exits[pacman.y, pacman.x], stick):
+        change = -1 if pacman.heading == stick else 5
+    if belief.held >= LONG_HELD and game.phase == belief.before.phase == Phase.PLAY and belief.still == 0:
+        belief.defiance = min(max(belief.defiance + change, 0), 3 * DEFIANT)
+    game.unsteered = belief.defiance >= DEFIANT

@@ -64,8 +64,9 @@ class Scanner:
             return last
         error, maze = min((self._error(maze), maze) for maze in range(MAZE_COUNT))
         if error < MAX_ERROR:
-            fill = np.bincount(self.inks[WALL_FILL]).argmax()
-            return last if fill == WHITE and maze == last.maze else _nearest_scheme(maze, int(fill))
+            fill = int(np.bincount(self.inks[WALL_FILL]).argmax())
+            flashing = fill == WHITE and maze == last.maze and np.sum(self.counts == DOT_PIXELS) < 20
+            return last if flashing else _nearest_scheme(maze, fill)
         if np.median(self.inks[WALL_FILL]) != BLACK:
             return None
         if (self.inks[PEN_FLOOR] == WHITE).all():
@@ -93,9 +94,13 @@ def _halve(picture: Picture) -> Picture:
     return cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
 
 
-def _nearest_scheme(maze: int, wall: int) -> Scheme:
+def _nearest_scheme(maze: int, wall: int) -> Scheme | None:
+    """None if the wall is in a scheme's colour with red and blue swapped, so that `Reader` can say so."""
     colours = np.array([*COLOURS.values()])
     schemes = [scheme for scheme in SCHEMES if scheme.maze == maze]
+    swapped = {np.square(colours - colours[scheme.wall, ::-1]).sum(1).argmin() for scheme in schemes}
+    if wall in swapped - {scheme.wall for scheme in schemes}:
+        return None
     return min(schemes, key=lambda scheme: np.square(colours[scheme.wall] - colours[wall]).sum())
 
 
