@@ -4,9 +4,13 @@ import os
 import threading
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager, suppress
+from typing import TYPE_CHECKING
 
 from .programs import Program
 from .xvfb import serving
+
+if TYPE_CHECKING:
+    from .desktops.x11_keys import X11Keys
 
 SIZE = (840, 620)
 GLANCE = 0.1  # seconds
@@ -20,28 +24,28 @@ XEPHYR = Program(
 
 @contextmanager
 def nested_display(our_keys: Collection[str] = ()) -> Iterator[str]:
-    outer, done = os.environ["DISPLAY"], threading.Event()
-    with serving(XEPHYR, "-screen", "{}x{}".format(*SIZE), "-no-host-grab", "-title", "wakka") as inner:
+    from .desktops.x11_keys import X11Keys
+
+    desktops, done = os.environ["DISPLAY"], threading.Event()
+    with (
+        serving(XEPHYR, "-screen", "{}x{}".format(*SIZE), "-no-host-grab", "-title", "wakka") as name,
+        closing(X11Keys(desktops)) as outer,
+        closing(X11Keys(name)) as inner,
+    ):
         relay = threading.Thread(target=_relay_releases, args=(outer, inner, our_keys, done), daemon=True)
         relay.start()
         try:
-            yield inner
+            yield name
         finally:
             done.set()
             relay.join()
 
 
-def _relay_releases(outer_name: str, inner_name: str, our_keys: Collection[str], done: threading.Event) -> None:
+def _relay_releases(outer: "X11Keys", inner: "X11Keys", our_keys: Collection[str], done: threading.Event) -> None:
     """After Alt-Tab, Alt comes up in another window, and would stay down in Xephyr for good."""
-    from Xlib import error
+    from Xlib.error import ConnectionClosedError
 
-    from .desktops.x11_keys import X11Keys
-
-    with (
-        suppress(error.ConnectionClosedError, error.DisplayError),
-        closing(X11Keys(outer_name)) as outer,
-        closing(X11Keys(inner_name)) as inner,
-    ):
+    with suppress(ConnectionClosedError):
         modifiers = {code for codes in inner.display.get_modifier_mapping() for code in codes}
         users = modifiers - {code for key in our_keys for code in inner.codes(key)[:1]}
         while not done.wait(GLANCE):

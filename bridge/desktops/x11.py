@@ -5,7 +5,7 @@ from contextlib import contextmanager, redirect_stdout, suppress
 from io import StringIO
 from typing import Any
 
-from Xlib import error
+from Xlib import error, protocol
 from Xlib.display import Display
 
 from ...game.errors import InputError
@@ -13,6 +13,8 @@ from ...game.errors import InputError
 
 class Client:
     def __init__(self, name: str | None = None) -> None:
+        # Xlib keeps one table of events for all servers, and trips over a second that numbers its extensions otherwise.
+        protocol.display.Display.event_classes = protocol.event.event_class.copy()
         with redirect_stdout(StringIO()):  # Xlib prints its warnings, which would spoil --json
             self.display: Any = Display(name)
         self.root = self.display.screen().root
