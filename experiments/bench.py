@@ -129,10 +129,10 @@ def thinking_times(agent: str) -> dict[str, float]:
     player, times = setup.player(), []
     player.act(load_rom(FIRST_SEED).getRAM())
     for ram, playing in seen:
-        began = time.thread_time()
+        began = time.perf_counter()
         player.act(ram)
         if playing:
-            times.append(1000 * (time.thread_time() - began))
+            times.append(1000 * (time.perf_counter() - began))
     return {"mean_ms": float(np.mean(times)), "p99_ms": float(np.percentile(times, 99))}
 
 
