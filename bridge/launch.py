@@ -16,16 +16,17 @@ from .emulators import Launcher
 from .processes import running
 from .programs import first_file
 
+LOG = "errors.txt"
 LAST_WORDS = 300  # characters
 
 
 class Launched(NamedTuple):
     process: subprocess.Popen[bytes]
-    log: Path
+    folder: Path  # in which it runs
 
     def check_running(self) -> None:
         if (code := self.process.poll()) is not None:
-            words = " ".join(self.log.read_text(errors="replace").split())[-LAST_WORDS:] if code else ""
+            words = " ".join((self.folder / LOG).read_text(errors="replace").split())[-LAST_WORDS:] if code else ""
             said = f" It said: {words}" if words else ""
             raise InputError(f"The emulator has closed, with exit code {code}. Launch it again.{said}")
 
@@ -42,14 +43,15 @@ def find_core(launcher: Launcher) -> Path | None:
 
 
 @contextmanager
-def launch(launcher: Launcher, game: str, rom: Path) -> Iterator[Launched]:
+def launch(launcher: Launcher, game: str, rom: Path, *more: str) -> Iterator[Launched]:
     program, core = launcher.program.require(), find_core(launcher)
     with throwaway_folder() as folder:
         settings = (f'{name} = "{value.format(folder=folder)}"\n' for name, value in launcher.settings.items())
         (folder / "settings.cfg").write_text("".join(settings), "utf-8")
         template = f"{launcher.private} {launcher.window} {launcher.sizes.get(game, '')} {launcher.games[game]}"
-        with windowed([str(program), *arguments(template, folder=folder, rom=rom.absolute(), core=core)], folder) as it:
-            yield it
+        command = [str(program), *arguments(template, folder=folder, rom=rom.absolute(), core=core), *more]
+        with windowed(command, folder) as launched:
+            yield launched
 
 
 @contextmanager
@@ -69,6 +71,5 @@ def windowed(command: list[str], folder: Path) -> Iterator[Launched]:
     if sys.platform == "darwin" and command[0] != sys.executable:
         environment["HOME"] = str(folder)  # there Stella ignores -basedir, and saves our flags under ~/Library
         (folder / "Library" / "Application Support").mkdir(parents=True)
-    log = folder / "errors.txt"
-    with log.open("wb") as errors, running(command, env=environment, cwd=folder, stderr=errors) as process:
-        yield Launched(process, log)
+    with (folder / LOG).open("wb") as errors, running(command, env=environment, cwd=folder, stderr=errors) as process:
+        yield Launched(process, folder)

@@ -18,6 +18,7 @@ def command(
     ] = None,
     profile: Annotated[Path | None, Option(metavar="FILE", help="Where to save the profile.")] = None,
     launch: Annotated[str | None, Option(metavar=EMULATORS, help="Start this emulator first.")] = None,
+    rom: Annotated[Path | None, Option(metavar="PATH", help="Start MAME on this arcade ROM set first.")] = None,
     keys: Annotated[str, Option(metavar="ROLE=KEY,...", help="Changes to the keys, as for wakka play.")] = "",
     json: JsonOption = False,
 ) -> None:
@@ -26,8 +27,9 @@ def command(
     from ..calibration.pictures import read_screenshot, write_annotated
     from ..calibration.profile import default_path, learn_profile
 
+    launch = launch or ("mame" if rom else None)
     if image and (launch or keys):
-        raise InputError("--launch and --keys are for the live screen. Leave them out with --image.")
+        raise InputError("--launch, --rom and --keys are for the live screen. Leave them out with --image.")
     # Only a game that stays on the user's screen replaces the profile that play starts from.
     path = profile or default_path().with_stem("screenshot" if image else "launched" if launch else "profile")
     picture = _prepare(path, image)
@@ -38,7 +40,8 @@ def command(
     else:
         from ..play.screen.key_trial import calibrate_live
 
-        learnt, screenshot, candidate = calibrate_live(window_options(launch, keys, region, None))
+        game = "arcade" if rom else None
+        learnt, screenshot, candidate = calibrate_live(window_options(launch, keys, region, game, rom))
     learnt.save(path)
     write_annotated(picture, screenshot, candidate, learnt)
     if json:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
 from functools import wraps
 from inspect import Signature, signature
 from pathlib import Path
@@ -12,7 +11,6 @@ from typer import Context
 
 from ..agents.registry import DEFAULT_AGENT
 from ..bridge.ale import STICKY
-from ..bridge.mame import rom_folder
 from ..game.errors import InputError
 from ..game.platforms import platform_named
 from ..play.setup import MAX_FRAMES, Setup
@@ -65,9 +63,8 @@ def choose(
     launch = launch or ("mame" if rom else None)
     window, emulator = None, "mame" if launch == "mame" else "ale"
     if screen.chosen(context):
-        window = replace(
-            screen.window_options(launch, keys, region, profile, mode), game=game, rom=rom and rom_folder(rom)
-        )
+        window = screen.window_options(launch, keys, region, game, rom, profile=profile, mode=mode)
+        emulator, sticky = "window", 0.0
     elif emulator == "mame" and (mode or context.params["record"]):
         raise InputError(NOT_IN_MAME["mode" if mode else "record"])
     place = {"game": game, "rom": rom, "emulator": emulator, "source": "pixels" if window else source, "mode": mode}

@@ -7,9 +7,11 @@ import typer
 
 from ..agents.registry import DEFAULT_AGENT
 from ..bridge.emulators import STELLA
+from ..bridge.mame import rom_folder
 from ..game.files import make_folder
 from ..play.progress import notes
 from . import options
+from .game import check_rom
 from .output import INTERRUPTED, JsonOption, print_json, print_table, results
 
 
@@ -18,6 +20,8 @@ def command(
     trials: Annotated[int, typer.Option(min=1, max=10_000, help="Reversals to time, for each source.")] = 40,
     agent: options.Agent = DEFAULT_AGENT,
     params: options.ParamsFile = None,
+    game: options.Game = "atari",
+    rom: options.Rom = None,
     stella: Annotated[bool, typer.Option(help="Also time Stella, if it is installed.")] = True,
     sweep: Annotated[bool, typer.Option("--sweep", help="Also play with delays of 0 to 12 frames.")] = False,
     games: Annotated[int, typer.Option(min=1, max=1000, help="Games at each point of the sweep.")] = 5,
@@ -30,14 +34,21 @@ def command(
     from ..experiments.latency_report import PAGE, Findings
     from ..play.screen.opening import WindowOptions
 
+    check_rom(game, rom)
     # Without sticky actions the seed would change nothing, so they stay on, though they too lose turns.
-    setup = options.make_setup(agent, params, max_frames=max_frames)
+    where = {"game": game, "rom": rom, "emulator": "mame" if rom else "ale"}
+    setup = options.make_setup(agent, params, **where, max_frames=max_frames)
+    if rom:
+        windows = [WindowOptions("mame", game=game, rom=rom_folder(rom), share_ram=True)]
+    else:
+        with_stella = stella and STELLA.launcher and STELLA.launcher.program.find()
+        windows = [WindowOptions(name) for name in (("ale", "stella") if with_stella else ("ale",))]
     make_folder(out)
     page = out / PAGE
     findings = Findings(setup, {})
-    for emulator in ("ale", "stella") if stella and STELLA.launcher and STELLA.launcher.program.find() else ("ale",):
-        notes.print(f"Timing {emulator}.")
-        findings.timings |= latency.measure(setup, WindowOptions(emulator), trials)
+    for window in windows:
+        notes.print(f"Timing {window.launch}.")
+        findings.timings |= latency.measure(setup, window, trials)
         findings.machine = latency.machine()
         findings.write(out)  # now, in case what follows is cut short
     total = games * 2 * len(latency_sweep.DELAYS) if sweep else 0

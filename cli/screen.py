@@ -7,6 +7,7 @@ import typer
 
 from ..bridge.emulators import LAUNCHED
 from ..bridge.keys import Keys
+from ..bridge.mame import rom_folder
 from ..game.errors import InputError
 
 if TYPE_CHECKING:
@@ -57,9 +58,10 @@ def chosen(context: typer.Context) -> bool:
 
 
 def window_options(
-    launch: str | None, keys: str, region: str | None, profile: Path | None, mode: int = 0
+    launch: str | None, keys: str, region: str | None, game: str | None, rom: Path | None, **more: Any
 ) -> "WindowOptions":
     from ..calibration.finder import parse_region
     from ..play.screen.opening import WindowOptions
 
-    return WindowOptions(launch, Keys.parse(keys), parse_region(region) if region else None, profile, mode)
+    within = parse_region(region) if region else None
+    return WindowOptions(launch, Keys.parse(keys), within, game=game, rom=rom and rom_folder(rom), **more)

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from ..bridge.ale_window import AleWindow
+from ..bridge.mame_window import MameWindow
 from ..game.direction import Direction
 from ..perception.atari.grabs.scenery import PANEL_BOTTOM
 from ..perception.reader import Reader
@@ -46,9 +47,9 @@ class Timing:
 
 
 class RamFeed:
-    """The RAM of our own window, frame by frame. The keys still go through the desktop."""
+    """The RAM of the game in the window, frame by frame. The keys still go through the desktop."""
 
-    def __init__(self, window: AleWindow) -> None:
+    def __init__(self, window: AleWindow | MameWindow) -> None:
         self._window = window
         self._frame = int(window.newest()["frame"])
         self._changed = time.perf_counter()
@@ -69,7 +70,7 @@ class RamFeed:
 
 
 def measure(setup: Setup, options: WindowOptions, trials: int) -> dict[str, Timing]:
-    """Our own window gives "ram" and "screen"; any other emulator, only the screen, under its own name."""
+    """An emulator that shares its RAM gives "ram" and "screen"; any other, only the screen, under its own name."""
     for source in ("ram", "pixels"):
         warm_up(replace(setup, source=source))
     with open_window_emulator(options) as window:
@@ -84,7 +85,7 @@ def measure(setup: Setup, options: WindowOptions, trials: int) -> dict[str, Timi
                 window.delay, window.source = delays[name], _feed(window, source)
                 _play(window, replace(setup, source=source, max_frames=0), timings[name])
                 window.source = _feed(window, source)
-                responses = reverse_her(window, Reader(source))
+                responses = reverse_her(window, Reader(source, setup.game))
                 wanted = min(REVERSALS, max(trials - done, 0))
                 timings[name].seconds[MOTION] += [response.seconds for response in islice(responses, wanted)]
     return timings
@@ -110,7 +111,7 @@ def _play(window: WindowEmulator, setup: Setup, timing: Timing) -> None:
         match.step()
         if match.frames > seen:
             shot = window.shot
-            truth = _true_frame(window.own, shot) if window.own else None
+            truth = _true_frame(window.own, shot) if isinstance(window.own, AleWindow) else None
             if stopwatch.in_play > before:
                 frames = truth[0] - last[0] if truth and last else shot.frames
                 timing.frames += frames

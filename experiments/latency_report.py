@@ -18,7 +18,8 @@ PAGE = "report.html"
 RANKS = ("p50", "p95", "p99")
 
 METHOD = (
-    "ram and screen take turns on one game in wakka's own window; stella is a game in Stella. All send real keys. "
+    "ram and screen take turns on one game in wakka's own window, or for the arcade in MAME's; stella is a game in "
+    "Stella. All send real keys. "
     "Wait is from a frame's emulation to the start of its read or grab, and is known only in wakka's window. "
     "Send and read to key count only the frames on which a key changed. "
     "Key to motion is from a key to the first observation of her reversing. A frame is 16.7 ms. "
@@ -28,6 +29,7 @@ MISSED = (
     "A turn is intended when the agent still asks for it as she reaches the junction in the state that it is given, "
     "and missed when she is then seen going straight past."
 )
+REFRESH_WAIT = "On Windows a grab first waits for the monitor's refresh, and that wait is part of the stage read."
 
 
 @dataclass
@@ -75,7 +77,8 @@ class Findings:
         dropped = ", ".join(f"{name} {one.dropped:,} of {one.frames:,}" for name, one in self.timings.items())
         load = "" if self.machine["load"] is None else f", load average {self.machine['load']}"
         where = f"{self.machine['system']}, {self.machine['cores']} cores{load}"
-        return f"Frames dropped: {dropped}. Agent {self.setup.agent}; {where}."
+        wait = f" {REFRESH_WAIT}" if self.machine["system"].startswith("Windows") else ""
+        return f"Frames dropped: {dropped}. Agent {self.setup.agent}; {where}.{wait}"
 
     def stage_table(self) -> Table:
         columns = [f"{rank}_{unit}" for unit in ("ms", "frames") for rank in RANKS]

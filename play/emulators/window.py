@@ -7,6 +7,7 @@ from ...bridge.ale_window import AleWindow
 from ...bridge.grabber import Image
 from ...bridge.keys import Keys, keys_in
 from ...bridge.launch import Launched
+from ...bridge.mame_window import MameWindow
 from ...calibration.desktop import FoundGame
 from ...game.direction import Direction
 from ...game.errors import InputError
@@ -39,7 +40,7 @@ class WindowEmulator(Emulator):
     """`choices` are the keys to try, where it isn't known which starts a game."""
 
     found: FoundGame  # the first
-    own: AleWindow | None = None  # if the game runs in our own window
+    own: AleWindow | MameWindow | None = None  # if the emulator shares its RAM
     shot: Shot  # the last observed
     watchdog: Watchdog  # of the game last started
 

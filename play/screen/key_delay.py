@@ -40,7 +40,8 @@ class _Trial:
 class Reversals:
     """For each observation call `seen`, then `sent` with the joystick's new position."""
 
-    def __init__(self) -> None:
+    def __init__(self, game: str = "atari") -> None:
+        self._sideways_speed = self._sideways_speed if game == "atari" else 1.0  # pixels a frame
         self._frame, self._stick = 0, NONE
         self._last_held = dict.fromkeys(range(4), -SETTLED)
         self._trial: _Trial | None = None
@@ -74,7 +75,7 @@ class Reversals:
         if (back := trial.furthest - along) < SURE:
             return None
         self._trial = None
-        speed = 0.75 if is_horizontal(trial.heading) else 1.0
+        speed = self._sideways_speed if is_horizontal(trial.heading) else 1.0
         return Response(trial.turned - trial.time, max(waited - back / speed, 0), trial.longest_gap)
 
 

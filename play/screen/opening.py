@@ -17,6 +17,7 @@ from ...bridge.grabber import Grabber
 from ...bridge.keyboard import open_keyboard
 from ...bridge.keys import Keys
 from ...bridge.launch import launch
+from ...bridge.mame_window import SHARE_RAM, MameWindow
 from ...calibration.profile import Profile, default_path
 from ...game.errors import InputError
 from ...perception.grabs.scenery import Rect
@@ -39,7 +40,8 @@ class WindowOptions:
     mode: int = 0
     afresh: bool = False  # ignore the last profile saved
     game: str | None = "atari"  # None for whichever is on the screen
-    rom: Path | None = None  # the arcade's
+    rom: Path | None = None  # the folder of the arcade's
+    share_ram: bool = False  # have MAME do so, as our own window always does
 
 
 @contextmanager
@@ -61,7 +63,9 @@ def open_window_emulator(options: WindowOptions) -> Iterator[WindowEmulator]:
         keyboard = stack.enter_context(open_keyboard(keys))
         own = launched = None
         if known and known.launcher:
-            launched = stack.enter_context(launch(known.launcher, game, options.rom or cartridge()))
+            more = SHARE_RAM if options.share_ram else ()
+            launched = stack.enter_context(launch(known.launcher, game, options.rom or cartridge(), *more))
+            own = MameWindow(launched) if more else None
         elif known:
             own = stack.enter_context(ale_window(keys, options.mode))
             launched = own.launched

@@ -28,7 +28,7 @@ class Stopwatch:
     def __init__(self, window: "WindowEmulator", player: Player) -> None:
         self._window, self._player, self._delay = window, player, window.delay
         self._stick, self._was_playing = window.stick, False
-        self._reversals = Reversals()
+        self._reversals = Reversals(window.feed.game)
         self.turns = Turns()
         self.in_play = self.dropped = 0  # frames; in its pauses the game repeats pictures, which is no loss
         self.without_keys = 0
