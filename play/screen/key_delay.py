@@ -41,7 +41,7 @@ class Reversals:
     """For each observation call `seen`, then `sent` with the joystick's new position."""
 
     def __init__(self, game: str = "atari") -> None:
-        self._sideways_speed = self._sideways_speed if game == "atari" else 1.0  # pixels a frame
+        self._sideways_speed = 0.75 if game == "atari" else 1.0  # pixels a frame
         self._frame, self._stick = 0, NONE
         self._last_held = dict.fromkeys(range(4), -SETTLED)
         self._trial: _Trial | None = None
