@@ -75,6 +75,17 @@ def test_a_full_disk_keeps_the_older_file(suffix, frames, film, tmp_path):
     assert (os.listdir(tmp_path), path.read_text()) == ([path.name], "older")
 
 
+@pytest.mark.slow
+def test_a_full_disk_ends_a_command_with_one_message(suffix, cli, tmp_path):
+    """There the encoder works behind the game, with more scenes waiting when it fails."""
+    game = "play", "--agent", "paper", "--max-frames"
+    cli(*game, 1, "--video", tmp_path / "compiles.gif")
+    with room_for(2000):
+        code, _, errors = cli(*game, 30 if suffix == ".gif" else 2000, "--video", tmp_path / f"v{suffix}")
+    assert (code, errors.count("\n"), os.listdir(tmp_path)) == (2, 1, ["compiles.gif"])
+    assert f"Can't write {tmp_path}" in errors
+
+
 def test_a_game_that_fails_before_its_first_frame_keeps_the_older_file(suffix, tmp_path):
     path = tmp_path / f"v{suffix}"
     path.write_text("older")

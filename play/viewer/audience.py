@@ -38,5 +38,5 @@ def open_audience(setup: Setup, watch: bool, video_path: Path | None, video_from
                 if window:
                     window.show(scene)
 
-        stack.callback(catch_up, 0)
         yield spectate
+        catch_up(0)  # after a failure the pool still drains, but nothing of its own hides that failure

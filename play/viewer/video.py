@@ -18,23 +18,32 @@ class Video:
         from .encoders import Gif, Movie  # a game that nobody films does without OpenCV and PyAV
 
         self.shown = 0
-        self._opened = ExitStack()
+        self._opened, self._failure = ExitStack(), None
         draft = self._opened.enter_context(whole(path))
         self._encoder = (Gif if path.suffix.lower() == ".gif" else Movie)(draft)
         self._opened.callback(self._encoder.finish)
 
     def show(self, scene: Scene) -> None:
+        if self._failure:
+            raise self._failure
         try:
             self._encoder.add(scene, self.shown)
-        except OSError:
-            with self._opened:  # `whole` drops the draft, and names the file
-                raise
+        except OSError as error:
+            self._abandon(error)
         self.shown += 1
 
     def close(self) -> None:
         with self._opened:
             if not self.shown:
                 raise InputError("The game ended before the video's first frame. Lower --video-from.")
+
+    def _abandon(self, error: OSError) -> None:
+        try:
+            with self._opened:  # `whole` drops the draft, and names the file
+                raise error
+        except InputError as failure:
+            self._failure = failure
+            raise
 
 
 @contextmanager
