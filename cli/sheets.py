@@ -61,6 +61,7 @@ def span(ends: Sequence[float] | None, sign: str = "") -> str:
 
 def _caption(result: Result) -> str:
     protocol, versions, seeds = result["protocol"], result["versions"], result["seeds"]
+    sticky = "unknown" if protocol["sticky"] is None else protocol["sticky"]
     unbroken = seeds[-1] - seeds[0] == len(seeds) - 1
     late = f", {protocol['delay']} frames late" + ("" if protocol["compensate"] else " without compensation")
     limits = [
@@ -70,7 +71,7 @@ def _caption(result: Result) -> str:
     ]
     return (
         f"Ms. Pac-Man ({protocol['game']}, on {protocol['emulator']}), mode {protocol['mode']}, "
-        f"from {protocol['source']}{late if protocol['delay'] else ''}; sticky actions {protocol['sticky']:g}; "
+        f"from {protocol['source']}{late if protocol['delay'] else ''}; sticky actions {sticky}; "
         f"frame skip {protocol['frame_skip']}; {'at most ' + ' or '.join(limits) if limits else 'no limit'}; "
         f"seeds {f'{seeds[0]} to {seeds[-1]}' if unbroken else ', '.join(map(str, seeds))}. "
         f"wakka {versions['wakka']}, ale-py {versions['ale_py']}, rules {versions['rules'][protocol['game']]}."

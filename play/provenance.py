@@ -6,12 +6,14 @@ from typing import Any
 
 from ..agents.registry import BUILT_IN
 from ..game.platforms import PLATFORMS
-from .setup import Setup
+from .setup import SIMULATOR, Setup
 
 PROTOCOL = (
     *("game", "emulator", "source", "mode", "sticky", "frame_skip"),
     *("delay", "compensate", "max_frames", "max_score", "ghosts", "maze"),
 )
+# A window's emulator has settings of its own, and its delay is measured as the game goes.
+NOT_OF_THE_SETUP = {SIMULATOR: {"source": "state"}, "window": {"source": "screen", "sticky": None, "delay": None}}
 
 
 def versions() -> dict[str, Any]:
@@ -24,7 +26,7 @@ def versions() -> dict[str, Any]:
 
 
 def protocol_of(setup: Setup) -> dict[str, Any]:
-    return {name: getattr(setup, name) for name in PROTOCOL}
+    return {name: getattr(setup, name) for name in PROTOCOL} | NOT_OF_THE_SETUP.get(setup.emulator, {})
 
 
 def provenance(setup: Setup, seeds: Iterable[int]) -> dict[str, Any]:
