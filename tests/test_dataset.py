@@ -44,7 +44,7 @@ def test_its_steps_are_those_of_the_environment(cli, tmp_path):
         over = any(results[1:])
 
 
-@pytest.mark.parametrize("obs_type", ["ram", "pixels"])
+@pytest.mark.parametrize("obs_type", [pytest.param("ram", marks=pytest.mark.slow), "pixels"])
 def test_raw_observations_are_the_emulators_and_are_never_all_in_memory(cli, tmp_path, obs_type):
     arguments = *PAPER, "--games", 1, "--obs-type", obs_type, "--out", tmp_path / "g.npz", "--max-frames"
     cli(*arguments, 1)

@@ -33,7 +33,14 @@ def random_scores(backend, games, seed):
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"obs_type": "grid"}, {"backend": "ale"}, {"game": "arcade"}, {"game": "thesis", "obs_type": "grid"}],
+    [
+        {},
+        {"obs_type": "grid"},
+        *(
+            pytest.param(options, marks=pytest.mark.slow)
+            for options in ({"backend": "ale"}, {"game": "arcade"}, {"game": "thesis", "obs_type": "grid"})
+        ),
+    ],
     ids=str,
 )
 def test_gymnasium_accepts_it(options):
@@ -63,12 +70,16 @@ def test_both_back_ends_show_the_same_until_a_ghost_chooses_at_random(obs_type):
 def test_random_play_scores_the_same_on_both_back_ends():
     rom = np.concatenate([random_scores("ale", 1, seed) for seed in range(1000, 1080)])
     simulated = random_scores("simulator", 4000, 1000)
+    print(f"ROM {rom.mean():.0f} ± {2 * rom.std() / len(rom) ** 0.5:.0f}; simulator {simulated.mean():.0f}")
     assert abs(rom.mean() - simulated.mean()) < 2 * simulated.std() / len(rom) ** 0.5
 
 
 @pytest.mark.parametrize(
     "options",
-    [{"max_num_frames_per_episode": 1802}, pytest.param({"game": "arcade", "ghosts": "ants"}, marks=pytest.mark.slow)],
+    [
+        {"max_num_frames_per_episode": 1802},
+        pytest.param({"game": "arcade", "ghosts": "ant-colony"}, marks=pytest.mark.slow),
+    ],
 )
 def test_the_compiled_vector_is_a_vector_of_single_games(options):
     compiled, singles = (gymnasium.make_vec(ID, 4, mode, **options) for mode in (None, "sync"))

@@ -62,7 +62,14 @@ WRAPPED = {
 
 @pytest.mark.parametrize(
     ("name", "kind"),
-    [(name, "ram") for name in WRAPPED if name != "preprocessed"] + [("skipping", "rgb"), ("preprocessed", "rgb")],
+    [
+        *(("skipping", "ram"), ("continuous", "ram"), ("preprocessed", "rgb")),
+        *(
+            pytest.param(name, "ram", marks=pytest.mark.slow)
+            for name in ("stacked", "unknown", "all actions", "vector")
+        ),
+        pytest.param("skipping", "rgb", marks=pytest.mark.slow),
+    ],
 )
 def test_a_wrapped_game_goes_as_the_plain_one(name, kind, plain):
     assert route(WRAPPED[name](kind)) == plain[kind]

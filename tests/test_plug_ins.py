@@ -51,6 +51,7 @@ def test_eval_scores_a_network_from_its_checkpoint(cli, network, agent, source):
     assert (result["params"]["model"], result["protocol"]["source"]) == ("b é.pt", source)
 
 
+@pytest.mark.slow
 def test_a_search_keeps_a_text_and_varies_the_numbers(cli, network, tmp_path):
     small = "--method", "random", "--trials", 2, "--games", 1, "--max-frames", 300, "--rom-games", 0, "--jobs", 1
     search = "tune", "--agent", "trained:Network", "--out", "t", *small

@@ -27,6 +27,7 @@ def wait_for_the_maze(game):
             time.sleep(0.1)
 
 
+@pytest.mark.slow
 def test_the_recording_and_the_video_outlive_the_display(tmp_path):
     command = [*WAKKA, "play", "--agent", "paper", "--watch", "--record", "g.json", "--video", "g.mp4"]
     with ExitStack() as stack:
