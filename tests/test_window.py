@@ -1,7 +1,6 @@
 """The viewer's window, on a real X server."""
 
 import json
-import shutil
 import subprocess
 import sys
 import time
@@ -10,10 +9,11 @@ from contextlib import ExitStack
 import av
 import numpy as np
 import pytest
+from desktop import needs
 
 from wakka.bridge.xvfb import virtual_display
 
-pytestmark = pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs xvfb and xdotool")
+pytestmark = needs("Xvfb", "xdotool")
 WAKKA = [sys.executable, "-m", "wakka.cli"]
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
 
