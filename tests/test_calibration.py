@@ -163,7 +163,7 @@ def test_a_television_can_be_read(frames, steps):
 def test_frames_mixed_with_the_one_before_are_parted_again(steps):
     mixed = [(before // 2 + frame // 2, ram) for (before, _), (frame, ram) in pairwise(steps)]
     screen = Screen(PLAIN, mixed[0][0])
-    assert min(read_through(screen, mixed[:-40]).values()) > 0.9
+    assert min(read_through(screen, mixed[:-40]).values()) > 0.97
     assert screen.rectifier.blends
     wrong = [
         (screen.show(one[0]) != true[0])[:172].any(2).sum() for one, true in zip(mixed[-40:], steps[-40:], strict=True)
@@ -182,7 +182,7 @@ def test_mames_pink_wall_is_learnt_as_a_wall(shared):
     image = read_screenshot(shared / "cases/mame-2600.png")
     palette = learn_profile(image, find_maze(image)).palette
     assert palette["maze 0"] == (249, 157, 187)
-    assert "white" not in palette
+    assert not palette.keys() & {"white", "blue ghost"}  # nor its half-drawn cyan ghost as a blue one
 
 
 def test_a_game_on_overlapping_monitors_is_one_game(frames):

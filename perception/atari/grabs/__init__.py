@@ -12,11 +12,10 @@ from . import colours
 from .repaint import CORRIDOR, DOOR, DOT_PLACE, GLOW, WALL, repaint
 from .scenery import BOTTOM, HEIGHT, LUMA, PANEL_BOTTOM, WIDTH, dot_places, scenery, walls
 from .sharpener import Sharpener
-from .unblend import BlendDetector, unblend
+from .unblend import BlendDetector, unblend, unblend_score
 
 LIVES_PART, ICON_PART = np.s_[BOTTOM + 1 : 184, :100], np.s_[BOTTOM + 1 : 184, 100:]
 SCORE_PART = np.s_[184:PANEL_BOTTOM]
-HALF_LIT_PIXELS = 4  # two digits differ in at least so many
 
 
 class AtariRectifier(Rectifier):
@@ -27,7 +26,7 @@ class AtariRectifier(Rectifier):
         super().__init__(box, palette, colour_taps, blends)
         self._shown, self._icon = self.colours.predict(self.palette), colours.BEAR
         self._sharpener: Sharpener | None = None
-        self._blending, self._held_score = BlendDetector(), False
+        self._blending, self._score = BlendDetector(), np.zeros((HEIGHT, WIDTH), np.uint8)[SCORE_PART]
         self._indices = np.full((HEIGHT, WIDTH), colours.BLACK, np.uint8)
 
     def _focus(self, sampled: Pixels, maze: int) -> None:
@@ -56,19 +55,14 @@ class AtariRectifier(Rectifier):
             unblend(picture, plan, shown, wall, inks, out)
         luma = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
         repaint(picture, luma, plan, shown, wall, inks, out)
+        if self.blends:
+            luma[SCORE_PART], self._score = unblend_score(luma[SCORE_PART], self._score), luma[SCORE_PART].copy()
         black = float(shown[colours.BLACK] @ LUMA)
-        # Two scores blended would read as a third, so the last one stands for that frame.
-        self._held_score = self.blends and not self._held_score and _is_half_lit(luma[SCORE_PART] - black)
-        parts = [(LIVES_PART, colours.LIVES), (ICON_PART, self._icon), (SCORE_PART, colours.SCORE)]
-        for part, ink in parts[: len(parts) - self._held_score]:
+        for part, ink in ((LIVES_PART, colours.LIVES), (ICON_PART, self._icon), (SCORE_PART, colours.SCORE)):
             # Each part of the panel is in one colour, so brightness alone tells its shape.
             light = max(0.55 * (int(luma[part].max()) - black), GLOW)
             out[part] = np.where(luma[part] > int(black + light), ink, colours.BLACK)
         return out
-
-
-def _is_half_lit(light: Pixels) -> bool:
-    return int(np.sum(abs(light - light.max() / 2) < 0.12 * light.max())) >= HALF_LIT_PIXELS
 
 
 @cache

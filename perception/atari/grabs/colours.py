@@ -81,6 +81,9 @@ def learn(picture: Pixels, seen: MazeFit, learnt: Learnt) -> Learnt:
     choices, expected = sprite_colours(icon), predict(learnt)
     gaps = np.linalg.norm(np.maximum(solid, floor)[:, None] - np.maximum(expected[choices], floor), axis=2)
     gaps[:, choices == SCORE] = np.inf  # she is always there, and could pass for the rare banana
+    # Blended with the corridor, a flickering cyan ghost looks much like a blue one.
+    halves = (expected[ACTORS] + seen.background) / 2
+    gaps[np.linalg.norm(solid[:, None] - halves, axis=2).min(1) < gaps.min(1)] = np.inf
     nearest = (gaps * DOUBTS[choices]).argmin(1)
     for index, colour in enumerate(ACTORS):
         own = solid[(nearest == index) & (gaps[:, index] < REACH)]

@@ -64,3 +64,10 @@ def unblend(picture: Array, plan: Array, shown: Array, wall_ink: int, inks: Arra
             if mixed and (not is_dot or least < SAME**2):
                 for channel in range(3):
                     picture[y, x, channel] = shown[new, channel]
+
+
+def unblend_score(luma: Pixels, last: Pixels) -> Pixels:
+    """A pixel that has just become half lit is on its way to the other extreme."""
+    full, rise = float(luma.max()), luma.astype(np.int16) - last
+    halfway = (abs(luma - full / 2) < 0.2 * full) & (abs(rise) > 0.25 * full)
+    return np.where(halfway, (luma + rise).clip(0, full), luma).astype(np.uint8)
