@@ -141,3 +141,7 @@ LAUNCHED = {known.name.lower(): known for known in (OUR_WINDOW, STELLA, MAME, RE
 
 def recognise(title: str) -> KnownEmulator | None:
     return next((known for known in KNOWN if re.search(known.title, title, re.IGNORECASE)), None)
+
+
+def takes_coins(game: str) -> bool:
+    return any(known.keys[game].coin for known in KNOWN if game in known.keys)

@@ -6,6 +6,9 @@ import time
 from contextlib import closing, contextmanager
 
 import pytest
+
+pytest.importorskip("Xlib", reason="needs Linux, and the screen extra")
+
 from Xlib import XK, X
 
 from wakka.bridge.desktops.x11_keys import X11Keys

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import time
 from contextlib import contextmanager
@@ -14,6 +15,24 @@ from wakka.bridge.processes import running
 
 WINDOWS = Path(os.environ["WAKKA_WINDOWS"])
 SCREEN = ("--launch", "ale", "--json")
+MENU = """
+import os, threading, time
+from wakka.bridge.desktops.win32 import Win32Windows, user32
+windows = Win32Windows()
+game = user32.CreateWindowExW(0, "STATIC", "game", 0x10CF0000, 0, 0, 300, 300, None, None, None, None)
+windows.give_focus(game)
+print(windows.title(windows.listed()[0]), windows.is_grabbed())
+def report():
+    for _ in range(300):
+        if not windows.is_grabbed():
+            time.sleep(0.1)
+    print(windows.is_grabbed(), flush=True)
+    os._exit(0)
+threading.Thread(target=report).start()
+menu = user32.CreatePopupMenu()
+user32.AppendMenuW(menu, 0, 1, "Quit")
+user32.TrackPopupMenu(menu, 0, 400, 100, 0, game, None)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +71,7 @@ def wakka(started):
 
 
 def pythons():
-    listed = subprocess.run(["ps", "-eww", "-o", "args"], capture_output=True, text=True).stdout
+    listed = subprocess.run(["ps", "-eww", "-o", "pid,args"], capture_output=True, text=True).stdout
     return [line for line in listed.splitlines() if "python.exe" in line and WINDOWS.name in line]
 
 
@@ -68,6 +87,19 @@ def test_a_seed_gives_the_same_game_as_on_linux(agent, wakka, cli, tmp_path):
 def test_eval_on_two_processes_gives_linuxs_scores(wakka, cli):
     games = ("eval", "--agent", "influence", "--seed", 1000, "--games", 3, "--max-frames", 1500, "--json", "--jobs")
     assert wakka(*games, 2)["scores"] == json.loads(cli(*games, 1)[1])["scores"]
+
+
+def test_the_workers_end_when_eval_is_killed(started):
+    with started("eval", "--agent", "influence", "--seed", 1000, "--jobs", 2):
+        eventually(lambda: sum("--multiprocessing-fork" in line for line in pythons()) == 2, 120)
+        time.sleep(3)
+        (parent,) = [line for line in pythons() if "Python311" in line and "wakka.exe eval" in line]
+        os.kill(int(parent.split()[0]), signal.SIGKILL)
+
+
+def test_an_open_menu_is_noticed(user):
+    done = subprocess.run([WINDOWS / "python", "-c", MENU], input="", capture_output=True, text=True, timeout=120)
+    assert done.stdout.split() == ["game", "False", "True"], done.stderr
 
 
 def test_tune(wakka):

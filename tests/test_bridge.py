@@ -1,6 +1,7 @@
 """Keys, and what is known of each emulator and system, with no display."""
 
 import importlib
+import runpy
 import sys
 from contextlib import contextmanager, nullcontext
 from enum import Enum
@@ -12,7 +13,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wakka.bridge import checks, launch, programs
+from wakka.bridge import checks, launch, processes, programs
 from wakka.bridge.emulators import MAME, RETROARCH, STELLA, recognise
 from wakka.bridge.keys import Keys, keys_in
 from wakka.game.direction import UP_LEFT
@@ -129,6 +130,11 @@ def test_on_macos_stella_has_a_home_of_its_own_and_an_accelerated_window(system,
         assert command[1:3] == ["-basedir", options["env"]["HOME"]]
         assert command[-1] == "/my games/{ms}.bin"
         assert "SDL_FRAMEBUFFER_ACCELERATION" not in options["env"]
+
+
+def test_on_windows_what_we_start_is_kept_from_ctrl_c(system):
+    system("win32")
+    assert runpy.run_path(processes.__file__)["APART"] == {"creationflags": 512}  # CREATE_NEW_PROCESS_GROUP
 
 
 def test_the_doctor_gives_a_remedy_for_each_lack(system, monkeypatch):

@@ -5,9 +5,11 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import threading
 import time
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import pytest
 from desktop import User, desktop, eventually, needs, window_manager
@@ -127,6 +129,19 @@ def test_keys_stop_while_the_game_is_away_or_the_keyboard_is_taken_and_resume_af
         until(Trouble.LOST)
         until(None)
         assert window.feed.profile.box[0] == pytest.approx(left + 300, abs=3)
+
+
+def test_a_display_that_closes_in_mid_game_is_named(home):
+    wakka = [sys.executable, "-m", "wakka.cli", *map(str, PLAY), "--launch", "stella"]
+    with running(wakka, stderr=subprocess.PIPE, text=True) as process:
+        assert any("Found the game" in line for line in process.stderr)
+        time.sleep(2)
+        children = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+        (server,) = [child for child in children if Path(f"/proc/{child}/comm").read_text() == "Xvfb\n"]
+        os.kill(int(server), signal.SIGTERM)
+        errors = process.communicate(timeout=60)[1]
+    assert (process.returncode, "Traceback" in errors) == (2, False), errors
+    assert "closed" in errors
 
 
 @contextmanager

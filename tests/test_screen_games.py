@@ -91,7 +91,7 @@ def test_an_unknown_emulator_is_tried_only_as_far_as_its_start_key_and_a_menu_is
 
 
 def test_a_start_key_that_nobody_knows_is_asked_for(monkeypatch):
-    monkeypatch.setattr("wakka.play.emulators.window.START_WAIT", 0.1)
+    monkeypatch.setattr("wakka.play.screen.starting.START_WAIT", 0.1)
     with pytest.raises(InputError, match=r"'enter' or '2'.*--keys start=KEY"):
         Computer(monkeypatch, Keys(start="r")).play(600)
 
