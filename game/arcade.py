@@ -172,7 +172,8 @@ def _build(world: ArcadeWorld, index: int, rows: Drawing) -> None:
     ]
     maze = world.mazes[index]
     lay_out(maze, cells, edges, Geometry(1.0, 1.0, int(world.left), TILE * width + hidden))
-    _widen(maze, not world.thesis)
+    maze.cuts_corners = not world.thesis
+    _widen(maze)
     unseen = np.r_[world.left : 1, world.width + 1 : world.right + 1][:hidden]
     for table in (maze.exits, maze.cell_at, maze.ahead, maze.ahead_frames):  # she may leave the screen mid-corner
         table[:, unseen] = table[MIDDLE::TILE, unseen].repeat(TILE, 0)
@@ -201,7 +202,7 @@ def _place_pen(world: ArcadeWorld, rows: Drawing, door: Place) -> None:
 
 
 @kernel
-def _widen(maze: Maze, cornering: bool) -> None:
+def _widen(maze: Maze) -> None:
     """Give every pixel of a tile to its cell. If she may cut corners, each has the cell's exits too."""
     for cell in range(maze.cell_count):
         centre_x, centre_y = maze.cell_x[cell], maze.cell_y[cell]
@@ -209,7 +210,7 @@ def _widen(maze: Maze, cornering: bool) -> None:
             for across in range(1 - MIDDLE, 1 + MIDDLE):  # the board's columns start a pixel late
                 x, y = (centre_x + across) % MAX_PIXELS, centre_y + down
                 maze.cell_at[y, x] = cell
-                if not cornering or across == down == 0:
+                if not maze.cuts_corners or across == down == 0:
                     continue
                 maze.exits[y, x] = maze.exits[centre_y, centre_x]
                 for way in range(4):

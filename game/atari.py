@@ -31,6 +31,7 @@ def atari_world(custom: object = None) -> Records[World]:
 def _built() -> Records[World]:
     worlds = World.zeros()
     world = worlds[0]
+    world.proven = True
     world.tile_width, world.tile_height = 8, 12
     world.ghost_pace[:] = 1.42, 1.28, 1.17, 1.08
     world.blue_pace, world.reach = 2.0, 5.0

@@ -47,3 +47,9 @@ def step_y(heading: int) -> int:
 def allows(exits: int, direction: int) -> bool:
     """Whether a set of exits, one bit a heading, holds `direction`."""
     return exits >> direction & 1 == 1
+
+
+@inlined
+def only_way(exits: int) -> int:
+    """The heading in a set of one."""
+    return (exits >> 1) - (exits >> 3)

@@ -5,9 +5,9 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from .direction import allows, is_horizontal, opposite, step_x, step_y
+from .direction import allows, is_horizontal, only_way, opposite, step_x, step_y
 from .kernel import inlined, kernel
-from .record import Array, Int16, Record
+from .record import Array, Bool, Int16, Record
 
 MAX_CELLS = 512
 MAX_PILLS = 8
@@ -30,6 +30,7 @@ class Maze(Record):
     cell_y: Annotated[Array, np.int16, MAX_CELLS]
     start: Int16  # her first cell
     door: Int16  # the cell outside the pen
+    cuts_corners: Bool  # she may turn anywhere in a cell's tile
     pill_count: Int16
     pills: Annotated[Array, np.int16, MAX_PILLS]
     dot_count: Int16  # pills included
@@ -38,6 +39,9 @@ class Maze(Record):
 
     neighbour: Annotated[Array, np.int16, MAX_CELLS, 4]  # by heading; NO_CELL at a wall
     edge_frames: Annotated[Array, np.float32, MAX_CELLS, 4]
+    # The next junction or dead end along each way, and the time to it.
+    junction: Annotated[Array, np.int16, MAX_CELLS, 4]
+    junction_frames: Annotated[Array, np.float32, MAX_CELLS, 4]
     travel: Annotated[Array, np.float32, MAX_CELLS, MAX_CELLS]
     # [cell, heading on arrival, goal], for one who never turns back, as ghosts don't.
     onward: Annotated[Array, np.float32, MAX_CELLS, 4, MAX_CELLS]
@@ -89,6 +93,7 @@ def _connect(maze: Maze, edges: Array, across: float, upright: float, left: int,
         for heading in range(4):
             maze.ahead[maze.cell_y[cell], maze.cell_x[cell], heading] = cell
             _time_routes(maze, cell, heading)
+            _find_junction(maze, cell, heading)
         for goal in range(maze.cell_count):
             maze.travel[cell, goal] = _least_of_four(maze.onward[cell, :, goal], 0)
 
@@ -129,6 +134,19 @@ def _time_routes(maze: Maze, origin: int, arrival: int) -> None:
                     added += 1
     for goal in range(maze.cell_count):
         maze.onward[origin, arrival, goal] = _least_of_four(times, 4 * goal)
+
+
+@inlined
+def _find_junction(maze: Maze, origin: int, first: int) -> None:
+    cell, way = origin, first
+    for _ in range(maze.cell_count if maze.neighbour[origin, first] != NO_CELL else 0):  # a maze may be one loop
+        maze.junction_frames[origin, first] += maze.edge_frames[cell, way]
+        cell = maze.neighbour[cell, way]
+        ways = maze.exits[maze.cell_y[cell], maze.cell_x[cell]] & ~(1 << opposite(way))
+        if ways == 0 or ways & ways - 1:
+            break
+        way = only_way(ways)
+    maze.junction[origin, first] = cell
 
 
 @inlined

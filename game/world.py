@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar, cast
 import numpy as np
 
 from .maze import Maze
-from .record import Array, Float, Record
+from .record import Array, Bool, Float, Record
 
 MAZE_COUNT = 4
 GHOST_COUNT = 4
@@ -17,6 +17,7 @@ GHOST_COUNT = 4
 class World(Record):
     """The 2600's, and the start of any other platform's. A world's type chooses its rules."""
 
+    proven: Bool  # its rules have been checked against the real program, so that an agent may trust them
     tile_width: Float  # pixels
     tile_height: Float
     # A pace is the time that a stretch takes, over the time that it takes her.

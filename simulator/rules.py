@@ -33,6 +33,11 @@ def pill_ticks(game: Game, world: World) -> int:
     ...
 
 
+@by_record("world", {world: rules.stray for world, rules in RULES.items()})
+def stray(game: Game, world: World, index: int, hunting: bool) -> None:
+    """Whatever the rules say, have a ghost make for her, or else turn at random."""
+
+
 @inlined
 def fruit_points(game: Game, world: World) -> int:
     return FRUIT_POINTS[game.fruit.kind]

@@ -22,7 +22,7 @@ SLOW_DOWN, SPEED_UP, LEAST_EFFORT = 0.7, 1.004, 0.02
 
 
 class Lookahead(CompiledAgent, name="lookahead", mind=LookaheadMind, decide=decide):
-    version = 1
+    version = 2
     # Real-time play sets this, in seconds. Without it the work is counted, not timed, so games repeat exactly.
     deadline: float | None = None
     guesses = 13  # prime to the futures' turns at being late

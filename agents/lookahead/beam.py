@@ -12,6 +12,7 @@ from ...game.record import Array, Bool, Float, Int8, Int64, Record
 from ...game.state import Game, Phase
 from ...game.world import GHOST_COUNT, World
 from ..parameters import tunable
+from .caution import confinement, expect_hunters, goes_through
 from .evaluation import Evaluation, earnings, promise
 from .moves import is_dead, make_move, moves
 from .plan import MAX_DEPTH, Plan
@@ -74,11 +75,13 @@ def search(
                 if not allows(ways, stick) and stick != planned:
                     continue
                 line = beam.lines[children + made]
-                _extend(parent, line, world, stick, plan.beat)
-                if is_dead(line.game):
+                _extend(risk, parent, line, world, stick, plan.beat)
+                if is_dead(line.game) or goes_through(risk.wary, parent.game, line.game):
                     continue
                 danger = risk.death_cost * risk.of_move[stick] if level == 0 else 0.0
+                danger += confinement(risk.wary, line.game, world, level)
                 _appraise(evaluation, parent, line, world, weight, danger, unease(risk, plan, line.game))
+                line.trust *= 1 - risk.wary.wary_trust * risk.wary.wariness
                 line.planned = stick == planned
                 beam.parent[level, made], beam.stick[level, made] = beam.kept[index], stick
                 if line.game.phase != Phase.LEVEL_CHANGE:
@@ -106,9 +109,10 @@ def search(
 
 
 @inlined
-def _extend(parent: Line, line: Line, world: World, stick: int, beat: int) -> None:
+def _extend(risk: RiskCheck, parent: Line, line: Line, world: World, stick: int, beat: int) -> None:
     line.game = parent.game
     line.game.dice = LIKELY_DICE
+    expect_hunters(risk.wary, line.game, world)
     make_move(line.game, world, stick, beat)
 
 

@@ -12,6 +12,7 @@ from ..influence.layers import paint
 from ..influence.mind import InfluenceMind
 from ..influence.routes import decide as by_influence
 from .beam import MAX_WIDTH, Beam, search
+from .caution import watch
 from .evaluation import Evaluation, observe, prepare
 from .plan import Plan, keep_time, needs_search, steer, time_first_move
 from .risk import RiskCheck, weigh_risks
@@ -34,6 +35,7 @@ def decide(minds: Records[LookaheadMind], games: Records[Game], worlds: Records[
     beam, plan = mind.beam, mind.plan
     here = world.mazes[game.maze].cell_at[game.pacman.y, game.pacman.x]
     held = keep_time(plan, game)
+    watch(mind.risk.wary, game, world, plan.sent, held)
     observe(mind.evaluation, game, held)
     width = min(int(WIDTH * beam.strength * (1 - beam.hurry)), MAX_WIDTH)
     if here == NO_CELL or game.phase > Phase.EATING or (game.phase == Phase.INTRO and game.wait > 2):

@@ -18,6 +18,10 @@ def moves(game: Game, maze: Maze) -> int:
     ahead = maze.ahead[pacman.y, pacman.x, pacman.heading]
     if ahead != NO_CELL and maze.ahead_frames[pacman.y, pacman.x, pacman.heading] < STRIDE - 0.5:
         ways |= maze.exits[maze.cell_y[ahead], maze.cell_x[ahead]] | 1 << opposite(pacman.heading)
+    if maze.cuts_corners and ahead == maze.cell_at[pacman.y, pacman.x]:
+        beyond = maze.neighbour[ahead, pacman.heading]  # its tile is in reach, and a turn gains most at its edge
+        if beyond != NO_CELL:
+            ways |= maze.exits[maze.cell_y[beyond], maze.cell_x[beyond]]
     return ways
 
 

@@ -16,11 +16,13 @@ from ...game.world import World
 from ...simulator.dice import settle_doubts
 from ..influence.mind import InfluenceMind
 from ..parameters import tunable
+from .caution import Caution, draw_hunters, goes_through, let_stray, peril, take_stock
 from .moves import hold, is_dead, make_move, moves
 from .plan import MAX_DEPTH, Plan
 
 # Frames by which the first move and the second are late, in each future by turns.
 LATENESS = ((0, 0), (2, 0), (0, 2), (0, 0), (2, 2), (0, 4), (0, 0), (4, 0))
+MAX_ESCAPE = 30  # moves
 TRIES_A_MOVE = 8  # an escape that takes more finding than this is too narrow to count on
 
 
@@ -29,22 +31,23 @@ class RiskCheck(Record):
     unease: Float = tunable(8, 0, 300, "Cost of each frame's distance inside that berth")
     futures: Int64 = tunable(24, 0, 64, "Random futures in which each first move must leave an escape", whole=True)
     slip: Float = tunable(0.2, 0, 1, "Weight of a future in which input is two frames late; squared, four")
-    escape_depth: Int64 = tunable(12, 2, 30, "Moves that such an escape must last", whole=True)
+    escape_depth: Int64 = tunable(12, 2, MAX_ESCAPE, "Moves that such an escape must last", whole=True)
     death_cost: Float = tunable(50000, 0, 200000, "Cost of a life")
 
+    wary: Caution
     of_move: Annotated[Array, np.float64, 4]  # the result: each first move's chance of leaving no escape
     dice: UInt64  # for the random futures
     after_first: Game
     trail: Annotated[Array, Game, MAX_DEPTH]  # an escape's states
     untried: Annotated[Array, np.int8, MAX_DEPTH]  # and the moves left at each
-    tried: Annotated[Array, np.int64, MAX_CELLS * 32]  # by place and depth: the last escape to have been there
+    tried: Annotated[Array, np.int64, MAX_ESCAPE * MAX_CELLS * 2]  # by depth and place: the last escape to be there
     escapes: Int64  # sought so far
 
 
 @inlined
 def unease(risk: RiskCheck, plan: Plan, game: Game) -> float:
     """The cost of passing so close to a ghost that a late input or a misread pixel would be fatal."""
-    berth, cost = risk.berth * (1 + plan.surprise), 0.0
+    berth, cost = risk.berth * (1 + plan.surprise) + risk.wary.berth, 0.0
     for index in range(game.ghost_count):
         ghost = game.ghosts[index]
         gap = abs(ghost.x - game.pacman.x) + abs(ghost.y - game.pacman.y)
@@ -58,6 +61,7 @@ def weigh_risks(risk: RiskCheck, plan: Plan, games: Records[Game], world: World,
     """A move is as safe as the best one to follow it. She must choose both before she sees what the ghosts do."""
     game, maze = games[0], world.mazes[games[0].maze]
     risk.dice += np.uint64(1 << 32)
+    take_stock(risk.wary, game, world)
     for first in range(4):
         risk.of_move[first] = 0.0
         if not allows(moves(game, maze), first) and first != plan.moves[0]:
@@ -69,7 +73,7 @@ def weigh_risks(risk: RiskCheck, plan: Plan, games: Records[Game], world: World,
             second = _safest(influence, risk.after_first, maze, untried)
             untried &= ~(1 << second)
             least = min(least, _risk_of(risk, plan, games, world, influence, (first, second), least))
-        risk.of_move[first] = least
+        risk.of_move[first] = least + peril(risk.wary, game, risk.after_first, world)
 
 
 @kernel
@@ -89,9 +93,12 @@ def _risk_of(
         game, late = risk.trail[0], LATENESS[future % len(LATENESS)]
         game.dice = risk.dice + np.uint64(future + 1)
         settle_doubts(game)
-        _make_late_move(game, world, plan.sent, first, late[0], plan.beat)
-        _make_late_move(game, world, first, second, late[1], plan.beat)
-        if not _can_escape(risk, world, influence, plan.beat):
+        draw_hunters(risk.wary, game)
+        if not (
+            _make_late_move(risk, world, plan.sent, first, late[0], plan.beat)
+            and _make_late_move(risk, world, first, second, late[1], plan.beat)
+            and _can_escape(risk, world, influence, plan.beat)
+        ):
             lost += slip ** ((late[0] + late[1]) / 2) / risk.futures
             if lost >= enough:
                 break
@@ -99,11 +106,15 @@ def _risk_of(
 
 
 @inlined
-def _make_late_move(game: Game, world: World, last_stick: int, stick: int, late: int, beat: int) -> None:
+def _make_late_move(risk: RiskCheck, world: World, last_stick: int, stick: int, late: int, beat: int) -> bool:
+    """In the trail's first state. Returns whether she keeps from going through a ghost."""
+    game, risk.trail[1] = risk.trail[0], risk.trail[0]
+    let_stray(risk.wary, game, world)
     if game.phase <= Phase.EATING:
         hold(game, world, last_stick, late)
     if game.phase <= Phase.EATING:
         make_move(game, world, stick, beat)
+    return not goes_through(risk.wary, risk.trail[1], game)
 
 
 @kernel
@@ -122,8 +133,11 @@ def _can_escape(risk: RiskCheck, world: World, influence: InfluenceMind, beat: i
         risk.untried[depth] &= ~(1 << stick)
         risk.trail[depth + 1] = risk.trail[depth]
         game = risk.trail[depth + 1]
+        let_stray(risk.wary, game, world)
         make_move(game, world, stick, beat)
-        if is_dead(game) or _was_tried(risk, game, maze, depth, tries == TRIES_A_MOVE * risk.escape_depth):
+        if is_dead(game) or goes_through(risk.wary, risk.trail[depth], game):
+            continue
+        if _was_tried(risk, game, maze, depth, tries == TRIES_A_MOVE * risk.escape_depth):
             continue
         depth, tries = depth + 1, tries - 1
         if depth == risk.escape_depth or game.phase == Phase.LEVEL_CHANGE:
@@ -136,7 +150,7 @@ def _can_escape(risk: RiskCheck, world: World, influence: InfluenceMind, beat: i
 def _was_tried(risk: RiskCheck, game: Game, maze: Maze, depth: int, first: bool) -> bool:
     """Whether this search has had her at this place at this depth. Dithering leads there by countless ways."""
     risk.escapes += first
-    place = maze.cell_at[game.pacman.y, game.pacman.x] * 32 + (depth & 15) * 2 + (game.pacman.heading >> 1)
+    place = (depth * MAX_CELLS + maze.cell_at[game.pacman.y, game.pacman.x]) * 2 + (game.pacman.heading >> 1)
     tried = risk.tried[place] == risk.escapes
     risk.tried[place] = risk.escapes
     return tried

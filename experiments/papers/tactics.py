@@ -8,8 +8,8 @@ import numpy as np
 from ...agents.paper import Paper
 from ...game.arcade import MIDDLE, TILE, ArcadeWorld
 from ...game.direction import allows
-from ...game.kernel import inlined, kernel
-from ...game.maze import NO_CELL, Maze, onward_exits
+from ...game.kernel import kernel
+from ...game.maze import NO_CELL
 from ...game.record import Int64, Record, Records
 from ...game.state import TICK, Game, Phase, is_roaming
 from ...game.world import GHOST_COUNT
@@ -53,23 +53,12 @@ def count_tactics(tallies: Records[Tally], games: Records[Game], worlds: Records
                 sides |= 1 << quickest_way(maze, here, exits, cell)
                 if ghost.x == before.x and ghost.y == before.y and tally.last.phase == Phase.PLAY:
                     for way in range(4):
-                        blocked |= allows(exits, way) and maze.travel[_next_junction(maze, here, way), cell] <= TILE
+                        blocked |= allows(exits, way) and maze.travel[maze.junction[here, way], cell] <= TILE
         tally.alive += 1
         tally.pressed += sides != 0
         tally.flanked += sides & sides - 1 != 0
         tally.blocked += blocked
     tally.last = game
-
-
-@inlined
-def _next_junction(maze: Maze, cell: int, way: int) -> int:
-    for _ in range(maze.cell_count):  # a maze may be one loop
-        cell = maze.neighbour[cell, way]
-        onward = onward_exits(maze.exits[maze.cell_y[cell], maze.cell_x[cell]], way)
-        if onward & onward - 1:
-            break
-        way = quickest_way(maze, cell, onward, cell)
-    return cell
 
 
 def positions(worlds: Records[ArcadeWorld], seeds: Sequence[int]) -> Records[Game]:

@@ -27,6 +27,7 @@ class Bout(NamedTuple):
     seed: int
     score: int
     survival: float  # seconds of play, over all her lives
+    frames: int  # pauses included
     game_over: bool  # or else it met the frame limit
     pressed: int  # ticks
     flanked: int
@@ -49,6 +50,7 @@ def play_bout(agent: str, seed: int, conditions: Setup) -> Bout:
         seed,
         result.score,
         round(int(tally.alive) * TICK / 60, 1),
+        result.frames,
         not match.state.lives,
         *counts,
     )
@@ -70,7 +72,7 @@ class Results:
 
 def tournament(study: Study) -> Findings:
     teams = list(dict.fromkeys([*TEAMS, *study.teams]))
-    seeds, frames = study.seeds(study.repeats(20, 2)), study.sized(10_800, 1800)
+    seeds, frames = study.seeds(study.repeats(20, 2)), study.sized(12_000, 1800)
     conditions = Setup(study.game, frames, sticky=0.0, maze=study.maze)
     calls = [(agent, seed, replace(conditions, ghosts=team)) for seed in seeds for team in teams for agent in BUILT_IN]
     bouts = []
@@ -86,6 +88,7 @@ def tournament(study: Study) -> Findings:
             team,
             agent,
             *(shown(mean_of(results.of(team, field, agent))) for field in ("score", "survival")),
+            round(results.of(team, "frames", agent).mean()),
             int((results.of(team, "game_over", agent) == 0).sum()),
         )
         for agent in BUILT_IN
@@ -101,14 +104,14 @@ def tournament(study: Study) -> Findings:
         for team in teams
     ]
     summaries = {
-        "pairings": Table(("Team", "Agent", "Score", "Survival (s)", "At the frame limit"), pairings),
+        "pairings": Table(("Team", "Agent", "Score", "Survival (s)", "Frames", "At the frame limit"), pairings),
         "teams": Table(("Team", "Flanked", "Blocked", "Decision (ns)", "Decision (bytes)"), conduct),
     }
     figures = {
         "teams": {
             team: {
                 field: {agent: results.of(team, field, agent).mean() for agent in BUILT_IN}
-                for field in ("score", "survival")
+                for field in ("score", "survival", "frames")
             }
             | {field: results.of(team, field).mean() for field in ("flanked", "blocked")}
             | {"decision_ns": times[team].mean(), "decision_bytes": decision_bytes(team)}
@@ -118,7 +121,7 @@ def tournament(study: Study) -> Findings:
     }
     method = (
         f"Each team meets each agent on the same {len(seeds)} seeds, in the game {study.game}, to game over or "
-        f"{frames:,} frames. lookahead, at strength {STRENGTH}, expects classic ghosts whichever team it faces. "
+        f"{frames:,} frames. lookahead plays at strength {STRENGTH}, and no agent is told which team it faces. "
         f"{DEFINITIONS} "
         "Decision times are processor time over the same positions, and are the only figures that the seed doesn't fix."
     )

@@ -13,6 +13,7 @@ from .ghosts import choose_turns, is_due, move_ghost, run_waves
 from .levels import blue_frames_of_level, maze_of_level
 from .motion import move_pacman, tile_of
 from .pen import count_dot, enter_pen, place_ghosts, run_pen
+from .steering import choices, hunting_turn, random_way
 from .timers import (
     DYING_FRAMES,
     EATING_FRAMES,
@@ -32,6 +33,14 @@ NEAR = 3  # pixels on each axis, within which she catches a fruit, or on a pill 
 @inlined
 def pill_ticks(game: Game, world: ArcadeWorld) -> int:
     return blue_frames_of_level(game.level) // TICK
+
+
+@kernel
+def stray(game: Game, world: ArcadeWorld, index: int, hunting: bool) -> None:
+    ghost = game.ghosts[index]
+    ways = choices(ghost, world, world.mazes[game.maze])
+    if ways & ways - 1 and is_roaming(ghost) and not ghost.edible:
+        ghost.arcade.turn = hunting_turn(game, world, ghost, ways) if hunting else random_way(game, ways)
 
 
 @inlined

@@ -1,9 +1,9 @@
 """Which way the board's ghosts choose: each one's target, and the turn toward it, a tile ahead."""
 
 from ...game.arcade import MIDDLE, TILE, ArcadeWorld
-from ...game.direction import NONE, UP, allows, is_horizontal, step_x, step_y
+from ...game.direction import NONE, UP, allows, is_horizontal, only_way, step_x, step_y
 from ...game.kernel import inlined, kernel
-from ...game.maze import MAX_PIXELS, Maze, onward_exits
+from ...game.maze import MAX_PIXELS, NEVER, Maze, onward_exits
 from ...game.state import Game, Ghost, Mode
 from ...game.world import GHOST_COUNT
 from ..dice import roll
@@ -40,7 +40,7 @@ def classic_turn(game: Game, world: ArcadeWorld, maze: Maze, index: int) -> int:
         # Steering by sight, they might never get home in a user's maze.
         return quickest_way(maze, maze.cell_at[y, x], maze.exits[y, x], maze.door)
     if ways & ways - 1 == 0:
-        return (ways >> 1) - (ways >> 3)
+        return only_way(ways)
     if ghost.edible:
         way = roll(game, 4)
         while not allows(ways, way):
@@ -86,3 +86,14 @@ def random_way(game: Game, exits: int) -> int:
         if skip < 0:
             return way
     return NONE
+
+
+@inlined
+def hunting_turn(game: Game, world: ArcadeWorld, ghost: Ghost, ways: int) -> int:
+    """Of its `choices`, the one with the shortest route to her. The board's ghosts are not so clever."""
+    maze, (x, y), best, least = world.mazes[game.maze], next_centre(ghost, world), ghost.arcade.turn, NEVER
+    cell, her = maze.cell_at[y, x], maze.cell_at[game.pacman.y, game.pacman.x]
+    for way in range(4):
+        if allows(ways, way) and maze.onward[maze.neighbour[cell, way], way, her] < least:
+            best, least = way, maze.onward[maze.neighbour[cell, way], way, her]
+    return best

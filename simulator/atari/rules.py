@@ -72,6 +72,12 @@ def pill_ticks(game: Game, world: World) -> int:
 
 
 @inlined
+def stray(game: Game, world: World, index: int, hunting: bool) -> None:
+    if game.ghosts[index].mode <= Mode.CHASE:
+        game.ghosts[index].mode = Mode.CHASE if hunting else Mode.WANDER
+
+
+@inlined
 def step(game: Game, world: World, stick: int) -> None:
     """Advance one frame, with the joystick at `stick`."""
     game.clock += 1

@@ -1,0 +1,106 @@
+"""What is safe whatever the ghosts do. Times are those of the maze's tables, a pixel of her travel each."""
+
+from typing import Annotated
+
+import numpy as np
+
+from ...game.kernel import inlined, kernel
+from ...game.maze import MAX_CELLS, MAX_PIXELS, NEVER, NO_CELL, Maze
+from ...game.record import Array, Record
+from ...game.state import TICK, Game, Ghost, has_dot, is_eyes, is_roaming
+from ...game.world import World
+from ...simulator.rules import pill_ticks
+from .doubt import Doubt
+
+LEAD = 8  # by which she must reach a cell before a ghost, not to share its tile
+HASTE = 1.05  # how much faster than usual a ghost may be
+CHEWING = 1.2  # lost to a dot
+PEN_TRIP = 56  # from the pen's floor to its door
+REFUGE = 60  # the most that a pill adds to her life
+TURNING_BACK = 2  # a ghost is feared to turn back after this time, over the share of forecasts in which it has
+
+
+class WorstCase(Record):
+    arrival: Annotated[Array, np.float64, MAX_CELLS]  # the soonest that a hostile ghost could be at each cell
+    time: Annotated[Array, np.float64, MAX_CELLS]  # hers, by a route that no ghost could cut
+    queue: Annotated[Array, np.int16, MAX_CELLS]
+
+
+@kernel
+def time_ghosts(worst: WorstCase, doubt: Doubt, game: Game, world: World) -> None:
+    for cell in range(world.mazes[game.maze].cell_count):
+        worst.arrival[cell] = NEVER
+    for index in range(game.ghost_count):
+        ghost = game.ghosts[index]
+        turning = 0.0 if ghost.arcade.reversing else TURNING_BACK / max(doubt.ghosts[index].turned_back, 1e-4)
+        _spread(worst.arrival, game, world, ghost, world.ghost_pace[index] / HASTE, turning)
+
+
+@inlined
+def _spread(arrival: Array, game: Game, world: World, ghost: Ghost, pace: float, turning: float) -> None:
+    maze = world.mazes[game.maze]
+    here, ahead = maze.cell_at[ghost.y, ghost.x], maze.ahead[ghost.y, ghost.x, ghost.heading]
+    harmless = max(game.blue_ticks * TICK - TICK, 0.0) if ghost.edible else 0.0
+    if not is_roaming(ghost) or ahead == NO_CELL:
+        out = 2.0 * abs(ghost.y - maze.cell_y[maze.door])
+        if is_eyes(ghost):
+            out = PEN_TRIP + (0.0 if here == NO_CELL else maze.travel[here, maze.door] / 2)
+        for cell in range(maze.cell_count):
+            arrival[cell] = min(arrival[cell], max(out + pace * maze.travel[maze.door, cell], harmless))
+        return
+    lead, late = maze.ahead_frames[ghost.y, ghost.x, ghost.heading], harmless * (1 - pace / world.blue_pace)
+    for cell in range(maze.cell_count):
+        time = min(lead + maze.onward[ahead, ghost.heading, cell], turning + maze.travel[here, cell])
+        arrival[cell] = min(arrival[cell], max(pace * time + late, harmless))
+    arrival[here] = min(arrival[here], harmless)  # it may stop there
+
+
+@kernel
+def sure_life(worst: WorstCase, game: Game, world: World, now: float) -> float:
+    """Until when she can be sure to live, from where `game` has her at the time `now`."""
+    maze, pacman = world.mazes[game.maze], game.pacman
+    here = maze.cell_at[pacman.y, pacman.x]
+    for cell in range(maze.cell_count):
+        worst.time[cell] = NEVER
+    life, taken, added = worst.arrival[here], 0, 0
+    for way in range(5):
+        cell = here if way == 4 else maze.neighbour[here, way]
+        if cell != NO_CELL:
+            gap = abs(pacman.x - maze.cell_x[cell]) + abs(pacman.y - maze.cell_y[cell])
+            added = _reach(worst, cell, now + min(gap, abs(MAX_PIXELS - gap)), added)
+    while taken < added:
+        cell, taken = worst.queue[taken], taken + 1
+        refuge = min(pill_ticks(game, world) * TICK, REFUGE) if maze.is_pill[cell] and has_dot(game, cell) else 0
+        life = max(life, worst.arrival[cell] + refuge)
+        for way in range(4):
+            if maze.neighbour[cell, way] != NO_CELL:
+                then = worst.time[cell] + CHEWING * has_dot(game, cell) + maze.edge_frames[cell, way]
+                added = _reach(worst, maze.neighbour[cell, way], then, added)
+    return life
+
+
+@inlined
+def _reach(worst: WorstCase, cell: int, time: float, added: int) -> int:
+    """Queue a new cell, if she is there in time. Returns the queue's length."""
+    if worst.time[cell] < NEVER or worst.arrival[cell] - time < LEAD:
+        return added
+    worst.queue[added], worst.time[cell] = cell, time
+    return added + 1
+
+
+@inlined
+def lead_to_junction(game: Game, maze: Maze) -> float:
+    """Her lead over every ghost at the next junction, along the best of her ways. Below 0 she could be shut in."""
+    here, best = maze.cell_at[game.pacman.y, game.pacman.x], -NEVER
+    for way in range(4):
+        if maze.neighbour[here, way] == NO_CELL:
+            continue
+        junction, length, soonest = maze.junction[here, way], maze.junction_frames[here, way], NEVER
+        for index in range(game.ghost_count):
+            ghost = game.ghosts[index]
+            if is_roaming(ghost):
+                cell, ahead = maze.cell_at[ghost.y, ghost.x], maze.ahead[ghost.y, ghost.x, ghost.heading]
+                between = maze.travel[maze.neighbour[here, way], cell] + maze.travel[junction, cell] < length
+                soonest = min(soonest, 0.0 if between else maze.onward[ahead, ghost.heading, junction] + LEAD / 2)
+        best = max(best, soonest - length)
+    return best

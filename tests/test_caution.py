@@ -1,0 +1,110 @@
+"""The look-ahead's doubt of the ghosts, and the caution that follows from it."""
+
+import numpy as np
+import pytest
+
+from wakka.agents import make_agent
+from wakka.agents.lookahead.caution import Caution, goes_through
+from wakka.agents.lookahead.doubt import Doubt
+from wakka.agents.lookahead.worst_case import WorstCase, lead_to_junction, sure_life, time_ghosts
+from wakka.game.direction import DOWN, LEFT, NONE, RIGHT, UP
+from wakka.game.platforms import world_named
+from wakka.game.state import Mode, Phase
+from wakka.play.compiled import CompiledMatch
+from wakka.play.setup import Setup
+from wakka.play.teams import load_team
+from wakka.simulator.arcade.teamplay import step_against
+from wakka.simulator.rules import new_game
+
+QUICK = {"strength": 0.15, "futures": 4, "depth": 24}
+
+
+def played(ghosts, frames=3000, game="arcade", params=QUICK):
+    agent = make_agent("lookahead", params)
+    match = CompiledMatch(agent, new_game(world_named(game), 1000), Setup(game, frames, sticky=0.0, ghosts=ghosts))
+    match.play(frames)
+    return agent.minds[0].risk.wary, match.state
+
+
+def scene(her, *ghosts):
+    """Each as column, row and heading, in the first maze, with no dots."""
+    state = new_game(world_named("arcade"), 0, len(ghosts))
+    state.game.dots[:], state.game.phase = 0, Phase.PLAY
+    for actor, (column, row, heading) in zip((state.game.pacman, *state.game.ghosts), (her, *ghosts), strict=False):
+        actor.x, actor.y, actor.heading = 8 * column + 4, 8 * row + 4, heading
+    state.game.ghosts["mode"], state.game.ghosts["arcade"]["turn"] = Mode.CHASE, NONE
+    return state
+
+
+def life(state, turned_back=0.0):
+    worst, doubt = WorstCase.zeros()[0], Doubt.zeros()[0]
+    doubt.ghosts["turned_back"] = turned_back
+    time_ghosts(worst, doubt, state.game, state.worlds[0])
+    return sure_life(worst, state.game, state.worlds[0], 0.0)
+
+
+def test_doubt_follows_how_the_ghosts_behave():
+    classic, erratic, blocking = (played(team)[0] for team in ("classic", "erratic", "blocking"))
+    assert classic.doubt.ghosts["astray"].max() < 0.04 < 0.2 < blocking.doubt.ghosts["astray"].mean()
+    assert classic.doubt.ghosts["drifted"].max() < 0.05 < 0.3 < erratic.doubt.ghosts["drifted"].mean()
+    assert (classic.suspects, blocking.suspects) == (0, 0b1111)
+
+
+def test_it_is_measured_ghost_by_ghost(tmp_path):
+    (tmp_path / "team.toml").write_text(
+        'proposal = "classic"\nwaves = 1\n[pink]\nproposal = "random"\nacceptance = "always"'
+    )
+    astray = played(str(tmp_path / "team.toml"))[0].doubt.ghosts["astray"]
+    assert astray[2] > 3 * np.delete(astray, 2).max()
+
+
+def test_the_2600s_rules_are_trusted():
+    caution, _ = played("classic", 600, "atari")
+    assert (caution.wariness, caution.berth, caution.suspects) == (0, 0, 0)
+
+
+def test_a_corridor_that_two_ghosts_could_shut_is_no_safe_route():
+    """She is in the top row's middle stretch, which has a junction at each end, in row 4."""
+    shut, open_ = (scene((13, 1, RIGHT), (9, 3, UP), other) for other in ((21, 4, LEFT), (21, 29, LEFT)))
+    assert life(shut) < 80 < 120 < life(open_)
+    assert lead_to_junction(shut.game, shut.layout) < 0 < lead_to_junction(open_.game, open_.layout)
+
+
+def test_a_ghost_that_is_known_to_turn_back_is_feared_from_behind():
+    state = scene((13, 1, RIGHT), (9, 3, UP), (18, 3, DOWN))
+    assert life(state, turned_back=0.5) < 80 < life(state)
+
+
+def test_she_doesnt_count_on_going_through_a_ghost():
+    caution = Caution.zeros()[0]
+    caution.watching, before = True, scene((12, 4, RIGHT), (13, 4, LEFT))
+    assert goes_through(caution, before.game, scene((13, 4, RIGHT), (12, 4, LEFT)).game)
+    assert not goes_through(caution, before.game, scene((11, 4, LEFT), (12, 4, LEFT)).game)
+
+
+def test_erratic_ghosts_are_off_by_up_to_5_percent_and_one_choice_in_ten():
+    state, team, hastes = new_game(world_named("arcade"), 1000), load_team("erratic")[0], []
+    for _ in range(200):
+        step_against(state.game, state.worlds[0], team, NONE)
+        hastes += team.members["haste"].tolist()
+    assert (min(hastes), max(hastes), np.mean(hastes)) == pytest.approx((-0.05, 0.05, 0), abs=0.004)
+
+    team.members["haste"], turns, pixels = 0.05, [], 0
+    for seed in range(1500):
+        state = scene((6, 29, DOWN), (5, 4, RIGHT))
+        state.game.dice, state.game.ghosts[0].x, state.game.ghosts[0].arcade.rotations[0] = seed, 45, seed % 32
+        step_against(state.game, state.worlds[0], team, NONE)
+        turns.append(state.game.ghosts[0].arcade.turn)
+        pixels += state.game.ghosts[0].x - 45
+    assert np.mean(np.array(turns) != DOWN) == pytest.approx(
+        0.1 * 2 / 3, abs=0.02
+    )  # one of its three ways is the usual
+    assert pixels / 1500 == pytest.approx(1.05 * 15 / 16, abs=0.005)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("team", ["msa", "ant-colony", "erratic"])
+def test_she_outlives_ghosts_that_she_cant_foretell(team):
+    _, state = played(team, 12_000, params={"strength": 0.25})
+    assert state.lives > 0
+    assert state.score > 15_000
