@@ -30,7 +30,7 @@ def command(
     ] = None,
     json: JsonOption = False,
 ) -> None:
-    """Play the arcade-style game against a team of ghosts, or watch an agent do so."""
+    """Play the simulated arcade against a team of ghosts, or watch an agent do so."""
     values, drawing = {} if agent == HUMAN else load_params(agent, params), read_maze(maze) if maze else None
     setup = Setup(game, max_frames, sticky=0.0, ghosts=ghosts, maze=drawing, agent=agent, params=values)
     watch = has_display() and not video and not json if watch is None else watch

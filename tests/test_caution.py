@@ -82,6 +82,7 @@ def test_she_doesnt_count_on_going_through_a_ghost():
     assert not goes_through(caution, before.game, scene((11, 4, LEFT), (12, 4, LEFT)).game)
 
 
+@pytest.mark.slow
 def test_erratic_ghosts_are_off_by_up_to_5_percent_and_one_choice_in_ten():
     state, team, hastes = new_game(world_named("arcade"), 1000), load_team("erratic")[0], []
     for _ in range(200):

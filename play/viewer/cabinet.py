@@ -1,4 +1,4 @@
-"""The arcade-style game's screen, painted from its state, since it has no emulator to draw it."""
+"""The simulated arcade's screen, painted from its state, since it has no emulator to draw it."""
 
 import cv2
 import numpy as np

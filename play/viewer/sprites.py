@@ -1,4 +1,4 @@
-"""The arcade-style game's actors, drawn from shapes."""
+"""The simulated arcade's actors, drawn from shapes."""
 
 from functools import cache
 
