@@ -104,9 +104,10 @@ class Space:
 
 
 def _checked(parameter: Parameter, span: Range) -> Range:
-    name, low, high = parameter.name, parameter.checked(span.low), parameter.checked(span.high)
-    if not name.isidentifier() or not math.isfinite(high - low):
-        raise InputError(f"The parameter {name!r} can't be tuned. Declare it with a Python name and a finite range.")
+    name = parameter.name
+    if not name.isidentifier() or math.isinf(span.high - span.low):
+        raise InputError(f"The parameter {name!r} can't be tuned. It needs a Python name and a finite range.")
+    low, high = parameter.checked(span.low), parameter.checked(span.high)
     if low > high:
         raise InputError(f"The range of {name} is empty: {low:g} is above {high:g}. Give the lower end first.")
     if span.step and low < high and not 1e-9 <= span.step <= high - low:
