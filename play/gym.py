@@ -62,6 +62,7 @@ class _Seat:
             self.player.reset()
         elif elapsed and self.player.seen:  # the clock tells what any wrapper skips, even one that we don't know
             self.player.frame_skip = min(elapsed, MAX_FRAME_SKIP)
+            return self.player.steer(observation, elapsed - self.player.frame_skip)
         return self.player.steer(observation)
 
 
