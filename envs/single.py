@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..game.errors import InputError
 from ..play.arrays import Observer, make_observer
-from ..play.arrays.grid import Grid, picture_of
+from ..play.arrays.grid import picture_of
 from .batch import STICKS, OnRom, Simulated
 from .options import RENDER_MODES, Options
 
@@ -35,7 +35,7 @@ class MsPacmanEnv(gymnasium.Env[NDArray[Any], np.int64]):
         self.options = chosen = Options(**options)
         self.batch = OnRom(chosen) if chosen.backend == "ale" else Simulated(chosen, 1)
         self._observe = make_observer(chosen.obs_type, self.batch.worlds)
-        self._grid = Grid(self.batch.worlds) if chosen.render_mode else None
+        self._grid = make_observer("grid", self.batch.worlds) if chosen.render_mode else None
         self.observation_space, self.action_space = spaces_of(self._observe)
         self.render_mode = chosen.render_mode
         self.metadata = self.metadata | {"render_fps": FRAME_RATE / chosen.frameskip}

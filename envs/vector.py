@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..game.errors import InputError, check_range
 from ..play.arrays import make_observer
-from ..play.arrays.grid import Grid, picture_of
+from ..play.arrays.grid import picture_of
 from .batch import Simulated
 from .options import Options
 from .single import FRAME_RATE, MsPacmanEnv, checked_actions, spaces_of
@@ -37,7 +37,7 @@ class MsPacmanVectorEnv(VectorEnv):
         self.metadata["render_fps"] = FRAME_RATE / options.frameskip
         self.batch = Simulated(options, num_envs)
         self._observe = make_observer(options.obs_type, self.batch.worlds)
-        self._grid = Grid(self.batch.worlds) if options.render_mode else None
+        self._grid = make_observer("grid", self.batch.worlds) if options.render_mode else None
         self._started = False
         self.single_observation_space, self.single_action_space = spaces_of(self._observe)
         self.observation_space = batch_space(self.single_observation_space, num_envs)

@@ -46,7 +46,6 @@ class _Tap:
         self._emulator, self._skip, self._obs_type = emulator, setup.frame_skip, obs_type
         self._observations, self._steps = observations, steps
         self._frames = self._score = self._action = self.count = 0
-        self._observer: Any = None
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._emulator, name)
@@ -71,8 +70,7 @@ class _Tap:
     def _observe(self) -> np.ndarray:
         if self._obs_type not in OBSERVERS:
             return self.observe() if self._obs_type == "ram" else self.picture()
-        self._observer = self._observer or make_observer(self._obs_type, self.state.worlds)
-        return self._observer(self.state.games)[0]
+        return make_observer(self._obs_type, self.state.worlds)(self.state.games)[0]
 
 
 def check_obs_type(obs_type: str, setup: Setup) -> None:

@@ -18,7 +18,7 @@ from ..game.errors import InputError, check_range
 from ..game.game_state import GameState
 from ..perception.reader import Reader
 from ..perception.tracker import MAX_DELAY, Tracker
-from .arrays import OBS_TYPES, OBSERVERS, Observer, make_observer
+from .arrays import OBS_TYPES, OBSERVERS, make_observer
 
 MAX_FRAME_SKIP = 16
 
@@ -56,7 +56,6 @@ class Player:
             raise InputError(
                 f"The agent {name_of(agent)!r} observes {wanted!r}. Play it on a ROM, from the source {wanted!r}."
             )
-        self._observer: Observer | None = None
         self.reset()
 
     def reset(self) -> None:
@@ -96,5 +95,4 @@ class Player:
         """What the agent has asked to be shown besides the state, as its own copy."""
         if self._observes not in OBSERVERS:
             return (np.array(observation),) if self._observes else ()
-        self._observer = self._observer or make_observer(self._observes, state.worlds)
-        return (self._observer(state.games)[0],)
+        return (make_observer(self._observes, state.worlds)(state.games)[0],)

@@ -16,8 +16,13 @@ Observer = Objects | Grid
 OBSERVERS: dict[str, type[Observer]] = {"objects": Objects, "grid": Grid}
 OBS_TYPES = (*OBSERVERS, "ram", "pixels")  # with an emulator's own
 
+# Shared, as their tables take megabytes. Each holds on to its world, so no other can come to have that id.
+_made: dict[tuple[str, int], Observer] = {}
+
 
 def make_observer(obs_type: str, worlds: Records[Any]) -> Observer:
     if obs_type not in OBSERVERS:
         raise InputError(f"There is no obs_type called {obs_type!r}. Choose from {', '.join(OBSERVERS)}.")
-    return OBSERVERS[obs_type](worlds)
+    if (key := (obs_type, id(worlds))) not in _made:
+        _made[key] = OBSERVERS[obs_type](worlds)
+    return _made[key]
