@@ -13,11 +13,14 @@ import typer
 from ..bridge.ale import load_rom
 from ..calibration.finder import find_maze
 from ..calibration.profile import learn_profile
-from ..game.state import Game
+from ..game.state import Game, Phase
 from ..perception import Reader
 from ..perception.grabs.scenery import Pixels
 from ..play import Player
 from ..play.recording import Recording
+from .arcade import accuracy
+from .arcade.artwork import artwork_in
+from .arcade.traces import read_trace
 from .looks import Look
 from .pixel_accuracy import compare
 
@@ -126,6 +129,23 @@ def play(looks: int = 12, frames: int = 3000) -> None:
         "looks": [play_through(Look.random(seed), seed, frames) for seed in seeds],
     }
     _print({name: {"mean": round(sum(games) / looks), "scores": games} for name, games in scores.items()})
+
+
+@app.command()
+def arcade(artwork: Path, traces: list[Path], looks: int = 24, frames: int = 400) -> None:
+    """Calibrate on the arcade's screen and read on from there, each look in another stretch of the traces."""
+    games, errors, readings, plain = [read_trace(path).games for path in traces], [], [], []
+    for index in range(looks):
+        whole, look = games[index % len(games)], Look.random(FIRST_SEED + index, "arcade")
+        playing = np.flatnonzero(whole["phase"][:-frames] == Phase.PLAY)
+        stretch = whole[playing[len(playing) * index // looks] :][:frames]
+        pictures = list(accuracy.painted(stretch, artwork_in(artwork)))
+        screen = Screen(look, pictures[0])
+        errors.append(abs(np.subtract(screen.rectifier.box, look.box)).max())
+        readings.append(accuracy.read(map(screen.show, pictures), stretch))
+        plain.append(accuracy.read(pictures, stretch))
+    shares = {"frames": accuracy.shares(plain), "looks": accuracy.shares(readings)}
+    _print({"error_pixels": _spread(np.array(errors)), **shares})
 
 
 def _spread(values: Pixels) -> dict[str, float]:

@@ -16,9 +16,10 @@ from pathlib import Path
 import numpy as np
 from numba import njit
 
+from wakka.experiments.arcade.traces import read_trace
 from wakka.game.arcade import arcade_world
 from wakka.game.direction import NONE, allows, opposite
-from wakka.game.state import GHOST_NAMES, Game, Mode, Phase, is_roaming
+from wakka.game.state import Game, Mode, Phase, is_roaming
 from wakka.simulator.arcade.fruit import see_fruit
 from wakka.simulator.arcade.ghosts import gait_of, wave_mode
 from wakka.simulator.arcade.levels import GHOST_PATTERNS, HER_PATTERNS, Gait, gear
@@ -26,10 +27,6 @@ from wakka.simulator.arcade.motion import on_centre
 from wakka.simulator.arcade.rules import open_half, start_level, start_life, step
 from wakka.simulator.arcade.steering import choices, next_centre
 from wakka.simulator.arcade.timers import pause
-
-WAYS = {"up": 0, "right": 1, "down": 2, "left": 3, "": NONE}
-PHASES = {"intro": 0, "play": 1, "eating": 2, "dying": 3, "level": 4}
-MODES = {"out": 2, "pen": 3, "leaving": 4, "eaten": 5, "eyes": 5, "entering": 6}
 
 
 def rows_of(path):
@@ -40,33 +37,9 @@ def rows_of(path):
 @cache
 def load(path):
     """As games, with what a trace tells filled in; and the joystick that led to each."""
-    rows = rows_of(path)
-    games = np.zeros(len(rows), Game.dtype)
-
-    def column(name, names=None):
-        return [names[row[name]] if names else int(row[name] or 0) for row in rows]
-
-    for field in ("level", "score", "dots_left"):
-        games[field] = column(field)
-    games["phase"], games["lives"] = column("phase", PHASES), np.add(column("spare_lives"), 1)
-    actors = {"": games["pacman"]} | {f"{name}_": games["ghosts"][:, index] for index, name in enumerate(GHOST_NAMES)}
-    caught = games["arcade"]["caught"]
-    for name, actor in actors.items():
-        actor["x"], actor["y"], actor["heading"] = (
-            column(f"{name}x"),
-            column(f"{name}y"),
-            column(f"{name}heading", WAYS),
-        )
-        if name:
-            actor["mode"], actor["edible"] = column(f"{name}mode", MODES), column(f"{name}blue")
-            caught[[row[f"{name}mode"] == "eaten" for row in rows]] = GHOST_NAMES.index(name[:-1])
-    fruit = games["fruit"]
-    fruit["present"] = np.array(column("fruit_points")) > 0
-    fruit["x"], fruit["y"] = (
-        np.subtract(column("fruit_x"), 1),
-        column("fruit_y"),
-    )  # the remake's is a pixel to the right
-    return games, np.array(column("joystick", WAYS))
+    games, sticks = read_trace(path)
+    games["fruit"]["x"] -= 1  # the remake's is a pixel to the right
+    return games, sticks
 
 
 class Check(IntEnum):

@@ -4,7 +4,7 @@ import csv
 import gzip
 import io
 import zlib
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -103,16 +103,18 @@ def _lay_dots(games: Any) -> Any:
     maze, dots = mazes[0], np.zeros(0, bool)
     played, on_pill = np.cumsum(games["phase"] == Phase.PLAY), np.zeros(len(games), bool)
     lives = np.cumsum(games["phase"] == Phase.INTRO)
-    for frame in np.flatnonzero(np.diff(left, prepend=-1) | np.diff(games["level"], prepend=0)):
+    changes = np.flatnonzero(np.diff(left, prepend=-1) | np.diff(games["level"], prepend=0))
+    for frame, end in pairwise([*changes, len(games)]):
         game = games[frame]
         if game.level != level or game.dots_left > dots.sum():
             level = int(game.level)
-            games["maze"][frame:], maze = maze_of_level(level), mazes[maze_of_level(level)]
+            maze = mazes[maze_of_level(level)]
             dots = np.unpackbits(maze.dots.astype("<u8").view(np.uint8), bitorder="little").astype(bool)
         gaps = np.where(dots, abs(maze.cell_x - game.pacman.x) + abs(maze.cell_y - game.pacman.y), np.inf)
         dots[eaten := np.argsort(gaps)[: max(dots.sum() - game.dots_left, 0)]] = False
         if maze.is_pill[eaten].any():
-            lasting = played[frame:] < played[frame] + blue_frames_of_level(level)
-            on_pill[frame:] = lasting & (lives[frame:] == lives[frame])
-        games["dots"][frame:] = np.packbits(dots, bitorder="little").view("<u8")
+            spent = np.searchsorted(played, played[frame] + blue_frames_of_level(level))
+            on_pill[frame : min(spent, np.searchsorted(lives, lives[frame] + 1))] = True
+        games["maze"][frame:end] = maze_of_level(level)
+        games["dots"][frame:end] = np.packbits(dots, bitorder="little").view("<u8")
     return on_pill

@@ -8,12 +8,13 @@ import numpy as np
 from ....game.kernel import inlined
 from ....game.maze import MAX_CELLS
 from ....game.record import Array, Bool, Int8, Int16, Int32, Record
-from ....game.state import Game
+from ....game.state import Game, PacMan
 from ....game.world import GHOST_COUNT
 from .observation import Sighting
 
 LAP = 256  # x wraps here, out of sight
 MOST_VOTES = 8
+GUESSES = 24
 
 
 class Pace(Record):
@@ -47,6 +48,8 @@ class Belief(Record):
     defiance: Int16  # rises while she goes against it
     last_pacman: Sighting  # where each was last seen, and its status at the last observation
     last_ghosts: Annotated[Sequence[Sighting], Sighting, GHOST_COUNT]
+    rhythms: Annotated[Sequence[PacMan], PacMan, GUESSES]  # guesses at her chewing and her step patterns
+    lasted: Annotated[Array, np.int32, GUESSES]  # observations for which each has been right
     dissent: Annotated[Array, np.int16, MAX_CELLS]  # frames for which a cell has not looked as believed
 
     # Frames since...

@@ -13,7 +13,7 @@ from ....game.world import GHOST_COUNT
 from ....simulator.arcade.fruit import see_fruit
 from ....simulator.arcade.ghosts import choose_turns, is_due
 from ....simulator.arcade.rules import close_frame, step, step_ghost
-from ....simulator.arcade.timers import pause, pause_left
+from ....simulator.arcade.timers import EATING_FRAMES, pause, pause_left
 from .belief import Belief, gap, vote
 from .fitting import Canvas
 from .ghosts import see_blue, see_ghost
@@ -23,6 +23,7 @@ from .observation import ABSENT, GAME_OVER, HIDDEN, SEEN, UNKNOWN, Observation, 
 from .pacman import explain_her, hold_her_in, judge_obedience, meets_wall, move_her, place_her, slip_her, try_her
 from .phases import STILL, ghosts_moved, has_moved, see_catch, see_start, see_stop
 from .progress import UPHEAVAL, keep_up, see_dots
+from .rhythm import redraw_rhythms, try_rhythms
 from .sprites import in_tunnel, sight_fruit, sight_ghosts, sight_her
 
 MOST_FRAMES = 60  # that are simulated between two observations
@@ -62,7 +63,7 @@ def follow(
 
     games[0] = game
     now = games[0]
-    if lags and game.phase == Phase.PLAY:
+    if lags and Phase.PLAY <= game.phase <= Phase.EATING:
         step(now, world, NONE if game.unsteered else stick)
         now.score, now.lives = game.score, game.lives
         if now.phase == Phase.DYING:
@@ -94,7 +95,7 @@ def _track(
         moved |= has_moved(seen.pacman, belief.last_pacman)
     belief.still = 0 if moved else belief.still + frames
     if not see_start(belief, world, seen):
-        catching = game.phase == Phase.EATING and seen.pacman.status != HIDDEN
+        catching = game.phase == Phase.EATING and pause_left(game) >= EATING_FRAMES - 1
         if moved and game.dots_left and not (running or catching or seen.white_walls):
             game.phase = Phase.PLAY
             _play(belief, world, seen, min(frames, 1), stick)
@@ -106,6 +107,9 @@ def _track(
     _follow_fruit(belief, world, seen, canvas, due)
     if due:
         game.level = likeliest_level(belief, seen)
+    if game.phase == Phase.INTRO or not belief.tracking:
+        belief.lasted[:] = 0
+    redraw_rhythms(belief)
     belief.tracking = True
     _remember(belief.last_pacman, seen.pacman)
     for index in range(GHOST_COUNT):
@@ -117,7 +121,8 @@ def _play(belief: Belief, world: ArcadeWorld, seen: Observation, frames: int, gi
     game, maze = belief.game, world.mazes[belief.game.maze]
     stick, slip = explain_her(belief, world, seen.pacman, given, frames)
     dots, score = game.dots_left, game.score
-    slip_her(game, world, stick, slip)
+    if not try_rhythms(belief, world, seen.pacman, stick, frames):
+        slip_her(game, world, stick, slip)
     for frame in range(frames):
         for _ in range(2):
             move_her(game, world, stick, 1)

@@ -82,10 +82,12 @@ def place_her(game: Game, found: Sighting, last: Sighting) -> None:
 
 @inlined
 def hold_her_in(game: Game, found: Sighting) -> None:
-    """If she is due out of a tunnel and hasn't come, she has turned back."""
+    """She is due out of a tunnel and hasn't come. If a stranger is steering, she has probably turned back."""
     pacman = game.pacman
     overdue = across(pacman.x, found.x)
-    if abs(overdue) > 1:
+    if not game.unsteered:
+        pacman.x = found.x
+    elif abs(overdue) > 1:
         pacman.x, pacman.heading = wrapped(found.x + (TILE if overdue > 0 else -TILE)), opposite(pacman.heading)
 
 

@@ -28,8 +28,8 @@ def ghosts_moved(belief: Belief, seen: Observation) -> bool:
     """Eyes don't count, since they move on while a catch freezes the rest."""
     moved = False
     for index in range(GHOST_COUNT):
-        found = seen.ghosts[index]
-        moved |= found.fit >= FAINT and found.look < EYES and has_moved(found, belief.last_ghosts[index])
+        found, last = seen.ghosts[index], belief.last_ghosts[index]
+        moved |= min(found.fit, last.fit) >= FAINT and max(found.look, last.look) < EYES and has_moved(found, last)
     return moved
 
 
