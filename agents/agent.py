@@ -61,5 +61,10 @@ class CompiledAgent:
         for path, parameter in located_in(self.mind):
             setattr(reduce(getattr, path, self.minds[0]), parameter.name, values[parameter.name])
 
+    @classmethod
+    def idle_on(cls, game: str) -> set[str]:
+        """The parameters that make no difference on that platform."""
+        return set()
+
     def decide(self, state: GameState) -> Direction:
         return DIRECTIONS[self.kernel(self.minds, state.games, state.worlds)]

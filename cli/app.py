@@ -10,7 +10,7 @@ from typing import Annotated, Any
 # Each is the function `command` in the module of its name. The help shows them in this order.
 GROUPS = {
     "Play and watch": ("play", "duel", "replay"),
-    "Score and improve agents": ("eval", "compare", "tune", "dataset"),
+    "Score and improve agents": ("eval", "compare", "tune", "train", "dataset"),
     "Play from the screen": ("doctor", "calibrate", "latency"),
     "Rerun the two papers": ("experiment",),
     "Measure wakka itself": ("bench", "fidelity", "accuracy", "pictures", "transfer", "scaling"),

@@ -52,8 +52,9 @@ class Record:
 
     @classmethod
     def zeros(cls, size: int = 1) -> Records[Self]:
-        """`size` records, all zeros."""
-        return np.zeros(size, cls.dtype)  # pyright: ignore[reportReturnType]
+        """`size` records, all zeros. They start on a cache line, as vector loads prefer."""
+        memory = np.zeros(size * cls.dtype.itemsize + 64, np.uint8)
+        return np.frombuffer(memory.data, cls.dtype, size, -memory.ctypes.data % 64)  # pyright: ignore[reportReturnType]
 
 
 def _layout(hint: Any, twin: str) -> tuple[Any, tuple[int, ...]]:

@@ -7,9 +7,10 @@ import pytest
 
 from wakka.agents import make_agent
 from wakka.agents.lookahead import Lookahead
-from wakka.agents.lookahead.beam import LIKELY_DICE
+from wakka.agents.lookahead.moves import LIKELY_DICE
 from wakka.game.atari import atari_world
 from wakka.game.direction import DOWN, LEFT, RIGHT
+from wakka.game.platforms import world_named
 from wakka.game.state import Mode, Phase
 from wakka.perception.tracker import Tracker
 from wakka.play import Player
@@ -120,3 +121,27 @@ def test_the_route_that_the_viewer_draws_is_the_one_she_takes():
     play(agent, state, 4)
     assert state.pacman == tuple(thoughts.route[3])
     assert [(ghost.x, ghost.y) for ghost in state.ghosts] == [tuple(route[3]) for route in thoughts.ghost_routes]
+
+
+def test_a_plan_is_kept_only_while_all_goes_as_foreseen():
+    def ages(disturb):
+        agent, state, seen = make_agent("lookahead"), in_play(), set()
+        for _ in range(200):
+            play(agent, state, 1)
+            seen.add(int(agent.minds[0].plan.age))
+            if disturb and state.game.clock % 8 == 0:
+                red = state.game.ghosts[3]
+                red.mode, red.atari.corner = Mode.SCATTER, (red.atari.corner + 1) % 4
+        return seen
+
+    assert ages(disturb=False) == {0, 1, 2, 3}
+    assert ages(disturb=True) == {0}
+
+
+def test_a_line_that_eats_a_pill_in_the_arcade_leaves_the_ghosts_corners_alone():
+    agent, state = make_agent("lookahead"), new_game(world_named("arcade"), 1000)
+    lines = agent.minds[0].beam.lines
+    while not lines["pills"].any() and state.game.clock < 3000:
+        play(agent, state, 8)
+    assert lines["pills"].any()
+    assert not lines["game"]["ghosts"]["atari"]["corner"].any()

@@ -6,7 +6,7 @@ import json
 import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -112,19 +112,23 @@ class Journal:
 
 @contextmanager
 def claimed(folder: Path, search: dict[str, Any], versions: Versions) -> Iterator[None]:
-    """Sole use of a folder that is new or holds this very search. The system frees the lock if the process dies."""
+    """Sole use of a folder that is new or holds this very search."""
     make_folder(folder)
     search = json.loads(json.dumps(search))
     _check_holds(folder, search)  # before the lock, so that a refusal leaves no trace
-    try:
-        lock = FileLock(folder / ".lock").acquire(blocking=False)
-    except Timeout:
-        raise InputError(f"Another run is using {folder}. Wait for it, or choose another folder.") from None
-    with lock:
+    with locked(folder):
         _check_holds(folder, search)
         if not (folder / SEARCH).exists():
             _write(folder / SEARCH, {"format": FORMAT} | search | {"versions": versions, "earlier": []})
         yield
+
+
+def locked(folder: Path) -> AbstractContextManager[Any]:
+    """The system frees the lock if the process dies."""
+    try:
+        return FileLock(folder / ".lock").acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"Another run is using {folder}. Wait for it, or choose another folder.") from None
 
 
 def held_in(folder: Path) -> dict[str, Any]:

@@ -1,36 +1,49 @@
-"""Look-ahead in the simulator, guided by the influence map."""
+"""Look-ahead in the simulator, guided by a learnt evaluation and the influence map."""
 
 import time
+from pathlib import Path
 
 import numpy as np
 
 from ...game.direction import Direction
 from ...game.game_state import GameState, Point
 from ...game.kernel import kernel
+from ...game.platforms import ATARI
 from ...game.record import Records
 from ...game.state import Game, Phase
 from ...game.world import GHOST_COUNT, World
 from ...simulator.rules import step
 from ..agent import CompiledAgent, Thoughts
 from ..influence import Influence
-from .beam import LIKELY_DICE
+from ..parameters import declared_in
+from .caution import Caution
+from .learnt.appraisal import Learnt
+from .learnt.weights import SHIPPED, network_in
 from .mind import LookaheadMind, decide
-from .moves import STRIDE
+from .moves import LIKELY_DICE, STRIDE
+from .prices import Prices
 
 ROUTE_FRAMES, GHOST_ROUTE_FRAMES = 160, 60  # shown in the viewer
 SLOW_DOWN, SPEED_UP, LEAST_EFFORT = 0.7, 1.004, 0.02
 
 
 class Lookahead(CompiledAgent, name="lookahead", mind=LookaheadMind, decide=decide):
-    version = 2
+    version = 3
+    weights: str | Path = SHIPPED  # a subclass can name another file from `wakka train`
     # Real-time play sets this, in seconds. Without it the work is counted, not timed, so games repeat exactly.
     deadline: float | None = None
     guesses = 13  # prime to the futures' turns at being late
 
     def __init__(self, **params: float) -> None:
         super().__init__(**params)
+        self.minds[0].learnt.network = network_in(Path(self.weights))[0]
         self._influence = Influence()
         self.minds[0].influence[0] = self._influence.minds[0]
+
+    @classmethod
+    def idle_on(cls, game: str) -> set[str]:
+        parts = (Prices, Caution) if game == ATARI.name else (Learnt,)
+        return {each.name for part in parts for each in declared_in(part)}
 
     def decide(self, state: GameState) -> Direction:
         if self.deadline is None:

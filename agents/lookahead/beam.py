@@ -8,37 +8,25 @@ import numpy as np
 from ...game.direction import allows
 from ...game.kernel import inlined, kernel
 from ...game.maze import MAX_CELLS, Maze
-from ...game.record import Array, Bool, Float, Int8, Int64, Record
+from ...game.record import Array, Float, Int64, Record
 from ...game.state import Game, Phase
-from ...game.world import GHOST_COUNT, World
+from ...game.world import World
 from ..parameters import tunable
 from .caution import confinement, expect_hunters, goes_through
-from .evaluation import Evaluation, earnings, promise
-from .moves import is_dead, make_move, moves
+from .evaluation import Evaluation, earnings, effort, promise
+from .line import Line
+from .moves import LIKELY_DICE, is_dead, make_move, moves
 from .plan import MAX_DEPTH, Plan
 from .risk import RiskCheck, unease
 
 MAX_WIDTH = 1024  # lines kept at each depth
 POOL = 4 * MAX_WIDTH + 4
 PLACES = MAX_CELLS * 4 * 2 * 4  # cell, heading, half of the edge, pills eaten
-LIKELY_DICE = np.uint64(1036)  # its first four rolls are middling, which in these games is also what is likeliest
-
-
-class Line(Record):
-    """A sequence of moves, as the game that it leads to."""
-
-    game: Game
-    earned: Float  # on the way, discounted
-    value: Float  # that, and what the position promises
-    trust: Float  # how likely the ghosts are to be where it has them
-    pills: Int8  # eaten on the way
-    planned: Bool  # it follows the last plan
 
 
 class Beam(Record):
     strength: Float = tunable(1, 0, 8, "Scales the search and its time; 0 plays by the influence map alone")
     depth: Int64 = tunable(44, 8, MAX_DEPTH, "Moves of 8 frames that a plan looks ahead", whole=True)
-    discount: Float = tunable(0.99, 0.9, 1, "Worth of a point one move later")
 
     hurry: Float  # the share of the search that a slow machine has no time for
     lines: Annotated[Sequence[Line], Line, 2 * POOL]  # this depth's and the next's
@@ -51,15 +39,18 @@ class Beam(Record):
     stamp: Int64  # raised to empty the table above without writing to it
 
 
-@kernel
-def search(
-    beam: Beam, evaluation: Evaluation, risk: RiskCheck, plan: Plan, game: Game, world: World, width: int
-) -> None:
-    """Replace the plan by the best one found. If every line dies, that is the one that lives longest."""
-    maze, depth = world.mazes[game.maze], beam.depth
+@inlined
+def root_at(beam: Beam, game: Game) -> Line:
+    """Where the next search starts."""
     root = beam.lines[0]
-    root.game, root.earned, root.pills, root.planned = game, 0.0, 0, True
-    root.trust = 1.0
+    root.game, root.earned, root.trust, root.pills, root.planned = game, 0.0, 1.0, 0, True
+    return root
+
+
+@kernel
+def search(beam: Beam, evaluation: Evaluation, risk: RiskCheck, plan: Plan, world: World, width: int) -> None:
+    """Replace the plan by the best one found. If every line dies, that is the one that lives longest."""
+    maze, depth = world.mazes[beam.lines[0].game.maze], beam.depth
     beam.kept[0], kept, weight = 0, 1, 1.0
     best, best_depth, best_value = -1, -1, -np.inf
     cleared, cleared_depth, cleared_value = -1, -1, -np.inf
@@ -80,17 +71,16 @@ def search(
                     continue
                 danger = risk.death_cost * risk.of_move[stick] if level == 0 else 0.0
                 danger += confinement(risk.wary, line.game, world, level)
-                _appraise(evaluation, parent, line, world, weight, danger, unease(risk, plan, line.game))
+                earned = earnings(evaluation, parent, line, world) - danger - unease(risk, plan, line.game)
+                line.earned = parent.earned + weight * earned
+                line.value = line.earned + weight * promise(evaluation, line, world, depth - level)
                 line.trust *= 1 - risk.wary.wary_trust * risk.wary.wariness
                 line.planned = stick == planned
                 beam.parent[level, made], beam.stick[level, made] = beam.kept[index], stick
                 if line.game.phase != Phase.LEVEL_CHANGE:
                     found = _enter(beam, line, maze, children, made, found)
-                else:
-                    # The moves that it has to spare go on the next level's dots.
-                    value = line.earned + weight * evaluation.dot_worth * (depth - level)
-                    if value > cleared_value:
-                        cleared, cleared_depth, cleared_value = made, level, value
+                elif line.value > cleared_value:
+                    cleared, cleared_depth, cleared_value = made, level, line.value
                 made += 1
         if found == 0:
             break
@@ -99,11 +89,11 @@ def search(
         for index in range(kept):
             if beam.lines[children + beam.kept[index]].value > best_value:
                 best, best_value = beam.kept[index], beam.lines[children + beam.kept[index]].value
-        weight *= beam.discount
+        weight *= effort(evaluation)[2]
 
     if cleared >= 0 and (cleared_value > best_value or best_depth < depth - 1):
         best, best_depth = cleared, cleared_depth
-    plan.length = best_depth + 1
+    plan.length, plan.age = best_depth + 1, 0
     for level in range(best_depth, -1, -1):
         plan.moves[level], best = beam.stick[level, best], beam.parent[level, best]
 
@@ -114,27 +104,6 @@ def _extend(risk: RiskCheck, parent: Line, line: Line, world: World, stick: int,
     line.game.dice = LIKELY_DICE
     expect_hunters(risk.wary, line.game, world)
     make_move(line.game, world, stick, beat)
-
-
-@inlined
-def _appraise(
-    evaluation: Evaluation, parent: Line, line: Line, world: World, weight: float, danger: float, closeness: float
-) -> None:
-    game, maze = line.game, world.mazes[parent.game.maze]
-    lucky = game.dice != LIKELY_DICE and not game.blue_ticks
-    line.trust = parent.trust * evaluation.trust if lucky else parent.trust
-    earned, pills = earnings(evaluation, parent.game, game, maze, line.trust)
-    if pills:
-        _disperse(game)
-    line.earned, line.pills = parent.earned + weight * (earned - danger - closeness), parent.pills + pills
-    line.value = line.earned + weight * promise(evaluation, game, world, maze, line.trust)
-
-
-@inlined
-def _disperse(game: Game) -> None:
-    """A pill sends each ghost to a random corner. One roll of the dice would have them flee in a handy bunch."""
-    for index in range(GHOST_COUNT):
-        game.ghosts[index].atari.corner = index
 
 
 @inlined

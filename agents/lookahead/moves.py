@@ -1,5 +1,7 @@
 """The moves that the search is made of: the joystick held one way for a stride."""
 
+import numpy as np
+
 from ...game.direction import opposite
 from ...game.kernel import inlined, kernel
 from ...game.maze import NO_CELL, Maze
@@ -8,6 +10,7 @@ from ...game.world import World
 from ...simulator.rules import step
 
 STRIDE = 8  # frames for which a move holds the joystick
+LIKELY_DICE = np.uint64(1036)  # its first four rolls are middling, which in these games is also what is likeliest
 
 
 @inlined

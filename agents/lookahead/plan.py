@@ -8,7 +8,7 @@ from ...game.kernel import inlined
 from ...game.record import Array, Bool, Float, Int8, Int16, Int32, Record
 from ...game.state import Game, PacMan
 from ...game.world import World
-from .moves import STRIDE, hold, make_move
+from .moves import LIKELY_DICE, STRIDE, hold, make_move
 
 MAX_DEPTH = 96  # moves in a plan
 NEARBY = 40  # pixels
@@ -18,6 +18,7 @@ SURE_TO_LAND = 4  # frames; a shorter press may be lost, and under delay she wou
 class Plan(Record):
     moves: Annotated[Array, np.int8, MAX_DEPTH + 1]
     length: Int16
+    age: Int16  # moves made since the search
     frames_left: Int16  # of the first move
     replanned: Bool  # within this move
     clock: Int32  # at the last decision
@@ -27,7 +28,8 @@ class Plan(Record):
     sent_for: Int32  # frames
     expected: Game  # the state at the last decision, to be stepped and compared with the next
     surprise: Float  # how often she has lately been away from where the plan had her
-    after_first: Game  # where the first move leads
+    foreseen: Game  # where the search had the first move lead
+    after_first: Game  # where it leads from the last decision
     after_second: Game  # and the second, if made in its place
 
 
@@ -52,7 +54,7 @@ def needs_search(plan: Plan, game: Game, world: World, held: int) -> bool:
     plan.surprise += (astray * 10 - plan.surprise) / 2000
     plan.frames_left -= held
     if plan.frames_left <= 0:
-        plan.length -= 1
+        plan.length, plan.age = plan.length - 1, plan.age + 1
         for index in range(plan.length):
             plan.moves[index] = plan.moves[index + 1]
         plan.replanned = False
@@ -96,6 +98,20 @@ def _can_turn_early(plan: Plan, game: Game, world: World) -> bool:
 def time_first_move(plan: Plan, game: Game, world: World) -> None:
     plan.after_first = game
     plan.frames_left = make_move(plan.after_first, world, plan.moves[0], plan.beat)
+    plan.foreseen = game
+    plan.foreseen.dice = LIKELY_DICE
+    make_move(plan.foreseen, world, plan.moves[0], plan.beat)
+
+
+@inlined
+def goes_as_foreseen(plan: Plan, game: Game) -> bool:
+    """Whether a move has just ended as the search had it end, so that another would only see a little further."""
+    foreseen = plan.foreseen
+    same = plan.length > 0 and game.clock - foreseen.clock & 255 == 0 and _same_place(foreseen.pacman, game.pacman)
+    for index in range(game.ghost_count):
+        one, other = foreseen.ghosts[index], game.ghosts[index]
+        same &= one.heading == other.heading and one.mode == other.mode and one.atari.corner == other.atari.corner
+    return same and foreseen.blue_ticks == game.blue_ticks and foreseen.fruit.present == game.fruit.present
 
 
 @inlined

@@ -1,0 +1,184 @@
+"""What the network sees of a position: a few dozen facts, each of which selects one row of its first layer."""
+
+from typing import Annotated, Any
+
+import numpy as np
+
+from ....game.direction import opposite
+from ....game.kernel import inlined, kernel
+from ....game.maze import NO_CELL, Maze
+from ....game.points import FRUIT_POINTS
+from ....game.record import Array, Int32, Record
+from ....game.state import Game, Ghost, Mode, PacMan, has_dot, is_roaming
+from ....game.world import GHOST_COUNT, MAZE_COUNT, World
+from .chart import CELLS, SIZE, Chart, Spot
+
+PLACES = MAZE_COUNT * CELLS
+TIMES = 32  # bands of travel time, the short ones narrow
+BANDS = np.minimum(2.3 * np.sqrt(np.arange(256)), TIMES - 1).astype(np.int8)
+LEVELS = 8  # the later ones are like the eighth
+BLUE = 3  # a roaming ghost is in one of the first three modes, or this
+FRUITS = len(FRUIT_POINTS)
+VIEW = 6  # squares on each side of her, in which a ghost's offset is told apart
+
+Block = tuple[int, int, int]  # its first row, and the sizes of its second and third axes
+_sizes: list[int] = []
+
+
+def _block(first: int, second: int = 1, third: int = 1) -> Block:
+    _sizes.append(first * second * third)
+    return sum(_sizes[:-1]), second, third
+
+
+DOT = _block(PLACES)
+HER = _block(PLACES, 4)  # heading
+LEVEL = _block(LEVELS, 16)  # which pills are left
+PROGRESS = _block(5, 40)  # pills left, dots left in fours
+HUNT = _block(64, 4)  # blue ticks, ghosts eaten
+NEAREST_PILL = _block(LEVELS, TIMES, 2)  # whether it is lit
+NEAREST_DOT = _block(TIMES, 2)  # whether it is ahead of her
+RUNS = _block(32)  # of dots
+CHASERS = _block(MAZE_COUNT, GHOST_COUNT, GHOST_COUNT + 1)  # ghosts in the game, ghosts chasing
+FRUIT_KIND = _block(FRUITS, 2, 32)  # whether it is out, dots left in fives
+FRUIT_TIME = _block(FRUITS, TIMES)
+FRUIT_AGE = _block(FRUITS, 16)
+FRUIT_PLACE = _block(PLACES)
+GHOST_PLAN = _block(GHOST_COUNT * 2, len(Mode), 8)  # which and whether blue, mode, corner or count
+GHOST_PLACE = _block(PLACES, 4, 2)  # heading, whether chasing
+GHOST_ERRAND = _block(PLACES, 4)  # the corner that it makes for
+GHOST_OFFSET = _block(4 * 2, 2 * VIEW + 1, 2 * VIEW + 1)  # heading and whether blue
+GHOST_TO_HER = _block(GHOST_COUNT, 4, TIMES)  # mode
+HER_TO_GHOST = _block(4, TIMES, 2)  # mode, whether it is ahead of her
+GHOST_TO_PILL = _block(GHOST_COUNT, 4, TIMES)  # mode
+GHOST_LAG = _block(4, 32)  # mode, how long after her it can be at that pill
+PAIR = _block(GHOST_COUNT * GHOST_COUNT * 2, 3, TIMES // 2)  # and whether of one mind; which follows the other
+INPUTS = sum(_sizes)
+
+
+class Facts(Record):
+    rows: Annotated[Array, np.int16, 64]
+    count: Int32
+    # Her nearest pill, and her time to it.
+    pill: Int32
+    pill_time: Int32
+    food_time: Int32  # to the nearest dot, or if there is none, to that pill
+
+
+@inlined
+def row_in(block: Block, first: int, second: int, third: int) -> int:
+    return block[0] + (first * block[1] + second) * block[2] + third
+
+
+@inlined
+def _note(facts: Facts, block: Block, first: int, second: int, third: int) -> None:
+    facts.rows[np.uint32(facts.count)] = row_in(block, first, second, third)
+    facts.count += 1
+
+
+@inlined
+def _band(time: int) -> int:
+    return BANDS[np.uint8(time)]
+
+
+@inlined
+def _spot(chart: Chart, actor: PacMan | Ghost) -> Spot:
+    return chart.spots[np.uint8(min(actor.y, SIZE - 1)), np.uint8(min(actor.x, SIZE - 1))]
+
+
+@inlined
+def _time(chart: Chart, spot: Spot, heading: int, goal: int) -> int:
+    """At her speed, without turning back."""
+    way = np.uint8(heading)
+    time: Any = np.int64(spot.time[way] + chart.times[spot.ahead[way], way, np.uint8(goal)])
+    return min(time, 255)
+
+
+@inlined
+def _her_time(pacman: PacMan, chart: Chart, goal: int) -> tuple[int, bool]:
+    """And whether going on is the quicker way."""
+    onward = _time(chart, _spot(chart, pacman), pacman.heading, goal)
+    backward = _time(chart, _spot(chart, pacman), opposite(pacman.heading), goal)
+    return min(onward, backward), onward <= backward
+
+
+@kernel
+def gather(facts: Facts, game: Game, world: World, chart: Chart, runs: int) -> None:
+    """All but the dots' own rows."""
+    maze, pacman = world.mazes[game.maze], game.pacman
+    here = _spot(chart, pacman).cell
+    facts.count = 0
+    _note(facts, HER, game.maze * CELLS + here, pacman.heading, 0)
+    _note(facts, HUNT, game.blue_ticks & 63, game.ghosts_eaten & 3, 0)
+    _note(facts, RUNS, min(max(runs, 0), 31), 0, 0)
+    _note_pills(facts, game, maze, chart)
+    facts.food_time = facts.pill_time & 255
+    for rank in range(maze.cell_count - maze.pill_count):
+        cell = chart.by_distance[here, rank]
+        if has_dot(game, cell):
+            time, ahead = _her_time(pacman, chart, cell)
+            _note(facts, NEAREST_DOT, _band(time), ahead, 0)
+            facts.food_time = time
+            break
+    _note_fruit(facts, game, maze, chart)
+    chasers = 0
+    for index in range(game.ghost_count):
+        ghost = game.ghosts[index]
+        _note(facts, GHOST_PLAN, 2 * index + ghost.edible, ghost.mode, ghost.atari.corner + ghost.atari.count & 7)
+        if is_roaming(ghost):
+            chasers += ghost.mode == Mode.CHASE
+            _note_ghost(facts, game, chart, index, world.ghost_pace[index])
+    _note(facts, CHASERS, game.maze, game.ghost_count - 1, chasers)
+
+
+@inlined
+def _note_pills(facts: Facts, game: Game, maze: Maze, chart: Chart) -> None:
+    level, which, count = min(game.level, LEVELS) - 1, 0, 0
+    facts.pill, facts.pill_time = NO_CELL, 256
+    for index in range(maze.pill_count):
+        if has_dot(game, maze.pills[index]):
+            which, count, time = which | 1 << index, count + 1, _her_time(game.pacman, chart, maze.pills[index])[0]
+            if time < facts.pill_time:
+                facts.pill, facts.pill_time = maze.pills[index], time
+    _note(facts, LEVEL, level, which, 0)
+    _note(facts, PROGRESS, count, min(max(game.dots_left, 0) >> 2, 39), 0)
+    if count:
+        lit = (game.clock & 8 == 0) == (maze.cell_x[facts.pill] < maze.cell_x[maze.door])
+        _note(facts, NEAREST_PILL, level, _band(facts.pill_time), lit)
+
+
+@inlined
+def _note_fruit(facts: Facts, game: Game, maze: Maze, chart: Chart) -> None:
+    fruit, toward = game.fruit, max(game.fruit.toward, 0)
+    _note(facts, FRUIT_KIND, fruit.kind, fruit.present, min(max(maze.dot_count - game.dots_left, 0) // 5, 31))
+    if fruit.present:
+        _note(facts, FRUIT_TIME, fruit.kind, _band(_her_time(game.pacman, chart, toward)[0]), 0)
+        _note(facts, FRUIT_AGE, fruit.kind, min(fruit.legs >> 2 & 31, 15), 0)
+        _note(facts, FRUIT_PLACE, game.maze * CELLS + toward, 0, 0)
+
+
+@inlined
+def _note_ghost(facts: Facts, game: Game, chart: Chart, index: int, pace: float) -> None:
+    ghost, pacman = game.ghosts[index], game.pacman
+    mode, spot = BLUE if ghost.edible else ghost.mode, _spot(chart, ghost)
+    place = game.maze * CELLS + spot.ahead[ghost.heading]
+    _note(facts, GHOST_PLACE, place, ghost.heading, ghost.mode == Mode.CHASE)
+    if ghost.mode == Mode.SCATTER:
+        _note(facts, GHOST_ERRAND, place, ghost.atari.corner, 0)
+    across = min(max(ghost.x - pacman.x + 5 * VIEW + 2, 0) // 5, 2 * VIEW)
+    down = min(max(ghost.y - pacman.y + 7 * VIEW + 3, 0) // 7, 2 * VIEW)
+    _note(facts, GHOST_OFFSET, 2 * ghost.heading + ghost.edible, across, down)
+    _note(facts, GHOST_TO_HER, index, mode, _band(_time(chart, spot, ghost.heading, _spot(chart, pacman).cell)))
+    time, ahead = _her_time(pacman, chart, spot.cell)
+    _note(facts, HER_TO_GHOST, mode, _band(time), ahead)
+    if facts.pill != NO_CELL:
+        time = min(int(pace * _time(chart, spot, ghost.heading, facts.pill)), 255)
+        _note(facts, GHOST_TO_PILL, index, mode, _band(time))
+        _note(facts, GHOST_LAG, mode, min(max((time - facts.pill_time >> 2) + 10, 0), 31), 0)
+    for earlier in range(index):
+        other = game.ghosts[earlier]
+        if is_roaming(other):
+            there = _spot(chart, other)
+            one, two = _time(chart, spot, ghost.heading, there.cell), _time(chart, there, other.heading, spot.cell)
+            alike = (ghost.mode == other.mode) & (ghost.atari.corner == other.atari.corner)
+            manner = 2 if abs(one - two) < 8 else int(one < two)  # they meet head on, or which follows
+            _note(facts, PAIR, (index * GHOST_COUNT + earlier) * 2 + alike, manner, _band(min(one, two)) >> 1)

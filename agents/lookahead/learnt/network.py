@@ -1,0 +1,134 @@
+"""The network. It estimates the points still to come in a level, less a price on the frames that they will take.
+
+A rule of thumb gives most of the estimate, and two layers of 64 rectified units correct it.
+"""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from ....game.kernel import inlined, kernel
+from ....game.lanes import LANES, Row, filled, put_row, row_of, total, where_positive
+from ....game.maze import NO_CELL, Maze
+from ....game.points import points_a_pill
+from ....game.record import Array, Float, Int32, Record
+from ....game.state import Game, Phase, has_dot
+from ....game.world import GHOST_COUNT, MAZE_COUNT, World
+from ....simulator.rules import fruit_points, pill_ticks
+from .chart import CELLS, Chart
+from .inputs import DOT, INPUTS, Facts, gather, row_in
+
+# After the inputs' rows come two heads, for when no ghost is blue and for when one is. Each has these rows.
+BIAS, OUTPUT, HEAD_ROWS = LANES, LANES + 1, LANES + 2  # first, one for each unit of the first layer
+ROWS = INPUTS + 2 * HEAD_ROWS
+UNIT = 1000  # points, for an output of 1
+WORDS = CELLS + 63 >> 6
+
+# The rule of thumb, in points.
+DOT_COST, PILL_WORTH, TICK_WORTH, BEST_PILL = 30, 200, 30, 1500
+RUN_COST, FOOD_COST = 120, 3
+FRUIT_AFTER_DOTS = (50, 100)
+
+
+class Network(Record):
+    weights: Annotated[Array, np.float32, ROWS, LANES]
+    charts: Annotated[Sequence[Chart], Chart, MAZE_COUNT]
+
+
+class Summary(Record):
+    """What a position hands on to the next, so that only the dots eaten between them need looking at."""
+
+    dots: Annotated[Array, np.float32, 1, LANES]  # the sum of their rows
+    runs: Int32  # dots, less the pairs of neighbours among them
+    thumb: Float  # the rule's share of the estimate
+    correction: Float  # and the network's
+
+
+class Activity(Record):
+    layers: Annotated[Array, np.float32, 2, LANES]
+    facts: Facts
+    head: Int32  # its first row
+
+
+@kernel
+def summarise(network: Network, summary: Summary, game: Game, maze: Maze) -> None:
+    dots, ends = filled(0), 0
+    for cell in range(maze.cell_count):
+        if has_dot(game, cell):
+            dots += row_of(network.weights, dot_row(game, cell))
+            ends += 2 - _dots_beside(game, maze, cell)
+    put_row(summary.dots, 0, dots)
+    summary.runs = ends // 2
+
+
+@inlined
+def carry_over(network: Network, old: Summary, new: Summary, before: Game, after: Game, maze: Maze) -> None:
+    dots, ends = row_of(old.dots, 0), 2 * old.runs
+    for word in range(WORDS):
+        eaten = before.dots[word] & ~after.dots[word]
+        while eaten:
+            cell, eaten = lowest_cell(word, eaten), eaten & eaten - np.uint64(1)
+            dots = dots - row_of(network.weights, dot_row(before, cell))
+            ends += _dots_beside(before, maze, cell) + _dots_beside(after, maze, cell) - 2
+    put_row(new.dots, 0, dots)
+    new.runs = ends // 2
+
+
+@inlined
+def lowest_cell(word: int, dots: int) -> int:
+    return 64 * word + np.int64(trailing_zeros(dots))  # pyright: ignore[reportCallIssue, reportReturnType]
+
+
+@inlined
+def dot_row(game: Game, cell: int) -> int:
+    return row_in(DOT, game.maze * CELLS + cell, 0, 0)
+
+
+@inlined
+def _dots_beside(game: Game, maze: Maze, cell: int) -> int:
+    count = 0
+    for way in range(4):
+        other = maze.neighbour[cell, way]
+        count += (other != NO_CELL) & has_dot(game, max(other, 0))
+    return count
+
+
+@kernel
+def estimate(network: Network, summary: Summary, activity: Activity, game: Game, world: World) -> None:
+    """Complete a summary whose dots are up to date."""
+    if game.phase == Phase.LEVEL_CHANGE:
+        summary.thumb = summary.correction = 0.0
+        return
+    weights, facts = network.weights, activity.facts
+    gather(facts, game, world, network.charts[game.maze], summary.runs)
+    first = row_of(summary.dots, 0)
+    for index in range(facts.count):
+        first += row_of(weights, facts.rows[index])
+    put_row(activity.layers, 0, _rectified(first))
+    head = activity.head = INPUTS + HEAD_ROWS * (game.blue_ticks > 0)
+    second = row_of(weights, head + BIAS)
+    for unit in range(LANES):
+        second += filled(activity.layers[0, unit]) * row_of(weights, head + unit)
+    put_row(activity.layers, 1, _rectified(second))
+    summary.correction = UNIT * total(_rectified(second) * row_of(weights, head + OUTPUT))
+    summary.thumb = _rule_of_thumb(game, world) - RUN_COST * summary.runs - FOOD_COST * facts.food_time
+
+
+@inlined
+def _rectified(row: Row) -> Row:
+    return where_positive(row, row)
+
+
+@inlined
+def _rule_of_thumb(game: Game, world: World) -> float:
+    """Every fruit will be caught, and each pill and dot will be as good or as slow as most."""
+    maze, pills = world.mazes[game.maze], 0
+    for index in range(maze.pill_count):
+        pills += has_dot(game, maze.pills[index])
+    eaten = maze.dot_count - game.dots_left
+    fruits = game.fruit.present + (eaten < FRUIT_AFTER_DOTS[0]) + (eaten < FRUIT_AFTER_DOTS[1])
+    share = points_a_pill(game.ghost_count) / points_a_pill(GHOST_COUNT)
+    pill = min(PILL_WORTH + TICK_WORTH * pill_ticks(game, world), BEST_PILL) * share
+    return fruits * fruit_points(game, world) + pills * pill - DOT_COST * game.dots_left

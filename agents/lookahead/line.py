@@ -1,0 +1,15 @@
+"""A line: a sequence of moves, as the game that it leads to."""
+
+from ...game.record import Bool, Float, Int8, Record
+from ...game.state import Game
+from .learnt.network import Summary
+
+
+class Line(Record):
+    summary: Summary
+    game: Game
+    earned: Float  # on the way, discounted
+    value: Float  # that, and what the position promises
+    trust: Float  # how likely the ghosts are to be where it has them
+    pills: Int8  # eaten on the way
+    planned: Bool  # it follows the last plan

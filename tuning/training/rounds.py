@@ -1,0 +1,139 @@
+"""A training run: rounds of self-play, which resume wherever they were stopped."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...agents.lookahead.learnt.inputs import INPUTS, PLACES
+from ...agents.lookahead.learnt.network import BIAS, HEAD_ROWS, OUTPUT, ROWS
+from ...agents.lookahead.learnt.weights import FORMAT, make_network, read_weights, write_weights
+from ...game.atari import atari_world
+from ...game.errors import InputError, check_range
+from ...game.files import drop_drafts, make_folder
+from ...game.lanes import LANES
+from ...game.platforms import ATARI
+from ...game.record import Array
+from ...game.state import Game
+from ..journal import locked
+from ..workers import open_workers
+from .self_play import Learner, practise
+
+CHECKPOINT, WEIGHTS = "checkpoint.npz", "weights.npz"
+VERSIONS = {"rules": ATARI.rules_version, "network": FORMAT}
+
+# Most games are late ones, as most frames are. Those on one maze stand together, which spares the processor's cache.
+LEVEL_OF_GAME = np.tile(np.repeat([1, 2, 3, 4, 5, 6, 9, 7, 8], [2, 2, 2, 3, 3, 4, 22, 4, 22]), 8)
+# She never finds out how to gather the ghosts unless waiting is cheap at first.
+PATIENT_ROUNDS, PATIENT_RATE = 50, 0.8
+FIRST_STEP, LAST_STEP = 7e-4, 2e-5
+
+
+@dataclass(frozen=True)
+class Training:
+    """Everything that decides the weights. The defaults made those that wakka ships."""
+
+    rounds: int = 120
+    batches: int = 1000  # in a round, for each learner
+    learners: int = 2  # each plays a round by itself, and their weights are averaged
+    rate: float = 1.3  # the price of a frame, in points
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name, most in (("rounds", 10_000), ("batches", 100_000), ("learners", 64)):
+            check_range(f"--{name}", getattr(self, name), 1, most)
+        check_range("--seed", self.seed, 0, 10**9)
+        if not 0 < self.rate <= 10:
+            raise InputError(f"--rate is {self.rate}. It must be above 0 and at most 10.")
+
+    @property
+    def command(self) -> str:
+        return "wakka train " + " ".join(f"--{name} {value}" for name, value in asdict(self).items())
+
+    def schedule(self, number: int) -> tuple[float, float]:
+        """A round's price of a frame, and the step of its descent."""
+        patient = min(PATIENT_ROUNDS, self.rounds // 2)
+        if number < patient:
+            return min(PATIENT_RATE, self.rate), FIRST_STEP
+        return self.rate, FIRST_STEP + (LAST_STEP - FIRST_STEP) * (number + 1 - patient) / (self.rounds - patient)
+
+
+Figures = dict[str, float]
+
+
+def train(
+    training: Training,
+    out: Path,
+    jobs: int = 0,
+    scheduler: str | None = None,
+    finished: Callable[[Figures], object] = lambda _: None,
+) -> list[Figures]:
+    """Every round's figures. Those that the folder `out` already holds are not played again."""
+    with open_workers(jobs, scheduler) as workers:
+        make_folder(out)
+        with locked(out):
+            drop_drafts(out, lambda stem: f"{stem}.npz" in (CHECKPOINT, WEIGHTS))
+            weights, games, history = _resumed(training, out) or (*_newborn(training), [])
+            for figures in history:
+                finished(figures)
+            for number in range(len(history), training.rounds):
+                shared = weights, training.batches, *training.schedule(number), VERSIONS
+                results = sorted(workers(_play_round, [(*each, *shared) for each in enumerate(games)]))
+                _, learnt, played, tallies = zip(*results, strict=True)
+                weights, games = np.mean(learnt, axis=0), np.stack(played)
+                history.append({"round": number + 1} | _figures(np.sum(tallies, axis=0)))
+                about = {"command": training.command, "versions": VERSIONS, "history": history}
+                write_weights(out / CHECKPOINT, weights, {"games": games, "about": json.dumps(about)})
+                finished(history[-1])
+            write_weights(out / WEIGHTS, weights.astype(np.float16), {"command": training.command})
+    return history
+
+
+def _newborn(training: Training) -> tuple[Array, Array]:
+    """Random weights, and each learner's games as bytes."""
+    random = np.random.default_rng(training.seed)
+    spread = np.full((ROWS, 1), 0.03)
+    spread[:PLACES], spread[INPUTS:], spread[INPUTS + OUTPUT :: HEAD_ROWS] = 0.01, 0.15, 0.05
+    weights = (spread * random.standard_normal((ROWS, LANES))).astype(np.float32)
+    weights[INPUTS + BIAS :: HEAD_ROWS] = 0.1
+    games = np.zeros((training.learners, len(LEVEL_OF_GAME)), Game.dtype)
+    games["level"], games["dice"] = LEVEL_OF_GAME, random.integers(1 << 63, size=games.shape)
+    return weights, games.view(np.uint8)
+
+
+def _resumed(training: Training, out: Path) -> tuple[Array, Array, list[Figures]] | None:
+    if not (out / CHECKPOINT).exists():
+        if (out / WEIGHTS).exists():
+            raise InputError(f"{out} holds a {WEIGHTS} that is not this training's. Choose another folder.")
+        return None
+    held = read_weights(out / CHECKPOINT)
+    about = json.loads(held["about"].item()) if "about" in held else {}
+    if about.get("command") != training.command:
+        raise InputError(f"{out} holds a different training: {about.get('command')}. Choose another folder.")
+    if about["versions"] != VERSIONS or held["games"].shape != _newborn(training)[1].shape:
+        raise InputError(f"The training in {out} was begun under other rules. Choose another folder.")
+    return held["weights"], held["games"], about["history"]
+
+
+def _play_round(
+    number: int, games: Array, weights: Array, batches: int, rate: float, step: float, versions: dict[str, int]
+) -> tuple[int, Array, Array, Array]:
+    if versions != VERSIONS:
+        raise InputError("A worker has other rules or code. Install the same wakka on all, and restart them.")
+    learners, games = Learner.zeros(), games.copy()
+    learner: Any = learners[0]
+    learner.network, learner.rate, learner.step = make_network(weights)[0], rate, step
+    practise(learners, games.view(Game.dtype), atari_world(), batches)  # pyright: ignore[reportArgumentType]
+    return number, learner.network.weights.copy(), games, np.array(learner.tallies.tolist())
+
+
+def _figures(tallies: Array) -> Figures:
+    """For each level cleared, without the pauses between levels and lives."""
+    return {
+        f"{levels}_{name}": round(float(count / max(cleared, 1)), 2)
+        for levels, (frames, points, ghosts, cleared, deaths) in zip(("early", "late"), tallies, strict=True)
+        for name, count in (("points", points), ("ghost_points", ghosts), ("frames", frames), ("deaths", deaths))
+    }

@@ -1,0 +1,162 @@
+"""Temporal-difference learning. She plays a stretch by the network alone, one move ahead, and it is fitted to that."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+
+from ...agents.lookahead.learnt.inputs import LEVELS
+from ...agents.lookahead.learnt.network import (
+    UNIT,
+    WORDS,
+    Activity,
+    Network,
+    Summary,
+    carry_over,
+    dot_row,
+    estimate,
+    lowest_cell,
+    summarise,
+)
+from ...agents.lookahead.moves import STRIDE, is_dead, make_move, moves
+from ...game.direction import allows, opposite
+from ...game.kernel import inlined, kernel
+from ...game.lanes import Row, filled
+from ...game.points import FIRST_GHOST_POINTS, LIVES
+from ...game.record import Bool, Float, Int64, Record, Records, UInt64
+from ...game.state import Game, Phase
+from ...game.world import GHOST_COUNT, World
+from ...simulator.atari.rules import start_level, start_life
+from ...simulator.dice import chance, roll
+from .descent import Descent, add_gradient, descend, propagate
+
+STRETCH, BATCH = 32, 1024  # moves played in one game at a time, and moves between changes to the weights
+TRACE = 0.85  # λ: how much of the next position's error this one takes on
+EXPLORING = 0.01  # the share of moves made at random
+DEATH_COST = 500  # low, since the search will get out of most of the traps that she dies in here
+TURN_COST = 2  # for turning back, against dithering
+
+
+class Step(Record):
+    activity: Activity
+    summary: Summary
+    game: Game
+    best: Float  # the correction that the position before should have had, going by its best move
+    greedy: Bool  # whether this was that move
+
+
+class Tally(Record):
+    frames: Int64
+    points: Int64
+    ghost_points: Int64
+    cleared: Int64
+    deaths: Int64
+
+
+class Learner(Record):
+    descent: Descent
+    network: Network
+    trials: Annotated[Sequence[Step], Step, 4]  # where each move leads
+    steps: Annotated[Records[Step], Step, STRETCH + 1]
+    tallies: Annotated[Sequence[Tally], Tally, 2]  # of the early levels, and the late
+    rate: Float  # the price of a frame
+    step: Float  # of the descent
+
+
+@kernel
+def practise(learners: Records[Learner], games: Records[Game], worlds: Records[World], batches: int) -> None:
+    """The games take turns, and each plays its own level over and over."""
+    learner, world, turn = learners[0], worlds[0], 0
+    for _ in range(batches):
+        played = 0
+        while played < BATCH:
+            turn = (turn + 1) % len(games)
+            if games[turn].dots_left == 0 or games[turn].lives <= 0:
+                _restart(games[turn], world)
+            count = _play(learner, games[turn], world)
+            games[turn] = learner.steps[count].game
+            _fit(learner, count)
+            played += count
+        descend(learner.descent, learner.network, learner.step)
+
+
+@kernel
+def _restart(game: Game, world: World) -> None:
+    game.ghost_count = GHOST_COUNT if roll(game, 24) else 1 + roll(game, GHOST_COUNT - 1)
+    game.lives, game.score, game.clock = LIVES, 0, STRIDE * roll(game, 4)
+    start_level(game, world, game.level)
+    game.phase = Phase.PLAY
+
+
+@kernel
+def _play(learner: Learner, game: Game, world: World) -> int:
+    """Returns the moves made."""
+    maze, first, count = world.mazes[game.maze], learner.steps[0], 0
+    first.game = game
+    summarise(learner.network, first.summary, game, maze)
+    estimate(learner.network, first.summary, first.activity, game, world)
+    while count < STRETCH and learner.steps[count].game.phase == Phase.PLAY:
+        last = learner.steps[count]
+        whim = roll(last.game, 4) if chance(last.game, EXPLORING) else -1
+        ways, chosen, best, highest = moves(last.game, maze), -1, 0, -np.inf
+        for stick in range(4):
+            if allows(ways, stick):
+                value = _try(learner, last, learner.trials[stick], world, stick)
+                if value > highest:
+                    best, highest = stick, value
+                if stick == whim and learner.trials[stick].game.lives >= last.game.lives:
+                    chosen = stick
+        count += 1
+        learner.steps[count] = learner.trials[best if chosen < 0 else chosen]
+        learner.steps[count].best, learner.steps[count].greedy = highest, chosen < 0 or chosen == best
+        _count(learner.tallies[int(game.level >= LEVELS)], last.game, learner.steps[count].game)
+    return count
+
+
+@inlined
+def _try(learner: Learner, last: Step, trial: Step, world: World, stick: int) -> float:
+    trial.game = last.game
+    game, summary, maze = trial.game, trial.summary, world.mazes[last.game.maze]
+    frames = make_move(game, world, stick, 0)
+    died = is_dead(game)
+    if died:
+        start_life(game, maze)
+        game.phase, game.lives, game.clock = Phase.PLAY, game.lives - 1, last.game.clock + STRIDE
+    carry_over(learner.network, last.summary, summary, last.game, game, maze)
+    estimate(learner.network, summary, trial.activity, game, world)
+    if died:
+        return summary.correction - DEATH_COST
+    cost = learner.rate * frames + TURN_COST * (game.pacman.heading == opposite(last.game.pacman.heading))
+    return game.score - last.game.score - cost + summary.thumb - last.summary.thumb + summary.correction
+
+
+@inlined
+def _count(tally: Tally, before: Game, after: Game) -> None:
+    points = after.score - before.score
+    tally.frames += after.clock - before.clock
+    tally.points += points
+    if after.fruit.present >= before.fruit.present:
+        tally.ghost_points += points - points % FIRST_GHOST_POINTS
+    tally.cleared += after.phase == Phase.LEVEL_CHANGE
+    tally.deaths += after.lives < before.lives
+
+
+@kernel
+def _fit(learner: Learner, count: int) -> None:
+    """Add the gradient of each position's squared error against its λ-return, which stops at a random move."""
+    later, error = filled(0), 0.0  # `later` is the gradient, for each dot that they have, of the positions to come
+    for index in range(count - 1, -1, -1):
+        step, following = learner.steps[index], learner.steps[index + 1]
+        error = following.best - step.summary.correction + TRACE * error * following.greedy
+        for word in range(WORDS):
+            _add_to_dots(learner, step.game, word, step.game.dots[word] & ~following.game.dots[word], filled(0) - later)
+        later += propagate(learner.descent, learner.network, step.activity, error / UNIT)
+    for word in range(WORDS):
+        _add_to_dots(learner, learner.steps[0].game, word, learner.steps[0].game.dots[word], later)
+
+
+@inlined
+def _add_to_dots(learner: Learner, game: Game, word: int, dots: UInt64, amount: Row) -> None:
+    while dots:
+        add_gradient(learner.descent, dot_row(game, lowest_cell(word, dots)), amount)
+        dots &= dots - np.uint64(1)
