@@ -36,6 +36,7 @@ Watch = Annotated[bool, Option("--watch", help="Show the game in a window, at it
 Games = Annotated[int, Option(min=1, max=MAX_GAMES, help="How many games, on consecutive seeds.")]
 Jobs = Annotated[int, Option(min=0, max=1024, help="Processes to use; 0 for one a core.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")]
+Sharp = Annotated[bool, Option("--sharp", help="Estimate each score from four simulated levels, with less luck.")]
 
 
 def make_setup(agent: str, params: Path | None, **conditions: object) -> Setup:

@@ -10,6 +10,7 @@ from .loop import play_game
 from .outcome import Ending, Outcome
 from .provenance import provenance
 from .setup import Setup, Versions, versions_of
+from .sharp import sharp_game
 from .statistics import ci95
 
 
@@ -38,7 +39,7 @@ def check_versions(setup: Setup, versions: Versions) -> None:
 def play_checked(number: int, setup: Setup, versions: Versions, seed: int) -> tuple[int, Outcome]:
     """A task for any worker. `number` says whose game it was."""
     check_versions(setup, versions)
-    return number, play_game(setup, seed)
+    return number, (sharp_game if setup.sharp else play_game)(setup, seed)
 
 
 def compared(names: Sequence[str], setups: Sequence[Setup], played: Sequence[tuple[int, Outcome]]) -> dict[str, Any]:

@@ -17,7 +17,7 @@ TRIAL_FRAMES, TRIAL_SEED = 1500, 1000
 
 def most_seconds(setup: Setup, games: int, jobs: int) -> float | None:
     """If every game lasts to the frame limit. A user's agent gets no trial, which might have effects of its own."""
-    timed = setup.agent in BUILT_IN and setup.emulator in ("ale", SIMULATOR)
+    timed = setup.agent in BUILT_IN and setup.emulator in ("ale", SIMULATOR) and not setup.sharp
     if notes.quiet or not timed or games * setup.max_frames < LONG:
         return None
     _seconds(setup, 1)  # compiles

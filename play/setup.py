@@ -40,6 +40,7 @@ class Setup:
     max_score: int = 0  # 0 for no limit
     compensate: bool = True
     frame_skip: int = 1
+    sharp: bool = False  # in place of each game, a cheap estimate of its score: see sharp.py
     sound: bool = False  # for an audience: it costs time, and changes nothing in the game
 
     def __post_init__(self) -> None:

@@ -12,9 +12,10 @@ from ..agents.registry import DEFAULT_AGENT, parameters_of
 from ..game.errors import InputError, check_range
 from ..perception.tracker import MAX_DELAY
 from ..play.setup import SIMULATOR, Setup, versions_of
+from ..play.sharp import sharpened
 from .journal import TRIALS, Journal, Trial, claimed, held_in
 from .methods import METHODS, SearchPlan, grid_shape
-from .space import Range, Space
+from .space import Range, Space, worth_varying
 from .workers import Workers, open_workers, play_candidates
 
 FIRST_SEED = 1000  # lower seeds are kept for measuring
@@ -48,7 +49,8 @@ class Search:
             for each in parameters_of(self.agent)
             if each.is_text
         }
-        return replace(self.conditions, agent=self.agent, params=texts, emulator=SIMULATOR)
+        setup = replace(self.conditions, agent=self.agent, params=texts, emulator=SIMULATOR)
+        return sharpened(setup) if setup.sharp else setup
 
     @property
     def seeds(self) -> range:
@@ -63,7 +65,7 @@ class Search:
         check_range("The number of starts", len(self.starts), 1, 1000 if self.method == "hill-climb" else 1)
         check_range("The delay", self.conditions.delay, 0, MAX_DELAY)
         check_range("--max-frames", self.conditions.max_frames, 1, MAX_GAME_FRAMES)
-        space = Space(self.agent, self.ranges, self.only, names)
+        space = Space(self.agent, self.ranges, self.only or worth_varying(self.agent, self.conditions.game), names)
         trials = USUAL_TRIALS if self.trials is None else check_range("--trials", self.trials, 1, MAX_TRIALS)
         if self.method == "grid":
             given_in_full = self.trials is None and all(span.step for span in space.free.values())
@@ -95,6 +97,7 @@ class Search:
             **{name: getattr(self.conditions, name) for name in CONDITIONS},
             "ranges": plan.space.ranges,
             "starts": plan.starts,
+            "sharp": self.conditions.sharp or None,
             "texts": self.setup.params or None,
         }
 

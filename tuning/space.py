@@ -61,6 +61,12 @@ def declared_parameters(agent: str) -> Sequence[Parameter]:
     return declared_in(found.mind) if issubclass(found, CompiledAgent) else parameters_of(agent)
 
 
+def worth_varying(agent: str, game: str) -> list[str]:
+    found = agent_class(agent)
+    idle = found.idle_on(game) if issubclass(found, CompiledAgent) else set()
+    return [each.name for each in declared_parameters(agent) if not each.is_text and each.name not in idle]
+
+
 def read_start(agent: str, path: Path) -> Params:
     given = read_params(path, agent)
     return {name: value for name, value in complete(declared_parameters(agent), given).items() if name in given}

@@ -49,9 +49,10 @@ def tune(
         plot_progress(out / PROGRESS_PLOT, trials)
         plot_parameters(out / PARAMETERS_PLOT, trials, list(plan.space.free))
 
-        winner = replace(search.setup, params=search.setup.params | best.params)
+        plain = replace(search.setup, sharp=False)  # the checks are real scores
+        winner = replace(plain, params=plain.params | best.params)
         fresh = scores_of(workers, winner, fresh_seeds, "Winner", a_game * fresh_games)
-        defaults = scores_of(workers, search.setup, fresh_seeds, "Defaults", a_game * fresh_games)
+        defaults = scores_of(workers, plain, fresh_seeds, "Defaults", a_game * fresh_games)
         on_rom = replace(winner, emulator="ale")
         most = most_seconds(on_rom, len(rom_seeds), jobs)
         real = scores_of(partial(across_cores, jobs=jobs), on_rom, rom_seeds, "ROM games", most)
