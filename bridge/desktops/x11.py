@@ -14,7 +14,7 @@ from ...game.errors import InputError
 class Client:
     def __init__(self, name: str | None = None) -> None:
         # Xlib keeps one table of events for all servers, and trips over a second that numbers its extensions otherwise.
-        protocol.display.Display.event_classes = protocol.event.event_class.copy()
+        protocol.display.Display.event_classes = {**protocol.event.event_class}
         with redirect_stdout(StringIO()):  # Xlib prints its warnings, which would spoil --json
             self.display: Any = Display(name)
         self.root = self.display.screen().root
