@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from wakka.cli.app import main
 
 settings.register_profile("wakka", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("wakka")
+
+# A shell ignores Ctrl-C for what it runs in the background, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Tests open windows on displays of their own, never on the user's.
 os.environ.pop("DISPLAY", None)

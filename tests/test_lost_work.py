@@ -30,11 +30,6 @@ from wakka.simulator.rules import new_game
 
 PAPER = ("--agent", "paper")
 FAULTY = """\
-from ale_py import roms
-from wakka.game.arcade import parse_maze
-from wakka.game.platforms import world_named
-from wakka.perception import Reader
-from wakka.simulator.rules import new_game
 from wakka.agents import Direction
 
 class Faulty:
@@ -266,11 +261,6 @@ def test_numpys_numbers_are_numbers(kind):
 
 SCRIPT = """
 from pathlib import Path
-from ale_py import roms
-from wakka.game.arcade import parse_maze
-from wakka.game.platforms import world_named
-from wakka.perception import Reader
-from wakka.simulator.rules import new_game
 from wakka.agents import Direction, Parameter
 from wakka.game.errors import InputError
 from wakka.tuning import Search, run_search
