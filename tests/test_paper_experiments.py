@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pytest
 
+from wakka.agents.paper import Paper
 from wakka.experiments.papers import Study, run_experiment
 from wakka.experiments.papers.chase import NEVER_ARRIVED, Chase
 from wakka.experiments.papers.study import Claim, share_of
@@ -35,7 +36,8 @@ def unpainted(monkeypatch):
 @pytest.mark.parametrize("name", ["random-search", "hill-climb", "distance", "heuristics", "convergence", "schedules"])
 def test_each_experiment_reports_its_claims(name, tmp_path, unpainted):
     figures = run(name, tmp_path, maze=TINY)
-    assert json.loads((tmp_path / "figures.json").read_text(), parse_constant=pytest.fail) == figures
+    stored = json.loads((tmp_path / "figures.json").read_text(), parse_constant=pytest.fail)
+    assert stored.pop("versions")["wakka"] and stored == figures
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert figures["claims"]
     assert all(f"<td>{claim['verdict']}</td>" in page for claim in figures["claims"])
@@ -62,7 +64,7 @@ def test_a_stopped_grid_resumes_to_the_same_result(tmp_path, unpainted):
 
 
 def test_the_tournament_takes_a_custom_team(tmp_path, unpainted, monkeypatch):
-    monkeypatch.setattr("wakka.experiments.papers.tournament.BUILT_IN", ["paper"])
+    monkeypatch.setattr("wakka.experiments.papers.tournament.BUILT_IN", {"paper": Paper})
     monkeypatch.chdir(tmp_path)
     (tmp_path / "=<b>.toml").write_text('acceptance = "hill-climb"')
     figures = run("tournament", tmp_path, teams=["=<b>.toml"])
