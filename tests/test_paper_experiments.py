@@ -36,8 +36,7 @@ def unpainted(monkeypatch):
 @pytest.mark.parametrize("name", ["random-search", "hill-climb", "distance", "heuristics", "convergence", "schedules"])
 def test_each_experiment_reports_its_claims(name, tmp_path, unpainted):
     figures = run(name, tmp_path, maze=TINY)
-    stored = json.loads((tmp_path / "figures.json").read_text(), parse_constant=pytest.fail)
-    assert stored.pop("versions")["wakka"] and stored == figures
+    assert json.loads((tmp_path / "figures.json").read_text(), parse_constant=pytest.fail) == figures
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert figures["claims"]
     assert all(f"<td>{claim['verdict']}</td>" in page for claim in figures["claims"])

@@ -13,7 +13,6 @@ from wakka.perception import Reader
 from wakka.perception.atari import ram
 from wakka.play import Player
 from wakka.play.recording import Recording
-from wakka.play.referee import Referee
 
 FLOOR, BLUE_GHOST = (0, 28, 136), (66, 114, 194)
 GHOST_COLOURS = {"orange": (180, 122, 48), "cyan": (84, 184, 153), "pink": (198, 89, 179), "red": (200, 72, 72)}
@@ -92,13 +91,13 @@ def test_score_rolls_over(long_game, level):
     ale.restoreState(long_game[0][level][0])
     for address, value in zip((120, 121, 122), (0x51, 0x99, 0x99), strict=True):
         ale.setRAM(address, value)
-    referee = Referee(ale.getRAM())
-    dots = referee.state.dots_left
-    assert referee.state.score == 999_950
-    while referee.state.dots_left > dots - 8:
+    reader = Reader("ram")
+    first = state = reader.read(ale.getRAM())
+    assert first.score == 999_950
+    while state.dots_left > first.dots_left - 8:
         ale.act(player.act(ale.getRAM()))
-        referee.watch(ale.getRAM())
-    assert referee.state.score == 1_000_030
+        state = reader.read(ale.getRAM())
+    assert state.score == 1_000_030
 
 
 def test_a_reader_takes_a_new_game_for_no_roll_over():

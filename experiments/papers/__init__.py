@@ -41,5 +41,6 @@ def run_experiment(study: Study) -> Findings:
         load_team(team)
     make_folder(study.out)
     findings = getattr(import_module(f".{module}", __package__), study.name.replace("-", "_"))(study)
+    findings.game = study.game
     publish(study, findings)
     return findings

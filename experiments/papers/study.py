@@ -84,6 +84,7 @@ class Findings:
     plots: dict[str, "Figure"]
     data: dict[str, Table]  # for CSV files only
     summaries: dict[str, Table] = field(default_factory=dict)  # for the report as well
+    game: str = ""  # the one that was played, which a study may leave to the experiment
 
     def claims_table(self) -> Table:
         return Table(("Claim", "Measure", "Test", "Ours (95%)", "Verdict"), [claim.row() for claim in self.claims])
@@ -94,7 +95,8 @@ class Findings:
             for each in self.claims
         ]
         setting = {"experiment": study.name, "seed": study.seed, "quick": study.quick}
-        setting |= {"protocol": {"game": study.game, "maze": study.maze, "method": self.method}, "versions": versions()}
+        protocol = {"game": self.game, "maze": study.maze and list(study.maze), "method": self.method}
+        setting |= {"protocol": protocol, "versions": versions()}
         return {"format": FORMAT} | setting | self.figures | {"claims": claims}
 
 
