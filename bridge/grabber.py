@@ -1,5 +1,6 @@
 """Pictures of the screen, through mss."""
 
+from contextlib import suppress
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -39,7 +40,8 @@ class Grabber:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._mss.close()
+        with suppress(self._failure):  # the display has closed, which whatever used it last has said
+            self._mss.close()
 
     def monitors(self) -> list[Area]:
         # The first entry is their union, which is wrong where their pixels differ in size.
