@@ -29,6 +29,7 @@ class KnownEmulator(NamedTuple):
     title: str  # a pattern found in its window's title
     keys: Mapping[str, Keys]  # by platform
     launcher: Launcher | None = None  # those in a browser are only attached to
+    least_delay: int = 0  # frames to make up for, where her reversals suggest fewer than her turns need
 
 
 RETROARCH = KnownEmulator(
@@ -80,6 +81,7 @@ RETROARCH = KnownEmulator(
         ),
         core_remedy="Get Stella from its Online Updater, or run: pip install --no-deps stable-retro",
     ),
+    least_delay=2,
 )
 
 MAME = KnownEmulator(

@@ -129,6 +129,12 @@ def test_the_delay_estimate_follows_her_responses(delay):
     assert delay <= estimate.frames <= delay + 1
 
 
+def test_an_emulators_least_delay_only_raises_the_estimate():
+    quick, slow = DelayEstimate(0), DelayEstimate(125)
+    quick.least = slow.least = 2
+    assert (quick.frames, slow.frames) == (2, 6)
+
+
 def test_delay_loses_turns_unless_it_is_made_up_for(tmp_path):
     setup = Setup(agent="influence", max_frames=1500, sticky=0)
     points = sweep(setup, games=1, jobs=1, delays=(0, 12))

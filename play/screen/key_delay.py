@@ -82,6 +82,8 @@ class Reversals:
 class DelayEstimate:
     """The delay to make up for. It starts from a calibration, if there is one, and follows her responses."""
 
+    least = 0  # frames
+
     def __init__(self, key_delay_ms: float | None = None) -> None:
         first = USUAL_DELAY if key_delay_ms is None else key_delay_ms / 1000 / FRAME - FRAMES_TO_SHOW + 1
         self._delays = deque([max(first, 0)] * 3, maxlen=REMEMBERED)
@@ -93,7 +95,7 @@ class DelayEstimate:
     @property
     def frames(self) -> int:
         ordered = sorted(self._delays)
-        return min(math.floor(ordered[int(ALLOWED_FOR * len(ordered))] + 0.5), MOST_DELAY)
+        return min(max(math.floor(ordered[int(ALLOWED_FOR * len(ordered))] + 0.5), self.least), MOST_DELAY)
 
 
 def offset(point: tuple[int, int], origin: tuple[int, int], heading: int) -> tuple[int, int]:

@@ -81,7 +81,7 @@ def open_window_emulator(options: WindowOptions) -> Iterator[WindowEmulator]:
         controls.take_focus()
         known = known or recognise(controls.title)
         window = WindowEmulator(feed, controls, keys_to_try(keys, known, feed.game), launched)
-        window.found, window.own = found, own
+        window.found, window.own, window.delay.least = found, own, known.least_delay if known else 0
         notes.print(f"Found the game{f' in {known.name}' if known else ''}. Press {keys.stop.title()} to stop.")
         yield window
 
