@@ -29,7 +29,7 @@ class KnownEmulator(NamedTuple):
     title: str  # a pattern found in its window's title
     keys: Mapping[str, Keys]  # by platform
     launcher: Launcher | None = None  # those in a browser are only attached to
-    least_delay: int = 0  # frames to make up for, where her reversals suggest fewer than her turns need
+    least_delay: int = 0  # frames to make up for, even if her reversals suggest fewer
 
 
 RETROARCH = KnownEmulator(
