@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..game.direction import Direction
+from ..game.direction import PARTS, Direction
 from .ale import ACTIONS, load_rom
 from .keys import ALIASES, SPELT_OUT, Keys, keys_in
 from .launch import Launched, throwaway_folder, windowed
@@ -67,8 +67,8 @@ def _show(path: str, keys: Keys, mode: int) -> None:
     pygame.display.set_mode(SIZE, pygame.RESIZABLE)
     pygame.display.set_caption("wakka: Ms. Pac-Man in ALE")
     ways = Direction.UP, Direction.RIGHT, Direction.DOWN, Direction.LEFT
-    chords, start = {way.name: keys.of(way) for way in ways}, keys_in(keys.start)
-    actions = {frozenset[str](stick.name.split("_")): ACTIONS[stick] for stick in Direction}
+    chords, start = {way: keys.of(way) for way in ways}, keys_in(keys.start)
+    actions = {frozenset(PARTS[stick]): ACTIONS[stick] for stick in Direction}
     picture = ale.getScreenRGB()
     source = pygame.image.frombuffer(picture.data, picture.shape[1::-1], "RGB")
     down, due, rested = set[str](), time.perf_counter(), 0

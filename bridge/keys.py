@@ -3,7 +3,7 @@
 import unicodedata
 from typing import NamedTuple, Self
 
-from ..game.direction import Direction
+from ..game.direction import PARTS
 from ..game.errors import InputError
 
 MODIFIERS = ("shift", "ctrl", "alt", "system")  # the last is the Windows, Command or Super key
@@ -62,8 +62,7 @@ class Keys(NamedTuple):
 
     def of(self, stick: int) -> frozenset[str]:
         """The keys that put the joystick at `stick`."""
-        ways = Direction(stick).name.lower().split("_")
-        return keys_in(*(getattr(self, way) for way in ways if way != "none"))
+        return keys_in(*(getattr(self, way.name.lower()) for way in PARTS[stick]))
 
 
 def keys_in(*chords: str) -> frozenset[str]:

@@ -23,6 +23,11 @@ class Direction(IntEnum):
     DOWN_LEFT = DOWN_LEFT
 
 
+# For each position of the joystick, the headings that it is made of.
+PARTS = [[Direction[name] for name in stick.name.split("_") if name != "NONE"] for stick in Direction]
+STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))  # by heading
+
+
 @inlined
 def opposite(heading: int) -> int:
     return heading ^ 2

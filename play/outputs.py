@@ -81,10 +81,12 @@ class DeathWatch:
     def __init__(self, folder: Path, setup: Setup) -> None:
         self._folder, self._camera = folder, Camera(setup.game)
         self._scenes: deque[Scene] = deque(maxlen=CLIP_FRAMES)
+        self._alive = False
 
     def __call__(self, match: Match) -> None:
         self._scenes.append(self._camera.shoot(match))
-        if [scene.state.phase == Phase.DYING for scene in list(self._scenes)[-2:]] != [False, True]:
+        was_alive, self._alive = self._alive, match.state.phase != Phase.DYING
+        if self._alive or not was_alive:
             return
         stem = self._folder / f"seed-{match.seed}-frame-{match.frames}"
         with open_video(stem.with_suffix(".gif")) as video:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ...bridge.ale import cartridge
 from ...bridge.mame import ROM_REMEDY, open_lock_step, rom_folder
-from ...game.direction import Direction
+from ...game.direction import PARTS, Direction
 from ...game.errors import InputError
 from ...perception.arcade import addresses as at
 from ...perception.reader import Reader
@@ -27,6 +27,7 @@ class Machine(NamedTuple):
     joystick: str  # its port
     # To start a game: each of these inputs is pressed, if any, and then memory must come to pass the test.
     start: tuple[tuple[str, Callable[[Any], bool]], ...]
+    true_picture: bool = False  # as the pixel reader expects it
 
 
 MACHINES: Mapping[str, Machine] = {
@@ -40,6 +41,7 @@ MACHINES: Mapping[str, Machine] = {
             (":IN0=Coin 1", lambda ram: ram[at.MODE] == at.HAS_CREDIT and ram[at.CREDIT_STATE] == at.WAITING_FOR_START),
             (":IN1=1 Player Start", lambda ram: ram[at.MODE] == at.IN_GAME and ram[at.LIVES] != 0),
         ),
+        true_picture=True,
     ),
 }
 
@@ -48,8 +50,7 @@ class Mame(Emulator):
     def __init__(self, setup: Setup) -> None:
         self._setup, self._machine, self._opened = setup, MACHINES[setup.game], ExitStack()
         self._rom = rom_folder(setup.rom) if setup.rom else cartridge()
-        ways = ([way.title() for way in stick.name.split("_") if way != "NONE"] for stick in Direction)
-        self._inputs = [[f"{self._machine.joystick}=P1 {way}" for way in each] for each in ways]
+        self._inputs = [[f"{self._machine.joystick}=P1 {way.name.title()}" for way in ways] for ways in PARTS]
         self._rectifier: Any = None
 
     def start(self, seed: int) -> None:
@@ -77,7 +78,7 @@ class Mame(Emulator):
     def picture(self) -> Any:
         if self._picture is None:
             grab = self.mame.picture()
-            self._picture = grab[..., 2::-1].copy() if self._setup.game == "arcade" else self._as_in_ale(grab)
+            self._picture = grab[..., 2::-1].copy() if self._machine.true_picture else self._as_in_ale(grab)
         return self._picture
 
     def close(self) -> None:

@@ -7,16 +7,13 @@ that cell in the state that the agent is given. It is missed when she is then ob
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...game.direction import Direction, is_horizontal, opposite
+from ...game.direction import PARTS, is_horizontal, opposite
 from ...game.game_state import GameState, Point
 from ...game.state import Phase
 from .key_delay import SURE, offset
 
 WAIT = 60  # frames in which she must be seen to turn or to pass; if neither, the agent thought better of it
 REACH = 30  # pixels from the junction within which a found tells
-
-# For each position of the joystick, the headings that it is made of.
-PARTS = [[Direction[name] for name in stick.name.split("_") if name != "NONE"] for stick in Direction]
 
 
 class Turn(NamedTuple):

@@ -1,14 +1,13 @@
 """`Watchdog`: ends a game on the screen whose result would say nothing true about the agent."""
 
 from ...bridge.keys import Keys
-from ...game.direction import Direction
+from ...game.direction import PARTS, Direction
 from ...game.game_state import GameState
 from ...game.state import Phase
 from ...perception.reader import Reader
 from ..outcome import Untrustworthy
 from .feed import Shot
 from .key_delay import SETTLED, SURE, offset
-from .turns import PARTS
 
 # In frames. Those that go by unseen hardly count, so that a slow machine sets nothing off.
 LONGEST_PAUSE = 600  # the opening tune is the game's longest, at 264

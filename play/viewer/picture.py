@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from ...game.direction import Direction
+from ...game.direction import PARTS, STEPS, Direction
 from ...game.game_state import Point
 from ...game.platforms import Lens
 from ...game.state import Phase
@@ -15,7 +15,6 @@ from .scene import Image, Scene
 ATTRACTS, REPELS = (30, 180, 105), (150, 10, 60)  # no ghost is as dark as the second
 WHITE = (255, 255, 255)
 GHOST_COLOURS = ((240, 160, 60), (90, 220, 200), (240, 130, 230), (240, 80, 80))
-ARROWS = {"UP": (0, -1), "RIGHT": (1, 0), "DOWN": (0, 1), "LEFT": (-1, 0)}
 TUNNEL_JUMP = 80  # pixels: a longer stretch of a route is a tunnel, and isn't drawn
 RIM = np.ones((5, 5), np.uint8)  # two pixels of the picture all round
 SPRITE_REACH = 10  # pixels of a frame from an actor's centre, with room for one drawn a few frames ago
@@ -96,9 +95,8 @@ def _draw_route(picture: Image, lens: Lens, route: Sequence[Point], colour: Sequ
 
 
 def _draw_move(picture: Image, centre: Point, stick: Direction) -> None:
-    for name in stick.name.split("_"):
-        if name in ARROWS:
-            along = np.array(ARROWS[name])
-            base = centre + along * (20, 14)
-            corners = np.array([base + along * 10, base + along[::-1] * 7, base - along[::-1] * 7], np.int32)
-            cv2.fillConvexPoly(picture, corners, WHITE, cv2.LINE_AA)
+    for way in PARTS[stick]:
+        along = np.array(STEPS[way])
+        base = centre + along * (20, 14)
+        corners = np.array([base + along * 10, base + along[::-1] * 7, base - along[::-1] * 7], np.int32)
+        cv2.fillConvexPoly(picture, corners, WHITE, cv2.LINE_AA)
