@@ -35,7 +35,7 @@ class Keyboard:
         if wanted - before or (wanted and silence > BEAT):
             self._tell_guard(before | wanted)
         self.down = before | wanted
-        # Each key waits for the desktop's answer, so the urgent ones go first. Modifiers enclose their chord.
+        # A key may wait for the desktop's answer, so the urgent ones go first. Modifiers enclose their chord.
         for key in sorted(wanted - kept, key=lambda key: key not in MODIFIERS):
             self._device.send(key, True)
         for key in sorted(before - wanted, key=lambda key: key in MODIFIERS):

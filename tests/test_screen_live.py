@@ -56,7 +56,8 @@ def controls(user):
 
 
 def held(controls, user, keys=LEFT):
-    controls.hold(keys)
+    for _ in range(2):  # a press is not waited for, but the next hold's questions are answered after it
+        controls.hold(keys)
     return controls.obstacle, user.code("Left") in user.codes_down()
 
 
@@ -80,7 +81,7 @@ def test_keys_come_up_at_the_start_and_after_an_exception(user):
     with pytest.raises(ZeroDivisionError), open_keyboard(Keys()) as keyboard:
         assert not user.codes_down()
         keyboard.hold(LEFT)
-        assert user.codes_down() == {user.code("Left")}
+        eventually(lambda: user.codes_down() == {user.code("Left")})
         raise ZeroDivisionError
     assert not user.codes_down()
 
@@ -124,7 +125,7 @@ def test_a_key_is_found_on_any_layout(user, layout, key, code):
     subprocess.run(["setxkbmap", layout], check=True)
     with open_keyboard(Keys(up=key)) as keyboard:
         keyboard.hold(keys_in(key))
-        assert user.codes_down() == {code}
+        assert eventually(user.codes_down) == {code}
 
 
 @pytest.mark.parametrize("keys", ["up=f13", "stop=f13", "start=shift+ц"])

@@ -46,7 +46,8 @@ class X11Keys(Client):
     def send_code(self, code: int, down: bool) -> None:
         with suppress(error.ConnectionClosedError):  # the next grab names the cause
             self.display.xtest_fake_input(X.KeyPress if down else X.KeyRelease, code)
-            self.display.sync()
+            # Waiting for an answer after a press would keep the last key down beside it for that long.
+            (self.display.flush if down else self.display.sync)()
 
     @connected()
     def modifiers(self) -> set[str]:

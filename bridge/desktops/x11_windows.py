@@ -19,6 +19,7 @@ class X11Windows(Client):
         super().__init__()
         self._focused: Any = None
         self._its_frame, self._in_doubt = 0, True
+        self._steady = False  # the window has the focus, and an event will tell if it loses that
         self.display.set_error_handler(lambda *_: None)  # any window may close while we speak of it
 
     @connected()
@@ -28,7 +29,10 @@ class X11Windows(Client):
 
     @connected()
     def has_focus(self, window: int) -> bool:
+        if self._steady and window == self._its_frame and not self.display.pending_events():
+            return True
         focused = self.display.get_input_focus().focus
+        self._steady = bool(window) and window == self._its_frame and focused == self._focused
         if focused in (X.PointerRoot, self.root):
             focused = self.root.query_pointer().child  # keys then follow the mouse
         if focused != self._focused or window != self._its_frame:
@@ -42,7 +46,7 @@ class X11Windows(Client):
     @connected()
     def is_grabbed(self) -> bool:
         while self.display.pending_events():
-            event = self.display.next_event()
+            event, self._steady = self.display.next_event(), False
             if event.type in (X.FocusIn, X.FocusOut) and event.window == self._focused:
                 self._in_doubt = event.type == X.FocusOut or event.mode == X.NotifyWhileGrabbed
         # Trying a grab of our own settles it. Tried on every frame, that could keep a menu from opening.

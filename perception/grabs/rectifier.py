@@ -11,6 +11,7 @@ from .sampler import Sampler, region_of
 from .scenery import WHOLE, MazeFit, Pixels, Rect, Scenery
 
 LESSON_EVERY = 31  # frames; odd, so as not to keep step with the ghosts' flicker
+MOST_CHANGED = 0.03  # of the probes
 NO_TAPS = (0.0,) * 9
 
 GAMES = tuple(name for name, platform in PLATFORMS.items() if platform.rectifier)
@@ -29,6 +30,8 @@ class Rectifier(ABC):
         self.maze: int | None = None
         self._sampler: Sampler | None = None
         self._frames = 0
+        self._lesson: tuple[Pixels, MazeFit] | None = None
+        self._matched: tuple[Pixels, MazeFit] | None = None  # the probes at the last match, and its result
 
     @staticmethod
     @abstractmethod
@@ -46,9 +49,10 @@ class Rectifier(ABC):
 
     def frame(self, grab: Pixels) -> Pixels:
         """The game's RGB frame from a BGRA grab of `region`, at any grab scale. Black unless `found`."""
+        self.study()
         scenery, sampled = self.scenery(), self._sample(grab)
         picture = self._sharpen(sampled)
-        seen = scenery.match_picture(picture)
+        seen = self._match(picture)
         self.fit = min(seen.fit, scenery.edges_in_place(picture, seen))
         if not self.found:
             return np.zeros((scenery.height, scenery.width, 3), np.uint8)
@@ -56,8 +60,14 @@ class Rectifier(ABC):
         if seen.maze != self.maze:
             picture, seen = self.meet(sampled, seen.maze)
         elif self._frames % LESSON_EVERY == 0:
-            self._learn(picture, seen)
+            self._lesson = picture, seen
         return self.colours.paint(self._repaint(picture, seen))
+
+    def study(self) -> None:
+        """Learn from the last frame, if that is due. Call it in spare time, or the next frame will have to."""
+        if self._lesson:
+            self._learn(*self._lesson)
+            self._lesson = None
 
     def meet(self, sampled: Pixels, maze: int) -> tuple[Pixels, MazeFit]:
         """Learn from the first sampled picture of a maze. Returns it sharpened, with its fit."""
@@ -73,6 +83,15 @@ class Rectifier(ABC):
         scenery = self.scenery()
         blank = np.zeros((scenery.view_bottom, scenery.width, 3), np.uint8)
         self._repaint(blank, scenery.match_picture(blank))
+
+    def _match(self, picture: Pixels) -> MazeFit:
+        """A match stands while its probes stay as they were, but for the few that sprites cover."""
+        probes = self.scenery().probes_in(picture)
+        if not self._matched or np.count_nonzero(probes != self._matched[0]) > MOST_CHANGED * probes.size:
+            self._matched = probes, self.scenery().match_picture(picture)
+        seen = self._matched[1]
+        self._matched = self._matched if seen.fit >= WHOLE + MOST_CHANGED else None
+        return seen
 
     def _sample(self, grab: Pixels) -> Pixels:
         if self.maze is None or not self._sampler or self._sampler.shape != grab.shape:

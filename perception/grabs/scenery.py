@@ -77,7 +77,10 @@ class Scenery:
 
     def match_picture(self, picture: Pixels) -> MazeFit:
         """For a picture in the game's own geometry."""
-        return self.match(picture.reshape(-1, 3).take(self.probe_y * self.width + self.probe_x, 0).astype(np.float32))
+        return self.match(self.probes_in(picture).astype(np.float32))
+
+    def probes_in(self, picture: Pixels) -> Pixels:
+        return picture.reshape(-1, 3).take(self.probe_y * self.width + self.probe_x, 0)
 
     def edges_in_place(self, picture: Pixels, seen: MazeFit) -> float:
         """Falls below `WHOLE` once the maze is a game pixel out of place, which the probes alone would miss."""

@@ -84,6 +84,7 @@ class Feed:
         clock = self._clock
         if self.trouble == Trouble.LOST and clock.perf_counter() - self._searched > SEARCH_EVERY:
             self._search()
+        self._rectifier.study()
         start = clock.perf_counter()
         clock.sleep(max(min(self._beat, self._changed) + FRAME - HEAD_START - clock.perf_counter(), 0))
         while not (shot := self._look()) and clock.perf_counter() - start < TURN:
