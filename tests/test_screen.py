@@ -114,7 +114,7 @@ def test_grabs_that_wait_for_the_monitors_refresh_lose_no_frames(desktop):
     assert counted[3:] == [1, 1, 2] * 5
 
 
-@pytest.mark.parametrize("delay", [0, 4, 9])
+@pytest.mark.parametrize("delay", [0, 1, 2, 3, 4, 9])
 def test_the_delay_estimate_follows_her_responses(delay):
     ale, reader, reversals, estimate = load_rom(sticky=0), Reader("ram"), Reversals(), DelayEstimate(200)
     late = deque([ale.getRAM()], maxlen=delay + 1)
@@ -126,7 +126,7 @@ def test_the_delay_estimate_follows_her_responses(delay):
         reversals.sent(stick, seen, frame / 60)
         ale.act(ACTIONS[stick])
         late.append(ale.getRAM())
-    assert delay <= estimate.frames <= delay + 1
+    assert estimate.frames == delay
 
 
 def test_an_emulators_least_delay_only_raises_the_estimate():

@@ -1,15 +1,14 @@
 """How late keys arrive, from her reversals: the one move that she can make at any pixel."""
 
-import math
 from collections import deque
 from typing import NamedTuple
 
-from ...game.direction import NONE, is_horizontal, opposite
+from ...game.direction import NONE, STEPS, opposite
 from ...game.game_state import GameState
 from ...game.state import Phase
+from ...perception.tracker import Tracker
 
 FRAME = 1 / 60  # seconds
-STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))  # by heading
 SURE = 3  # pixels back from her furthest point, which no misreading explains
 SETTLED = 15  # frames since the same key was last down, so that the response can only be to this press
 TOO_LATE = 45  # frames
@@ -26,22 +25,33 @@ ALLOWED_FOR = 0.8
 
 class Response(NamedTuple):
     seconds: float  # from the key to the first observation of her going back
-    delay: float  # in frames, as `Player` counts it
+    delay: int  # in frames, as `Player` counts it: the least that explains where she was seen
     longest_gap: int  # frames between two observations meanwhile
 
 
 class _Trial:
-    def __init__(self, state: GameState, frame: int, time: float) -> None:
+    def __init__(self, state: GameState, stick: int, frame: int, time: float) -> None:
         self.heading, self.origin, self.frame, self.time = int(state.heading), state.pacman, frame, time
+        self._state, self._stick = state.copy(), stick  # the stick that the reversal replaced
+        self._state.game.unsteered = False
         self.furthest = self.longest_gap = 0
         self.turned: float | None = None
+
+    def delay_for(self, along: int, waited: int) -> int:
+        """By the rules, since she moves by fits and starts: her mean speed can make it a step too long."""
+        tracker = Tracker()
+        for delay in range(waited):
+            tracker.sent(self._stick, delay)
+            tracker.sent(opposite(self.heading), waited - delay)
+            if offset(tracker.predict(self._state, waited).pacman, self.origin, self.heading)[0] >= along:
+                return delay
+        return waited
 
 
 class Reversals:
     """For each observation call `seen`, then `sent` with the joystick's new position."""
 
-    def __init__(self, game: str = "atari") -> None:
-        self._sideways_speed = 0.75 if game == "atari" else 1.0  # pixels a frame
+    def __init__(self) -> None:
         self._frame, self._stick = 0, NONE
         self._last_held = dict.fromkeys(range(4), -SETTLED)
         self._trial: _Trial | None = None
@@ -53,7 +63,7 @@ class Reversals:
     def sent(self, stick: int, seen: GameState, time: float) -> None:
         if stick != self._stick and stick == opposite(int(seen.heading)):
             clean = self._frame - self._last_held[stick] >= SETTLED and seen.phase == Phase.PLAY
-            self._trial = _Trial(seen, self._frame, time) if clean else None
+            self._trial = _Trial(seen, self._stick, self._frame, time) if clean else None
         self._stick = stick
 
     def seen(self, state: GameState, frames: int, time: float) -> Response | None:
@@ -72,11 +82,10 @@ class Reversals:
             trial.furthest, trial.turned = along, None
             return None
         trial.turned = trial.turned or time
-        if (back := trial.furthest - along) < SURE:
+        if trial.furthest - along < SURE:
             return None
         self._trial = None
-        speed = self._sideways_speed if is_horizontal(trial.heading) else 1.0
-        return Response(trial.turned - trial.time, max(waited - back / speed, 0), trial.longest_gap)
+        return Response(trial.turned - trial.time, trial.delay_for(along, waited), trial.longest_gap)
 
 
 class DelayEstimate:
@@ -86,7 +95,7 @@ class DelayEstimate:
 
     def __init__(self, key_delay_ms: float | None = None) -> None:
         first = USUAL_DELAY if key_delay_ms is None else key_delay_ms / 1000 / FRAME - FRAMES_TO_SHOW + 1
-        self._delays = deque([max(first, 0)] * 3, maxlen=REMEMBERED)
+        self._delays = deque([max(round(first), 0)], maxlen=REMEMBERED)
 
     def add(self, response: Response) -> None:
         if response.longest_gap <= 4:  # or else her furthest point went unseen
@@ -95,7 +104,7 @@ class DelayEstimate:
     @property
     def frames(self) -> int:
         ordered = sorted(self._delays)
-        return min(max(math.floor(ordered[int(ALLOWED_FOR * len(ordered))] + 0.5), self.least), MOST_DELAY)
+        return min(max(ordered[int(ALLOWED_FOR * len(ordered))], self.least), MOST_DELAY)
 
 
 def offset(point: tuple[int, int], origin: tuple[int, int], heading: int) -> tuple[int, int]:

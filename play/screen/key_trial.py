@@ -41,7 +41,7 @@ def calibrate_live(options: WindowOptions) -> FoundGame:
 
 def reverse_her(window: WindowEmulator, reader: Reader) -> Iterator[Response]:
     """Turns her back and forth wherever she is, and yields each response."""
-    reversals, unanswered, held = Reversals(window.feed.game), 0, 0
+    reversals, unanswered, held = Reversals(), 0, 0
     for shot, state in _in_play(window, reader):
         if response := reversals.seen(state, shot.frames, shot.grabbed):
             unanswered = 0

@@ -19,9 +19,11 @@ from ...bridge.keys import Keys
 from ...bridge.launch import launch
 from ...bridge.mame_window import SHARE_RAM, MameWindow
 from ...calibration.profile import Profile, default_path
+from ...game.direction import Direction
 from ...game.errors import InputError
 from ...perception.grabs.scenery import Rect
 from ...perception.reader import Reader
+from ...perception.tracker import Tracker
 from ..emulators.window import WindowEmulator
 from ..progress import notes
 from .controls import Controls
@@ -55,7 +57,9 @@ def open_window_emulator(options: WindowOptions) -> Iterator[WindowEmulator]:
     path = options.profile or (default_path() if usual else None)
     saved = Profile.load(path) if path else None
     reader = Reader("pixels", game)
-    reader.read(np.zeros(reader.shape, np.uint8))  # a running game wouldn't wait for its kernels to compile
+    # A running game wouldn't wait for their kernels to compile.
+    (tracker := Tracker()).sent(Direction.NONE)
+    tracker.predict(reader.read(np.zeros(reader.shape, np.uint8)), 1)
     with ExitStack() as stack:
         if known:
             stack.enter_context(display_for_launch(keys.sent, notes.print))

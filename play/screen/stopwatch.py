@@ -21,14 +21,14 @@ if TYPE_CHECKING:
 STAGES = ("read", "perceive", "track", "decide", "send")
 TOTAL = "read to key"
 LEAST_SAMPLES = {50: 2, 95: 20, 99: 100}  # by percentile: with fewer, none would lie beyond it
-THINKING_TIME = 0.008  # seconds: half a frame, which leaves the rest for the grab and the key
+THINKING_TIME = 0.008  # seconds: half a frame, which leaves the rest for the next grab
 
 
 class Stopwatch:
     def __init__(self, window: "WindowEmulator", player: Player) -> None:
         self._window, self._player, self._delay = window, player, window.delay
         self._stick, self._was_playing = window.stick, False
-        self._reversals = Reversals(window.feed.game)
+        self._reversals = Reversals()
         self.turns = Turns()
         self.in_play = self.dropped = 0  # frames; in its pauses the game repeats pictures, which is no loss
         self.without_keys = 0
