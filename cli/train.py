@@ -7,7 +7,8 @@ import typer
 from typer import Option
 
 from ..play.progress import notes, progress
-from ..tuning.training.rounds import WEIGHTS, Figures, Training, train
+from ..tuning.training.rounds import WEIGHTS, Figures, train
+from ..tuning.training.schedule import Training
 from ..tuning.training.self_play import BATCH
 from . import options
 from .output import INTERRUPTED, JsonOption, print_json, results
@@ -17,9 +18,9 @@ USUAL, USUAL_OUT = Training(), Path("runs/train")
 
 def command(
     rounds: Annotated[int, Option(help="Rounds of play. Each is saved as it ends.")] = USUAL.rounds,
-    batches: Annotated[int, Option(help=f"Batches of {BATCH:,} moves in each learner's round.")] = USUAL.batches,
+    batches: Annotated[int, Option(help=f"Batches of {BATCH:,} moves in an early round.")] = USUAL.batches,
     learners: Annotated[int, Option(help="So many play each round at once, and are averaged.")] = USUAL.learners,
-    rate: Annotated[float, Option(help="The price of a frame, in points.")] = USUAL.rate,
+    rate: Annotated[float, Option(help="The price of a frame at the end, in points.")] = USUAL.rate,
     seed: Annotated[int, Option(help="Seed of the first weights and the games.")] = USUAL.seed,
     out: Annotated[Path, Option(metavar="DIR", help="Where results go. The same command resumes.")] = USUAL_OUT,
     jobs: options.Jobs = 0,

@@ -5,7 +5,6 @@ import json
 import zipfile
 from collections import Counter, deque
 from collections.abc import Iterator
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +20,7 @@ from ..game.state import Mode, Phase
 from ..perception.reader import Reader
 from ..perception.tracker import Tracker
 from ..play.loop import Match
-from ..play.setup import versions_of
+from ..play.provenance import versions
 
 MINUTE, AHEAD = 3600, 30  # frames
 LASTING = 3  # frames for which a claim must fail before that moment is kept for the report
@@ -45,7 +44,6 @@ class Agreement:
         self._pixels, self._tracker, self._past = Reader("pixels", game), Tracker(), deque[GameState](maxlen=AHEAD)
         self._tried, self._held, self._failing = Counter[str](), Counter[str](), Counter[str]()
         self._moments: dict[str, dict[str, Any]] = {}  # each claim's first lasting failure
-        self._versions: dict[str, Any] = {"wakka": version("wakka")}
 
     def __call__(self, match: Match) -> None:
         emulator, true = match.emulator, match.state.copy()
@@ -62,7 +60,6 @@ class Agreement:
                 told = {name: state.as_dict() for name, state in states.items() if state}
                 self._moments[claim] = {"frame": match.frames, "memory": bytes(emulator.observe()).hex()} | told
                 self._moments[claim]["picture"] = emulator.picture()
-                self._versions |= versions_of(match.setup)
         self._past.append(true)
 
     def _judge(self, true: GameState, seen: GameState, predicted: GameState | None) -> Iterator[tuple[str, bool]]:
@@ -99,7 +96,7 @@ class Agreement:
                 Image.fromarray(np.asarray(moment["picture"])).save(picture, "PNG")
                 report.writestr(f"{number}.png", picture.getvalue())
                 figures[claim] |= moment | {"picture": f"{number}.png"}
-            report.writestr("report.json", json.dumps({"format": 1, "versions": self._versions, "claims": figures}))
+            report.writestr("report.json", json.dumps({"format": 1, "versions": versions(), "claims": figures}))
 
 
 def _near(one: Point, other: Point, pixels: int) -> bool:

@@ -67,7 +67,7 @@ def compare(believed: Records[Game], true: Records[Game]) -> dict[str, float]:
     def same(field: str, one: Any = ours, other: Any = real) -> Any:
         return one[field] == other[field]
 
-    in_step = same("stride", ours["fruit"]["atari"], real["fruit"]["atari"])
+    in_step = same("moves", ours["fruit"]["atari"], real["fruit"]["atari"])
     claims = {
         "pacman_within_2": within(2, ours["pacman"], real["pacman"]),
         "ghost_within_3": within(3, our_ghosts, ghosts),

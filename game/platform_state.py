@@ -18,8 +18,12 @@ class AtariGhost(Record):
 
 
 class AtariFruit(Record):
-    stride: Int8  # moves made of the 8 in a leg
-    bounce: Int8  # which of the 8 moves in a bounce came last
+    moves: Int16  # made so far
+    route: Int8  # of those that fit its way so far, the first to leave
+
+
+class AtariGame(Record):
+    spells: Int8  # that all four ghosts have been chasing for
 
 
 class ArcadePacMan(Record):

@@ -32,7 +32,7 @@ class Platform(NamedTuple):
 
 ATARI = Platform(
     "atari",
-    rules_version=1,
+    rules_version=2,
     world_builder="game.atari:atari_world",
     readers={"ram": "perception.atari.ram:RamReader", "pixels": "perception.atari.pixels:PixelReader"},
     lens=Lens(offset=(-8, 6), zoom=(4, 2), floor=(0, 28, 136), rows=198, flicker=4),

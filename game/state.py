@@ -11,7 +11,7 @@ import numpy as np
 
 from .kernel import inlined
 from .maze import DOT_WORDS
-from .platform_state import ArcadeFruit, ArcadeGame, ArcadeGhost, ArcadePacMan, AtariFruit, AtariGhost
+from .platform_state import ArcadeFruit, ArcadeGame, ArcadeGhost, ArcadePacMan, AtariFruit, AtariGame, AtariGhost
 from .record import Array, Bool, Int8, Int16, Int32, Record, UInt64
 from .world import GHOST_COUNT
 
@@ -86,6 +86,7 @@ class Game(Record):
     dots_left: Int16  # pills included
     clock: Int32  # frames; a reader may know only its low eight bits
     score: Int32
+    atari: AtariGame
     arcade: ArcadeGame
     dots: Annotated[Array, np.uint64, DOT_WORDS]  # one bit a cell, pills included
     dice: UInt64  # the simulator's own generator, never the ROM's

@@ -55,6 +55,8 @@ class Match:
         emulator.hold(self._stick)
         self.frames += emulator.elapsed
         self.official.watch()
+        if self.player:
+            self.player.ponder()
         for spectator in spectators:
             spectator(self)
 

@@ -91,6 +91,11 @@ class Player:
         tracker.sent(stick, self.frame_skip)
         return stick
 
+    def ponder(self) -> None:
+        """With a `deadline`, call this once each action has been sent, and the next will be ready sooner."""
+        if self.deadline and self.state and self.frame_skip == 1 and isinstance(self.agent, Lookahead):
+            self.agent.ponder(self.state)
+
     def _extra(self, observation: Any, state: GameState) -> tuple[Any, ...]:
         """What the agent has asked to be shown besides the state, as its own copy."""
         if self._observes not in OBSERVERS:

@@ -10,6 +10,7 @@ import random
 import sys
 import tempfile
 from contextlib import redirect_stdout
+from multiprocessing import Pool
 from pathlib import Path
 from zlib import crc32
 
@@ -71,14 +72,16 @@ def wander(game):
 
 def main(again):
     pins = json.loads(PINS.read_text())
-    for name, pin in pins.items():
-        raised = pin.get("versions") != versions_behind(name)
-        if raised and again:
-            pins[name] = {"versions": versions_behind(name), "marks": " ".join(play(name))}
-            print(f"{name}: {'as before' if pins[name]['marks'] == pin.get('marks') else 'changed'}")
-            PINS.write_text(json.dumps(pins, indent=1) + "\n")
-        elif not again and (raised or " ".join(play(name)) != pin["marks"]):
-            sys.exit(f"{name} is not the pinned game.")
+    names = [name for name, pin in pins.items() if not again or pin.get("versions") != versions_behind(name)]
+    with Pool(2) as pool:
+        for name, marks in zip(names, pool.imap(play, names), strict=True):
+            pin = {"versions": versions_behind(name), "marks": " ".join(marks)}
+            if again:
+                print(f"{name}: {'as before' if pin['marks'] == pins[name].get('marks') else 'changed'}")
+                pins[name] = pin
+                PINS.write_text(json.dumps(pins, indent=1) + "\n")
+            elif pin != pins[name]:
+                sys.exit(f"{name} is not the pinned game.")
     print("The pins are up to date.")
 
 

@@ -9,9 +9,12 @@ from typing import NamedTuple
 
 import pytest
 
+from wakka.agents.lookahead.learnt.weights import read_weights
 from wakka.game.errors import InputError
 from wakka.play.setup import Setup
 from wakka.tuning import Search, run_search, workers
+from wakka.tuning.training.rounds import CHECKPOINT, train
+from wakka.tuning.training.schedule import Training
 
 distributed = pytest.importorskip("distributed", reason="needs Dask: pip install 'wakka[cluster]'")
 
@@ -86,6 +89,14 @@ def test_workers_with_other_code_are_refused(cluster, two_workers, tmp_path, mon
     with pytest.raises(InputError, match="other rules or code"):
         run_search(Search("mule:Mule", trials=2, games=1), tmp_path / "out", scheduler=cluster.address)
     assert len((tmp_path / "out" / "trials.csv").read_text().splitlines()) == 1
+
+
+@pytest.mark.slow
+def test_training_gives_the_same_weights_as_on_one_core(cluster, two_workers, tmp_path):
+    training = Training(rounds=4, batches=10)
+    assert train(training, tmp_path / "far", scheduler=cluster.address) == train(training, tmp_path / "near", jobs=1)
+    far, near = (read_weights(tmp_path / name / CHECKPOINT)["weights"] for name in ("far", "near"))
+    assert (far == near).all()
 
 
 def test_losing_a_worker_midway_changes_nothing(cluster, two_workers, tmp_path):

@@ -1,5 +1,6 @@
 """The look-ahead agent, on the ROM and in set positions."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -72,6 +73,42 @@ def test_it_falls_back_on_the_map_when_too_slow_and_recovers():
     assert agent.thoughts(state).route
 
 
+def test_in_real_time_most_searches_wait_until_the_key_has_gone():
+    agent, state, searches = make_agent("lookahead"), in_play(), Counter()
+    agent.deadline, beam = np.inf, agent.minds[0].beam
+    for _ in range(3000):
+        before, stick = int(beam.stamp), agent.decide(state)
+        between = int(beam.stamp)
+        agent.ponder(state)
+        searches.update(deciding=int(between > before), pondering=int(beam.stamp > between))
+        advance(state.games, state.worlds, int(stick), 1)
+    assert searches["pondering"] > max(3 * searches["deciding"], 50)
+    assert state.score > 4000
+
+
+def test_a_player_that_stops_pondering_searches_as_it_decides():
+    agent, state = make_agent("lookahead"), in_play()
+    agent.deadline = np.inf
+    agent.decide(state)
+    agent.ponder(state)
+    for _ in range(200):
+        play(agent, state, 1)
+        assert agent.minds[0].plan.age <= agent.minds[0].learnt.plan_life
+
+
+def test_she_gives_a_ghost_a_wider_berth_on_her_last_life():
+    def pixels_inside_it(lives):
+        agent, state = make_agent("lookahead", {"berth": 30, "unease": 300, "spare_life": 0.1}), in_play()
+        state.game.lives, inside = lives, 0
+        for _ in range(250):
+            x, y = play(agent, state, 8).pacman
+            hostile = [each for each in state.ghosts if each.mode < Mode.PEN and not each.edible]
+            inside += sum(max(30 - abs(each.x - x) - abs(each.y - y), 0) for each in hostile)
+        return inside
+
+    assert 3 * pixels_inside_it(1) < pixels_inside_it(4)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_it_gets_out_from_between_two_chasing_ghosts(seed):
     state = in_play(seed)
@@ -134,7 +171,7 @@ def test_a_plan_is_kept_only_while_all_goes_as_foreseen():
                 red.mode, red.atari.corner = Mode.SCATTER, (red.atari.corner + 1) % 4
         return seen
 
-    assert ages(disturb=False) == {0, 1, 2, 3}
+    assert ages(disturb=False) == set(range(Lookahead().minds[0].learnt.plan_life))
     assert ages(disturb=True) == {0}
 
 

@@ -80,7 +80,7 @@ def test_hidden_fields_are_inferred(film):
 @pytest.mark.parametrize("first", range(4))
 def test_frame_skip(film, first):
     shares = judge(film[first::4], frames=4, steer=True)
-    assert not short_of(shares, TARGETS | {"pacman_within_2": 0.98, "ghost_within_3": 0.94})
+    assert not short_of(shares, TARGETS | {"pacman_within_2": 0.98})
 
 
 def test_dropped_and_repeated_frames(film):

@@ -1,6 +1,7 @@
 """The mazes and the RAM reader, against the real ROM."""
 
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from wakka.perception import Reader
 from wakka.perception.atari import ram
 from wakka.play import Player
 from wakka.play.recording import Recording
+from wakka.simulator.atari.ghosts import call_off_chase
 
 FLOOR, BLUE_GHOST = (0, 28, 136), (66, 114, 194)
 GHOST_COLOURS = {"orange": (180, 122, 48), "cyan": (84, 184, 153), "pink": (198, 89, 179), "red": (200, 72, 72)}
@@ -117,6 +119,38 @@ def pen_ghosts(ale):
     for ghost in range(4):
         for address, value in ((ram.GHOST_STATE, 0x73), (ram.GHOST_X, 82), (ram.GHOST_Y, 70)):
             ale.setRAM(address + ghost, value)
+
+
+def chase_on_the_rom(saved, spells_to_come):
+    """The reader's state at each frame of it. Ghosts are held where they are, far from her."""
+    ale, reader, states = load_rom(sticky=0), Reader("ram"), []
+    ale.restoreState(saved)
+    ale.setRAM(ram.WADING, 15)  # its low bits say who is chasing
+    ale.setRAM(ram.LATE, 128 + spells_to_come)
+    while not states or ale.getRAM()[ram.LATE] >= 128:
+        for ghost in range(4):
+            for address, value in ((ram.GHOST_STATE, 0x51), (ram.GHOST_X, 36), (ram.GHOST_Y, 2)):
+                ale.setRAM(address + ghost, value)
+        states.append(reader.read(ale.getRAM()))
+        ale.act(0)
+    return states
+
+
+@pytest.mark.parametrize("level", [1, 3, 5, 7])
+def test_a_chase_lasts_as_long_as_the_roms_and_its_end_is_not_read(long_game, level):
+    chases = [chase_on_the_rom(long_game[0][level][0], spells) for spells in range(8)]
+    assert all(chase[0].games == chases[0][0].games for chase in chases)
+    assert [chase[-1].game.atari.spells for chase in chases] == list(range(8))
+    lengths = Counter()
+    for seed in range(200):
+        game = chases[0][0].copy().game
+        first, game.dice = int(game.clock), seed
+        while game.ghosts[0].mode == Mode.CHASE:
+            game.clock += 1
+            call_off_chase(game)
+        lengths[game.clock - first] += 1
+    assert sorted(lengths) == [len(chase) for chase in chases]
+    assert list(lengths.values()) == pytest.approx([25] * 8, abs=15)
 
 
 @pytest.mark.parametrize("level", [1, 3, 5, 7])

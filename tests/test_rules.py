@@ -18,6 +18,8 @@ from wakka.play.emulators.ale import Replay
 from wakka.play.loop import play_game
 from wakka.play.recording import Recording
 from wakka.play.setup import Setup
+from wakka.simulator.atari.fruit import move_fruit, release_fruit
+from wakka.simulator.atari.fruit_routes import CORRIDOR_X, CORRIDOR_Y, PLACES, X, Y
 from wakka.simulator.atari.rules import start_level
 from wakka.simulator.atari.steering import WHIM_X, WHIM_Y, toward
 from wakka.simulator.rules import advance, new_game
@@ -39,7 +41,7 @@ def test_simulator_is_true_to_the_rom(tmp_path, sticky):
     assert figures["ghost_exact"] >= 0.97
     assert figures["ghost_choice_covered"] >= 0.995
     assert figures["log_loss"] < figures["uniform_log_loss"] / 4
-    assert figures["fruit_exact"] > 0.5 and figures["fruit_error"] < 8
+    assert figures["fruit_exact"] > 0.85 and figures["fruit_error"] < 3
 
 
 @pytest.mark.parametrize("mode", [1, 2, 3])
@@ -50,9 +52,42 @@ def test_simulator_is_true_to_the_modes_with_fewer_ghosts(tmp_path, mode):
     assert not {"score", "ghosts_eaten", "lives"} & set(figures["disagreements"])
 
 
-def test_a_wanderers_whims_are_the_roms(fixtures):
+@pytest.fixture(scope="module")
+def states(fixtures):
+    """The ROM's, through all four mazes."""
+    return np.asarray(next(traces(Recording.load(fixtures / "21-levels.json"))).states)
+
+
+def test_every_fruit_on_the_rom_keeps_to_a_route_pixel_for_pixel(states):
+    fruit, mazes = states["fruit"], set()
+    edges = np.flatnonzero(np.diff(fruit["present"])) + 1
+    for first, end in zip(edges[::2], edges[1::2], strict=False):
+        seen = fruit[first:end]
+        moves, maze, route = seen["atari"]["moves"], states["maze"][first], seen["atari"]["route"][-1]
+        assert moves[0] == 0 and set(np.diff(moves)) <= {0, 1}
+        assert np.array_equal(PLACES[maze, route, moves][:, [X, Y]], np.stack([seen["x"], seen["y"]], 1))
+        mazes.add(maze)
+    assert len(mazes) == 4
+
+
+@pytest.mark.parametrize("level", [1, 3, 5, 7])
+def test_a_simulated_fruit_takes_each_route_as_often_and_keeps_to_the_corridors(level):
+    state, taken = new_game(atari_world(), level), []
+    start_level(state.game, state.worlds[0], level)
+    game, maze = state.game, state.layout
+    for _ in range(240):
+        release_fruit(game, maze)
+        while game.fruit.present:
+            move_fruit(game, maze)
+        taken.append(game.fruit.atari.route)
+        assert game.fruit.x in (12, 163)
+    assert np.bincount(taken) == pytest.approx([15] * 16, abs=12)
+    places = PLACES[game.maze][PLACES[game.maze, ..., X] > 0]
+    assert maze.exits[places[:, CORRIDOR_Y], places[:, CORRIDOR_X]].all()
+
+
+def test_a_wanderers_whims_are_the_roms(states):
     """The ROM has a whim for each of eight beats of its clock, and the dice draw from the same eight."""
-    states = np.asarray(next(traces(Recording.load(fixtures / "21-levels.json"))).states)
     whims = list(zip(WHIM_X.tolist(), WHIM_Y.tolist(), strict=True))
     fitting, ghosts = [set(whims) for _ in range(8)], states["ghosts"]
     wandering = ghosts["mode"] == Mode.WANDER

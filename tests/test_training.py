@@ -1,30 +1,34 @@
 """The learnt evaluation: its arithmetic, its files, and `wakka train`."""
 
 import json
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
 from wakka.agents.lookahead import Lookahead
 from wakka.agents.lookahead.learnt.chart import CELLS
-from wakka.agents.lookahead.learnt.inputs import INPUTS
+from wakka.agents.lookahead.learnt.inputs import FORMAT_1_INPUTS, INPUTS
 from wakka.agents.lookahead.learnt.network import BIAS, OUTPUT, UNIT, WORDS
 from wakka.agents.lookahead.learnt.weights import SHIPPED, make_network, read_weights
 from wakka.game.atari import atari_world
 from wakka.game.errors import InputError
 from wakka.game.state import Game
 from wakka.tuning.training import rounds
-from wakka.tuning.training.rounds import CHECKPOINT, WEIGHTS, Training, train
+from wakka.tuning.training.choosing import set_search
+from wakka.tuning.training.rounds import CHECKPOINT, WEIGHTS, train
+from wakka.tuning.training.schedule import STAGES, Training
 from wakka.tuning.training.self_play import Learner, practise
 
 TINY = Training(rounds=3, batches=4, learners=2)
 OPTIONS = ("--rounds", 3, "--batches", 4, "--learners", 2, "--jobs", 1)
 
 
-def practised(weights, level, batches=1):
+def practised(weights, level, batches=1, width=0):
     """With a step of 0, so that the weights stay as they are. The learner holds the last stretch played."""
     learners, games = Learner.zeros(), Game.zeros()
-    learners[0].network, learners[0].rate, games[0].level = make_network(weights)[0], Training.rate, level
+    learners[0].chooser.learnt.network, games[0].level = make_network(weights)[0], level
+    set_search(learners[0].chooser, width, 12, Training.rate)
     practise(learners, games, atari_world(), batches)
     return learners[0]
 
@@ -48,14 +52,31 @@ def test_the_estimate_carried_from_move_to_move_is_that_of_plain_numpy(level):
             assert max(rows) < INPUTS
 
 
-def test_the_shipped_network_alone_clears_late_levels_and_eats_ghosts():
-    late = practised(read_weights(SHIPPED)["weights"], 8, batches=30).tallies[1]
-    assert late.frames / late.cleared < 6000
-    assert late.ghost_points / late.cleared > 800
+def test_with_the_shipped_network_a_small_search_eats_more_ghosts_than_none_and_dies_less():
+    alone, searching = (practised(read_weights(SHIPPED)["weights"], 8, 20, width).tallies[1] for width in (0, 6))
+    assert searching.points / searching.frames > 1.8
+    assert searching.ghost_points / searching.frames > max(1.3 * alone.ghost_points / alone.frames, 0.6)
+    assert 2 * searching.deaths < alone.deaths
+
+
+@pytest.mark.parametrize("count", [1, 2, 7, 160, 10_000])
+def test_any_training_goes_through_its_stages_in_order_with_a_shrinking_step(count):
+    lessons = [Training(rounds=count, batches=1).lesson(number) for number in range(count)]
+    assert all(one.step >= other.step > 0 and one.width <= other.width for one, other in pairwise(lessons))
+    assert {lesson.batches for lesson in lessons} == {1}
+    assert count < 7 or len({lesson.rate for lesson in lessons}) == len(STAGES)
+
+
+def test_weights_of_format_1_open_with_every_row_meaning_what_it_did(tmp_path):
+    weights = read_weights(SHIPPED)["weights"]
+    np.savez(tmp_path / "old.npz", format=1, weights=np.delete(weights, np.s_[FORMAT_1_INPUTS:INPUTS], 0))
+    weights[FORMAT_1_INPUTS:INPUTS] = 0
+    assert FORMAT_1_INPUTS == 18_896
+    assert np.array_equal(read_weights(tmp_path / "old.npz")["weights"], weights)
 
 
 def test_a_few_seconds_of_training_raise_her_points_a_frame(tmp_path):
-    first, *_, last = train(Training(rounds=4, batches=120, learners=1), tmp_path, jobs=1)
+    first, *_, last = train(Training(rounds=4, batches=160, learners=1), tmp_path, jobs=1)
     assert last["late_points"] / last["late_frames"] > 1.3 * first["late_points"] / first["late_frames"]
 
 
@@ -84,7 +105,7 @@ def test_the_shipped_weights_name_the_default_training():
 def test_a_folder_with_anything_else_in_it_is_refused_and_kept(cli, tmp_path, monkeypatch):
     train(TINY, tmp_path, jobs=1)
     before = (tmp_path / CHECKPOINT).read_bytes()
-    code, _, err = cli("train", *OPTIONS, "--rate", 2, "--out", tmp_path)
+    code, _, err = cli("train", *OPTIONS, "--rate", 3, "--out", tmp_path)
     assert code == 2 and "different training" in err
     monkeypatch.setitem(rounds.VERSIONS, "rules", 0)
     with pytest.raises(InputError, match="other rules"):

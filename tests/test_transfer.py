@@ -19,8 +19,9 @@ def test_sets_are_spread_from_poor_to_good_and_never_repeat():
 
 @pytest.mark.slow
 def test_short_games_score_alike_in_both():
-    simulated, real = _on_both({}, Setup(agent="influence", max_frames=4000), rom_games=64, jobs=2)
-    assert fmean(simulated) == pytest.approx(fmean(real), rel=0.1)  # about three standard errors
+    # Four levels, because the ROM opens the first nearly the same way on every seed, and the simulator doesn't.
+    simulated, real = _on_both({}, Setup(agent="influence", max_frames=16000), rom_games=16, jobs=2)
+    assert fmean(simulated) == pytest.approx(fmean(real), rel=0.1)
 
 
 def test_the_report_has_every_set(tmp_path):

@@ -28,7 +28,7 @@ SLOW_DOWN, SPEED_UP, LEAST_EFFORT = 0.7, 1.004, 0.02
 
 
 class Lookahead(CompiledAgent, name="lookahead", mind=LookaheadMind, decide=decide):
-    version = 3
+    version = 4
     weights: str | Path = SHIPPED  # a subclass can name another file from `wakka train`
     # Real-time play sets this, in seconds. Without it the work is counted, not timed, so games repeat exactly.
     deadline: float | None = None
@@ -49,11 +49,23 @@ class Lookahead(CompiledAgent, name="lookahead", mind=LookaheadMind, decide=deci
         if self.deadline is None:
             return super().decide(state)
         began, stick = time.perf_counter(), super().decide(state)
-        # Narrow the search after a late answer, down to the influence map alone, and widen it again slowly.
-        beam, late = self.minds[0].beam, time.perf_counter() - began > self.deadline
-        effort = (1 - beam.hurry) * (SLOW_DOWN if late else SPEED_UP)
-        beam.hurry = 1 - min(max(effort, LEAST_EFFORT), 1)
+        self.minds[0].will_ponder = False
+        self._keep_pace(began, SPEED_UP)
         return stick
+
+    def ponder(self, state: GameState) -> None:
+        """In real time, call this after each decision's key has gone. Most searches are then made here instead."""
+        mind, began = self.minds[0], time.perf_counter()
+        mind.pondering = True
+        super().decide(state)
+        mind.pondering, mind.will_ponder = False, self.deadline is not None
+        self._keep_pace(began, 1)
+
+    def _keep_pace(self, began: float, widening: float) -> None:
+        """Narrow the search after a late answer, down to the influence map alone, and widen it again slowly."""
+        beam, late = self.minds[0].beam, self.deadline is not None and time.perf_counter() - began > self.deadline
+        effort = (1 - beam.hurry) * (SLOW_DOWN if late else widening)
+        beam.hurry = 1 - min(max(effort, LEAST_EFFORT), 1)
 
     def thoughts(self, state: GameState) -> Thoughts:
         self._influence.decide(state)

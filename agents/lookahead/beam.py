@@ -13,7 +13,7 @@ from ...game.state import Game, Phase
 from ...game.world import World
 from ..parameters import tunable
 from .caution import confinement, expect_hunters, goes_through
-from .evaluation import Evaluation, earnings, effort, promise
+from .evaluation import Evaluation, earnings, effort, life_worth, promise
 from .line import Line
 from .moves import LIKELY_DICE, is_dead, make_move, moves
 from .plan import MAX_DEPTH, Plan
@@ -21,7 +21,7 @@ from .risk import RiskCheck, unease
 
 MAX_WIDTH = 1024  # lines kept at each depth
 POOL = 4 * MAX_WIDTH + 4
-PLACES = MAX_CELLS * 4 * 2 * 4  # cell, heading, half of the edge, pills eaten
+PLACES = MAX_CELLS * 4 * 2 * 4 * 4  # cell, heading, half of the edge, pills eaten, nuance
 
 
 class Beam(Record):
@@ -50,7 +50,9 @@ def root_at(beam: Beam, game: Game) -> Line:
 @kernel
 def search(beam: Beam, evaluation: Evaluation, risk: RiskCheck, plan: Plan, world: World, width: int) -> None:
     """Replace the plan by the best one found. If every line dies, that is the one that lives longest."""
-    maze, depth = world.mazes[beam.lines[0].game.maze], beam.depth
+    root = beam.lines[0].game
+    maze, fear = world.mazes[root.maze], life_worth(evaluation, root)
+    depth = min(beam.depth + effort(evaluation).further, MAX_DEPTH)
     beam.kept[0], kept, weight = 0, 1, 1.0
     best, best_depth, best_value = -1, -1, -np.inf
     cleared, cleared_depth, cleared_value = -1, -1, -np.inf
@@ -71,7 +73,8 @@ def search(beam: Beam, evaluation: Evaluation, risk: RiskCheck, plan: Plan, worl
                     continue
                 danger = risk.death_cost * risk.of_move[stick] if level == 0 else 0.0
                 danger += confinement(risk.wary, line.game, world, level)
-                earned = earnings(evaluation, parent, line, world) - danger - unease(risk, plan, line.game)
+                earned = earnings(evaluation, parent, line, world) - fear * danger
+                earned -= fear * unease(risk, plan, line.game)
                 line.earned = parent.earned + weight * earned
                 line.value = line.earned + weight * promise(evaluation, line, world, depth - level)
                 line.trust *= 1 - risk.wary.wary_trust * risk.wary.wariness
@@ -89,7 +92,7 @@ def search(beam: Beam, evaluation: Evaluation, risk: RiskCheck, plan: Plan, worl
         for index in range(kept):
             if beam.lines[children + beam.kept[index]].value > best_value:
                 best, best_value = beam.kept[index], beam.lines[children + beam.kept[index]].value
-        weight *= effort(evaluation)[2]
+        weight *= effort(evaluation).discount
 
     if cleared >= 0 and (cleared_value > best_value or best_depth < depth - 1):
         best, best_depth = cleared, cleared_depth
@@ -115,7 +118,7 @@ def _enter(beam: Beam, line: Line, maze: Maze, children: int, slot: int, found: 
     pacman = line.game.pacman
     cell = maze.cell_at[pacman.y, pacman.x]
     place = ((cell * 4 + pacman.heading) * 2 + (maze.ahead[pacman.y, pacman.x, pacman.heading] == cell)) * 4
-    place += line.pills & 3
+    place = (place + (line.pills & 3)) * 4 + line.nuance
     if beam.rival_stamp[place] != beam.stamp:
         beam.rival_stamp[place], beam.rival[place], beam.found[found] = beam.stamp, found, slot
         return found + 1

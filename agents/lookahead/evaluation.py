@@ -10,6 +10,7 @@ from ..influence.mind import InfluenceMind
 from . import prices
 from .learnt import appraisal
 from .line import Line
+from .plan import Effort
 
 Evaluation = appraisal.Learnt | prices.Prices
 KINDS = {appraisal.Learnt: appraisal, prices.Prices: prices}
@@ -30,8 +31,12 @@ def evaluation_in(mind: Any, world: World) -> Evaluation: ...
 
 
 @by_record("evaluation", {kind: each.effort for kind, each in KINDS.items()})
-def effort(evaluation: Evaluation) -> tuple[int, int, float]:
-    """The beam's width at strength 1, the most moves between searches, and the discount on each move."""
+def effort(evaluation: Evaluation) -> Effort: ...
+
+
+@by_record("evaluation", {kind: each.life_worth for kind, each in KINDS.items()})
+def life_worth(evaluation: Evaluation, game: Game) -> float:
+    """The share of the costs of danger that counts now."""
     ...
 
 
@@ -47,7 +52,7 @@ def prepare(evaluation: Evaluation, root: Line, world: World, influence: Influen
 
 @by_record("evaluation", {kind: each.earnings for kind, each in KINDS.items()})
 def earnings(evaluation: Evaluation, parent: Line, line: Line, world: World) -> float:
-    """The worth of the move from `parent` to `line`. This also brings the line's trust and pills up to date."""
+    """The worth of the move from `parent` to `line`. This also brings the line's trust, pills and nuance up to date."""
     ...
 
 

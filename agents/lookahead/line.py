@@ -12,4 +12,5 @@ class Line(Record):
     value: Float  # that, and what the position promises
     trust: Float  # how likely the ghosts are to be where it has them
     pills: Int8  # eaten on the way
+    nuance: Int8  # from 0 to 3. Lines that differ in it are not rivals for a place
     planned: Bool  # it follows the last plan

@@ -1,6 +1,6 @@
 """The plan being followed: when to replace it, and how to steer by it frame by frame."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -15,11 +15,21 @@ NEARBY = 40  # pixels
 SURE_TO_LAND = 4  # frames; a shorter press may be lost, and under delay she wouldn't know in time
 
 
+class Effort(NamedTuple):
+    """The search that suits an evaluation."""
+
+    width: int  # of the beam, at strength 1
+    further: int  # moves added to its depth
+    plan_life: int  # the most moves between searches
+    discount: float  # on each move
+
+
 class Plan(Record):
     moves: Annotated[Array, np.int8, MAX_DEPTH + 1]
     length: Int16
     age: Int16  # moves made since the search
     frames_left: Int16  # of the first move
+    stale: Bool  # a search is due
     replanned: Bool  # within this move
     clock: Int32  # at the last decision
     held: Int32  # frames between the last two decisions
@@ -54,15 +64,19 @@ def needs_search(plan: Plan, game: Game, world: World, held: int) -> bool:
     plan.surprise += (astray * 10 - plan.surprise) / 2000
     plan.frames_left -= held
     if plan.frames_left <= 0:
-        plan.length, plan.age = plan.length - 1, plan.age + 1
-        for index in range(plan.length):
-            plan.moves[index] = plan.moves[index + 1]
-        plan.replanned = False
+        drop_first_move(plan)
         return True
     if (astray or _ghost_surprises(plan.expected, game)) and not plan.replanned:
         plan.replanned = True
         return True
     return False
+
+
+@inlined
+def drop_first_move(plan: Plan) -> None:
+    plan.length, plan.age, plan.replanned = max(plan.length - 1, 0), plan.age + 1, False
+    for index in range(plan.length):
+        plan.moves[index] = plan.moves[index + 1]
 
 
 @inlined

@@ -15,6 +15,7 @@ from ..influence.mind import InfluenceMind, Layer
 from ..parameters import tunable
 from .line import Line
 from .moves import LIKELY_DICE
+from .plan import Effort
 
 WIDTH = 56
 DOTS = Layer.DOTS.value
@@ -56,8 +57,13 @@ class Prices(Record):
 
 
 @inlined
-def effort(prices: Prices) -> tuple[int, int, float]:
-    return WIDTH, 1, prices.discount
+def effort(prices: Prices) -> Effort:
+    return Effort(WIDTH, 0, 1, prices.discount)
+
+
+@inlined
+def life_worth(prices: Prices, game: Game) -> float:
+    return 1.0
 
 
 @inlined

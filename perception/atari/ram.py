@@ -10,10 +10,10 @@ from ...game.kernel import inlined, kernel
 from ...game.maze import DOT_WORDS, MAX_PIXELS, Maze
 from ...game.points import FRUIT_POINTS, unrolled
 from ...game.record import Array, Records
-from ...game.state import Fruit, Game, Ghost, Mode, Phase, put_dot
+from ...game.state import Game, Ghost, Mode, Phase, put_dot
 from ...game.world import GHOST_COUNT, World
-from ...simulator.atari.fruit import LEG
-from ...simulator.atari.ghosts import lap_heading
+from ...simulator.atari.fruit_routes import BOUNCE, PLACES
+from ...simulator.atari.ghosts import MOST_SPELLS, all_chase, lap_heading, spells_begun
 from ...simulator.atari.rules import LATE_LEVEL
 from .fruit import see_fruit
 
@@ -30,7 +30,7 @@ PHASE = 39
 DOTS = 59  # three bytes a row
 BLUE = 116  # low six bits: ticks left; top two: ghosts eaten, counting those that the mode lacks
 PILLS = 117
-LATE = BOUNCE = 118  # bit 6: past the seventh level; bits 3 to 5: the fruit's bounce
+LATE = BOUNCING = 118  # bit 6: past the seventh level; bits 3 to 5: the fruit's bounce
 DOTS_EATEN = 119
 SCORE = 120  # three bytes of BCD, low first
 LIVES = 123  # low nibble: spare lives; high nibble: the fruit's kind
@@ -65,12 +65,14 @@ class RamReader:
 
 @kernel
 def read_ram(games: Records[Game], worlds: Records[World], raw: Array) -> None:
-    """Bring a game up to date. What it held before gives the roll-overs, the level and the fruit's route."""
+    """Bring a game up to date. Its past gives the roll-overs, the level, the chase's age and the fruit's route."""
     game, ram = games[0], raw.astype(np.int64)
     maze = worlds[0].mazes[ram[MAZE] & 3]
     _read_progress(game, ram)
     _read_phase(game, ram)
     _read_dots(game, maze, ram)
+    spells = spells_begun(game, game.clock + (ram[CLOCK] - game.clock & 255)) - spells_begun(game, game.clock)
+    spells = game.atari.spells + spells * (game.phase == Phase.PLAY) if all_chase(game) else 0
     game.clock = ram[CLOCK]
     game.blue_ticks, game.ghosts_eaten = ram[BLUE] & 63, ram[BLUE] >> 6
     game.ghost_count = (ram[LAST_GHOST] & 3) + 1
@@ -83,22 +85,21 @@ def read_ram(games: Records[Game], worlds: Records[World], raw: Array) -> None:
         ghost.x, ghost.y = ram[GHOST_X + index], ram[GHOST_Y + index]
         ghost.atari.wading = ram[WADING] >> 7 - index & 1 == 1
         _read_ghost(ghost, ram[GHOST_STATE + index])
+    # RAM holds the spells still to come, but that would give away a random choice. So those gone by are counted.
+    game.atari.spells = min(spells, MOST_SPELLS - 1) if all_chase(game) else 0
 
-    _read_fruit(game.fruit, maze, ram)
+    _read_fruit(game, maze, ram)
 
 
 @inlined
-def _read_fruit(fruit: Fruit, maze: Maze, ram: Array) -> None:
+def _read_fruit(game: Game, maze: Maze, ram: Array) -> None:
+    fruit = game.fruit
     fruit.kind = min(ram[LIVES] >> 4, len(FRUIT_POINTS) - 1)
-    bounce = ram[BOUNCE] >> 3 & 7
-    moves, fruit.atari.bounce = bounce - fruit.atari.bounce & 7, bounce
+    moves = (ram[BOUNCING] >> 3) - PLACES[game.maze, fruit.atari.route, fruit.atari.moves, BOUNCE] & 7
     if ram[FRUIT_X] == 0:
         fruit.present = False
     elif moves or not fruit.present:
-        fruit.atari.stride += moves
-        if fruit.atari.stride > LEG:
-            fruit.atari.stride, fruit.legs = fruit.atari.stride - LEG, fruit.legs + 1
-        see_fruit(fruit, maze, ram[FRUIT_X], ram[FRUIT_Y])
+        see_fruit(game, maze, ram[FRUIT_X], ram[FRUIT_Y], moves)
 
 
 @inlined

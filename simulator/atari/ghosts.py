@@ -33,8 +33,25 @@ CHERRY = 0  # on its levels, ghosts rest on the last beat
 THINKING_COLUMN = np.isin(np.arange(MAX_PIXELS), list({*COLUMNS, 166} - {94}))
 THINKING_ROW = np.isin(np.arange(MAX_PIXELS), ROWS)
 
+
+def _plain_steps() -> np.ndarray:
+    """By heading and place on that axis: how many steps, up to two, lead past nothing that needs a rule."""
+    x = np.arange(MAX_PIXELS)
+    across = ~THINKING_COLUMN & (x > COLUMNS[0]) & (x < COLUMNS[-1])
+    down = ~THINKING_ROW & (x > ROWS[0]) & (x < ROWS[-1])
+    plain = [across if is_across else down for is_across in (False, True) * 2]
+    return np.array(
+        [here * (1 + np.roll(here, -step)) for here, step in zip(plain, (-1, 1, 1, -1), strict=True)], np.int8
+    )
+
+
+PLAIN_STEPS = _plain_steps()
+
 PEN_LEFT, PEN_RIGHT, PEN_TOP, PEN_BOTTOM = 82, 94, 66, 80
 FIRST_LAPS = (0, 2, 3)  # orange, cyan and pink; red starts outside
+
+SPELL_BITS = np.array([3, 5, 6, 7])  # by maze: a spell is 2 to this power frames
+MOST_SPELLS = 8
 
 
 @kernel
@@ -60,6 +77,8 @@ def move_ghosts(game: Game, maze: Maze) -> None:
     thought = False
     for index in range(GHOST_COUNT - 1, -1, -1):
         ghost = game.ghosts[index]
+        if _glide(ghost, index, beat):
+            continue
         for stride in range(2):
             gait = BLUE if ghost.edible else EYES if ghost.mode == Mode.EYES else index
             if stride >= STRIDES[gait, _paces_across(ghost), beat]:
@@ -68,6 +87,20 @@ def move_ghosts(game: Game, maze: Maze) -> None:
                 thought = _roam(game, maze, ghost, thought)
             else:
                 _pace_pen(game, maze, ghost)
+
+
+@inlined
+def _glide(ghost: Ghost, index: int, beat: int) -> bool:
+    """A short cut for most beats, in which a roaming ghost only goes on. Returns whether this was one."""
+    heading = np.uint8(ghost.heading)
+    across = np.uint8(heading & 1)
+    steps = STRIDES[np.uint8(BLUE if ghost.edible else index), across, np.uint8(beat)]
+    plain = PLAIN_STEPS[heading, np.uint8(ghost.x if across else ghost.y)]
+    if (steps > plain) | (not is_roaming(ghost)) | (ghost.x < COLUMNS[0]) | (ghost.x > COLUMNS[-1]):
+        return False
+    ghost.x += steps * step_x(ghost.heading)
+    ghost.y += steps * step_y(ghost.heading)
+    return True
 
 
 @inlined
@@ -148,6 +181,7 @@ def lap_heading(x: int, y: int) -> int:
 @inlined
 def _scatter(game: Game, ghost: Ghost) -> None:
     ghost.mode, ghost.atari.corner, ghost.atari.count = Mode.SCATTER, roll(game, 4), 0
+    game.atari.spells = 0
 
 
 @kernel
@@ -162,18 +196,24 @@ def frighten(game: Game) -> None:
 
 @inlined
 def call_off_chase(game: Game) -> None:
-    """Once all four are chasing, each of a few moments may send them all to corners."""
-    if game.maze == 0:
-        due, odds = game.clock & 7 == 4, 4
-    elif game.maze == 1:
-        due, odds = game.clock & 31 == 16, 4
-    else:
-        due, odds = game.clock & 31 == 0, 8
-    if not due:
+    """The ROM draws the chase's length as it begins. The dice draw as each spell ends, so that no agent foresees it."""
+    if spells_begun(game, game.clock) == spells_begun(game, game.clock - 1) or not all_chase(game):
         return
-    for index in range(GHOST_COUNT):
-        if game.ghosts[index].mode != Mode.CHASE:
-            return
-    if roll(game, odds) == 0:
+    if roll(game, MOST_SPELLS - game.atari.spells):
+        game.atari.spells += 1
+    else:
         for index in range(GHOST_COUNT):
             _scatter(game, game.ghosts[index])
+
+
+@inlined
+def spells_begun(game: Game, clock: int) -> int:
+    return clock + (1 << SPELL_BITS[game.maze] - 1) >> SPELL_BITS[game.maze]
+
+
+@inlined
+def all_chase(game: Game) -> bool:
+    chasers = 0
+    for index in range(GHOST_COUNT):
+        chasers += game.ghosts[index].mode == Mode.CHASE
+    return chasers == GHOST_COUNT

@@ -175,7 +175,7 @@ def _swallow(game: Game, maze: Maze, cell: int, points: int) -> None:
 def _meet_fruit(game: Game, maze: Maze) -> None:
     fruit = game.fruit
     if game.clock & 3 == 0:
-        move_fruit(fruit, maze)
+        move_fruit(game, maze)
     if fruit.present and -4 <= fruit.x - game.pacman.x <= 5 and -4 <= fruit.y - game.pacman.y <= 5:
         fruit.present = False
         _award(game, FRUIT_POINTS[fruit.kind])

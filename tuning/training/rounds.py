@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from ...agents.lookahead.learnt.inputs import INPUTS, PLACES
 from ...agents.lookahead.learnt.network import BIAS, HEAD_ROWS, OUTPUT, ROWS
 from ...agents.lookahead.learnt.weights import FORMAT, make_network, read_weights, write_weights
 from ...game.atari import atari_world
-from ...game.errors import InputError, check_range
+from ...game.errors import InputError
 from ...game.files import drop_drafts, make_folder
 from ...game.lanes import LANES
 from ...game.platforms import ATARI
@@ -20,6 +19,8 @@ from ...game.record import Array
 from ...game.state import Game
 from ..journal import locked
 from ..workers import open_workers
+from .choosing import set_search
+from .schedule import Lesson, Training
 from .self_play import Learner, practise
 
 CHECKPOINT, WEIGHTS = "checkpoint.npz", "weights.npz"
@@ -27,38 +28,6 @@ VERSIONS = {"rules": ATARI.rules_version, "network": FORMAT}
 
 # Most games are late ones, as most frames are. Those on one maze stand together, which spares the processor's cache.
 LEVEL_OF_GAME = np.tile(np.repeat([1, 2, 3, 4, 5, 6, 9, 7, 8], [2, 2, 2, 3, 3, 4, 22, 4, 22]), 8)
-# She never finds out how to gather the ghosts unless waiting is cheap at first.
-PATIENT_ROUNDS, PATIENT_RATE = 50, 0.8
-FIRST_STEP, LAST_STEP = 7e-4, 2e-5
-
-
-@dataclass(frozen=True)
-class Training:
-    """Everything that decides the weights. The defaults made those that wakka ships."""
-
-    rounds: int = 120
-    batches: int = 1000  # in a round, for each learner
-    learners: int = 2  # each plays a round by itself, and their weights are averaged
-    rate: float = 1.3  # the price of a frame, in points
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        for name, most in (("rounds", 10_000), ("batches", 100_000), ("learners", 64)):
-            check_range(f"--{name}", getattr(self, name), 1, most)
-        check_range("--seed", self.seed, 0, 10**9)
-        if not 0 < self.rate <= 10:
-            raise InputError(f"--rate is {self.rate}. It must be above 0 and at most 10.")
-
-    @property
-    def command(self) -> str:
-        return "wakka train " + " ".join(f"--{name} {value}" for name, value in asdict(self).items())
-
-    def schedule(self, number: int) -> tuple[float, float]:
-        """A round's price of a frame, and the step of its descent."""
-        patient = min(PATIENT_ROUNDS, self.rounds // 2)
-        if number < patient:
-            return min(PATIENT_RATE, self.rate), FIRST_STEP
-        return self.rate, FIRST_STEP + (LAST_STEP - FIRST_STEP) * (number + 1 - patient) / (self.rounds - patient)
 
 
 Figures = dict[str, float]
@@ -80,7 +49,7 @@ def train(
             for figures in history:
                 finished(figures)
             for number in range(len(history), training.rounds):
-                shared = weights, training.batches, *training.schedule(number), VERSIONS
+                shared = weights, training.lesson(number), VERSIONS
                 results = sorted(workers(_play_round, [(*each, *shared) for each in enumerate(games)]))
                 _, learnt, played, tallies = zip(*results, strict=True)
                 weights, games = np.mean(learnt, axis=0), np.stack(played)
@@ -119,15 +88,16 @@ def _resumed(training: Training, out: Path) -> tuple[Array, Array, list[Figures]
 
 
 def _play_round(
-    number: int, games: Array, weights: Array, batches: int, rate: float, step: float, versions: dict[str, int]
+    number: int, games: Array, weights: Array, lesson: Lesson, versions: dict[str, int]
 ) -> tuple[int, Array, Array, Array]:
     if versions != VERSIONS:
         raise InputError("A worker has other rules or code. Install the same wakka on all, and restart them.")
     learners, games = Learner.zeros(), games.copy()
     learner: Any = learners[0]
-    learner.network, learner.rate, learner.step = make_network(weights)[0], rate, step
-    practise(learners, games.view(Game.dtype), atari_world(), batches)  # pyright: ignore[reportArgumentType]
-    return number, learner.network.weights.copy(), games, np.array(learner.tallies.tolist())
+    learner.chooser.learnt.network, learner.step = make_network(weights)[0], lesson.step
+    set_search(learner.chooser, lesson.width, lesson.depth, lesson.rate)
+    practise(learners, games.view(Game.dtype), atari_world(), lesson.batches)  # pyright: ignore[reportArgumentType]
+    return number, learner.chooser.learnt.network.weights.copy(), games, np.array(learner.tallies.tolist())
 
 
 def _figures(tallies: Array) -> Figures:

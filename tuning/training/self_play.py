@@ -1,4 +1,4 @@
-"""Temporal-difference learning. She plays a stretch by the network alone, one move ahead, and it is fitted to that."""
+"""Temporal-difference learning. She plays a stretch by the network, and it is fitted to that."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -10,7 +10,6 @@ from ...agents.lookahead.learnt.network import (
     UNIT,
     WORDS,
     Activity,
-    Network,
     Summary,
     carry_over,
     dot_row,
@@ -28,12 +27,14 @@ from ...game.state import Game, Phase
 from ...game.world import GHOST_COUNT, World
 from ...simulator.atari.rules import start_level, start_life
 from ...simulator.dice import chance, roll
+from .choosing import Chooser, candidates
 from .descent import Descent, add_gradient, descend, propagate
 
 STRETCH, BATCH = 32, 1024  # moves played in one game at a time, and moves between changes to the weights
-TRACE = 0.85  # λ: how much of the next position's error this one takes on
+TRACE = 0.88  # λ: how much of the next position's error this one takes on
+ROLLS = 4
 EXPLORING = 0.01  # the share of moves made at random
-DEATH_COST = 500  # low, since the search will get out of most of the traps that she dies in here
+DEATH_COST = 600  # low, since the full search will get out of most of the traps that she dies in here
 TURN_COST = 2  # for turning back, against dithering
 
 
@@ -55,11 +56,10 @@ class Tally(Record):
 
 class Learner(Record):
     descent: Descent
-    network: Network
+    chooser: Chooser
     trials: Annotated[Sequence[Step], Step, 4]  # where each move leads
     steps: Annotated[Records[Step], Step, STRETCH + 1]
     tallies: Annotated[Sequence[Tally], Tally, 2]  # of the early levels, and the late
-    rate: Float  # the price of a frame
     step: Float  # of the descent
 
 
@@ -77,7 +77,7 @@ def practise(learners: Records[Learner], games: Records[Game], worlds: Records[W
             games[turn] = learner.steps[count].game
             _fit(learner, count)
             played += count
-        descend(learner.descent, learner.network, learner.step)
+        descend(learner.descent, learner.chooser.learnt.network, learner.step)
 
 
 @kernel
@@ -91,42 +91,63 @@ def _restart(game: Game, world: World) -> None:
 @kernel
 def _play(learner: Learner, game: Game, world: World) -> int:
     """Returns the moves made."""
-    maze, first, count = world.mazes[game.maze], learner.steps[0], 0
-    first.game = game
-    summarise(learner.network, first.summary, game, maze)
-    estimate(learner.network, first.summary, first.activity, game, world)
+    network, maze, first, count = learner.chooser.learnt.network, world.mazes[game.maze], learner.steps[0], 0
+    first.game, learner.chooser.plan.length = game, 0
+    summarise(network, first.summary, game, maze)
+    estimate(network, first.summary, first.activity, game, world)
     while count < STRETCH and learner.steps[count].game.phase == Phase.PLAY:
         last = learner.steps[count]
         whim = roll(last.game, 4) if chance(last.game, EXPLORING) else -1
-        ways, chosen, best, highest = moves(last.game, maze), -1, 0, -np.inf
+        ways, best, highest = candidates(learner.chooser, last.game, last.summary, world), 0, -np.inf
         for stick in range(4):
-            if allows(ways, stick):
-                value = _try(learner, last, learner.trials[stick], world, stick)
-                if value > highest:
-                    best, highest = stick, value
-                if stick == whim and learner.trials[stick].game.lives >= last.game.lives:
-                    chosen = stick
+            value = _try(learner, last, learner.trials[stick], world, stick) if allows(ways, stick) else -np.inf
+            if value > highest:
+                best, highest = stick, value
         count += 1
-        learner.steps[count] = learner.trials[best if chosen < 0 else chosen]
-        learner.steps[count].best, learner.steps[count].greedy = highest, chosen < 0 or chosen == best
-        _count(learner.tallies[int(game.level >= LEVELS)], last.game, learner.steps[count].game)
+        step = learner.steps[count]
+        learner.steps[count] = learner.trials[best]
+        step.best, step.greedy = _without_luck(learner, last, world, best, highest), True
+        if whim >= 0 and whim != best and allows(moves(last.game, maze), whim):
+            _stray(learner, last, count, world, whim)
+        _count(learner.tallies[int(game.level >= LEVELS)], last.game, step.game)
     return count
 
 
 @inlined
+def _without_luck(learner: Learner, last: Step, world: World, stick: int, value: float) -> float:
+    """A move that rolled the dice is valued by several rolls, which takes much of the noise out of the returns."""
+    if learner.trials[stick].game.dice == last.game.dice:
+        return value
+    for _ in range(ROLLS - 1):
+        last.game.dice += np.uint64(1 << 40)
+        value += _try(learner, last, learner.trials[stick], world, stick)
+    return value / ROLLS
+
+
+@inlined
+def _stray(learner: Learner, last: Step, count: int, world: World, stick: int) -> None:
+    """Make a random move in place of the best one, unless it is fatal."""
+    trial = learner.trials[stick]
+    _try(learner, last, trial, world, stick)
+    if trial.game.lives >= last.game.lives:
+        trial.best, trial.greedy = learner.steps[count].best, False
+        learner.steps[count] = trial
+
+
+@kernel
 def _try(learner: Learner, last: Step, trial: Step, world: World, stick: int) -> float:
     trial.game = last.game
-    game, summary, maze = trial.game, trial.summary, world.mazes[last.game.maze]
+    learnt, game, summary, maze = learner.chooser.learnt, trial.game, trial.summary, world.mazes[last.game.maze]
     frames = make_move(game, world, stick, 0)
     died = is_dead(game)
     if died:
         start_life(game, maze)
         game.phase, game.lives, game.clock = Phase.PLAY, game.lives - 1, last.game.clock + STRIDE
-    carry_over(learner.network, last.summary, summary, last.game, game, maze)
-    estimate(learner.network, summary, trial.activity, game, world)
+    carry_over(learnt.network, last.summary, summary, last.game, game, maze)
+    estimate(learnt.network, summary, trial.activity, game, world)
     if died:
         return summary.correction - DEATH_COST
-    cost = learner.rate * frames + TURN_COST * (game.pacman.heading == opposite(last.game.pacman.heading))
+    cost = learnt.rate * frames + TURN_COST * (game.pacman.heading == opposite(last.game.pacman.heading))
     return game.score - last.game.score - cost + summary.thumb - last.summary.thumb + summary.correction
 
 
@@ -150,7 +171,7 @@ def _fit(learner: Learner, count: int) -> None:
         error = following.best - step.summary.correction + TRACE * error * following.greedy
         for word in range(WORDS):
             _add_to_dots(learner, step.game, word, step.game.dots[word] & ~following.game.dots[word], filled(0) - later)
-        later += propagate(learner.descent, learner.network, step.activity, error / UNIT)
+        later += propagate(learner.descent, learner.chooser.learnt.network, step.activity, error / UNIT)
     for word in range(WORDS):
         _add_to_dots(learner, learner.steps[0].game, word, learner.steps[0].game.dots[word], later)
 

@@ -8,22 +8,31 @@ from ...influence.mind import InfluenceMind
 from ...parameters import tunable
 from ..line import Line
 from ..moves import LIKELY_DICE
+from ..plan import Effort
 from .network import Activity, Network, carry_over, estimate, summarise
 
 
 class Learnt(Record):
     network: Network
     activity: Activity
-    rate: Float = tunable(1.3, 0, 6, "Price of a frame")
-    dot_haste: Float = tunable(14, -30, 60, "Added to a dot's worth, to make her hurry more than the network would")
-    faith: Float = tunable(0.96, 0.8, 1, "Share of a move's worth left after each random choice before it")
-    width: Int64 = tunable(36, 10, 128, "Lines that the beam keeps at strength 1", whole=True)
-    plan_life: Int64 = tunable(4, 1, 8, "Moves for which a plan is kept while all goes as foreseen", whole=True)
+    rate: Float = tunable(2, 0, 6, "Price of a frame")
+    dot_haste: Float = tunable(12, -30, 60, "Added to a dot's worth, to make her hurry more than the network would")
+    faith: Float = tunable(0.92, 0.8, 1, "Share of a move's worth left after each random choice before it")
+    spare_life: Float = tunable(0.42, 0.1, 1, "Share of the costs of danger left by each life in reserve")
+    width: Int64 = tunable(38, 10, 128, "Lines that the beam keeps at strength 1", whole=True)
+    further: Int64 = tunable(24, 0, 52, "Moves added to the depth", whole=True)
+    plan_life: Int64 = tunable(6, 1, 12, "Moves for which a plan is kept while all goes as foreseen", whole=True)
 
 
 @inlined
-def effort(learnt: Learnt) -> tuple[int, int, float]:
-    return learnt.width, learnt.plan_life, 1.0
+def effort(learnt: Learnt) -> Effort:
+    return Effort(learnt.width, learnt.further, learnt.plan_life, 1.0)
+
+
+@inlined
+def life_worth(learnt: Learnt, game: Game) -> float:
+    """A life that is left at the frame limit has earned nothing, and the best ambushes are close ones."""
+    return learnt.spare_life ** (game.lives - 1)
 
 
 @inlined
@@ -43,6 +52,7 @@ def earnings(learnt: Learnt, parent: Line, line: Line, world: World) -> float:
     before, game, old, new = parent.game, line.game, parent.summary, line.summary
     pill = game.blue_ticks > before.blue_ticks
     line.trust, line.pills = parent.trust * (learnt.faith if game.dice != LIKELY_DICE else 1), parent.pills + pill
+    line.nuance = game.pacman.x + game.pacman.y >> 1 & 3  # an ambush is timed to a pixel or two
     if pill:
         _disperse(game)
     carry_over(learnt.network, old, new, before, game, world.mazes[game.maze])

@@ -11,6 +11,8 @@ from ....game.points import FRUIT_POINTS
 from ....game.record import Array, Int32, Record
 from ....game.state import Game, Ghost, Mode, PacMan, has_dot, is_roaming
 from ....game.world import GHOST_COUNT, MAZE_COUNT, World
+from ....simulator.atari.fruit_routes import LENGTHS, WAYS
+from ....simulator.atari.ghosts import MOST_SPELLS
 from .chart import CELLS, SIZE, Chart, Spot
 
 PLACES = MAZE_COUNT * CELLS
@@ -52,6 +54,9 @@ HER_TO_GHOST = _block(4, TIMES, 2)  # mode, whether it is ahead of her
 GHOST_TO_PILL = _block(GHOST_COUNT, 4, TIMES)  # mode
 GHOST_LAG = _block(4, 32)  # mode, how long after her it can be at that pill
 PAIR = _block(GHOST_COUNT * GHOST_COUNT * 2, 3, TIMES // 2)  # and whether of one mind; which follows the other
+FORMAT_1_INPUTS = sum(_sizes)  # files of that format lack the blocks below
+CHASE_AGE = _block(MAZE_COUNT, MOST_SPELLS)
+FRUIT_STAY = _block(FRUITS, 16, WAYS)  # the least moves that it has left, in 32s; ways out that it has passed
 INPUTS = sum(_sizes)
 
 
@@ -128,6 +133,8 @@ def gather(facts: Facts, game: Game, world: World, chart: Chart, runs: int) -> N
             chasers += ghost.mode == Mode.CHASE
             _note_ghost(facts, game, chart, index, world.ghost_pace[index])
     _note(facts, CHASERS, game.maze, game.ghost_count - 1, chasers)
+    if chasers == game.ghost_count:
+        _note(facts, CHASE_AGE, game.maze, game.atari.spells, 0)
 
 
 @inlined
@@ -153,6 +160,8 @@ def _note_fruit(facts: Facts, game: Game, maze: Maze, chart: Chart) -> None:
     if fruit.present:
         _note(facts, FRUIT_TIME, fruit.kind, _band(_her_time(game.pacman, chart, toward)[0]), 0)
         _note(facts, FRUIT_AGE, fruit.kind, min(fruit.legs >> 2 & 31, 15), 0)
+        stay = LENGTHS[game.maze, fruit.atari.route] - fruit.atari.moves
+        _note(facts, FRUIT_STAY, fruit.kind, stay >> 5 & 15, fruit.atari.route % WAYS)
         _note(facts, FRUIT_PLACE, game.maze * CELLS + toward, 0, 0)
 
 

@@ -16,6 +16,7 @@ from ....game.points import points_a_pill
 from ....game.record import Array, Float, Int32, Record
 from ....game.state import Game, Phase, has_dot
 from ....game.world import GHOST_COUNT, MAZE_COUNT, World
+from ....simulator.atari.fruit import FRUIT_AFTER_DOTS
 from ....simulator.rules import fruit_points, pill_ticks
 from .chart import CELLS, Chart
 from .inputs import DOT, INPUTS, Facts, gather, row_in
@@ -29,7 +30,6 @@ WORDS = CELLS + 63 >> 6
 # The rule of thumb, in points.
 DOT_COST, PILL_WORTH, TICK_WORTH, BEST_PILL = 30, 200, 30, 1500
 RUN_COST, FOOD_COST = 120, 3
-FRUIT_AFTER_DOTS = (50, 100)
 
 
 class Network(Record):

@@ -16,9 +16,10 @@ from ....game.files import check_format, read_bytes, whole
 from ....game.lanes import LANES
 from ....game.record import Array, Records
 from .chart import draw_chart
+from .inputs import FORMAT_1_INPUTS, INPUTS
 from .network import ROWS, Network
 
-FORMAT = 1  # raise it whenever a row comes to mean something else
+FORMAT = 2  # raise it whenever a row comes to mean something else
 SHIPPED = Path(__file__).parent / "weights.npz"
 MAX_BYTES = 50_000_000
 
@@ -56,10 +57,12 @@ def read_weights(path: Path) -> dict[str, Array]:
         content.seek(0)
         arrays = dict(np.load(content))
         check_format(path, arrays["format"].item(), FORMAT)
+        if arrays["format"] == 1:
+            arrays["weights"] = np.insert(arrays["weights"], [FORMAT_1_INPUTS] * (INPUTS - FORMAT_1_INPUTS), 0, axis=0)
         if arrays["weights"].shape == (ROWS, LANES) and np.isfinite(arrays["weights"]).all():
             return arrays
     except InputError:
         raise
-    except (ValueError, TypeError, KeyError, EOFError, MemoryError, AttributeError, BadZipFile, zlib.error):
+    except (ValueError, TypeError, LookupError, EOFError, MemoryError, AttributeError, BadZipFile, zlib.error):
         pass
     raise InputError(f"{path} is damaged, or is not a file of weights. `wakka train` makes those.")

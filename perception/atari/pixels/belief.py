@@ -28,6 +28,7 @@ class Trail(Record):
     y: Int16
     heading: Int8
     age: Int32  # frames since
+    unseen: Int32  # frames since it was on screen, which a pill's new start doesn't reset
     nameless: Bool  # last seen blue, so it may have been taken for another
     odds: Annotated[Array, np.float64, 2, PLANS]  # if the chase has not lately been called off, and if it has
     # The moment of its first turn since.

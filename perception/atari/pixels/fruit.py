@@ -1,10 +1,9 @@
-"""Follows the fruit, counting its moves so as to know how far through a leg and a bounce it is."""
+"""Follows the fruit, counting its moves so as to know how far along its route it is."""
 
-from ....game.atari import LEFT_EDGE
 from ....game.kernel import inlined, kernel
 from ....game.maze import Maze
 from ....game.state import Game, Phase
-from ....simulator.atari.fruit import LEG, RIGHT_ENTRY, move_fruit
+from ....simulator.atari.fruit import move_fruit
 from ..fruit import see_fruit
 from .art import SPRITE_HEIGHT
 from .belief import FEAST, Belief
@@ -30,18 +29,12 @@ def follow_fruit(belief: Belief, maze: Maze, seen: Observation, frames: int) -> 
         fruit.present &= belief.fruitless <= (GONE_BESIDE_HER if beside_her else GONE)
         return
     belief.fruitless = belief.fruit_moves = 0
-    if not fruit.present:
-        see_fruit(fruit, maze, sprite.x, max(sprite.y, 0))
-        fruit.atari.bounce, moves = 1, min(abs(sprite.x - LEFT_EDGE), abs(sprite.x - RIGHT_ENTRY))
-    legs, stride = divmod(fruit.atari.stride + moves - 1, LEG)
-    fruit.legs = min(fruit.legs + legs, 100)
-    fruit.atari.stride, fruit.atari.bounce = stride + 1, fruit.atari.bounce + moves & 7
-    if moves:
-        see_fruit(fruit, maze, sprite.x, max(sprite.y, 0))
+    if moves or not fruit.present:
+        see_fruit(game, maze, sprite.x, max(sprite.y, 0), moves)
 
 
 @kernel
 def catch_up_fruit(game: Game, maze: Maze, moves: int) -> None:
     for _ in range(moves):
         if game.fruit.present:
-            move_fruit(game.fruit, maze)
+            move_fruit(game, maze)

@@ -16,6 +16,7 @@ from .trails import restart_trail, see_ghost
 FLASH_TICKS = 14  # below this, blue ghosts are white for two ticks in four
 PILL_REACH = 16  # pixels
 NOT_EDIBLE = 6  # pixels' worth of doubt that a blue sprite is a ghost that wasn't thought to be blue
+STALE = 32  # frames unseen after which a ghost may be twice as far from where it is believed to be
 
 
 @kernel
@@ -64,13 +65,14 @@ def _see_blues(belief: Belief, maze: Maze, seen: Observation, taken: int) -> Non
     paired = 0
     for _ in range(GHOST_COUNT):
         best_blue = best = -1
-        least = 1 << 16
+        least = 1e9
         for blue in range(GHOST_COUNT):
             sprite = seen.blues[blue]
             for index in range(game.ghost_count):
                 if sprite.seen and not paired >> blue & 1 and not taken >> index & 1:
                     ghost = game.ghosts[index]
                     cost = gap(ghost.x, ghost.y, sprite.x, sprite.y) + (0 if ghost.edible else NOT_EDIBLE)
+                    cost /= 1 + belief.trails[index].unseen / STALE
                     if cost < least:
                         best_blue, best, least = blue, index, cost
         if best < 0:

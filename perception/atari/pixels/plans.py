@@ -17,9 +17,10 @@ ANYTHING = np.array([0.4 / CORNERS] * CORNERS + [0.2 / WANDERS] * WANDERS + [0.4
 CERTAIN = 0.98
 MISREAD = 0.01  # the chance of a turn against the plan: her place at that moment may have been misjudged
 FORGET = 0.001  # of the odds, at each cell
+TIE = 0.01
 WANDER_SAMPLES = 24
 DOUBT = 0.04  # the least chance of a plan that is still reported
-CALL_OFF = np.array([1 / 32, 1 / 128, 1 / 256, 1 / 256])  # a frame, by maze, once all four are chasing
+CALL_OFF = np.array([1 / 32, 1 / 128, 1 / 256, 1 / 512])  # a frame, by maze, once all four are chasing
 UNSEEN_CHASING = 0.6  # the chance for a ghost that the mode leaves out
 
 
@@ -118,11 +119,12 @@ def adopt_likeliest(belief: Belief, index: int) -> None:
     ghost, odds = belief.game.ghosts[index], np.empty(PLANS)
     for plan in range(PLANS):
         odds[plan] = _chance(belief, belief.trails[index], plan)
-    wandering, wander = 0.0, WANDER
+    wandering = cells = 0.0
     for plan in range(WANDER, CHASE):
-        wandering += odds[plan]
-        if odds[plan] > odds[wander]:
-            wander = plan
+        wandering, cells = wandering + odds[plan], cells + odds[plan] * (plan - WANDER)
+    wander = WANDER + int(cells / (wandering + 1e-9) + 0.5)  # the mean, since most counts are about as likely
+    for corner in range(CORNERS):
+        odds[corner] *= 1 - TIE * (corner - index & 3)  # or ghosts of unknown plans would all seem to go one way
     best, best_bit, most, possible = CHASE, 0, 0.0, 0
     for bit in range(CORNERS + 2):
         plan = bit if bit < CORNERS else wander if bit == CORNERS else CHASE

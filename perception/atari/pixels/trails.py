@@ -63,7 +63,7 @@ def note_frame(belief: Belief, before: Game) -> None:
     game = belief.game
     for index in range(GHOST_COUNT):
         ghost, was, trail = game.ghosts[index], before.ghosts[index], belief.trails[index]
-        trail.age += 1
+        trail.age, trail.unseen = trail.age + 1, trail.unseen + 1
         if not is_roaming(ghost):
             continue
         moved = ghost.x != was.x or ghost.y != was.y
@@ -83,7 +83,7 @@ def see_ghost(belief: Belief, maze: Maze, index: int, x: int, y: int, eyes: bool
     if x == 0:
         return
     foreseen = x == ghost.x and y == ghost.y
-    ghost.x, ghost.y = x, y
+    ghost.x, ghost.y, trail.unseen = x, y, 0
     if _in_pen(x, y):
         _place_in_pen(ghost, eyes, foreseen)
         restart_trail(trail, ghost)
