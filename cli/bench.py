@@ -15,10 +15,12 @@ def command(
     from ..experiments.bench import agent_speeds, run_bench
 
     figures: dict[str, Any] = run_bench(rounds) | {"agents": agent_speeds()}
+    rates = figures["frames_a_second"]
+    for speeds in figures["agents"].values():
+        speeds |= {f"{kind}_ale_frames": speeds[f"{kind}_ms"] * rates["ale"] / 1000 for kind in ("mean", "p99")}
     if json:
         print_json(figures)
         return
-    rates = figures["frames_a_second"]
     names = {"ale": "Bare ALE loop", "play": "Play with influence", "simulator": "Simulator, rules alone"}
     names |= {"mp4": "Play, filmed as .mp4", "webm": "Play, filmed as .webm"}
     print_table(
@@ -34,6 +36,6 @@ def command(
         results.print("\nTo time the vector environment too, install the rl extra: pip install '.[rl]'")
     results.print()
     print_table(
-        ("Agent", "Thinking, mean ms", "p99 ms", "Simulated games a second"),
+        ("Agent", "Thinking, mean ms", "p99 ms", "Simulated games a second", "Mean, ALE frames", "p99"),
         [(agent, *(f"{value:.3g}" for value in speeds.values())) for agent, speeds in figures["agents"].items()],
     )

@@ -82,6 +82,7 @@ def test_bench_gives_ratios_of_frames_a_second(cli, monkeypatch):
     figures = json.loads(cli("bench", "--rounds", 2, "--json")[1])
     assert (figures["play_vs_ale"], figures["simulator_vs_ale"], figures["frames_a_second"]["ale"]) == (1, 5, 400)
     assert list(figures["agents"]) == ["paper", "influence", "lookahead"]
+    assert figures["agents"]["paper"]["p99_ale_frames"] == pytest.approx(figures["agents"]["paper"]["p99_ms"] * 0.4)
 
 
 @pytest.mark.parametrize("name", ["median", "best"])
