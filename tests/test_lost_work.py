@@ -149,7 +149,8 @@ def test_ctrl_c_during_the_imports_is_quiet():
         until(lambda: "numpy" in process.stderr.readline(), process)
         process.send_signal(signal.SIGINT)
         _, err = process.communicate(timeout=100)
-    assert process.returncode == 130 and "Traceback" not in err
+    # Python ends by the signal itself if that came within an `exec`. A shell shows either as 130.
+    assert process.returncode in (130, -signal.SIGINT) and "Traceback" not in err
 
 
 def test_compiling_is_announced_and_can_be_stopped(tmp_path):
