@@ -37,6 +37,7 @@ class User(X11Keys):
 
     def key(self, name, down):
         self.send_code(self.code(name), down)
+        self.display.sync()  # so that other clients find it so at once
 
     def tap(self, *names):
         for name in names:

@@ -86,10 +86,13 @@ def test_keys_stop_while_the_game_is_away_or_the_keyboard_is_taken_and_resume_af
     def until(cause, seconds=0.0):
         arrows = {user.code("Left"), user.code("Right")}
         eventually(lambda: (steer() or cause) and (window.feed.trouble or window.controls.obstacle) == cause)
+        if cause is None:  # a press is not waited for, so our question may overtake it
+            eventually(lambda: steer() and arrows & user.codes_down(), 5)
+            return
         end = time.monotonic() + seconds
-        while cause and not arrows & user.codes_down() and time.monotonic() < end:
+        while not arrows & user.codes_down() and time.monotonic() < end:
             steer()
-        assert bool(arrows & user.codes_down()) == (cause is None)
+        assert not arrows & user.codes_down()
 
     with launch(STELLA.launcher, "atari", cartridge()) as stella, open_window_emulator(WindowOptions()) as window:
         window.start()
