@@ -5,13 +5,16 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # The pins are what CI runs on Python 3.11; pyproject.toml has the ranges.
 PINS := --constraint constraints.txt
 
-.PHONY: play test test-slow lint
+.PHONY: play test test-long test-slow lint
 
 play: .venv/play-ready
 	$(BIN)/wakka play --show $(ARGS)
 
 test: .venv/test-ready
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+test-long:
+	$(MAKE) test ARGS="-m long $(ARGS)"
 
 # These play in real time, so one runs at a time.
 test-slow: .venv/core-ready

@@ -3,6 +3,7 @@
 import json
 import zipfile
 
+import pytest
 import stand_in
 from arcade_memory import from_state
 from desktop import needs
@@ -52,6 +53,7 @@ class Board(Simulator):
         return self._picture
 
 
+@pytest.mark.long
 def test_a_board_that_keeps_our_rules_passes_and_a_faster_one_fails_the_simulator_alone(shared):
     setup, pictures = Setup("arcade", 1500, sticky=0.0, agent="influence"), shared / "arcade" / "pictures"
     assert failures(setup, Board(setup, pictures, hurried=False)) == []

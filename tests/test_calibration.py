@@ -153,6 +153,7 @@ def steps():
     return steps
 
 
+@pytest.mark.long
 def test_a_television_can_be_read(frames, steps):
     screen = Screen(TELEVISION, frames[3, 0])
     assert min(read_through(screen, steps).values()) > 0.95

@@ -72,6 +72,7 @@ def test_fidelity_reads_what_play_records(cli, tmp_path):
     assert refused(cli("fidelity", path), "too little play")
 
 
+@pytest.mark.long
 def test_bench_gives_ratios_of_frames_a_second(cli, monkeypatch):
     """By a clock on which every contender takes a second, so that the ratios are those of their frames."""
     for name, frames in (("ROM_FRAMES", 400), ("RULES_FRAMES", 2000), ("THINKING_FRAMES", 400)):
@@ -86,6 +87,7 @@ def test_bench_gives_ratios_of_frames_a_second(cli, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["median", "best"])
+@pytest.mark.long
 def test_the_published_games_replay(cli, name):
     root = Path(__file__).parents[1]
     score = json.loads(cli("replay", root / "docs" / "recordings" / f"{name}.json", "--json")[1])["score"]
@@ -222,6 +224,7 @@ def test_ctrl_c_keeps_a_valid_recording(cli, tmp_path):
     assert json.loads(cli("replay", tmp_path / "game.json", "--json")[1])["score"] == played["score"]
 
 
+@pytest.mark.long
 def test_ctrl_c_keeps_finished_games(tmp_path):
     process = start("eval", *QUICK, "--games", 5000, "--jobs", 2, "--record", tmp_path, "--json")
     while len(list(tmp_path.glob("seed-*"))) < 6 and process.poll() is None:
@@ -229,6 +232,7 @@ def test_ctrl_c_keeps_finished_games(tmp_path):
     assert 1 <= len(interrupt(process)["scores"]) < 5000
 
 
+@pytest.mark.long
 def test_workers_end_when_their_parent_is_killed(tmp_path):
     process = start("eval", *QUICK, "--games", 5000, "--jobs", 2, "--record", tmp_path)
     while len(list(tmp_path.glob("seed-*"))) < 20 and process.poll() is None:

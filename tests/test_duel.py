@@ -68,6 +68,7 @@ def test_a_duel_that_cant_be_played(agent, conditions, message):
 
 @pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs xvfb and xdotool")
 @pytest.mark.parametrize(("key", "score", "ending"), [("Up", 20, "frame limit"), ("Escape", 0, "interrupted")])
+@pytest.mark.long
 def test_a_human_plays_with_real_keys(key, score, ending, tmp_path):
     (tmp_path / "fork.txt").write_text(FORK)
     command = [*WAKKA, "duel", "--agent", "human", "--ghosts", "msa", "--maze", tmp_path / "fork.txt", "--json"]

@@ -24,6 +24,7 @@ from wakka.simulator.rules import new_game
     ],
     ids=lambda setup: f"{setup.agent}-{setup.game}",
 )
+@pytest.mark.long
 def test_the_compiled_loop_plays_the_python_loops_game(setup):
     compiled, frames = CompiledMatch(make_agent(setup.agent), new_game(world_named(setup.game), 1000), setup), []
 

@@ -96,6 +96,7 @@ def test_an_agents_exception_is_its_own_and_the_game_is_kept(cli, faulty, tmp_pa
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.long
 def test_games_before_an_agents_exception_are_reported(faulty, jobs, tmp_path):
     options = "--games", 9, "--jobs", jobs, "--max-frames", 300, "--record", "kept", "--json"
     with started("eval", *faulty(3), *options, folder=tmp_path) as process:
@@ -113,6 +114,7 @@ def test_a_program_gets_its_own_agents_exception(faulty):
             player.act(ram)
 
 
+@pytest.mark.long
 def test_a_dead_worker_is_named_and_finished_games_are_reported(tmp_path):
     options = "--games", 5000, "--jobs", 2, "--max-frames", 300, "--record", tmp_path, "--json"
     with started("eval", *PAPER, *options) as process:
@@ -123,6 +125,7 @@ def test_a_dead_worker_is_named_and_finished_games_are_reported(tmp_path):
     assert json.loads(out)["scores"]
 
 
+@pytest.mark.long
 def test_workers_end_even_if_their_parent_is_killed_as_they_start():
     with started("eval", *PAPER, "--games", 5000, "--jobs", 2) as process:
         until(lambda: len(workers_of(process) or ()) == 2, process)
@@ -133,6 +136,7 @@ def test_workers_end_even_if_their_parent_is_killed_as_they_start():
 
 
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+@pytest.mark.long
 def test_a_request_to_end_is_taken_as_ctrl_c(name, tmp_path):
     options = "--record", "g.json", "--video", "g.webm", "--video-from", 5990, "--json"
     with started("play", "--agent", "influence", *options, folder=tmp_path) as process:
@@ -153,6 +157,7 @@ def test_ctrl_c_during_the_imports_is_quiet():
     assert process.returncode in (130, -signal.SIGINT) and "Traceback" not in err
 
 
+@pytest.mark.long
 def test_compiling_is_announced_and_can_be_stopped(tmp_path):
     with started("play", NUMBA_CACHE_DIR=str(tmp_path)) as process:
         assert process.stderr.readline().startswith("Compiling")
@@ -164,6 +169,7 @@ def test_compiling_is_announced_and_can_be_stopped(tmp_path):
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 @pytest.mark.parametrize("form", [(), ("--json",)])
+@pytest.mark.long
 def test_results_that_cant_be_written(form):
     with open("/dev/full", "w") as full, started("play", *PAPER, "--max-frames", 20, *form, stdout=full) as process:
         _, err = process.communicate(timeout=200)
@@ -171,6 +177,7 @@ def test_results_that_cant_be_written(form):
     assert err.splitlines()[-1].startswith("wakka: Can't write the results: No space") and "Traceback" not in err
 
 
+@pytest.mark.long
 def test_a_sign_that_the_terminal_lacks_gets_a_stand_in(tmp_path):
     (tmp_path / "ε.toml").write_text("p_dots = 9")
     options = "--games", 1, "--jobs", 1, "--max-frames", 9
@@ -280,6 +287,7 @@ if __name__ == "__main__":
 """
 
 
+@pytest.mark.long
 def test_a_class_in_the_script_is_searched_or_told_to_move(tmp_path):
     (tmp_path / "script.py").write_text(SCRIPT)
     done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True, check=True)

@@ -34,6 +34,7 @@ def unpainted(monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["random-search", "hill-climb", "distance", "heuristics", "convergence", "schedules"])
+@pytest.mark.long
 def test_each_experiment_reports_its_claims(name, tmp_path, unpainted):
     figures = run(name, tmp_path, maze=TINY)
     assert json.loads((tmp_path / "figures.json").read_text(), parse_constant=pytest.fail) == figures
@@ -43,11 +44,13 @@ def test_each_experiment_reports_its_claims(name, tmp_path, unpainted):
     assert len(list(tmp_path.glob("*.csv"))) >= 2
 
 
+@pytest.mark.long
 def test_a_seed_fixes_an_experiment(tmp_path, unpainted):
     runs = [run("schedules", tmp_path, seed=seed, games=20)["late_distance"] for seed in (3, 3, 4)]
     assert runs[0] == runs[1] != runs[2]
 
 
+@pytest.mark.long
 def test_a_stopped_grid_resumes_to_the_same_result(tmp_path, unpainted):
     def stop(done, _total):
         if done == 50:
@@ -62,6 +65,7 @@ def test_a_stopped_grid_resumes_to_the_same_result(tmp_path, unpainted):
     assert resumed == whole
 
 
+@pytest.mark.long
 def test_the_tournament_takes_a_custom_team(tmp_path, unpainted, monkeypatch):
     monkeypatch.setattr("wakka.experiments.papers.tournament.BUILT_IN", {"paper": Paper})
     monkeypatch.chdir(tmp_path)
@@ -97,6 +101,7 @@ def test_flanking_and_blocking_as_defined(ghosts, expected):
     assert (tallies[0].pressed, tallies[0].flanked, tallies[0].blocked) == expected
 
 
+@pytest.mark.long
 def test_hill_climbing_sticks_behind_a_wall_that_annealing_gets_round(tmp_path):
     chase = Chase(Study("convergence", tmp_path, game="thesis", maze=RING))
     across, beside = np.array([[chase.maze.door, chase.maze.start]]), np.array([[5, chase.maze.start]])
@@ -139,6 +144,7 @@ def test_bad_input_leaves_nothing_behind(name, options, message, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.long
 def test_the_command(tmp_path):
     wakka = [sys.executable, "-c", "from wakka.cli.app import main; main()"]
     arguments = ["experiment", "tsp", "--quick", "--games", "3", "--out", tmp_path, "--json"]

@@ -71,6 +71,7 @@ def long_game(fixtures):
     return starts, state
 
 
+@pytest.mark.long
 def test_reader_follows_21_levels(long_game):
     starts, last = long_game
     assert (last.score, last.levels_cleared) == (133_880, 21)
@@ -88,6 +89,7 @@ def test_reader_follows_each_mode_to_game_over(mode, names):
 
 
 @pytest.mark.parametrize("level", [1, 9])
+@pytest.mark.long
 def test_score_rolls_over(long_game, level):
     ale, player = load_rom(), Player("influence")
     ale.restoreState(long_game[0][level][0])
@@ -137,6 +139,7 @@ def chase_on_the_rom(saved, spells_to_come):
 
 
 @pytest.mark.parametrize("level", [1, 3, 5, 7])
+@pytest.mark.long
 def test_a_chase_lasts_as_long_as_the_roms_and_its_end_is_not_read(long_game, level):
     chases = [chase_on_the_rom(long_game[0][level][0], spells) for spells in range(8)]
     assert all(chase[0].games == chases[0][0].games for chase in chases)
@@ -154,6 +157,7 @@ def test_a_chase_lasts_as_long_as_the_roms_and_its_end_is_not_read(long_game, le
 
 
 @pytest.mark.parametrize("level", [1, 3, 5, 7])
+@pytest.mark.long
 def test_every_wall_is_the_roms(long_game, level):
     saved, state = long_game[0][level]
     ale, maze = load_rom(sticky=0), state.layout
@@ -179,6 +183,7 @@ def test_every_wall_is_the_roms(long_game, level):
     ],
     ids=["across", "down", "tunnel"],
 )
+@pytest.mark.long
 def test_travel_times_are_the_roms(long_game, start, way, goal):
     ale, maze = load_rom(sticky=0), atari_world()[0].mazes[0]
     ale.restoreState(long_game[0][1][0])

@@ -71,6 +71,7 @@ def test_every_fruit_on_the_rom_keeps_to_a_route_pixel_for_pixel(states):
 
 
 @pytest.mark.parametrize("level", [1, 3, 5, 7])
+@pytest.mark.long
 def test_a_simulated_fruit_takes_each_route_as_often_and_keeps_to_the_corridors(level):
     state, taken = new_game(atari_world(), level), []
     start_level(state.game, state.worlds[0], level)

@@ -75,6 +75,7 @@ def test_weights_of_format_1_open_with_every_row_meaning_what_it_did(tmp_path):
     assert np.array_equal(read_weights(tmp_path / "old.npz")["weights"], weights)
 
 
+@pytest.mark.long
 def test_a_few_seconds_of_training_raise_her_points_a_frame(tmp_path):
     first, *_, last = train(Training(rounds=4, batches=160, learners=1), tmp_path, jobs=1)
     assert last["late_points"] / last["late_frames"] > 1.3 * first["late_points"] / first["late_frames"]
