@@ -80,6 +80,7 @@ def lives_at_random():
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.long
 def test_each_maze_is_known_in_each_of_its_colours(scheme):
     state = Reader("pixels", "arcade").read(bare_maze(scheme))
     assert (state.maze, state.level) == (scheme.maze, scheme.first_level)

@@ -161,6 +161,7 @@ def test_a_television_can_be_read(frames, steps):
     assert not screen.rectifier.blends
 
 
+@pytest.mark.long
 def test_frames_mixed_with_the_one_before_are_parted_again(steps):
     mixed = [(before // 2 + frame // 2, ram) for (before, _), (frame, ram) in pairwise(steps)]
     screen = Screen(PLAIN, mixed[0][0])

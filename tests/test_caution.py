@@ -43,6 +43,7 @@ def life(state, turned_back=0.0):
     return sure_life(worst, state.game, state.worlds[0], 0.0)
 
 
+@pytest.mark.long
 def test_doubt_follows_how_the_ghosts_behave():
     classic, erratic, blocking = (played(team)[0] for team in ("classic", "erratic", "blocking"))
     assert classic.doubt.ghosts["astray"].max() < 0.04 < 0.2 < blocking.doubt.ghosts["astray"].mean()

@@ -54,6 +54,7 @@ def test_eval_reports_each_game_and_its_deaths(cli, tmp_path):
     assert Image.open(deaths[0].with_suffix(".gif")).n_frames > 20
 
 
+@pytest.mark.long
 def test_compare_takes_an_agent_and_a_parameter_file(cli, tmp_path):
     (tmp_path / "off.toml").write_text("strength = 0")
     arguments = "compare", "influence", tmp_path / "off.toml", "--games", 2, "--jobs", 1, "--max-frames", 500

@@ -175,6 +175,7 @@ def test_a_plan_is_kept_only_while_all_goes_as_foreseen():
     assert ages(disturb=True) == {0}
 
 
+@pytest.mark.long
 def test_a_line_that_eats_a_pill_in_the_arcade_leaves_the_ghosts_corners_alone():
     agent, state = make_agent("lookahead"), new_game(world_named("arcade"), 1000)
     lines = agent.minds[0].beam.lines

@@ -10,6 +10,7 @@ PINNED = json.loads(PINS.read_text())
 
 
 @pytest.mark.parametrize("name", PINNED)
+@pytest.mark.long
 def test_play_changes_only_with_a_version(name):
     assert PINNED[name]["versions"] == versions_behind(name), "Run: python tests/pinned.py --again"
     marks = play(name, whole=False)
