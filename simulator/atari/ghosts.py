@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...game.atari import COLUMNS, LEFT_EDGE, ROWS, WIDTH
-from ...game.direction import DOWN, LEFT, RIGHT, UP, is_horizontal, opposite, step_x, step_y
+from ...game.direction import DOWN, LEFT, RIGHT, STEPS, UP, is_horizontal, opposite, step_x, step_y
 from ...game.kernel import inlined, kernel
 from ...game.maze import MAX_PIXELS, Maze
 from ...game.state import Game, Ghost, Mode, is_eyes, is_roaming
@@ -39,10 +39,8 @@ def _plain_steps() -> np.ndarray:
     x = np.arange(MAX_PIXELS)
     across = ~THINKING_COLUMN & (x > COLUMNS[0]) & (x < COLUMNS[-1])
     down = ~THINKING_ROW & (x > ROWS[0]) & (x < ROWS[-1])
-    plain = [across if is_across else down for is_across in (False, True) * 2]
-    return np.array(
-        [here * (1 + np.roll(here, -step)) for here, step in zip(plain, (-1, 1, 1, -1), strict=True)], np.int8
-    )
+    ways = [(across, dx) if dx else (down, dy) for dx, dy in STEPS]
+    return np.array([plain * (1 + np.roll(plain, -step)) for plain, step in ways], np.int8)
 
 
 PLAIN_STEPS = _plain_steps()

@@ -7,6 +7,7 @@ from ....game.maze import Maze
 from ....game.record import Array
 from ....game.state import Ghost, Mode, is_roaming
 from ....game.world import GHOST_COUNT
+from ....simulator.atari.ghosts import MOST_SPELLS, SPELL_BITS
 from ....simulator.atari.steering import CORNER_X, CORNER_Y, choose_turn
 from .belief import CORNERS, PLANS, WANDERS, Belief, Trail
 
@@ -20,7 +21,7 @@ FORGET = 0.001  # of the odds, at each cell
 TIE = 0.01
 WANDER_SAMPLES = 24
 DOUBT = 0.04  # the least chance of a plan that is still reported
-CALL_OFF = np.array([1 / 32, 1 / 128, 1 / 256, 1 / 512])  # a frame, by maze, once all four are chasing
+CALL_OFF = 1 / (MOST_SPELLS // 2 << SPELL_BITS)  # a frame, by maze, once all four are chasing
 UNSEEN_CHASING = 0.6  # the chance for a ghost that the mode leaves out
 
 
