@@ -20,7 +20,7 @@ test-long:
 test-slow: .venv/core-ready
 	$(BIN)/pytest -m slow $(ARGS)
 
-lint: .venv/test-ready
+lint: .venv/test-ready .venv/source/wakka
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright
@@ -37,6 +37,11 @@ $(BIN)/python:
 .venv/test-ready: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) $(PINS) --editable '.[dev]'
 	touch $@ .venv/play-ready
+
+# lab/ imports `wakka`, which pyright can find only as a folder of that name.
+.venv/source/wakka: | $(BIN)/python
+	mkdir -p $(@D)
+	ln -s ../.. $@
 
 # Debian's RetroArch has no Atari 2600 core, and this wheel holds one.
 .venv/core-ready: .venv/test-ready

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..game.direction import Direction
 from ..game.game_state import GameState, Point
-from ..game.record import Record, Records
+from ..support.record import Record, Records
 from .parameters import Parameter, complete, declared_in, located_in, read_params
 
 TUNED = Path(__file__).parent / "tuned"

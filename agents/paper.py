@@ -6,11 +6,11 @@ from typing import Annotated
 import numpy as np
 
 from ..game.game_state import GameState
-from ..game.kernel import inlined, kernel
 from ..game.maze import DOT_WORDS, MAX_CELLS, NO_CELL, Maze
-from ..game.record import Array, Bool, Float, Int8, Record, Records
 from ..game.state import Game, has_dot, is_roaming
 from ..game.world import World
+from ..support.kernel import inlined, kernel
+from ..support.record import Array, Bool, Float, Int8, Record, Records
 from .agent import CompiledAgent, Thoughts
 from .parameters import tunable
 

@@ -13,7 +13,7 @@ from typing import Any, cast
 import tomli_w
 
 from ..game.errors import InputError
-from ..game.files import read_toml, write_text
+from ..support.files import read_toml, write_text
 
 FORMAT = 1
 MAX_BYTES = 64_000

@@ -11,10 +11,10 @@ from traceback import FrameSummary, extract_tb
 from typing import Any, TypeGuard
 
 from ..game.errors import InputError
-from ..game.kernel import by_record
-from ..game.record import Records
 from ..game.state import Game
 from ..game.world import World
+from ..support.kernel import by_record
+from ..support.record import Records
 from .agent import Agent, CompiledAgent
 from .influence import Influence
 from .lookahead import Lookahead

@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 from PIL import Image, ImageOps
 
-from ..game import files
 from ..game.errors import InputError
 from ..perception.grabs.sampler import region_of
 from ..perception.grabs.scenery import Pixels
+from ..support import files
 from .finder import Candidate
 from .profile import Profile
 

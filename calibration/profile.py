@@ -8,12 +8,12 @@ import numpy as np
 import typer
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
-from ..game import files
 from ..game.errors import InputError
 from ..perception.grabs.palette import Learnt
 from ..perception.grabs.rectifier import GAMES, NO_TAPS, Rectifier, rectifier_of
 from ..perception.grabs.sampler import Sampler
 from ..perception.grabs.scenery import Pixels, Scenery
+from ..support import files
 from .finder import Candidate
 
 FORMAT = 2

@@ -3,45 +3,61 @@
 import os
 import signal
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Mapping
 from importlib import import_module
-from typing import Annotated, Any
-
-# Each is the function `command` in the module of its name. The help shows them in this order.
-GROUPS = {
-    "Play and watch": ("play", "duel", "replay"),
-    "Score and improve agents": ("eval", "compare", "tune", "train", "dataset"),
-    "Play from the screen": ("doctor", "calibrate", "latency"),
-    "Rerun the two papers": ("experiment",),
-    "Measure wakka itself": ("bench", "fidelity", "accuracy", "pictures", "transfer", "scaling"),
-}
-COMMANDS = {name: group for group, names in GROUPS.items() for name in names}
+from typing import Annotated, Any, NamedTuple
 
 
-def build(names: Iterable[str] = COMMANDS) -> Any:
+class Program(NamedTuple):
+    """Each command is the function `command` in the module of its name."""
+
+    name: str
+    help: str
+    package: str  # that holds those modules
+    groups: Mapping[str, tuple[str, ...]]  # the commands under each of the help's headings, in order
+
+    @property
+    def commands(self) -> dict[str, str]:
+        """Each command's heading."""
+        return {name: group for group, names in self.groups.items() for name in names}
+
+
+WAKKA = Program(
+    name="wakka",
+    help="Plays Ms. Pac-Man, on the Atari 2600 or the arcade board, from RAM or from the screen.",
+    package="wakka.cli",
+    groups={
+        "Play and watch": ("play", "duel", "replay"),
+        "Score and improve agents": ("eval", "compare", "tune", "train", "dataset"),
+        "Play from the screen": ("doctor", "calibrate", "latency"),
+        "Check the claims": ("experiment", "bench", "fidelity"),
+    },
+)
+
+
+def build(names: Collection[str] = (), program: Program = WAKKA) -> Any:
+    """The program as a typer application, with those commands, or else with all."""
     import typer
 
     from .guard import protected
 
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
-    @app.callback()
-    def wakka(
+    @app.callback(help=program.help)
+    def common(
         _: Annotated[
             bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
         ] = False,
-    ) -> None:
-        """Plays Ms. Pac-Man, on the Atari 2600 or the arcade board, from RAM or from the screen."""
+    ) -> None: ...
 
-    for name in names:
-        app.command(name, rich_help_panel=COMMANDS[name])(
-            protected(name, import_module(f".{name}", __package__).command)
-        )
+    for name in names or program.commands:
+        command = import_module(f"{program.package}.{name}").command
+        app.command(name, rich_help_panel=program.commands[name])(protected(name, command))
     return app
 
 
 def _print_version(asked: bool) -> None:
-    from ..play.provenance import versions
+    from ..evaluation.provenance import versions
     from .output import results
 
     if asked:
@@ -49,14 +65,14 @@ def _print_version(asked: bool) -> None:
         sys.exit(0)
 
 
-def main() -> None:
+def main(program: Program = WAKKA) -> None:
     # Nothing is at stake during the imports, and a library may turn KeyboardInterrupt into an error of its own.
     usual = signal.getsignal(signal.SIGINT)
     signal.signal(signal.SIGINT, usual if usual == signal.SIG_IGN else lambda *_: os._exit(130))
     from .guard import guarded
 
     # Importing only the command that was asked for keeps the start quick.
-    app = build(tuple(name for name in sys.argv[1:2] if name in COMMANDS) or COMMANDS)
+    app = build([name for name in sys.argv[1:2] if name in program.commands], program)
     signal.signal(signal.SIGINT, usual)
     with guarded():
-        app(prog_name="wakka")
+        app(prog_name=program.name)

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from ..game.errors import InputError
-from ..game.files import check_writable, make_folder
+from ..support.files import check_writable, make_folder
 from .output import JsonOption, print_json, results
 from .screen import EMULATORS, window_options
 
@@ -38,7 +38,7 @@ def command(
         candidate = find_maze(screenshot, parse_region(region) if region else None)
         learnt = learn_profile(screenshot, candidate)
     else:
-        from ..play.screen.key_trial import calibrate_live
+        from ..screen.key_trial import calibrate_live
 
         game = "arcade" if rom else None
         learnt, screenshot, candidate = calibrate_live(window_options(launch, keys, region, game, rom))

@@ -5,10 +5,10 @@ from contextlib import contextmanager
 
 from rich.live import Live
 
+from ..evaluation.provenance import provenance
 from ..play.loop import Match, Spectator
 from ..play.outcome import Outcome, Untrustworthy
-from ..play.progress import notes
-from ..play.provenance import provenance
+from ..support.progress import notes
 from .output import print_json, results
 from .tables import print_handling
 

@@ -7,13 +7,13 @@ import typer
 
 from ..agents.parameters import agent_named_in
 from ..agents.registry import DEFAULT_AGENT
-from ..play.evaluation import compared, play_checked
-from ..play.forecast import most_seconds
+from ..evaluation.forecast import most_seconds
+from ..evaluation.summary import compared, play_checked
+from ..evaluation.workers import open_workers
 from ..play.outcome import Outcome
-from ..play.progress import tracked
 from ..play.setup import MAX_FRAMES, Setup, versions_of
 from ..play.sharp import sharpened
-from ..tuning.workers import open_workers
+from ..support.progress import tracked
 from . import options
 from .output import JsonOption, print_json, print_table, results
 from .sheets import SheetsOption, check_sheet, write_sheet

@@ -6,16 +6,16 @@ from typing import Annotated
 
 from typer import Option
 
+from ..evaluation.cores import across_cores
+from ..evaluation.dataset import Take, check_obs_type, take_game, write_dataset
+from ..evaluation.forecast import most_seconds
+from ..evaluation.outputs import Outputs
+from ..evaluation.provenance import provenance
+from ..evaluation.summary import summarise
 from ..game.errors import InputError
-from ..game.files import check_writable
-from ..play.arrays import OBS_TYPES
-from ..play.cores import across_cores
-from ..play.dataset import Take, check_obs_type, take_game, write_dataset
-from ..play.evaluation import summarise
-from ..play.forecast import most_seconds
-from ..play.outputs import Outputs
-from ..play.progress import tracked
-from ..play.provenance import provenance
+from ..perception.arrays import OBS_TYPES
+from ..support.files import check_writable
+from ..support.progress import tracked
 from . import options
 from .game import Chosen, with_game_options
 from .output import JsonOption, print_json, results

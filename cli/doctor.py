@@ -6,10 +6,10 @@ from typing import Annotated
 from typer import Option
 
 from ..bridge.checks import Check, all_checks
-from ..game.files import check_writable
 from ..play.loop import play_game
-from ..play.progress import progress
 from ..play.setup import Setup
+from ..support.files import check_writable
+from ..support.progress import progress
 from . import options
 from .game import check_rom
 from .output import JsonOption, print_json, results
@@ -40,7 +40,7 @@ def command(
 
 
 def _on_the_board(game: str, rom: Path, out: Path) -> list[Check]:
-    from ..experiments.agreement import MINUTE, Agreement
+    from ..evaluation.self_check import MINUTE, Agreement
 
     check_writable(out)
     agreement = Agreement(game)

@@ -7,10 +7,10 @@ from typer import Option
 
 from ..agents.registry import BUILT_IN, DEFAULT_AGENT, load_params
 from ..game.arcade import read_maze
-from ..play.duel import HUMAN, duel
 from ..play.setup import MAX_FRAMES, Setup
 from ..play.teams import TEAMS
-from ..play.viewer.window import has_display
+from ..viewer.duel import HUMAN, duel
+from ..viewer.window import has_display
 from . import options
 from .commentary import commentary
 from .output import JsonOption

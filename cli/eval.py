@@ -6,16 +6,16 @@ from typing import Annotated
 
 from typer import Option
 
+from ..evaluation.forecast import most_seconds
+from ..evaluation.outputs import Outputs
+from ..evaluation.provenance import provenance
+from ..evaluation.summary import play_checked, summarise
+from ..evaluation.workers import open_workers
 from ..game.errors import InputError
-from ..play.evaluation import play_checked, summarise
-from ..play.forecast import most_seconds
 from ..play.outcome import Outcome
-from ..play.outputs import Outputs
-from ..play.progress import tracked
-from ..play.provenance import provenance
 from ..play.setup import versions_of
-from ..play.viewer.scene import FRAME_RATE
-from ..tuning.workers import open_workers
+from ..support.progress import tracked
+from ..viewer.scene import FRAME_RATE
 from . import options
 from .game import Chosen, with_game_options
 from .output import JsonOption, print_json

@@ -9,7 +9,7 @@ from typer import Argument, Exit, Option
 from ..experiments.papers import EXPERIMENTS, Study, run_experiment
 from ..experiments.papers.study import QUICK
 from ..game.arcade import read_maze
-from ..play.progress import notes, progress
+from ..support.progress import notes, progress
 from . import options
 from .output import INTERRUPTED, JsonOption, print_json, print_table, results
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from ..play.progress import notes
+from ..support.progress import notes
 from .output import JsonOption, print_json, print_table, results
 
 SHARES = ("frame_exact", "pacman_exact", "ghost_exact", "ghost_choice_covered")

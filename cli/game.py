@@ -17,8 +17,8 @@ from ..play.setup import MAX_FRAMES, Setup
 from . import options, screen
 
 if TYPE_CHECKING:
-    from ..play.emulators.window import WindowEmulator
-    from ..play.screen.opening import WindowOptions
+    from ..screen.emulator import WindowEmulator
+    from ..screen.opening import WindowOptions
 
 NOT_IN_MAME = {
     "record": "A game in MAME can't be replayed, so it can't be recorded. Use --video instead.",
@@ -33,8 +33,8 @@ class Chosen(NamedTuple):
     def open_window(self) -> "AbstractContextManager[WindowEmulator | None]":
         if not self.window:
             return nullcontext()
-        from ..play.screen.opening import open_window_emulator
-        from ..play.screen.stopwatch import warm_up
+        from ..screen.opening import open_window_emulator
+        from ..screen.stopwatch import warm_up
 
         warm_up(self.setup)
         return open_window_emulator(self.window)

@@ -12,9 +12,9 @@ from typing import Any
 from ..agents.registry import agent_class, blaming_plug_ins
 from ..bridge.signals import interrupting
 from ..game.errors import InputError
-from ..game.files import protecting
-from ..game.kernel import COMPILING, around_compiling
-from ..play.progress import notes
+from ..support.files import protecting
+from ..support.kernel import COMPILING, around_compiling
+from ..support.progress import notes
 from .output import BAD_INPUT, INTERRUPTED
 
 # The options and arguments that name a file to be read. `calibrate` writes its profile.

@@ -8,8 +8,8 @@ import typer
 from ..agents.registry import DEFAULT_AGENT
 from ..bridge.emulators import STELLA
 from ..bridge.mame import rom_folder
-from ..game.files import make_folder
-from ..play.progress import notes
+from ..support.files import make_folder
+from ..support.progress import notes
 from . import options
 from .game import check_rom
 from .output import INTERRUPTED, JsonOption, print_json, print_table, results
@@ -30,9 +30,10 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Compare the latency of playing from RAM and from the screen."""
-    from ..experiments import latency, latency_sweep
-    from ..experiments.latency_report import PAGE, Findings
-    from ..play.screen.opening import WindowOptions
+    from ..evaluation.latency import sweep as latency_sweep
+    from ..evaluation.latency import timing
+    from ..evaluation.latency.findings import PAGE, Findings
+    from ..screen.opening import WindowOptions
 
     check_rom(game, rom)
     # Without sticky actions the seed would change nothing, so they stay on, though they too lose turns.
@@ -48,8 +49,8 @@ def command(
     findings = Findings(setup, {})
     for window in windows:
         notes.print(f"Timing {window.launch}.")
-        findings.timings |= latency.measure(setup, window, trials)
-        findings.machine = latency.machine()
+        findings.timings |= timing.measure(setup, window, trials)
+        findings.machine = timing.machine()
         findings.write(out)  # now, in case what follows is cut short
     total = games * 2 * len(latency_sweep.DELAYS) if sweep else 0
     if sweep:

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from typer import Option
 
-from ..play.outputs import Outputs
-from ..play.viewer.window import has_display
+from ..evaluation.outputs import Outputs
+from ..viewer.window import has_display
 from . import options
 from .commentary import commentary
 from .game import Chosen, with_game_options

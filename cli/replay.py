@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
+from ..evaluation.outputs import Outputs
 from ..game.errors import InputError
 from ..play.emulators.ale import Replay
 from ..play.outcome import Ending, Outcome
-from ..play.outputs import Outputs
 from ..play.recording import Recording
 from ..play.setup import Setup
 from . import options

@@ -11,7 +11,7 @@ from ..bridge.mame import rom_folder
 from ..game.errors import InputError
 
 if TYPE_CHECKING:
-    from ..play.screen.opening import WindowOptions
+    from ..screen.opening import WindowOptions
 
 PANEL = "From the screen"
 
@@ -61,7 +61,7 @@ def window_options(
     launch: str | None, keys: str, region: str | None, game: str | None, rom: Path | None, **more: Any
 ) -> "WindowOptions":
     from ..calibration.finder import parse_region
-    from ..play.screen.opening import WindowOptions
+    from ..screen.opening import WindowOptions
 
     within = parse_region(region) if region else None
     return WindowOptions(launch, Keys.parse(keys), within, game=game, rom=rom and rom_folder(rom), **more)

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from ..experiments.report import Table, write_csv
+from ..evaluation.report import Table, write_csv
 from ..game.errors import InputError
-from ..game.files import check_writable, write_text
+from ..support.files import check_writable, write_text
 
 Result = dict[str, Any]  # one agent's, as `wakka eval --json` prints it, with a "name"
 SheetsOption = Annotated[

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
-from ..play.evaluation import summarise
+from ..evaluation.summary import summarise
 from ..play.outcome import Outcome
 from ..play.referee import LevelAccount
 from .output import print_table, results

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from ..play.progress import notes, progress
+from ..support.progress import notes, progress
 from ..tuning.training.rounds import WEIGHTS, Figures, train
 from ..tuning.training.schedule import Training
 from ..tuning.training.self_play import BATCH

@@ -8,10 +8,10 @@ from typer import Option
 
 from ..agents.registry import DEFAULT_AGENT
 from ..bridge.ale import STICKY
+from ..evaluation.statistics import estimate
 from ..game.platforms import PLATFORMS
-from ..play.progress import notes
 from ..play.setup import MAX_FRAMES, Setup
-from ..play.statistics import estimate
+from ..support.progress import notes
 from ..tuning.journal import BEST
 from ..tuning.methods import METHODS
 from ..tuning.search import MAX_GAMES, USUAL_GAMES, USUAL_STEP, USUAL_TRIALS, Search

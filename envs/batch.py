@@ -8,18 +8,18 @@ from numpy.typing import NDArray
 
 from ..bridge.ale import ACTIONS, MAX_SEED, load_rom
 from ..game.direction import NONE
-from ..game.kernel import inlined, kernel
 from ..game.platforms import world_named
-from ..game.record import Array, Bool, Int8, Int64, Record, Records
 from ..game.state import Game, Phase
 from ..game.world import GHOST_COUNT, World
+from ..perception.arrays import ACTION_DIRECTIONS
 from ..perception.reader import Reader
-from ..play.arrays import ACTION_DIRECTIONS
 from ..play.teams import CLASSIC, load_team
 from ..simulator.arcade.team import Team
 from ..simulator.arcade.teamplay import step_against
 from ..simulator.dice import chance
 from ..simulator.rules import start, step
+from ..support.kernel import inlined, kernel
+from ..support.record import Array, Bool, Int8, Int64, Record, Records
 from .options import Options
 
 STICKS = np.array(ACTION_DIRECTIONS)

@@ -8,8 +8,8 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from ..game.errors import InputError
-from ..play.arrays import Observer, make_observer
-from ..play.arrays.grid import picture_of
+from ..perception.arrays import Observer, make_observer
+from ..perception.arrays.grid import picture_of
 from .batch import STICKS, OnRom, Simulated
 from .options import RENDER_MODES, Options
 

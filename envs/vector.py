@@ -11,8 +11,8 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from ..game.errors import InputError, check_range
-from ..play.arrays import make_observer
-from ..play.arrays.grid import picture_of
+from ..perception.arrays import make_observer
+from ..perception.arrays.grid import picture_of
 from .batch import Simulated
 from .options import Options
 from .single import FRAME_RATE, MsPacmanEnv, checked_actions, spaces_of

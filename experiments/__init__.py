@@ -1,1 +1,1 @@
-"""Measurements and their reports."""
+"""The two papers' experiments, the benchmark, and the check of the simulator against the ROM."""

@@ -14,19 +14,19 @@ import numpy as np
 
 from ..agents.registry import BUILT_IN
 from ..bridge.ale import ACTIONS, load_rom
+from ..evaluation.outputs import Outputs
 from ..game.atari import atari_world
-from ..game.kernel import kernel
-from ..game.record import Records
 from ..game.state import Game, Phase
 from ..game.world import GHOST_COUNT, World
 from ..play.loop import Match, play_game
 from ..play.outcome import Ending
-from ..play.outputs import Outputs
-from ..play.progress import tracked
 from ..play.setup import Setup
 from ..play.simulated import simulate
 from ..simulator.dice import roll
 from ..simulator.rules import start, step
+from ..support.kernel import kernel
+from ..support.progress import tracked
+from ..support.record import Records
 
 FIRST_SEED = 1000
 ROM_FRAMES, RULES_FRAMES, SIMULATED_FRAMES = 4000, 5_000_000, 108_000

@@ -7,13 +7,13 @@ from typing import Annotated
 
 import numpy as np
 
+from ..support.files import read_text
+from ..support.kernel import kernel
+from ..support.record import Array, Bool, Int16, Records
 from .direction import DOWN, RIGHT, step_x, step_y
 from .errors import InputError
-from .files import read_text
 from .fruit_routes import MAX_LEGS, ROUTES, Place, board_routes, shortest_routes
-from .kernel import kernel
 from .maze import DOOR, DOT, MAX_CELLS, MAX_PILLS, MAX_PIXELS, NO_CELL, PILL, START, Cell, Geometry, Maze, lay_out
-from .record import Array, Bool, Int16, Records
 from .world import MAZE_COUNT, World, built_once
 
 TILE, MIDDLE = 8, 4  # pixels: a tile's side, and its centre

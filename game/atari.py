@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from ..support.record import Records
 from .direction import DOWN, RIGHT
 from .errors import InputError
 from .maze import Cell, Geometry, Maze, lay_out
-from .record import Records
 from .world import MAZE_COUNT, World, built_once
 
 CENTRE = 88  # the one column without dots

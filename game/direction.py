@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from .kernel import inlined
+from ..support.kernel import inlined
 
 # Kernels compute with directions, so they use plain integers; `Direction` names the same values.
 UP, RIGHT, DOWN, LEFT, NONE = range(5)

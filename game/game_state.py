@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..support.record import Records
 from .direction import Direction
 from .maze import Maze
-from .record import Records
 from .state import GHOST_NAMES, TICK, Game, Mode, Phase
 from .world import recipe_of
 

@@ -5,9 +5,9 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from ..support.kernel import inlined, kernel
+from ..support.record import Array, Bool, Int16, Record
 from .direction import allows, is_horizontal, only_way, opposite, step_x, step_y
-from .kernel import inlined, kernel
-from .record import Array, Bool, Int16, Record
 
 MAX_CELLS = 512
 MAX_PILLS = 8

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from .record import Array, Bool, Int8, Int16, Int32, Record
+from ..support.record import Array, Bool, Int8, Int16, Int32, Record
 
 OWN_COUNTERS = -1  # for `ArcadeGame.shared_dots`
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
+from ..support.record import Records
 from .arcade import Drawing
 from .errors import InputError
-from .record import Records
 
 
 class Lens(NamedTuple):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .kernel import inlined
+from ..support.kernel import inlined
 from .world import GHOST_COUNT
 
 DOT_POINTS, PILL_POINTS, FIRST_GHOST_POINTS = 10, 50, 200

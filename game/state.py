@@ -9,10 +9,10 @@ from typing import Annotated
 
 import numpy as np
 
-from .kernel import inlined
+from ..support.kernel import inlined
+from ..support.record import Array, Bool, Int8, Int16, Int32, Record, UInt64
 from .maze import DOT_WORDS
 from .platform_state import ArcadeFruit, ArcadeGame, ArcadeGhost, ArcadePacMan, AtariFruit, AtariGame, AtariGhost
-from .record import Array, Bool, Int8, Int16, Int32, Record, UInt64
 from .world import GHOST_COUNT
 
 GHOST_NAMES = ("orange", "cyan", "pink", "red")

@@ -7,8 +7,8 @@ from typing import Annotated, Any, TypeVar, cast
 
 import numpy as np
 
+from ..support.record import Array, Bool, Float, Record
 from .maze import Maze
-from .record import Array, Bool, Float, Record
 
 MAZE_COUNT = 4
 GHOST_COUNT = 4

@@ -4,13 +4,13 @@ import numpy as np
 
 from ..game.direction import NONE, opposite
 from ..game.game_state import GameState
-from ..game.kernel import kernel
 from ..game.maze import NO_CELL, Maze
-from ..game.record import Array, Records
 from ..game.state import Game, Phase, is_roaming
 from ..game.world import World
 from ..simulator.dice import settle_doubts
 from ..simulator.rules import step
+from ..support.kernel import kernel
+from ..support.record import Array, Records
 
 MAX_DELAY = 60
 NEAR_FRAMES, FEAR, RELUCTANCE = 48, 12.0, 4.0  # for a stranger's play; going straight on is worth 1

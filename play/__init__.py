@@ -1,6 +1,6 @@
 """Wires perception, an agent and a joystick into a game."""
 
-from .arrays import ACTION_DIRECTIONS
+from ..perception.arrays import ACTION_DIRECTIONS
 from .gym import GymPlayer
 from .player import Player
 

@@ -8,12 +8,12 @@ from ..agents.agent import CompiledAgent, guesses_for
 from ..agents.registry import think
 from ..game.direction import NONE, opposite
 from ..game.game_state import GameState
-from ..game.kernel import kernel
-from ..game.record import Array, Int64, Record, Records
 from ..game.state import Game, Phase
 from ..game.world import World
 from ..perception.tracker import MAX_DELAY, note_stick, predict
 from ..simulator.arcade.team import Team
+from ..support.kernel import kernel
+from ..support.record import Array, Int64, Record, Records
 from .emulators.simulator import Joystick, Simulator, play_frame
 from .outcome import Ending, Outcome
 from .setup import Setup

@@ -11,7 +11,7 @@ from ..bridge.ale import ACTIONS
 from ..game.direction import Direction
 from ..game.errors import InputError
 from ..game.game_state import GameState
-from .arrays import ACTION_DIRECTIONS
+from ..perception.arrays import ACTION_DIRECTIONS
 from .player import MAX_FRAME_SKIP, Player
 
 SKIP_NAMES = ("_skip", "frame_skip")  # what Gymnasium's and Stable-Baselines3's wrappers call their skips

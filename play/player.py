@@ -16,9 +16,9 @@ from ..bridge.ale import ACTIONS
 from ..game.direction import Direction
 from ..game.errors import InputError, check_range
 from ..game.game_state import GameState
+from ..perception.arrays import OBS_TYPES, OBSERVERS, make_observer
 from ..perception.reader import Reader
 from ..perception.tracker import MAX_DELAY, Tracker
-from .arrays import OBS_TYPES, OBSERVERS, make_observer
 
 MAX_FRAME_SKIP = 16
 

@@ -12,7 +12,7 @@ from ale_py import ALEInterface
 
 from ..bridge.ale import ACTIONS, MAX_SEED, MODES, load_rom
 from ..game.errors import InputError
-from ..game.files import check_format, check_writable, read_text, write_text
+from ..support.files import check_format, check_writable, read_text, write_text
 from .loop import Match, Spectator
 from .setup import Setup
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from ..game.game_state import GameState
-from ..game.kernel import kernel
 from ..game.points import DOT_POINTS, FRUIT_POINTS, FRUITS_A_LEVEL, PILL_POINTS, points_a_pill
-from ..game.record import Records
 from ..game.state import Game, Phase
+from ..support.kernel import kernel
+from ..support.record import Records
 
 
 @dataclass

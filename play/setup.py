@@ -9,8 +9,8 @@ from ..agents.registry import DEFAULT_AGENT, agent_class
 from ..bridge.ale import STICKY
 from ..game.arcade import Drawing
 from ..game.errors import InputError
-from ..game.kernel_cache import source_digest
 from ..game.platforms import platform_named
+from ..support.kernel_cache import source_digest
 from .player import Player
 from .teams import CLASSIC, TEAMS, load_team
 

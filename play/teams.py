@@ -9,11 +9,11 @@ from typing import Any
 
 from ..agents.parameters import Parameter
 from ..game.errors import InputError
-from ..game.files import read_text, read_toml
 from ..game.maze import NO_CELL
-from ..game.record import Records
 from ..game.state import GHOST_NAMES
 from ..simulator.arcade.team import Acceptance, Proposal, Team
+from ..support.files import read_text, read_toml
+from ..support.record import Records
 
 MAX_BYTES = 16_000
 CLASSIC = "classic"

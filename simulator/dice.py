@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..game.kernel import inlined
 from ..game.state import Game, Mode, is_roaming
+from ..support.kernel import inlined
 
 DOUBTED_WANDER, DOUBTED_CHASE = 4, 5  # bits of `AtariGhost.doubt`
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from ..game.arcade import ArcadeWorld
 from ..game.game_state import GameState
-from ..game.kernel import by_record, inlined, kernel
 from ..game.points import FRUIT_POINTS
-from ..game.record import Records
 from ..game.state import Game
 from ..game.world import GHOST_COUNT, World
+from ..support.kernel import by_record, inlined, kernel
+from ..support.record import Records
 from .arcade import rules as arcade
 from .atari import rules as atari
 

@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 from numba import njit
 
-from wakka.experiments.arcade.traces import read_trace
+from lab.arcade.traces import read_trace
 from wakka.game.arcade import arcade_world
 from wakka.game.direction import NONE, allows, opposite
 from wakka.game.state import Game, Mode, Phase, is_roaming

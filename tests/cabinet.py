@@ -14,8 +14,8 @@ import numpy as np
 import pygame
 from arcade_memory import from_state
 
-from wakka.experiments.arcade.artwork import artwork_in
-from wakka.experiments.arcade.painter import Painter
+from lab.arcade.artwork import artwork_in
+from lab.arcade.painter import Painter
 from wakka.game.direction import Direction
 from wakka.game.state import Phase
 from wakka.play.emulators.simulator import Simulator

@@ -1,12 +1,14 @@
 import os
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
-from wakka.cli.app import main
+from lab.program import LAB
+from wakka.cli.app import WAKKA, main
 
 settings.register_profile("wakka", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("wakka")
@@ -35,13 +37,19 @@ def pytest_runtest_makereport():
 
 
 @pytest.fixture
+def lab(cli):
+    """As `cli`, for `python -m lab`."""
+    return partial(cli, program=LAB)
+
+
+@pytest.fixture
 def cli(monkeypatch, capsys):
     """Runs a command in this process, which is quicker. Returns its exit code, output and errors."""
 
-    def run(*arguments):
+    def run(*arguments, program=WAKKA):
         monkeypatch.setattr(sys, "argv", ["wakka", *map(str, arguments)])
         with pytest.raises(SystemExit) as exit:
-            main()
+            main(program)
         return exit.value.code, *capsys.readouterr()
 
     return run

@@ -8,9 +8,9 @@ import stand_in
 from arcade_memory import from_state
 from desktop import needs
 
-from wakka.experiments.agreement import CLAIMS, Agreement
-from wakka.experiments.arcade.artwork import artwork_in
-from wakka.experiments.arcade.painter import Painter
+from lab.arcade.artwork import artwork_in
+from lab.arcade.painter import Painter
+from wakka.evaluation.self_check import CLAIMS, Agreement
 from wakka.perception import Reader
 from wakka.play.emulators.simulator import Simulator
 from wakka.play.loop import play_game
@@ -62,7 +62,7 @@ def test_a_board_that_keeps_our_rules_passes_and_a_faster_one_fails_the_simulato
 
 @needs("mame")
 def test_a_disagreement_leaves_a_small_report(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("wakka.experiments.agreement.MINUTE", 120)
+    monkeypatch.setattr("wakka.evaluation.self_check.MINUTE", 120)
     monkeypatch.chdir(tmp_path)
     code, out, _ = cli("doctor", "--game", "arcade", "--rom", stand_in.write_rom_set(tmp_path), "--json")
     checks = {check["name"]: check for check in json.loads(out)["checks"]}

@@ -13,15 +13,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+from lab.arcade import accuracy, masks
+from lab.arcade.artwork import Artwork, artwork_in
+from lab.arcade.painter import Painter
+from lab.arcade.traces import read_trace
+from lab.calibration import Screen, find_box
+from lab.looks import Look
 from wakka.calibration.finder import find_maze
 from wakka.calibration.pictures import read_screenshot
 from wakka.calibration.profile import Profile
-from wakka.experiments.arcade import accuracy, masks
-from wakka.experiments.arcade.artwork import Artwork, artwork_in
-from wakka.experiments.arcade.painter import Painter
-from wakka.experiments.arcade.traces import read_trace
-from wakka.experiments.calibration import Screen, find_box
-from wakka.experiments.looks import Look
 from wakka.game.arcade import arcade_world
 from wakka.game.errors import InputError
 from wakka.game.state import Game, Phase
@@ -208,19 +208,19 @@ def test_the_score_rolls_over(artwork):
 
 
 @pytest.mark.slow
-def test_the_accuracy_command(shared, cli):
+def test_the_accuracy_command(shared, lab):
     trace, pictures = shared / "arcade/traces/from-level-1.csv.gz", shared / "arcade/pictures"
-    _, out, _ = cli("accuracy", trace, "--artwork", pictures, "--max-frames", 900, "--frame-skip", 3, "--json")
+    _, out, _ = lab("accuracy", trace, "--artwork", pictures, "--max-frames", 900, "--frame-skip", 3, "--json")
     assert json.loads(out)["frames"] == 300
     assert json.loads(out)["ghost_within_3"] > 0.98
-    code, _, error = cli("accuracy", trace)
+    code, _, error = lab("accuracy", trace)
     assert code == 2 and "--artwork" in error
 
 
 @pytest.mark.slow
-def test_a_game_is_played_from_pictures_alone(shared, cli):
+def test_a_game_is_played_from_pictures_alone(shared, lab):
     options = ("--agent", "paper", "--games", 1, "--seed", 1000, "--max-frames", 1200, "--jobs", 1, "--json")
-    code, out, _ = cli("pictures", shared / "arcade/pictures", *options)
+    code, out, _ = lab("pictures", shared / "arcade/pictures", *options)
     assert code == 0
     assert json.loads(out)["mean"] > 500
 

@@ -16,7 +16,7 @@ from wakka.bridge.keyboard import open_keyboard
 from wakka.bridge.keys import keys_in
 from wakka.bridge.launch import launch
 from wakka.bridge.mame_window import SHARE_RAM, MameWindow
-from wakka.play.screen.controls import Controls
+from wakka.screen.controls import Controls
 
 pytestmark = [pytest.mark.slow, needs("Xvfb", "mame")]
 

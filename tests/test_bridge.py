@@ -18,7 +18,7 @@ from wakka.bridge.emulators import MAME, RETROARCH, STELLA, recognise
 from wakka.bridge.keys import Keys, keys_in
 from wakka.game.direction import UP_LEFT
 from wakka.game.errors import InputError
-from wakka.play.screen.opening import keys_to_try
+from wakka.screen.opening import keys_to_try
 
 
 def test_keys_are_taken_as_people_type_them():

@@ -14,14 +14,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import ExifTags, Image
 
+from lab.calibration import Screen, find_box, read_through
+from lab.looks import Look
 from wakka.bridge.ale import load_rom
 from wakka.bridge.grabber import Area
 from wakka.calibration.desktop import find_live_game
 from wakka.calibration.finder import find_maze, find_mazes, parse_region
 from wakka.calibration.pictures import read_screenshot
 from wakka.calibration.profile import Profile, learn_profile
-from wakka.experiments.calibration import Screen, find_box, read_through
-from wakka.experiments.looks import Look
 from wakka.game.errors import InputError
 from wakka.perception import Reader
 from wakka.perception.atari.grabs.scenery import dot_places, walls

@@ -19,8 +19,8 @@ from wakka.agents.parameters import write_params
 from wakka.agents.registry import load_params
 from wakka.experiments import bench
 from wakka.game.errors import InputError
-from wakka.game.files import whole
 from wakka.play.recording import Recording
+from wakka.support.files import whole
 
 QUICK = ("--agent", "influence", "--max-frames", 500)
 VALID = {"format": 1, "seed": 1, "sticky": 0.0, "score": 0, "actions": [[0, 10]]}

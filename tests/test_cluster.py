@@ -10,9 +10,10 @@ from typing import NamedTuple
 import pytest
 
 from wakka.agents.lookahead.learnt.weights import read_weights
+from wakka.evaluation import workers
 from wakka.game.errors import InputError
 from wakka.play.setup import Setup
-from wakka.tuning import Search, run_search, workers
+from wakka.tuning import Search, run_search
 from wakka.tuning.training.rounds import CHECKPOINT, train
 from wakka.tuning.training.schedule import Training
 

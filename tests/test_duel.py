@@ -13,13 +13,13 @@ from wakka.agents import Direction, Thoughts
 from wakka.bridge.xvfb import virtual_display
 from wakka.game.errors import InputError
 from wakka.game.platforms import world_named
-from wakka.play.duel import duel
 from wakka.play.outcome import Ending
 from wakka.play.setup import Setup
 from wakka.play.simulated import simulate
-from wakka.play.viewer.cabinet import BAR, ZOOM, Cabinet
-from wakka.play.viewer.picture import draw
 from wakka.simulator.rules import new_game
+from wakka.viewer.cabinet import BAR, ZOOM, Cabinet
+from wakka.viewer.duel import duel
+from wakka.viewer.picture import draw
 
 WAKKA = [sys.executable, "-c", "from wakka.cli.app import main; main()"]
 PINCER = Setup("arcade", sticky=0.0, ghosts="pincer", agent="paper")

@@ -19,10 +19,10 @@ from wakka.bridge.emulators import LAUNCHED, STELLA
 from wakka.bridge.launch import find_core, launch
 from wakka.bridge.processes import running
 from wakka.game.direction import Direction
-from wakka.play.progress import notes
-from wakka.play.screen.controls import Obstacle
-from wakka.play.screen.feed import Trouble
-from wakka.play.screen.opening import WindowOptions, open_window_emulator
+from wakka.screen.controls import Obstacle
+from wakka.screen.feed import Trouble
+from wakka.screen.opening import WindowOptions, open_window_emulator
+from wakka.support.progress import notes
 
 pytestmark = [pytest.mark.slow, needs("Xvfb", "openbox", "stella")]
 

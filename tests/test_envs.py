@@ -10,9 +10,9 @@ from wakka.bridge.ale import ACTIONS
 from wakka.game import atari
 from wakka.game.errors import InputError
 from wakka.game.platforms import world_named
-from wakka.play.arrays import ACTION_DIRECTIONS
-from wakka.play.arrays.grid import CORRIDORS, DANGER, DOTS, PACMAN, PILLS, PREY, Grid
-from wakka.play.arrays.objects import Objects, Seen
+from wakka.perception.arrays import ACTION_DIRECTIONS
+from wakka.perception.arrays.grid import CORRIDORS, DANGER, DOTS, PACMAN, PILLS, PREY, Grid
+from wakka.perception.arrays.objects import Objects, Seen
 from wakka.simulator.rules import new_game
 
 ID = "wakka.envs:wakka/MsPacman-v0"

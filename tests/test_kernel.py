@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 from numba.core import caching, config
 
-from wakka.game import kernel_cache
-from wakka.game.kernel import around_compiling
+from wakka.support import kernel_cache
+from wakka.support.kernel import around_compiling
 
-IMPORT = "from wakka.game.kernel import kernel\n"
+IMPORT = "from wakka.support.kernel import kernel\n"
 FILES = {
     "__init__.py": "",
     "constants.py": "POINTS = 10\n",

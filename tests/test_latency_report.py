@@ -3,10 +3,10 @@
 import csv
 from collections import defaultdict
 
-from wakka.experiments.latency import MOTION, Timing
-from wakka.experiments.latency_report import Findings
-from wakka.play.screen.stopwatch import TOTAL
+from wakka.evaluation.latency.findings import Findings
+from wakka.evaluation.latency.timing import MOTION, Timing
 from wakka.play.setup import Setup
+from wakka.screen.stopwatch import TOTAL
 
 
 def timing(read_ms, motion_ms):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from wakka.agents.paper import Paper
+from wakka.evaluation.statistics import Estimate
 from wakka.experiments.papers import Study, run_experiment
 from wakka.experiments.papers.chase import NEVER_ARRIVED, Chase
 from wakka.experiments.papers.study import Claim, share_of
@@ -15,7 +16,6 @@ from wakka.game.arcade import parse_maze
 from wakka.game.errors import InputError
 from wakka.game.platforms import world_named
 from wakka.game.state import Mode, Phase
-from wakka.play.statistics import Estimate
 from wakka.simulator.rules import new_game
 
 TINY = parse_maze("#.#######\n#P...G..#\n###.#####")  # games on it end within seconds of play

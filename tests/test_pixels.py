@@ -11,9 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
+from lab.pixel_accuracy import compare
+from lab.program import LAB
 from wakka.bridge.ale import load_rom, stick_of
 from wakka.cli.app import build
-from wakka.experiments.pixel_accuracy import compare
 from wakka.game.errors import InputError
 from wakka.game.state import Game, Mode, Phase
 from wakka.perception import Reader
@@ -210,8 +211,8 @@ def test_preprocessed_frames_are_refused(frame):
 
 def test_the_command_reports_accuracy_and_speed(fixtures):
     arguments = ["accuracy", str(fixtures / "21-levels.json"), "--json", "--max-frames"]
-    report = json.loads(CliRunner().invoke(build(("accuracy",)), [*arguments, "1500"]).stdout)
+    report = json.loads(CliRunner().invoke(build(program=LAB), [*arguments, "1500"]).stdout)
     assert report["frames"] == 1500 and not short_of(report, TARGETS)
     assert report["read_vs_ale"] < 4
-    too_short = CliRunner().invoke(build(("accuracy",)), [*arguments, "100"])
+    too_short = CliRunner().invoke(build(program=LAB), [*arguments, "100"])
     assert isinstance(too_short.exception, InputError)

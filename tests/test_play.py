@@ -11,17 +11,17 @@ from ale_py import Action
 from wakka.agents import make_agent
 from wakka.agents.paper import influence_at
 from wakka.bridge.ale import load_rom
+from wakka.evaluation.cores import across_cores
+from wakka.evaluation.statistics import estimate
+from wakka.evaluation.summary import compared
 from wakka.game.atari import atari_world
 from wakka.game.errors import InputError
 from wakka.game.state import Phase
 from wakka.play import Player
-from wakka.play.cores import across_cores
-from wakka.play.evaluation import compared
 from wakka.play.loop import play_game
 from wakka.play.outcome import Ending, Outcome
 from wakka.play.recording import Recording
 from wakka.play.setup import Setup
-from wakka.play.statistics import estimate
 from wakka.simulator.rules import advance, new_game
 
 EXAMPLES = Path(__file__).parents[1] / "examples"

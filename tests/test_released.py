@@ -10,9 +10,10 @@ import pytest
 import typer
 from ale_py import Action, ALEInterface, roms
 
+from lab.program import LAB
 from wakka.agents import Agent, Direction, GameState, Parameter, Thoughts, make_agent
 from wakka.calibration.profile import Profile
-from wakka.cli.app import build
+from wakka.cli.app import WAKKA, build
 from wakka.game.errors import InputError
 from wakka.perception import Reader
 from wakka.play import GymPlayer, Player
@@ -38,7 +39,8 @@ def ale():
 
 @pytest.mark.parametrize(("name", "flags"), stored("commands.json").items())
 def test_every_flag_is_still_there(name, flags):
-    options = typer.main.get_command(build()).commands[name].params
+    program = LAB if name in LAB.commands else WAKKA  # the changelog tells of the move
+    options = typer.main.get_command(build(program=program)).commands[name].params
     assert set(flags) <= {flag for option in options for flag in (*option.opts, *option.secondary_opts)}
 
 

@@ -1,6 +1,6 @@
 import csv
 
-from wakka.experiments.report import Page, Table, new_plot, write_csv
+from wakka.evaluation.report import Page, Table, new_plot, write_csv
 
 
 def test_text_in_a_csv_file_stays_text(tmp_path):

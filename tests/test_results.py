@@ -9,8 +9,9 @@ from pathlib import Path
 import ale_py
 import pytest
 
-from wakka.play import forecast, progress
+from wakka.evaluation import forecast
 from wakka.play.setup import Setup
+from wakka.support import progress
 
 ROOT = Path(__file__).parents[1]
 VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
@@ -81,6 +82,6 @@ def test_the_version_is_the_same_everywhere(cli):
     assert f"\nversion: {VERSION}\n" in (ROOT / "CITATION.cff").read_text()
 
 
-def test_help_begins_with_play_and_ends_with_our_own_measurements(cli):
+def test_help_lists_the_fourteen_commands_and_begins_with_play(cli):
     names = re.findall(r"^. ([a-z]+)  ", cli("--help")[1], re.MULTILINE)
-    assert (names[0], names[-1]) == ("play", "scaling")
+    assert (names[0], len(names)) == ("play", 14)

@@ -12,16 +12,16 @@ from wakka.bridge.ale import ACTIONS, load_rom
 from wakka.bridge.grabber import Area
 from wakka.calibration import desktop as search
 from wakka.cli.app import build
-from wakka.experiments.latency import MOTION, Timing
-from wakka.experiments.latency_report import Findings
-from wakka.experiments.latency_sweep import sweep
+from wakka.evaluation.latency.findings import Findings
+from wakka.evaluation.latency.sweep import sweep
+from wakka.evaluation.latency.timing import MOTION, Timing
 from wakka.game.direction import LEFT, RIGHT
 from wakka.game.errors import InputError
 from wakka.perception import Reader
-from wakka.play.screen.feed import Feed, Trouble
-from wakka.play.screen.key_delay import DelayEstimate, Reversals
-from wakka.play.screen.stopwatch import TOTAL
 from wakka.play.setup import Setup
+from wakka.screen.feed import Feed, Trouble
+from wakka.screen.key_delay import DelayEstimate, Reversals
+from wakka.screen.stopwatch import TOTAL
 
 
 @cache

@@ -12,14 +12,14 @@ from wakka.calibration import desktop as search
 from wakka.cli.commentary import commentary
 from wakka.game.direction import Direction
 from wakka.game.errors import InputError
-from wakka.play.emulators.window import WindowEmulator
 from wakka.play.loop import play_game
 from wakka.play.outcome import Ending, Untrustworthy
-from wakka.play.progress import notes
-from wakka.play.screen.controls import Controls
-from wakka.play.screen.feed import Feed
-from wakka.play.screen.opening import keys_to_try
 from wakka.play.setup import Setup
+from wakka.screen.controls import Controls
+from wakka.screen.emulator import WindowEmulator
+from wakka.screen.feed import Feed
+from wakka.screen.opening import keys_to_try
+from wakka.support.progress import notes
 
 
 class Computer:
@@ -91,7 +91,7 @@ def test_an_unknown_emulator_is_tried_only_as_far_as_its_start_key_and_a_menu_is
 
 
 def test_a_start_key_that_nobody_knows_is_asked_for(monkeypatch):
-    monkeypatch.setattr("wakka.play.screen.starting.START_WAIT", 0.1)
+    monkeypatch.setattr("wakka.screen.starting.START_WAIT", 0.1)
     with pytest.raises(InputError, match=r"'enter' or '2'.*--keys start=KEY"):
         Computer(monkeypatch, Keys(start="r")).play(600)
 

@@ -20,7 +20,7 @@ from wakka.bridge.processes import running
 from wakka.bridge.xephyr import nested_display
 from wakka.game.errors import InputError
 from wakka.perception import Reader
-from wakka.play.screen.controls import Controls, Obstacle
+from wakka.screen.controls import Controls, Obstacle
 
 pytestmark = needs("Xvfb")
 

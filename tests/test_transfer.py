@@ -2,7 +2,7 @@ from statistics import fmean
 
 import pytest
 
-from wakka.experiments.transfer import _on_both, ranks, spread, transfer
+from lab.transfer import _on_both, ranks, spread, transfer
 from wakka.play.setup import Setup
 from wakka.tuning import Trial
 

@@ -11,9 +11,9 @@ import pytest
 from wakka.agents import Direction, Thoughts
 from wakka.game.errors import InputError
 from wakka.game.platforms import Lens, world_named
-from wakka.play.viewer.scene import Scene
-from wakka.play.viewer.video import SUFFIXES, open_video
 from wakka.simulator.rules import new_game
+from wakka.viewer.scene import Scene
+from wakka.viewer.video import SUFFIXES, open_video
 
 pytestmark = pytest.mark.parametrize("suffix", SUFFIXES)
 

@@ -10,11 +10,11 @@ import pytest
 from wakka.agents import Direction, Thoughts
 from wakka.game.platforms import ARCADE, ATARI, world_named
 from wakka.game.state import Phase
-from wakka.play.viewer.controls import Controls
-from wakka.play.viewer.picture import draw
-from wakka.play.viewer.scene import Scene
-from wakka.play.viewer.sound import SAMPLES, Tones
 from wakka.simulator.rules import new_game
+from wakka.viewer.controls import Controls
+from wakka.viewer.picture import draw
+from wakka.viewer.scene import Scene
+from wakka.viewer.sound import SAMPLES, Tones
 
 RED_GHOST, BLUE_GHOST = (200, 72, 72), (66, 114, 194)
 

@@ -16,8 +16,8 @@ from pydantic import BaseModel, Field, ValidationError
 
 from ..agents.parameters import Params
 from ..game.errors import InputError
-from ..game.files import check_format, make_folder, read_text, write_text
 from ..play.setup import Versions
+from ..support.files import check_format, make_folder, read_text, write_text
 
 FORMAT = 2  # of search.json. Format 1 had a hash of the source where this has versions
 SEARCH, TRIALS, BEST, REPORT = "search.json", "trials.csv", "best.toml", "report.json"

@@ -6,7 +6,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from ..game.files import whole
+from ..support.files import whole
 from .journal import Trial
 from .search import best_of
 

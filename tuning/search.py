@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..agents.registry import DEFAULT_AGENT, parameters_of
+from ..evaluation.workers import Workers, open_workers, play_candidates
 from ..game.errors import InputError, check_range
 from ..perception.tracker import MAX_DELAY
 from ..play.setup import SIMULATOR, Setup, versions_of
@@ -16,7 +17,6 @@ from ..play.sharp import sharpened
 from .journal import TRIALS, Journal, Trial, claimed, held_in
 from .methods import METHODS, SearchPlan, grid_shape
 from .space import Range, Space, worth_varying
-from .workers import Workers, open_workers, play_candidates
 
 FIRST_SEED = 1000  # lower seeds are kept for measuring
 USUAL_TRIALS, USUAL_GAMES, USUAL_STEP = 60, 8, 0.2

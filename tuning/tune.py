@@ -9,16 +9,16 @@ from statistics import fmean
 from typing import Any
 
 from ..agents.parameters import write_params
-from ..game.files import write_text
-from ..play.cores import across_cores
-from ..play.forecast import most_seconds
-from ..play.progress import progress
-from ..play.provenance import provenance
-from ..play.statistics import ci95
+from ..evaluation.cores import across_cores
+from ..evaluation.forecast import most_seconds
+from ..evaluation.provenance import provenance
+from ..evaluation.statistics import ci95
+from ..evaluation.workers import scores_of
+from ..support.files import write_text
+from ..support.progress import progress
 from .journal import BEST, PARAMETERS_PLOT, PROGRESS_PLOT, REPORT
 from .plots import plot_parameters, plot_progress
 from .search import Search, best_of, opened, play_trials
-from .workers import scores_of
 
 ROM_GAME = "atari"  # the one simulated game whose ROM can be played
 USUAL_ROM_GAMES = 10

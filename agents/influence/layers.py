@@ -1,12 +1,12 @@
 """The layers of the map that don't depend on her route: what each cell is worth, and when ghosts can be there."""
 
 from ...game.direction import opposite
-from ...game.kernel import inlined, kernel
 from ...game.maze import NEVER, NO_CELL, Maze, nearest_cell
-from ...game.record import Array
 from ...game.state import TICK, Game, Ghost, Mode, has_dot, is_roaming, laps_left
 from ...game.world import GHOST_COUNT, World
 from ...simulator.rules import fruit_points, pill_ticks
+from ...support.kernel import inlined, kernel
+from ...support.record import Array
 from .mind import LAYERS, InfluenceMind, Layer
 
 LAP_FRAMES = 80  # round the pen, roughly

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from ...game.maze import MAX_CELLS
-from ...game.record import Array, Float, Int32, Record
+from ...support.record import Array, Float, Int32, Record
 from ..parameters import tunable
 
 

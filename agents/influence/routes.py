@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from ...game.direction import NONE, allows, opposite
-from ...game.kernel import inlined, kernel
 from ...game.maze import NEVER, NO_CELL
-from ...game.record import Records
 from ...game.state import Game, Phase, has_dot
 from ...game.world import World
+from ...support.kernel import inlined, kernel
+from ...support.record import Records
 from .layers import paint, paint_scent
 from .mind import InfluenceMind, Layer
 

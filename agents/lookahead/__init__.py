@@ -7,12 +7,12 @@ import numpy as np
 
 from ...game.direction import Direction
 from ...game.game_state import GameState, Point
-from ...game.kernel import kernel
 from ...game.platforms import ATARI
-from ...game.record import Records
 from ...game.state import Game, Phase
 from ...game.world import GHOST_COUNT, World
 from ...simulator.rules import step
+from ...support.kernel import kernel
+from ...support.record import Records
 from ..agent import CompiledAgent, Thoughts
 from ..influence import Influence
 from ..parameters import declared_in

@@ -6,11 +6,11 @@ from typing import Annotated
 import numpy as np
 
 from ...game.direction import allows
-from ...game.kernel import inlined, kernel
 from ...game.maze import MAX_CELLS, Maze
-from ...game.record import Array, Float, Int64, Record
 from ...game.state import Game, Phase
 from ...game.world import World
+from ...support.kernel import inlined, kernel
+from ...support.record import Array, Float, Int64, Record
 from ..parameters import tunable
 from .caution import confinement, expect_hunters, goes_through
 from .evaluation import Evaluation, earnings, effort, life_worth, promise

@@ -1,11 +1,11 @@
 """Caution toward the ghosts, as wide as the doubt of them. With no doubt, all of this comes to nothing."""
 
-from ...game.kernel import inlined
-from ...game.record import Bool, Float, Int8, Int32, Record
 from ...game.state import Game, Ghost, Phase, is_roaming
 from ...game.world import GHOST_COUNT, World
 from ...simulator.dice import chance
 from ...simulator.rules import stray
+from ...support.kernel import inlined
+from ...support.record import Bool, Float, Int8, Int32, Record
 from ..parameters import tunable
 from .doubt import Doubt, astray, follow_ghosts
 from .moves import STRIDE

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from ...game.kernel import inlined, kernel
 from ...game.maze import MAX_PIXELS, NO_CELL, Maze
-from ...game.record import Float, Int32, Record
 from ...game.state import Game, Ghost, Mode, Phase
 from ...game.world import GHOST_COUNT, World
+from ...support.kernel import inlined, kernel
+from ...support.record import Float, Int32, Record
 from .moves import hold
 
 FORECAST_FRAMES = 32

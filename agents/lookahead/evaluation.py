@@ -3,9 +3,9 @@
 from typing import Any
 
 from ...game.arcade import ArcadeWorld
-from ...game.kernel import by_record, inlined
 from ...game.state import Game
 from ...game.world import World
+from ...support.kernel import by_record, inlined
 from ..influence.mind import InfluenceMind
 from . import prices
 from .learnt import appraisal

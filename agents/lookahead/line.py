@@ -1,7 +1,7 @@
 """A line: a sequence of moves, as the game that it leads to."""
 
-from ...game.record import Bool, Float, Int8, Record
 from ...game.state import Game
+from ...support.record import Bool, Float, Int8, Record
 from .learnt.network import Summary
 
 

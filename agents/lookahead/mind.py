@@ -3,11 +3,11 @@
 from typing import Annotated
 
 from ...game.direction import NONE
-from ...game.kernel import inlined, kernel
 from ...game.maze import NO_CELL
-from ...game.record import Bool, Record, Records
 from ...game.state import Game, Phase
 from ...game.world import World
+from ...support.kernel import inlined, kernel
+from ...support.record import Bool, Record, Records
 from ..influence.layers import paint
 from ..influence.mind import InfluenceMind
 from ..influence.routes import decide as by_influence

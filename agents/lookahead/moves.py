@@ -3,11 +3,11 @@
 import numpy as np
 
 from ...game.direction import opposite
-from ...game.kernel import inlined, kernel
 from ...game.maze import NO_CELL, Maze
 from ...game.state import Game, Phase
 from ...game.world import World
 from ...simulator.rules import step
+from ...support.kernel import inlined, kernel
 
 STRIDE = 8  # frames for which a move holds the joystick
 LIKELY_DICE = np.uint64(1036)  # its first four rolls are middling, which in these games is also what is likeliest

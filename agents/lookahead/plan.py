@@ -4,10 +4,10 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ...game.kernel import inlined
-from ...game.record import Array, Bool, Float, Int8, Int16, Int32, Record
 from ...game.state import Game, PacMan
 from ...game.world import World
+from ...support.kernel import inlined
+from ...support.record import Array, Bool, Float, Int8, Int16, Int32, Record
 from .moves import LIKELY_DICE, STRIDE, hold, make_move
 
 MAX_DEPTH = 96  # moves in a plan

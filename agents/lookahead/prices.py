@@ -4,13 +4,13 @@ from typing import Annotated
 
 import numpy as np
 
-from ...game.kernel import inlined, kernel
 from ...game.maze import MAX_CELLS, NEVER, NO_CELL, Maze
 from ...game.points import FIRST_GHOST_POINTS, points_a_pill
-from ...game.record import Array, Float, Int32, Record
 from ...game.state import TICK, Game, Ghost, Mode, Phase, has_dot, is_roaming, laps_left
 from ...game.world import GHOST_COUNT, World
 from ...simulator.rules import fruit_points, pill_ticks
+from ...support.kernel import inlined, kernel
+from ...support.record import Array, Float, Int32, Record
 from ..influence.mind import InfluenceMind, Layer
 from ..parameters import tunable
 from .line import Line

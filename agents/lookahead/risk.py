@@ -8,12 +8,12 @@ from typing import Annotated
 import numpy as np
 
 from ...game.direction import NONE, allows, opposite
-from ...game.kernel import inlined, kernel
 from ...game.maze import MAX_CELLS, NO_CELL, Maze
-from ...game.record import Array, Float, Int64, Record, Records, UInt64
 from ...game.state import Game, Phase, is_eyes
 from ...game.world import World
 from ...simulator.dice import settle_doubts
+from ...support.kernel import inlined, kernel
+from ...support.record import Array, Float, Int64, Record, Records, UInt64
 from ..influence.mind import InfluenceMind
 from ..parameters import tunable
 from .caution import Caution, draw_hunters, goes_through, let_stray, peril, take_stock

@@ -4,12 +4,12 @@ from typing import Annotated
 
 import numpy as np
 
-from ...game.kernel import inlined, kernel
 from ...game.maze import MAX_CELLS, MAX_PIXELS, NEVER, NO_CELL, Maze
-from ...game.record import Array, Record
 from ...game.state import TICK, Game, Ghost, has_dot, is_eyes, is_roaming
 from ...game.world import World
 from ...simulator.rules import pill_ticks
+from ...support.kernel import inlined, kernel
+from ...support.record import Array, Record
 from .doubt import Doubt
 
 LEAD = 8  # by which she must reach a cell before a ghost, not to share its tile

@@ -3,12 +3,12 @@
 import numpy as np
 
 from ...game.direction import allows, step_x, step_y
-from ...game.kernel import kernel
 from ...game.maze import Maze, onward_exits
-from ...game.record import Array, Records
 from ...game.state import Game, Ghost, Mode, Phase
 from ...game.world import GHOST_COUNT, World
 from ...simulator.rules import step
+from ...support.kernel import kernel
+from ...support.record import Array, Records
 
 WINDOW = 60  # frames
 ROLLS = 4000  # enough to hit on any outcome of a frame: the rarest, four corners at once, is 1 in 2,048

@@ -8,13 +8,13 @@ import numpy as np
 
 from ...bridge.ale import stick_of
 from ...game.atari import atari_world
-from ...game.kernel import kernel
-from ...game.record import Array, Records
 from ...game.state import Game, PacMan
 from ...game.world import World
 from ...perception.atari.ram import RamReader
 from ...play.recording import LAST_ACTION, Recording
 from ...simulator.rules import step
+from ...support.kernel import kernel
+from ...support.record import Array, Records
 
 PART = 60_000  # frames held in memory at once
 LONGEST_STICK = 12  # frames: sticky actions hold an input longer once in 17 million

@@ -4,9 +4,9 @@ from dataclasses import replace
 from importlib import import_module
 
 from ...game.errors import InputError
-from ...game.files import make_folder
 from ...game.platforms import world_named
 from ...play.teams import load_team
+from ...support.files import make_folder
 from .study import Findings, Study, publish
 
 # Each is the function of its name in the module given, and takes these games: the first unless told.

@@ -6,10 +6,8 @@ import numpy as np
 
 from ...game.arcade import ArcadeWorld
 from ...game.direction import NONE
-from ...game.kernel import kernel
 from ...game.maze import Maze
 from ...game.platforms import world_named
-from ...game.record import Array, Records
 from ...game.state import Game, Mode
 from ...play.teams import make_team
 from ...simulator.arcade.annealing import ITERATIONS
@@ -17,6 +15,8 @@ from ...simulator.arcade.steering import RED
 from ...simulator.arcade.team import Team, manhattan
 from ...simulator.arcade.teamplay import choose
 from ...simulator.rules import new_game
+from ...support.kernel import kernel
+from ...support.record import Array, Records
 from .study import Study
 
 NEVER_ARRIVED = ITERATIONS + 1

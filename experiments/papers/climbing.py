@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ...evaluation.report import Table, new_plot
 from ...play.simulated import simulate
 from ...tuning import climbs
-from ..report import Table, new_plot
 from .study import Claim, Findings, Study, mean_of, share_of
 from .trials import AGENT, P_CHASE, WEDGE, Sweep, conditions_of, describe, draw_lines, search
 

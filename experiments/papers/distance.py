@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...agents.paper import Paper, PathPaper
+from ...evaluation.report import Table, new_plot
 from ...game.platforms import world_named
 from ...play.compiled import CompiledMatch
 from ...simulator.rules import new_game
-from ..report import Table, new_plot
 from .study import Claim, Findings, Study, mean_of, shown
 from .trials import P_CHASE, conditions_of, describe
 

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from ...evaluation.report import Table, new_plot
 from ...game.arcade import TILE
-from ...game.record import Array
 from ...simulator.arcade.annealing import ITERATIONS
-from ..report import Table, new_plot
+from ...support.record import Array
 from .chase import NEVER_ARRIVED, Chase, draw_band
 from .study import Claim, Findings, Study, mean_of, mean_share, shown
 

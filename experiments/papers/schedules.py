@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from ...evaluation.report import Table, new_plot
 from ...play.teams import TEAMS, make_team
 from ...simulator.arcade.annealing import ITERATIONS, acceptance, temperature
 from ...simulator.arcade.steering import CYAN, RED
 from ...simulator.arcade.team import Member
-from ..report import Table, new_plot
 from .chase import Chase, draw_band
 from .study import Claim, Findings, Study, exactly, mean_of
 

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...evaluation.provenance import versions
+from ...evaluation.report import Page, Table, write_csv
+from ...evaluation.statistics import Estimate, estimate
 from ...game.arcade import Drawing
-from ...game.files import whole, write_text
-from ...play.provenance import versions
-from ...play.statistics import Estimate, estimate
+from ...support.files import whole, write_text
 from ...tuning.search import FIRST_SEED
-from ..report import Page, Table, write_csv
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

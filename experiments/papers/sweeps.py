@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from ...evaluation.report import new_plot
 from ...tuning import Range
-from ..report import new_plot
 from .study import Claim, Findings, Study, exactly, mean_of
 from .trials import CORE, P_CHASE, WEDGE, Sweep, describe, draw_lines, search, search_rom
 

@@ -8,9 +8,7 @@ import numpy as np
 from ...agents.paper import Paper
 from ...game.arcade import MIDDLE, TILE, ArcadeWorld
 from ...game.direction import allows
-from ...game.kernel import kernel
 from ...game.maze import NO_CELL
-from ...game.record import Int64, Record, Records
 from ...game.state import TICK, Game, Phase, is_roaming
 from ...game.world import GHOST_COUNT
 from ...play.compiled import CompiledMatch
@@ -21,6 +19,8 @@ from ...simulator.arcade.motion import quickest_way
 from ...simulator.arcade.team import Colony, Member, Proposal, Team
 from ...simulator.arcade.teamplay import choose
 from ...simulator.rules import new_game
+from ...support.kernel import kernel
+from ...support.record import Int64, Record, Records
 
 NEAR = 8  # tiles along the corridors, within which a ghost presses her
 DEFINITIONS = (

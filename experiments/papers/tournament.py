@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...agents.registry import BUILT_IN
+from ...evaluation.cores import across_cores
+from ...evaluation.report import Table, new_plot
+from ...evaluation.statistics import Estimate
 from ...game.platforms import world_named
 from ...game.state import TICK
 from ...play.compiled import CompiledMatch
-from ...play.cores import across_cores
 from ...play.setup import Setup
-from ...play.statistics import Estimate
 from ...play.teams import TEAMS
 from ...simulator.rules import new_game
-from ..report import Table, new_plot
 from .study import Claim, Findings, Study, exactly, mean_of, mean_share, shown
 from .tactics import DEFINITIONS, Tally, count_tactics, decision_bytes, decision_times, positions
 

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...play.cores import across_cores
+from ...evaluation.cores import across_cores
+from ...evaluation.report import Table
+from ...evaluation.statistics import Estimate
+from ...evaluation.workers import scores_of
 from ...play.setup import Setup, versions_of
-from ...play.statistics import Estimate
 from ...tuning import Search, Trial, run_search
 from ...tuning.journal import TRIALS, Journal, claimed
-from ...tuning.workers import scores_of
-from ..report import Table
 from .study import Study
 
 AGENT, GAMES = "paper", 40

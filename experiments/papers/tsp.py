@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from ...game.kernel import kernel
-from ...game.record import Array
-from ..report import Table, new_plot
+from ...evaluation.report import Table, new_plot
+from ...support.kernel import kernel
+from ...support.record import Array
 from .study import Claim, Findings, Study, mean_of
 
 # The thesis gives none of these. Cities lie in a unit square.

@@ -5,11 +5,9 @@ from numpy.typing import NDArray
 
 from ...game.arcade import EMPTY, TILE, TUNNEL, ArcadeWorld, arcade_world
 from ...game.game_state import GameState
-from ...game.kernel import inlined, kernel
 from ...game.maze import DOT_WORDS, MAX_PIXELS, Maze
 from ...game.platform_state import OWN_COUNTERS
 from ...game.points import FRUIT_POINTS, unrolled
-from ...game.record import Array, Records
 from ...game.state import Game, Ghost, Mode, PacMan, Phase, is_eyes, put_dot
 from ...game.world import GHOST_COUNT, built_once
 from ...simulator.arcade import timers
@@ -26,6 +24,8 @@ from ...simulator.arcade.levels import (
 )
 from ...simulator.arcade.rules import PILL_CHEWING, start
 from ...simulator.arcade.steering import RED
+from ...support.kernel import inlined, kernel
+from ...support.record import Array, Records
 from . import addresses as at
 
 # By phase. Memory doesn't say how much of a pause is left, so it is counted down from these.

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ...game.kernel import kernel
 from ...game.maze import Maze, nearest_cell
 from ...game.state import Game
 from ...simulator.atari.fruit import put_fruit
 from ...simulator.atari.fruit_routes import LENGTHS, PLACES, ROUTES, X, Y
+from ...support.kernel import kernel
 
 
 @kernel

@@ -11,7 +11,7 @@ from ...game.direction import PARTS, Direction
 from ...game.errors import InputError
 from ...perception.arcade import addresses as at
 from ...perception.reader import Reader
-from ..progress import notes
+from ...support.progress import notes
 from ..setup import Setup
 from . import Emulator
 

@@ -6,14 +6,14 @@ from ...game.arcade import ArcadeWorld
 from ...game.direction import NONE, Direction
 from ...game.errors import InputError
 from ...game.game_state import GameState
-from ...game.kernel import kernel
 from ...game.platforms import world_named
-from ...game.record import Float, Int8, Record, Records
 from ...game.state import Game
 from ...simulator.arcade.team import Team
 from ...simulator.arcade.teamplay import step_against
 from ...simulator.dice import chance
 from ...simulator.rules import new_game, step
+from ...support.kernel import kernel
+from ...support.record import Float, Int8, Record, Records
 from ..setup import Setup
 from ..teams import CLASSIC, load_team
 from . import Emulator

@@ -3,9 +3,9 @@
 import math
 
 from ...game.direction import DOWN, LEFT, NONE, RIGHT, UP, allows, opposite
-from ...game.kernel import inlined, kernel
 from ...game.maze import Maze
 from ...game.state import Game
+from ...support.kernel import inlined, kernel
 from ..dice import roll
 from .steering import random_way
 from .team import Acceptance, Member, Proposal

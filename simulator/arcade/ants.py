@@ -2,10 +2,10 @@
 
 from ...game.arcade import ArcadeWorld
 from ...game.direction import NONE, allows, opposite
-from ...game.kernel import inlined, kernel
 from ...game.maze import NO_CELL, Maze, onward_exits
 from ...game.state import Game, is_roaming
 from ...game.world import GHOST_COUNT
+from ...support.kernel import inlined, kernel
 from ..dice import chance
 from .steering import random_way
 from .team import MAX_ROUTE, Colony, manhattan

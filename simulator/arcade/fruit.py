@@ -5,10 +5,10 @@ import numpy as np
 from ...game.arcade import TILE, ArcadeWorld
 from ...game.direction import DOWN, LEFT, RIGHT, UP
 from ...game.fruit_routes import ROUTES
-from ...game.kernel import inlined, kernel
 from ...game.maze import NO_CELL, nearest_cell
 from ...game.points import FRUIT_POINTS
 from ...game.state import Game
+from ...support.kernel import inlined, kernel
 from ..dice import roll
 
 FRUIT_AFTER_DOTS = (64, 176)

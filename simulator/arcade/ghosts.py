@@ -2,10 +2,10 @@
 
 from ...game.arcade import MAX_TILES, TUNNEL, ArcadeWorld
 from ...game.direction import DOWN, NONE, allows, opposite
-from ...game.kernel import inlined
 from ...game.maze import Maze
 from ...game.state import Game, Mode, is_eyes, is_roaming
 from ...game.world import GHOST_COUNT
+from ...support.kernel import inlined
 from .levels import GHOST_PATTERNS, LAST_SLOW_LEVEL, Gait, elroy_of_level, gear, reversals_of_level
 from .motion import on_centre, rotate, stride, tile_of
 from .steering import ORANGE, PINK, RED, classic_turn

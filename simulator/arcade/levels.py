@@ -5,8 +5,8 @@ from enum import IntEnum
 import numpy as np
 
 from ...game.arcade import ArcadeWorld
-from ...game.kernel import inlined
 from ...game.state import Game
+from ...support.kernel import inlined
 
 SECOND = 60  # frames
 LAST_SLOW_LEVEL = 3  # on which tunnels slow the ghosts

@@ -15,10 +15,10 @@ from ...game.direction import (
     step_x,
     step_y,
 )
-from ...game.kernel import inlined
 from ...game.maze import MAX_PIXELS, NEVER, Maze
-from ...game.record import Array
 from ...game.state import Game, Ghost, PacMan
+from ...support.kernel import inlined
+from ...support.record import Array
 from .levels import HER_PATTERNS, gear
 
 

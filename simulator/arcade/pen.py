@@ -2,11 +2,11 @@
 
 from ...game.arcade import MIDDLE, TILE, ArcadeWorld
 from ...game.direction import DOWN, LEFT, NONE, RIGHT, UP, opposite
-from ...game.kernel import inlined, kernel
 from ...game.maze import Maze
 from ...game.platform_state import OWN_COUNTERS
 from ...game.state import Game, Mode
 from ...game.world import GHOST_COUNT
+from ...support.kernel import inlined, kernel
 from .ghosts import wave_mode
 from .levels import Gait, idle_limit_of_level, pen_limit_of_level
 from .motion import stride

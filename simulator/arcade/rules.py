@@ -2,12 +2,12 @@
 
 from ...game.arcade import MIDDLE, ArcadeWorld
 from ...game.direction import LEFT
-from ...game.kernel import inlined, kernel
 from ...game.maze import DOT_WORDS, NO_CELL, Maze
 from ...game.platform_state import OWN_COUNTERS
 from ...game.points import BONUS_LIFE_SCORE, DOT_POINTS, FIRST_GHOST_POINTS, FRUIT_POINTS, LIVES, PILL_POINTS
 from ...game.state import TICK, Game, Mode, Phase, has_dot, is_eyes, is_roaming, take_dot
 from ...game.world import GHOST_COUNT
+from ...support.kernel import inlined, kernel
 from .fruit import FRUIT_AFTER_DOTS, draw_kind, move_fruit, release_fruit
 from .ghosts import choose_turns, is_due, move_ghost, run_waves
 from .levels import blue_frames_of_level, maze_of_level

@@ -2,10 +2,10 @@
 
 from ...game.arcade import MIDDLE, TILE, ArcadeWorld
 from ...game.direction import NONE, UP, allows, is_horizontal, only_way, step_x, step_y
-from ...game.kernel import inlined, kernel
 from ...game.maze import MAX_PIXELS, NEVER, Maze, onward_exits
 from ...game.state import Game, Ghost, Mode
 from ...game.world import GHOST_COUNT
+from ...support.kernel import inlined, kernel
 from ..dice import roll
 from .motion import quickest_way, through_tunnel, tile_of
 

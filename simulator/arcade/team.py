@@ -7,10 +7,10 @@ from typing import Annotated
 import numpy as np
 
 from ...game.arcade import TILE
-from ...game.kernel import inlined
 from ...game.maze import MAX_CELLS, Maze
-from ...game.record import Array, Bool, Float, Int8, Int16, Int32, Record
 from ...game.world import GHOST_COUNT
+from ...support.kernel import inlined
+from ...support.record import Array, Bool, Float, Int8, Int16, Int32, Record
 
 MAX_ROUTE = 64  # tiles that an ant walks before it gives up
 

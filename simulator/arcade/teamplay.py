@@ -2,9 +2,9 @@
 
 from ...game.arcade import TILE, ArcadeWorld
 from ...game.direction import NONE, allows
-from ...game.kernel import inlined, kernel
 from ...game.maze import NO_CELL, Maze, onward_exits
 from ...game.state import Game, Mode, Phase, is_roaming
+from ...support.kernel import inlined, kernel
 from ..dice import chance, roll
 from .annealing import acceptance, propose
 from .ants import ant_way

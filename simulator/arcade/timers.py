@@ -1,7 +1,7 @@
 """Pauses and blue time, exactly. A state holds each as whole ticks, and the part spent of the first."""
 
-from ...game.kernel import inlined
 from ...game.state import TICK, Game, Phase
+from ...support.kernel import inlined
 
 # Frames. The board's intermissions are left out.
 OPENING_FRAMES, READY_FRAMES, EATING_FRAMES, DYING_FRAMES, LEVEL_CHANGE_FRAMES = 258, 120, 60, 220, 234

@@ -1,8 +1,8 @@
 """The fruit: in by a tunnel, clockwise round the pen, and out by a tunnel, at a move every four frames."""
 
-from ...game.kernel import inlined
 from ...game.maze import Maze
 from ...game.state import Game
+from ...support.kernel import inlined
 from ..dice import roll
 from .fruit_routes import CORRIDOR_X, CORRIDOR_Y, FORK, HEADING, LENGTHS, PLACES, WAYS, X, Y
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from ...game.atari import LEFT_EDGE, ROWS
 from ...game.direction import DOWN, LEFT, RIGHT, UP
-from ...game.record import Array
 from ...game.world import MAZE_COUNT
+from ...support.record import Array
 
 WAYS = 4
 ROUTES, MAX_MOVES = WAYS * WAYS, 448

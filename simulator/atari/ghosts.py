@@ -4,10 +4,10 @@ import numpy as np
 
 from ...game.atari import COLUMNS, LEFT_EDGE, ROWS, WIDTH
 from ...game.direction import DOWN, LEFT, RIGHT, STEPS, UP, is_horizontal, opposite, step_x, step_y
-from ...game.kernel import inlined, kernel
 from ...game.maze import MAX_PIXELS, Maze
 from ...game.state import Game, Ghost, Mode, is_eyes, is_roaming
 from ...game.world import GHOST_COUNT
+from ...support.kernel import inlined, kernel
 from ..dice import roll
 from .pacman import through_tunnel
 from .steering import CORNER_X, CORNER_Y, DOOR_X, DOOR_Y, choose_turn

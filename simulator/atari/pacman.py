@@ -15,9 +15,9 @@ from ...game.direction import (
     step_x,
     step_y,
 )
-from ...game.kernel import inlined
 from ...game.maze import Maze
 from ...game.state import PacMan
+from ...support.kernel import inlined
 
 CHEWING = 2  # pixels that a dot costs her
 

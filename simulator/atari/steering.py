@@ -3,9 +3,9 @@
 import numpy as np
 
 from ...game.direction import DOWN, LEFT, RIGHT, UP, allows, opposite
-from ...game.kernel import inlined
 from ...game.maze import Maze, onward_exits
 from ...game.state import Game, Ghost, Mode
+from ...support.kernel import inlined
 from ..dice import roll
 
 # Clockwise from the top left. The lower two are a row above the maze's own corners.

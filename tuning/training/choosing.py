@@ -6,10 +6,10 @@ from ...agents.lookahead.learnt.network import Summary
 from ...agents.lookahead.moves import moves
 from ...agents.lookahead.plan import Plan, drop_first_move, goes_as_foreseen, time_first_move
 from ...agents.lookahead.risk import RiskCheck
-from ...game.kernel import kernel
-from ...game.record import Record
 from ...game.state import Game
 from ...game.world import World
+from ...support.kernel import kernel
+from ...support.record import Record
 
 # Training has its own values for the agent's parameters, so that tuning those leaves it repeatable.
 FAITH, PLAN_LIFE, BERTH, UNEASE = 0.93, 6, 6, 8

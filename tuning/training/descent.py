@@ -6,9 +6,9 @@ import numpy as np
 
 from ...agents.lookahead.learnt.inputs import PLACES
 from ...agents.lookahead.learnt.network import BIAS, OUTPUT, ROWS, Activity, Network
-from ...game.kernel import inlined, kernel
-from ...game.lanes import LANES, Row, filled, put_row, row_of, square_root, total, where_positive
-from ...game.record import Array, Record
+from ...support.kernel import inlined, kernel
+from ...support.lanes import LANES, Row, filled, put_row, row_of, square_root, total, where_positive
+from ...support.record import Array, Record
 
 DECAY = 0.01  # of a weight, in units of the step
 DOT_STEP = 0.4  # of the others' step, since a position has so many dots

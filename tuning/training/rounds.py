@@ -10,15 +10,15 @@ import numpy as np
 from ...agents.lookahead.learnt.inputs import INPUTS, PLACES
 from ...agents.lookahead.learnt.network import BIAS, HEAD_ROWS, OUTPUT, ROWS
 from ...agents.lookahead.learnt.weights import FORMAT, make_network, read_weights, write_weights
+from ...evaluation.workers import open_workers
 from ...game.atari import atari_world
 from ...game.errors import InputError
-from ...game.files import drop_drafts, make_folder
-from ...game.lanes import LANES
 from ...game.platforms import ATARI
-from ...game.record import Array
 from ...game.state import Game
+from ...support.files import drop_drafts, make_folder
+from ...support.lanes import LANES
+from ...support.record import Array
 from ..journal import locked
-from ..workers import open_workers
 from .choosing import set_search
 from .schedule import Lesson, Training
 from .self_play import Learner, practise

@@ -19,14 +19,14 @@ from ...agents.lookahead.learnt.network import (
 )
 from ...agents.lookahead.moves import STRIDE, is_dead, make_move, moves
 from ...game.direction import allows, opposite
-from ...game.kernel import inlined, kernel
-from ...game.lanes import Row, filled
 from ...game.points import FIRST_GHOST_POINTS, LIVES
-from ...game.record import Bool, Float, Int64, Record, Records, UInt64
 from ...game.state import Game, Phase
 from ...game.world import GHOST_COUNT, World
 from ...simulator.atari.rules import start_level, start_life
 from ...simulator.dice import chance, roll
+from ...support.kernel import inlined, kernel
+from ...support.lanes import Row, filled
+from ...support.record import Bool, Float, Int64, Record, Records, UInt64
 from .choosing import Chooser, candidates
 from .descent import Descent, add_gradient, descend, propagate
 

@@ -1,9 +1,9 @@
 """Values a line by one objective: its points, less a price on its frames, and the network's estimate of the rest."""
 
-from ....game.kernel import inlined
-from ....game.record import Float, Int64, Record
 from ....game.state import Game
 from ....game.world import GHOST_COUNT, World
+from ....support.kernel import inlined
+from ....support.record import Float, Int64, Record
 from ...influence.mind import InfluenceMind
 from ...parameters import tunable
 from ..line import Line

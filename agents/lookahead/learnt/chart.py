@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from ....game.maze import Maze
-from ....game.record import Array, Record
+from ....support.record import Array, Record
 
 CELLS = 168  # in the largest maze
 SIZE = 173  # pixels on each axis

@@ -5,14 +5,14 @@ from typing import Annotated, Any
 import numpy as np
 
 from ....game.direction import opposite
-from ....game.kernel import inlined, kernel
 from ....game.maze import NO_CELL, Maze
 from ....game.points import FRUIT_POINTS
-from ....game.record import Array, Int32, Record
 from ....game.state import Game, Ghost, Mode, PacMan, has_dot, is_roaming
 from ....game.world import GHOST_COUNT, MAZE_COUNT, World
 from ....simulator.atari.fruit_routes import LENGTHS, WAYS
 from ....simulator.atari.ghosts import MOST_SPELLS
+from ....support.kernel import inlined, kernel
+from ....support.record import Array, Int32, Record
 from .chart import CELLS, SIZE, Chart, Spot
 
 PLACES = MAZE_COUNT * CELLS

@@ -9,15 +9,15 @@ from typing import Annotated
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from ....game.kernel import inlined, kernel
-from ....game.lanes import LANES, Row, filled, put_row, row_of, total, where_positive
 from ....game.maze import NO_CELL, Maze
 from ....game.points import points_a_pill
-from ....game.record import Array, Float, Int32, Record
 from ....game.state import Game, Phase, has_dot
 from ....game.world import GHOST_COUNT, MAZE_COUNT, World
 from ....simulator.atari.fruit import FRUIT_AFTER_DOTS
 from ....simulator.rules import fruit_points, pill_ticks
+from ....support.kernel import inlined, kernel
+from ....support.lanes import LANES, Row, filled, put_row, row_of, total, where_positive
+from ....support.record import Array, Float, Int32, Record
 from .chart import CELLS, Chart
 from .inputs import DOT, INPUTS, Facts, gather, row_in
 

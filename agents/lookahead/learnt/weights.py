@@ -12,9 +12,9 @@ import numpy as np
 
 from ....game.atari import atari_world
 from ....game.errors import InputError
-from ....game.files import check_format, read_bytes, whole
-from ....game.lanes import LANES
-from ....game.record import Array, Records
+from ....support.files import check_format, read_bytes, whole
+from ....support.lanes import LANES
+from ....support.record import Array, Records
 from .chart import draw_chart
 from .inputs import FORMAT_1_INPUTS, INPUTS
 from .network import ROWS, Network

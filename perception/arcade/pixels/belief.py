@@ -5,11 +5,11 @@ from typing import Annotated
 
 import numpy as np
 
-from ....game.kernel import inlined
 from ....game.maze import MAX_CELLS
-from ....game.record import Array, Bool, Int8, Int16, Int32, Record
 from ....game.state import Game, PacMan
 from ....game.world import GHOST_COUNT
+from ....support.kernel import inlined
+from ....support.record import Array, Bool, Int8, Int16, Int32, Record
 from .observation import Sighting
 
 LAP = 256  # x wraps here, out of sight

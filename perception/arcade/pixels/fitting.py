@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ....game.arcade import MIDDLE, TILE
-from ....game.kernel import inlined, kernel
-from ....game.record import Array, Records
+from ....support.kernel import inlined, kernel
+from ....support.record import Array, Records
 from ..screen import BLACK, BOTTOM, COLUMNS, FIRST_ROW, MAZE_ROWS, TOP, WIDTH
 from .belief import LAP
 from .looks import SIDE, Look

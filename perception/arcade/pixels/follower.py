@@ -5,15 +5,15 @@ The rules supply what no picture shows: the waves, the pen's counters, the step 
 
 from ....game.arcade import ArcadeWorld
 from ....game.direction import NONE
-from ....game.kernel import inlined, kernel
 from ....game.points import DOT_POINTS
-from ....game.record import Array, Records
 from ....game.state import Game, Phase, is_eyes
 from ....game.world import GHOST_COUNT
 from ....simulator.arcade.fruit import see_fruit
 from ....simulator.arcade.ghosts import choose_turns, is_due
 from ....simulator.arcade.rules import close_frame, step, step_ghost
 from ....simulator.arcade.timers import EATING_FRAMES, pause, pause_left
+from ....support.kernel import inlined, kernel
+from ....support.record import Array, Records
 from .belief import Belief, gap, vote
 from .fitting import Canvas
 from .ghosts import see_blue, see_ghost

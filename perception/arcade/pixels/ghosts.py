@@ -2,7 +2,6 @@
 
 from ....game.arcade import MIDDLE, TILE, ArcadeWorld
 from ....game.direction import DOWN, LEFT, NONE, RIGHT, UP, allows, is_horizontal, opposite, step_x, step_y
-from ....game.kernel import inlined, kernel
 from ....game.maze import Maze
 from ....game.platform_state import OWN_COUNTERS
 from ....game.state import Game, Ghost, Mode, is_eyes, is_roaming
@@ -13,6 +12,7 @@ from ....simulator.arcade.motion import on_centre
 from ....simulator.arcade.pen import home_x
 from ....simulator.arcade.steering import RED, choices, next_centre
 from ....simulator.arcade.timers import FLASH_FRAMES, FLASHING_FRAMES, blue_time, set_blue_time
+from ....support.kernel import inlined, kernel
 from .belief import Belief, across, gap, vote
 from .looks import BLUE_GHOST, EYES, WHITE_GHOST
 from .observation import HIDDEN, SEEN, UNKNOWN, Observation, Sighting

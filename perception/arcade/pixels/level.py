@@ -1,8 +1,8 @@
 """Which level it is. The row of fruit tells the first six; later ones are counted, or inferred from how they play."""
 
-from ....game.kernel import inlined, kernel
 from ....game.points import FRUIT_POINTS
 from ....simulator.arcade.levels import GHOST_PATTERNS, HER_PATTERNS, blue_frames_of_level, maze_of_level
+from ....support.kernel import inlined, kernel
 from .belief import Belief, Clues, Pace
 from .observation import UNKNOWN, Observation
 from .tiles import MOST_FRUIT

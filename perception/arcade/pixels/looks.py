@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....game.direction import DOWN, LEFT, RIGHT, UP
-from ....game.record import Array, Int16, Record, Records
+from ....support.record import Array, Int16, Record, Records
 from ..screen import BLUE, BROWN, GHOST_INKS, GREEN, ORANGE, PINK, RED, SALMON, WHITE, YELLOW
 
 SIDE = 16

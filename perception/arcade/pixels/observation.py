@@ -6,8 +6,8 @@ from typing import Annotated
 import numpy as np
 
 from ....game.maze import MAX_CELLS
-from ....game.record import Array, Bool, Int8, Int16, Int32, Record
 from ....game.world import GHOST_COUNT
+from ....support.record import Array, Bool, Int8, Int16, Int32, Record
 
 UNKNOWN = -1
 EMPTY, LIT = range(2)  # a cell that nothing covers

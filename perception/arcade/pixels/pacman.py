@@ -2,11 +2,11 @@
 
 from ....game.arcade import TILE, ArcadeWorld
 from ....game.direction import DOWN, LEFT, NONE, RIGHT, UP, allows, opposite
-from ....game.kernel import inlined, kernel
 from ....game.state import Game, Phase
 from ....game.world import GHOST_COUNT
 from ....simulator.arcade.rules import open_half
 from ....simulator.arcade.timers import blue_time, set_blue_time
+from ....support.kernel import inlined, kernel
 from .belief import Belief, across, gap
 from .fitting import wrapped
 from .looks import HER_HEADINGS

@@ -1,7 +1,6 @@
 """Pauses begin and end when the picture says so, never by the rules: copies of the game time them differently."""
 
 from ....game.arcade import TILE, ArcadeWorld
-from ....game.kernel import inlined, kernel
 from ....game.platform_state import OWN_COUNTERS
 from ....game.points import FIRST_GHOST_POINTS
 from ....game.state import Mode, Phase, is_roaming
@@ -10,6 +9,7 @@ from ....simulator.arcade.pen import home_x
 from ....simulator.arcade.rules import frighten, start_life
 from ....simulator.arcade.steering import RED
 from ....simulator.arcade.timers import DYING_FRAMES, EATING_FRAMES, LEVEL_CHANGE_FRAMES, pause, pause_left
+from ....support.kernel import inlined, kernel
 from .belief import Belief, gap
 from .looks import EYES
 from .observation import ABSENT, READY, SEEN, Observation, Sighting

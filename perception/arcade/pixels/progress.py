@@ -1,7 +1,6 @@
 """The dots, the score and the level; and how to take up a game from its middle."""
 
 from ....game.arcade import ArcadeWorld
-from ....game.kernel import inlined, kernel
 from ....game.maze import NO_CELL, Maze
 from ....game.platform_state import OWN_COUNTERS
 from ....game.state import Game, Mode, Phase, has_dot, put_dot, take_dot
@@ -10,6 +9,7 @@ from ....simulator.arcade.levels import maze_of_level, reversals_of_level
 from ....simulator.arcade.pen import count_dot
 from ....simulator.arcade.rules import start_level
 from ....simulator.arcade.steering import RED
+from ....support.kernel import inlined, kernel
 from .belief import Belief
 from .level import forget_clues, likeliest_level
 from .observation import ABSENT, EMPTY, LIT, UNKNOWN, Observation

@@ -4,9 +4,9 @@ Many guesses take each step beside her. One that misses is drawn again, and the 
 """
 
 from ....game.arcade import ArcadeWorld
-from ....game.kernel import inlined, kernel
 from ....game.state import PacMan
 from ....simulator.dice import roll
+from ....support.kernel import inlined, kernel
 from .belief import GUESSES, Belief, gap
 from .observation import SEEN, Sighting
 from .pacman import move_her

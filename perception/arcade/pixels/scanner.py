@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....game.arcade import MIDDLE, TILE, WALL, arcade_world
-from ....game.kernel import kernel
 from ....game.maze import DOT, PILL
-from ....game.record import Array
 from ....game.world import MAZE_COUNT
+from ....support.kernel import kernel
+from ....support.record import Array
 from ..screen import BLACK, COLOURS, HEIGHT, PINK, SCHEMES, TOP, WHITE, WIDTH, Scheme, ink_table, marks, walls
 from .looks import digit_features
 from .observation import UNKNOWN, Observation

@@ -1,10 +1,10 @@
 """Finds each sprite: first near where the rules expect it, and failing that anywhere."""
 
-from ....game.kernel import inlined, kernel
 from ....game.maze import NO_CELL, Maze
 from ....game.state import Fruit, Game, Ghost, is_eyes
 from ....game.world import GHOST_COUNT
 from ....simulator.arcade.steering import RED
+from ....support.kernel import inlined, kernel
 from ..screen import BOTTOM, TOP, WIDTH
 from .belief import gap
 from .fitting import WORST, Canvas, fit_anywhere, fit_near, take, wrapped

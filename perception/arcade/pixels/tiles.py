@@ -3,9 +3,9 @@
 import numpy as np
 
 from ....game.arcade import MIDDLE, TILE, ArcadeWorld
-from ....game.kernel import inlined, kernel
 from ....game.maze import Maze
-from ....game.record import Array, Records
+from ....support.kernel import inlined, kernel
+from ....support.record import Array, Records
 from ..screen import BLACK, BOTTOM, RED, TOP, WHITE, YELLOW
 from .observation import EMPTY, GAME_OVER, LIT, NO_BANNER, READY, UNKNOWN, Observation
 

@@ -6,8 +6,8 @@ colour that its neighbours vote for, since blur spoils a colour much more than i
 
 import numpy as np
 
-from ....game.kernel import inlined, kernel
-from ....game.record import Array
+from ....support.kernel import inlined, kernel
+from ....support.record import Array
 from .colours import AFTERGLOW, BACKGROUND, DOUBTS
 from .scenery import BOTTOM, LUMA, TOP, WIDTH
 

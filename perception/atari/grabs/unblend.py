@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ....game.kernel import kernel
-from ....game.record import Array
+from ....support.kernel import kernel
+from ....support.record import Array
 from ...grabs.scenery import MazeFit, Pixels
 from .colours import BACKGROUND
 from .repaint import SAME, WALL, colour_at, gap_between, gap_to_blend, pixel_at

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ....game.kernel import inlined
+from ....support.kernel import inlined
 from .. import palette
 from ..palette import PALETTE
 

@@ -6,13 +6,13 @@ from typing import Annotated
 import numpy as np
 
 from ....game.atari import WIDTH
-from ....game.kernel import inlined, kernel
 from ....game.maze import MAX_CELLS
 from ....game.points import PILL_POINTS
-from ....game.record import Array, Bool, Float, Int8, Int16, Int32, Record
 from ....game.state import Game, Phase
 from ....game.world import GHOST_COUNT, World
 from ....simulator.atari.rules import step
+from ....support.kernel import inlined, kernel
+from ....support.record import Array, Bool, Float, Int8, Int16, Int32, Record
 from .observation import Sighting
 
 FEAST = 100  # points: only fruit and ghosts give so many at once

@@ -7,10 +7,10 @@ the rest. A Viterbi filter over its 32 values adds that up, so one bad frame doe
 import numpy as np
 
 from ....game.atari import CENTRE
-from ....game.kernel import inlined, kernel
 from ....game.maze import Maze
 from ....game.state import TICK, Game, Phase
 from ....game.world import GHOST_COUNT, World
+from ....support.kernel import inlined, kernel
 from .art import EYES, MOUTHS
 from .belief import CYCLE, Belief, gap, pass_frame
 from .observation import LIT, Observation, Sighting

@@ -1,12 +1,12 @@
 """Follows a game: plays each frame by the simulator's rules, then corrects the result by what was seen."""
 
 from ....game.direction import NONE
-from ....game.kernel import inlined, kernel
 from ....game.maze import Maze
 from ....game.points import PILL_POINTS
-from ....game.record import Records
 from ....game.state import TICK, Game, Phase
 from ....game.world import World
+from ....support.kernel import inlined, kernel
+from ....support.record import Records
 from .art import MOUTHS
 from .belief import FEAST, Belief, pass_frame
 from .clock import set_clock

@@ -1,9 +1,9 @@
 """Follows the fruit, counting its moves so as to know how far along its route it is."""
 
-from ....game.kernel import inlined, kernel
 from ....game.maze import Maze
 from ....game.state import Game, Phase
 from ....simulator.atari.fruit import move_fruit
+from ....support.kernel import inlined, kernel
 from ..fruit import see_fruit
 from .art import SPRITE_HEIGHT
 from .belief import FEAST, Belief

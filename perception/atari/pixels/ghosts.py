@@ -1,12 +1,12 @@
 """Which ghost each sprite is, and whether it is edible, and for how long."""
 
-from ....game.kernel import kernel
 from ....game.maze import Maze
-from ....game.record import Array
 from ....game.state import Game, has_dot, take_dot
 from ....game.world import GHOST_COUNT
 from ....simulator.atari.ghosts import frighten
 from ....simulator.atari.rules import blue_ticks_of_level
+from ....support.kernel import kernel
+from ....support.record import Array
 from .art import EYES
 from .belief import Belief, gap
 from .observation import Observation

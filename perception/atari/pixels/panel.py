@@ -1,8 +1,8 @@
 """Reads what is below the maze: the score, the spare lives, and the level's fruit or the mode's bears."""
 
-from ....game.kernel import kernel
-from ....game.record import Array
 from ....game.world import GHOST_COUNT
+from ....support.kernel import kernel
+from ....support.record import Array
 from .art import BLACK, BLANK, DIGIT_SHAPES, FRUIT_INKS, FRUIT_SHAPES, SCORE, SPRITE_HEIGHT, SPRITE_WIDTH, count_bits
 from .observation import UNKNOWN, Observation
 

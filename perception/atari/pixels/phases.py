@@ -1,6 +1,5 @@
 """Checks the believed phase against the screen: who is moving, who is missing, and what the score did."""
 
-from ....game.kernel import inlined, kernel
 from ....game.maze import Maze
 from ....game.points import FRUIT_POINTS
 from ....game.state import TICK, Game, Mode, Phase, is_eyes
@@ -13,6 +12,7 @@ from ....simulator.atari.rules import (
     start_life,
 )
 from ....simulator.atari.steering import DOOR_X
+from ....support.kernel import inlined, kernel
 from .belief import Belief, gap
 from .observation import Observation, Sighting
 from .plans import expect_scatter

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ....game.kernel import inlined, kernel
 from ....game.maze import Maze
-from ....game.record import Array
 from ....game.state import Ghost, Mode, is_roaming
 from ....game.world import GHOST_COUNT
 from ....simulator.atari.ghosts import MOST_SPELLS, SPELL_BITS
 from ....simulator.atari.steering import CORNER_X, CORNER_Y, choose_turn
+from ....support.kernel import inlined, kernel
+from ....support.record import Array
 from .belief import CORNERS, PLANS, WANDERS, Belief, Trail
 
 WANDER, CHASE = CORNERS, PLANS - 1  # indices into the odds; WANDER + n has n cells to go

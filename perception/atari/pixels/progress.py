@@ -1,12 +1,12 @@
 """The dots, the score, the lives and the level; and how to take up a game from its middle."""
 
 from ....game.atari import CENTRE
-from ....game.kernel import inlined, kernel
 from ....game.maze import Maze
 from ....game.points import ROLL_OVER
 from ....game.state import Phase, has_dot, put_dot, take_dot
 from ....game.world import GHOST_COUNT, World
 from ....simulator.atari.rules import LATE_LEVEL, OPENING_TICKS, maze_of_level, start_level
+from ....support.kernel import inlined, kernel
 from .belief import Belief, Reading, gap
 from .clock import FIRST_SLIP_RATE, left_pills_lit
 from .observation import EMPTY, LIT, UNKNOWN, Observation

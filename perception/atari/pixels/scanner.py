@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....game.atari import WIDTH, atari_world
-from ....game.kernel import inlined, kernel
 from ....game.maze import Maze
-from ....game.record import Array, Records
 from ....game.world import GHOST_COUNT, MAZE_COUNT, World
+from ....support.kernel import inlined, kernel
+from ....support.record import Array, Records
 from ..palette import PALETTE
 from . import art
 from .art import MAZE_BOTTOM, SPRITE_HEIGHT, SPRITE_LEFT, SPRITE_TOP, SPRITE_WIDTH

@@ -3,10 +3,10 @@
 Along a corridor it can't be told from motion, but across one it shows, since actors keep to their tracks.
 """
 
-from ....game.kernel import inlined, kernel
 from ....game.maze import Maze
 from ....game.world import GHOST_COUNT
 from ....simulator.atari.pacman import through_tunnel
+from ....support.kernel import inlined, kernel
 from .belief import Belief
 from .observation import Observation, Sighting
 from .trails import snap

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ....game.atari import LEFT_EDGE, WIDTH
-from ....game.kernel import inlined, kernel
-from ....game.record import Array
 from ....game.world import GHOST_COUNT
+from ....support.kernel import inlined, kernel
+from ....support.record import Array
 from ..palette import PALETTE
 from . import art
 from .art import MAZE_BOTTOM, SPRITE_HEIGHT, SPRITE_LEFT, SPRITE_TOP, SPRITE_WIDTH, count_bits

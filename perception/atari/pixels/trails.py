@@ -2,7 +2,6 @@
 
 from ....game.atari import COLUMNS
 from ....game.direction import DOWN, LEFT, RIGHT, UP, allows, opposite, step_x, step_y
-from ....game.kernel import inlined, kernel
 from ....game.maze import MAX_PIXELS, NEVER, Maze, onward_exits
 from ....game.state import Game, Ghost, Mode, is_eyes, is_roaming
 from ....game.world import GHOST_COUNT
@@ -17,6 +16,7 @@ from ....simulator.atari.ghosts import (
 )
 from ....simulator.atari.pacman import through_tunnel
 from ....simulator.atari.steering import DOOR_X, DOOR_Y
+from ....support.kernel import inlined, kernel
 from .belief import Belief, Trail, gap
 from .plans import adopt_likeliest, expect_anything, expect_scatter, see_turn
 

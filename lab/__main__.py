@@ -1,0 +1,5 @@
+from wakka.cli.app import main
+
+from .program import LAB
+
+main(LAB)

@@ -1,0 +1,213 @@
+"""`Painter`: draws simulated states with the real artwork, as the board's screen would show them."""
+
+from typing import Annotated, Any
+
+import numpy as np
+
+from wakka.game.arcade import MIDDLE, TILE, ArcadeWorld, arcade_world
+from wakka.game.direction import NONE
+from wakka.game.points import FRUIT_POINTS, LIVES
+from wakka.game.state import Game, Mode, Phase, has_dot, is_eyes
+from wakka.game.world import GHOST_COUNT
+from wakka.perception.arcade.pixels.looks import SIDE
+from wakka.perception.arcade.screen import (
+    BLACK,
+    BOTTOM,
+    COLOURS,
+    CYAN,
+    HEIGHT,
+    RED,
+    SCHEMES,
+    TOP,
+    WHITE,
+    WIDTH,
+    YELLOW,
+    Scheme,
+    dot_places,
+    scheme_of,
+)
+from wakka.perception.grabs.scenery import Pixels
+from wakka.simulator.arcade.steering import RED as RED_GHOST
+from wakka.simulator.arcade.timers import DYING_FRAMES, READY_FRAMES, is_flashing, pause_left
+from wakka.support.kernel import inlined, kernel
+from wakka.support.record import Array, Int16, Record, Records
+
+from .artwork import Artwork
+
+RGB = np.array([*COLOURS.values()], np.uint8)
+MOUTHS = np.array([0, 1, 0, 2])
+BLINK, FLASH, FLASHES, FREEZE, FRUIT_POINTS_FRAMES = 10, 12, 4, 60, 120  # frames, but for the count of flashes
+CURTAIN = 18  # frames of a level's end without the maze, which stand in for an intermission
+READY, PLAYER_ONE, GAME_OVER, HIGH_SCORE, ONE_UP = (
+    np.array(list(text.encode())) for text in ("READY!", "PLAYER ONE", "GAME  OVER", "HIGH SCORE", "1UP")
+)
+
+
+class Easel(Record):
+    """The artwork's inks, and what the painter remembers."""
+
+    pacman: Annotated[Array, np.uint8, 4, 3, SIDE, SIDE]
+    ghosts: Annotated[Array, np.uint8, GHOST_COUNT, 4, 2, SIDE, SIDE]
+    blue: Annotated[Array, np.uint8, 2, 2, SIDE, SIDE]
+    eyes: Annotated[Array, np.uint8, 4, SIDE, SIDE]
+    fruit: Annotated[Array, np.uint8, 7, SIDE, SIDE]
+    fruit_icons: Annotated[Array, np.uint8, 7, SIDE, SIDE]
+    fruit_points: Annotated[Array, np.uint8, 7, SIDE, SIDE]
+    ghost_points: Annotated[Array, np.uint8, GHOST_COUNT, SIDE, SIDE]
+    life: Annotated[Array, np.uint8, SIDE, SIDE]
+    characters: Annotated[Array, np.uint8, 128, TILE, TILE]
+    pill: Annotated[Array, np.uint8, TILE, TILE]
+    last: Game  # sprites are drawn from the state of a frame earlier
+    eaten: Game  # the last with fruit that she ate
+    points_frames: Int16  # for which its points still show
+
+
+class Painter:
+    """Give it each frame of one game in turn."""
+
+    def __init__(self, artwork: Artwork) -> None:
+        self._artwork, self._easels, self._level = artwork, Easel.zeros(), 0
+        easel = self._easels[0]
+        for name in (
+            "pacman",
+            "ghosts",
+            "blue",
+            "eyes",
+            "fruit",
+            "fruit_icons",
+            "fruit_points",
+            "ghost_points",
+            "life",
+        ):
+            setattr(easel, name, getattr(artwork, name))
+        for mark, picture in artwork.characters.items():
+            easel.characters[ord(mark)] = picture
+        easel.pill = artwork.mazes[0, TOP + 2 * TILE :, TILE:][:TILE, :TILE] > 0
+
+    def paint(self, games: Any) -> Pixels:
+        """A new RGB frame."""
+        if (level := int(games["level"][0])) != self._level:
+            if not self._level:
+                self._easels[0].last = games[0]
+            self._level, self._scheme = level, scheme_of(level)
+            self._walls = _walls(self._artwork, self._scheme)
+        frame = self._walls[_stage(games)].copy()
+        _paint(frame, self._easels, games, arcade_world(), self._scheme.dots)
+        return frame
+
+
+def _walls(artwork: Artwork, scheme: Scheme) -> Pixels:
+    """In RGB, by `_stage`."""
+    first = SCHEMES[scheme.maze]
+    inks = np.pad(
+        (artwork.mazes[scheme.maze] * ~dot_places()[scheme.maze])[TOP:BOTTOM], ((TOP, HEIGHT - BOTTOM), (0, 0))
+    )
+    plain = np.select([inks == first.wall, inks == first.edge], [scheme.wall, scheme.edge], inks.astype(int))
+    return RGB[np.array([plain, WHITE * (inks == first.edge), BLACK * inks])]
+
+
+@kernel
+def _stage(games: Records[Game]) -> int:
+    """0 for the maze, 1 while it flashes white, and 2 for none."""
+    left = pause_left(games[0]) - CURTAIN
+    if games[0].phase != Phase.LEVEL_CHANGE or left > 2 * FLASH * FLASHES:
+        return 0
+    return 2 if left <= 0 else (left - 1) // FLASH % 2
+
+
+@kernel
+def _paint(frame: Array, easels: Records[Easel], games: Records[Game], worlds: Records[ArcadeWorld], ink: int) -> None:
+    easel, game = easels[0], games[0]
+    maze, last = worlds[0].mazes[game.maze], easel.last
+    opening = game.phase == Phase.INTRO and game.clock < FREEZE and game.lives == LIVES
+    opening &= pause_left(game) > READY_FRAMES
+    for cell in range(maze.cell_count):
+        x, y = maze.cell_x[cell], maze.cell_y[cell] + TOP
+        if has_dot(game, cell) and not maze.is_pill[cell]:
+            _stamp(frame, easel.pill[3:5, 3:5], x - 1, y - 1, ink)
+        elif has_dot(game, cell) and (game.phase == Phase.INTRO or game.clock // BLINK % 2 == 0):
+            _stamp(frame, easel.pill, x - MIDDLE, y - MIDDLE, ink)
+    _paint_panels(frame, easel, game, game.lives - 1 + opening)
+    if game.phase == Phase.INTRO:
+        _write(frame, easel, READY, 11, 20, YELLOW)
+    if game.phase == Phase.OVER:
+        _write(frame, easel, GAME_OVER, 9, 20, RED)
+    elif opening:
+        _write(frame, easel, PLAYER_ONE, 9, 14, CYAN)
+    else:
+        _paint_sprites(frame, easel, last)
+    easel.points_frames = max(easel.points_frames - 1, 0)
+    if last.fruit.present and not game.fruit.present and game.score - last.score >= FRUIT_POINTS[last.fruit.kind]:
+        easel.eaten, easel.points_frames = last, FRUIT_POINTS_FRAMES
+    easel.last = game
+
+
+@kernel
+def _paint_panels(frame: Array, easel: Easel, game: Game, spare_lives: int) -> None:
+    _write(frame, easel, HIGH_SCORE, 9, 0, WHITE)
+    if game.clock // 16 % 2:
+        _write(frame, easel, ONE_UP, 3, 0, WHITE)
+    for place in range(6):
+        if place < 2 or game.score % 1_000_000 >= 10**place:
+            digit = easel.characters[ord("0") + game.score // 10**place % 10]
+            _stamp(frame, digit, TILE * (6 - place), TILE, WHITE)
+            _stamp(frame, digit, TILE * (16 - place), TILE, WHITE)
+    for life in range(min(spare_lives, 5)):
+        _stamp(frame, easel.life, SIDE * (life + 1), BOTTOM, 1)
+    for kind in range(min(game.level, len(FRUIT_POINTS))):
+        _stamp(frame, easel.fruit_icons[kind], WIDTH - SIDE * (kind + 2), BOTTOM, 1)
+
+
+@kernel
+def _paint_sprites(frame: Array, easel: Easel, game: Game) -> None:
+    pacman, left = game.pacman, pause_left(game)
+    spin = DYING_FRAMES - FREEZE - left if game.phase == Phase.DYING else -1
+    alone = spin >= 0 or (game.phase == Phase.LEVEL_CHANGE and left <= CURTAIN + 2 * FLASH * FLASHES)
+    if easel.points_frames:
+        _put(frame, easel.fruit_points[easel.eaten.fruit.kind], easel.eaten.fruit.x, easel.eaten.fruit.y)
+    if game.fruit.present and not alone:
+        _put(frame, easel.fruit[game.fruit.kind], game.fruit.x, game.fruit.y)
+    # On a pill she and red swap places in the pile, and each is drawn a pixel aside.
+    on_pill = int(game.blue_ticks > 0)
+    for layer in range(GHOST_COUNT + 1):
+        if layer == GHOST_COUNT * on_pill and game.phase != Phase.EATING and spin < 2 * FREEZE:
+            heading = pacman.heading if spin < 0 else spin // 8 % 4
+            mouth = 0 if spin >= 0 else MOUTHS[(pacman.x + pacman.y) // 2 % 4]
+            _put(frame, easel.pacman[heading, mouth], pacman.x - on_pill, pacman.y)
+        elif layer != GHOST_COUNT * on_pill and not alone:
+            index = layer - 1 if layer else RED_GHOST
+            ghost = game.ghosts[index]
+            _put(frame, _ghost_sprite(easel, game, index), ghost.x + on_pill * (index == RED_GHOST), ghost.y)
+
+
+@inlined
+def _ghost_sprite(easel: Easel, game: Game, index: int) -> Array:
+    ghost, feet = game.ghosts[index], game.clock // 8 % 2
+    in_maze = ghost.mode <= Mode.CHASE or ghost.mode == Mode.EYES
+    gaze = ghost.arcade.turn if in_maze and ghost.arcade.turn != NONE else ghost.heading
+    if game.phase == Phase.EATING and index == game.arcade.caught:
+        return easel.ghost_points[max(game.ghosts_eaten - 1, 0) % GHOST_COUNT]
+    if is_eyes(ghost):
+        return easel.eyes[gaze]
+    return easel.blue[int(is_flashing(game)), feet] if ghost.edible else easel.ghosts[index, gaze, feet]
+
+
+@kernel
+def _write(frame: Array, easel: Easel, text: Array, column: int, row: int, ink: int) -> None:
+    for index in range(len(text)):
+        _stamp(frame, easel.characters[text[index]], TILE * (column + index), TILE * row, ink)
+
+
+@inlined
+def _put(frame: Array, sprite: Array, x: int, y: int) -> None:
+    _stamp(frame, sprite, x - TILE, y + TOP - TILE, 1)
+
+
+@kernel
+def _stamp(frame: Array, picture: Array, left: int, top: int, ink: int) -> None:
+    """A mask in this ink; or with an ink of 1, a picture in its own."""
+    for y in range(picture.shape[0]):
+        for x in range(max(-left, 0), min(picture.shape[1], WIDTH - left)):
+            if picture[y, x]:
+                for channel in range(3):
+                    frame[top + y, left + x, channel] = RGB[picture[y, x] * ink, channel]

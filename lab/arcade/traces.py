@@ -1,0 +1,120 @@
+"""Traces: an arcade game as a table with a row for each frame. docs/arcade-pixels.md lists the columns."""
+
+import csv
+import gzip
+import io
+import zlib
+from itertools import groupby, pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wakka.game.arcade import arcade_world
+from wakka.game.direction import NONE
+from wakka.game.errors import InputError
+from wakka.game.points import FRUIT_POINTS
+from wakka.game.state import GHOST_NAMES, TICK, Game, Mode, Phase
+from wakka.simulator.arcade.levels import blue_frames_of_level, maze_of_level
+from wakka.simulator.arcade.timers import FLASHING_FRAMES
+from wakka.support.files import read_bytes
+
+MAX_BYTES = 50_000_000  # unpacked: about 400,000 frames
+WAYS = {"up": 0, "right": 1, "down": 2, "left": 3}
+PHASES = {
+    "intro": Phase.INTRO,
+    "play": Phase.PLAY,
+    "eating": Phase.EATING,
+    "dying": Phase.DYING,
+    "level": Phase.LEVEL_CHANGE,
+}
+MODES = {
+    "out": Mode.CHASE,
+    "pen": Mode.PEN,
+    "leaving": Mode.LEAVING,
+    "eaten": Mode.EYES,
+    "eyes": Mode.EYES,
+    "entering": Mode.ENTERING,
+}
+KINDS = {"": -1} | {str(points): kind for kind, points in enumerate(FRUIT_POINTS.tolist())}
+XS, YS = range(-16, 241), range(248)
+
+
+class Trace(NamedTuple):
+    games: Any  # with all that the trace tells, or implies for a picture
+    sticks: Any  # the joystick that led to each
+
+
+def read_trace(path: Path) -> Trace:
+    content = read_bytes(path, "trace", MAX_BYTES)
+    try:
+        if content.startswith(b"\x1f\x8b"):
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise ValueError(f"it unpacks to over {MAX_BYTES:,} bytes")
+        return _parse(list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline=""))))
+    except (OSError, EOFError, zlib.error, csv.Error, ValueError) as error:
+        raise InputError(f"{path} is not a trace: {error}. docs/arcade-pixels.md gives the format.") from None
+
+
+def _parse(rows: list[dict[str, str]]) -> Trace:
+    def column(name: str, values: dict[str, Any] | range) -> Any:
+        if not rows or name not in rows[0]:
+            raise ValueError(f"it has no column {name!r}")
+        texts = [row[name] or "" for row in rows]
+        if isinstance(values, range):
+            numbers = {text: int(text or 0) for text in set(texts) if not text or text.removeprefix("-").isdecimal()}
+            values = {text: number for text, number in numbers.items() if number in values}
+        if strange := set(texts) - values.keys():
+            raise ValueError(f"its column {name!r} can't hold {min(strange)[:20]!r}")
+        return np.array([values[text] for text in texts])
+
+    games: Any = Game.zeros(len(rows))
+    games["clock"], games["ghost_count"], games["phase"] = range(len(rows)), len(GHOST_NAMES), column("phase", PHASES)
+    games["level"], games["score"] = column("level", range(1, 256)), column("score", range(10**9))
+    games["lives"], games["dots_left"] = column("spare_lives", range(6)) + 1, column("dots_left", range(245))
+    actors = {"": games["pacman"]} | {f"{name}_": games["ghosts"][:, index] for index, name in enumerate(GHOST_NAMES)}
+    for index, (name, actor) in enumerate(actors.items(), -1):
+        actor["x"], actor["y"] = column(f"{name}x", XS), column(f"{name}y", YS)
+        actor["heading"] = column(f"{name}heading", WAYS)
+        if name:
+            actor["mode"], actor["edible"] = column(f"{name}mode", MODES), column(f"{name}blue", range(2))
+            actor["arcade"]["turn"] = NONE
+            games["arcade"]["caught"][[row[f"{name}mode"] == "eaten" for row in rows]] = index
+    fruit, kinds = games["fruit"], column("fruit_points", KINDS)
+    fruit["present"], fruit["kind"] = kinds >= 0, kinds.clip(0)
+    fruit["x"], fruit["y"] = column("fruit_x", XS), column("fruit_y", YS)
+    _count_down_pauses(games)
+    on_pill = _lay_dots(games) | games["ghosts"]["edible"].any(1)
+    games["blue_ticks"] = on_pill * (FLASHING_FRAMES // TICK + 2 * (1 - column("flashing", range(2))))
+    return Trace(games, column("joystick", WAYS | {"": NONE}))
+
+
+def _count_down_pauses(games: Any) -> None:
+    lengths = [len(list(run)) for _, run in groupby(games["phase"].tolist())]
+    left = np.concatenate([np.arange(length, 0, -1) for length in lengths]).clip(0, 100 * TICK)
+    left *= games["phase"] != Phase.PLAY
+    games["wait"], games["arcade"]["wait_spent"] = -(-left // TICK), -left % TICK
+
+
+def _lay_dots(games: Any) -> Any:
+    """A trace only counts them: each that goes is the one nearest to her. Returns the frames on a pill."""
+    mazes, level, left = arcade_world()[0].mazes, 0, games["dots_left"]
+    maze, dots = mazes[0], np.zeros(0, bool)
+    played, on_pill = np.cumsum(games["phase"] == Phase.PLAY), np.zeros(len(games), bool)
+    lives = np.cumsum(games["phase"] == Phase.INTRO)
+    changes = np.flatnonzero(np.diff(left, prepend=-1) | np.diff(games["level"], prepend=0))
+    for frame, end in pairwise([*changes, len(games)]):
+        game = games[frame]
+        if game.level != level or game.dots_left > dots.sum():
+            level = int(game.level)
+            maze = mazes[maze_of_level(level)]
+            dots = np.unpackbits(maze.dots.astype("<u8").view(np.uint8), bitorder="little").astype(bool)
+        gaps = np.where(dots, abs(maze.cell_x - game.pacman.x) + abs(maze.cell_y - game.pacman.y), np.inf)
+        dots[eaten := np.argsort(gaps)[: max(dots.sum() - game.dots_left, 0)]] = False
+        if maze.is_pill[eaten].any():
+            spent = np.searchsorted(played, played[frame] + blue_frames_of_level(level))
+            on_pill[frame : min(spent, np.searchsorted(lives, lives[frame] + 1))] = True
+        games["maze"][frame:end] = maze_of_level(level)
+        games["dots"][frame:end] = np.packbits(dots, bitorder="little").view("<u8")
+    return on_pill

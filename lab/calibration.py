@@ -1,0 +1,161 @@
+"""Calibration, reading and play under generated looks: `python -m lab.calibration --help`."""
+
+import json
+import time
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import cv2
+import numpy as np
+import typer
+
+from wakka.bridge.ale import load_rom
+from wakka.calibration.finder import find_maze
+from wakka.calibration.profile import learn_profile
+from wakka.game.state import Game, Phase
+from wakka.perception import Reader
+from wakka.perception.grabs.scenery import Pixels
+from wakka.play import Player
+from wakka.play.recording import Recording
+
+from .arcade import accuracy
+from .arcade.artwork import artwork_in
+from .arcade.traces import read_trace
+from .looks import Look
+from .pixel_accuracy import compare
+
+FIRST_SEED = 2000  # looks below this were used in development
+SPAN = 36_000  # frames of a recording to draw on: eight levels, and so all four mazes
+JOINING = 60  # frames that a reader is given to pick up a game in progress
+CLAIMS = ("pacman_within_2", "ghost_within_3", "edible", "dots_left_within_1", "score")
+
+Step = tuple[Pixels, Pixels]  # a frame and the RAM
+
+
+class Screen:
+    """ALE's frames as the agent gets them through a look, after calibrating on a screenshot of `first`."""
+
+    def __init__(self, look: Look, first: Pixels) -> None:
+        screenshot = look.screenshot(first)
+        self._look, self._before = look, None
+        self.rectifier = learn_profile(screenshot, find_maze(screenshot)).rectifier()
+        self.seconds = 0.0  # of CPU time, spent rectifying
+
+    def show(self, frame: Pixels) -> Pixels:
+        left, top, width, height = self.rectifier.region
+        left, top = max(left - self._look.corner[0], 0), max(top - self._look.corner[1], 0)
+        window, self._before = self._look.window(frame, self._before), frame
+        grab = cv2.cvtColor(window[top : top + height, left : left + width], cv2.COLOR_RGB2BGRA)
+        began = time.process_time()
+        frame = self.rectifier.frame(grab)
+        self.seconds += time.process_time() - began
+        return frame
+
+
+def find_box(look: Look, frame: Pixels) -> tuple[float, float]:
+    """The worst edge's error in pixels, and the CPU seconds that calibrating took."""
+    screenshot, began = look.screenshot(frame), time.process_time()
+    profile = learn_profile(screenshot, find_maze(screenshot))
+    return float(abs(np.subtract(profile.box, look.box)).max()), time.process_time() - began
+
+
+def read_through(screen: Screen | None, steps: list[Step]) -> dict[str, float]:
+    """The reader's accuracy against RAM; with no screen, on ALE's own frames."""
+    pixels, ram = Reader("pixels"), Reader("ram")
+    believed, true = Game.zeros(len(steps) - JOINING), Game.zeros(len(steps) - JOINING)
+    for index, (frame, memory) in enumerate(steps, -JOINING):
+        seen, known = pixels.follow(screen.show(frame) if screen else frame), ram.follow(memory)
+        if index >= 0:
+            believed[index], true[index] = seen.game, known.game
+    shares = compare(believed, true)
+    return {claim: shares[claim] for claim in CLAIMS}
+
+
+def play_through(look: Look | None, seed: int, frames: int) -> int:
+    ale, player, referee = load_rom(seed), Player("influence", "pixels"), Reader("ram")
+    ale.act(0)
+    screen = Screen(look, ale.getScreenRGB()) if look else None
+    while not ale.game_over() and ale.getFrameNumber() < frames:
+        ale.act(player.act(screen.show(ale.getScreenRGB()) if screen else ale.getScreenRGB()))
+    return referee.read(ale.getRAM()).score
+
+
+def _stretches(recording: Recording, count: int, length: int) -> Iterator[list[Step]]:
+    """Evenly spaced through the recording."""
+    ale, actions, spacing = recording.start(), recording.frames(), min(SPAN, recording.frame_count) // count
+    for _ in range(count):
+        for action in islice(actions, max(spacing - length, 0)):
+            ale.act(action)
+        steps = []
+        for action in islice(actions, length):
+            ale.act(action)
+            steps.append((ale.getScreenRGB(), ale.getRAM()))
+        yield steps
+
+
+app = typer.Typer(add_completion=False)
+
+
+@app.command()
+def boxes(recording: Path, looks: int = 300, first_seed: int = FIRST_SEED) -> None:
+    """Calibrate on one screenshot a look. A maze that isn't found is an error."""
+    stretches = enumerate(_stretches(Recording.load(recording), looks, 1), first_seed)
+    errors, seconds = np.transpose([find_box(Look.random(seed), steps[0][0]) for seed, steps in stretches])
+    _print({"error_pixels": _spread(errors), "cpu_seconds": _spread(seconds)})
+
+
+@app.command()
+def reading(recording: Path, looks: int = 24, frames: int = 900) -> None:
+    """Calibrate on the recording's first frame, then read a later stretch, as a rule in another maze."""
+    source, shares, plain, costs = Recording.load(recording), [], [], []
+    first = source.start()
+    first.act(0)
+    for seed, steps in enumerate(_stretches(source, looks, frames), FIRST_SEED):
+        screen = Screen(Look.random(seed), first.getScreenRGB())
+        shares.append(list(read_through(screen, steps).values()))
+        plain.append(list(read_through(None, steps).values()))
+        costs.append(1000 * screen.seconds / len(steps))
+    columns = {"ale": np.mean(plain, 0), "mean": np.mean(shares, 0), "worst": np.min(shares, 0)}
+    table = {name: dict(zip(CLAIMS, column.round(4).tolist(), strict=True)) for name, column in columns.items()}
+    _print({**table, "rectify_ms": _spread(np.array(costs))})
+
+
+@app.command()
+def play(looks: int = 12, frames: int = 3000) -> None:
+    """One game a look, beside the same seed on ALE's own frames."""
+    seeds = range(FIRST_SEED, FIRST_SEED + looks)
+    scores = {
+        "ale": [play_through(None, seed, frames) for seed in seeds],
+        "looks": [play_through(Look.random(seed), seed, frames) for seed in seeds],
+    }
+    _print({name: {"mean": round(sum(games) / looks), "scores": games} for name, games in scores.items()})
+
+
+@app.command()
+def arcade(artwork: Path, traces: list[Path], looks: int = 24, frames: int = 400) -> None:
+    """Calibrate on the arcade's screen and read on from there, each look in another stretch of the traces."""
+    games, errors, readings, plain = [read_trace(path).games for path in traces], [], [], []
+    for index in range(looks):
+        whole, look = games[index % len(games)], Look.random(FIRST_SEED + index, "arcade")
+        playing = np.flatnonzero(whole["phase"][:-frames] == Phase.PLAY)
+        stretch = whole[playing[len(playing) * index // looks] :][:frames]
+        pictures = list(accuracy.painted(stretch, artwork_in(artwork)))
+        screen = Screen(look, pictures[0])
+        errors.append(abs(np.subtract(screen.rectifier.box, look.box)).max())
+        readings.append(accuracy.read(map(screen.show, pictures), stretch))
+        plain.append(accuracy.read(pictures, stretch))
+    shares = {"frames": accuracy.shares(plain), "looks": accuracy.shares(readings)}
+    _print({"error_pixels": _spread(np.array(errors)), **shares})
+
+
+def _spread(values: Pixels) -> dict[str, float]:
+    return {"median": round(float(np.median(values)), 3), "max": round(float(values.max()), 3)}
+
+
+def _print(figures: dict[str, dict]) -> None:
+    print(json.dumps(figures))
+
+
+if __name__ == "__main__":
+    app()

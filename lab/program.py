@@ -1,0 +1,10 @@
+"""`python -m lab`, as a program of commands like `wakka`."""
+
+from wakka.cli.app import Program
+
+LAB = Program(
+    name="python -m lab",
+    help="Measures wakka itself.",
+    package="lab.commands",
+    groups={"Perception": ("accuracy", "pictures"), "Tuning": ("transfer", "scaling")},
+)

@@ -1,0 +1,48 @@
+"""Sound, a frame at a time. ALE gives the cartridge's own; any other game gets tones of ours, made from its state."""
+
+from collections import deque
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..game.game_state import GameState
+from ..game.state import Phase
+
+Sound = NDArray[np.int16]
+
+SAMPLES = 512  # a frame, as ALE gives them
+SILENCE: Sound = np.zeros(SAMPLES, np.int16)
+LOUDNESS = 3000
+
+# Each is a pitch in hertz for every frame.
+CHOMPS = (np.linspace(520, 240, 6), np.linspace(240, 520, 6))
+TUNES = {
+    Phase.INTRO: np.repeat([392, 523, 659, 0, 587, 784], 7),
+    Phase.EATING: np.geomspace(200, 1600, 22),
+    Phase.DYING: np.geomspace(900, 110, 80) * np.tile([1, 1.06, 1.12, 1.06], 20),
+    Phase.LEVEL_CHANGE: np.repeat([523, 659, 784, 1047, 784, 1047], 8),
+}
+SIREN = np.linspace(130, 330, 10)  # while the ghosts are blue
+
+
+class Tones:
+    """Call it every frame."""
+
+    def __init__(self, frame_rate: int) -> None:
+        self._seconds = np.arange(1, SAMPLES + 1) / (SAMPLES * frame_rate)
+        self._pitches = deque[float]()
+        self._phase, self._dots_left, self._cycles = Phase.OVER, 0, 0.0
+
+    def __call__(self, state: GameState) -> Sound:
+        if state.phase != self._phase and state.phase in TUNES:
+            self._pitches = deque(TUNES[state.phase])
+        elif state.dots_left < self._dots_left:
+            self._pitches = deque(CHOMPS[state.dots_left % 2])
+        elif not self._pitches and state.blue_frames and state.phase == Phase.PLAY:
+            self._pitches = deque(SIREN)
+        self._phase, self._dots_left = state.phase, state.dots_left
+        if not self._pitches or not (pitch := self._pitches.popleft()):
+            return SILENCE
+        cycles = (self._cycles + pitch * self._seconds) % 1  # going on from the last frame's, or it would click
+        self._cycles = cycles[-1]
+        return (LOUDNESS * (4 * abs(cycles - 0.5) - 1)).astype(np.int16)

@@ -1,0 +1,104 @@
+"""Scenes to a window, at the game's real speed unless its keys say otherwise."""
+
+import os
+import pickle
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+import numpy as np
+
+from ..bridge.processes import running
+from ..bridge.signals import stop_requests
+from ..game.errors import InputError
+from .controls import Controls
+from .scene import FRAME_RATE, Image, Scene
+from .sound import SAMPLES
+
+NO_DISPLAY = "There is no display to open a window on. Use --video FILE instead, or set DISPLAY."
+LOST_DISPLAY = "The window lost its display, so the game was stopped. Use --video FILE to film one without a window."
+SLOWEST_DRAWING = 0.05  # seconds between pictures, when the game is behind or paused
+MOST_BEHIND = 0.1  # seconds that are made up for; a longer wait is forgotten
+
+
+def has_display() -> bool:
+    return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+
+
+class Window:
+    """Show it every frame's scene. It returns when the next is due, so a pause holds the game."""
+
+    def __init__(self, display: Any, steering: bool) -> None:
+        self.controls = Controls()
+        self.pressed: list[str] = []  # the keys that went down during the last scene, by pygame's names
+        self._display, self._steering = display, steering
+        self._due = self._drawn = 0.0
+        self._exchange(None, NO_DISPLAY)
+
+    def show(self, scene: Scene) -> None:
+        controls, now, self.pressed = self.controls, time.monotonic(), []
+        hurried = "space" in self._held
+        self._due = now if hurried else max(self._due + 1 / (FRAME_RATE * controls.speed), now - MOST_BEHIND)
+        # When behind, drop pictures rather than slow the game.
+        on_time = self._due > now and self._due - self._drawn > 1 / FRAME_RATE
+        drawing = on_time or controls.paused or now - self._drawn > SLOWEST_DRAWING
+        audible = controls.speed == 1 and not (hurried or controls.muted or controls.paused)
+        self._send(self._picture(scene) if drawing else None, scene.sound.tobytes() if audible else b"")
+        self._drawn = now if drawing else self._drawn
+        if controls.holds_the_game():
+            self._pause(scene)
+        time.sleep(max(self._due - time.monotonic(), 0))
+
+    def _pause(self, scene: Scene) -> None:
+        with stop_requests(Event()) as stop:  # the loop would hear Ctrl-C only after the pause
+            while self.controls.holds_the_game():
+                self._send(self._picture(scene), b"")
+                time.sleep(SLOWEST_DRAWING)
+                if stop.is_set():
+                    raise KeyboardInterrupt
+        self._due = time.monotonic()
+
+    def _picture(self, scene: Scene) -> Image:
+        from .legend import legend
+        from .picture import draw
+
+        picture = draw(scene, self.controls.overlays)
+        if not self.controls.legend:
+            return picture
+        return np.vstack([picture, legend(picture.shape[1], self.controls.status(), self._steering)])
+
+    def _send(self, picture: Image | None, sound: bytes) -> None:
+        request = {"picture": picture, "sound": sound, "full_screen": self.controls.full_screen}
+        for key in self._exchange(request, LOST_DISPLAY):
+            self.pressed.append(key)
+            self.controls.press(key)
+
+    def _exchange(self, request: dict[str, Any] | None, failure: str) -> list[str]:
+        try:
+            if request:
+                pickle.dump(request, self._display.stdin, pickle.HIGHEST_PROTOCOL)
+                self._display.stdin.flush()
+            pressed, self._held = pickle.load(self._display.stdout)
+        except (EOFError, OSError):
+            raise InputError(failure) from None
+        return pressed
+
+
+@contextmanager
+def open_window(steering: bool = False) -> Iterator[Window]:
+    """With `steering`, its legend is for someone who plays."""
+    if not has_display():
+        raise InputError(NO_DISPLAY)
+    command = [sys.executable, "-P", str(Path(__file__).with_name("display.py")), str(SAMPLES * FRAME_RATE)]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with running(command, env=os.environ | {"PYGAME_HIDE_SUPPORT_PROMPT": "1"}, **pipes) as display:
+        try:
+            yield Window(display, steering)
+        finally:
+            with suppress(OSError):  # it may be gone, with a picture half sent
+                display.stdin.close()  # pyright: ignore[reportOptionalMemberAccess]
