@@ -51,7 +51,6 @@ def command(
     delay: options.Delay = 0,
     sticky: options.Sticky = STICKY,
     max_frames: Annotated[int, Option(help="Stop each game after so many frames.")] = MAX_FRAMES,
-    sharp: options.Sharp = False,
     fresh_games: Annotated[
         int | None, Option(min=0, max=MAX_GAMES, help="Simulated games to check the winner. 4 times --games.")
     ] = None,
@@ -69,7 +68,7 @@ def command(
         trials,
         games,
         seed,
-        Setup(game, max_frames, delay, sticky, sharp=sharp),
+        Setup(game, max_frames, delay, sticky),
         ranges=parse_ranges(ranges or ()),
         only=[name.strip() for names in only or () for name in names.split(",") if name.strip()],
         starts=[read_start(agent, path) for path in params or ()] or [{}],

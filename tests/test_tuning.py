@@ -283,3 +283,9 @@ def test_a_users_own_agent_is_tuned_from_a_file_of_theirs(tmp_path, monkeypatch)
     with open(tmp_path / "runs" / "tune" / "trials.csv", newline="") as file:
         rows = list(csv.DictReader(file))
     assert rows[0]["period"] == "33" and len({row["mean"] for row in rows}) > 1
+
+
+def test_a_search_leaves_out_the_other_platforms_parameters():
+    atari, arcade = (replace(Search(), conditions=Setup(game)).plan().space.free for game in ("atari", "arcade"))
+    assert "faith" in atari and "faith" not in arcade
+    assert "dot_worth" in arcade and "dot_worth" not in atari

@@ -13,7 +13,6 @@ from ..evaluation.workers import Workers, open_workers, play_candidates
 from ..game.errors import InputError, check_range
 from ..perception.tracker import MAX_DELAY
 from ..play.setup import SIMULATOR, Setup, versions_of
-from ..play.sharp import sharpened
 from .journal import TRIALS, Journal, Trial, claimed, held_in
 from .methods import METHODS, SearchPlan, grid_shape
 from .space import Range, Space, worth_varying
@@ -49,8 +48,7 @@ class Search:
             for each in parameters_of(self.agent)
             if each.is_text
         }
-        setup = replace(self.conditions, agent=self.agent, params=texts, emulator=SIMULATOR)
-        return sharpened(setup) if setup.sharp else setup
+        return replace(self.conditions, agent=self.agent, params=texts, emulator=SIMULATOR)
 
     @property
     def seeds(self) -> range:
@@ -97,7 +95,7 @@ class Search:
             **{name: getattr(self.conditions, name) for name in CONDITIONS},
             "ranges": plan.space.ranges,
             "starts": plan.starts,
-            "sharp": self.conditions.sharp or None,
+            "sharp": None,
             "texts": self.setup.params or None,
         }
 

@@ -49,7 +49,7 @@ def tune(
         plot_progress(out / PROGRESS_PLOT, trials)
         plot_parameters(out / PARAMETERS_PLOT, trials, list(plan.space.free))
 
-        plain = replace(search.setup, sharp=False)  # the checks are real scores
+        plain = search.setup
         winner = replace(plain, params=plain.params | best.params)
         fresh = scores_of(workers, winner, fresh_seeds, "Winner", a_game * fresh_games)
         defaults = scores_of(workers, plain, fresh_seeds, "Defaults", a_game * fresh_games)
