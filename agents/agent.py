@@ -31,6 +31,12 @@ def guesses_for(agent: object) -> int:
     return getattr(agent, "guesses", 1)
 
 
+def tell_frame_limit(agent: object, max_frames: int) -> None:
+    """Before a game, if the agent has a method `set_frame_limit` to hear it. 0 is no limit."""
+    if hear := getattr(agent, "set_frame_limit", None):
+        hear(max_frames)
+
+
 @dataclass
 class Thoughts:
     """What the viewer draws, from an agent's optional method `thoughts(state)`."""
@@ -38,6 +44,9 @@ class Thoughts:
     influence: NDArray[np.floating] | None = None  # one value a cell
     route: list[Point] = field(default_factory=list)
     ghost_routes: list[list[Point]] = field(default_factory=list)  # in the order of `GameState.ghosts`
+    causes: dict[str, NDArray[np.floating]] = field(default_factory=dict)  # they add up to `influence`
+    moves: dict[Direction, dict[str, float]] = field(default_factory=dict)  # each open move's value, by cause
+    choice: Direction | None = None  # the best of those
 
 
 class CompiledAgent:

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from ..agents.agent import CompiledAgent, guesses_for
+from ..agents.agent import CompiledAgent, guesses_for, tell_frame_limit
 from ..agents.registry import think
 from ..game.direction import NONE, opposite
 from ..game.game_state import GameState
@@ -36,6 +36,7 @@ class CompiledMatch:
     def __init__(self, agent: CompiledAgent, state: GameState, setup: Setup) -> None:
         self.agent, self.state, self.setup, self._simulator = agent, state, setup, Simulator(setup)
         self._simulator.resume(state)
+        tell_frame_limit(agent, setup.max_frames)
         self._histories, self._shown = History.zeros(), Game.zeros(guesses_for(agent) if setup.delay else 1)
         history = self.history = self._histories[0]
         history.delay, history.sent[:], history.last_reversal = setup.delay, NONE, -OSCILLATION - 1

@@ -79,7 +79,8 @@ class _AleSeat(_Seat):
         self.raw = untouched and skip == 1 and shown == self._source and not atari.sound_obs
         if options.get("delay") and not self.raw:
             raise InputError("With a delay, GymPlayer needs plain RAM or RGB observations. Remove the wrappers.")
-        options = {"frame_skip": skip * atari._frameskip} | options | {"source": self._source}
+        limit = max(atari.ale.getInt("max_num_frames_per_episode"), 0)
+        options = {"frame_skip": skip * atari._frameskip, "max_frames": limit} | options | {"source": self._source}
         self.player = Player(agent, **options)
         self._meanings: list[str] = atari.get_action_meanings()
 
@@ -98,9 +99,9 @@ class _AleSeat(_Seat):
 class _OwnSeat(_Seat):
     def __init__(self, batch: Any, index: int, skip: int, agent: AgentChoice, options: dict[str, Any]) -> None:
         self._batch, self._index = batch, index
-        options = (
-            {"frame_skip": skip * batch.options.frameskip, "game": batch.options.game} | options | {"source": None}
-        )
+        own = batch.options
+        usual = {"frame_skip": skip * own.frameskip, "game": own.game, "max_frames": own.max_num_frames_per_episode}
+        options = usual | options | {"source": None}
         self.player = Player(agent, **options)
         if self.player.delay:
             raise InputError("wakka's environments show the present, so GymPlayer takes no delay there.")

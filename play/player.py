@@ -9,8 +9,7 @@ import numpy as np
 from ale_py import Action
 from numpy.typing import ArrayLike
 
-from ..agents.agent import guesses_for
-from ..agents.lookahead import Lookahead
+from ..agents.agent import guesses_for, tell_frame_limit
 from ..agents.registry import DEFAULT_AGENT, AgentChoice, load_params, make_agent, name_of, raw_source_of
 from ..bridge.ale import ACTIONS
 from ..game.direction import Direction
@@ -21,13 +20,15 @@ from ..perception.reader import Reader
 from ..perception.tracker import MAX_DELAY, Tracker
 
 MAX_FRAME_SKIP = 16
+LONGEST_LIMIT = 10**18  # frames
 
 
 class Player:
     """`delay` is how many frames old each observation is; `frame_skip`, how many frames each action is held.
 
     `params` is a mapping or a TOML file's path. Without `compensate`, the agent takes old observations as current.
-    With no `source`, observations are the simulator's states.
+    With no `source`, observations are the simulator's states. `max_frames` tells the agent when the game will be
+    cut off. Without it, or at 0, she plays to last.
     """
 
     deadline: float | None = None  # in real time: the seconds that a look-ahead may take over a decision
@@ -45,10 +46,12 @@ class Player:
         game: str = "atari",
         params: Mapping[str, object] | str | os.PathLike[str] | None = None,
         compensate: bool = True,
+        max_frames: int | None = None,
     ) -> None:
         self.delay = check_range("delay", delay, 0, MAX_DELAY)
         self.frame_skip = check_range("frame_skip", frame_skip, 1, MAX_FRAME_SKIP)
         self.compensate = compensate
+        self.max_frames = 0 if max_frames is None else check_range("max_frames", max_frames, 0, LONGEST_LIMIT)
         self._choice, self.params = agent, load_params(agent, params)
         self._reader = None if source is None else Reader(source, game)
         if raw_source_of(agent) not in (None, source):
@@ -60,7 +63,9 @@ class Player:
 
     def reset(self) -> None:
         """Get ready for another game."""
-        self.agent = make_agent(self._choice, self.params)
+        self.agent: Any = make_agent(self._choice, self.params)
+        tell_frame_limit(self.agent, self.max_frames)
+        self._ponders = hasattr(self.agent, "ponder")
         self._observes = getattr(self.agent, "observes", None)
         if self._observes not in (None, *OBS_TYPES):
             raise InputError(f"An agent can't observe {self._observes!r}. Choose from {', '.join(OBS_TYPES)}.")
@@ -82,7 +87,7 @@ class Player:
             seen = self._reader.follow(observation, self.frame_skip + dropped, tracker.stick_behind(self.delay))
         self.seen, perceived = seen, perf_counter()
         self.state, tracked = tracker.predict(seen, self.delay if self.compensate else 0), perf_counter()
-        if self.deadline and isinstance(self.agent, Lookahead):
+        if self.deadline and self._ponders:
             self.agent.deadline = self.deadline
         stick = self.agent.decide(self.state, *self._extra(observation, self.state))
         self.marks = perceived, tracked, perf_counter()
@@ -93,7 +98,7 @@ class Player:
 
     def ponder(self) -> None:
         """With a `deadline`, call this once each action has been sent, and the next will be ready sooner."""
-        if self.deadline and self.state and self.frame_skip == 1 and isinstance(self.agent, Lookahead):
+        if self.deadline and self.state and self.frame_skip == 1 and self._ponders:
             self.agent.ponder(self.state)
 
     def _extra(self, observation: Any, state: GameState) -> tuple[Any, ...]:

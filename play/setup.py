@@ -50,7 +50,7 @@ class Setup:
     def player(self) -> Player:
         source = None if self.emulator == SIMULATOR else self.source
         options = {"game": self.game, "params": self.params, "compensate": self.compensate}
-        return Player(self.agent, source, self.delay, self.frame_skip, **options)
+        return Player(self.agent, source, self.delay, self.frame_skip, max_frames=self.max_frames, **options)
 
 
 def versions_of(setup: Setup) -> Versions:
