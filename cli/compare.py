@@ -12,7 +12,6 @@ from ..evaluation.summary import compared, play_checked
 from ..evaluation.workers import open_workers
 from ..play.outcome import Outcome
 from ..play.setup import MAX_FRAMES, Setup, versions_of
-from ..play.sharp import sharpened
 from ..support.progress import tracked
 from . import options
 from .output import JsonOption, print_json, print_table, results
@@ -32,7 +31,6 @@ def command(
     max_frames: options.MaxFrames = MAX_FRAMES,
     delay: options.Delay = 0,
     frame_skip: options.FrameSkip = 1,
-    sharp: options.Sharp = False,
     table: SheetsOption = None,
     json: JsonOption = False,
 ) -> None:
@@ -41,10 +39,9 @@ def command(
     def setup(contender: str) -> Setup:
         path = Path(contender) if contender.lower().endswith(".toml") else None
         name = (agent_named_in(path) or agent) if path else contender
-        plain = options.make_setup(
+        return options.make_setup(
             name, path, source=source, mode=mode, max_frames=max_frames, delay=delay, frame_skip=frame_skip
         )
-        return sharpened(plain) if sharp else plain
 
     setups, played = [setup(each) for each in contenders], list[tuple[int, Outcome]]()
     for path in table or ():

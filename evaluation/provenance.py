@@ -10,7 +10,7 @@ from ..play.setup import SIMULATOR, Setup
 
 PROTOCOL = (
     *("game", "emulator", "source", "mode", "sticky", "frame_skip"),
-    *("delay", "compensate", "max_frames", "max_score", "ghosts", "maze", "sharp"),
+    *("delay", "compensate", "max_frames", "max_score", "ghosts", "maze"),
 )
 # A window's emulator has settings of its own, and its delay is measured as the game goes.
 NOT_OF_THE_SETUP = {SIMULATOR: {"source": "state"}, "window": {"source": "screen", "sticky": None, "delay": None}}

@@ -9,7 +9,6 @@ from ..game.errors import InputError
 from ..play.loop import play_game
 from ..play.outcome import Ending, Outcome
 from ..play.setup import Setup, Versions, versions_of
-from ..play.sharp import sharp_game
 from .provenance import provenance
 from .statistics import ci95
 
@@ -39,7 +38,7 @@ def check_versions(setup: Setup, versions: Versions) -> None:
 def play_checked(number: int, setup: Setup, versions: Versions, seed: int) -> tuple[int, Outcome]:
     """A task for any worker. `number` says whose game it was."""
     check_versions(setup, versions)
-    return number, (sharp_game if setup.sharp else play_game)(setup, seed)
+    return number, play_game(setup, seed)
 
 
 def compared(names: Sequence[str], setups: Sequence[Setup], played: Sequence[tuple[int, Outcome]]) -> dict[str, Any]:

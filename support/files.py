@@ -1,18 +1,57 @@
-"""Files that are read with a limit, and written whole or not at all."""
+"""Files that are read with a limit, and written whole or not at all, never over one that wakka didn't write."""
 
 import os
 import re
+import shutil
 import tomllib
+import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..game.errors import InputError
+from .progress import notes
 
 MOST_KEY_PARTS = 200  # tomllib's time and memory grow with the square of their number
+SIGNATURE_BYTES = 16_000_000  # how far into a file a signature may reach. An MP4's metadata follows its whole index
 
 _inputs: list[Path] = []
+
+
+class FileKind(NamedTuple):
+    """A kind of output, and how to tell from a file's content that wakka wrote it as one."""
+
+    name: str  # for messages
+    recognises: Callable[[Path], bool]
+
+
+def starts_with(signature: bytes) -> Callable[[Path], bool]:
+    """Recognises files by a regular expression, in which a dot matches any byte."""
+
+    def recognises(path: Path) -> bool:
+        with open(path, "rb") as file:
+            return bool(re.match(signature, file.read(SIGNATURE_BYTES), re.DOTALL))
+
+    return recognises
+
+
+def zip_of(*members: str) -> Callable[[Path], bool]:
+    """Recognises zip archives, such as `.npz` files, that hold all of these members."""
+
+    def recognises(path: Path) -> bool:
+        try:
+            with zipfile.ZipFile(path) as archive:
+                return set(members) <= set(archive.namelist())
+        except (zipfile.BadZipFile, ValueError, NotImplementedError):
+            return False
+
+    return recognises
+
+
+# For a file with a fixed name, in a folder that its writer has already shown to be this run's own.
+IN_OWN_FOLDER = FileKind("file", lambda _: True)
 
 
 def read_bytes(path: Path, what: str, limit: int) -> bytes:
@@ -54,12 +93,17 @@ def check_format(path: Path, version: object, newest: int = 1) -> None:
 
 @contextmanager
 def protecting(inputs: Iterable[Path]) -> Iterator[None]:
-    """Within the block, nothing here writes over these files."""
-    _inputs.extend(filter(os.path.isfile, inputs))
+    """Within the block, nothing here writes over these files, even those that wakka wrote."""
+    protect(inputs)
     try:
         yield
     finally:
         _inputs.clear()
+
+
+def protect(inputs: Iterable[Path]) -> None:
+    """Adds files to those that the enclosing `protecting` block guards."""
+    _inputs.extend(filter(os.path.isfile, inputs))
 
 
 def check_not_input(path: Path) -> None:
@@ -67,38 +111,90 @@ def check_not_input(path: Path) -> None:
         raise InputError(f"Writing {path} would overwrite a file that this command reads. Choose another name.")
 
 
-def check_writable(path: Path) -> None:
-    """Fail now, rather than after the work whose result goes to `path`."""
-    if os.path.exists(path) and not os.path.isfile(path):
+def check_replaceable(path: Path, kind: FileKind) -> None:
+    """Refuses a path that holds anything but an empty file, or an earlier output of this kind."""
+    if not os.path.exists(path):
+        return
+    if not os.path.isfile(path):
         raise InputError(f"Can't write {path}: it is a folder or a device. Give a file's name.")
-    with _draft(path) as draft:
-        draft.touch()
+    check_not_input(path)
+    if not os.access(path, os.R_OK | os.W_OK):
+        raise InputError(f"Can't write {path}: it is read-only, or is another user's. Choose another name.")
+    if path.stat().st_size and not kind.recognises(path):
+        raise InputError(
+            f"Writing {path} would overwrite a file that is not a {kind.name} as wakka wrote it. "
+            "Choose another name, or remove that file."
+        )
+
+
+def check_writable(path: Path, kind: FileKind = IN_OWN_FOLDER) -> None:
+    """Call it before the work whose result goes to `path`, so that any refusal comes first."""
+    check_replaceable(path, kind)
+    with _draft(path):
+        pass
 
 
 def make_folder(path: Path) -> None:
-    """Create an output folder if need be, and check that it takes files."""
+    """Creates an output folder if need be, and checks that it takes files."""
     try:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Can't make the folder {path}: {error.strerror}. Choose another.") from None
-    check_writable(path / "probe")
+    with _draft(path / "probe"):
+        pass
 
 
 @contextmanager
-def whole(path: Path) -> Iterator[Path]:
-    """Yields a draft's path, with the same suffix. The draft replaces `path` only if the block succeeds."""
+def whole(path: Path, kind: FileKind = IN_OWN_FOLDER, stopped: Callable[[], bool] = lambda: False) -> Iterator[Path]:
+    """Yields the path of an empty draft, with the same suffix, which is put in place only if the block succeeds.
+
+    `stopped` is asked at the end. If the work was stopped early, the draft goes to `place_for_part(path)`.
+    """
+    check_not_input(path)
     with _draft(path) as draft:
         yield draft
-        draft.replace(path)
+        put_in_place(draft, place_for_part(path) if stopped() else path, kind)
 
 
-def write_text(path: Path, text: str) -> None:
-    with whole(path) as draft:
-        draft.write_text(text, encoding="utf-8", newline="")
+def write_text(path: Path, text: str, kind: FileKind = IN_OWN_FOLDER) -> None:
+    with whole(path, kind) as draft:
+        draft.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
+
+
+def put_in_place(draft: Path, path: Path, kind: FileKind) -> None:
+    """Renames a finished file to `path`, or to what `path` links to. It takes the mode of the file that it replaces."""
+    try:
+        check_replaceable(path, kind)
+    except InputError as refusal:  # something has taken the name during the work
+        spare = draft.rename(free_name(link_target(path), "new"))
+        raise InputError(f"{refusal} The result is in {spare}.") from None
+    _take_mode(draft, path)
+    draft.replace(link_target(path))
+
+
+def place_for_part(path: Path) -> Path:
+    """Where a stopped run's result goes: `path` if nothing is there, and otherwise a free name beside it."""
+    if not os.path.exists(path) or not path.stat().st_size:
+        return path
+    spare = free_name(link_target(path), "partial")
+    notes.print(f"This run didn't finish, so {path} is left as it was. Its part goes to {spare}.")
+    return spare
+
+
+def free_name(path: Path, tag: str) -> Path:
+    """The first of `stem.tag.suffix`, `stem.tag-2.suffix` and so on that nothing has."""
+    tags = (tag if number == 1 else f"{tag}-{number}" for number in count(1))
+    names = (path.with_name(f"{path.stem}.{each}{path.suffix}") for each in tags)
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def link_target(path: Path) -> Path:
+    """The file that a symbolic link leads to, or else `path` itself."""
+    return Path(os.path.realpath(path)) if os.path.islink(path) else path
 
 
 def drop_drafts(folder: Path, is_ours: Callable[[str], bool]) -> None:
-    """Those that killed processes have left, of the files whose stems pass the test."""
+    """Deletes the drafts that killed processes have left, of those files whose stems pass the test."""
     for draft in folder.glob(".*"):
         if (named := re.fullmatch(r"\.(.+)\.\d+\.\w+", draft.name)) and is_ours(named[1]):
             draft.unlink(missing_ok=True)
@@ -106,12 +202,19 @@ def drop_drafts(folder: Path, is_ours: Callable[[str], bool]) -> None:
 
 @contextmanager
 def _draft(path: Path) -> Iterator[Path]:
-    check_not_input(path)
-    draft = path.with_name(f".{path.stem}.{os.getpid()}{path.suffix}")
+    # It stands beside the real file, as a rename can't cross from one disk to another.
+    draft = link_target(path).parent / f".{path.stem}.{os.getpid()}{path.suffix}"
     try:
+        draft.write_bytes(b"")
+        _take_mode(draft, path)  # now, so that a private file's successor is never readable by others
         yield draft
     except OSError as error:
         raise InputError(f"Can't write {path}: {error.strerror or error}. Choose another path.") from None
     finally:
         if os.path.exists(draft):
             draft.unlink()
+
+
+def _take_mode(draft: Path, path: Path) -> None:
+    if os.path.isfile(path):
+        shutil.copymode(path, draft)

@@ -14,6 +14,13 @@ Item = TypeVar("Item")
 AT_ONCE = 0.2  # seconds: parts that finish so soon were done in an earlier run, and say nothing of the pace
 LOG_EVERY = 30  # seconds between lines, where a bar can't be redrawn
 CONTROL_CHARACTERS = {code: repr(chr(code))[1:-1] for code in (*range(32), *range(127, 160)) if chr(code) != "\n"}
+UNDECODABLE_BYTES = {0xDC00 + byte: f"\\x{byte:02x}" for byte in range(128, 256)}  # as Python holds them in a name
+ESCAPES = CONTROL_CHARACTERS | UNDECODABLE_BYTES
+
+
+def printable(text: str) -> str:
+    """The text with its control characters and undecodable bytes spelt out, as in `\\x1b`."""
+    return text.translate(ESCAPES)
 
 
 class PlainConsole(Console):
@@ -23,7 +30,7 @@ class PlainConsole(Console):
         super().__init__(markup=False, highlight=False, emoji=False, soft_wrap=True, **options)
 
     def render_str(self, text: str, **options: Any) -> Text:
-        return super().render_str(text.translate(CONTROL_CHARACTERS), **options)
+        return super().render_str(printable(text), **options)
 
 
 notes = PlainConsole(stderr=True, quiet=True)

@@ -1,0 +1,131 @@
+"""`run_games`: the one way to play many games."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from time import perf_counter
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from ..agents.registry import blaming_plug_ins
+from ..game.errors import InputError
+from ..play.loop import play_game
+from ..play.setup import Setup, Versions, versions_of
+from ..support.progress import progress
+from .forecast import longest_run
+from .parallel import Call, Workers
+
+Result = TypeVar("Result")
+GameSpec = tuple[Setup, int]  # a setup and a seed: all that decides a game
+
+BATCH_SECONDS = 0.2  # short games go to a worker together, until they last about this long
+BATCHES_A_WORKER = 4  # at least, of the games that are left, so that the workers finish together
+
+
+@contextmanager
+def run_games(
+    games: Sequence[GameSpec],
+    workers: Workers,
+    play: Callable[[Setup, int], Result] = play_game,
+    *,
+    finished: Callable[[int, Result], object] = lambda *_: None,
+    label: str | None = "Games",
+    most_seconds: float | None = None,
+) -> Iterator[dict[int, Result]]:
+    """Plays the games, and then enters the block with each finished one's result, by its index in `games`, in order.
+
+    The block runs even after Ctrl-C or a failure, so that it can report or save the games that did finish. What
+    stopped the run is raised when the block ends.
+
+    `play(setup, seed)` runs on a worker, so it and its result must be picklable. `finished(index, result)` is called
+    here, as each game ends. `label` names the progress bar; with None there is no bar. `most_seconds` replaces the
+    bar's own forecast.
+    """
+    results: dict[int, Result] = {}
+    batcher = _Batcher(games, play, workers)
+
+    def receive(batch: _PlayedBatch[Result]) -> None:
+        batcher.note_pace(batch)
+        results.update(batch.results)
+        for index, result in batch.results.items():
+            finished(index, result)
+            advance()
+        if batch.failure:
+            raise batch.failure
+
+    stopped_by = None
+    try:
+        if label and workers.local and most_seconds is None:
+            most_seconds = longest_run([setup for setup, _ in games], workers.count)
+        with progress(label, len(games), most_seconds) if label else nullcontext(lambda: None) as advance:
+            workers.run(_play_batch, batcher.calls(), len(games), receive)
+    except (Exception, KeyboardInterrupt) as error:
+        stopped_by = error
+    yield dict(sorted(results.items()))
+    if stopped_by:
+        raise stopped_by
+
+
+class _PlayedBatch(NamedTuple, Generic[Result]):
+    results: dict[int, Result]  # by the games' indices
+    seconds: float
+    failure: BaseException | None  # returned rather than raised, so that the games before it are kept
+
+
+class _Batcher:
+    """Cuts the games into batches, whose size follows the pace of those that have come back."""
+
+    def __init__(self, games: Sequence[GameSpec], play: Callable[[Setup, int], Any], workers: Workers) -> None:
+        self._games = games
+        self._play = play
+        self._workers = workers
+        self._size = 1
+        self._versions: dict[Hashable, tuple[Setup, Versions]] = {}
+
+    def calls(self) -> Iterator[Call]:
+        """The arguments of `_play_batch`, for each batch."""
+        start = 0
+        while left := len(self._games) - start:
+            fair_share = left // (BATCHES_A_WORKER * self._workers.count)
+            size = max(min(self._size, fair_share), 1)
+            batch = {index: self._games[index] for index in range(start, start + size)}
+            yield self._play, batch, self._versions_for(batch)
+            start += size
+
+    def note_pace(self, batch: _PlayedBatch[Any]) -> None:
+        if batch.seconds < BATCH_SECONDS / 2:
+            self._size = max(self._size, 2 * len(batch.results))
+        elif batch.seconds > BATCH_SECONDS:
+            self._size = int(len(batch.results) * BATCH_SECONDS / batch.seconds)
+
+    def _versions_for(self, batch: dict[int, GameSpec]) -> list[tuple[Setup, Versions]]:
+        """What a worker must agree with. Setups that differ only in numbers have the same versions."""
+        setups = {_code_of(setup): setup for setup, _ in batch.values()}
+        for code, setup in setups.items():
+            if code not in self._versions:
+                self._versions[code] = setup, versions_of(setup)
+        return [self._versions[code] for code in setups]
+
+
+def _code_of(setup: Setup) -> Hashable:
+    """The parts of a setup that name code or files."""
+    texts = [value for value in setup.params.values() if isinstance(value, str)]
+    return setup.game, setup.agent, setup.ghosts, *texts
+
+
+def _play_batch(
+    play: Callable[[Setup, int], Result], batch: dict[int, GameSpec], expected: list[tuple[Setup, Versions]]
+) -> _PlayedBatch[Result]:
+    """Runs on a worker. Every batch checks the versions, since a worker can join a cluster at any time."""
+    began = perf_counter()
+    results = {}
+    failure = None
+    try:
+        with blaming_plug_ins():
+            if any(versions_of(setup) != versions for setup, versions in expected):
+                raise InputError(
+                    "A worker has other rules or code. Install the same wakka and agent on all, and restart them."
+                )
+            for index, (setup, seed) in batch.items():
+                results[index] = play(setup, seed)
+    except (InputError, KeyboardInterrupt) as error:
+        failure = error
+    return _PlayedBatch(results, perf_counter() - began, failure)
