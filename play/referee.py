@@ -1,13 +1,24 @@
-"""Keeps the accounts of a game from its true state, whatever the player itself is shown."""
+"""Keeps an account of each level of a game: its points by source, its frames and its deaths.
 
+It goes by the true state, whatever the player is shown. A compiled loop calls `book`; any other calls `Referee.watch`.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Annotated, Any, Protocol
+
+import numpy as np
 
 from ..game.game_state import GameState
 from ..game.points import DOT_POINTS, FRUIT_POINTS, FRUITS_A_LEVEL, PILL_POINTS, points_a_pill
 from ..game.state import Game, Phase
-from ..support.kernel import kernel
-from ..support.record import Records
+from ..game.world import World
+from ..support.kernel import inlined, kernel
+from ..support.record import Bool, Int32, Record, Records
+
+MAX_LEVEL = int(np.iinfo(np.int16).max)  # the highest that a state can hold
+PRIZE_UNIT = 100  # ghosts and fruit are worth multiples of this, and one frame's dots and pills less
+FRUIT_SCORING_FRAMES = 2  # the score may rise this long after an eaten fruit has vanished
 
 
 @dataclass
@@ -25,7 +36,38 @@ class LevelAccount:
     deaths: int = 0
 
 
+class AccountRow(Record):
+    """A `LevelAccount` as kernels keep it. Its level is 0 until it is opened."""
+
+    level: Int32
+    most_dots: Int32
+    most_ghosts: Int32
+    most_fruit: Int32
+    dots: Int32
+    ghosts: Int32
+    fruit: Int32
+    frames: Int32
+    deaths: Int32
+
+
+class Ledger(Record):
+    """A game's accounts, and what `book` remembers from frame to frame."""
+
+    level: Int32  # whose account is open
+    last_level: Int32  # this and the next three are as the last frame showed them
+    last_score: Int32
+    was_dying: Bool
+    had_fruit: Bool
+    expected_fruit: Int32  # the points that `most_fruit` assumes for a fruit that has yet to appear
+    fruits_seen: Int32  # on this level
+    fruit_points: Int32  # of the latest fruit, until they are booked
+    frames_without_fruit: Int32
+    accounts: Annotated[Sequence[AccountRow], AccountRow, MAX_LEVEL + 1]  # by level
+
+
 class Official(Protocol):
+    """A frame hook: the loop calls it after each frame, and adds what it has gathered to the outcome."""
+
     def watch(self) -> None:
         """Take in one more frame."""
 
@@ -35,49 +77,99 @@ class Official(Protocol):
 
 
 class Referee:
+    """The frame hook that keeps the accounts. The emulator must keep `state` up to date."""
+
     def __init__(self, state: GameState) -> None:
-        self.state, self._last = state, state.games.copy()  # the emulator keeps `state` up to date
-        self._before = Game.zeros()
-        self.accounts: list[LevelAccount] = []
-        self._open_account()
+        self.state = state
+        self.ledgers = Ledger.zeros()
+        _open_ledger(self.ledgers, state.games, state.worlds)
+
+    @property
+    def accounts(self) -> list[LevelAccount]:
+        """One for each level played so far, in order."""
+        rows: Any = self.ledgers[0].accounts
+        return [LevelAccount(*row) for row in rows[rows["level"] != 0].tolist()]
 
     def watch(self) -> None:
-        self.accounts[-1].frames += 1
-        if _anything_happened(self._before, self._last, self.state.games):
-            self._book(self._before[0], self.state.game)
+        _book_frame(self.ledgers, self.state.games, self.state.worlds)
 
     def report(self) -> dict[str, Any]:
         return {"accounts": self.accounts}
 
-    def _open_account(self) -> None:
-        game, maze = self.state.game, self.state.layout
-        dots, pills = int(maze.dot_count), int(maze.pill_count)
-        self.accounts.append(
-            LevelAccount(
-                level=self.state.level,
-                most_dots=(dots - pills) * DOT_POINTS + pills * PILL_POINTS,
-                most_ghosts=pills * points_a_pill(int(game.ghost_count)),
-                most_fruit=FRUITS_A_LEVEL * int(FRUIT_POINTS[game.fruit.kind]),
-            )
-        )
 
-    def _book(self, before: Game, after: Game) -> None:
-        account, points = self.accounts[-1], int(after.score - before.score)
-        if after.level != before.level:
-            self._open_account()
-            return
-        if after.phase == Phase.DYING and before.phase != Phase.DYING:
-            account.deaths += 1
-        if before.fruit.present and not after.fruit.present and points >= FRUIT_POINTS[after.fruit.kind]:
-            account.fruit += int(FRUIT_POINTS[after.fruit.kind])
-            points -= int(FRUIT_POINTS[after.fruit.kind])
-        # Ghosts come in hundreds, and a frame's dot and pill to less than one.
-        account.dots += points % 100
-        account.ghosts += points - points % 100
+@inlined
+def book(ledger: Ledger, game: Game, world: World) -> None:
+    """Enter the frame just played."""
+    # A new level must show in two frames running: the board's memory can be caught between two writes.
+    if game.level != ledger.level and game.level == ledger.last_level:
+        _open_account(ledger, game, world)
+    account = ledger.accounts[ledger.level]
+    account.frames += 1
+    if game.phase == Phase.DYING and not ledger.was_dying:
+        account.deaths += 1
+    _follow_fruit(ledger, account, game)
+    if game.score != ledger.last_score:
+        _book_points(ledger, account, game.score - ledger.last_score)
+    _remember(ledger, game)
+
+
+@inlined
+def _follow_fruit(ledger: Ledger, account: AccountRow, game: Game) -> None:
+    if not game.fruit.present:
+        ledger.frames_without_fruit += 1
+        return
+    ledger.frames_without_fruit = 0
+    ledger.fruit_points = FRUIT_POINTS[game.fruit.kind]
+    if not ledger.had_fruit and ledger.fruits_seen < FRUITS_A_LEVEL:
+        ledger.fruits_seen += 1
+        account.most_fruit += ledger.fruit_points - ledger.expected_fruit  # late in the arcade, each is drawn anew
+
+
+@inlined
+def _book_points(ledger: Ledger, account: AccountRow, points: int) -> None:
+    dots = points % PRIZE_UNIT
+    prizes = points - dots
+    if ledger.frames_without_fruit == 1:
+        ate_fruit = prizes >= ledger.fruit_points
+    else:
+        ate_fruit = 1 < ledger.frames_without_fruit <= 1 + FRUIT_SCORING_FRAMES and prizes == ledger.fruit_points
+    if ate_fruit:
+        account.fruit += ledger.fruit_points
+        prizes -= ledger.fruit_points
+        ledger.fruit_points = 0
+    account.dots += dots
+    account.ghosts += prizes
+
+
+@inlined
+def _remember(ledger: Ledger, game: Game) -> None:
+    ledger.last_level = game.level
+    ledger.last_score = game.score
+    ledger.was_dying = game.phase == Phase.DYING
+    ledger.had_fruit = game.fruit.present
 
 
 @kernel
-def _anything_happened(before: Records[Game], last: Records[Game], games: Records[Game]) -> bool:
-    before[0] = last[0]
-    last[0] = games[0]
-    return games[0].score != before[0].score or games[0].phase != before[0].phase
+def _open_account(ledger: Ledger, game: Game, world: World) -> None:
+    ledger.level = game.level
+    ledger.expected_fruit = FRUIT_POINTS[game.fruit.kind]
+    ledger.fruits_seen = 0
+    maze = world.mazes[game.maze]
+    account = ledger.accounts[game.level]
+    account.level = game.level
+    account.most_dots = (maze.dot_count - maze.pill_count) * DOT_POINTS + maze.pill_count * PILL_POINTS
+    account.most_ghosts = maze.pill_count * points_a_pill(game.ghost_count)
+    account.most_fruit = FRUITS_A_LEVEL * ledger.expected_fruit
+
+
+@kernel
+def _open_ledger(ledgers: Records[Ledger], games: Records[Game], worlds: Records[World]) -> None:
+    ledger = ledgers[0]
+    _open_account(ledger, games[0], worlds[0])
+    _follow_fruit(ledger, ledger.accounts[ledger.level], games[0])
+    _remember(ledger, games[0])
+
+
+@kernel
+def _book_frame(ledgers: Records[Ledger], games: Records[Game], worlds: Records[World]) -> None:
+    book(ledgers[0], games[0], worlds[0])

@@ -47,6 +47,10 @@ MACHINES: Mapping[str, Machine] = {
 
 
 class Mame(Emulator):
+    games = tuple(MACHINES)
+    sources = ("ram", "pixels")
+    honours = frozenset({"sticky", "rom"})
+
     def __init__(self, setup: Setup) -> None:
         self._setup, self._machine, self._opened = setup, MACHINES[setup.game], ExitStack()
         self._rom = rom_folder(setup.rom) if setup.rom else cartridge()
