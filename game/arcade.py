@@ -19,6 +19,7 @@ from .world import MAZE_COUNT, World, built_once
 TILE, MIDDLE = 8, 4  # pixels: a tile's side, and its centre
 MAX_TILES = 32  # a side
 HIDDEN = 32  # pixels of a tunnel that lie off the screen
+LAST_LEVEL = 133  # the board breaks after this one
 PEN_DEPTH = 3  # tiles from the cell outside a full-sized pen to its middle
 
 WALL, EMPTY, TUNNEL, GATE, VOID = "#", " ", "~", "=", "_"
@@ -31,7 +32,12 @@ Drawing = tuple[str, ...]
 
 
 class ArcadeWorld(World):
-    thesis: Bool  # equal speeds, no pills or fruit, and teams of ghosts may turn back anywhere
+    # Where the thesis's rules differ from the board's.
+    equal_speeds: Bool  # everyone goes a pixel a frame: dots and tunnels slow nobody, and there is no Elroy
+    has_fruit: Bool
+    hides_tunnels: Bool  # they run on off the screen, and ghosts choose nothing in their mouths
+    ghosts_reverse: Bool  # a team's ghosts choose at every tile, and may turn back
+
     custom: Bool  # a user's maze
     width: Int16  # pixels on the screen
     height: Int16
@@ -136,29 +142,46 @@ def _reach(rows: list[str]) -> list[Place]:
     return reached
 
 
-def thesis_world(custom: Drawing | None = None) -> Records[ArcadeWorld]:
-    return arcade_world(custom, thesis=True)
-
-
 @built_once
-def arcade_world(custom: Drawing | None = None, thesis: bool = False) -> Records[ArcadeWorld]:
-    """With `custom`, every level is played on that maze."""
-    worlds = ArcadeWorld.zeros()
+def thesis_world(custom: Drawing | None = None) -> Records[ArcadeWorld]:
+    """The simpler game of Hoque's thesis: equal speeds, no pills or fruit, and no cornering."""
+    worlds = _blank_world(custom)
     world = worlds[0]
-    world.thesis, world.custom = thesis, bool(custom)
-    world.tile_width = world.tile_height = TILE
-    world.ghost_pace[:] = 1.0 if thesis else 1.05
-    world.blue_pace, world.reach = 1.7, 5.0
+    world.equal_speeds = world.ghosts_reverse = True
+    world.ghost_pace[:] = 1.0
     for index in range(MAZE_COUNT):
-        rows = custom or drawing(index)
-        _build(world, index, tuple(row.replace(PILL, DOT) for row in rows) if thesis else rows)
+        rows = tuple(row.replace(PILL, DOT) for row in custom or drawing(index))
+        _build(world, index, rows, cuts_corners=False)
     return worlds
 
 
-def _build(world: ArcadeWorld, index: int, rows: Drawing) -> None:
+@built_once
+def arcade_world(custom: Drawing | None = None) -> Records[ArcadeWorld]:
+    """The board's game. With `custom`, every level is played on that maze."""
+    worlds = _blank_world(custom)
+    world = worlds[0]
+    world.has_fruit = world.hides_tunnels = True
+    world.ghost_pace[:] = 1.05
+    for index in range(MAZE_COUNT):
+        _build(world, index, custom or drawing(index), cuts_corners=True)
+    return worlds
+
+
+def _blank_world(custom: Drawing | None) -> Records[ArcadeWorld]:
+    worlds = ArcadeWorld.zeros()
+    world = worlds[0]
+    world.custom = bool(custom)
+    world.last_level = LAST_LEVEL
+    world.tile_width = world.tile_height = TILE
+    world.blue_pace = 1.7
+    world.reach = 5.0
+    return worlds
+
+
+def _build(world: ArcadeWorld, index: int, rows: Drawing, cuts_corners: bool) -> None:
     height, width = len(rows), len(rows[0])
     world.height, world.width = TILE * height, TILE * width
-    hidden = 0 if world.thesis or TILE * width + HIDDEN > MAX_PIXELS else HIDDEN
+    hidden = HIDDEN if world.hides_tunnels and TILE * width + HIDDEN <= MAX_PIXELS else 0
     world.right = min(TILE * width + hidden // 2, MAX_PIXELS - 1)
     world.left = world.right + 1 - TILE * width - hidden
     world.tiles[index, :height, :width] = [list(row.encode()) for row in rows]
@@ -172,7 +195,7 @@ def _build(world: ArcadeWorld, index: int, rows: Drawing) -> None:
     ]
     maze = world.mazes[index]
     lay_out(maze, cells, edges, Geometry(1.0, 1.0, int(world.left), TILE * width + hidden))
-    maze.cuts_corners = not world.thesis
+    maze.cuts_corners = cuts_corners
     _widen(maze)
     unseen = np.r_[world.left : 1, world.width + 1 : world.right + 1][:hidden]
     for table in (maze.exits, maze.cell_at, maze.ahead, maze.ahead_frames):  # she may leave the screen mid-corner

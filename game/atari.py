@@ -4,7 +4,6 @@ from pathlib import Path
 
 from ..support.record import Records
 from .direction import DOWN, RIGHT
-from .errors import InputError
 from .maze import Cell, Geometry, Maze, lay_out
 from .world import MAZE_COUNT, World, built_once
 
@@ -12,6 +11,8 @@ CENTRE = 88  # the one column without dots
 COLUMNS = (*range(18, 83, 8), CENTRE, *range(94, 159, 8))
 ROWS = tuple(range(2, 159, 12))
 LEFT_EDGE, WIDTH = 12, 160  # a tunnel leads from x = 12 to x = 171
+
+LAST_LEVEL = 999  # to start on. The game itself has no end
 
 WALL = "#"
 
@@ -21,17 +22,12 @@ def drawing(maze: int) -> list[str]:
     return (Path(__file__).parent / "mazes" / f"atari-{maze}.txt").read_text(encoding="utf-8").splitlines()
 
 
-def atari_world(custom: object = None) -> Records[World]:
-    if custom:
-        raise InputError("The 2600's game has its own mazes only. Add --game arcade.")
-    return _built()
-
-
 @built_once
-def _built() -> Records[World]:
+def atari_world() -> Records[World]:
     worlds = World.zeros()
     world = worlds[0]
     world.proven = True
+    world.last_level = LAST_LEVEL
     world.tile_width, world.tile_height = 8, 12
     world.ghost_pace[:] = 1.42, 1.28, 1.17, 1.08
     world.blue_pace, world.reach = 2.0, 5.0

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..support.record import Records
 from .direction import Direction
+from .graph import Graph, graph_of
 from .maze import Maze
 from .state import GHOST_NAMES, TICK, Game, Mode, Phase
 from .world import recipe_of
@@ -44,8 +45,13 @@ class GameState:
 
     @property
     def layout(self) -> Maze:
-        """The current maze's graph."""
+        """The current maze's tables, as kernels use them."""
         return self.worlds[0].mazes[self.maze]
+
+    @property
+    def graph(self) -> Graph:
+        """The current maze's cells, their neighbours and the distances between them."""
+        return graph_of(self.worlds, self.maze)
 
     @property
     def maze(self) -> int:

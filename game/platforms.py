@@ -1,33 +1,51 @@
-"""Platforms: each Ms. Pac-Man that wakka knows, and where its parts are."""
+"""Platforms: each version of Ms. Pac-Man that can be played, where its parts are, and what it can do."""
 
-from collections.abc import Mapping
+import os
+import sys
+from collections.abc import Callable, Mapping
 from pkgutil import resolve_name
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from ..support.record import Records
 from .arcade import Drawing
+from .direction import PARTS, Direction, is_horizontal
 from .errors import InputError
 
+# A class or function. Built-in ones are named as `module:name`, so that playing from RAM never imports OpenCV.
+Part = str | Callable[..., Any]
 
-class Lens(NamedTuple):
+
+class Viewport(NamedTuple):
     """How a game's coordinates fall on its frames, and how the viewer shows those."""
 
-    offset: tuple[float, float]  # from an actor's position to the centre of its sprite
-    zoom: tuple[int, int]
-    floor: tuple[int, int, int]  # the corridors' colour
+    offset: tuple[float, float] = (0, 0)  # from an actor's position to the centre of its sprite
+    zoom: tuple[int, int] = (3, 3)
+    floor: tuple[int, int, int] = (0, 0, 0)  # the corridors' colour
     rows: int | None = None  # below these there is nothing
     flicker: int = 1  # frames in which every ghost is nearly always drawn once
 
 
+Lens = Viewport
+
+
 class Platform(NamedTuple):
-    """Parts are named as `module:name`, not imported, so that playing from RAM never loads OpenCV."""
+    """Other code asks these fields what a platform can do, and never tests its name."""
 
     name: str
     rules_version: int  # raise it whenever a simulated game would go differently
-    world_builder: str
-    readers: Mapping[str, str]  # by source
-    lens: Lens
-    rectifier: str = ""  # has its screen's size, scenery and colours, and turns grabs into frames
+    world_builder: Part  # takes a user's maze as well, if the platform is `customisable`
+    readers: Mapping[str, Part] = MappingProxyType({})  # by source; without any, the game is only simulated
+    lens: Viewport = Viewport()
+    rectifier: Part = ""  # has its screen's size, scenery and colours, and turns grabs into frames
+    in_ale: bool = False  # ale-py has its ROM, so the user needs none
+    customisable: bool = False  # its simulator takes other ghosts and mazes, as the arcade's does
+    four_way: bool = False  # its joystick has no diagonals: only their sideways half counts
+
+    def directions_in(self, stick: int) -> list[Direction]:
+        """The headings that this position of the joystick can give her."""
+        sideways = [way for way in PARTS[stick] if is_horizontal(int(way))]
+        return sideways if self.four_way and sideways else PARTS[stick]
 
 
 ATARI = Platform(
@@ -35,16 +53,19 @@ ATARI = Platform(
     rules_version=2,
     world_builder="game.atari:atari_world",
     readers={"ram": "perception.atari.ram:RamReader", "pixels": "perception.atari.pixels:PixelReader"},
-    lens=Lens(offset=(-8, 6), zoom=(4, 2), floor=(0, 28, 136), rows=198, flicker=4),
+    lens=Viewport(offset=(-8, 6), zoom=(4, 2), floor=(0, 28, 136), rows=198, flicker=4),
     rectifier="perception.atari.grabs:AtariRectifier",
+    in_ale=True,
 )
 ARCADE = Platform(
     "arcade",
-    rules_version=2,
+    rules_version=3,
     world_builder="game.arcade:arcade_world",
     readers={"ram": "perception.arcade.ram:RamReader", "pixels": "perception.arcade.pixels:PixelReader"},
-    lens=Lens(offset=(0, 24), zoom=(3, 3), floor=(0, 0, 0)),
+    lens=Viewport(offset=(0, 24)),
     rectifier="perception.arcade.grabs:ArcadeRectifier",
+    customisable=True,
+    four_way=True,
 )
 THESIS = ARCADE._replace(name="thesis", world_builder="game.arcade:thesis_world", readers={}, rectifier="")
 
@@ -52,15 +73,38 @@ PLATFORMS = {platform.name: platform for platform in (ATARI, ARCADE, THESIS)}
 
 
 def platform_named(name: str) -> Platform:
-    if name not in PLATFORMS:
-        raise InputError(f"There is no game called {name!r}. Choose from {', '.join(PLATFORMS)}.")
-    return PLATFORMS[name]
+    """A built-in platform, or a user's own as `module:NAME`. Its `name` is the one given here."""
+    if name in PLATFORMS:
+        return PLATFORMS[name]
+    if ":" not in str(name):
+        raise InputError(f"There is no game called {name!r}. Choose from {', '.join(PLATFORMS)}, or module:PLATFORM.")
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
+    try:
+        found = resolve_name(name)
+    except Exception as error:  # importing runs the user's code, which can raise anything
+        raise InputError(f"Can't load the game {name!r}: {type(error).__name__}: {error}") from None
+    if not isinstance(found, Platform):
+        raise InputError(f"{name!r} is not a game. It must be a wakka.game.platforms.Platform.")
+    return found._replace(name=name)
+
+
+def check_customisable(name: str, what: str) -> None:
+    """Refuses a game that can't take a user's `what`: "ghosts" or "mazes"."""
+    if not platform_named(name).customisable:
+        others = " or ".join(platform.name for platform in PLATFORMS.values() if platform.customisable)
+        raise InputError(f"The game {name} has its own {what} only. Choose --game {others}.")
 
 
 def world_named(name: str, maze: Drawing | None = None) -> Records[Any]:
-    """`maze` is one to play on in place of the platform's own."""
-    return part(platform_named(name).world_builder)(maze)
+    """A platform's world. With `maze`, every level is played on that."""
+    build = part(platform_named(name).world_builder)
+    if not maze:
+        return build()
+    check_customisable(name, "mazes")
+    return build(maze)
 
 
-def part(path: str) -> Any:
-    return resolve_name(f"wakka.{path}")
+def part(given: Part) -> Any:
+    """The class or function itself, imported from wakka if it is only named."""
+    return resolve_name(f"wakka.{given}") if isinstance(given, str) else given

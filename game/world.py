@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar, cast
 
 import numpy as np
 
-from ..support.record import Array, Bool, Float, Record
+from ..support.record import Array, Bool, Float, Int16, Record
 from .maze import Maze
 
 MAZE_COUNT = 4
@@ -18,6 +18,7 @@ class World(Record):
     """The 2600's, and the start of any other platform's. A world's type chooses its rules."""
 
     proven: Bool  # its rules have been checked against the real program, so that an agent may trust them
+    last_level: Int16  # the last on which a game may start
     tile_width: Float  # pixels
     tile_height: Float
     # A pace is the time that a stretch takes, over the time that it takes her.

@@ -1,41 +1,79 @@
-"""The one door to every world's rules, for code that works on any of them."""
+"""The rules of any platform. Each function here calls the one that belongs to the type of its `world`."""
 
 from typing import Any
 
 import numpy as np
 
 from ..game.arcade import ArcadeWorld
+from ..game.errors import InputError, check_range
 from ..game.game_state import GameState
 from ..game.points import FRUIT_POINTS
 from ..game.state import Game
 from ..game.world import GHOST_COUNT, World
-from ..support.kernel import by_record, inlined, kernel
+from ..support.kernel import by_record, inlined, kernel, register
 from ..support.record import Records
 from .arcade import rules as arcade
 from .atari import rules as atari
 
-RULES = {World: atari, ArcadeWorld: arcade}
+
+@by_record("world")
+def start(game: Game, world: World, ghost_count: int) -> None:
+    """Set up a new game, on level 1. The caller seeds `game.dice`."""
 
 
-@by_record("world", {world: rules.step for world, rules in RULES.items()})
+@by_record("world")
+def start_level(game: Game, world: World, level: int) -> None:
+    """Put the game at the start of a level, and keep its score and lives."""
+
+
+@by_record("world")
 def step(game: Game, world: World, stick: int) -> None:
     """Advance one frame, with the joystick at `stick`. The arcade's ghosts are the classic ones."""
 
 
-@by_record("world", {world: rules.start for world, rules in RULES.items()})
-def start(game: Game, world: World, ghost_count: int) -> None:
-    """Set up a new game. The caller seeds `game.dice`."""
-
-
-@by_record("world", {world: rules.pill_ticks for world, rules in RULES.items()})
+@by_record("world")
 def pill_ticks(game: Game, world: World) -> int:
-    """How long a pill would turn the ghosts blue."""
+    """For how many ticks a pill would turn the ghosts blue."""
     ...
 
 
-@by_record("world", {world: rules.stray for world, rules in RULES.items()})
+@by_record("world")
+def pacman_pace(game: Game, world: World) -> float:
+    """The frames that she takes on this level for one frame of a maze's `travel`, which is timed on level 1."""
+    ...
+
+
+@by_record("world")
+def ghost_pace(game: Game, world: World, index: int) -> float:
+    """The time that a hostile ghost now takes over a stretch, divided by hers. Below 1, it is the faster."""
+    ...
+
+
+@by_record("world")
+def blue_pace(game: Game, world: World) -> float:
+    """The same for a blue ghost. Both are set against her speed without a pill."""
+    ...
+
+
+@by_record("world")
 def stray(game: Game, world: World, index: int, hunting: bool) -> None:
-    """Whatever the rules say, have a ghost make for her, or else turn at random."""
+    """Whatever the rules say, have a ghost make for her, or else turn at random. Agents test their plans with it."""
+
+
+RULES = (start, start_level, step, pill_ticks, pacman_pace, ghost_pace, blue_pace, stray)
+
+
+def add_rules(world: type[World], rules: Any) -> None:
+    """Give a type of world its rules: a module or class with a kernel for each of `RULES`, under the same name."""
+    missing = [rule.__name__ for rule in RULES if not hasattr(rules, rule.__name__)]
+    if missing:
+        raise InputError(f"The rules of {world.__name__} lack {', '.join(missing)}. Write each as a @kernel.")
+    for rule in RULES:
+        register(rule, world, getattr(rules, rule.__name__))
+
+
+add_rules(World, atari)
+add_rules(ArcadeWorld, arcade)
 
 
 @inlined
@@ -45,13 +83,22 @@ def fruit_points(game: Game, world: World) -> int:
 
 @kernel
 def advance(games: Records[Game], worlds: Records[World], stick: int, frames: int) -> None:
-    """`step`, for callers in Python."""
+    """Play `frames` frames with the joystick held. From Python, this is much quicker than calling `step`."""
     for _ in range(frames):
         step(games[0], worlds[0], stick)
 
 
-def new_game(worlds: Records[Any], seed: int = 0, ghost_count: int = GHOST_COUNT) -> GameState:
+def check_level(worlds: Records[Any], level: int) -> int:
+    """Refuses a level on which this world's games can't start."""
+    return check_range("level", level, 1, int(worlds[0].last_level))
+
+
+def new_game(worlds: Records[Any], seed: int = 0, ghost_count: int = GHOST_COUNT, *, level: int = 1) -> GameState:
+    """A game at the start of `level`, with no score and all her lives."""
+    level = check_level(worlds, level)
     games = Game.zeros()
     games[0].dice = np.uint64(seed)
     start(games[0], worlds[0], ghost_count)
+    if level > 1:
+        start_level(games[0], worlds[0], level)
     return GameState(games, worlds)

@@ -12,7 +12,8 @@ from numba.core import config, event, types
 from numba.core.registry import CPUDispatcher
 from numba.np.numpy_support import from_dtype
 
-from .kernel_cache import cache_for
+from ..game.errors import InputError
+from .kernel_cache import cache_for, depend_on
 from .kernel_calls import WholeCompiler, callable_type
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -32,27 +33,42 @@ def inlined(function: Function) -> Function:
     return _compile(function, inline=True)
 
 
-def by_record(argument: str, kernels: Mapping[Any, Callable[..., Any]]) -> Callable[[Function], Function]:
-    """Declares a function that is one of `kernels`: that for the `Record` class of its `argument`, or of its rows.
+def by_record(
+    argument: str, kernels: Mapping[Any, Callable[..., Any]] | None = None, default: Callable[..., Any] | None = None
+) -> Callable[[Function], Function]:
+    """Declares a function that dispatches on the `Record` class of its `argument`, or of that array's rows.
 
-    In a kernel the choice is made while compiling. So it costs nothing, and the others are never compiled.
+    `kernels` has the one to call for each class, `register` adds more, and any other class gets `default`.
+    Inside a kernel the choice is made while compiling. So it costs nothing, and the others are never compiled.
     """
-    by_type: dict[Any, Any] = {from_dtype(record.dtype): chosen for record, chosen in kernels.items()}
 
     def declare(function: Function) -> Function:
-        place = list(signature(function).parameters).index(argument)
+        position = list(signature(function).parameters).index(argument)
+        by_type = {from_dtype(record.dtype): chosen for record, chosen in (kernels or {}).items()}
+
+        def kernel_for(kind: Any) -> Any:
+            found = by_type.get(kind.dtype if isinstance(kind, types.Array) else kind, default)
+            if found is None:
+                raise InputError(f"No {function.__name__}() has been added for this kind of {argument}. Add one.")
+            return found
 
         @wraps(function)
         def call(*values: Any) -> Any:
-            return by_type[from_dtype(values[place].dtype)](*values)
+            return kernel_for(from_dtype(values[position].dtype))(*values)
 
-        def choose(kinds: Any) -> Any:
-            return by_type[kinds[place].dtype if isinstance(kinds[place], types.Array) else kinds[place]].callee
-
-        cast(Any, call)._numba_type_ = callable_type(function, choose)
+        cast(Any, call).by_type = by_type
+        cast(Any, call)._numba_type_ = callable_type(function, lambda kinds: kernel_for(kinds[position]).callee)
         return cast(Function, call)
 
     return declare
+
+
+def register(declared: Any, record: Any, chosen: Callable[..., Any]) -> None:
+    """Have a function that was declared `by_record` call the kernel `chosen` for one more `Record` class."""
+    kind = from_dtype(record.dtype)
+    if declared.by_type.setdefault(kind, chosen) is not chosen:
+        raise InputError(f"{record.__name__} has the very fields of another record. Give it one more, of its own.")
+    depend_on(kind, chosen.__module__)
 
 
 @contextmanager

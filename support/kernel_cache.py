@@ -16,6 +16,16 @@ from numba.core import config
 from numba.core.caching import FunctionCache, IndexDataCacheFile, NullCache
 from numba.core.serialize import dumps
 
+_modules_by_record: dict[Any, set[str]] = {}
+
+
+def depend_on(record_type: Any, module: str) -> None:
+    """Note that any kernel which takes this type of record may have that module's code compiled into it.
+
+    A plug-in's code gets into wakka's kernels this way, though none of them imports it.
+    """
+    _modules_by_record.setdefault(record_type, set()).add(module)
+
 
 def cache_for(function: Callable[..., Any]) -> Any:
     try:
@@ -47,7 +57,10 @@ class _SealedFiles(IndexDataCacheFile):
         return {}
 
     def _seal(self, key: Any, code: bytes) -> bytes:
-        return hashlib.sha256(f"{self._source_stamp}{key}".encode() + code).digest()
+        records = [getattr(argument, "dtype", argument) for argument in key[0]]
+        modules = sorted(module for record in records for module in _modules_by_record.get(record, ()))
+        digests = [source_digest(module, with_wakka=True) for module in modules]
+        return hashlib.sha256(f"{self._source_stamp}{key}{digests}".encode() + code).digest()
 
 
 @cache

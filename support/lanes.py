@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.cpython.unsafe.numbers import trailing_zeros as trailing_zeros
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from .record import Array

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wakka.game.arcade import arcade_world, drawing, parse_maze, read_maze
+from wakka.game.arcade import arcade_world, drawing, parse_maze, read_maze, thesis_world
 from wakka.game.direction import LEFT
 from wakka.game.errors import InputError
 from wakka.game.maze import NEVER
@@ -31,14 +31,14 @@ def test_the_four_mazes(index, dots):
 
 @pytest.mark.parametrize(("thesis", "pixels"), [(False, 40), (True, 8)])
 def test_the_boards_tunnels_hide_32_pixels(thesis, pixels):
-    maze = arcade_world(thesis=thesis)[0].mazes[0]
+    maze = (thesis_world if thesis else arcade_world)()[0].mazes[0]
     left, right = maze.cell_at[68, 4], maze.cell_at[68, 220]
     assert maze.neighbour[left, LEFT] == right
     assert maze.travel[left, right] == pixels
 
 
 def test_the_thesis_has_dots_for_pills():
-    maze = arcade_world(thesis=True)[0].mazes[0]
+    maze = thesis_world()[0].mazes[0]
     assert (maze.dot_count, maze.pill_count) == (224, 0)
 
 

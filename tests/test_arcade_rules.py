@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 from wakka.game.arcade import parse_maze
-from wakka.game.direction import DOWN, LEFT, NONE, RIGHT, UP
-from wakka.game.platforms import world_named
+from wakka.game.direction import DOWN, DOWN_LEFT, DOWN_RIGHT, LEFT, NONE, RIGHT, UP, UP_LEFT, UP_RIGHT
+from wakka.game.platforms import ARCADE, world_named
 from wakka.game.state import Game, Mode, Phase
-from wakka.simulator.arcade.fruit import release_fruit
+from wakka.simulator.arcade.fruit import release_fruit, see_fruit
 from wakka.simulator.arcade.levels import maze_of_level
 from wakka.simulator.arcade.rules import start_level, start_life
 from wakka.simulator.arcade.steering import CYAN, ORANGE, PINK, RED, classic_turn, target
 from wakka.simulator.arcade.timers import blue_time, is_flashing, set_blue_time
-from wakka.simulator.rules import advance, new_game
+from wakka.simulator.rules import advance, blue_pace, ghost_pace, new_game, pacman_pace
 
 
 def playing(game="arcade", ghosts=4, level=1, dots=True, maze=None):
@@ -290,7 +290,7 @@ def test_eyes_get_home_from_anywhere(level):
         ghost = let_out(state, ORANGE, state.layout.cell_x[cell] // 8, state.layout.cell_y[cell] // 8, heading ^ 2)
         ghost.mode, state.game.phase, state.game.wait, state.game.arcade.caught = Mode.EYES, Phase.EATING, 100, RED
         run(state, NONE, 400)
-        assert ghost.mode == Mode.PEN
+        assert ghost.mode in (Mode.PEN, Mode.LEAVING)  # the no-dot timer may have freed it
 
 
 def test_the_pauses_and_three_lives():
@@ -319,3 +319,66 @@ def test_late_fruit_is_drawn_anew_and_takes_any_of_its_routes():
             assert not state.fruit
     assert [kinds[kind] for kind in range(7)] == pytest.approx([5, 5, 5, 5, 4, 4, 4], abs=0.45)
     assert lives == set(state.worlds[0].fruit_legs[state.maze])
+
+
+@pytest.mark.parametrize(
+    ("stick", "sideways"), [(UP_LEFT, LEFT), (UP_RIGHT, RIGHT), (DOWN_LEFT, LEFT), (DOWN_RIGHT, RIGHT)]
+)
+def test_a_diagonal_is_its_sideways_half(stick, sideways):
+    """From every cell and heading, including those where only its upright half is open."""
+    for cell, heading in np.argwhere(playing().layout.neighbour >= 0):
+        ends = []
+        for held in (stick, sideways):
+            state = playing(ghosts=0, dots=False)
+            put(state.game.pacman, *state.graph.places[cell] // 8, heading)
+            run(state, held, 6)
+            ends.append((state.pacman, state.heading))
+        assert ends[0] == ends[1]
+    assert ARCADE.directions_in(stick) == [sideways]
+
+
+@pytest.mark.parametrize(
+    ("game", "level", "elroy", "hers", "reds", "blues"),
+    [("arcade", 1, 0, 16, 15, 10), ("arcade", 4, 1, 18, 18, 11), ("arcade", 4, 2, 18, 19, 11),
+     ("arcade", 20, 0, 20, 19, 12), ("arcade", 21, 0, 18, 19, 12), ("arcade", 21, 2, 18, 21, 12),
+     ("thesis", 21, 0, 16, 16, 16)],
+)  # fmt: skip
+def test_paces_follow_the_level_and_elroy(game, level, elroy, hers, reds, blues):
+    state = playing(game, level=level)
+    now = state.game, state.worlds[0]
+    others = ghost_pace(*now, PINK)
+    assert others == ghost_pace(*now, RED)
+    state.game.arcade.elroy = elroy
+    paces = pacman_pace(*now), ghost_pace(*now, RED), blue_pace(*now), ghost_pace(*now, PINK)
+    assert paces == pytest.approx((16 / hers, hers / reds, hers / blues, others))
+
+
+@pytest.mark.parametrize("one_still_blue", [False, True])
+def test_a_pill_ends_once_all_four_are_eaten_and_home(one_still_blue):
+    state = hidden(playing())
+    set_blue_time(state.game, 720)
+    for index in range(4):
+        let_out(state, index, 9 + index, 11, RIGHT).mode = Mode.EYES
+    if one_still_blue:
+        let_out(state, RED, 1, 29, RIGHT).edible = True
+    while any(ghost.mode >= Mode.EYES for ghost in state.ghosts):
+        assert state.blue_frames
+        run(state, NONE, 1)
+    assert bool(state.blue_frames) == one_still_blue
+
+
+def test_the_no_dot_timer_runs_through_a_catch():
+    state = playing(dots=False)
+    set_blue_time(state.game, 720)
+    let_out(state, RED, 13, 23, LEFT).edible = True
+    assert frames_until(state, lambda: state.ghosts[CYAN].mode != Mode.PEN) == 240
+    assert state.score == 200
+
+
+@pytest.mark.parametrize(("stick", "points"), [(UP, 0), (RIGHT, 100)])
+def test_she_catches_fruit_only_with_a_step(stick, points):
+    state = playing(ghosts=0, dots=False)
+    put(state.game.pacman, 13, 11, UP)  # against a wall, on the way round the pen
+    see_fruit(state.game, state.worlds[0], 108, 92)
+    run(state, stick, 2)
+    assert state.score == points

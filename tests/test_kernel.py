@@ -42,7 +42,8 @@ def run():
     for name in [name for name in sys.modules if name.split(".")[0] == "toy"]:
         del sys.modules[name]
     kernel_cache.source_digest.cache_clear()
-    kernel_cache._read.cache_clear()
+    kernel_cache._source.cache_clear()
+    kernel_cache._imports.cache_clear()
     dots = importlib.import_module("toy.caller").dots
     return dots(np.int8(100)), sum(dots.stats.cache_hits.values())
 

@@ -44,7 +44,7 @@ def _plan(colony: Colony, game: Game, world: ArcadeWorld) -> None:
         index = (nearest + turn) % GHOST_COUNT
         if colony.planned_at[index] != NO_CELL:
             heading = game.ghosts[index].heading
-            colony.way[index] = _send(colony, game, maze, colony.planned_at[index], her, heading, world.thesis)
+            colony.way[index] = _send(colony, game, maze, colony.planned_at[index], her, heading, world.ghosts_reverse)
             for taken in range(colony.best_length):
                 colony.pheromone[colony.best_route[taken]] = MINIMUM
 

@@ -24,7 +24,7 @@ def wave_mode(game: Game, index: int) -> Mode:
 @inlined
 def run_waves(game: Game, world: ArcadeWorld, maze: Maze) -> None:
     """Once a frame."""
-    if game.ghosts[ORANGE].mode != Mode.PEN and not world.thesis:
+    if game.ghosts[ORANGE].mode != Mode.PEN and not world.equal_speeds:
         game.arcade.elroy = elroy_of_level(game.level, maze.dot_count - game.dots_left)
         if game.arcade.elroy and is_roaming(game.ghosts[RED]):
             game.ghosts[RED].mode = Mode.CHASE
@@ -43,13 +43,19 @@ def run_waves(game: Game, world: ArcadeWorld, maze: Maze) -> None:
 @inlined
 def gait_of(game: Game, world: ArcadeWorld, index: int) -> int:
     ghost = game.ghosts[index]
-    if game.level <= LAST_SLOW_LEVEL and not world.thesis:
+    if game.level <= LAST_SLOW_LEVEL and not world.equal_speeds:
         column, row = tile_of(ghost)
         if world.tiles[game.maze, row, column & MAX_TILES - 1] == TUNNEL_CODE:
             return Gait.TUNNEL.value
-    if ghost.edible:
-        return Gait.BLUE.value
-    return Gait.TUNNEL.value + game.arcade.elroy if index == RED and game.arcade.elroy else Gait.PLAIN.value
+    return Gait.BLUE.value if ghost.edible else hostile_gait(game, index)
+
+
+@inlined
+def hostile_gait(game: Game, index: int) -> int:
+    """A ghost's step pattern when it is neither blue nor in a tunnel."""
+    if index != RED or game.arcade.elroy == 0:
+        return Gait.PLAIN.value
+    return Gait.ELROY.value if game.arcade.elroy == 1 else Gait.ELROY_2.value
 
 
 @inlined

@@ -44,12 +44,15 @@ GHOST_PATTERNS = np.array([
     (0x5AD6B5AD, 0x25252525, 0x24489122, 0x6D6D6D6D, 0x6DB6DB6D),
     (0xAAAAAAAA,) * len(Gait),
 ])  # fmt: skip
+# The same, as pixels in 16 frames.
+HER_SPEEDS = np.vectorize(int.bit_count)(HER_PATTERNS.astype(object))
+GHOST_SPEEDS = np.vectorize(int.bit_count)(GHOST_PATTERNS.astype(object))
 
 
 @inlined
 def gear(game: Game, world: ArcadeWorld) -> int:
     """The row of the patterns."""
-    return 4 if world.thesis else int(game.level >= 2) + int(game.level >= 5) + int(game.level >= 21)
+    return 4 if world.equal_speeds else int(game.level >= 2) + int(game.level >= 5) + int(game.level >= 21)
 
 
 @inlined

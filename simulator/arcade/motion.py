@@ -2,13 +2,10 @@
 
 from ...game.arcade import MIDDLE, TILE, ArcadeWorld
 from ...game.direction import (
-    DOWN,
     DOWN_RIGHT,
     LEFT,
     NONE,
     RIGHT,
-    UP,
-    UP_LEFT,
     UP_RIGHT,
     allows,
     is_horizontal,
@@ -79,9 +76,8 @@ def move_pacman(game: Game, world: ArcadeWorld, maze: Maze, stick: int) -> bool:
 def step_pacman(pacman: PacMan, world: ArcadeWorld, maze: Maze, stick: int) -> None:
     """A pixel on, or the stick's way if that is open; and a pixel toward the centre line, which cuts corners."""
     if stick > NONE:
-        # The stick has four ways. A diagonal means its sideways half, unless she is already going that way.
-        sideways = RIGHT if stick == UP_RIGHT or stick == DOWN_RIGHT else LEFT
-        stick = sideways if sideways != pacman.heading else UP if stick == UP_RIGHT or stick == UP_LEFT else DOWN
+        # The board looks at left, right, up and down in turn, so it never sees a diagonal's upright half.
+        stick = RIGHT if stick == UP_RIGHT or stick == DOWN_RIGHT else LEFT
     exits = maze.exits[pacman.y, pacman.x]
     if allows(exits, stick):
         pacman.heading = stick

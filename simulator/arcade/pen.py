@@ -4,13 +4,14 @@ from ...game.arcade import MIDDLE, TILE, ArcadeWorld
 from ...game.direction import DOWN, LEFT, NONE, RIGHT, UP, opposite
 from ...game.maze import Maze
 from ...game.platform_state import OWN_COUNTERS
-from ...game.state import Game, Mode
+from ...game.state import Game, Mode, is_eyes
 from ...game.world import GHOST_COUNT
 from ...support.kernel import inlined, kernel
 from .ghosts import wave_mode
 from .levels import Gait, idle_limit_of_level, pen_limit_of_level
 from .motion import stride
 from .steering import CYAN, ORANGE, PINK, RED
+from .timers import end_pill
 
 SHARED_LIMITS = (32, 17, 7)  # dots after a death, for orange, cyan and pink
 NOBODY = -1
@@ -60,13 +61,19 @@ def count_dot(game: Game) -> None:
 
 
 @inlined
-def run_pen(game: Game, world: ArcadeWorld, maze: Maze) -> None:
-    """Once a frame."""
+def run_no_dot_timer(game: Game) -> None:
+    """Once a frame, even in a catch's freeze. Going too long without a dot frees the next ghost."""
     game.arcade.idle += 1
     if game.arcade.idle >= idle_limit_of_level(game.level):
         game.arcade.idle = 0
         if _next_to_leave(game) != NOBODY:
             game.ghosts[_next_to_leave(game)].mode = Mode.LEAVING
+
+
+@inlined
+def run_pen(game: Game, world: ArcadeWorld, maze: Maze) -> None:
+    """Once a frame of play."""
+    run_no_dot_timer(game)
     for index in range(game.ghost_count):
         if Mode.PEN <= game.ghosts[index].mode <= Mode.LEAVING:
             _wait_or_leave(game, world, maze, index)
@@ -114,3 +121,13 @@ def enter_pen(game: Game, world: ArcadeWorld, index: int) -> None:
         stride(ghost, world)
     if ghost.y >= floor and ghost.x == home:
         ghost.mode, ghost.heading = Mode.LEAVING if index == RED else Mode.PEN, UP
+        if not _any_blue_or_eyes(game):
+            end_pill(game)
+
+
+@inlined
+def _any_blue_or_eyes(game: Game) -> bool:
+    for index in range(game.ghost_count):
+        if game.ghosts[index].edible or is_eyes(game.ghosts[index]):
+            return True
+    return False

@@ -9,10 +9,10 @@ from ...game.state import TICK, Game, Mode, Phase, has_dot, is_eyes, is_roaming,
 from ...game.world import GHOST_COUNT
 from ...support.kernel import inlined, kernel
 from .fruit import FRUIT_AFTER_DOTS, draw_kind, move_fruit, release_fruit
-from .ghosts import choose_turns, is_due, move_ghost, run_waves
-from .levels import blue_frames_of_level, maze_of_level
+from .ghosts import choose_turns, hostile_gait, is_due, move_ghost, run_waves
+from .levels import GHOST_SPEEDS, HER_SPEEDS, Gait, blue_frames_of_level, gear, maze_of_level
 from .motion import move_pacman, tile_of
-from .pen import count_dot, enter_pen, place_ghosts, run_pen
+from .pen import count_dot, enter_pen, place_ghosts, run_no_dot_timer, run_pen
 from .steering import choices, hunting_turn, random_way
 from .timers import (
     DYING_FRAMES,
@@ -21,6 +21,7 @@ from .timers import (
     OPENING_FRAMES,
     READY_FRAMES,
     blue_time,
+    end_pill,
     pause,
     pause_left,
     set_blue_time,
@@ -33,6 +34,21 @@ NEAR = 3  # pixels on each axis, within which she catches a fruit, or on a pill 
 @inlined
 def pill_ticks(game: Game, world: ArcadeWorld) -> int:
     return blue_frames_of_level(game.level) // TICK
+
+
+@inlined
+def pacman_pace(game: Game, world: ArcadeWorld) -> float:
+    return HER_SPEEDS[0, 0] / HER_SPEEDS[gear(game, world), 0]
+
+
+@inlined
+def ghost_pace(game: Game, world: ArcadeWorld, index: int) -> float:
+    return HER_SPEEDS[gear(game, world), 0] / GHOST_SPEEDS[gear(game, world), hostile_gait(game, index)]
+
+
+@inlined
+def blue_pace(game: Game, world: ArcadeWorld) -> float:
+    return HER_SPEEDS[gear(game, world), 0] / GHOST_SPEEDS[gear(game, world), Gait.BLUE.value]
 
 
 @kernel
@@ -111,6 +127,7 @@ def _sit_out(game: Game, world: ArcadeWorld) -> None:
             for _ in range(2):
                 if is_eyes(game.ghosts[index]) and index != game.arcade.caught:
                     step_ghost(game, world, maze, index)
+        run_no_dot_timer(game)
         choose_turns(game, world, maze)
     pause(game, game.phase, max(pause_left(game) - 1, 0))  # pyright: ignore[reportArgumentType]
     if game.wait:
@@ -131,13 +148,16 @@ def open_half(game: Game, world: ArcadeWorld, maze: Maze, stick: int) -> bool:
     """All that happens in half a frame before the ghosts move. Returns whether they do."""
     if game.blue_ticks:
         set_blue_time(game, blue_time(game) - 1)
-        for index in range(0 if game.blue_ticks else GHOST_COUNT):
-            game.ghosts[index].edible = False
+        if game.blue_ticks == 0:
+            end_pill(game)
     for index in range(game.ghost_count):
         if touches(game, index):
             _meet(game, index)
             return False
+    was_at = game.pacman.x, game.pacman.y
     if move_pacman(game, world, maze, stick):
+        if game.fruit.present and (game.pacman.x, game.pacman.y) != was_at:
+            _catch_fruit(game)
         x, cell = game.pacman.x, maze.cell_at[game.pacman.y, game.pacman.x]
         # Off the screen, her cell is the tunnel's nearer mouth, which she has yet to reach.
         if cell != NO_CELL and has_dot(game, cell) and -MIDDLE < x - maze.cell_x[cell] <= MIDDLE:
@@ -157,13 +177,17 @@ def step_ghost(game: Game, world: ArcadeWorld, maze: Maze, index: int) -> None:
 def close_frame(game: Game, world: ArcadeWorld, maze: Maze) -> None:
     run_pen(game, world, maze)
     run_waves(game, world, maze)
+    if game.fruit.present:
+        move_fruit(game, world)
+
+
+@inlined
+def _catch_fruit(game: Game) -> None:
+    """The board looks only after a step of hers, so fruit passes through her while she stands at a wall."""
     fruit = game.fruit
-    if fruit.present:
-        if abs(fruit.x - game.pacman.x) <= NEAR and abs(fruit.y - game.pacman.y) <= NEAR:
-            fruit.present = False
-            _score(game, FRUIT_POINTS[fruit.kind])
-        else:
-            move_fruit(game, world)
+    if abs(fruit.x - game.pacman.x) <= NEAR and abs(fruit.y - game.pacman.y) <= NEAR:
+        fruit.present = False
+        _score(game, FRUIT_POINTS[fruit.kind])
 
 
 @inlined
@@ -182,6 +206,7 @@ def _meet(game: Game, index: int) -> None:
         _score(game, FIRST_GHOST_POINTS << game.ghosts_eaten)
         game.ghosts_eaten += 1
         pause(game, Phase.EATING, EATING_FRAMES)
+        run_no_dot_timer(game)  # for this frame, which ends here
     else:
         pause(game, Phase.DYING, DYING_FRAMES)
 
@@ -193,10 +218,10 @@ def _eat(game: Game, world: ArcadeWorld, maze: Maze, cell: int) -> None:
     _score(game, PILL_POINTS if maze.is_pill[cell] else DOT_POINTS)
     if maze.is_pill[cell]:
         frighten(game)
-    if not world.thesis:
+    if not world.equal_speeds:
         game.pacman.chewing = PILL_CHEWING if maze.is_pill[cell] else DOT_CHEWING
-        if maze.dot_count - game.dots_left in FRUIT_AFTER_DOTS and not game.fruit.present:
-            release_fruit(game, world)
+    if world.has_fruit and (maze.dot_count - game.dots_left) in FRUIT_AFTER_DOTS and not game.fruit.present:
+        release_fruit(game, world)
     if game.dots_left == 0:
         pause(game, Phase.LEVEL_CHANGE, LEVEL_CHANGE_FRAMES)
 

@@ -27,7 +27,7 @@ def choices(ghost: Ghost, world: ArcadeWorld, maze: Maze) -> int:
     x, y = next_centre(ghost, world)
     exits, heading = maze.exits[y, x], ghost.heading
     chosen_at = x - TILE * step_x(heading)
-    in_tunnel = is_horizontal(heading) and not TILE < chosen_at < world.width - TILE and not world.thesis
+    in_tunnel = is_horizontal(heading) and not TILE < chosen_at < world.width - TILE and world.hides_tunnels
     return 1 << heading if exits == 0 or (in_tunnel and allows(exits, heading)) else onward_exits(exits, heading)
 
 

@@ -89,14 +89,14 @@ def choose(game: Game, world: ArcadeWorld, team: Team, index: int) -> int:
     exits = _free_exits(game, maze, index, cell, member.separation)
     if exits == 0:
         return NONE
-    if not world.thesis:
+    if not world.ghosts_reverse:
         exits = onward_exits(exits, ghost.heading)
         if exits & exits - 1 == 0:  # a ghost that can't turn back has a choice only at a junction
             member.iteration += 1
             return random_way(game, exits)
     way = NONE
     if member.proposal == Proposal.CLASSIC:
-        chosen = ghost.arcade.turn != NONE and not world.thesis
+        chosen = ghost.arcade.turn != NONE and not world.ghosts_reverse
         way = ghost.arcade.turn if chosen else classic_turn(game, world, maze, index)
     elif member.proposal == Proposal.ANTS:
         way = ant_way(team.colony, game, world, index, cell)

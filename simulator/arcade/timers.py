@@ -1,6 +1,7 @@
 """Pauses and blue time, exactly. A state holds each as whole ticks, and the part spent of the first."""
 
 from ...game.state import TICK, Game, Phase
+from ...game.world import GHOST_COUNT
 from ...support.kernel import inlined
 
 # Frames. The board's intermissions are left out.
@@ -28,6 +29,13 @@ def set_blue_time(game: Game, halves: int) -> None:
 def blue_time(game: Game) -> int:
     """In half frames."""
     return 2 * TICK * game.blue_ticks - game.arcade.blue_spent
+
+
+@inlined
+def end_pill(game: Game) -> None:
+    set_blue_time(game, 0)
+    for index in range(GHOST_COUNT):
+        game.ghosts[index].edible = False
 
 
 @inlined

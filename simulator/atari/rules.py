@@ -18,6 +18,10 @@ BANANA = 6  # the last fruit, and twice as likely as any other in that draw
 TOUCHING = 4  # pixels, both axes added
 CLOCK_AT_LOAD = 71  # ALE has run this many frames by the time it hands over the game
 
+# The time that a ghost takes over a stretch, divided by hers: for orange, cyan, pink and red, and for any blue one.
+GHOST_PACES = np.array([1.42, 1.28, 1.17, 1.08])
+BLUE_PACE = 2.0
+
 # How far above or below a pill she can be and touch it head on, as her mouth opens and shuts.
 PILL_ABOVE = np.array([8, 7, 7, 9, 9, 8, 8, 8])
 PILL_BELOW = np.array([5, 2, 2, 4, 4, 6, 6, 5])
@@ -69,6 +73,21 @@ def blue_ticks_of_level(level: int) -> int:
 @inlined
 def pill_ticks(game: Game, world: World) -> int:
     return blue_ticks_of_level(game.level)
+
+
+@inlined
+def pacman_pace(game: Game, world: World) -> float:
+    return 1.0
+
+
+@inlined
+def ghost_pace(game: Game, world: World, index: int) -> float:
+    return GHOST_PACES[index]
+
+
+@inlined
+def blue_pace(game: Game, world: World) -> float:
+    return BLUE_PACE
 
 
 @inlined
