@@ -20,7 +20,8 @@ def test_a_game_starts_on_any_level(game, level, maze, dots):
     state = new_game(world_named(game), 1, level=level)
     assert (state.level, state.maze, state.dots_left, state.score, state.lives) == (level, maze, dots, 0, 3)
     start_x = state.pacman[0]
-    advance(state.games, state.worlds, Direction.LEFT, 330)
+    while state.phase == Phase.INTRO:
+        advance(state.games, state.worlds, Direction.LEFT, 16)
     assert (state.phase, state.level) == (Phase.PLAY, level)
     assert state.pacman[0] < start_x
 
