@@ -12,27 +12,26 @@ from ..support.progress import notes
 from .output import print_json, results
 from .tables import print_handling
 
-STATUS_EVERY = 120  # frames
-LOG_EVERY = 6000  # where the line can't be rewritten
+# Frames between two lines of status: in a terminal, where each replaces the last, and in a log.
+STATUS_EVERY = 120
+LOG_EVERY = 6000
 
 
 @contextmanager
 def commentary(json: bool, check: Callable[[Outcome], None] | None = None, **about: str) -> Iterator[Spectator]:
-    """`check` may refuse the outcome before it is printed."""
-    every, followed = STATUS_EVERY if notes.is_terminal else LOG_EVERY, None
+    """Yields the spectator. `check` may refuse the outcome before it is printed, and `about` is added to its JSON."""
+    every = STATUS_EVERY if notes.is_terminal else LOG_EVERY
+    followed: Match | None = None
 
     def follow(match: Match) -> None:
         nonlocal followed
         followed = match
-        if match.frames % every == 0 and (state := match.emulator.state):  # in real time there is none to spare
-            line = (
-                f"frame {match.frames:,}  level {state.level}  score {state.score:,}  "
-                f"lives {state.lives}  dots left {state.dots_left}"
-            )
-            if notes.is_terminal:
-                live.update(line, refresh=True)
-            else:
-                notes.print(line)
+        if match.frames % every or match.emulator.real_time:  # printing could cost a real-time game a frame
+            return
+        if notes.is_terminal:
+            live.update(_status(match), refresh=True)
+        else:
+            notes.print(_status(match))
 
     try:
         with Live(console=notes, transient=True, auto_refresh=False, redirect_stdout=False) as live:
@@ -43,14 +42,29 @@ def commentary(json: bool, check: Callable[[Outcome], None] | None = None, **abo
     finally:
         if followed and check:
             check(followed.outcome())
-        if followed:
-            _print(followed, json, about)
+        if followed and json:
+            _print_json(followed, about)
+        elif followed:
+            _print_text(followed.outcome())
 
 
-def _print(match: Match, json: bool, about: dict[str, str]) -> None:
-    game, nobody = match.outcome(), {} if match.player else {"agent": None}
-    if json:
-        print_json(provenance(match.setup, [match.seed]) | nobody | about | game.as_dict())
-    else:
-        results.print(f"Score {game.score:,}; levels cleared {game.levels}; {game.frames:,} frames; {game.ending}.")
-        print_handling({"Game": game.handling})
+def _status(match: Match) -> str:
+    state = match.state
+    return (
+        f"frame {match.frames:,}  level {state.level}  score {state.score:,}  "
+        f"lives {state.lives}  dots left {state.dots_left}"
+    )
+
+
+def _print_json(match: Match, about: dict[str, str]) -> None:
+    result = provenance(match.setup, [match.seed])
+    if not match.player:  # a replay
+        result["agent"] = None
+    print_json(result | about | match.outcome().as_dict())
+
+
+def _print_text(game: Outcome) -> None:
+    if reason := game.handling.get("void"):
+        results.print(f"Void: {reason}")
+    results.print(f"Score {game.score:,}; levels cleared {game.levels}; {game.frames:,} frames; {game.ending}.")
+    print_handling({"Game": game.handling})

@@ -1,6 +1,6 @@
-"""The options that choose a game, an agent and an emulator, which `play` and `eval` share."""
+"""The sets of options that choose a game, an agent and an emulator. A decorator gives each set to a command."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, nullcontext
 from functools import wraps
 from inspect import Signature, signature
@@ -11,26 +11,39 @@ from typer import Context
 
 from ..agents.registry import DEFAULT_AGENT
 from ..bridge.ale import STICKY
+from ..bridge.emulators import LAUNCHED
+from ..game.arcade import read_maze
 from ..game.errors import InputError
-from ..game.platforms import platform_named
-from ..play.setup import MAX_FRAMES, Setup
+from ..play.emulators import DEFAULT_EMULATOR, emulator_named
+from ..play.recording import check_recordable
+from ..play.roms import check_rom
+from ..play.setup import DEFAULT_GAME, MAX_FRAMES, Setup
+from ..play.simulated import Conditions
+from ..play.teams import CLASSIC
 from . import options, screen
 
 if TYPE_CHECKING:
     from ..screen.emulator import WindowEmulator
     from ..screen.opening import WindowOptions
 
-NOT_IN_MAME = {
-    "record": "A game in MAME can't be replayed, so it can't be recorded. Use --video instead.",
-    "mode": "In MAME only mode 0 is played. Leave out --mode, or --launch mame.",
-}
+ROM_EMULATOR = "mame"  # the one that --rom launches, unless --launch names another
+
+Command = Callable[..., None]
 
 
 class Chosen(NamedTuple):
+    """What the game options ask for."""
+
     setup: Setup
     window: "WindowOptions | None"  # for play from the screen
+    fields: dict[str, Any]  # those of the setup that don't depend on the agent
+
+    def for_agent(self, agent: str, params: Path | None) -> Setup:
+        """The same game for another agent."""
+        return options.make_setup(agent, params, **self.fields)
 
     def open_window(self) -> "AbstractContextManager[WindowEmulator | None]":
+        """The game's window, found or launched, if it is played from the screen."""
         if not self.window:
             return nullcontext()
         from ..screen.opening import open_window_emulator
@@ -40,56 +53,111 @@ class Chosen(NamedTuple):
         return open_window_emulator(self.window)
 
 
-def choose(
+def choose_game(
     context: Context,
     agent: options.Agent = DEFAULT_AGENT,
-    game: options.Game = "atari",
+    params: options.ParamsFile = None,
+    game: options.Game = DEFAULT_GAME,
     rom: options.Rom = None,
-    source: options.Source = "ram",
+    launch: options.Launch = None,
+    source: options.Source = None,
     mode: options.Mode = 0,
     max_frames: options.MaxFrames = MAX_FRAMES,
     max_score: options.MaxScore = 0,
     delay: options.Delay = 0,
     no_compensation: options.NoCompensation = False,
     frame_skip: options.FrameSkip = 1,
-    sticky: options.Sticky = STICKY,
-    params: options.ParamsFile = None,
-    launch: screen.Launch = None,
+    sticky: options.StickyIfPossible = None,
+    ghosts: options.Ghosts = CLASSIC,
+    maze: options.MazeFile = None,
+    level: options.Level = 1,
     profile: screen.ProfileFile = None,
     region: screen.Region = None,
     keys: screen.KeyChanges = "",
 ) -> Chosen:
-    check_rom(game, rom, attaching=source == "screen" and not launch)
-    launch = launch or ("mame" if rom else None)
-    window, emulator = None, "mame" if launch == "mame" else "ale"
-    if screen.chosen(context):
+    launch = _emulator_to_launch(launch, rom)
+    on_screen = screen.is_wanted(source, launch, context.params)
+    if launch == screen.WINDOW:  # one that is open already
+        launch = None
+    if launch is None or launch in LAUNCHED:
+        check_rom(game, rom, attaching=on_screen and not launch)
+    window = None
+    if on_screen:
+        screen.check_options(launch, context.params)
         window = screen.window_options(launch, keys, region, game, rom, profile=profile, mode=mode)
-        emulator, sticky = "window", 0.0
-    elif emulator == "mame" and (mode or context.params["record"]):
-        raise InputError(NOT_IN_MAME["mode" if mode else "record"])
-    place = {"game": game, "rom": rom, "emulator": emulator, "source": "pixels" if window else source, "mode": mode}
-    limits = {"max_frames": max_frames, "max_score": max_score}
-    timing = {"delay": delay, "compensate": not no_compensation, "frame_skip": frame_skip, "sticky": sticky}
-    setup = options.make_setup(agent, params, **place, **limits, **timing)
-    return Chosen(setup, window)
+        source = "pixels"
+    emulator = screen.WINDOW if on_screen else (launch or DEFAULT_EMULATOR)
+    emulator_class = emulator_named(emulator)
+    if sticky is None:
+        sticky = STICKY if "sticky" in emulator_class.honours else 0.0
+    fields = {
+        "game": game,
+        "rom": rom,
+        "emulator": emulator,
+        "source": source or emulator_class.sources[0],
+        "mode": mode,
+        "max_frames": max_frames,
+        "max_score": max_score,
+        "delay": delay,
+        "compensate": not no_compensation,
+        "frame_skip": frame_skip,
+        "sticky": sticky,
+        "ghosts": ghosts,
+        "maze": maze and read_maze(maze),
+        "level": level,
+    }
+    setup = options.make_setup(agent, params, **fields)
+    if context.params.get("record"):
+        check_recordable(setup)
+    return Chosen(setup, window, fields)
 
 
-def check_rom(game: str, rom: Path | None, attaching: bool = False) -> None:
-    if not platform_named(game).readers:
-        raise InputError(f"The game {game} is only simulated. Play it with wakka duel.")
-    if game == "atari" and rom:
-        raise InputError("--rom is for the arcade board, and the 2600's comes with ale-py. Add --game arcade.")
-    if game != "atari" and not rom and not attaching:
-        raise InputError(f"--game {game} needs your own ROM set: give --rom mspacman.zip. wakka duel needs none.")
+def _emulator_to_launch(launch: str | None, rom: Path | None) -> str | None:
+    if not launch:
+        return ROM_EMULATOR if rom else None
+    if ":" in launch:
+        return launch
+    if launch.lower() not in options.LAUNCHABLE:
+        raise InputError(
+            f"There is no emulator called {launch!r}. Launch {', '.join(options.LAUNCHABLE)}, or module:Class."
+        )
+    return launch.lower()
 
 
-def with_game_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the options of `choose`, and hands it the choice as its first argument."""
-    shared, (_, *own) = signature(choose).parameters, signature(command).parameters.values()
+def choose_conditions(
+    game: options.Game = DEFAULT_GAME,
+    max_frames: options.MaxFrames = MAX_FRAMES,
+    delay: options.Delay = 0,
+    frame_skip: options.FrameSkip = 1,
+    sticky: options.Sticky = STICKY,
+    ghosts: options.Ghosts = CLASSIC,
+    maze: options.MazeFile = None,
+    level: options.Level = 1,
+) -> Conditions:
+    drawing = read_maze(maze) if maze else None
+    return Conditions(game, max_frames, delay, sticky, ghosts, drawing, frame_skip=frame_skip, level=level)
 
-    @wraps(command, assigned=("__name__", "__doc__"))
-    def run(**given: Any) -> None:
-        command(choose(**{name: given.pop(name) for name in shared}), **given)
 
-    run.__signature__ = Signature([*shared.values(), *own])  # pyright: ignore[reportAttributeAccessIssue]
-    return run
+def _with_options_of(choose: Callable[..., Any], without: Collection[str] = ()) -> Callable[[Command], Command]:
+    """A decorator that adds the arguments of `choose` to a command's options, and passes it the result first."""
+    shared = {name: option for name, option in signature(choose).parameters.items() if name not in without}
+
+    def decorate(command: Command) -> Command:
+        _, *own = signature(command).parameters.values()
+
+        @wraps(command, assigned=("__name__", "__doc__"))
+        def run(**given: Any) -> None:
+            choice = choose(**{name: given.pop(name) for name in shared})
+            command(choice, **given)
+
+        # Typer passes every argument by name, and names need no order between those with defaults and those without.
+        by_name = [option.replace(kind=option.KEYWORD_ONLY) for option in (*shared.values(), *own)]
+        run.__signature__ = Signature(by_name)  # pyright: ignore[reportAttributeAccessIssue]
+        return run
+
+    return decorate
+
+
+with_game_options = _with_options_of(choose_game)
+with_contender_options = _with_options_of(choose_game, without=("params", *screen.SCREEN_ONLY))
+with_conditions = _with_options_of(choose_conditions)

@@ -1,9 +1,10 @@
-"""Results to standard output, progress to standard error."""
+"""Standard output, which carries a command's results and nothing else."""
 
 import json
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from typing import Annotated, Any
 
 import typer
@@ -16,7 +17,10 @@ from ..support.progress import PlainConsole
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
-BAD_INPUT, INTERRUPTED = 2, 130  # exit codes
+# Exit codes
+BROKEN_PIPE = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
 
 
 class _Results(PlainConsole):
@@ -24,11 +28,44 @@ class _Results(PlainConsole):
         try:
             super().print(*objects, **options)
         except OSError as error:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again as it exits
+            self._discard_the_rest()
             raise InputError(f"Can't write the results: {error.strerror}. Send them somewhere else.") from None
+
+    def on_broken_pipe(self) -> None:
+        """The reader has had enough, as `head` soon has. That needs no message."""
+        self._discard_the_rest()
+        sys.exit(BROKEN_PIPE)
+
+    def _discard_the_rest(self) -> None:
+        """Python would otherwise try to write it again as it exits."""
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
 
 
 results = _Results()
+
+
+def divert_file_descriptor() -> None:
+    """Moves `sys.stdout` to a descriptor of its own, and points the usual one at standard error, for good.
+
+    Worker processes and C libraries write to the usual one, so what a plug-in prints there can't spoil the results.
+    """
+    usual = sys.stdout
+    if usual is None or usual is not sys.__stdout__ or sys.__stderr__ is None:  # closed, or another program's
+        return
+    # A sign that the terminal's encoding lacks is not worth a result.
+    sys.stdout = os.fdopen(os.dup(usual.fileno()), "w", encoding=usual.encoding, errors="replace")
+    os.dup2(sys.__stderr__.fileno(), usual.fileno())
+
+
+@contextmanager
+def only_results_on_stdout() -> Iterator[None]:
+    """Within the block, a plain `print`, such as a plug-in's, goes to standard error."""
+    results.file = sys.stdout
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        results.file = None  # pyright: ignore[reportAttributeAccessIssue]
 
 
 def print_json(result: dict[str, Any]) -> None:
@@ -36,6 +73,7 @@ def print_json(result: dict[str, Any]) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """The first column is aligned to the left, and the others, which hold figures, to the right."""
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for index, title in enumerate(header):
         table.add_column(title, justify="right" if index else "left")

@@ -23,7 +23,9 @@ def command(
     show: Annotated[bool, Option("--show", help="As --watch if there is a display.")] = False,
     json: JsonOption = False,
 ) -> None:
-    """Play one game of the ROM."""
-    outputs = Outputs(record, video, video_from, watch or (show and has_display() and not chosen.window))
+    """Play one game, on the ROM or in the simulator."""
+    if show and has_display() and not chosen.window:
+        watch = True
+    outputs = Outputs(record, video, video_from, watch)
     with chosen.open_window() as window, commentary(json) as commentator:
         outputs.play(chosen.setup, seed, [commentator], window)

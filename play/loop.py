@@ -1,43 +1,75 @@
-"""The one loop: any player, on any emulator, before any spectators."""
+"""`play_game`, and the loop behind it: any player, on any emulator, in front of any spectators."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
+from dataclasses import replace
 from threading import Event
 from typing import Any
 
+from ..agents.registry import is_built_in
 from ..bridge.signals import stop_requests
 from ..game.direction import Direction
 from ..game.game_state import GameState
-from ..game.platforms import part
-from .emulators import EMULATORS, Emulator
+from .compiled import CompiledMatch
+from .emulators import Emulator
+from .emulators.simulator import Simulator
 from .outcome import Ending, Outcome
 from .player import Player
 from .setup import Setup
 
-# Is shown the match after each frame, and may end it by raising.
+COMPILED_FRAMES = 500  # that the compiled loop plays in one call, during which Ctrl-C isn't heard
+
+# Is called with the match after each frame, and may end it by raising.
 Spectator = Callable[["Match"], None]
+
+
+def play_game(
+    setup: Setup, seed: int, spectators: Sequence[Spectator] = (), emulator: Emulator | None = None
+) -> Outcome:
+    """Play one game, on the setup's emulator unless another is given.
+
+    A built-in agent's game in the simulator runs in the compiled loop if nobody watches. The outcome is the same.
+    """
+    (emulator or setup.emulator_class).check(setup)
+    with nullcontext(emulator) if emulator else setup.emulator_class.open(setup) as emulator:
+        player = setup.player(emulator) if emulator.takes_input else None
+        with closing(emulator):
+            emulator.start(seed)
+            # A subclass of the simulator may have methods of its own, which the compiled loop wouldn't call.
+            if type(emulator) is Simulator and player and is_built_in(player.agent) and not spectators:
+                return _play_compiled(CompiledMatch(player.agent, emulator.state, setup), seed)
+            return Match(setup, seed, emulator, player).play(spectators)
+
+
+def _play_compiled(match: CompiledMatch, seed: int) -> Outcome:
+    while match.play(COMPILED_FRAMES):
+        pass
+    return match.outcome(seed)
 
 
 class Match:
     """One game, on an emulator that has started it. A replay has no player."""
 
     def __init__(self, setup: Setup, seed: int, emulator: Emulator, player: Player | None) -> None:
-        self.setup, self.seed, self.emulator, self.player = setup, seed, emulator, player
+        self.setup = setup
+        self.seed = seed
+        self.emulator = emulator
+        self.player = player
         self.official = emulator.official(player)
         self.frames = 0
-        self._observations: deque[Any] = deque(maxlen=setup.delay + 1)
+        self._observations: deque[Any] = deque(maxlen=setup.delay + 1)  # the player is shown the oldest
         self._stick = Direction.NONE
 
     @property
     def state(self) -> GameState:
-        """The truth, or on a screen what the player last saw. There is none before the first frame."""
+        """The true state. On a screen it is what the player last saw, so there is none before the first frame."""
         state = self.emulator.state or (self.player and self.player.seen)
         assert state
         return state
 
     def play(self, spectators: Sequence[Spectator] = ()) -> Outcome:
-        """To the end. Asked to stop, it raises KeyboardInterrupt between two frames."""
+        """Play to the end. After a request to stop, it raises KeyboardInterrupt between two frames."""
         with stop_requests(Event()) as stop:
             while not self.ending():
                 self.step(spectators)
@@ -46,12 +78,14 @@ class Match:
         return self.outcome()
 
     def step(self, spectators: Sequence[Spectator] = ()) -> None:
+        """Play one frame: observe, decide, move the joystick, and show the spectators."""
         emulator = self.emulator
-        if (observation := emulator.observe()) is None:
+        if (observation := emulator.observe()) is None and emulator.real_time:
             return
         self._observations.append(observation)
         if self.player and self.frames % self.setup.frame_skip == 0:
-            self._stick = self.player.steer(self._observations[0], emulator.elapsed - 1)
+            self._stick = self.player.steer(self._observations[0], dropped=emulator.elapsed - 1)
+        emulator.stick = self._stick
         emulator.hold(self._stick)
         self.frames += emulator.elapsed
         self.official.watch()
@@ -61,26 +95,18 @@ class Match:
             spectator(self)
 
     def ending(self) -> Ending | None:
-        setup = self.setup
+        """Why the game has ended, if it has."""
         if not self.frames and not self.emulator.state:
             return None
-        if ending := self.emulator.ending(self.state):
-            return ending
-        if 0 < setup.max_frames <= self.frames:
-            return Ending.FRAME_LIMIT
-        return Ending.SCORE_LIMIT if 0 < setup.max_score <= self.state.score else None
+        return self.emulator.ending(self.state) or self.setup.limit_reached(self.frames, self.state.score)
 
     def outcome(self) -> Outcome:
-        """As things stand."""
-        state, frames = self.state, min(self.frames, self.setup.max_frames or self.frames)
-        ending = self.ending() or Ending.INTERRUPTED
-        return Outcome(self.seed, state.score, frames, state.levels_cleared, ending, **self.official.report())
-
-
-def play_game(setup: Setup, seed: int, spectators: Sequence[Spectator] = (), given: Emulator | None = None) -> Outcome:
-    """On the setup's emulator, unless one is given."""
-    emulator = given or part(EMULATORS[setup.emulator])(setup)
-    player = setup.player() if emulator.takes_input else None
-    with closing(emulator):
-        emulator.start(seed)
-        return Match(setup, seed, emulator, player).play(spectators)
+        """The outcome so far."""
+        outcome = Outcome(
+            self.seed,
+            self.state.score,
+            frames=self.setup.within_frame_limit(self.frames),  # dropped frames can carry a game past it
+            levels=self.setup.levels_cleared(self.state),
+            ending=self.ending() or Ending.INTERRUPTED,
+        )
+        return replace(outcome, **self.official.report())

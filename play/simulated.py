@@ -1,27 +1,41 @@
-"""Whole games in the simulator: in the compiled loop where it can play them, and otherwise in the Python one."""
+"""`Conditions`: the simulated games on which a search scores its candidates."""
 
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any
 
 from ..agents.parameters import Params
-from ..agents.registry import is_built_in, make_agent
-from ..game.platforms import world_named
-from ..simulator.rules import new_game
-from .compiled import CompiledMatch
+from ..bridge.ale import STICKY
+from ..game.arcade import Drawing
 from .loop import play_game
 from .outcome import Outcome
-from .setup import SIMULATOR, Setup
-from .sharp import sharp_game
-
-Conditions = Setup  # its name in 0.1, where programs gave one to `Search`
+from .setup import DEFAULT_GAME, MAX_FRAMES, SIMULATOR, Setup
+from .teams import CLASSIC
 
 
-def simulate(agent: str, params: Params, seed: int, setup: Setup = Setup()) -> Outcome:  # noqa: B008
-    """One game from its start."""
-    if setup.sharp:
-        return sharp_game(replace(setup, agent=agent, params=params), seed)
-    player, plain = make_agent(agent, params), setup.compensate and setup.frame_skip == 1 and not setup.max_score
-    if not (is_built_in(player) and plain and setup.max_frames):
-        return play_game(replace(setup, agent=agent, params=params, emulator=SIMULATOR), seed)
-    match = CompiledMatch(player, new_game(world_named(setup.game, setup.maze), seed), setup)
-    match.play(setup.max_frames)
-    return match.outcome(seed)
+@dataclass(frozen=True)
+class Conditions:
+    """The parts of a `Setup` that a user may choose for a search. The defaults are the standard protocol's."""
+
+    game: str = DEFAULT_GAME
+    max_frames: int = MAX_FRAMES
+    delay: int = 0
+    sticky: float = STICKY
+    ghosts: str = CLASSIC
+    maze: Drawing | None = None
+    _: KW_ONLY
+    frame_skip: int = 1
+    level: int = 1
+
+    def __post_init__(self) -> None:
+        setup = self.setup()
+        setup.emulator_class.check(setup)
+
+    def setup(self, **more: Any) -> Setup:
+        """These conditions in the simulator, with `more` of a setup's fields, such as `agent` and `params`."""
+        return Setup(emulator=SIMULATOR, **vars(self), **more)
+
+
+def simulate(agent: str, params: Params, seed: int, setup: Any = Setup()) -> Outcome:  # noqa: B008
+    setup = setup.setup() if isinstance(setup, Conditions) else setup
+    setup = replace(setup, agent=agent, params=params, emulator=SIMULATOR)
+    return play_game(setup, seed)

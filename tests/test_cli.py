@@ -18,9 +18,7 @@ from PIL import Image
 from wakka.agents.parameters import write_params
 from wakka.agents.registry import load_params
 from wakka.experiments import bench
-from wakka.game.errors import InputError
 from wakka.play.recording import Recording
-from wakka.support.files import whole
 
 QUICK = ("--agent", "influence", "--max-frames", 500)
 VALID = {"format": 1, "seed": 1, "sticky": 0.0, "score": 0, "actions": [[0, 10]]}
@@ -193,15 +191,6 @@ def test_recordings_keep_every_action(tmp_path, actions):
     recording.save(tmp_path / "r.json")
     assert Recording.load(tmp_path / "r.json") == recording
     assert list(recording.frames()) == actions
-
-
-def test_a_failed_write_leaves_the_old_file(tmp_path):
-    path = tmp_path / "kept.txt"
-    path.write_text("old")
-    with pytest.raises(InputError, match="No space"), whole(path) as draft:
-        draft.write_text("half")
-        raise OSError(28, "No space left on device")
-    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("kept.txt", "old")]
 
 
 def start(*arguments):

@@ -13,9 +13,9 @@ from wakka.agents import Direction, Thoughts
 from wakka.bridge.xvfb import virtual_display
 from wakka.game.errors import InputError
 from wakka.game.platforms import world_named
+from wakka.play.loop import play_game
 from wakka.play.outcome import Ending
 from wakka.play.setup import Setup
-from wakka.play.simulated import simulate
 from wakka.simulator.rules import new_game
 from wakka.viewer.cabinet import BAR, ZOOM, Cabinet
 from wakka.viewer.duel import duel
@@ -35,8 +35,8 @@ FORK = """\
 
 
 def test_a_duel_is_the_simulated_game():
-    outcome = duel(PINCER, 7)
-    assert replace(outcome, accounts=[]) == simulate("paper", {}, 7, PINCER)
+    outcome = duel(PINCER, 7, spectators=[id])
+    assert outcome == play_game(replace(PINCER, emulator="simulator"), 7)
     assert outcome.ending == Ending.GAME_OVER
 
 
@@ -59,7 +59,11 @@ def test_the_picture_has_everyone_in_their_place():
 
 @pytest.mark.parametrize(
     ("agent", "conditions", "message"),
-    [("human", PINCER, "needs a display"), ("paper", Setup(), "--game arcade"), ("nobody", PINCER, "no agent")],
+    [
+        ("human", PINCER, "needs a display"),
+        ("paper", Setup(ghosts="msa"), "--game arcade"),
+        ("nobody", PINCER, "no agent"),
+    ],
 )
 def test_a_duel_that_cant_be_played(agent, conditions, message):
     with pytest.raises(InputError, match=message):

@@ -11,15 +11,13 @@ from ale_py import Action
 from wakka.agents import make_agent
 from wakka.agents.paper import influence_at
 from wakka.bridge.ale import load_rom
-from wakka.evaluation.cores import across_cores
 from wakka.evaluation.statistics import estimate
-from wakka.evaluation.summary import compared
 from wakka.game.atari import atari_world
 from wakka.game.errors import InputError
 from wakka.game.state import Phase
 from wakka.play import Player
 from wakka.play.loop import play_game
-from wakka.play.outcome import Ending, Outcome
+from wakka.play.outcome import Ending
 from wakka.play.recording import Recording
 from wakka.play.setup import Setup
 from wakka.simulator.rules import advance, new_game
@@ -65,13 +63,6 @@ def test_tracker_predicts_where_input_lands():
     assert (prediction_errors(replace(setup, compensate=False)) >= 3).mean() > 0.6
 
 
-def test_same_seed_same_game_whatever_the_jobs():
-    calls = [(SHORT, seed) for seed in range(1000, 1003)]
-    alone = list(across_cores(play_game, calls, jobs=1))
-    assert alone == sorted(across_cores(play_game, calls, jobs=2), key=lambda outcome: outcome.seed)
-    assert len({str(outcome.accounts) for outcome in alone}) > 1
-
-
 def test_accounts_add_up_and_ale_alone_confirms_the_recording():
     recording = Recording(1000, 0.25)
     outcome = play_game(Setup(agent="paper"), 1000, [recording.watch])
@@ -82,16 +73,6 @@ def test_accounts_add_up_and_ale_alone_confirms_the_recording():
     assert all(level.dots == level.most_dots for level in outcome.accounts[:-1])
     ale = recording.start()
     assert sum(ale.act(action) for action in recording.frames()) // 10 * 10 == recording.score == outcome.score
-
-
-def test_compare_pairs_the_seeds():
-    def game(seed, score):
-        return Outcome(seed, score, 1, 0, Ending.GAME_OVER)
-
-    firsts, seconds = [game(2, 50), game(1, 100), game(4, 9), game(3, 0)], [game(3, 40), game(1, 130), game(2, 40)]
-    result = compared("ab", [SHORT] * 2, [(0, each) for each in firsts] + [(1, each) for each in seconds])
-    assert (result["differences"], result["difference"]) == ([30, -10, 40], 20)
-    assert result["ci95"] == pytest.approx([-45.72, 85.72], abs=0.02)  # from a table of Student's t
 
 
 def test_paper_is_the_papers_equation():

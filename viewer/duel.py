@@ -1,40 +1,43 @@
-"""One game against a team of ghosts, by an agent or by whoever is at the keyboard."""
+"""A duel: one simulated game against a team of ghosts, by an agent or by whoever is at the keyboard."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from ..agents.agent import Thoughts
 from ..game.direction import Direction
 from ..game.errors import InputError
 from ..game.game_state import GameState
 from ..game.state import Phase
-from ..play.emulators.simulator import Simulator
-from ..play.loop import Match, Spectator
-from ..play.outcome import Outcome
+from ..play.loop import Match, Spectator, play_game
+from ..play.outcome import Ending, Outcome
 from ..play.setup import SIMULATOR, Setup
-from .cabinet import Cabinet
-from .scene import FRAME_RATE, thoughts_in
-from .video import open_video
-from .window import Window, has_display, open_window
+from .audience import Viewer, open_audience
+from .scene import FRAME_RATE
+from .window import has_display
 
-HUMAN = "human"
-KEYS: dict[str, Direction] = {
-    key: Direction(index % 4) for index, key in enumerate(("up", "right", "down", "left", "w", "d", "s", "a"))
+HUMAN = "human"  # as an --agent
+KEYS = {
+    "up": Direction.UP,
+    "w": Direction.UP,
+    "right": Direction.RIGHT,
+    "d": Direction.RIGHT,
+    "down": Direction.DOWN,
+    "s": Direction.DOWN,
+    "left": Direction.LEFT,
+    "a": Direction.LEFT,
 }
-CURTAIN = 2 * FRAME_RATE  # frames for which the end stays up
-NAME_LENGTH = 11  # characters of each side's name that fit above the maze
+LAST_SCENE_FRAMES = 2 * FRAME_RATE
 
 
-class Human:
-    """The last arrow pressed stays in force, so a turn can be tapped before its corner."""
+class You:
+    """The agent that follows the keys. The last one stays in force, so a turn can be tapped before its corner."""
 
     def __init__(self) -> None:
         self.stick = Direction.NONE
 
-    def listen(self, window: Window) -> None:
-        for key in window.pressed:
+    def hear(self, keys: Sequence[str]) -> None:
+        for key in keys:
             self.stick = KEYS.get(key, self.stick)
 
     def decide(self, state: GameState) -> Direction:
@@ -43,39 +46,38 @@ class Human:
         return self.stick
 
 
+def agent_for(name: str) -> str:
+    """A duel's --agent as a setup's."""
+    return f"{__name__}:{You.__name__}" if name == HUMAN else name
+
+
 def duel(
     setup: Setup, seed: int, watch: bool = False, video_path: Path | None = None, spectators: Sequence[Spectator] = ()
 ) -> Outcome:
-    if setup.game == "atari":
-        raise InputError("A duel is played in the arcade's mazes. Choose --game arcade or --game thesis.")
-    names = (setup.agent.rpartition(":")[2].replace(HUMAN, "you"), Path(setup.ghosts).stem)
-    cabinet = Cabinet(" v ".join(name[:NAME_LENGTH].upper() for name in names))
-    setup = replace(setup, agent=f"{__name__}:Human" if setup.agent == HUMAN else setup.agent, emulator=SIMULATOR)
-    player, simulator = setup.player(), Simulator(setup)
-    simulator.start(seed)
-    match, human = Match(setup, seed, simulator, player), player.agent if isinstance(player.agent, Human) else None
-    if human and not has_display():
+    """`play_game` in the simulator. A human's game waits for the first key, and any game's end stays up a while."""
+    setup = replace(setup, agent=agent_for(setup.agent), emulator=SIMULATOR)
+    is_human = setup.agent == agent_for(HUMAN)
+    if is_human and not has_display():
         raise InputError("--agent human needs a display for its window. Set DISPLAY, or choose an agent.")
-    if not (watch or human or video_path):
-        return match.play(spectators)
-    with ExitStack() as stack:
-        window = stack.enter_context(open_window(steering=bool(human))) if watch or human else None
-        video = stack.enter_context(open_video(video_path)) if video_path else None
+    if not (watch or is_human or video_path):
+        return play_game(setup, seed, spectators)
+    with open_audience(setup, watch or is_human, video_path, steering=is_human) as viewer:
+        shown = [viewer, partial(_pass_on_keys, viewer), partial(_hold_last_scene, viewer)]
+        return play_game(setup, seed, [*spectators, *shown])
 
-        def show(banner: str, thoughts: Thoughts, filmed: bool = True) -> None:
-            scene = cabinet.shoot(match.state, simulator.stick, thoughts, banner)
-            if video and filmed:
-                video.show(scene)
-            if window:
-                window.show(scene)
-                if human:
-                    human.listen(window)
 
-        if human:
-            match.step(spectators)  # compiles now, not at the first key
-        while human and human.stick == Direction.NONE:
-            show("PRESS AN ARROW", Thoughts(), filmed=False)
-        outcome = match.play([*spectators, lambda match: show("", thoughts_in(match))])
-        for _ in range(CURTAIN):
-            show("" if match.state.phase == Phase.OVER else "TIME UP", Thoughts())
-    return outcome
+def _pass_on_keys(viewer: Viewer, match: Match) -> None:
+    human = match.player and match.player.agent
+    if not (viewer.window and isinstance(human, You)):
+        return
+    human.hear(viewer.window.pressed)
+    # The wait comes after the first frame, so that the kernels are compiled by the first key.
+    while match.frames == 1 and human.stick == Direction.NONE:
+        viewer.window.show(viewer.camera.shoot(match, "PRESS AN ARROW"))
+        human.hear(viewer.window.pressed)
+
+
+def _hold_last_scene(viewer: Viewer, match: Match) -> None:
+    if ending := match.ending():
+        for _ in range(LAST_SCENE_FRAMES):
+            viewer(match, "GAME OVER" if ending == Ending.GAME_OVER else "TIME UP")

@@ -2,47 +2,90 @@
 
 from collections import deque
 from collections.abc import Sequence
-from typing import NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..agents.agent import Thoughts
+from ..agents.registry import title_of
 from ..game.direction import Direction
+from ..game.errors import InputError
 from ..game.game_state import GameState
-from ..game.platforms import Lens, platform_named
+from ..game.platforms import Viewport, platform_named
 from ..play.loop import Match
+from ..play.setup import Setup
+from ..support.plug_ins import check_method
 from .sound import SILENCE, Sound, Tones
 
+if TYPE_CHECKING:
+    from .cabinet import Cabinet
+    from .diagram import Diagram
+
 FRAME_RATE = 60
+NAME_LENGTH = 11  # characters of each side's name that fit above a painted maze
 
 Image = NDArray[np.uint8]  # rows, columns, RGB
 
 
 class Scene(NamedTuple):
     frames: Sequence[Image]  # the newest first; older ones show through the floor, to hide flicker
-    lens: Lens
+    lens: Viewport
     state: GameState
     stick: Direction
     thoughts: Thoughts
     sound: Sound = SILENCE
 
 
-def thoughts_in(match: Match) -> Thoughts:
-    thoughts = match.player and getattr(match.player.agent, "thoughts", None)
-    return thoughts(match.player.state) if thoughts and match.player and match.player.state else Thoughts()
-
-
 class Camera:
-    """Call `shoot` every frame."""
+    """Takes the scenes of one game: from the emulator's screen or, if it has none, painted from the state."""
 
     def __init__(self, game: str) -> None:
-        self._lens = platform_named(game).lens
-        self._frames: deque[Image] = deque(maxlen=self._lens.flicker)
+        self._platform = platform_named(game)
+        self._frames: deque[Image] = deque(maxlen=self._platform.lens.flicker)
         self._tones = Tones(FRAME_RATE)
+        self._painter: Cabinet | Diagram | None = None
 
-    def shoot(self, match: Match) -> Scene:
-        self._frames.appendleft(match.emulator.picture()[: self._lens.rows])
-        state, sound = match.state.copy(), match.emulator.sound()
-        sound = self._tones(state) if sound is None else sound
-        return Scene(tuple(self._frames), self._lens, state, match.emulator.stick, thoughts_in(match), sound)
+    def shoot(self, match: Match, banner: str = "") -> Scene:
+        """Call it every frame. A painted scene can have a `banner` across it, in place of the agent's thoughts."""
+        emulator = match.emulator
+        thoughts = Thoughts() if banner else _thoughts_in(match)
+        picture = emulator.picture()
+        if picture is None:
+            return self._painter_for(match.setup).shoot(match.state, emulator.stick, thoughts, banner)
+        viewport = self._platform.lens
+        self._frames.appendleft(picture[: viewport.rows])
+        state = match.state.copy()
+        if (sound := emulator.sound()) is None:
+            sound = self._tones(state)
+        return Scene(tuple(self._frames), viewport, state, emulator.stick, thoughts, sound)
+
+    def _painter_for(self, setup: Setup) -> "Cabinet | Diagram":
+        if not self._painter:
+            # They need OpenCV and Pillow, which a game that nobody watches does without.
+            from .cabinet import Cabinet
+            from .diagram import Diagram
+
+            title = _title(setup)
+            self._painter = Cabinet(title) if self._platform.customisable else Diagram(title, self._platform.lens.zoom)
+        return self._painter
+
+
+def _title(setup: Setup) -> str:
+    """Such as "PAPER v PINCER"."""
+    agent = setup.agent.rpartition(":")[2]
+    ghosts = Path(setup.ghosts).stem
+    return f"{agent[:NAME_LENGTH].upper()} v {ghosts[:NAME_LENGTH].upper()}"
+
+
+def _thoughts_in(match: Match) -> Thoughts:
+    player = match.player
+    if not (player and player.state and hasattr(player.agent, "thoughts")):
+        return Thoughts()
+    title = title_of(match.setup.agent)
+    check_method(player.agent, title, "thoughts", "state")
+    thoughts = player.agent.thoughts(player.state)
+    if not isinstance(thoughts, Thoughts):
+        raise InputError(f"The {title} returned {thoughts!r} from thoughts(). It must return a Thoughts.")
+    return thoughts

@@ -1,47 +1,132 @@
-"""Emulators: where a game runs."""
+"""Emulators: the places where a game can run, and what each of them can do."""
 
 from abc import ABC, abstractmethod
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from ...game.direction import Direction
+from ...game.errors import InputError
 from ...game.game_state import GameState
+from ...game.platforms import part, platform_named
+from ...support.plug_ins import check_constructor, check_method, load_plug_in, watch_plug_in
 from ..outcome import Ending
 from ..player import Player
 from ..referee import Official, Referee
+from ..teams import CLASSIC
 
-# Those that wait for the player, each made from a `Setup`. A window on the desktop has to be found: see window.py.
+if TYPE_CHECKING:
+    from ..setup import Setup
+
+# Each is imported only when it is chosen, so that playing from RAM never loads what a desktop needs.
 EMULATORS = {
     "ale": "play.emulators.ale:Ale",
     "simulator": "play.emulators.simulator:Simulator",
     "mame": "play.emulators.mame:Mame",
+    "window": "screen.emulator:WindowEmulator",
+}
+DEFAULT_EMULATOR = "ale"
+
+
+class Feature(NamedTuple):
+    """A field of a `Setup` that not every emulator can honour."""
+
+    unused: object  # the value that asks for nothing
+    refusal: str  # follows the emulator's title
+
+
+OPTIONAL_FEATURES = {
+    "sticky": Feature(0, "has no sticky actions. Use --sticky 0."),
+    "mode": Feature(0, "plays only mode 0. Leave out --mode."),
+    "level": Feature(1, "starts only on level 1. Leave out --level, or use --launch simulator."),
+    "ghosts": Feature(CLASSIC, "has its own ghosts only. Leave out --ghosts, or use --launch simulator."),
+    "maze": Feature(None, "has its own mazes only. Leave out --maze, or use --launch simulator."),
+    "rom": Feature(None, "takes no ROM. Leave out --rom."),
+}
+# The loop provides these on any emulator that waits for the player.
+LOCK_STEP_FEATURES = {
+    "delay": Feature(0, "runs in real time, and its delay is measured. To add one, use --delay with --source pixels."),
+    "frame_skip": Feature(1, "runs in real time, and every frame is answered. Leave out --frame-skip."),
 }
 
 
 class Emulator(ABC):
-    state: GameState | None = None  # the truth, where it can be had. It is for spectators, never for the player
-    stick = Direction.NONE
-    takes_input = True
+    """A subclass is made from a `Setup`. Its class attributes say what it can do, and `check` refuses the rest."""
+
+    games: ClassVar[Collection[str] | None] = None  # the platforms that it plays; None for all
+    sources: ClassVar[Sequence[str]] = ("ram",)  # what `observe` can give; the first is the default
+    honours: ClassVar[Collection[str]] = ()  # which of `OPTIONAL_FEATURES`
+    shows_state: ClassVar[bool] = False  # `observe` gives a `GameState`, which needs no reader
+    real_time: ClassVar[bool] = False  # it doesn't wait for the player, and has no true state
+    replayable: ClassVar[bool] = False  # ale-py can play its games again from their seeds and inputs
+    starts_quickly: ClassVar[bool] = False  # so that a short trial game costs little
+    takes_input: ClassVar[bool] = True  # a replay doesn't
+    protocol: ClassVar[Mapping[str, Any]] = {}  # what results report in place of the setup's fields
+
+    state: GameState | None = None  # the true one. It is for the referee and the spectators, never for the player
+    stick = Direction.NONE  # the last one asked for
     elapsed = 1  # frames between the last two observations
+
+    def __init__(self, setup: "Setup") -> None:
+        self.setup = setup
+
+    @classmethod
+    def title(cls) -> str:
+        """What messages call it, after "The"."""
+        path = f"{cls.__module__}:{cls.__name__}"
+        names = {f"wakka.{own_path}": name for name, own_path in EMULATORS.items()}
+        return f"emulator {names.get(path, path)}"
+
+    @classmethod
+    def check(cls, setup: "Setup") -> None:
+        """Refuses a setup that asks for more than this emulator can do."""
+        platform_named(setup.game)
+        if "honours" not in vars(cls) and cls.__name__ in ("Mame", "WindowEmulator"):
+            return
+        if cls.games is not None and setup.game not in cls.games:
+            raise InputError(
+                f"The {cls.title()} plays only --game {' or '.join(cls.games)}. "
+                f"For {setup.game}, use --launch simulator."
+            )
+        if setup.source not in cls.sources:
+            raise InputError(
+                f"The {cls.title()} has no source called {setup.source!r}. Use --source {' or '.join(cls.sources)}."
+            )
+        lacking = {name: feature for name, feature in OPTIONAL_FEATURES.items() if name not in cls.honours}
+        if cls.real_time:
+            lacking |= LOCK_STEP_FEATURES
+        for name, feature in lacking.items():
+            if getattr(setup, name) != feature.unused:
+                raise InputError(f"The {cls.title()} {feature.refusal}")
+
+    @classmethod
+    def open(cls, setup: "Setup") -> AbstractContextManager[Self]:
+        """The emulator, for the length of a `with` block. Override it to hold something across several games."""
+        check_constructor(cls, cls.title(), "setup")
+        emulator = cls(setup)
+        check_method(emulator, cls.title(), "start", "seed")
+        check_method(emulator, cls.title(), "observe")
+        check_method(emulator, cls.title(), "hold", "stick")
+        return nullcontext(emulator)
 
     @abstractmethod
     def start(self, seed: int) -> None:
-        """Begin a game."""
+        """Begin a game, and set `state`."""
 
     @abstractmethod
     def observe(self) -> Any:
-        """RAM, a frame or a state, which is the player's to keep. In real time, None if it is slow to come."""
+        """The RAM, a frame or a state, which is the player's to keep. In real time, None if it is slow to come."""
 
     @abstractmethod
     def hold(self, stick: Direction) -> None:
-        """Put the joystick at `stick`. An emulator that waits for the player then plays one frame."""
+        """Put the joystick at `stick`. Unless in real time, then play one frame, and update `state`."""
 
     def official(self, player: Player | None) -> Official:
-        """Who keeps the books of the game just started."""
-        assert self.state
-        return Referee(self.state)
+        """The frame hook for the game just started."""
+        return _RefereeOn(self)
 
     def picture(self) -> Any:
-        """The screen in RGB, for viewers, if there is one."""
+        """The screen in RGB, if there is one. Otherwise the viewer paints the state."""
         return None
 
     def sound(self) -> Any:
@@ -49,8 +134,36 @@ class Emulator(ABC):
         return None
 
     def ending(self, state: GameState) -> Ending | None:
+        """Why the game has ended, if it has. The loop sees to the setup's limits."""
         return None if state.lives else Ending.GAME_OVER
 
     def close(self) -> None:
-        """The game is done: let go of it."""
+        """Let go of the game, which is done."""
         return
+
+
+class _RefereeOn(Referee):
+    """Follows an emulator whether it updates its state in place or replaces it."""
+
+    def __init__(self, emulator: Emulator) -> None:
+        if not emulator.state:
+            raise InputError(f"The {emulator.title()} has no state. Set self.state in start(), and in each hold().")
+        super().__init__(emulator.state)
+        self._emulator = emulator
+
+    def watch(self) -> None:
+        self.state = self._emulator.state or self.state
+        super().watch()
+
+
+def emulator_named(name: str) -> type[Emulator]:
+    """One of `EMULATORS`, or a user's own as `module:Class`."""
+    if name in EMULATORS:
+        return part(EMULATORS[name])
+    if ":" not in name:
+        raise InputError(f"There is no emulator called {name!r}. Choose {', '.join(EMULATORS)}, or module:Class.")
+    found = load_plug_in(name, "emulator")
+    if not (isinstance(found, type) and issubclass(found, Emulator)):
+        raise InputError(f"{name!r} is not an emulator. It must be a subclass of wakka.play.Emulator.")
+    watch_plug_in(found, found.title())
+    return found

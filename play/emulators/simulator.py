@@ -1,45 +1,50 @@
-"""Our own rules as an emulator. What it shows is the state itself, without the dice."""
+"""Our own rules as an emulator."""
 
 from typing import Any
 
-from ...game.arcade import ArcadeWorld
-from ...game.direction import NONE, Direction
-from ...game.errors import InputError
+from ...game.direction import Direction
 from ...game.game_state import GameState
-from ...game.platforms import world_named
-from ...game.state import Game
-from ...simulator.arcade.team import Team
-from ...simulator.arcade.teamplay import step_against
-from ...simulator.dice import chance
-from ...simulator.rules import new_game, step
-from ...support.kernel import kernel
-from ...support.record import Float, Int8, Record, Records
+from ...game.platforms import check_customisable, world_named
+from ...game.world import GHOST_COUNT
+from ...simulator.rules import check_level, new_game
 from ..setup import Setup
+from ..simulated_frame import play_frame
+from ..sticky import centred_joysticks
 from ..teams import CLASSIC, load_team
 from . import Emulator
 
 
-class Joystick(Record):
-    sticky: Float
-    stick: Int8  # where it really is
-
-
 class Simulator(Emulator):
+    """It has no RAM or screen. The player is shown the state itself, without the dice."""
+
+    honours = ("sticky", "mode", "level", "ghosts", "maze")
+    shows_state = True
+    starts_quickly = True
+    protocol = {"source": "state"}  # noqa: RUF012
+
     state: Any
 
     def __init__(self, setup: Setup) -> None:
-        self._setup, self.worlds = setup, world_named(setup.game, setup.maze)
-        if setup.ghosts != CLASSIC and self.worlds.dtype != ArcadeWorld.dtype:
-            raise InputError("The 2600's game has its own ghosts only. Choose the game arcade or thesis.")
+        super().__init__(setup)
+        self.worlds = world_named(setup.game, setup.maze)
+
+    @classmethod
+    def check(cls, setup: Setup) -> None:
+        super().check(setup)
+        check_level(world_named(setup.game, setup.maze), setup.level)
+        if setup.ghosts != CLASSIC:
+            check_customisable(setup.game, "ghosts")
+            load_team(setup.ghosts)
 
     def start(self, seed: int) -> None:
-        self.resume(new_game(self.worlds, seed))
+        ghost_count = self.setup.mode or GHOST_COUNT
+        self.resume(new_game(self.worlds, seed, ghost_count, level=self.setup.level))
 
     def resume(self, state: GameState) -> None:
         """Play on from any state, which is kept up to date."""
-        self.state, self.joysticks = state, Joystick.zeros()
-        self.joysticks[0].sticky, self.joysticks[0].stick = self._setup.sticky, NONE
-        self.teams = None if self._setup.ghosts == CLASSIC else load_team(self._setup.ghosts)
+        self.state = state
+        self.joysticks = centred_joysticks(self.setup.sticky)
+        self.teams = None if self.setup.ghosts == CLASSIC else load_team(self.setup.ghosts)
 
     def observe(self) -> GameState:
         shown = self.state.copy()
@@ -47,18 +52,4 @@ class Simulator(Emulator):
         return shown
 
     def hold(self, stick: Direction) -> None:
-        self.stick = stick
-        play_frame(self.state.games, self.state.worlds, self.teams, self.joysticks, int(stick))
-
-
-@kernel
-def play_frame(
-    games: Records[Game], worlds: Records[Any], teams: Records[Team] | None, joysticks: Records[Joystick], stick: int
-) -> None:
-    joystick = joysticks[0]
-    if not chance(games[0], joystick.sticky):
-        joystick.stick = stick
-    if teams is None:  # settled as it compiles, so that a game without a team never compiles theirs
-        step(games[0], worlds[0], joystick.stick)
-    else:
-        step_against(games[0], worlds[0], teams[0], joystick.stick)
+        play_frame(self.state.games, self.state.worlds, self.teams, self.joysticks, 0, int(stick))

@@ -1,0 +1,74 @@
+"""The loop of loop.py as one kernel, for a built-in agent in the simulator. A test holds the two to the same games.
+
+It stands apart from `CompiledMatch`, since an edit to anything that this module imports compiles it again.
+"""
+
+from typing import Annotated, Any
+
+import numpy as np
+
+from ..agents.registry import think
+from ..game.direction import opposite
+from ..game.state import Game, Phase
+from ..game.world import World
+from ..perception.tracker import MAX_DELAY, note_stick, predict
+from ..simulator.arcade.team import Team
+from ..support.kernel import inlined, kernel
+from ..support.record import Array, Int64, Record, Records
+from .referee import Ledger, book
+from .simulated_frame import play_frame
+from .sticky import Joystick
+
+OSCILLATION_FRAMES = 16  # turning back twice within so many counts as an oscillation
+
+
+class History(Record):
+    """What the loop keeps from frame to frame."""
+
+    delay: Int64
+    predicted_frames: Int64  # the delay, or 0 for a player that doesn't compensate for it
+    frame_skip: Int64
+    max_score: Int64  # 0 for no limit
+    frames: Int64  # played so far
+    oscillations: Int64
+    last_reversal: Int64  # its frame
+    sent: Annotated[Array, np.int8, MAX_DELAY + 1]  # the player's stick in each frame, the newest last
+    past: Annotated[Array, Game, MAX_DELAY + 1]  # a ring of the last `delay` + 1 states
+
+
+@kernel
+def play_until(
+    last_frame: int,
+    minds: Records[Any],
+    histories: Records[History],
+    shown: Records[Game],
+    games: Records[Game],
+    worlds: Records[World],
+    teams: Records[Team] | None,
+    joysticks: Records[Joystick],
+    ledgers: Records[Ledger],
+) -> None:
+    """Play up to `last_frame`, game over or the score limit. `shown` is room for the states that the agent sees."""
+    history = histories[0]
+    game = games[0]
+    while history.frames < last_frame and game.lives and not 0 < history.max_score <= game.score:
+        oldest = history.frames % (history.delay + 1)
+        if history.frames % history.frame_skip == 0:
+            # Predicting also replaces the dice, so that the agent can't foresee the game's random choices.
+            predict(shown, history.past[oldest:], worlds, history.sent, history.predicted_frames)
+            note_stick(history.sent, think(minds, shown, worlds), history.frame_skip)
+        heading = game.pacman.heading
+        was_playing = game.phase == Phase.PLAY
+        play_frame(games, worlds, teams, joysticks, 0, history.sent[MAX_DELAY])
+        book(ledgers[0], game, worlds[0])
+        if was_playing and game.pacman.heading == opposite(heading):
+            _count_reversal(history)
+        history.past[oldest] = game
+        history.frames += 1
+
+
+@inlined
+def _count_reversal(history: History) -> None:
+    if history.frames - history.last_reversal <= OSCILLATION_FRAMES:
+        history.oscillations += 1
+    history.last_reversal = history.frames

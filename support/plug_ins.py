@@ -1,0 +1,93 @@
+"""Users' own classes, named as `module:Class`: loading them, and turning their faults into messages."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from inspect import getmodule, isabstract, signature
+from pathlib import Path
+from traceback import FrameSummary, extract_tb
+from typing import Any
+
+from ..game.errors import InputError
+
+_titles: dict[str, str] = {}  # by source file, what messages call the plug-in in it: "agent mine:Greedy"
+
+
+def load_plug_in(name: str, kind: str) -> Any:
+    """What `module:attribute` names. The module may be in the current folder. `kind` is a word such as "agent"."""
+    module, _, attribute = name.partition(":")
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
+    try:
+        return getattr(import_module(module.removesuffix(".py")), attribute)
+    except (Exception, SystemExit) as error:  # importing runs the user's code, which can raise anything
+        top_level = [frame for frame in extract_tb(error.__traceback__) if frame.name == "<module>"]
+        message = f"Can't load the {kind} {name!r}: {_describe(error, top_level[:1])}"
+        if module == "__main__":
+            message += " Other processes can't see a class in the script itself: move it to a module."
+        raise InputError(message) from None
+
+
+def source_files(plug_in: type) -> list[Path]:
+    """The files that define a class and its bases, except for wakka's own."""
+    modules = [getmodule(base) for base in plug_in.__mro__ if not base.__module__.startswith("wakka.")]
+    files = [getattr(module, "__file__", None) for module in modules]
+    return [Path(file) for file in files if file]
+
+
+def watch_plug_in(plug_in: type, title: str) -> None:
+    """From now on, `blaming_plug_ins` reports errors in the files of this class as those of `title`."""
+    for path in source_files(plug_in):
+        _titles[str(path)] = title
+
+
+@contextmanager
+def blaming_plug_ins() -> Iterator[None]:
+    """Turns an exception that came through a plug-in into an `InputError` with the user's file and line.
+
+    That includes `sys.exit`, which would otherwise end a command in mid-game as if it had succeeded.
+    """
+    try:
+        yield
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        theirs = [frame for frame in extract_tb(error.__traceback__) if str(Path(frame.filename)) in _titles]
+        if not theirs:
+            raise
+        title = _titles[str(Path(theirs[-1].filename))]
+        raise InputError(f"The {title} raised {_describe(error, theirs[-1:])}") from error
+
+
+def check_constructor(plug_in: type, title: str, *positional: str, keywords: Sequence[str] = ()) -> None:
+    """Refuses a class that can't be made with arguments of these names."""
+    if isabstract(plug_in):
+        missing = ", ".join(sorted(plug_in.__abstractmethods__))  # pyright: ignore[reportAttributeAccessIssue]
+        raise InputError(f"The {title} lacks methods that it must have. Write these: {missing}.")
+    _check_call(plug_in, title, "__init__", positional, keywords)
+
+
+def check_method(plug_in: object, title: str, method: str, *positional: str) -> None:
+    """Refuses an object that has this method, but can't take arguments of these names in it."""
+    if (function := getattr(plug_in, method, None)) is not None:
+        _check_call(function, title, method, positional, ())
+
+
+def _check_call(function: Any, title: str, method: str, positional: Sequence[str], keywords: Sequence[str]) -> None:
+    """Checks beforehand, since wrong arguments raise in the caller, where `blaming_plug_ins` sees no plug-in."""
+    try:
+        signature(function).bind(*positional, **dict.fromkeys(keywords))
+    except ValueError:  # compiled code may not tell its signature
+        return
+    except TypeError as error:
+        wanted = ", ".join(["self", *positional, *keywords])
+        raise InputError(
+            f"The {title} can't be called as wakka calls it ({error}). Write: def {method}({wanted})"
+        ) from None
+
+
+def _describe(error: BaseException, frames: Sequence[FrameSummary]) -> str:
+    places = "".join(f" ({frame.filename}, line {frame.lineno})" for frame in frames)
+    return f"{type(error).__name__}: {error}{places}"
