@@ -1,40 +1,57 @@
-"""Scenes to a file."""
+"""Films scenes into a file, which is written whole or not at all."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ..game.errors import InputError
-from ..support.files import check_writable, whole
+from ..support.files import FileKind, check_writable, starts_with, whole
 from .scene import Scene
 
 SUFFIXES = (".mp4", ".webm", ".gif")
+SIGNATURE = "Made by wakka"  # each video's comment
+
+_is_signed = starts_with(rb"(GIF8|\x1aE\xdf\xa3|....ftyp).*" + SIGNATURE.encode())
+
+
+def _is_ours(path: Path) -> bool:
+    from .unsigned import is_unsigned_video
+
+    return _is_signed(path) or is_unsigned_video(path)
+
+
+VIDEO = FileKind("video", _is_ours)
 
 
 class Video:
-    """Show it every frame's scene. If it can't be written, it raises `InputError` and any older file stays."""
+    """Show it every frame's scene. If it can't be written, it raises `InputError`, and any older file stays."""
 
     def __init__(self, path: Path) -> None:
         from .encoders import Gif, Movie  # a game that nobody films does without OpenCV and PyAV
 
-        self.shown = 0
-        self._opened, self._failure = ExitStack(), None
-        draft = self._opened.enter_context(whole(path))
-        self._encoder = (Gif if path.suffix.lower() == ".gif" else Movie)(draft)
+        self.frames = 0
+        self._stopped = False
+        self._failure: InputError | None = None
+        self._opened = ExitStack()
+        draft = self._opened.enter_context(whole(path, VIDEO, stopped=lambda: self._stopped))
+        encoder = Gif if path.suffix.lower() == ".gif" else Movie
+        self._encoder = encoder(draft, SIGNATURE)
         self._opened.callback(self._encoder.finish)
 
     def show(self, scene: Scene) -> None:
         if self._failure:
             raise self._failure
         try:
-            self._encoder.add(scene, self.shown)
+            self._encoder.add(scene, self.frames)
         except OSError as error:
             self._abandon(error)
-        self.shown += 1
+        self.frames += 1
 
-    def close(self) -> None:
+    def close(self, stopped: bool = False) -> None:
+        """The video of a game that was `stopped` early goes beside any older file, not over it."""
+        self._stopped = stopped
         with self._opened:
-            if not self.shown:
+            if not self.frames:
                 raise InputError("The game ended before the video's first frame. Lower --video-from.")
 
     def _abandon(self, error: OSError) -> None:
@@ -48,15 +65,15 @@ class Video:
 
 @contextmanager
 def open_video(path: Path) -> Iterator[Video]:
-    """However the block ends, the frames so far are kept."""
+    """A video of the kind that the suffix names. However the block ends, the frames so far are kept."""
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"Can't tell what kind of video {path} is. End its name in .mp4, .webm or .gif.")
-    check_writable(path)
+    check_writable(path, VIDEO)
     video = Video(path)
     try:
         yield video
     except BaseException:
         with suppress(InputError):  # the first failure is the one to report
-            video.close()
+            video.close(stopped=True)
         raise
     video.close()
