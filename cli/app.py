@@ -3,13 +3,16 @@
 import os
 import signal
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Annotated, Any, NamedTuple
 
+SIGNAL_EXIT_BASE = 128  # by the shells' custom, a signal's number is added to this for the exit code
+
 
 class Program(NamedTuple):
-    """Each command is the function `command` in the module of its name."""
+    """A program of commands. Each is the function `command` in the module of its name."""
 
     name: str
     help: str
@@ -36,7 +39,7 @@ WAKKA = Program(
 
 
 def build(names: Collection[str] = (), program: Program = WAKKA) -> Any:
-    """The program as a typer application, with those commands, or else with all."""
+    """The program as a typer application, with the commands named, or else with all of them."""
     import typer
 
     from .guard import protected
@@ -57,22 +60,31 @@ def build(names: Collection[str] = (), program: Program = WAKKA) -> Any:
 
 
 def _print_version(asked: bool) -> None:
-    from ..evaluation.provenance import versions
+    from importlib.metadata import version
+
     from .output import results
 
     if asked:
-        results.print(f"wakka {versions()['wakka']}")
+        results.print(f"wakka {version('wakka')}")
         sys.exit(0)
 
 
 def main(program: Program = WAKKA) -> None:
-    # Nothing is at stake during the imports, and a library may turn KeyboardInterrupt into an error of its own.
-    usual = signal.getsignal(signal.SIGINT)
-    signal.signal(signal.SIGINT, usual if usual == signal.SIG_IGN else lambda *_: os._exit(130))
-    from .guard import guarded
+    with _exiting_at_ctrl_c():
+        from .guard import guarded
 
-    # Importing only the command that was asked for keeps the start quick.
-    app = build([name for name in sys.argv[1:2] if name in program.commands], program)
-    signal.signal(signal.SIGINT, usual)
+        # Importing only the command that was asked for keeps the start quick.
+        asked_for = [name for name in sys.argv[1:2] if name in program.commands]
+        app = build(asked_for, program)
     with guarded():
         app(prog_name=program.name)
+
+
+@contextmanager
+def _exiting_at_ctrl_c() -> Iterator[None]:
+    """For imports: nothing is at stake yet, and a library may turn KeyboardInterrupt into an error of its own."""
+    usual = signal.getsignal(signal.SIGINT)
+    if usual != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, lambda *_: os._exit(SIGNAL_EXIT_BASE + signal.SIGINT))
+    yield
+    signal.signal(signal.SIGINT, usual)

@@ -34,8 +34,9 @@ def command(
                 "It was altered, or made with another version of ale-py."
             )
 
+    outputs = Outputs(None, video, video_from, watch)
+    emulator = Replay(outputs.with_sound(setup), recording.frames())
     with commentary(json, check) as commentator:
-        outputs = Outputs(None, video, video_from, watch)
-        outputs.play(setup, recording.seed, [commentator], Replay(outputs.with_sound(setup), recording.frames()))
+        outputs.play(setup, recording.seed, [commentator], emulator)
     if not json:
         results.print("The score matches the recording.")

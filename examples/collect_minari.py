@@ -8,7 +8,8 @@ from wakka.play import GymPlayer
 env = minari.DataCollector(gymnasium.make("wakka.envs:wakka/MsPacman-v0"))  # add backend="ale" for the ROM
 player = GymPlayer(env, "paper")
 for seed in range(1000, 1003):
-    (observation, info), over = env.reset(seed=seed), False
+    observation, info = env.reset(seed=seed)
+    over = False
     while not over:
         observation, reward, terminated, truncated, info = env.step(player.act(observation))
         over = terminated or truncated

@@ -1,12 +1,21 @@
 """An agent of your own. From this folder: wakka play --agent greedy:Greedy"""
 
+import math
+
 from wakka.agents import Direction, GameState, Parameter
 
+# Each way is judged from a place four pixels along it.
 STEPS = {Direction.UP: (0, -4), Direction.RIGHT: (4, 0), Direction.DOWN: (0, 4), Direction.LEFT: (-4, 0)}
+OPPOSITE = {
+    Direction.UP: Direction.DOWN,
+    Direction.RIGHT: Direction.LEFT,
+    Direction.DOWN: Direction.UP,
+    Direction.LEFT: Direction.RIGHT,
+}
 
 
 class Greedy:
-    """Heads for the nearest dot as the crow flies, and turns back only from a ghost."""
+    """Heads for the nearest dot by Manhattan distance, and turns back only from a ghost."""
 
     parameters = (Parameter("fear", default=20, low=0, high=60, meaning="Pixels at which a ghost matters"),)
 
@@ -18,11 +27,14 @@ class Greedy:
         food = state.dots + state.pills
         ghosts = [(ghost.x, ghost.y) for ghost in state.ghosts if not ghost.edible]
 
-        def nearest(way: Direction, places: list[tuple[int, int]]) -> int:
+        def distance_to_nearest(way: Direction, places: list[tuple[int, int]]) -> float:
             dx, dy = STEPS[way]
-            return min((abs(x + dx - a) + abs(y + dy - b) for a, b in places), default=999)
+            return min((abs(x + dx - to_x) + abs(y + dy - to_y) for to_x, to_y in places), default=math.inf)
 
-        def appeal(way: Direction) -> tuple[float, bool, int]:
-            return min(nearest(way, ghosts), self.fear), way != state.heading ^ 2, -nearest(way, food)
+        def appeal(way: Direction) -> tuple[float, bool, float]:
+            """Tuples are compared in order, so safety comes first."""
+            safety = min(distance_to_nearest(way, ghosts), self.fear)
+            goes_on = way != OPPOSITE[state.heading]
+            return safety, goes_on, -distance_to_nearest(way, food)
 
         return max(state.exits, key=appeal, default=Direction.NONE)

@@ -10,8 +10,10 @@ env = gymnasium.make("ALE/MsPacman-v5", obs_type="ram", max_episode_steps=750)
 player = GymPlayer(env, agent="influence")
 
 observation, _ = env.reset(seed=1000)
-points, done = 0.0, False
+points = 0.0
+done = False
 while not done:
     observation, reward, terminated, truncated, _ = env.step(player.act(observation))
-    points, done = points + float(reward), terminated or truncated
+    points += float(reward)
+    done = terminated or truncated
 print(int(points))

@@ -18,11 +18,13 @@ from wakka.agents import Direction, GameState, Parameter
 from wakka.play import ACTION_DIRECTIONS
 
 ENVIRONMENT = "wakka.envs:wakka/MsPacman-v0"
-GAMES, TRAINING_SEED = 256, 1000
+GAMES = 256
+TRAINING_SEED = 1000
+LEARNING_RATE = 2e-3  # at first: it falls to 0 by the deadline
 torch.set_num_threads(1)  # a network this small gains nothing from more
 
 
-class Training(VecEnv):
+class TrainingEnv(VecEnv):
     """Stable-Baselines3 has a vector interface of its own. This one also shapes the rewards for learning."""
 
     def __init__(self) -> None:
@@ -39,12 +41,14 @@ class Training(VecEnv):
 
     def step_wait(self) -> tuple:
         observations, points, terminated, truncated, info = self.env.step(self.actions)
-        died, over = info["lives"] < self.lives, terminated | truncated
+        died = info["lives"] < self.lives
+        over = terminated | truncated
         if over.any():
             observations, info = self.env.reset(options={"reset_mask": over})
         self.lives = info["lives"]
         # Square roots keep a ghost from drowning out the dots, and each life is an episode.
-        return observations, np.sqrt(points) / 10 - died, died | over, [{}] * GAMES
+        rewards = np.sqrt(points) / 10 - died
+        return observations, rewards, died | over, [{}] * GAMES
 
     def get_attr(self, name: str, indices: object = None) -> list:
         return [getattr(self.env, name)] * GAMES
@@ -56,9 +60,12 @@ class Training(VecEnv):
 
 
 class Deadline(BaseCallback):
+    """Stops the training when its time is up."""
+
     def __init__(self, minutes: float) -> None:
         super().__init__()
-        self.seconds, self.end = 60 * minutes, time.monotonic() + 60 * minutes
+        self.seconds = 60 * minutes
+        self.end = time.monotonic() + self.seconds
 
     def share_left(self) -> float:
         return max(self.end - time.monotonic(), 0) / self.seconds
@@ -77,35 +84,39 @@ class Trained:
         self.model = PPO.load(model)
 
     def decide(self, state: GameState, observation: np.ndarray) -> Direction:
-        return ACTION_DIRECTIONS[self.model.predict(observation, deterministic=True)[0]]
+        action, _ = self.model.predict(observation, deterministic=True)
+        return ACTION_DIRECTIONS[action]
 
 
 def scores(model: PPO, backend: str, seeds: range) -> np.ndarray:
     env = gymnasium.make_vec(ENVIRONMENT, len(seeds), backend=backend)
     observations, _ = env.reset(seed=list(seeds))
-    totals, playing = np.zeros(len(seeds)), np.ones(len(seeds), bool)
+    totals = np.zeros(len(seeds))
+    playing = np.ones(len(seeds), bool)
     while playing.any():
-        observations, points, terminated, truncated, _ = env.step(model.predict(observations, deterministic=True)[0])
+        actions, _ = model.predict(observations, deterministic=True)
+        observations, points, terminated, truncated, _ = env.step(actions)
         totals += points * playing
         playing &= ~(terminated | truncated)
     return totals
 
 
 def report(name: str, totals: np.ndarray) -> None:
-    margin = 2 * totals.std(ddof=1) / len(totals) ** 0.5
+    margin = 2 * totals.std(ddof=1) / len(totals) ** 0.5  # two standard errors
     print(f"{name}: mean {totals.mean():,.0f} ± {margin:,.0f} over {len(totals):,} games")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=10)
-    env, minutes = Training(), parser.parse_args().minutes
-    env.reset()
+    minutes = parser.parse_args().minutes
+    env = TrainingEnv()
+    env.reset()  # compiles, before the clock starts
     deadline = Deadline(minutes)
     model = PPO(
         "MlpPolicy",
         env,
-        learning_rate=lambda _: 2e-3 * deadline.share_left(),
+        learning_rate=lambda _: LEARNING_RATE * deadline.share_left(),
         n_steps=64,
         batch_size=1024,
         n_epochs=2,
@@ -115,7 +126,7 @@ if __name__ == "__main__":
         seed=TRAINING_SEED,
         device="cpu",
     )
-    model.learn(10**12, deadline)
+    model.learn(total_timesteps=10**12, callback=deadline)
     model.lr_schedule = model.learning_rate = 0.0  # the schedule holds the deadline, which can't be saved
     model.save("ppo.zip")
     print(f"Trained for {model.num_timesteps:,} steps, in {time.process_time():.0f} CPU seconds.")

@@ -22,15 +22,18 @@ class Ending(StrEnum):
 
 @dataclass
 class Outcome:
-    """From the screen, the score is the one read there, the clock counts the frames, and the seed is only a number."""
+    """A game's result. From the screen, the score is as read there, and the frames are counted by the clock."""
 
     seed: int
     score: int
     frames: int
-    levels: int  # cleared
+    levels: int  # cleared in this game
     ending: Ending
     accounts: list[LevelAccount] = field(default_factory=list)
     handling: dict[str, Any] = field(default_factory=dict)  # in real time: turns missed, frames dropped, latency
 
     def as_dict(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if name != "handling"} | self.handling
+        """As JSON values, with those of `handling` at the top level."""
+        fields = asdict(self)
+        handling = fields.pop("handling")
+        return fields | handling

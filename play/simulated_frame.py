@@ -6,12 +6,12 @@ from ..game.state import Game
 from ..simulator.arcade.team import Team
 from ..simulator.arcade.teamplay import step_against
 from ..simulator.rules import step
-from ..support.kernel import kernel
+from ..support.kernel import inlined
 from ..support.record import Records
 from .sticky import Joystick, move_joystick
 
 
-@kernel
+@inlined
 def play_frame(
     games: Records[Game],
     worlds: Records[Any],

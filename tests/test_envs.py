@@ -13,6 +13,9 @@ from wakka.game.platforms import world_named
 from wakka.perception.arrays import ACTION_DIRECTIONS
 from wakka.perception.arrays.grid import CORRIDORS, DANGER, DOTS, PACMAN, PILLS, PREY, Grid
 from wakka.perception.arrays.objects import Objects, Seen
+from wakka.play import GymPlayer
+from wakka.play.loop import play_game
+from wakka.play.setup import Setup
 from wakka.simulator.rules import new_game
 
 ID = "wakka.envs:wakka/MsPacman-v0"
@@ -151,3 +154,18 @@ def test_an_action_outside_the_set_is_refused(actions):
     env.reset()
     with pytest.raises(InputError, match="from 0 to 8"):
         env.step(actions)
+
+
+@pytest.mark.parametrize("backend", ["simulator", "ale"])
+def test_a_seed_gives_the_game_that_play_game_gives(backend):
+    env = gymnasium.make(ID, backend=backend, max_num_frames_per_episode=700, render_mode="rgb_array")
+    player = GymPlayer(env, "paper")
+    observation, info = env.reset(seed=1000)
+    while info["episode_frame_number"] < 700:
+        observation, *_, info = env.step(player.act(observation))
+    states = []
+    setup = Setup(agent="paper", emulator=backend, frame_skip=4, max_frames=700)
+    outcome = play_game(setup, 1000, [lambda match: states.append(match.state)])
+    assert outcome.score == info["score"] > 0
+    np.testing.assert_equal(observation, Objects(states[-1].worlds)(states[-1].games)[0])
+    assert env.render().shape[2] == 3

@@ -56,6 +56,7 @@ class Emulator(ABC):
     games: ClassVar[Collection[str] | None] = None  # the platforms that it plays; None for all
     sources: ClassVar[Sequence[str]] = ("ram",)  # what `observe` can give; the first is the default
     honours: ClassVar[Collection[str]] = ()  # which of `OPTIONAL_FEATURES`
+    simulated: ClassVar[bool] = False  # it runs wakka's rules and not a ROM, which results must say
     shows_state: ClassVar[bool] = False  # `observe` gives a `GameState`, which needs no reader
     real_time: ClassVar[bool] = False  # it doesn't wait for the player, and has no true state
     replayable: ClassVar[bool] = False  # ale-py can play its games again from their seeds and inputs

@@ -6,7 +6,9 @@ from ...game.direction import Direction
 from ...game.game_state import GameState
 from ...game.platforms import check_customisable, world_named
 from ...game.world import GHOST_COUNT
+from ...simulator.arcade.team import Team
 from ...simulator.rules import check_level, new_game
+from ...support.record import Records
 from ..setup import Setup
 from ..simulated_frame import play_frame
 from ..sticky import centred_joysticks
@@ -18,6 +20,7 @@ class Simulator(Emulator):
     """It has no RAM or screen. The player is shown the state itself, without the dice."""
 
     honours = ("sticky", "mode", "level", "ghosts", "maze")
+    simulated = True
     shows_state = True
     starts_quickly = True
     protocol = {"source": "state"}  # noqa: RUF012
@@ -27,6 +30,7 @@ class Simulator(Emulator):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.worlds = world_named(setup.game, setup.maze)
+        self.ghost_count = setup.mode or GHOST_COUNT
 
     @classmethod
     def check(cls, setup: Setup) -> None:
@@ -37,14 +41,17 @@ class Simulator(Emulator):
             load_team(setup.ghosts)
 
     def start(self, seed: int) -> None:
-        ghost_count = self.setup.mode or GHOST_COUNT
-        self.resume(new_game(self.worlds, seed, ghost_count, level=self.setup.level))
+        self.resume(new_game(self.worlds, seed, self.ghost_count, level=self.setup.level))
 
     def resume(self, state: GameState) -> None:
         """Play on from any state, which is kept up to date."""
         self.state = state
         self.joysticks = centred_joysticks(self.setup.sticky)
-        self.teams = None if self.setup.ghosts == CLASSIC else load_team(self.setup.ghosts)
+        self.teams = self.new_teams()
+
+    def new_teams(self) -> Records[Team] | None:
+        """The ghosts' team as a game starts, or None if they are the game's own."""
+        return None if self.setup.ghosts == CLASSIC else load_team(self.setup.ghosts)
 
     def observe(self) -> GameState:
         shown = self.state.copy()
