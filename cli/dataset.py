@@ -1,21 +1,15 @@
 """`wakka dataset`."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from typer import Option
 
-from ..evaluation.cores import across_cores
-from ..evaluation.dataset import Take, check_obs_type, take_game, write_dataset
-from ..evaluation.forecast import most_seconds
-from ..evaluation.outputs import Outputs
-from ..evaluation.provenance import provenance
-from ..evaluation.summary import summarise
-from ..game.errors import InputError
+from ..evaluation.dataset import make_dataset
+from ..evaluation.folders import OutputFolders
+from ..evaluation.score_tables import marked, shortfall
+from ..evaluation.seeds import FIRST_TUNING_SEED
 from ..perception.arrays import OBS_TYPES
-from ..support.files import check_writable
-from ..support.progress import tracked
 from . import options
 from .game import Chosen, with_game_options
 from .output import JsonOption, print_json, results
@@ -26,7 +20,7 @@ def command(
     chosen: Chosen,
     out: Annotated[Path, Option(metavar="FILE", help="The .npz file to write.")] = Path("dataset.npz"),
     obs_type: Annotated[str, Option(help=f"What to keep of each step: {', '.join(OBS_TYPES)}.")] = "objects",
-    seed: options.FirstSeed = 0,
+    seed: options.FirstSeed = FIRST_TUNING_SEED,
     games: options.Games = 30,
     jobs: options.Jobs = 0,
     record: options.RecordFolder = None,
@@ -34,34 +28,11 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Write an agent's games as observations, actions and rewards."""
-    setup, seeds, takes = chosen.setup, range(seed, seed + games), list[Take]()
-    if chosen.window:
-        raise InputError("A dataset needs every frame, and screen play drops some. Use --source ram or pixels.")
-    check_obs_type(obs_type, setup)
-    check_writable(out)
-    outputs = Outputs(record, video, numbered=True)
-    # Beside the file, since the system's temporary folder may be small, or in memory.
-    with (
-        outputs.folders_for(seeds),
-        TemporaryDirectory(prefix=f".{out.stem}.", dir=out.parent, ignore_cleanup_errors=True) as folder,
-    ):
-        calls = [(outputs, setup, each, obs_type, Path(folder)) for each in seeds]
-        try:
-            takes.extend(tracked(across_cores(take_game, calls, jobs), games, most=most_seconds(setup, games, jobs)))
-        finally:
-            takes.sort(key=lambda take: take.outcome.seed)
-            if takes:
-                write_dataset(out, takes, setup, obs_type)
-            _report(takes, chosen, out, json)
-
-
-def _report(takes: list[Take], chosen: Chosen, out: Path, json: bool) -> None:
-    outcomes, steps = [take.outcome for take in takes], sum(take.steps for take in takes)
-    summary = summarise(outcomes)
-    if json:
-        counts = {"steps": steps, "games": len(takes), "out": str(out) if takes else None}
-        print_json(summary | counts | provenance(chosen.setup, (game.seed for game in outcomes)))
-    elif takes:
-        results.print(
-            f"Wrote {steps:,} steps of {len(takes):,} games to {out}. The mean score is {summary['mean']:,.0f}."
-        )
+    seeds = range(seed, seed + games)
+    with make_dataset(out, obs_type, chosen.setup, seeds, jobs, OutputFolders(record, video)) as result:
+        if json:
+            print_json(result)
+        elif result["out"]:
+            written = f"Wrote {result['steps']:,} steps of {result['games']:,} games to {result['out']}."
+            mean = marked(f"{result['mean']:,.0f}", result)
+            results.print(f"{written} The mean score is {mean}. {shortfall(result)}".strip())

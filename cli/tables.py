@@ -1,33 +1,69 @@
-"""Tables of games."""
+"""Results as text for the terminal."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Annotated, Any
 
-from ..evaluation.summary import summarise
-from ..play.outcome import Outcome
-from ..play.referee import LevelAccount
+from typer import Option
+
+from ..evaluation.score_tables import marked, own_conditions, shortfall, span
+from ..evaluation.summary import Summary
 from .output import print_table, results
 
+TablesOption = Annotated[
+    list[Path] | None,
+    Option("--table", metavar="FILE", help="Also write the scores as .csv, .md or .tex. Repeat it for several."),
+]
 
-def interval_text(ci95: Sequence[float] | None, style: str = ",.0f") -> str:
-    return f" (95% interval {ci95[0]:{style}} to {ci95[1]:{style}})" if ci95 else ""
-
-
-def print_games(outcomes: Sequence[Outcome]) -> None:
-    rows = [(str(game.seed), game.score, game.levels, game.frames, game.ending) for game in outcomes]
-    print_table(("Seed", "Score", "Levels", "Frames", "Ending"), rows)
-    summary = summarise(outcomes)
-    results.print(
-        f"\nMean {summary['mean']:,.0f}{interval_text(summary['ci95'])}; "
-        f"median {summary['median']:,.0f}; range {summary['range'][0]:,} to {summary['range'][1]:,}.\n"
-        f"{summary['reached_frame_limit']} of {len(outcomes)} games reached the frame limit."
-    )
+SOURCES_OF_POINTS = ("dots", "ghosts", "fruit")
 
 
-def print_handling(games: Mapping[str, dict[str, Any]]) -> None:
-    """Only games in real time have any."""
+def print_result(result: Summary, by_level: bool = False) -> None:
+    """One agent's games, and their figures."""
+    games = result["games"]
+    if not games:
+        return
+    if by_level:
+        _print_levels(games)
+    print_handling({str(game["seed"]): game for game in games} | {"All": result})
+    print_table(("Seed", "Score", "Levels", "Frames", "Ending"), map(_game_row, games))
+    results.print()
+    if result["scores"]:
+        mean = marked(f"{result['mean']:,.0f}", result, _interval(result))
+        results.print(f"Mean {mean}; median {result['median']:,.0f}; range {span(result['range'])}.")
+        results.print(f"{result['reached_frame_limit']} of {len(result['scores'])} games reached the frame limit.")
+    _print_shortfall(result)
+
+
+def print_comparison(comparison: Summary) -> None:
+    """Several agents' scores on each seed, their means, and each one's lead over the first."""
+    agents = comparison["agents"]
+    first, *others = agents
+    if not first["scores"]:
+        return
+    rows = zip(map(str, first["seeds"]), *(agent["scores"] for agent in agents), strict=True)
+    print_table(("Seed", *(agent["name"] for agent in agents)), rows)
+    results.print()
+    for agent in agents:
+        name = ", ".join([agent["name"], *own_conditions(agent, agents)])
+        mean = marked(f"{agent['mean']:,.0f}", agent, _interval(agent))
+        results.print(f"{name}: mean {mean}.")
+    for agent in others:
+        lead = agent["lead"]
+        difference = marked(f"{lead['difference']:+,.0f}", agent, _interval(lead, "+,.0f"))
+        clear_of_zero = lead["ci95"] and (lead["ci95"][0] > 0 or lead["ci95"][1] < 0)
+        verdict = " That could be chance." if any(lead["differences"]) and not clear_of_zero else ""
+        results.print(f"{agent['name']} less {first['name']}: {difference}.{verdict}")
+    _print_shortfall(first)
+
+
+def print_handling(games: Mapping[str, Mapping[str, Any]]) -> None:
+    """How well the player kept up, for those games that were played in real time."""
+    in_real_time = {name: game for name, game in games.items() if "dropped_frames" in game}
+    if not in_real_time:
+        return
     rows = [
         (
             name,
@@ -35,33 +71,46 @@ def print_handling(games: Mapping[str, dict[str, Any]]) -> None:
             f"{game['dropped_frames']:,} of {game['frames_in_play']:,}",
             " / ".join("-" if ms is None else f"{ms:.1f}" for ms in game["grab_to_key"].values()),
         )
-        for name, game in games.items()
-        if game
+        for name, game in in_real_time.items()
     ]
-    if rows:
-        print_table(("", "Turns missed", "Frames dropped", "Grab to key, ms: p50 / p95 / p99"), rows)
-        results.print()
+    print_table(("", "Turns missed", "Frames dropped", "Grab to key, ms: p50 / p95 / p99"), rows)
+    for name, game in in_real_time.items():
+        if game.get("void"):
+            results.print(f"{name}: {game['void']}")
+    results.print()
 
 
-def print_levels(outcomes: Sequence[Outcome]) -> None:
-    """Each level's means, over the games that reached it."""
-    levels: dict[int, list[LevelAccount]] = defaultdict(list)
-    for outcome in outcomes:
-        for account in outcome.accounts:
-            levels[account.level].append(account)
+def _game_row(game: Mapping[str, Any]) -> Sequence[object]:
+    score = f"{game['score']:,} (void)" if game.get("void") else game["score"]
+    return str(game["seed"]), score, game["levels"], game["frames"], game["ending"]
 
-    def mean(accounts: list[LevelAccount], name: str) -> str:
-        return f"{fmean(getattr(account, name) for account in accounts):,.0f}"
 
-    rows = [
-        (
-            level,
-            len(accounts),
-            *(f"{mean(accounts, name)}/{mean(accounts, f'most_{name}')}" for name in ("dots", "ghosts", "fruit")),
-            mean(accounts, "frames"),
-            sum(account.deaths for account in accounts),
-        )
-        for level, accounts in sorted(levels.items())
-    ]
+def _interval(estimate: Summary, style: str = ",.0f") -> str:
+    """That of a mean or a lead, or why it has none."""
+    if estimate["ci95"]:
+        return f"95% interval {span(estimate['ci95'], style)}"
+    return f"no interval: {estimate['no_interval']}"
+
+
+def _print_shortfall(result: Summary) -> None:
+    if missing := shortfall(result):
+        results.print(missing)
+
+
+def _print_levels(games: Sequence[Mapping[str, Any]]) -> None:
+    """Each level's means over the games that reached it: the points made, and the most that it offered."""
+    by_level = defaultdict(list)
+    for game in games:
+        for account in game["accounts"]:
+            by_level[account["level"]].append(account)
+
+    def mean(accounts: list[dict[str, int]], field: str) -> str:
+        return f"{fmean(account[field] for account in accounts):,.0f}"
+
+    rows = []
+    for level, accounts in sorted(by_level.items()):
+        points = [f"{mean(accounts, source)}/{mean(accounts, f'most_{source}')}" for source in SOURCES_OF_POINTS]
+        deaths = sum(account["deaths"] for account in accounts)
+        rows.append((level, len(accounts), *points, mean(accounts, "frames"), deaths))
     print_table(("Level", "Games", "Dots", "Ghosts", "Fruit", "Frames", "Deaths"), rows)
     results.print()

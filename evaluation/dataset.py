@@ -1,124 +1,185 @@
-"""Games as observations, actions and rewards in one `.npz` file. They pass through files, so that memory stays flat."""
+"""Games as observations, actions and rewards in one `.npz` file.
 
-import gzip
+Each game is first written as a dataset of its own, in a folder beside the output, and those are joined at the end.
+So memory stays flat, and whatever stops the run, every finished game is in a file that loads.
+"""
+
 import json
 import shutil
-import zipfile
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from itertools import accumulate
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from tempfile import mkdtemp
+from threading import Event
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.lib import format as npy
 
-from ..agents.registry import blaming_plug_ins
-from ..game.direction import Direction
+from ..bridge.signals import stop_requests
 from ..game.errors import InputError
-from ..game.platforms import part
-from ..perception.arrays import ACTION_DIRECTIONS, OBS_TYPES, OBSERVERS, make_observer
-from ..play.emulators import EMULATORS, Emulator
-from ..play.outcome import Ending, Outcome
+from ..play.outcome import Outcome
 from ..play.setup import Setup
-from ..support.files import whole
-from .outputs import Outputs
+from ..support.files import (
+    FileKind,
+    check_writable,
+    drop_drafts,
+    link_target,
+    place_for_part,
+    put_in_place,
+    whole,
+    writing,
+    zip_of,
+)
+from ..support.plug_ins import blaming_plug_ins
+from ..support.progress import notes
+from .folders import OutputFolders
+from .games import run_games
+from .npz import Chunk, ChunkWriter, StreamedArray, append_chunks, seal
+from .parallel import open_workers
 from .provenance import provenance
+from .steps import STEP, StepRecorder, check_steps
+from .summary import Summary, result_of
 
 FORMAT = 1
-STEP = np.dtype([("actions", np.uint8), ("rewards", np.int32), ("terminations", bool), ("truncations", bool)])
-QUICK = 1  # of zlib's levels
+DATASET = FileKind("dataset", zip_of("format.npy", "about.npy", "seeds.npy", "lengths.npy", "observations.npy"))
+SHARE_OF_FREE_SPACE = 0.5  # the most that is copied before the copied games' own files are deleted
 
 
-class Take(NamedTuple):
-    """One finished game, whose observations and steps wait in the files `stem.*`."""
+class GameFile(NamedTuple):
+    """One finished game's dataset."""
 
+    path: Path
     outcome: Outcome
-    stem: Path
-    steps: int
-    example: np.ndarray  # of an observation
+    observations: Chunk
+    compressed_steps: bytes
+
+    @property
+    def length(self) -> int:
+        return self.observations.shape[0]
+
+    def column(self, name: str) -> bytes:
+        return np.frombuffer(zlib.decompress(self.compressed_steps), STEP)[name].tobytes()
 
 
-class _Tap:
-    """Stands for an emulator, and writes down what it showed before each action."""
-
-    def __init__(
-        self, emulator: Emulator, setup: Setup, obs_type: str, observations: IO[bytes], steps: IO[bytes]
-    ) -> None:
-        self._emulator, self._skip, self._obs_type = emulator, setup.frame_skip, obs_type
-        self._observations, self._steps = observations, steps
-        self._frames = self._score = self._action = self.count = 0
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._emulator, name)
-
-    def hold(self, stick: Direction) -> None:
-        if self._frames % self._skip == 0:
-            if self.count:
-                self.end_step(None)
-            self.seen, self._action = self._observe(), ACTION_DIRECTIONS.index(stick)
-            self._observations.write(self.seen.tobytes())
-            self.count += 1
-        self._frames += 1
-        self._emulator.hold(stick)
-
-    def end_step(self, ending: Ending | None) -> None:
-        over, score = ending == Ending.GAME_OVER, self.state.score
-        self._steps.write(
-            np.array((self._action, score - self._score, over, bool(ending) and not over), STEP).tobytes()
-        )
-        self._score = score
-
-    def _observe(self) -> np.ndarray:
-        if self._obs_type not in OBSERVERS:
-            return self.observe() if self._obs_type == "ram" else self.picture()
-        return make_observer(self._obs_type, self.state.worlds)(self.state.games)[0]
+@contextmanager
+def make_dataset(
+    out: Path, obs_type: str, setup: Setup, seeds: range, jobs: int, folders: OutputFolders
+) -> Iterator[Summary]:
+    """Enters the block with the result, even that of a stopped run. Its "out" is the file that was written."""
+    check_steps(obs_type, setup)
+    check_writable(out, DATASET)
+    games = [(setup, seed) for seed in seeds]
+    with folders.claimed(setup, seeds), open_workers(jobs) as workers, _waiting_room(out) as room:
+        play = partial(_write_game, obs_type=obs_type, room=room, folders=folders)
+        with run_games(games, workers, play) as finished:
+            files = list(finished.values())
+            result = result_of(setup, [file.outcome for file in files], len(seeds))
+            result |= {"steps": sum(file.length for file in files), "games": len(files), "out": None}
+            # Joining is only a copy, so a first Ctrl-C waits for it.
+            with stop_requests(Event()) as stop:
+                try:
+                    if files:
+                        place = out if len(files) == len(seeds) else place_for_part(out)
+                        _join(files, place, setup, obs_type)
+                        result["out"] = str(place)
+                finally:
+                    yield result
+            if stop.is_set():
+                raise KeyboardInterrupt
 
 
-def check_obs_type(obs_type: str, setup: Setup) -> None:
-    if obs_type not in OBS_TYPES:
-        raise InputError(f"There is no --obs-type called {obs_type!r}. Choose from {', '.join(OBS_TYPES)}.")
-    if obs_type == "ram" and setup.source != "ram":
-        raise InputError("--obs-type ram needs a game that is played from RAM. Use --source ram.")
+@contextmanager
+def _waiting_room(out: Path) -> Iterator[Path]:
+    """A new folder for the games' files. It stays, and the user is told, if a failure leaves any there."""
+    with writing(out):  # beside the output, since the system's temporary folder may be small, or in memory
+        room = Path(mkdtemp(prefix=f"{out.stem}-games-", dir=link_target(out).parent))
+    whereabouts = f"The finished games are in {room}, where each file is a dataset."
 
+    def holds_games() -> bool:
+        return any(room.glob("[!.]*.npz"))
 
-def take_game(outputs: Outputs, setup: Setup, seed: int, obs_type: str, folder: Path) -> Take:
-    stem, emulator = folder / str(seed), part(EMULATORS[setup.emulator])(outputs.with_sound(setup))
     try:
-        with _waiting(stem, "observations", "wb") as observations, _waiting(stem, "steps", "wb") as steps:
-            tap: Any = _Tap(emulator, setup, obs_type, observations, steps)
-            with blaming_plug_ins():  # so that an agent's own OSError is not taken for ours
-                outcome = outputs.play(setup, seed, (), tap)
-            tap.end_step(outcome.ending)
-    except OSError as error:
-        raise InputError(f"Can't write in {folder.parent}: {error.strerror}. Choose another --out.") from None
-    return Take(outcome, stem, tap.count, tap.seen)
+        yield room
+    except InputError as error:
+        raise InputError(f"{error} {whereabouts}" if holds_games() else str(error)) from None
+    except BaseException:
+        if holds_games():
+            notes.print(whereabouts)
+        raise
+    finally:
+        drop_drafts(room, lambda _: True)
+        if not holds_games():
+            shutil.rmtree(room, ignore_errors=True)
 
 
-def write_dataset(path: Path, takes: Sequence[Take], setup: Setup, obs_type: str) -> None:
-    total, example = sum(take.steps for take in takes), takes[0].example
-    seeds = [take.outcome.seed for take in takes]
-    about = json.dumps({"obs_type": obs_type} | provenance(setup, seeds))
-    small = {"format": FORMAT, "about": about, "seeds": seeds, "lengths": [take.steps for take in takes]}
-    with whole(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=QUICK) as archive:
-
-        def array(name: str, dtype: np.dtype[Any], shape: tuple[int, ...]) -> IO[bytes]:
-            file = archive.open(f"{name}.npy", "w", force_zip64=True)
-            npy.write_array_header_1_0(file, {"descr": dtype.str, "fortran_order": False, "shape": shape})
-            return file
-
-        for name, values in (small | {"scores": [take.outcome.score for take in takes]}).items():
-            with archive.open(f"{name}.npy", "w") as file:
-                npy.write_array(file, np.array(values))
-        with array("observations", example.dtype, (total, *example.shape)) as file:
-            for take in takes:
-                with _waiting(take.stem, "observations", "rb") as observations:
-                    shutil.copyfileobj(observations, file)
-        for name in STEP.names or ():
-            with array(name, STEP[name], (total,)) as file:
-                for take in takes:
-                    with _waiting(take.stem, "steps", "rb") as steps:
-                        while piece := steps.read(STEP.itemsize << 16):
-                            file.write(np.frombuffer(piece, STEP)[name].tobytes())
+def _write_game(setup: Setup, seed: int, obs_type: str, room: Path, folders: OutputFolders) -> GameFile:
+    """Runs on a worker."""
+    outputs = folders.for_seed(seed)
+    path = room / f"seed-{seed}.npz"
+    with whole(path, DATASET) as draft:
+        with (
+            open(draft, "wb") as file,
+            blaming_plug_ins(),  # here, so that an agent's own OSError is not taken for a failure to write
+            setup.emulator_class.open(outputs.with_sound(setup)) as emulator,
+        ):
+            observations = ChunkWriter(file)
+            recorder: Any = StepRecorder(emulator, setup.frame_skip, obs_type, observations.add)
+            outcome = outputs.play(setup, seed, (), recorder)
+            steps = recorder.steps(outcome.ending)
+            game = GameFile(path, outcome, observations.finish(), zlib.compress(steps.tobytes()))
+        _seal(draft, [game], setup, obs_type)
+    return game
 
 
-def _waiting(stem: Path, name: str, mode: str) -> Any:
-    return gzip.open(stem.with_suffix(f".{name}"), mode, QUICK)
+def _join(files: Sequence[GameFile], path: Path, setup: Setup, obs_type: str) -> None:
+    """Joins the games in as few rounds as the disk has room for, so it never needs room for all of them twice."""
+    joined = files[0].path.with_name("joined.npz")
+    done = 0
+    with writing(path):
+        joined.touch()
+        while done < len(files):
+            held = files[:done]
+            added = _as_many_as_fit(files[done:])
+            try:
+                append_chunks(joined, _chunks(held), [(file.path, file.observations) for file in added])
+                _seal(joined, [*held, *added], setup, obs_type)
+            except BaseException:
+                if held:
+                    _seal(joined, held, setup, obs_type)  # as it was before this round
+                else:
+                    joined.unlink()
+                raise
+            for file in added:
+                file.path.unlink()
+            done += len(added)
+        put_in_place(joined, path, DATASET)
+
+
+def _as_many_as_fit(files: Sequence[GameFile]) -> Sequence[GameFile]:
+    """The first few, and always at least one."""
+    room = SHARE_OF_FREE_SPACE * shutil.disk_usage(files[0].path).free
+    fitting = sum(total <= room for total in accumulate(file.observations.compressed_size for file in files))
+    return files[: max(fitting, 1)]
+
+
+def _seal(path: Path, files: Sequence[GameFile], setup: Setup, obs_type: str) -> None:
+    """Writes all the arrays but the observations, which the file already holds."""
+    seeds = [file.outcome.seed for file in files]
+    lengths = [file.length for file in files]
+    arrays = {
+        "format": StreamedArray.of(FORMAT),
+        "about": StreamedArray.of(json.dumps({"obs_type": obs_type} | provenance(setup, seeds))),
+        "seeds": StreamedArray.of(seeds),
+        "lengths": StreamedArray.of(lengths),
+        "scores": StreamedArray.of([file.outcome.score for file in files]),
+    }
+    for name in STEP.names or ():
+        arrays[name] = StreamedArray(STEP[name], (sum(lengths),), map(partial(GameFile.column, name=name), files))
+    seal(path, _chunks(files), arrays)
+
+
+def _chunks(files: Sequence[GameFile]) -> list[Chunk]:
+    return [file.observations for file in files]

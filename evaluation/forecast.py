@@ -9,39 +9,40 @@ from time import perf_counter
 
 from ..agents.registry import BUILT_IN
 from ..play.loop import play_game
-from ..play.setup import SIMULATOR, Setup
-from ..play.simulated import simulate
+from ..play.setup import Setup
 from ..support.progress import notes
+from .seeds import FIRST_TUNING_SEED
 
-LONG = 500_000  # frames in all; fewer are not worth a second's trial
-TRIAL_FRAMES, TRIAL_SEED = 1500, 1000
+LEAST_FRAMES = 500_000  # of all the games together; fewer are not worth a second's trial
+TRIAL_FRAMES = 1500
 
 
 def most_seconds(setup: Setup, games: int, jobs: int) -> float | None:
-    """If every game lasts to the frame limit. A user's agent gets no trial, which might have effects of its own."""
-    timed = setup.agent in BUILT_IN and setup.emulator in ("ale", SIMULATOR)
-    if notes.quiet or not timed or games * setup.max_frames < LONG:
+    """How long the games would take if all lasted to the frame limit, or None if that isn't worth finding out.
+
+    A user's agent gets no trial game, which might have side effects.
+    """
+    can_try = setup.agent in BUILT_IN and setup.emulator_class.starts_quickly
+    if notes.quiet or not can_try or games * setup.max_frames < LEAST_FRAMES:
         return None
     _seconds(setup, 1)  # compiles
-    starting = _seconds(setup, 1)
-    a_game = starting + max(_seconds(setup, TRIAL_FRAMES) - starting, 0) * setup.max_frames / TRIAL_FRAMES
+    to_start = _seconds(setup, 1)
+    a_frame = max(_seconds(setup, TRIAL_FRAMES) - to_start, 0) / TRIAL_FRAMES
     cores = os.cpu_count() or 1
-    return a_game * math.ceil(games / min(jobs or cores, cores))
+    games_a_core = math.ceil(games / min(jobs or cores, cores))
+    return games_a_core * (to_start + a_frame * setup.max_frames)
 
 
 def longest_run(setups: Sequence[Setup], jobs: int) -> float | None:
-    """`most_seconds` for a game of each setup. One trial serves for all that have the same agent and conditions."""
+    """`most_seconds` for one game of each setup. One trial serves all that share an agent, an emulator and a limit."""
     alike = defaultdict(list)
     for setup in setups:
         alike[setup.agent, setup.emulator, setup.source, setup.max_frames].append(setup)
-    forecasts = [most_seconds(each[0], len(each), jobs) for each in alike.values()]
+    forecasts = [most_seconds(group[0], len(group), jobs) for group in alike.values()]
     return sum(filter(None, forecasts)) if all(forecasts) else None
 
 
 def _seconds(setup: Setup, frames: int) -> float:
-    began, short = perf_counter(), replace(setup, max_frames=frames)
-    if setup.emulator == SIMULATOR:
-        simulate(setup.agent, setup.params, TRIAL_SEED, short)
-    else:
-        play_game(short, TRIAL_SEED)
+    began = perf_counter()
+    play_game(replace(setup, max_frames=frames), FIRST_TUNING_SEED)
     return perf_counter() - began

@@ -5,10 +5,10 @@ from contextlib import contextmanager, nullcontext
 from time import perf_counter
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from ..agents.registry import blaming_plug_ins
 from ..game.errors import InputError
 from ..play.loop import play_game
 from ..play.setup import Setup, Versions, versions_of
+from ..support.plug_ins import blaming_plug_ins
 from ..support.progress import progress
 from .forecast import longest_run
 from .parallel import Call, Workers
@@ -97,7 +97,9 @@ class _Batcher:
             self._size = int(len(batch.results) * BATCH_SECONDS / batch.seconds)
 
     def _versions_for(self, batch: dict[int, GameSpec]) -> list[tuple[Setup, Versions]]:
-        """What a worker must agree with. Setups that differ only in numbers have the same versions."""
+        """What a cluster's worker must agree with. Setups that differ only in numbers have the same versions."""
+        if self._workers.local:
+            return []
         setups = {_code_of(setup): setup for setup, _ in batch.values()}
         for code, setup in setups.items():
             if code not in self._versions:

@@ -5,31 +5,39 @@ from importlib.metadata import version
 from typing import Any
 
 from ..agents.registry import BUILT_IN
-from ..game.platforms import PLATFORMS
-from ..play.setup import SIMULATOR, Setup
+from ..game.platforms import PLATFORMS, platform_named
+from ..play.emulators.simulator import Simulator
+from ..play.setup import Setup
 
-PROTOCOL = (
-    *("game", "emulator", "source", "mode", "sticky", "frame_skip"),
-    *("delay", "compensate", "max_frames", "max_score", "ghosts", "maze"),
-)
-# A window's emulator has settings of its own, and its delay is measured as the game goes.
-NOT_OF_THE_SETUP = {SIMULATOR: {"source": "state"}, "window": {"source": "screen", "sticky": None, "delay": None}}
+# The fields of a `Setup` that make up the protocol.
+WHERE = ("game", "emulator", "source", "mode", "level", "ghosts", "maze")
+TIMING = ("sticky", "frame_skip", "delay", "compensate")
+LIMITS = ("max_frames", "max_score")
 
 
-def versions() -> dict[str, Any]:
+def versions(*other_games: str) -> dict[str, Any]:
+    """Those of wakka, ale-py, the built-in agents, and the rules of the built-in games and of any others."""
     return {
         "wakka": version("wakka"),
         "ale_py": version("ale-py"),
-        "rules": {name: platform.rules_version for name, platform in PLATFORMS.items()},
+        "rules": {name: platform_named(name).rules_version for name in (*PLATFORMS, *other_games)},
         "agents": {name: agent.version for name, agent in BUILT_IN.items()},
     }
 
 
 def protocol_of(setup: Setup) -> dict[str, Any]:
-    return {name: getattr(setup, name) for name in PROTOCOL} | NOT_OF_THE_SETUP.get(setup.emulator, {})
+    """The conditions of a setup's games. An emulator may know better than the setup, as a window does of its delay."""
+    protocol = {name: getattr(setup, name) for name in (*WHERE, *TIMING, *LIMITS)}
+    protocol["simulated"] = issubclass(setup.emulator_class, Simulator)
+    return protocol | dict(setup.emulator_class.protocol)
 
 
 def provenance(setup: Setup, seeds: Iterable[int]) -> dict[str, Any]:
-    """As JSON values."""
-    played = {"agent": setup.agent, "params": setup.params, "seeds": list(seeds)}
-    return played | {"protocol": protocol_of(setup), "versions": versions()}
+    """How to play these games again, as JSON values."""
+    return {
+        "agent": setup.agent,
+        "params": setup.params,
+        "seeds": list(seeds),
+        "protocol": protocol_of(setup),
+        "versions": versions(setup.game),
+    }

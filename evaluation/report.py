@@ -43,7 +43,8 @@ img { max-width: 100% }
 """
 PAGE_FILE = FileKind("report", starts_with(f"{OPENING}<title>[^<]*</title><style>{re.escape(STYLE)}".encode()))
 # A page ends with the checksums of its attachments, since nothing in a CSV file says who wrote it.
-CHECKSUMS = re.compile(rb"<!-- attachments (\{.*\}) -->")
+CHECKSUMS = re.compile(rb"<!-- attachments (.*) -->")
+CHECKSUM = re.compile(rb'"([\w .-]+)": (\d{1,10})')
 
 
 def new_plot(panels: int = 1, columns: int = 0) -> tuple["Figure", list[Any]]:
@@ -150,7 +151,7 @@ class ReportFolder:
             return set()
         if not (listed := CHECKSUMS.search(self._page.read_bytes())):
             return self._present()
-        checksums = json.loads(listed[1])
+        checksums = {name.decode(): int(checksum) for name, checksum in CHECKSUM.findall(listed[1])}
         named = (path for path in self._folder.iterdir() if path.name in checksums and path.is_file())
         return {path for path in named if crc32(path.read_bytes()) == checksums[path.name]}
 

@@ -5,7 +5,9 @@ import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
 
-_SMALL_T = (12.706, 4.303, 3.182, 2.776)
+# Student's t at its 97.5th percentile: a table for the first degrees of freedom, then Fisher's series in their inverse.
+T_TABLE = (12.706, 4.303, 3.182, 2.776)
+T_SERIES = (1.959964, 2.372272, 2.822499, 2.555850, 1.589534)
 
 
 class Estimate(NamedTuple):
@@ -14,25 +16,28 @@ class Estimate(NamedTuple):
     high: float
 
     def __str__(self) -> str:
-        return f"{self.mean:,.0f}" + f" ({self.low:,.0f} to {self.high:,.0f})" * (self.low < self.high)
+        interval = f" ({self.low:,.0f} to {self.high:,.0f})" if self.low < self.high else ""
+        return f"{self.mean:,.0f}{interval}"
 
 
 def estimate(values: Sequence[float]) -> Estimate:
-    """The mean and Student's 95% interval for it. One value gives an interval of no width."""
+    """The mean and Student's 95% interval for it. Where `ci95` gives none, the interval has no width."""
     mean = statistics.fmean(values)
-    if len(values) == 1:
-        return Estimate(mean, mean, mean)
-    half = student_t(len(values) - 1) * statistics.stdev(map(float, values)) / math.sqrt(len(values))
-    return Estimate(mean, mean - half, mean + half)
+    return Estimate(mean, *(ci95(values) or (mean, mean)))
 
 
 def ci95(values: Sequence[float]) -> list[float] | None:
-    """As a JSON value. Fewer than two values have none."""
-    return list(estimate(values)[1:]) if len(values) > 1 else None
+    """Student's 95% interval for the mean. Values that never differ give none, as they say nothing of the spread."""
+    if len(set(values)) < 2:
+        return None
+    mean = statistics.fmean(values)
+    standard_error = statistics.stdev(map(float, values)) / math.sqrt(len(values))
+    margin = student_t(len(values) - 1) * standard_error
+    return [mean - margin, mean + margin]
 
 
-def student_t(freedom: int) -> float:
-    """The 97.5th percentile, to three decimals: a table, then Fisher's series."""
-    if freedom <= len(_SMALL_T):
-        return _SMALL_T[freedom - 1]
-    return 1.959964 + 2.372272 / freedom + 2.822499 / freedom**2 + 2.555850 / freedom**3 + 1.589534 / freedom**4
+def student_t(degrees_of_freedom: int) -> float:
+    """The 97.5th percentile, to three decimals."""
+    if degrees_of_freedom <= len(T_TABLE):
+        return T_TABLE[degrees_of_freedom - 1]
+    return sum(term / degrees_of_freedom**power for power, term in enumerate(T_SERIES))

@@ -16,7 +16,6 @@ from ..play.setup import SIMULATOR, Setup, Versions, versions_of
 from ..play.simulated import simulate
 from ..support.progress import tracked
 from .cores import across_cores
-from .summary import check_versions
 
 CONNECT_SECONDS, FIRST_WORKER_SECONDS = 3, 15
 LEAST_TASKS = 64  # a batch of fewer candidates is split by seed, to keep every worker busy
@@ -52,7 +51,8 @@ def scores_of(
 
 @blaming_plug_ins()
 def _play(number: int, setup: Setup, seeds: range, versions: Versions) -> tuple[int, dict[int, int]]:
-    check_versions(setup, versions)
+    if versions_of(setup) != versions:
+        raise InputError("A worker has other rules or code. Install the same wakka and agent on all, and restart them.")
     play = partial(simulate, setup.agent, setup.params, setup=setup)
     return number, {
         seed: (play(seed) if setup.emulator == SIMULATOR else play_game(setup, seed)).score for seed in seeds

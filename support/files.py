@@ -161,6 +161,15 @@ def write_text(path: Path, text: str, kind: FileKind = IN_OWN_FOLDER) -> None:
         draft.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
 
 
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turns a failure of the disk into a message about `path`."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Can't write {path}: {error.strerror or error}. Choose another path.") from None
+
+
 def put_in_place(draft: Path, path: Path, kind: FileKind) -> None:
     """Renames a finished file to `path`, or to what `path` links to. It takes the mode of the file that it replaces."""
     try:
@@ -177,7 +186,7 @@ def place_for_part(path: Path) -> Path:
     if not os.path.exists(path) or not path.stat().st_size:
         return path
     spare = free_name(link_target(path), "partial")
-    notes.print(f"This run didn't finish, so {path} is left as it was. Its part goes to {spare}.")
+    notes.print(f"This run is incomplete, so {path} is left as it was. Its part goes to {spare}.")
     return spare
 
 
@@ -205,11 +214,10 @@ def _draft(path: Path) -> Iterator[Path]:
     # It stands beside the real file, as a rename can't cross from one disk to another.
     draft = link_target(path).parent / f".{path.stem}.{os.getpid()}{path.suffix}"
     try:
-        draft.write_bytes(b"")
-        _take_mode(draft, path)  # now, so that a private file's successor is never readable by others
-        yield draft
-    except OSError as error:
-        raise InputError(f"Can't write {path}: {error.strerror or error}. Choose another path.") from None
+        with writing(path):
+            draft.write_bytes(b"")
+            _take_mode(draft, path)  # now, so that a private file's successor is never readable by others
+            yield draft
     finally:
         if os.path.exists(draft):
             draft.unlink()

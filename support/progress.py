@@ -11,8 +11,11 @@ from rich.text import Text
 
 Item = TypeVar("Item")
 
-AT_ONCE = 0.2  # seconds: parts that finish so soon were done in an earlier run, and say nothing of the pace
-LOG_EVERY = 30  # seconds between lines, where a bar can't be redrawn
+RESUMED_SECONDS = 0.2  # parts that finish so soon were done in an earlier run, and say nothing of the pace
+LOG_SECONDS = 30  # between lines, where a bar can't be redrawn
+MINUTE = 60
+HOUR = 60 * MINUTE
+
 CONTROL_CHARACTERS = {code: repr(chr(code))[1:-1] for code in (*range(32), *range(127, 160)) if chr(code) != "\n"}
 UNDECODABLE_BYTES = {0xDC00 + byte: f"\\x{byte:02x}" for byte in range(128, 256)}  # as Python holds them in a name
 ESCAPES = CONTROL_CHARACTERS | UNDECODABLE_BYTES
@@ -24,7 +27,7 @@ def printable(text: str) -> str:
 
 
 class PlainConsole(Console):
-    """Users' file names, keys and agents' names stay text: neither markup nor a command to the terminal."""
+    """Prints users' file names, keys and agents' names as text: neither markup nor a command to the terminal."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(markup=False, highlight=False, emoji=False, soft_wrap=True, **options)
@@ -36,60 +39,78 @@ class PlainConsole(Console):
 notes = PlainConsole(stderr=True, quiet=True)
 
 
-class Pace:
-    """How far a job has come, and how long it has left. `most` is a forecast, in seconds, until a part is done."""
+class TimeLeft:
+    """Says how far a job has come, and how long it has left: by a forecast at first, and then by the pace so far.
 
-    def __init__(self, total: int | None, most: float | None) -> None:
-        self.total, self.done, self._most = total, 0, most
-        self._began = self._last = monotonic()
-        self._untimed = 0
+    Rich's own column looks back only 30 seconds, and one game can take many minutes.
+    """
 
-    def note(self, done: int | None, total: int | None) -> None:
-        self.done, self.total, self._last = self.done + 1 if done is None else done, total or self.total, monotonic()
-        if self._last - self._began < AT_ONCE:
-            self._untimed = self.done
+    def __init__(self, total: int | None, most_seconds: float | None) -> None:
+        self.total = total
+        self.done = 0
+        self._most_seconds = most_seconds
+        self._began = monotonic()
+        self._last_advance = self._began
+        self._resumed = 0  # parts
+
+    def advance(self, done: int | None, total: int | None) -> None:
+        self.done = self.done + 1 if done is None else done
+        self.total = total or self.total
+        self._last_advance = monotonic()
+        if self._last_advance - self._began < RESUMED_SECONDS:
+            self._resumed = self.done
 
     def __rich__(self) -> str:
         return str(self)
 
     def __str__(self) -> str:
         count = f"{self.done:,} of {self.total:,}, " if self.total else ""
-        if self.total and self.done > self._untimed:
-            rest = (self._last - self._began) / (self.done - self._untimed) * (self.total - self.done)
-            return f"{count}about {duration(self._last + rest - monotonic())} left"
-        if self._most:
-            return f"{count}up to about {duration(self._began + self._most - monotonic())} left"
+        if self.total and self.done > self._resumed:
+            seconds_a_part = (self._last_advance - self._began) / (self.done - self._resumed)
+            end = self._last_advance + seconds_a_part * (self.total - self.done)
+            return f"{count}about {duration(end - monotonic())} left"
+        if self._most_seconds:
+            end = self._began + self._most_seconds
+            return f"{count}up to about {duration(end - monotonic())} left"
         return f"{count}timing the first"
 
 
 def duration(seconds: float) -> str:
-    if seconds < 90:
+    if seconds < 1.5 * MINUTE:
         return f"{max(seconds, 1):.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:,.1f} h"
+    if seconds < 1.5 * HOUR:
+        return f"{seconds / MINUTE:.0f} min"
+    return f"{seconds / HOUR:,.1f} h"
 
 
 @contextmanager
 def progress(what: str, total: int | None, most: float | None = None) -> Iterator[Callable[..., None]]:
-    """Yields what to call as each part finishes. It can also be told how many are done, and of how many."""
-    pace, logged = Pace(total, most), monotonic()
-    columns = TextColumn(what, markup=False), BarColumn(), TimeElapsedColumn(), RenderableColumn(pace)
+    """Shows a bar, or where there is no terminal a line now and then. `most` is a forecast of the longest, in seconds.
+
+    Yields a function to call as each part finishes. It can also be told how many are done, and of how many.
+    """
+    time_left = TimeLeft(total, most)
+    last_logged = monotonic()
+    columns = TextColumn(what, markup=False), BarColumn(), TimeElapsedColumn(), RenderableColumn(time_left)
 
     def advance(done: int | None = None, total: int | None = None) -> None:
-        nonlocal logged
-        pace.note(done, total)
-        bar.update(task, completed=pace.done, total=total)
-        if not notes.is_terminal and monotonic() - logged > LOG_EVERY and pace.done != pace.total:
-            notes.print(f"{what}: {pace}.")
-            logged = monotonic()
+        nonlocal last_logged
+        time_left.advance(done, total)
+        bar.update(task, completed=time_left.done, total=total)
+        line_due = monotonic() - last_logged > LOG_SECONDS and time_left.done != time_left.total
+        if line_due and not notes.is_terminal:
+            notes.print(f"{what}: {time_left}.")
+            last_logged = monotonic()
 
     if most and not notes.is_terminal:
-        notes.print(f"{what}: {pace}.")
+        notes.print(f"{what}: {time_left}.")
     with Progress(*columns, console=notes, transient=True, redirect_stdout=False, disable=not notes.is_terminal) as bar:
         task = bar.add_task(what, total=total)
         yield advance
 
 
 def tracked(items: Iterable[Item], total: int, what: str = "Games", most: float | None = None) -> Iterator[Item]:
+    """The items, with a bar that advances as each is dealt with."""
     with progress(what, total, most) as advance:
         for item in items:
             yield item

@@ -2,16 +2,27 @@
 
 import json
 import os
+import shutil
+import signal
 import tracemalloc
+import zipfile
+import zlib
+from types import SimpleNamespace
 
 import gymnasium
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from stopping import stopping_agent
 
 from wakka.bridge.ale import ACTIONS, load_rom
+from wakka.evaluation import dataset
+from wakka.evaluation.npz import joined_crc
 from wakka.play import ACTION_DIRECTIONS
 
 PAPER = "dataset", "--agent", "paper", "--jobs", 1
+SIMULATED = *PAPER, "--launch", "simulator", "--games", 4, "--max-frames", 400
 FRAGILE = """
 from wakka.agents import Direction
 
@@ -53,7 +64,7 @@ def test_raw_observations_are_the_emulators_and_are_never_all_in_memory(cli, tmp
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 5e6  # the frames come to 30 MB
-    data, ale = np.load(tmp_path / "g.npz"), load_rom(0)
+    data, ale = np.load(tmp_path / "g.npz"), load_rom(1000)
     for observation, action in zip(data["observations"], data["actions"], strict=True):
         assert (observation == (ale.getRAM() if obs_type == "ram" else ale.getScreenRGB())).all()
         ale.act(ACTIONS[ACTION_DIRECTIONS[action]])
@@ -66,7 +77,7 @@ def test_a_failure_keeps_the_finished_games(cli, tmp_path, monkeypatch):
     code, _, errors = cli("dataset", "--agent", "fragile:Fragile", "--jobs", 1, "--max-frames", 10)
     assert (code, np.load("dataset.npz")["lengths"].tolist()) == (2, [10, 10])
     assert "fragile:Fragile raised FileNotFoundError" in errors
-    assert not list(tmp_path.glob(".*"))
+    assert {path.name for path in tmp_path.iterdir()} <= {"dataset.npz", "fragile.py", "__pycache__"}
 
 
 @pytest.mark.parametrize(
@@ -75,3 +86,87 @@ def test_a_failure_keeps_the_finished_games(cli, tmp_path, monkeypatch):
 def test_bad_options_are_named(cli, arguments, cause):
     code, _, errors = cli(*PAPER, *arguments)
     assert (code, cause in errors) == (2, True)
+
+
+def seeds_in(folder):
+    """Those of the games in each dataset there. Each must load whole."""
+    seeds = []
+    for path in folder.rglob("*.npz"):
+        data = dict(np.load(path))
+        assert len(data["observations"]) == len(data["actions"]) == data["lengths"].sum()
+        seeds.append(data["seeds"].tolist())
+    return sorted(seeds)
+
+
+def after_each_copy(monkeypatch, act):
+    append_chunks = dataset.append_chunks
+
+    def appending(path, held, added):
+        append_chunks(path, held, added)
+        act(len(held))
+
+    monkeypatch.setattr(dataset, "append_chunks", appending)
+
+
+@pytest.fixture
+def nearly_full_disk(monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1))
+
+
+@given(st.binary(), st.binary(), st.integers(0, 3000))
+def test_checksums_join_as_their_bytes_do(first, second, repeats):
+    second *= repeats
+    assert joined_crc(zlib.crc32(first), zlib.crc32(second), len(second)) == zlib.crc32(first + second)
+
+
+def test_it_leaves_the_reported_seeds_alone_and_says_simulator(cli, tmp_path):
+    code, out, _ = cli(*SIMULATED, "--game", "arcade", "--ghosts", "pincer", "--out", tmp_path / "g.npz")
+    assert code == 0 and "(simulator)" in out
+    assert seeds_in(tmp_path) == [[1000, 1001, 1002, 1003]]
+
+
+def test_a_stopped_run_leaves_a_whole_dataset_as_it_was(cli, tmp_path):
+    command = *SIMULATED, "--out", tmp_path / "g.npz"
+    cli(*command)
+    code, out, _ = cli(*command, *stopping_agent(after_decisions=2 * 400 + 9))
+    assert code == 130 and "g.partial.npz" in out and "Stopped after 2 of 4 games" in out
+    assert np.load(tmp_path / "g.npz")["seeds"].tolist() == [1000, 1001, 1002, 1003]
+    assert seeds_in(tmp_path) == [[1000, 1001], [1000, 1001, 1002, 1003]]
+
+
+@pytest.mark.parametrize("presses", [1, 2])
+def test_ctrl_c_in_the_final_write_loses_no_game(cli, tmp_path, monkeypatch, presses):
+    after_each_copy(monkeypatch, lambda _: [signal.raise_signal(signal.SIGINT) for _ in range(presses)])
+    code, _, errors = cli(*SIMULATED, "--out", tmp_path / "g.npz")
+    assert code == 130
+    if presses == 1:
+        assert (os.listdir(tmp_path), seeds_in(tmp_path)) == (["g.npz"], [[1000, 1001, 1002, 1003]])
+    else:
+        (room,) = tmp_path.iterdir()
+        assert f"The finished games are in {room}" in errors
+        assert seeds_in(room) == [[1000], [1001], [1002], [1003]]
+
+
+def test_a_disk_that_fills_in_the_final_write_loses_no_game(cli, tmp_path, monkeypatch, nearly_full_disk):
+    def fill(games_joined):
+        if games_joined == 2:
+            raise OSError(28, "No space left on device")
+
+    after_each_copy(monkeypatch, fill)
+    code, out, errors = cli(*SIMULATED, "--out", tmp_path / "g.npz", "--json")
+    (room,) = tmp_path.iterdir()
+    assert (code, len(json.loads(out)["scores"])) == (2, 4)
+    assert "No space left" in errors and f"The finished games are in {room}" in errors
+    assert seeds_in(room) == [[1000, 1001], [1002], [1003]]
+
+
+def test_room_for_one_more_game_is_enough(cli, tmp_path, monkeypatch, request):
+    cli(*SIMULATED, "--out", tmp_path / "roomy.npz")
+    request.getfixturevalue("nearly_full_disk")
+    twice_on_disk = []
+    after_each_copy(monkeypatch, lambda joined: twice_on_disk.append(len(list(tmp_path.rglob("seed-*"))) + joined - 3))
+    cli(*SIMULATED, "--out", tmp_path / "tight.npz")
+    assert twice_on_disk == [1, 1, 1, 1]
+    roomy, tight = (np.load(tmp_path / name) for name in ("roomy.npz", "tight.npz"))
+    assert all(np.array_equal(roomy[name], tight[name]) for name in roomy)
+    assert zipfile.ZipFile(tmp_path / "tight.npz").testzip() is None

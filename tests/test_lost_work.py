@@ -104,7 +104,39 @@ def test_games_before_an_agents_exception_are_reported(faulty, jobs, tmp_path):
     assert process.returncode == 2 and blames_the_agent(err)
     assert len(json.loads(out)["scores"]) in ((2,) if jobs == 1 else (2, 3, 4))
     assert 99 in [Recording.load(path).frame_count for path in (tmp_path / "kept").glob("seed-*")]
-    assert not list((tmp_path / "kept").glob(".*"))
+    assert not list((tmp_path / "kept").glob(".seed*"))
+
+
+ANNOUNCING = """\
+import os
+import time
+from wakka.agents import Direction
+
+class Announcing:
+    frames = 0
+
+    def decide(self, state):
+        self.frames += 1
+        if self.frames == 50:
+            open(f"playing-{os.getpid()}", "w").close()
+        if self.frames > 50:
+            time.sleep(0.1)  # so that the game outlasts the test
+        return Direction.LEFT
+"""
+
+
+@pytest.mark.parametrize("stop", [lambda pid: os.killpg(pid, signal.SIGINT), lambda pid: os.kill(pid, signal.SIGKILL)])
+@pytest.mark.long
+def test_workers_keep_the_recordings_of_their_games_in_progress(tmp_path, stop):
+    (tmp_path / "announcing.py").write_text(ANNOUNCING)
+    options = "--agent", "announcing:Announcing", "--games", 12, "--jobs", 2, "--record", "recs"
+    with started("eval", *options, folder=tmp_path) as process:
+        until(lambda: len(list(tmp_path.glob("playing-*"))) == 2, process)
+        stop(process.pid)
+        _, err = process.communicate(timeout=100)
+    assert "Traceback" not in err
+    assert sorted(os.listdir(tmp_path / "recs")) == [".wakka-run", "seed-0.json", "seed-1.json"]
+    assert all(Recording.load(path).frame_count >= 50 for path in tmp_path.glob("recs/seed-*"))
 
 
 def test_a_program_gets_its_own_agents_exception(faulty):
@@ -237,7 +269,7 @@ def test_no_output_overwrites_an_input_or_another(cli, arguments, faulty, tmp_pa
 
 def test_one_game_has_no_interval(cli):
     arguments = "eval", *PAPER, "--games", 1, "--max-frames", 400
-    assert "interval" not in cli(*arguments)[1]
+    assert "(no interval: there is only one game)" in cli(*arguments)[1]
     assert json.loads(cli(*arguments, "--json")[1])["ci95"] is None
 
 

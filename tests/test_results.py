@@ -2,14 +2,20 @@
 
 import csv
 import json
+import os
 import re
+import shutil
 import tomllib
 from pathlib import Path
 
 import ale_py
 import pytest
 
+from wakka.cli.tables import print_result
 from wakka.evaluation import forecast
+from wakka.evaluation.score_tables import writing_tables
+from wakka.evaluation.summary import comparison_of, result_of
+from wakka.play.outcome import Ending, Outcome
 from wakka.play.setup import Setup
 from wakka.support import progress
 
@@ -39,11 +45,11 @@ def test_three_agents_in_three_kinds_of_table_with_names_that_stay_text(cli, tmp
     assert influence["lead"]["difference"] == influence["mean"] - paper["mean"]
     rows = list(csv.DictReader(Path("t.csv").read_text().splitlines()))
     assert [int(row["score"]) for row in rows] == [score for agent in result["agents"] for score in agent["scores"]]
-    assert (rows[-1]["agent"], rows[-1]["seed"]) == (f"'{odd}", "1001")
+    assert (rows[-1]["agent"], rows[-1]["seed"]) == (f"'{odd}", "2000000001")
     assert f"| =a\\_b\\|c%\\&.toml | 2 | {same['mean']:.0f} |" in Path("t.md").read_text()
     latex = Path("t.tex").read_text()
     assert rf"=a\_b\textbar{{}}c\%\&.toml & 2 & {same['mean']:.0f} &" in latex
-    assert "sticky actions 0.25; frame skip 1; at most 420 frames; seeds 1000 to 1001" in latex
+    assert "sticky actions 0.25; frame skip 1; at most 420 frames; seeds 2000000000 to 2000000001" in latex
 
 
 def test_eval_writes_a_table_and_refuses_a_bad_one_before_playing(cli, tmp_path):
@@ -52,6 +58,90 @@ def test_eval_writes_a_table_and_refuses_a_bad_one_before_playing(cli, tmp_path)
     assert re.search(r"\| paper \| 1 \| \d+ \| none \|", (tmp_path / "t.md").read_text())
     code, out, errors = cli(*one, tmp_path / "t.xlsx")
     assert (code, out, ".csv, .md or .tex" in errors) == (2, "", True)
+
+
+def game(seed, score, **handling):
+    return Outcome(seed, score, 1, 0, Ending.GAME_OVER, handling=handling)
+
+
+def test_compare_pairs_the_seeds():
+    firsts = [game(2, 50), game(1, 100), game(4, 9), game(3, 0)]
+    seconds = [game(3, 40), game(1, 130), game(2, 40)]
+    result = comparison_of("ab", [Setup()] * 2, [firsts, seconds], planned=4)
+    assert (result["differences"], result["difference"]) == ([30, -10, 40], 20)
+    assert result["ci95"] == pytest.approx([-45.72, 85.72], abs=0.02)  # from a table of Student's t
+    assert (result["games_played"], result["games_planned"]) == (3, 4)
+
+
+def test_compare_avoids_the_seeds_that_chose_a_released_winner(cli, fixtures):
+    search = fixtures / "released" / "8c344de" / "search"
+    report = json.loads((search / "report.json").read_text())
+    used = {seed for stage in ("search", "fresh", "rom") if report[stage] for seed in report[stage]["seeds"]}
+    out = cli(
+        "compare", "paper", search / "best.toml", "--launch", "simulator", "--max-frames", 1, "--jobs", 1, "--json"
+    )
+    seeds = json.loads(out[1])["seeds"]
+    assert len(seeds) == 10 and min(seeds) > max(used) > 1000
+
+
+def test_one_game_repeated_gives_no_interval_and_the_reason(cli, tmp_path):
+    tables = "--table", tmp_path / "t.md", "--table", tmp_path / "t.tex"
+    command = "eval", "--agent", "paper", "--sticky", 0, "--games", 2, *SHORT
+    result = json.loads(cli(*command, *tables, "--json")[1])
+    assert result["ci95"] is None and result["scores"][0] > 0
+    assert "without sticky actions" in (reason := result["no_interval"])
+    assert f"no interval: {reason}" in cli(*command)[1]
+    assert all(reason in (tmp_path / name).read_text() for name in ("t.md", "t.tex"))
+
+
+def test_a_void_game_is_listed_and_counts_for_nothing(capsys, tmp_path):
+    result = result_of(Setup(), [game(0, 100), game(1, 7, void="Starved."), game(2, 300)], planned=3)
+    assert (result["mean"], result["scores"], result["seeds"], result["range"]) == (200, [100, 300], [0, 2], [100, 300])
+    assert (result["void_games"], len(result["games"])) == ([{"seed": 1, "reason": "Starved."}], 3)
+    with writing_tables([tmp_path / "t.md", tmp_path / "t.csv"], [result | {"name": "a"}]):
+        print_result(result)
+    assert "7 (void)" in capsys.readouterr().out
+    assert "| a | 2 of 3 | 200 |" in (tmp_path / "t.md").read_text()
+    assert len((tmp_path / "t.csv").read_text().splitlines()) == 1 + 2
+    all_void = result_of(Setup(), [game(1, 7, void="Starved.")], planned=1)
+    print_result(all_void)
+    assert all_void["mean"] is None and "Mean" not in capsys.readouterr().out
+
+
+class Px:
+    observes = "pixels"
+
+    def decide(self, state, observation):
+        return state.heading
+
+
+def test_each_row_has_its_own_conditions(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(Path(__file__).parent)
+    tables = "--table", "m.md", "--table", "m.csv"
+    out = cli("compare", "paper", "test_results:Px", "--games", 1, "--max-frames", 3, "--jobs", 1, *tables)[1]
+    assert "paper, from ram: mean" in out and "Px, from pixels: mean" in out
+    *_, paper, px, _, caption = Path("m.md").read_text().splitlines()
+    assert paper.endswith("| from ram |") and px.endswith("| from pixels |") and "from" not in caption
+    assert [row["source"] for row in csv.DictReader(Path("m.csv").read_text().splitlines())] == ["ram", "pixels"]
+
+
+def test_a_name_with_undecodable_bytes_or_an_escape_is_written_as_text(cli, tmp_path, monkeypatch, fixtures):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(fixtures / "released" / "8c344de" / "search" / "best.toml", name := os.fsdecode(b"bad\xff\x1b.toml"))
+    tables = "--table", "u.csv", "--table", "u.md", "--table", "u.tex"
+    code, out, _ = cli("compare", "paper", name, "--games", 1, "--max-frames", 3, "--jobs", 1, *tables)
+    assert code == 0 and r"bad\xff\x1b.toml" in out and r"bad\xff\x1b.toml" in Path("u.csv").read_text()
+    assert all("\x1b" not in Path(table).read_text() for table in tables[1::2])
+
+
+@pytest.mark.parametrize("command", [("eval", "--agent", "paper"), ("compare", "paper", "paper")])
+def test_simulated_results_say_so_beside_the_number(cli, tmp_path, command):
+    where = "--launch", "simulator", "--game", "arcade", "--ghosts", "pincer", "--level", 3, "--sticky", 0.5
+    out = cli(*command, *where, "--games", 3, "--max-frames", 3000, "--jobs", 1, "--table", tmp_path / "t.md")[1]
+    assert re.search(r"ean [\d,]+ \(simulator; 95% interval ", out)
+    table = (tmp_path / "t.md").read_text()
+    assert re.search(r"\| 3 \| [\d,]+ \(simulator\) \|", table) and "ghosts pincer; starting on level 3" in table
 
 
 def test_the_time_left_is_forecast_and_then_measured(monkeypatch, capsys):
