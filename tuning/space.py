@@ -1,19 +1,24 @@
-"""What a search may vary, and how far. Methods see it as a unit cube."""
+"""The search space: which parameters may vary, and how far. The methods see it as a unit cube."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..agents.agent import CompiledAgent
-from ..agents.parameters import Parameter, Params, complete, declared_in, read_params
-from ..agents.registry import agent_class, parameters_of
+from ..agents.parameters import Parameter, Params, complete, read_params
+from ..agents.registry import agent_class, load_params, parameters_of
 from ..game.errors import InputError
 
-Point = NDArray[np.float64]
+CubePoint = NDArray[np.float64]  # for each parameter that varies, a share of the way along its range
+
+LEAST_STEP = 1e-9
+ROUNDING_ALLOWANCE = 1e-9  # for ranges like 0:0.3:0.1, whose quotient falls just short of 3
+STEPPED_DECIMALS = 12  # enough for any step, and few enough to hide binary rounding
+RANGE_DIGITS = 4  # a ten-thousandth of a range is finer than any score can tell, and keeps files readable
 
 
 class Range(NamedTuple):
@@ -24,29 +29,35 @@ class Range(NamedTuple):
     step: float = 0
 
     @property
+    def width(self) -> float:
+        return self.high - self.low
+
+    @property
     def steps(self) -> int:
-        # The allowance is for ranges like 0:0.3:0.1, whose quotient falls just short of 3.
-        return math.floor((self.high - self.low) / self.step + 1e-9)
+        """How many whole steps fit in it."""
+        return math.floor(self.width / self.step + ROUNDING_ALLOWANCE)
 
     def at(self, share: float) -> float:
         """The allowed value nearest to a share of the way along."""
-        offset = min(max(share, 0.0), 1.0) * (self.high - self.low)
+        offset = min(max(share, 0.0), 1.0) * self.width
         if self.step:
-            value = round(self.low + min(round(offset / self.step), self.steps) * self.step, 12)
-        else:
-            # A ten-thousandth of the range is finer than any score can tell, and keeps files readable.
-            value = round(self.low + offset, 4 - math.floor(math.log10(self.high - self.low)))
+            steps = min(round(offset / self.step), self.steps)
+            return self.clamp(round(self.low + steps * self.step, STEPPED_DECIMALS))
+        decimals = RANGE_DIGITS - math.floor(math.log10(self.width))
+        return self.clamp(round(self.low + offset, decimals))
+
+    def clamp(self, value: float) -> float:
         return min(max(value, self.low), self.high)
 
 
 def parse_ranges(texts: Iterable[str]) -> dict[str, Range]:
-    """From NAME=LOW:HIGH, NAME=LOW:HIGH:STEP or NAME=VALUE."""
+    """Reads texts of the forms NAME=LOW:HIGH, NAME=LOW:HIGH:STEP and NAME=VALUE."""
     ranges = {}
     for text in texts:
         name, _, numbers = (part.strip() for part in text.partition("="))
         try:
             low, *rest = map(float, numbers.split(":"))
-            span = Range(low, *(rest or [low]))
+            span = Range(low, *rest) if rest else Range(low, low)
         except (ValueError, TypeError):
             raise InputError(f"Can't read the range {text!r}. Write NAME=LOW:HIGH[:STEP] or NAME=VALUE.") from None
         if name in ranges:
@@ -55,68 +66,70 @@ def parse_ranges(texts: Iterable[str]) -> dict[str, Range]:
     return ranges
 
 
-def declared_parameters(agent: str) -> Sequence[Parameter]:
-    """With the defaults in the source, not the tuned ones, so that shipping a result doesn't change its search."""
-    found = agent_class(agent)
-    return declared_in(found.mind) if issubclass(found, CompiledAgent) else parameters_of(agent)
-
-
 def worth_varying(agent: str, game: str) -> list[str]:
+    """The names of the agent's numeric parameters that make a difference in that game."""
     found = agent_class(agent)
     idle = found.idle_on(game) if issubclass(found, CompiledAgent) else set()
-    return [each.name for each in declared_parameters(agent) if not each.is_text and each.name not in idle]
+    return [each.name for each in parameters_of(agent) if not each.is_text and each.name not in idle]
 
 
 def read_start(agent: str, path: Path) -> Params:
+    """The values that a parameter file sets, checked."""
     given = read_params(path, agent)
-    return {name: value for name, value in complete(declared_parameters(agent), given).items() if name in given}
+    return {name: value for name, value in load_params(agent, path).items() if name in given}
 
 
 class Space:
-    def __init__(
-        self, agent: str, ranges: Mapping[str, Range], only: Sequence[str] = (), names: Sequence[str] = ()
-    ) -> None:
-        self._texts = {each.name for each in declared_parameters(agent) if each.is_text}
-        if texts := self._texts & {*ranges, *only}:
+    """`ranges` has a range for each parameter that the search sets, and `free` those that are wider than one value."""
+
+    def __init__(self, agent: str, ranges: Mapping[str, Range], only: Sequence[str]) -> None:
+        named = [*ranges, *only]
+        self._texts = {each.name for each in parameters_of(agent) if each.is_text}
+        if texts := self._texts.intersection(named):
             raise InputError(f"{min(texts)} is text, which can't be tuned. Set it with --params.")
-        declared = {each.name: each for each in declared_parameters(agent) if not each.is_text}
-        self.parameters = [declared[name] for name in names or declared if name in declared]
-        if not self.parameters:
+        self._parameters = [each for each in parameters_of(agent) if not each.is_text]
+        if not self._parameters:
             raise InputError(f"{agent} declares no parameters to tune. Give its class a list called parameters.")
-        defaults = complete(self.parameters, {})
-        complete(self.parameters, {name: defaults.get(name) for name in (*ranges, *only)})  # finds misspelt names
+        defaults = complete(self._parameters, {})
+        complete(self._parameters, {name: defaults.get(name) for name in named})  # refuses misspelt names
         self.ranges = {
             each.name: _checked(each, ranges.get(each.name, Range(each.low, each.high)))
-            for each in self.parameters
-            if not only or each.name in only or each.name in ranges
+            for each in self._parameters
+            if each.name in named
         }
-        self.free = {name: span for name, span in self.ranges.items() if span.low < span.high}
+        self.free = {name: span for name, span in self.ranges.items() if span.width > 0}
         if not self.free:
             raise InputError("Every range is a single value, so there is nothing to tune. Widen one.")
-        self.whole = {each.name for each in self.parameters if each.whole}
+        self.integers = {each.name for each in self._parameters if each.whole}
 
-    def inside(self, given: Mapping[str, float]) -> Params:
-        """A value for every parameter, moved into its range if need be."""
-        params = complete(self.parameters, {name: given[name] for name in given if name not in self._texts})
-        moved = {name: min(max(params[name], span.low), span.high) for name, span in self.ranges.items()}
-        return complete(self.parameters, params | moved)
+    def clamped(self, given: Mapping[str, Any]) -> Params:
+        """A value for every numeric parameter: the given one or else the default, moved into its range if need be."""
+        numbers = {name: value for name, value in given.items() if name not in self._texts}
+        params = complete(self._parameters, numbers)
+        moved = {name: span.clamp(params[name]) for name, span in self.ranges.items()}
+        return complete(self._parameters, params | moved)
 
-    def point_of(self, params: Params) -> Point:
-        return np.array([(params[name] - span.low) / (span.high - span.low) for name, span in self.free.items()])
+    def point_of(self, params: Params) -> CubePoint:
+        return np.array([(params[name] - span.low) / span.width for name, span in self.free.items()])
 
     def params_at(self, point: Iterable[float], others: Params) -> Params:
-        values = {name: span.at(float(share)) for (name, span), share in zip(self.free.items(), point, strict=True)}
-        return others | {name: round(value) if name in self.whole else float(value) for name, value in values.items()}
+        """The parameters at a point of the cube. Those that don't vary are taken from `others`."""
+        params = dict(others)
+        for (name, span), share in zip(self.free.items(), point, strict=True):
+            value = span.at(float(share))
+            params[name] = round(value) if name in self.integers else float(value)
+        return params
 
 
 def _checked(parameter: Parameter, span: Range) -> Range:
     name = parameter.name
-    if not name.isidentifier() or math.isinf(span.high - span.low):
+    if not name.isidentifier() or math.isinf(span.width):
         raise InputError(f"The parameter {name!r} can't be tuned. It needs a Python name and a finite range.")
-    low, high = parameter.checked(span.low), parameter.checked(span.high)
+    low = parameter.checked(span.low)
+    high = parameter.checked(span.high)
     if low > high:
         raise InputError(f"The range of {name} is empty: {low:g} is above {high:g}. Give the lower end first.")
-    if span.step and low < high and not 1e-9 <= span.step <= high - low:
+    if span.step and low < high and not LEAST_STEP <= span.step <= high - low:
         raise InputError(f"The step of {name} is {span.step:g}. It must be above 0, and fit in the range.")
     if parameter.whole and span.step % 1:
         raise InputError(f"The step of {name} is {span.step:g}, but must be a whole number.")

@@ -3,25 +3,30 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from ..agents.parameters import write_params
-from ..evaluation.cores import across_cores
+from ..agents.parameters import Params, write_params
+from ..agents.registry import parameters_of
 from ..evaluation.forecast import most_seconds
+from ..evaluation.parallel import Workers, open_workers
 from ..evaluation.provenance import provenance
 from ..evaluation.statistics import ci95
-from ..evaluation.workers import scores_of
-from ..support.files import write_text
+from ..game.errors import InputError
+from ..play.setup import Setup
+from ..support.files import IN_OWN_FOLDER, check_writable, write_text
 from ..support.progress import progress
-from .journal import BEST, PARAMETERS_PLOT, PROGRESS_PLOT, REPORT
+from .folder import BEST, PARAMETERS_PLOT, PROGRESS_PLOT, REPORT, earlier_searches
+from .journal import Trial, best_of
 from .plots import plot_parameters, plot_progress
-from .search import Search, best_of, opened, play_trials
+from .run import SearchRun, open_search
+from .search import Search
 
-ROM_GAME = "atari"  # the one simulated game whose ROM can be played
-USUAL_ROM_GAMES = 10
+REPORT_FORMAT = 1
+ROM_EMULATOR = "ale"
+FRESH_GAMES_PER_SEARCH_GAME = 4  # by default
+MOST_DEFAULT_ROM_GAMES = 10
 
 
 def tune(
@@ -32,47 +37,80 @@ def tune(
     jobs: int = 0,
     scheduler: str | None = None,
 ) -> dict[str, Any]:
-    """The report, as JSON values. Each stage's files are written before the next, slower one starts."""
-    fresh_games = 4 * search.games if fresh_games is None else fresh_games
-    rom_games = min((search.games + 1) // 2, USUAL_ROM_GAMES) if rom_games is None else rom_games
-    fresh_seeds = range(search.seeds.stop, search.seeds.stop + fresh_games)
-    rom_seeds = range(fresh_seeds.stop, fresh_seeds.stop + rom_games * (search.conditions.game == ROM_GAME))
-    with opened(search, out, jobs, scheduler) as (plan, journal, workers):
-        left = (plan.trials - len(journal.trials)) * search.games
-        most = None if scheduler else most_seconds(search.setup, left + 2 * fresh_games, jobs)
-        a_game = most / (left + 2 * fresh_games) if most else 0
-        with progress("Trials", plan.trials, a_game * left) as advance:
-            trials = play_trials(search, plan, journal, workers, lambda _: advance())
+    """Returns the report, as JSON values. Each stage's files are written before the next, slower one starts."""
+    search.plan()  # so that a mistake shows before any worker is sought
+    if out.is_dir():
+        check_writable(out / BEST, IN_OWN_FOLDER)
+    fresh_seeds, rom_seeds = check_seeds(search, fresh_games, rom_games)
+    with open_workers(jobs, scheduler) as workers, open_search(search, out, workers) as run:
+        trials = finish_with_progress(run)
         best = best_of(trials)
+        defaults = search.setup
+        winner = replace(defaults, params=defaults.params | _playable(search.agent, best.params))
         about = f"The best of {len(trials)} trials of {search.method}, by its mean in {search.games} simulated games."
-        write_params(out / BEST, search.agent, search.setup.params | best.params, f"{about}\n{journal.caution}")
+        write_params(out / BEST, search.agent, winner.params, f"{about}\n{run.caution}")
         plot_progress(out / PROGRESS_PLOT, trials)
-        plot_parameters(out / PARAMETERS_PLOT, trials, list(plan.space.free))
+        plot_parameters(out / PARAMETERS_PLOT, trials, run.varied)
 
-        plain = search.setup
-        winner = replace(plain, params=plain.params | best.params)
-        fresh = scores_of(workers, winner, fresh_seeds, "Winner", a_game * fresh_games)
-        defaults = scores_of(workers, plain, fresh_seeds, "Defaults", a_game * fresh_games)
-        on_rom = replace(winner, emulator="ale")
-        most = most_seconds(on_rom, len(rom_seeds), jobs)
-        real = scores_of(partial(across_cores, jobs=jobs), on_rom, rom_seeds, "ROM games", most)
+        def check(setup: Setup, seeds: range, label: str) -> dict[str, Any] | None:
+            return _figures(run.games.play_all([setup], seeds, label)[0], seeds) if seeds else None
+
         report = {
-            "format": 1,
-            "caution": journal.caution or None,
+            "format": REPORT_FORMAT,
+            "caution": run.caution or None,
             "trials": len(trials),
+            "trial_versions": run.versions,
+            "earlier": earlier_searches(out),
             "best_trial": best.number,
             "best_score": best.mean,
             "best_params": best.params,
             "search": _figures(best.scores, search.seeds),
-            "fresh": _figures(fresh, fresh_seeds),
-            "rom": _figures(real, rom_seeds),
-            "defaults": _figures(defaults, fresh_seeds),
+            "fresh": check(winner, fresh_seeds, "Winner"),
+            "defaults": check(defaults, fresh_seeds, "Defaults"),
+            "rom": check(replace(winner, emulator=ROM_EMULATOR), rom_seeds, "ROM games"),
         } | provenance(winner, search.seeds)
-        write_text(out / REPORT, json.dumps(report, indent=1) + "\n")
+        write_text(out / REPORT, json.dumps(report, indent=1) + "\n", IN_OWN_FOLDER)
+        run.games.clear()
     return report
 
 
-def _figures(scores: Sequence[int], seeds: range) -> dict[str, Any] | None:
-    if not scores:
-        return None
+def check_seeds(search: Search, fresh_games: int | None, rom_games: int | None) -> tuple[range, range]:
+    """The seeds on which the winner is checked, in the simulator and on the ROM. They follow the search's own."""
+    if fresh_games is None:
+        fresh_games = FRESH_GAMES_PER_SEARCH_GAME * search.games
+    if rom_games is None:
+        rom_games = min((search.games + 1) // 2, MOST_DEFAULT_ROM_GAMES)
+    if not rom_can_play(search):
+        rom_games = 0
+    fresh = range(search.seeds.stop, search.seeds.stop + fresh_games)
+    return fresh, range(fresh.stop, fresh.stop + rom_games)
+
+
+def rom_can_play(search: Search) -> bool:
+    """Whether the cartridge can be played in the search's conditions. It has one game, which starts on level 1."""
+    on_rom = replace(search.setup, emulator=ROM_EMULATOR)
+    try:
+        on_rom.emulator_class.check(on_rom)
+    except InputError:
+        return False
+    return True
+
+
+def finish_with_progress(run: SearchRun) -> list[Trial]:
+    with progress("Trials", run.total, _forecast(run, run.games.workers)) as advance:
+        return run.finish(lambda _: advance())
+
+
+def _forecast(run: SearchRun, workers: Workers) -> float | None:
+    games_left = (run.total - len(run.journal.trials)) * run.search.games
+    return most_seconds(run.search.setup, games_left, workers.count) if workers.local else None
+
+
+def _playable(agent: str, params: Params) -> Params:
+    """The values as the agent takes them now. An earlier version may have had more parameters, or wider ranges."""
+    kept = [parameter for parameter in parameters_of(agent) if parameter.name in params]
+    return {each.name: min(max(params[each.name], each.low), each.high) for each in kept}
+
+
+def _figures(scores: Sequence[int], seeds: range) -> dict[str, Any]:
     return {"mean": fmean(scores), "ci95": ci95(scores), "seeds": list(seeds), "scores": list(scores)}

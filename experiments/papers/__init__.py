@@ -1,46 +1,84 @@
-"""The experiments of the two papers, each with its published claims set beside our measurements."""
+"""The experiments of two papers, each with its published claims set beside our measurements.
+
+The paper is Wirth and Gallagher's on influence maps (2008). The thesis is Hoque's on annealing ghosts (2019).
+"""
 
 from dataclasses import replace
-from importlib import import_module
+from pkgutil import resolve_name
+from typing import NamedTuple
 
+from ...evaluation.report import ReportFolder
 from ...game.errors import InputError
-from ...game.platforms import world_named
 from ...play.teams import load_team
-from ...support.files import make_folder
-from .study import Findings, Study, publish
+from .results import COMMON_FILES, StudyResults
+from .study import ROM, Study
 
-# Each is the function of its name in the module given, and takes these games: the first unless told.
-_ARCADE, _THESIS = ("arcade", "thesis", "atari"), ("thesis", "arcade")
+PAPER_GAMES = ("arcade", "thesis", "atari")
+THESIS_GAMES = ("thesis", "arcade")
+
+
+class Experiment(NamedTuple):
+    """What is known of an experiment without importing it."""
+
+    function: str  # as module:name, in this package
+    games: tuple[str, ...]  # on which it can run. The first is the default
+    files: tuple[str, ...]  # that it writes beside its report, apart from those that all write
+    takes: tuple[str, ...]  # which of the options --maze, --scheduler and --ghosts
+
+
+_OF_GAMES = ("--maze", "--scheduler")
+_OF_CHASES = ("--maze",)
 EXPERIMENTS = {
-    "random-search": ("sweeps", _ARCADE),
-    "grid": ("sweeps", (*_ARCADE, "rom")),
-    "hill-climb": ("climbing", _ARCADE),
-    "distance": ("distance", _ARCADE),
-    "heuristics": ("pursuits", _THESIS),
-    "convergence": ("pursuits", _THESIS),
-    "schedules": ("schedules", _THESIS),
-    "tsp": ("tsp", ("thesis",)),
-    "tournament": ("tournament", _THESIS),
+    "random-search": Experiment("sweeps:random_search", PAPER_GAMES, ("scatter.png", "points.csv"), _OF_GAMES),
+    "grid": Experiment("sweeps:grid", (*PAPER_GAMES, ROM), ("surface.png", "sorted.png", "points.csv"), _OF_GAMES),
+    "hill-climb": Experiment("climbing:hill_climb", PAPER_GAMES, ("climbs.png", "climbs.csv"), _OF_GAMES),
+    "distance": Experiment("distance:distance", PAPER_GAMES, ("distance.png", "distances.csv", "games.csv"), _OF_GAMES),
+    "heuristics": Experiment(
+        "heuristics:heuristics", THESIS_GAMES, ("heuristics.png", "arrivals.csv", "pairs.csv"), _OF_CHASES
+    ),
+    "convergence": Experiment(
+        "convergence:convergence",
+        THESIS_GAMES,
+        ("scenarios.png", "every-pair.png", "arrivals.csv", "pairs.csv", "scenarios.csv"),
+        _OF_CHASES,
+    ),
+    "schedules": Experiment(
+        "schedules:schedules",
+        THESIS_GAMES,
+        ("schedules.png", "by-iteration.png", "by-distance.png", "distances.csv"),
+        _OF_CHASES,
+    ),
+    "tsp": Experiment("tsp:tsp", ("thesis",), ("tsp.png", "lengths.csv"), ()),
+    "tournament": Experiment(
+        "tournament:tournament",
+        THESIS_GAMES,
+        ("tournament.png", "tactics.png", "pairings.csv", "teams.csv", "games.csv"),
+        (*_OF_GAMES, "--ghosts"),
+    ),
 }
 
 
-def run_experiment(study: Study) -> Findings:
-    """Run it, and write its report, plots and tables into `study.out`."""
+def run_experiment(study: Study) -> StudyResults:
+    """Runs the study, and writes its report, plots and tables into `study.out`."""
     if study.name not in EXPERIMENTS:
         raise InputError(f"There is no experiment called {study.name!r}. Choose from {', '.join(EXPERIMENTS)}.")
-    module, games = EXPERIMENTS[study.name]
-    study = replace(study, game=study.game or games[0])
-    if study.game not in games:
-        raise InputError(f"{study.name} can't be run on the game {study.game!r}. Choose from {', '.join(games)}.")
-    if study.teams and study.name != "tournament":
-        raise InputError(f"{study.name} takes no --ghosts. Only tournament does.")
-    if study.maze and study.name == "tsp":
-        raise InputError("tsp has no maze. Leave out --maze.")
-    world_named(study.game.replace("rom", "atari"), study.maze)  # the 2600 refuses a maze
+    experiment = EXPERIMENTS[study.name]
+    study = replace(study, game=study.game or experiment.games[0])
+    _check(study, experiment)
+    folder = ReportFolder(study.out, [*COMMON_FILES, *experiment.files])
+    results = resolve_name(f"{__package__}.{experiment.function}")(study)
+    folder.write(results.page())
+    return results
+
+
+def _check(study: Study, experiment: Experiment) -> None:
+    if study.game not in experiment.games:
+        games = ", ".join(experiment.games)
+        raise InputError(f"{study.name} can't be run on the game {study.game!r}. Choose from {games}.")
+    given = {"--maze": study.maze, "--scheduler": not study.workers.local, "--ghosts": study.teams}
+    for option, value in given.items():
+        if value and option not in experiment.takes:
+            raise InputError(f"{study.name} takes no {option}. Leave it out.")
+    study.conditions()  # refuses a maze for a game that has only its own
     for team in study.teams:
         load_team(team)
-    make_folder(study.out)
-    findings = getattr(import_module(f".{module}", __package__), study.name.replace("-", "_"))(study)
-    findings.game = study.game
-    publish(study, findings)
-    return findings

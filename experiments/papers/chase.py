@@ -1,10 +1,8 @@
-"""The thesis's maze navigation: one ghost, a tile an iteration, after a target that stands still."""
-
-from typing import Any
+"""The thesis's test of navigation: one ghost moves a tile an iteration, after a target that stands still."""
 
 import numpy as np
 
-from ...game.arcade import ArcadeWorld
+from ...game.arcade import TILE, ArcadeWorld
 from ...game.direction import NONE
 from ...game.maze import Maze
 from ...game.platforms import world_named
@@ -20,38 +18,44 @@ from ...support.record import Array, Records
 from .study import Study
 
 NEVER_ARRIVED = ITERATIONS + 1
+QUICK_PAIRS = 3000
+DISTANCE_LABEL = "Manhattan distance"
 
 
 class Chase:
-    """On the first maze. Pairs are rows of (start, target) cells."""
+    """Chases on the game's first maze. A pair is a row of two cells: the ghost's start, and the target.
+
+    The keywords that describe a ghost are the settings of a team file.
+    """
 
     def __init__(self, study: Study) -> None:
         self._state = new_game(world_named(study.game, study.maze), study.seeds(1)[0])
         self.maze: Maze = self._state.layout
-        self.pairs = np.argwhere(~np.eye(self.maze.cell_count, dtype=bool))
+        self.pairs = np.argwhere(~np.eye(self.maze.cell_count, dtype=bool))  # of any two different cells
         if study.quick:
-            self.pairs = study.dice().permutation(self.pairs)[:3000]
+            self.pairs = study.rng().permutation(self.pairs)[:QUICK_PAIRS]
 
     def arrivals(self, pairs: Array, trials: int, **ghost: str) -> np.ndarray:
-        """The iteration at which it arrives, or NEVER_ARRIVED, by trial and pair."""
-        return np.array([self._run(pairs, ghost, 0, True)[0] for _ in range(trials)])
+        """The iteration at which the ghost arrives, or NEVER_ARRIVED, by trial and pair."""
+        arrivals = np.full((trials, len(pairs)), NEVER_ARRIVED)
+        no_distances = np.zeros((0, ITERATIONS + 1), np.int64)
+        for of_trial in arrivals:
+            self._run(pairs, ghost, True, of_trial, no_distances)
+        return arrivals
 
-    def distances(self, pairs: Array, stop: bool, **ghost: str) -> np.ndarray:
-        """Its Manhattan distance, by pair and iteration. Unless told to `stop`, it goes on after arriving."""
-        return self._run(pairs, ghost, len(pairs), stop)[1]
+    def distances(self, pairs: Array, *, stop_on_arrival: bool, **ghost: str) -> np.ndarray:
+        """The ghost's Manhattan distance from the target, by pair and iteration."""
+        distances = np.zeros((len(pairs), ITERATIONS + 1), np.int64)
+        self._run(pairs, ghost, stop_on_arrival, np.full(len(pairs), NEVER_ARRIVED), distances)
+        return distances
 
-    def _run(self, pairs: Array, ghost: dict[str, str], traced: int, stop: bool) -> tuple[Array, Array]:
-        arrivals, traces = np.full(len(pairs), NEVER_ARRIVED), np.zeros((traced, ITERATIONS + 1), np.int64)
+    def tile_of(self, cells: Array) -> tuple[Array, Array]:
+        """The column and row of a cell, or of each in an array."""
+        return self.maze.cell_x[cells] // TILE, self.maze.cell_y[cells] // TILE
+
+    def _run(self, pairs: Array, ghost: dict[str, str], stop: bool, arrivals: Array, distances: Array) -> None:
         state = self._state
-        _chase(state.games, state.worlds, make_team(ghost), np.ascontiguousarray(pairs), stop, arrivals, traces)
-        return arrivals, traces
-
-
-def draw_band(panel: Any, distances: Array, label: str) -> None:
-    mean, deviation = distances.mean(0), distances.std(0)
-    panel.plot(mean, label=label)
-    panel.fill_between(range(len(mean)), (mean - deviation).clip(0), mean + deviation, alpha=0.18)
-    panel.set(xlabel="iteration", ylabel="Manhattan distance")
+        _chase(state.games, state.worlds, make_team(ghost), np.ascontiguousarray(pairs), stop, arrivals, distances)
 
 
 @kernel
@@ -60,24 +64,29 @@ def _chase(
     worlds: Records[ArcadeWorld],
     teams: Records[Team],
     pairs: Array,
-    stop: bool,
+    stop_on_arrival: bool,
     arrivals: Array,
-    traces: Array,
+    distances: Array,
 ) -> None:
-    game, maze = games[0], worlds[0].mazes[0]
+    """Fills in `arrivals`, and `distances` unless that is empty. Red is the ghost, and she is the target."""
+    game = games[0]
+    maze = worlds[0].mazes[0]
     ghost = game.ghosts[RED]
     ghost.mode = Mode.CHASE
     for pair in range(len(pairs)):
-        cell, goal = pairs[pair, 0], pairs[pair, 1]
-        game.pacman.x, game.pacman.y, teams[0].members[RED].iteration = maze.cell_x[goal], maze.cell_y[goal], 0
+        cell = pairs[pair, 0]
+        target = pairs[pair, 1]
+        game.pacman.x, game.pacman.y = maze.cell_x[target], maze.cell_y[target]
+        teams[0].members[RED].iteration = 0
         for iteration in range(ITERATIONS + 1):
-            if len(traces):
-                traces[pair, iteration] = manhattan(maze, cell, goal)
-            if cell == goal:
+            if len(distances):
+                distances[pair, iteration] = manhattan(maze, cell, target)
+            if cell == target:
                 arrivals[pair] = min(arrivals[pair], iteration)
-                if stop:
+                if stop_on_arrival:
                     break
             ghost.x, ghost.y = maze.cell_x[cell], maze.cell_y[cell]
             way = choose(game, worlds[0], teams[0], RED)
             if way != NONE:
-                cell, ghost.heading = maze.neighbour[cell, way], way
+                cell = maze.neighbour[cell, way]
+                ghost.heading = way

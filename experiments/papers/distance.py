@@ -1,106 +1,119 @@
 """The influence-map paper's closing prediction: that path distance would play better than Euclidean."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...agents.paper import Paper, PathPaper
-from ...evaluation.report import Table, new_plot
-from ...game.platforms import world_named
-from ...play.compiled import CompiledMatch
-from ...simulator.rules import new_game
-from .study import Claim, Findings, Study, mean_of, shown
-from .trials import P_CHASE, conditions_of, describe
+from ...evaluation.report import new_plot
+from ...evaluation.table import Table
+from ...play.compiled_loop import OSCILLATION_FRAMES
+from ...play.setup import Setup
+from .claims import Claim, mean_of, shown
+from .paper_trials import AGENT, P_CHASE, where_played
+from .results import StudyResults
+from .study import FRAMES_A_SECOND, Study, start_match
 
-AGENTS = {"Euclidean": Paper, "path": PathPaper}
-P_DOTS, P_RUN = (1, 2, 3, 5, 8, 12, 20, 35, 60), 100
-MINUTE = 3600  # frames
-
-
-class Games(NamedTuple):
-    scores: np.ndarray
-    oscillations: np.ndarray  # a minute
-    over: np.ndarray
+AGENTS = {"Euclidean": AGENT, "path": "wakka.agents.paper:PathPaper"}  # by the distance that each uses
+P_DOTS_TRIED = (1, 2, 3, 5, 8, 12, 20, 35, 60)
+P_RUN = 100
+GAMES_PER_TUNING_GAME = 5
+FRAMES_A_MINUTE = 60 * FRAMES_A_SECOND
+HISTOGRAM_BINS = 30
 
 
-def distance(study: Study) -> Findings:
+class Measures(NamedTuple):
+    """Of some games, each an array with an entry for every seed."""
+
+    score: np.ndarray
+    oscillations_a_minute: np.ndarray
+    game_over: np.ndarray  # or else it met the frame limit
+
+
+def distance(study: Study) -> StudyResults:
     """Each distance gets its own best p_dots, and the two then meet on new seeds."""
-    count = study.repeats(1000, 60)
-    choosing = study.seeds(max(count // 5, 2))
-    seeds = study.seeds(count, after=len(choosing))
-    figure, (curves, spread, dithering) = new_plot(3)
-    chosen, played = {}, {}
-    for done, name in enumerate(AGENTS):
-        study.progress(done, len(AGENTS))
-        means, lows, highs = np.transpose([mean_of(_play(study, name, each, choosing).scores) for each in P_DOTS])
-        chosen[name] = P_DOTS[means.argmax()]
-        played[name] = _play(study, name, chosen[name], seeds)
-        curves.semilogx(P_DOTS, means, "o-", label=name)
-        curves.fill_between(P_DOTS, lows, highs, alpha=0.2)
-    curves.set(xlabel=f"p_dots, at p_run = {P_RUN}", ylabel="mean score")
-    for panel, column, label in ((spread, 0, "score"), (dithering, 1, "oscillations a minute")):
-        panel.hist(
-            [games[column] for games in played.values()], 30, histtype="stepfilled", alpha=0.55, label=list(AGENTS)
-        )
-        panel.set(xlabel=label, ylabel="games")
-    curves.legend()
+    count = study.repeats(full=1000, quick=60)
+    tuning_seeds = study.seeds(max(count // GAMES_PER_TUNING_GAME, 2))
+    seeds = study.seeds(count, after=len(tuning_seeds))
+    tried = {name: _play(study, name, P_DOTS_TRIED, tuning_seeds) for name in AGENTS}
+    chosen = {name: P_DOTS_TRIED[np.argmax([each.score.mean() for each in tried[name]])] for name in AGENTS}
+    played = {name: _play(study, name, [chosen[name]], seeds)[0] for name in AGENTS}
 
-    straight, path = played.values()
+    gain = mean_of(played["path"].score - played["Euclidean"].score)
+    oscillations = mean_of(played["Euclidean"].oscillations_a_minute)
     claims = [
-        Claim(
-            "Path distance would score more",
-            "Path minus Euclidean",
-            mean_of(path.scores - straight.scores),
-            "+,.0f",
-            low=0,
-        ),
-        Claim(
-            "She sometimes oscillates", "Oscillations a minute, Euclidean", mean_of(straight.oscillations), ".1f", low=0
-        ),
-    ]
-    summary = [
-        (
-            name,
-            chosen[name],
-            shown(mean_of(games.scores)),
-            shown(mean_of(games.oscillations), ".1f"),
-            int((~games.over).sum()),
-        )
-        for name, games in played.items()
-    ]
-    rows = [
-        (name, *game)
-        for name, games in played.items()
-        for game in zip(seeds, *(each.tolist() for each in games), strict=True)
+        Claim("Path distance would score more", "Path minus Euclidean", gain, "+,.0f", low=0),
+        Claim("She sometimes oscillates", "Oscillations a minute, Euclidean", oscillations, ".1f", low=0),
     ]
     figures = {
         name.lower(): {
             "p_dots": chosen[name],
-            "mean": games.scores.mean(),
-            "oscillations_a_minute": games.oscillations.mean(),
+            "mean": measures.score.mean(),
+            "oscillations_a_minute": measures.oscillations_a_minute.mean(),
         }
-        for name, games in played.items()
+        for name, measures in played.items()
     }
     method = (
-        f"Each distance's p_dots is chosen on {len(choosing):,} seeds; both then play {count:,} others "
-        f"{describe(study)}. An oscillation is a turn back within 16 frames of the last."
+        f"Each distance's p_dots is chosen on {len(tuning_seeds):,} seeds; both then play {count:,} others "
+        f"{where_played(study)}. An oscillation is a turn back within {OSCILLATION_FRAMES} frames of the last."
     )
-    return Findings(
+    return StudyResults(
+        study,
         method,
         claims,
         figures,
-        {"distance": figure},
-        {"games": Table(("distance", "seed", "score", "oscillations_a_minute", "game_over"), rows)},
-        {"distances": Table(("Distance", "p_dots", "Score", "Oscillations a minute", "At the frame limit"), summary)},
+        plots={"distance": _plot(tried, played)},
+        data={"games": _games_table(played, seeds)},
+        summaries={"distances": _summary(played, chosen)},
     )
 
 
-def _play(study: Study, name: str, p_dots: int, seeds: range) -> Games:
-    conditions, games = conditions_of(study), []
-    for seed in seeds:
-        agent = AGENTS[name](p_dots=p_dots, p_run=P_RUN, p_chase=P_CHASE)
-        match = CompiledMatch(agent, new_game(world_named(study.game, study.maze), seed), conditions)
-        match.play(conditions.max_frames)
-        result = match.outcome()
-        games.append((result.score, match.history.oscillations * MINUTE / result.frames, not match.state.lives))
-    return Games(*map(np.array, zip(*games, strict=True)))
+def measure_game(setup: Setup, seed: int) -> list[Any]:
+    """Plays a game, and returns its value of each of the `Measures`."""
+    match = start_match(setup, seed)
+    match.play(setup.max_frames)
+    oscillations_a_minute = int(match.history.oscillations) * FRAMES_A_MINUTE / match.frames
+    return [match.state.score, oscillations_a_minute, not match.state.lives]
+
+
+def _play(study: Study, name: str, p_dots_values: Sequence[int], seeds: range) -> list[Measures]:
+    """The measures of that distance's agent at each value of p_dots."""
+    setups = [
+        study.conditions().setup(agent=AGENTS[name], params={"p_dots": p_dots, "p_run": P_RUN, "p_chase": P_CHASE})
+        for p_dots in p_dots_values
+    ]
+    played = study.game_log().play_all(setups, seeds, f"Games by {name} distance", measure_game)
+    return [Measures(*map(np.array, zip(*games, strict=True))) for games in played]
+
+
+def _summary(played: dict[str, Measures], chosen: dict[str, int]) -> Table:
+    rows = []
+    for name, measures in played.items():
+        score = shown(mean_of(measures.score))
+        oscillations = shown(mean_of(measures.oscillations_a_minute), ".1f")
+        rows.append((name, chosen[name], score, oscillations, int((~measures.game_over).sum())))
+    return Table(("Distance", "p_dots", "Score", "Oscillations a minute", "At the frame limit"), rows)
+
+
+def _games_table(played: dict[str, Measures], seeds: range) -> Table:
+    rows = [
+        (name, *game)
+        for name, measures in played.items()
+        for game in zip(seeds, *(column.tolist() for column in measures), strict=True)
+    ]
+    return Table(("distance", "seed", *Measures._fields), rows)
+
+
+def _plot(tried: dict[str, list[Measures]], played: dict[str, Measures]) -> Any:
+    figure, (curves, scores, oscillations) = new_plot(3)
+    for name, by_p_dots in tried.items():
+        means, lows, highs = np.transpose([mean_of(measures.score) for measures in by_p_dots])
+        curves.semilogx(P_DOTS_TRIED, means, "o-", label=name)
+        curves.fill_between(P_DOTS_TRIED, lows, highs, alpha=0.2)
+    curves.set(xlabel=f"p_dots, at p_run = {P_RUN}", ylabel="mean score")
+    curves.legend()
+    for panel, field in ((scores, "score"), (oscillations, "oscillations_a_minute")):
+        values = [getattr(measures, field) for measures in played.values()]
+        panel.hist(values, HISTOGRAM_BINS, histtype="stepfilled", alpha=0.55, label=list(played))
+        panel.set(xlabel=field.replace("_", " "), ylabel="games")
+    return figure

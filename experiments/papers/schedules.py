@@ -2,111 +2,129 @@
 
 from typing import Any
 
-from ...evaluation.report import Table, new_plot
+import numpy as np
+
+from ...evaluation.report import new_plot
 from ...play.teams import TEAMS, make_team
 from ...simulator.arcade.annealing import ITERATIONS, acceptance, temperature
 from ...simulator.arcade.steering import CYAN, RED
 from ...simulator.arcade.team import Member
-from .chase import Chase, draw_band
-from .study import Claim, Findings, Study, exactly, mean_of
+from .bands import bands_table, draw_bands
+from .chase import DISTANCE_LABEL, Chase
+from .claims import Claim, exactly, mean_of
+from .results import StudyResults
+from .study import Study
 
-RULES = ("vsa", "reverse-vsa", "msa")
-EARLY, MIDDLE, LATE = slice(1, 101), slice(151, 201), slice(351, 401)  # iterations
-PLOTTED_DISTANCE, PLOTTED_CHANCE = 6, 0.57  # read off his plot
-DISTANCES = range(1, 26)
+RULES_BY_ITERATION = ("vsa", "reverse-vsa")  # mSA's temperature goes by distance instead
+RULES = (*RULES_BY_ITERATION, "msa")
+
+# Spans of iterations.
+EARLY = slice(1, 101)
+MIDDLE = slice(151, 201)
+LATE = slice(351, 401)
+
+DRIFT = 1  # tiles that a ghost must lose, to count as drifting off
+DISTANCES = range(1, 26)  # that the plots show
+
+# A point on the thesis's plot of mSA's chance of taking a better move, and how closely it can be read.
+PLOTTED_DISTANCE = 6
+PLOTTED_CHANCE = 0.57
+READING_ERROR = 0.02
 
 
-def schedules(study: Study) -> Findings:
-    chase, trials = Chase(study), study.repeats(5000, 300)
-    pairs = study.dice().choice(chase.pairs, trials)
-    traces = {rule: chase.distances(pairs, False, proposal="random", acceptance=rule) for rule in RULES}
-    early, middle, late = ({rule: traces[rule][:, span].mean(1) for rule in RULES} for span in (EARLY, MIDDLE, LATE))
-    lead, drift = "Tiles nearer than {}, iterations 1 to 100", "Tiles lost from iterations 151–200 to 351–400"
-    printed = acceptance(_member({"acceptance": "msa-printed"}), PLOTTED_DISTANCE, True)
-    claims = [
-        Claim(
-            "Reverse vSA closes sooner than vSA",
-            lead.format("vSA"),
-            mean_of(early["vsa"] - early["reverse-vsa"]),
-            "+.2f",
-            low=0,
-        ),
-        Claim(
-            "Reverse vSA then drifts off", drift, mean_of(late["reverse-vsa"] - middle["reverse-vsa"]), "+.2f", low=1
-        ),
-        Claim(
-            "mSA closes soonest",
-            lead.format("reverse vSA"),
-            mean_of(early["reverse-vsa"] - early["msa"]),
-            "+.2f",
-            low=0,
-        ),
-        Claim("mSA stays", drift, mean_of(late["msa"] - middle["msa"]), "+.2f", high=1),
-        Claim(
-            "mSA's printed temperature gives its plots",
-            f"P at distance {PLOTTED_DISTANCE}, plotted as {PLOTTED_CHANCE}",
-            exactly(printed),
-            ".2f",
-            PLOTTED_CHANCE - 0.02,
-            PLOTTED_CHANCE + 0.02,
-        ),
-    ]
+def schedules(study: Study) -> StudyResults:
+    chase = Chase(study)
+    trials = study.repeats(full=5000, quick=300)
+    pairs = study.rng().choice(chase.pairs, trials)
+    distances = {
+        rule: chase.distances(pairs, stop_on_arrival=False, proposal="random", acceptance=rule) for rule in RULES
+    }
     figure, (panel,) = new_plot()
-    for rule, distances in traces.items():
-        draw_band(panel, distances, rule)
+    draw_bands(panel, distances, DISTANCE_LABEL)
     panel.legend()
-    rows = [
-        (rule, *row)
-        for rule, distances in traces.items()
-        for row in zip(range(ITERATIONS + 1), distances.mean(0).round(3), distances.std(0).round(3), strict=True)
-    ]
     method = (
         f"One ghost with random proposals chases a still target for {ITERATIONS} iterations, going on after it "
         f"arrives, from the same {trials:,} random pairs of start and target for each rule."
     )
     figures = {
-        "early_distance": {rule: early[rule].mean() for rule in RULES},
-        "late_distance": {rule: late[rule].mean() for rule in RULES},
+        "early_distance": {rule: distances[rule][:, EARLY].mean(axis=1).mean() for rule in RULES},
+        "late_distance": {rule: distances[rule][:, LATE].mean(axis=1).mean() for rule in RULES},
     }
-    plots = {"schedules": figure, "by-iteration": _by_iteration(), "by-distance": _by_distance()}
-    return Findings(
-        method, claims, figures, plots, {"distances": Table(("rule", "iteration", "mean", "deviation"), rows)}
+    return StudyResults(
+        study,
+        method,
+        _claims(distances),
+        figures,
+        plots={"schedules": figure, "by-iteration": _plot_by_iteration(), "by-distance": _plot_by_distance()},
+        data={"distances": bands_table(distances, "rule")},
     )
 
 
+def _claims(distances: dict[str, np.ndarray]) -> list[Claim]:
+    def during(span: slice, rule: str) -> np.ndarray:
+        return distances[rule][:, span].mean(axis=1)
+
+    def closes_sooner(published: str, rule: str, other: str, others_name: str) -> Claim:
+        lead = mean_of(during(EARLY, other) - during(EARLY, rule))
+        return Claim(published, f"Tiles nearer than {others_name}, iterations 1 to 100", lead, "+.2f", low=0)
+
+    def drift(published: str, rule: str, **test: float) -> Claim:
+        lost = mean_of(during(LATE, rule) - during(MIDDLE, rule))
+        return Claim(published, "Tiles lost from iterations 151–200 to 351–400", lost, "+.2f", **test)
+
+    printed_chance = acceptance(_member({"acceptance": "msa-printed"}), PLOTTED_DISTANCE, True)
+    return [
+        closes_sooner("Reverse vSA closes sooner than vSA", "reverse-vsa", "vsa", "vSA"),
+        drift("Reverse vSA then drifts off", "reverse-vsa", low=DRIFT),
+        closes_sooner("mSA closes soonest", "msa", "reverse-vsa", "reverse vSA"),
+        drift("mSA stays", "msa", high=DRIFT),
+        Claim(
+            "mSA's printed temperature gives its plots",
+            f"P at distance {PLOTTED_DISTANCE}, plotted as {PLOTTED_CHANCE}",
+            exactly(printed_chance),
+            ".2f",
+            low=PLOTTED_CHANCE - READING_ERROR,
+            high=PLOTTED_CHANCE + READING_ERROR,
+        ),
+    ]
+
+
 def _member(settings: dict[str, Any], ghost: int = RED, iteration: int = 0) -> Member:
+    """One ghost of the team with these settings, as it is at that iteration."""
     member = make_team(settings)[0].members[ghost]
     member.iteration = iteration
     return member
 
 
-def _by_iteration() -> Any:
-    figure, (heat, worse) = new_plot(2)
-    for rule in RULES[:2]:
-        members = [_member({"acceptance": rule}, RED, iteration) for iteration in range(ITERATIONS + 1)]
-        heat.plot([temperature(member, 1) for member in members], label=rule)
-        worse.plot([acceptance(member, 1, False) for member in members])
-    heat.set(xlabel="iteration", ylabel="temperature")
-    worse.set(xlabel="iteration", ylabel="chance of taking a worse move")
-    heat.legend()
+def _plot_by_iteration() -> Any:
+    figure, (temperatures, worse_moves) = new_plot(2)
+    any_distance = 1
+    for rule in RULES_BY_ITERATION:
+        members = [_member({"acceptance": rule}, iteration=iteration) for iteration in range(ITERATIONS + 1)]
+        temperatures.plot([temperature(member, any_distance) for member in members], label=rule)
+        worse_moves.plot([acceptance(member, any_distance, False) for member in members])
+    temperatures.set(xlabel="iteration", ylabel="temperature")
+    temperatures.legend()
+    worse_moves.set(xlabel="iteration", ylabel="chance of taking a worse move")
     return figure
 
 
-def _by_distance() -> Any:
-    figure, (heat, better, worse) = new_plot(3)
+def _plot_by_distance() -> Any:
+    figure, (temperatures, better_moves, worse_moves) = new_plot(3)
     members = {
         "msa, and flanking red": _member({}),
         "flanking cyan": _member(TEAMS["flanking"], CYAN),
         "msa as printed": _member({"acceptance": "msa-printed"}),
-        "blocking red": _member(TEAMS["blocking"]),
-        "blocking cyan": _member(TEAMS["blocking"], CYAN),
     }
-    for name, member in members.items():
-        if not name.startswith("blocking"):  # which is as hot as flanking
-            heat.plot(DISTANCES, [temperature(member, distance) for distance in DISTANCES])
-        for panel in (better, worse):
-            panel.plot(DISTANCES, [acceptance(member, distance, panel is better) for distance in DISTANCES], label=name)
-    for panel, label in ((heat, "temperature"), (better, "chance of taking a better move"), (worse, "and a worse one")):
-        panel.set(xlabel="Manhattan distance", ylabel=label)
-    heat.legend(*better.get_legend_handles_labels())
+    # Blockers have the flankers' temperatures, so they appear only in the other two panels.
+    blockers = {"blocking red": _member(TEAMS["blocking"]), "blocking cyan": _member(TEAMS["blocking"], CYAN)}
+    for member in members.values():
+        temperatures.plot(DISTANCES, [temperature(member, distance) for distance in DISTANCES])
+    for name, member in (members | blockers).items():
+        better_moves.plot(DISTANCES, [acceptance(member, distance, True) for distance in DISTANCES], label=name)
+        worse_moves.plot(DISTANCES, [acceptance(member, distance, False) for distance in DISTANCES])
+    temperatures.set(xlabel=DISTANCE_LABEL, ylabel="temperature")
+    temperatures.legend(*better_moves.get_legend_handles_labels())
+    better_moves.set(xlabel=DISTANCE_LABEL, ylabel="chance of taking a better move")
+    worse_moves.set(xlabel=DISTANCE_LABEL, ylabel="and a worse one")
     return figure

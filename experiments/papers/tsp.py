@@ -4,69 +4,81 @@ import math
 
 import numpy as np
 
-from ...evaluation.report import Table, new_plot
+from ...evaluation.report import new_plot
 from ...support.kernel import kernel
 from ...support.record import Array
-from .study import Claim, Findings, Study, mean_of
+from .bands import bands_table, draw_bands
+from .claims import Claim, mean_of
+from .results import StudyResults
+from .study import Study
 
-# The thesis gives none of these. Cities lie in a unit square.
-CITIES, ITERATIONS, HOT, COLD = 40, 40_000, 10.0, 0.002
-SHORTER = 0.9  # of the first tour's length
-EVERY = 100  # iterations between the lengths that are kept
+# The thesis gives none of these four. Cities lie in a unit square.
+CITIES = 40
+ITERATIONS = 40_000
+HOT = 10.0
+COLD = 0.002
+
+SHORTER = 0.9  # a tour counts as shortened below this share of its first length
+SAMPLE_EVERY = 100  # iterations between the lengths that are kept
 
 
-def tsp(study: Study) -> Findings:
-    dice, trials = study.dice(), study.repeats(50, 10)
-    maps = dice.random((trials, CITIES, 2))
+def tsp(study: Study) -> StudyResults:
+    rng = study.rng()
+    trials = study.repeats(full=50, quick=10)
+    maps = rng.random((trials, CITIES, 2))
     schedules = {"cooling": np.geomspace(HOT, COLD, ITERATIONS), "heating": np.geomspace(COLD, HOT, ITERATIONS)}
-    figure, (curves, *panels) = new_plot(3)
-    ratios, rows = {}, []
-    for panel, (name, temperatures) in zip(panels, schedules.items(), strict=True):
-        tours = maps.copy()
-        lengths = np.array(
-            [
-                anneal(tour, temperatures, dice.integers(CITIES, size=(ITERATIONS, 2)), dice.random(ITERATIONS))
-                for tour in tours
-            ]
-        )
-        ratios[name] = mean_of(lengths[:, -1] / lengths[:, 0])
-        when, mean, deviation = range(0, ITERATIONS + 1, EVERY), lengths.mean(0), lengths.std(0)
-        curves.plot(when, mean, label=name)
-        curves.fill_between(when, mean - deviation, mean + deviation, alpha=0.2)
-        panel.plot(*np.vstack([tours[0], tours[0][:1]]).T, "o-", ms=3, lw=1, color=curves.lines[-1].get_color())
-        panel.set(title=f"a last tour, {name}", aspect="equal", xticks=[], yticks=[])
-        rows += [(name, *row) for row in zip(when, mean.round(3), deviation.round(3), strict=True)]
-    curves.set(xlabel="iteration", ylabel="tour length", ylim=0)
+    tours = {name: maps.copy() for name in schedules}
+    lengths = {name: np.array([_anneal_at_random(tour, schedules[name], rng) for tour in tours[name]]) for name in tours}
+
+    figure, (curves, *tour_panels) = new_plot(3)
+    draw_bands(curves, lengths, "tour length", SAMPLE_EVERY)
+    curves.set_ylim(0)
     curves.legend()
+    for panel, name, curve in zip(tour_panels, schedules, curves.lines, strict=True):
+        tour = tours[name][0]
+        round_trip = np.vstack([tour, tour[:1]])
+        panel.plot(*round_trip.T, "o-", ms=3, lw=1, color=curve.get_color())
+        panel.set(title=f"a last tour, {name}", aspect="equal", xticks=[], yticks=[])
+
+    ratios = {name: mean_of(samples[:, -1] / samples[:, 0]) for name, samples in lengths.items()}
     measure = "Last length over first"
     claims = [
         Claim("Cooling shortens the tour", measure, ratios["cooling"], ".2f", high=SHORTER),
         Claim("Heating doesn't", measure, ratios["heating"], ".2f", low=SHORTER),
     ]
-    method = f"{trials} maps of {CITIES} random cities, {ITERATIONS:,} swaps each, at temperatures {COLD:g} to {HOT:g}."
-    figures = {"length_ratio": {name: ratio.mean for name, ratio in ratios.items()}}
-    return Findings(
-        method,
+    return StudyResults(
+        study,
+        f"{trials} maps of {CITIES} random cities, {ITERATIONS:,} swaps each, at temperatures {COLD:g} to {HOT:g}.",
         claims,
-        figures,
-        {"tsp": figure},
-        {"lengths": Table(("schedule", "iteration", "mean", "deviation"), rows)},
+        figures={"length_ratio": {name: ratio.mean for name, ratio in ratios.items()}},
+        plots={"tsp": figure},
+        data={"lengths": bands_table(lengths, "schedule", SAMPLE_EVERY)},
     )
 
 
+def _anneal_at_random(tour: Array, temperatures: Array, rng: np.random.Generator) -> np.ndarray:
+    swaps = rng.integers(CITIES, size=(ITERATIONS, 2))
+    draws = rng.random(ITERATIONS)
+    return _anneal(tour, temperatures, swaps, draws)
+
+
 @kernel
-def anneal(tour: Array, temperatures: Array, swaps: Array, luck: Array) -> np.ndarray:
-    """Reorders `tour`, and returns its length at the start and after every so many iterations."""
-    lengths = np.empty(len(temperatures) // EVERY + 1)
-    length = lengths[0] = _length(tour)
+def _anneal(tour: Array, temperatures: Array, swaps: Array, draws: Array) -> np.ndarray:
+    """Reorders `tour`, and returns its length at the start and after every SAMPLE_EVERY iterations.
+
+    Each iteration has a temperature, two cities to swap, and a uniform draw for the Metropolis rule.
+    """
+    lengths = np.empty(len(temperatures) // SAMPLE_EVERY + 1)
+    length = _length(tour)
+    lengths[0] = length
     for iteration in range(len(temperatures)):
         _swap(tour, swaps[iteration, 0], swaps[iteration, 1])
         proposed = _length(tour)
-        if luck[iteration] < math.exp((length - proposed) / temperatures[iteration]):
+        if draws[iteration] < math.exp((length - proposed) / temperatures[iteration]):
             length = proposed
         else:
             _swap(tour, swaps[iteration, 0], swaps[iteration, 1])
-        lengths[iteration // EVERY + 1] = length
+        lengths[iteration // SAMPLE_EVERY + 1] = length
     return lengths
 
 

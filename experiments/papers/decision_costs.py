@@ -1,0 +1,98 @@
+"""What a ghost's decision costs a team, in time and in memory."""
+
+import time
+
+import numpy as np
+
+from ...evaluation.games import run_games
+from ...game.arcade import MIDDLE, TILE, ArcadeWorld
+from ...game.maze import NO_CELL
+from ...game.platforms import world_named
+from ...game.state import TICK, Game, is_roaming
+from ...game.world import GHOST_COUNT
+from ...play.setup import Setup
+from ...play.teams import load_team
+from ...simulator.arcade.annealing import ITERATIONS
+from ...simulator.arcade.team import Colony, Member, Proposal, Team
+from ...simulator.arcade.teamplay import choose
+from ...support.kernel import kernel
+from ...support.record import Records
+from .study import Study, start_match
+
+# The positions on which all teams are timed come from short games of the paper's agent against the classic ghosts.
+SAMPLED_GAMES = 10
+SAMPLED_FRAMES = 3000
+SAMPLE_EVERY = 5 * TICK  # frames
+
+TIMED_RUNS = 5
+NANOSECONDS_A_SECOND = 1e9
+
+
+def decision_times(study: Study, teams: list[str]) -> dict[str, np.ndarray]:
+    """For each team, the nanoseconds of this machine's processor time that a decision took in each of several runs."""
+    positions = _positions(study)
+    worlds = world_named(study.game, study.maze)
+    seconds = study.sized(full=0.2, quick=0.04)
+    return {team: _time_runs(positions.copy(), worlds, load_team(team), seconds) for team in teams}
+
+
+def decision_bytes(team: str) -> int:
+    """All the memory that a decision works in, beyond the game itself."""
+    has_ants = any(member.proposal == Proposal.ANTS for member in load_team(team)[0].members)
+    return Member.dtype.itemsize + (Colony.dtype.itemsize if has_ants else 0)
+
+
+def sample_positions(setup: Setup, seed: int) -> list[Records[Game]]:
+    match = start_match(setup, seed)
+    positions = []
+    while match.play(SAMPLE_EVERY):
+        positions.append(match.state.games.copy())
+    return positions
+
+
+def _positions(study: Study) -> Records[Game]:
+    """Positions in which every ghost is hostile and at its tile's centre, where it decides."""
+    setup = study.conditions(SAMPLED_FRAMES).setup(agent="paper")
+    games = [(setup, seed) for seed in study.seeds(SAMPLED_GAMES)]
+    with run_games(games, study.workers, sample_positions, label=None) as samples:
+        sampled = [position for sample in samples.values() for position in sample]
+    positions = np.concatenate(sampled).astype(Game.dtype)
+    ghosts = positions["ghosts"]
+    ghosts["edible"] = False
+    for axis in "xy":
+        ghosts[axis] = (ghosts[axis] // TILE) * TILE + MIDDLE
+    return positions  # pyright: ignore[reportReturnType]
+
+
+def _time_runs(
+    positions: Records[Game], worlds: Records[ArcadeWorld], teams: Records[Team], seconds_a_run: float
+) -> np.ndarray:
+    _decide_all(positions, worlds, teams)  # so that compiling isn't timed
+    times = []
+    for _ in range(TIMED_RUNS):
+        decisions = 0
+        began = time.process_time()
+        while (seconds := time.process_time() - began) < seconds_a_run:
+            decisions += _decide_all(positions, worlds, teams)
+        times.append(NANOSECONDS_A_SECOND * seconds / decisions)
+    return np.array(times)
+
+
+@kernel
+def _decide_all(positions: Records[Game], worlds: Records[ArcadeWorld], teams: Records[Team]) -> int:
+    """Has each roaming ghost decide in each position, and returns how many decisions that made.
+
+    The ghosts of a position decide together, so a round of ants is shared among them as it is in play.
+    """
+    team = teams[0]
+    decisions = 0
+    for number in range(len(positions)):
+        game = positions[number]
+        for index in range(GHOST_COUNT):
+            team.members[index].iteration = number % ITERATIONS
+            team.colony.planned_at[index] = NO_CELL
+        for index in range(GHOST_COUNT):
+            if is_roaming(game.ghosts[index]):
+                choose(game, worlds[0], team, index)
+                decisions += 1
+    return decisions
