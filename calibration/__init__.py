@@ -1,1 +1,1 @@
-"""Finds the game on the screen, learns its palette and measures its key delay."""
+"""Finds the game on the screen, and learns how it looks there."""

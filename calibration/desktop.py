@@ -8,16 +8,14 @@ import numpy as np
 
 from ..bridge.grabber import Area, Grabber, Image
 from ..game.errors import InputError
-from ..perception.grabs.sampler import region_of
 from ..perception.grabs.scenery import Rect
-from .finder import NO_GAME, SAME, Candidate, find_mazes, overlap
+from .faults import STILL, NoGameError, StillError
+from .finder import SAME_MAZE, Candidate, find_mazes, overlap, region_text
 from .profile import Profile, learn_profile
 
 WATCH = 1.0  # seconds in which a running game surely changes: pills blink and ghosts flicker
-GLANCE = 0.03
-CHANGES = 2  # one might be a window being drawn
-
-STILL = "The only maze in view is a still picture, or the game is paused. Let the game run."
+GLANCE = 0.03  # seconds between grabs
+LEAST_CHANGES = 2  # one might be a window being drawn
 
 
 class FoundGame(NamedTuple):
@@ -27,48 +25,55 @@ class FoundGame(NamedTuple):
 
 
 def grab_area(profile: Profile) -> Area:
-    left, top, width, height = region_of(profile.scenery, profile.box)
+    """The part of the screen that the profile's rectifier needs."""
+    left, top, width, height = profile.scenery.region(profile.box)
     return Area(left, top, left + width, top + height)
 
 
 def find_live_game(grabber: Grabber, region: Rect | None = None, game: str | None = None) -> FoundGame:
     """The one maze that moves; with `region`, in the screen's coordinates, the one centred in it."""
     games: list[FoundGame] = []
-    fault = NO_GAME + (" Check --region too, or leave it out." if region else "")
+    fault: InputError | None = None  # of a maze that can't be played
     for monitor in grabber.monitors():
         try:
-            found = _search(grabber, monitor, region, game)
-            # Monitors may mirror or overlap each other.
-            games += [new for new in found if all(overlap(new.profile.box, old.profile.box) < SAME for old in games)]
+            games += [found for found in _search(grabber, monitor, region, game) if _is_new(found, games)]
         except InputError as error:
-            fault = str(error)
+            fault = error
     if not games:
-        raise InputError(fault)
+        raise fault or NoGameError.after_search(in_region=bool(region))
     live = _moving(grabber, games)
     if not live:
-        raise InputError(STILL if fault.startswith(NO_GAME) else fault)
+        raise fault or StillError(STILL)
     if len(live) > 1:
-        options = " or ".join("--region {:.0f},{:.0f},{:.0f},{:.0f}".format(*one.profile.box) for one in live)
+        options = " or ".join(f"--region {region_text(one.profile.box)}" for one in live)
         raise InputError(f"There are {len(live)} running games on screen. Choose one with {options}.")
     return live[0]
 
 
+def _is_new(found: FoundGame, games: list[FoundGame]) -> bool:
+    """Monitors may mirror or overlap each other, and so show one game twice."""
+    return all(overlap(found.profile.box, known.profile.box) < SAME_MAZE for known in games)
+
+
 def _search(grabber: Grabber, monitor: Area, region: Rect | None, game: str | None) -> list[FoundGame]:
     image: Image = cv2.cvtColor(grabber.grab(monitor), cv2.COLOR_BGRA2RGB)  # pyright: ignore[reportAssignmentType]
-    origin, scale = monitor[:2], image.shape[1] / (monitor.right - monitor.left)
-    within = tuple((np.array(region) - origin * 2) * scale) if region else None
+    origin = monitor.left, monitor.top
+    scale = image.shape[1] / (monitor.right - monitor.left)
+    within = tuple((np.array(region) - np.tile(origin, 2)) * scale) if region else None
     mazes = find_mazes(image, within, game)
     return [FoundGame(learn_profile(image, maze, origin, scale), image, maze) for maze in mazes]
 
 
 def _moving(grabber: Grabber, games: list[FoundGame]) -> list[FoundGame]:
     areas = [grab_area(found.profile) for found in games]
-    last, changes = [grabber.grab(area) for area in areas], [0] * len(areas)
+    last = [grabber.grab(area) for area in areas]
+    changes = [0] * len(areas)
     for _ in range(round(WATCH / GLANCE)):
         time.sleep(GLANCE)
         for index, area in enumerate(areas):
-            before, last[index] = last[index], grabber.grab(area)
-            changes[index] += not np.array_equal(before, last[index])
-        if min(changes) >= CHANGES:
+            grab = grabber.grab(area)
+            changes[index] += not np.array_equal(grab, last[index])
+            last[index] = grab
+        if min(changes) >= LEAST_CHANGES:
             break
-    return [found for found, count in zip(games, changes, strict=True) if count >= CHANGES]
+    return [found for found, count in zip(games, changes, strict=True) if count >= LEAST_CHANGES]

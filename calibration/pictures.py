@@ -1,4 +1,4 @@
-"""Screenshots in, annotated pictures out."""
+"""Reads screenshots, and draws on one what was found in it."""
 
 import io
 import warnings
@@ -9,8 +9,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from ..game.errors import InputError
-from ..perception.grabs.sampler import region_of
-from ..perception.grabs.scenery import Pixels
+from ..perception.grabs.scenery import Pixels, Scenery
 from ..support import files
 from .finder import Candidate
 from .profile import Profile
@@ -18,11 +17,16 @@ from .profile import Profile
 MAX_BYTES = 150_000_000
 MAX_PIXELS = 40_000_000  # an 8K screen has 33 million
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TIFF", "GIF", "PPM")
-GREEN, YELLOW = (0, 255, 0), (255, 255, 0)
+GREEN, YELLOW, WHITE, DARK_GRAY = (0, 255, 0), (255, 255, 0), (255, 255, 255), (40, 40, 40)
+# The legend's layout, in pixels.
+LEGEND_WIDTH = 290
+LINE_HEIGHT = 22
+SWATCH = 16
+MARGIN = 8
 
 
 def read_screenshot(path: Path) -> Pixels:
-    """In RGB, and upright if a camera has marked it as turned."""
+    """The image in RGB, turned upright if a camera has marked it as turned."""
     content = io.BytesIO(files.read_bytes(path, "screenshot", MAX_BYTES))
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(content, formats=FORMATS) as image:
@@ -35,23 +39,49 @@ def read_screenshot(path: Path) -> Pixels:
         raise InputError(f"{path} is not an image, or is damaged. Give a screenshot in PNG or JPEG.") from None
 
 
-def write_annotated(path: Path, image: Pixels, candidate: Candidate, profile: Profile) -> None:
-    """The image with the walls as found in green, the region to grab in yellow, and the colours learnt."""
-    picture, scenery = np.array(image), profile.scenery
-    left, top, width, height = region_of(scenery, candidate.box)
-    cv2.rectangle(picture, (left - 3, top - 3), (left + width + 2, top + height + 2), YELLOW, 2)
-    wall = scenery.walls[candidate.maze]
-    for axis, along in ((0, (1, 0)), (1, (0, 1))):
-        y, x = np.nonzero(np.diff(wall, axis=axis, prepend=False, append=False))
-        ends = [scenery.place(candidate.box, x, y), scenery.place(candidate.box, x + along[0], y + along[1])]
-        cv2.polylines(picture, list(np.transpose(ends, (2, 0, 1)).round().astype(np.int32)), False, GREEN)
+def _is_annotated(path: Path) -> bool:
+    """Whether `write_annotated` drew this file, going by the strip of its legend."""
+    try:
+        picture = read_screenshot(path)
+    except InputError:
+        return False
+    if picture.shape[1] <= LEGEND_WIDTH:
+        return False
+    legend = picture[:, -LEGEND_WIDTH:]
+    return bool((legend[:MARGIN] == DARK_GRAY).all() and (legend[MARGIN, MARGIN] == GREEN).all())
 
+
+ANNOTATED = files.FileKind("calibration picture", _is_annotated)
+
+
+def write_annotated(path: Path, image: Pixels, candidate: Candidate, profile: Profile) -> None:
+    """Save the image with the walls as found in green, the region to grab in yellow, and the colours learnt."""
+    picture = np.array(image)
+    left, top, width, height = profile.scenery.region(candidate.box)
+    cv2.rectangle(picture, (left - 3, top - 3), (left + width + 2, top + height + 2), YELLOW, 2)
+    _outline_walls(picture, profile.scenery, candidate)
     lines = [(f"{candidate.game}, maze {candidate.maze}", GREEN), (f"at {candidate}", GREEN), *profile.palette.items()]
-    legend = np.full((max(len(picture), 22 * len(lines) + 10), 290, 3), 40, np.uint8)
-    for row, (text, colour) in enumerate(lines):
-        cv2.rectangle(legend, (8, 22 * row + 8), (24, 22 * row + 24), colour, cv2.FILLED)
-        cv2.putText(legend, text, (32, 22 * row + 21), cv2.FONT_HERSHEY_SIMPLEX, 0.45, (255, 255, 255), 1, cv2.LINE_AA)
+    legend = _legend(lines, len(picture))
     picture = np.hstack([np.pad(picture, ((0, len(legend) - len(picture)), (0, 0), (0, 0))), legend])
     files.make_folder(path.parent)
-    with files.whole(path) as draft:
+    with files.whole(path, ANNOTATED) as draft:
         draft.write_bytes(cv2.imencode(".png", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR))[1].tobytes())
+
+
+def _outline_walls(picture: Pixels, scenery: Scenery, candidate: Candidate) -> None:
+    for axis, (across, down) in enumerate(((1, 0), (0, 1))):
+        y, x = np.nonzero(np.diff(scenery.walls[candidate.maze], axis=axis, prepend=False, append=False))
+        ends = [scenery.place(candidate.box, x, y), scenery.place(candidate.box, x + across, y + down)]
+        cv2.polylines(picture, list(np.transpose(ends, (2, 0, 1)).round().astype(np.int32)), False, GREEN)
+
+
+def _legend(lines: list[tuple[str, tuple[float, ...]]], least_height: int) -> Pixels:
+    """A swatch and a text for each line."""
+    height = max(least_height, LINE_HEIGHT * len(lines) + 2 * MARGIN)
+    legend = np.full((height, LEGEND_WIDTH, 3), DARK_GRAY, np.uint8)
+    for row, (text, colour) in enumerate(lines):
+        top = MARGIN + LINE_HEIGHT * row
+        cv2.rectangle(legend, (MARGIN, top, SWATCH, SWATCH), colour, cv2.FILLED)
+        baseline = (2 * MARGIN + SWATCH, top + SWATCH - 3)
+        cv2.putText(legend, text, baseline, cv2.FONT_HERSHEY_SIMPLEX, 0.45, WHITE, 1, cv2.LINE_AA)
+    return legend

@@ -11,13 +11,14 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationIn
 from ..game.errors import InputError
 from ..perception.grabs.palette import Learnt
 from ..perception.grabs.rectifier import GAMES, NO_TAPS, Rectifier, rectifier_of
-from ..perception.grabs.sampler import Sampler
-from ..perception.grabs.scenery import Pixels, Scenery
+from ..perception.grabs.scenery import Pixels, Region, Scenery
 from ..support import files
 from .finder import Candidate
 
 FORMAT = 2
 MAX_BYTES = 100_000
+LEAST_SIDE = 40  # of a box, in the screen's coordinates
+PROFILE = files.FileKind("calibration profile", files.starts_with(rb'\{\s*"format": \d+,\s*("game": "[^"]*",\s*)?"box": \['))
 REMEDY = "Delete it, and run wakka calibrate to make a new one."
 
 Coordinate = Annotated[float, Field(ge=-100_000, le=100_000)]
@@ -55,7 +56,7 @@ class Profile(BaseModel):
     @field_validator("box")
     @classmethod
     def _holds_a_maze(cls, box: tuple[float, ...]) -> tuple[float, ...]:
-        if min(box[2] - box[0], box[3] - box[1]) < 40:
+        if min(box[2] - box[0], box[3] - box[1]) < LEAST_SIDE:
             raise ValueError("left, top, right and bottom must enclose a maze")
         return box
 
@@ -87,20 +88,28 @@ class Profile(BaseModel):
 
     def save(self, path: Path) -> None:
         files.make_folder(path.parent)
-        files.write_text(path, self.model_dump_json(indent=1) + "\n")
+        files.write_text(path, self.model_dump_json(indent=1) + "\n", PROFILE)
 
 
 def default_path() -> Path:
-    """In the user's settings folder: `~/.config/wakka` on Linux."""
+    """The profile in the user's settings folder: `~/.config/wakka` on Linux."""
     return Path(typer.get_app_dir("wakka")) / "profile.json"
+
+
+def grab_from(image: Pixels, region: Region) -> Pixels:
+    """Part of an RGB image, in BGRA like a grab of the screen. Past the image's edges, its last pixels repeat."""
+    rows = image.take(range(region.top, region.top + region.height), 0, mode="clip")
+    return cv2.cvtColor(rows.take(range(region.left, region.left + region.width), 1, mode="clip"), cv2.COLOR_RGB2BGRA)
 
 
 def learn_profile(
     image: Pixels, candidate: Candidate, origin: tuple[float, float] = (0, 0), scale: float = 1.0
 ) -> Profile:
-    """From an RGB image whose top left is at `origin` on the screen, with `scale` pixels to one of the screen's."""
-    bgra = cv2.cvtColor(image, cv2.COLOR_RGB2BGRA)
+    """The profile of a maze in an RGB image.
+
+    The image's top left is at `origin` on the screen, and it has `scale` pixels to one of the screen's.
+    """
     rectifier = rectifier_of(candidate.game)(candidate.box, {}, NO_TAPS, False)
-    rectifier.meet(Sampler(rectifier.scenery(), candidate.box, bgra).sample(bgra), candidate.maze)
+    rectifier.adapt(grab_from(image, rectifier.region), candidate.maze)
     left, top, right, bottom = (np.array(candidate.box) / scale + np.tile(origin, 2)).round(2).tolist()
     return Profile(game=candidate.game, box=(left, top, right, bottom), scale=scale, **rectifier.learnt)

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from PIL import ExifTags, Image
 
 from lab.calibration import Screen, find_box, read_through
-from lab.looks import Look
+from lab.looks import Look, Scanlines
 from wakka.bridge.ale import load_rom
 from wakka.bridge.grabber import Area
 from wakka.calibration.desktop import find_live_game
@@ -31,7 +31,7 @@ from wakka.perception.atari.pixels.scanner import Scanner
 
 PLAIN = Look()
 TINTED = Look(hue=12, saturation=0.8, gamma=1.15, gains=(0.9, 1.0, 0.85), stripes=True, size=(555, 467))
-TELEVISION = Look(hue=-8, bleed=1.4, scanlines=0.3, phosphor=0.5, stripes=True, scaling="linear", size=(640, 441))
+TELEVISION = Look(hue=-8, bleed=1.4, scanlines=Scanlines(0.3), phosphor=0.5, stripes=True, scaling="linear", size=(640, 441))
 
 
 @pytest.fixture(scope="module")

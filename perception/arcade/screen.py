@@ -13,10 +13,11 @@ from ...game.world import MAZE_COUNT
 
 COLUMNS, ROWS = 28, 36
 WIDTH, HEIGHT = TILE * COLUMNS, TILE * ROWS
-FIRST_ROW, MAZE_ROWS = 3, 31
+FIRST_ROW = 3  # of the maze
+MAZE_ROWS = 31
 TOP, BOTTOM = TILE * FIRST_ROW, TILE * (FIRST_ROW + MAZE_ROWS)  # the outer wall's edges
 
-# As MAME shows them. An ink is a colour's place in this list.
+# As MAME shows them. An ink is a colour's index in this palette.
 COLOURS = {
     "black": (0, 0, 0),
     "red": (255, 0, 0),
@@ -33,12 +34,13 @@ COLOURS = {
     "teal": (71, 184, 174),
 }
 BLACK, RED, PINK, CYAN, ORANGE, YELLOW, BLUE, WHITE, SALMON, SKY, BROWN, GREEN, TEAL = range(len(COLOURS))
+RGB = np.array([*COLOURS.values()], np.uint8)  # by ink
 GHOST_INKS = (ORANGE, CYAN, PINK, RED)
-DIMMING = 30  # what it adds to a colour's distance from an ink to be mixed wholly with black
+DIMMING_COST = 30  # the distance in colour that it counts as to dim an ink all the way to black
 
 
 class Scheme(NamedTuple):
-    """A maze in one set of inks."""
+    """A colour scheme: a maze in one set of inks."""
 
     maze: int
     wall: int
@@ -55,17 +57,19 @@ SCHEMES = (
     Scheme(2, PINK, YELLOW, CYAN, 14),
     Scheme(3, SALMON, RED, WHITE, 18),
 )
+# The schemes of levels 6 to 21 repeat for ever.
+FIRST_REPEATED, REPEATED_LEVELS = 6, 16
 
 
 def scheme_of(level: int) -> Scheme:
-    """From level 22, those of levels 6 to 21 repeat."""
-    level = level if level < 22 else 6 + (level - 6) % 16
+    if level > FIRST_REPEATED:
+        level = FIRST_REPEATED + (level - FIRST_REPEATED) % REPEATED_LEVELS
     return [scheme for scheme in SCHEMES if scheme.first_level <= level][-1]
 
 
 @cache
-def marks() -> NDArray[np.str_]:
-    """`[maze, row, column]`: each tile's character, on the screen's grid."""
+def tile_characters() -> NDArray[np.str_]:
+    """`[maze, row, column]`: each tile's character in the maze's drawing, on the screen's grid."""
     tiles = np.full((MAZE_COUNT, ROWS, COLUMNS), "")
     tiles[:, FIRST_ROW : FIRST_ROW + MAZE_ROWS] = [list(map(list, drawing(maze))) for maze in range(MAZE_COUNT)]
     return tiles
@@ -73,7 +77,7 @@ def marks() -> NDArray[np.str_]:
 
 def pixels_of(*characters: str) -> NDArray[np.bool_]:
     """`[maze, y, x]`: the tiles that have these characters."""
-    return np.isin(marks(), characters).repeat(TILE, 1).repeat(TILE, 2)
+    return np.isin(tile_characters(), characters).repeat(TILE, 1).repeat(TILE, 2)
 
 
 @cache
@@ -87,19 +91,29 @@ def walls() -> NDArray[np.bool_]:
 @cache
 def dot_places() -> NDArray[np.bool_]:
     """`[maze, y, x]`: the two by two pixels of each dot, and the whole tile of each pill."""
-    return pixels_of(DOT) & np.tile(np.pad(np.ones((2, 2), bool), 3), (ROWS, COLUMNS)) | pixels_of(PILL)
+    middles = np.tile(np.pad(np.ones((2, 2), bool), TILE // 2 - 1), (ROWS, COLUMNS))
+    return (pixels_of(DOT) & middles) | pixels_of(PILL)
 
 
-def ink_table(shown: NDArray[np.float32]) -> NDArray[np.uint8]:
-    """For each 15-bit colour, the ink that it is, perhaps dimmed by blur; black, if it is dimmed by over half.
+def colour_codes(picture: NDArray[np.uint8]) -> NDArray[np.uint16]:
+    """Each pixel of an RGB picture as 15 bits: its index in an `ink_table`."""
+    return cv2.cvtColor(picture, cv2.COLOR_RGB2BGR555).view("<u2")[..., 0]
 
-    `shown` is each ink's colour.
+
+def ink_table(shown: NDArray[np.float32], inks: tuple[int, ...]) -> NDArray[np.uint8]:
+    """For each colour code, the one of `inks` that it is, perhaps dimmed by blur; black, if it is dimmed by over half.
+
+    `shown` is the colour of each ink in the palette.
     """
     codes = np.arange(1 << 15, dtype="<u2").view(np.uint8).reshape(1, -1, 2)
-    colours = cv2.cvtColor(codes, cv2.COLOR_BGR5552RGB)[0] + (np.float32(4) - shown[BLACK])
-    inks = shown[BLACK + 1 :] - shown[BLACK]
-    along, lengths = colours @ inks.T, np.square(inks).sum(1) + 1
-    shares = (along / lengths).clip(0, 1)
-    gaps = shares * (shares * lengths - 2 * along) + np.square(DIMMING * (1 - shares))
-    nearest = gaps.argmin(1)
-    return np.where(shares[np.arange(len(nearest)), nearest] > 0.5, nearest + 1, BLACK).astype(np.uint8)
+    half_step = np.float32(4)  # a code stands for 8 levels of each channel
+    colours = cv2.cvtColor(codes, cv2.COLOR_BGR5552RGB)[0] + (half_step - shown[BLACK])
+    rays = shown.take(inks, 0) - shown[BLACK]  # from black to each ink
+    along = colours @ rays.T
+    squared_lengths = np.square(rays).sum(1) + 1
+    shares = (along / squared_lengths).clip(0, 1)
+    # The squared distance to each ray, less a term that is the same for all.
+    costs = shares * (shares * squared_lengths - 2 * along) + np.square(DIMMING_COST * (1 - shares))
+    nearest = costs.argmin(1)
+    lit = shares[np.arange(len(nearest)), nearest] > 0.5
+    return np.where(lit, np.take(inks, nearest), BLACK).astype(np.uint8)

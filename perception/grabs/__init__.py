@@ -1,1 +1,1 @@
-"""From a grab of the screen to a frame as the game drew it."""
+"""Turns a grab of the screen, at any zoom and in any colours, into a frame as the game drew it."""

@@ -15,11 +15,18 @@ PANEL_BOTTOM = 196  # the lives and the score end above this row
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 # Walls are made of blocks. A block is probed above the place of its dot.
-BLOCK_WIDTH, BLOCK_HEIGHT, FIRST_ROW = 4, 12, 2
+BLOCK_WIDTH, BLOCK_HEIGHT = 4, 12
+FIRST_ROW = 2
 PROBE_X = np.arange(2, WIDTH, BLOCK_WIDTH)
 PROBE_Y = np.arange(FIRST_ROW + 3, BOTTOM - 2, BLOCK_HEIGHT)
 SPRITE_WIDTH = 8
 STRIPES = 8  # real consoles, and Stella, draw black lines over this many columns on the left
+PEN_INSIDE = np.s_[:, 67:93, 68:92]
+HOLLOWS = (np.s_[0, 74:86, :8], np.s_[0, 74:86, -8:])  # the first maze's, between its tunnels
+# In the left half of the maze.
+DOT_COLUMNS = range(8, WIDTH // 2, 2 * BLOCK_WIDTH)
+DOT_ROWS = (slice(7, BOTTOM, BLOCK_HEIGHT), slice(8, BOTTOM, BLOCK_HEIGHT))
+PILLS = (np.s_[14:22, 8:12], np.s_[146:154, 8:12])
 
 
 @cache
@@ -31,8 +38,8 @@ def walls() -> NDArray[np.bool_]:
     picture = np.zeros((len(blocks), HEIGHT, WIDTH), bool)
     picture[:, TOP:BOTTOM] = True
     picture[:, FIRST_ROW : BOTTOM - 2] = blocks.repeat(BLOCK_HEIGHT, 1).repeat(BLOCK_WIDTH, 2)
-    picture[:, 67:93, 68:92] = False  # inside the pen
-    picture[0, 74:86, :8] = picture[0, 74:86, -8:] = False  # the first maze's hollows, between its tunnels
+    for part in (PEN_INSIDE, *HOLLOWS):
+        picture[part] = False
     return picture
 
 
@@ -40,9 +47,11 @@ def walls() -> NDArray[np.bool_]:
 def dot_places() -> NDArray[np.bool_]:
     """`[y, x]`: where a dot or a pill is drawn in some maze, unless it is eaten."""
     half = np.zeros((HEIGHT, WIDTH // 2), bool)
-    for x in range(8, 80, 8):
-        half[7:BOTTOM:BLOCK_HEIGHT, x : x + 4] = half[8:BOTTOM:BLOCK_HEIGHT, x : x + 4] = True
-    half[14:22, 8:12] = half[146:154, 8:12] = True
+    for x in DOT_COLUMNS:
+        for rows in DOT_ROWS:
+            half[rows, x : x + BLOCK_WIDTH] = True
+    for pill in PILLS:
+        half[pill] = True
     return np.hstack([half, half[:, ::-1]])
 
 
@@ -62,5 +71,6 @@ def scenery() -> Scenery:
         panels=(np.s_[BOTTOM + 1 :],),
         probe_y=y[steady],
         probe_x=x[steady],
+        probe_radius=(0, 1.5),
         gray=lambda image: cv2.cvtColor(image, cv2.COLOR_RGB2GRAY),
     )

@@ -11,31 +11,28 @@ from .scenery import BLOCK_HEIGHT, BOTTOM, LUMA, STRIPES, walls
 RADIUS = len(NO_TAPS) // 2  # pixels each way
 ROWS = slice(11, BOTTOM - 2, BLOCK_HEIGHT)  # no dots here, and no pills
 # Ridge penalties, which keep thin lines from overshooting. Edges are much stronger in brightness than in colour.
-LUMA_CAUTION, COLOUR_CAUTION = 400.0, 16.0
-NEGLIGIBLE = 0.03
+LUMA_RIDGE, COLOUR_RIDGE = 400.0, 16.0
+NEGLIGIBLE = 0.03  # a tap's weight
+MOST_BLUR = 0.45  # of the walls' contrast; a greater error is a sprite
 
 
 class Sharpener:
-    """Two filters, fitted by least squares: a television smears colour much further than brightness.
+    """Two filters, fitted by ridge regression: a television smears colour much further than brightness.
 
     The blue maze has too little colour at its edges to show that, so the fit leans on earlier `colour_taps`.
     """
 
     def __init__(self, picture: Pixels, maze: int, colour_taps: tuple[float, ...]) -> None:
-        is_wall = sliding_window_view(walls()[maze, ROWS, STRIPES:], 2 * RADIUS + 1, 1).reshape(-1, 2 * RADIUS + 1)
-        seen = sliding_window_view(picture[ROWS, STRIPES:], (2 * RADIUS + 1, 3), (1, 2)).reshape(*is_wall.shape, 3)
-        wall, background = (median(seen[side.all(1), RADIUS]) for side in (is_wall, ~is_wall))
-        ideal = np.where(is_wall[..., None], wall, background)
-        spriteless = abs((seen - ideal) @ LUMA).max(1) < 0.45 * (wall - background) @ LUMA
-        seen, ideal = seen[spriteless].astype(np.float32), ideal[spriteless, RADIUS]
-        steps, errors = seen - seen[:, RADIUS, None], ideal - seen[:, RADIUS]
+        seen, ideal = _examples(picture, maze)
+        steps = seen - seen[:, RADIUS, None]  # from each pixel to its neighbours
+        errors = ideal - seen[:, RADIUS]
         luma_steps, luma_errors = steps @ LUMA, errors @ LUMA
-        self._luma = _fit(luma_steps, luma_errors, NO_TAPS, LUMA_CAUTION)
+        self._luma = _fit(luma_steps, luma_errors, NO_TAPS, LUMA_RIDGE)
         self._chroma = _fit(
             np.vstack(list(np.moveaxis(steps, 2, 0) - luma_steps)),
             (errors.T - luma_errors).ravel(),
             colour_taps,
-            COLOUR_CAUTION,
+            COLOUR_RIDGE,
         )
         self.colour_taps: tuple[float, ...] = tuple(round(tap, 3) for tap in self._chroma[0].tolist())
         self._needed = abs(np.hstack([self._luma, self._chroma])).max() > NEGLIGIBLE
@@ -48,9 +45,20 @@ class Sharpener:
         return cv2.add(picture, change, dtype=cv2.CV_8U)
 
 
-def _fit(steps: Pixels, errors: Pixels, prior: tuple[float, ...], caution: float) -> Pixels:
+def _examples(picture: Pixels, maze: int) -> tuple[Pixels, Pixels]:
+    """Runs of pixels with no sprite in them, as `[run, x, channel]`, and the colour that each one's middle should be."""
+    length = 2 * RADIUS + 1
+    is_wall = sliding_window_view(walls()[maze, ROWS, STRIPES:], length, 1).reshape(-1, length)
+    seen = sliding_window_view(picture[ROWS, STRIPES:], (length, 3), (1, 2)).reshape(-1, length, 3)
+    wall, background = (median(seen[side.all(1), RADIUS]) for side in (is_wall, ~is_wall))
+    ideal = np.where(is_wall[..., None], wall, background)
+    spriteless = abs((seen - ideal) @ LUMA).max(1) < MOST_BLUR * (wall - background) @ LUMA
+    return seen[spriteless].astype(np.float32), ideal[spriteless, RADIUS]
+
+
+def _fit(steps: Pixels, errors: Pixels, prior: tuple[float, ...], ridge: float) -> Pixels:
     """The filter that gives a pixel's error from its neighbours. Its taps sum to 0, so plain areas stay as they are."""
-    caution *= len(steps) + 1
-    taps = np.linalg.solve(steps.T @ steps + caution * np.eye(len(prior)), steps.T @ errors + caution * np.array(prior))
+    ridge *= len(steps) + 1
+    taps = np.linalg.solve(steps.T @ steps + ridge * np.eye(len(prior)), steps.T @ errors + ridge * np.array(prior))
     taps[RADIUS] -= taps.sum()
     return taps[None].astype(np.float32)
