@@ -1,1 +1,1 @@
-"""The outside world, raw: ALE, screen grabs, keys and emulator windows."""
+"""Access to the outside world: ALE, MAME, screen grabs, keys and emulators' windows."""

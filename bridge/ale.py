@@ -14,8 +14,15 @@ MAX_SEED = 2**31 - 1
 
 # Indexed by `Direction`.
 ACTIONS = (
-    *(Action.UP, Action.RIGHT, Action.DOWN, Action.LEFT, Action.NOOP),
-    *(Action.UPRIGHT, Action.UPLEFT, Action.DOWNRIGHT, Action.DOWNLEFT),
+    Action.UP,
+    Action.RIGHT,
+    Action.DOWN,
+    Action.LEFT,
+    Action.NOOP,
+    Action.UPRIGHT,
+    Action.UPLEFT,
+    Action.DOWNRIGHT,
+    Action.DOWNLEFT,
 )
 
 
@@ -26,8 +33,9 @@ def stick_of(action: int) -> Direction:
 
 
 def cartridge() -> Path:
+    """The path of the Atari 2600 ROM that comes with ale-py."""
     try:
-        with redirect_stdout(None):  # it announces ALE_ROMS_DIR there
+        with redirect_stdout(None):  # ale-py announces ALE_ROMS_DIR there, which would spoil --json
             return Path(str(roms.get_rom_path("ms_pacman")))
     except OSError as error:
         remedy = "Put it in the folder that ALE_ROMS_DIR names, or unset that; or else reinstall ale-py."
@@ -35,12 +43,13 @@ def cartridge() -> Path:
 
 
 def load_rom(seed: int = 0, sticky: float = STICKY, mode: int = 0, sound: bool = False) -> ALEInterface:
+    """A new emulator, at the first frame of a game."""
     ALEInterface.setLoggerMode(LoggerMode.Error)
     ale = ALEInterface()
     ale.setInt("random_seed", seed)
     ale.setFloat("repeat_action_probability", sticky)
     ale.setBool("sound_obs", sound)
-    ale.loadROM(cartridge())  # as text, Windows would misread an accent in it
+    ale.loadROM(cartridge())  # a Path, since Windows would misread an accent in a str
     if mode:
         ale.setMode(mode)
         ale.reset_game()

@@ -18,24 +18,26 @@ from .launch import Launched, throwaway_folder, windowed
 FRAME = 1 / 60  # seconds
 SIZE = (640, 420)
 CATCH_UP = 4  # frames; after a longer stall the game goes on from where it was
-REST = 150  # frames for which a finished game stays up, before the next starts by itself
+GAME_OVER_FRAMES = 150  # for which a finished game stays up, before the next starts by itself
 SLOTS = 16
 
-# The last frames, each with when it was emulated. Its number is written last, so none is read half made.
+# The window shares its latest frames in a ring of slots. A frame's number is written last, so none is read half made.
 SLOT = np.dtype([("frame", "i8"), ("time", "f8"), ("ram", "u1", 128), ("picture", "u1", (210, 160, 3))])
 
-# SDL's names, where ours differ, and the letters and digits of a US keyboard by SDL's scan code.
-NAMES = ALIASES | {character: name for name, character in SPELT_OUT.items()} | {"gui": "system"}
-US_KEYS = dict(enumerate("abcdefghijklmnopqrstuvwxyz1234567890", 4))
+# By SDL's name for a key, where ours differs.
+OUR_NAMES = ALIASES | {character: name for name, character in SPELT_OUT.items()} | {"gui": "system"}
+US_KEYS = dict(enumerate("abcdefghijklmnopqrstuvwxyz1234567890", start=4))  # by SDL's scan code
 
 
 class AleWindow:
     """The running window. Only measurements read its slots; play goes by the screen."""
 
     def __init__(self, launched: Launched, shared: Path) -> None:
-        self.launched, self.slots = launched, np.asarray(np.memmap(shared, SLOT, "r"))
+        self.launched = launched
+        self.slots = np.asarray(np.memmap(shared, SLOT, "r"))
 
     def newest(self) -> Any:
+        """The latest frame's slot."""
         return self.slots[self.slots["frame"].argmax()]
 
     def close(self) -> None:
@@ -44,6 +46,7 @@ class AleWindow:
 
 @contextmanager
 def ale_window(keys: Keys, mode: int = 0) -> Iterator[AleWindow]:
+    """Runs the window for the length of the block."""
     with throwaway_folder() as folder:
         shared = folder / "shared"
         shared.write_bytes(bytes(SLOTS * SLOT.itemsize))
@@ -52,51 +55,78 @@ def ale_window(keys: Keys, mode: int = 0) -> Iterator[AleWindow]:
             yield window
 
 
-def _names(typed: str, scan_code: int) -> set[str]:
-    """What a key may be called in --keys, from SDL's name for it."""
-    name = typed.lower().removeprefix("left ").removeprefix("right ").replace(" ", "_")
-    return {NAMES.get(name, name)} | (set() if name.isascii() and name.isalnum() else {US_KEYS.get(scan_code, "")})
+class _Console:
+    """The emulator, with its joystick and its reset switch on the keyboard."""
+
+    def __init__(self, keys: Keys, mode: int) -> None:
+        self.ale = load_rom(sticky=0, mode=mode)  # as in other emulators
+        self._start_chord = keys_in(keys.start)
+        self._chords = {way: keys.of(way) for way in Direction if way < Direction.NONE}
+        self._actions = {frozenset(PARTS[stick]): ACTIONS[stick] for stick in Direction}
+        self._down: set[str] = set()
+        self._frames_over = 0
+
+    def press(self, names: set[str]) -> None:
+        self._down |= names
+        if (names & self._start_chord) and self._start_chord <= self._down:
+            self.ale.reset_game()
+
+    def release(self, names: set[str]) -> None:
+        self._down -= names
+
+    def play_frame(self) -> None:
+        ways = frozenset(way for way, chord in self._chords.items() if chord <= self._down)
+        self.ale.act(self._actions.get(ways, ACTIONS[Direction.NONE]))
+        self._frames_over = self._frames_over + 1 if self.ale.game_over() else 0
+        if self._frames_over > GAME_OVER_FRAMES:
+            self.ale.reset_game()
 
 
-def _show(path: str, keys: Keys, mode: int) -> None:
+def _key_names(sdl_name: str, scan_code: int) -> set[str]:
+    """What a key may be called in --keys. One with no Latin letter also goes by its name on a US keyboard."""
+    name = sdl_name.lower().removeprefix("left ").removeprefix("right ").replace(" ", "_")
+    names = {OUR_NAMES.get(name, name)}
+    if not (name.isascii() and name.isalnum()) and scan_code in US_KEYS:
+        names.add(US_KEYS[scan_code])
+    return names
+
+
+def _run_window(shared: str, console: _Console) -> None:
+    """The other process. It returns when the window is closed."""
     import pygame
 
-    slots = np.memmap(path, SLOT, "r+", shape=SLOTS)
-    ale = load_rom(sticky=0, mode=mode)  # as in other emulators; real keys bring their own jitter
+    slots = np.memmap(shared, SLOT, "r+", shape=SLOTS)
     pygame.display.init()
     pygame.display.set_mode(SIZE, pygame.RESIZABLE)
     pygame.display.set_caption("wakka: Ms. Pac-Man in ALE")
-    ways = Direction.UP, Direction.RIGHT, Direction.DOWN, Direction.LEFT
-    chords, start = {way: keys.of(way) for way in ways}, keys_in(keys.start)
-    actions = {frozenset(PARTS[stick]): ACTIONS[stick] for stick in Direction}
-    picture = ale.getScreenRGB()
-    source = pygame.image.frombuffer(picture.data, picture.shape[1::-1], "RGB")
-    down, due, rested = set[str](), time.perf_counter(), 0
+    picture = console.ale.getScreenRGB()
+    height, width, _ = picture.shape
+    surface = pygame.image.frombuffer(picture.data, (width, height), "RGB")  # it shares the picture's memory
+    due = time.perf_counter()
     for frame in count(1):
         for event in pygame.event.get():
             if event.type == pygame.QUIT:
                 return
             if event.type in (pygame.KEYDOWN, pygame.KEYUP):
-                names = _names(pygame.key.name(event.key, use_compat=False), event.scancode)
-                down = down | names if event.type == pygame.KEYDOWN else down - names
-                if names & start and start <= down:
-                    ale.reset_game()
-        held = frozenset(way for way, chord in chords.items() if chord <= down)
-        ale.act(actions.get(held, ACTIONS[Direction.NONE]))
-        rested = rested + 1 if ale.game_over() else 0
-        if rested > REST:
-            ale.reset_game()
-        ale.getScreenRGB(picture)
+                handle = console.press if event.type == pygame.KEYDOWN else console.release
+                handle(_key_names(pygame.key.name(event.key, use_compat=False), event.scancode))
+        console.play_frame()
+        console.ale.getScreenRGB(picture)
+
         slot = slots[frame % SLOTS]
-        slot["time"], slot["ram"], slot["picture"] = time.perf_counter(), ale.getRAM(), picture
+        slot["time"] = time.perf_counter()
+        slot["ram"] = console.ale.getRAM()
+        slot["picture"] = picture
         slot["frame"] = frame
+
         window = pygame.display.get_surface()
         assert window
-        pygame.transform.scale(source.convert(window), window.size, window)
+        pygame.transform.scale(surface.convert(window), window.size, window)
         pygame.display.flip()
         due = max(due + FRAME, time.perf_counter() - CATCH_UP * FRAME)
         time.sleep(max(due - time.perf_counter(), 0))
 
 
 if __name__ == "__main__":
-    _show(sys.argv[1], Keys.parse(sys.argv[2]), int(sys.argv[3]))
+    _, shared_path, key_text, mode_text = sys.argv
+    _run_window(shared_path, _Console(Keys.parse(key_text), int(mode_text)))

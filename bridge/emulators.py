@@ -14,11 +14,14 @@ from .programs import Program
 
 
 class Launcher(NamedTuple):
+    """How to start an emulator."""
+
     program: Program
     private: str  # arguments that keep it from reading or writing the user's settings
     window: str  # those for a plain, silent window that holds 60 frames a second with no graphics card
     games: Mapping[str, str]  # those that load each platform's game
     sizes: Mapping[str, str] = {}  # those that make each of its pixels a whole number of the screen's
+    systems: Mapping[str, str] = {}  # more for the window, by `sys.platform`
     settings: Mapping[str, str] = {}  # written to `{folder}/settings.cfg`, for what has no argument
     cores: tuple[str, ...] = ()  # patterns for the library that does the emulating, if it needs one
     core_remedy: str = ""
@@ -30,6 +33,10 @@ class KnownEmulator(NamedTuple):
     keys: Mapping[str, Keys]  # by platform
     launcher: Launcher | None = None  # those in a browser are only attached to
     least_delay: int = 0  # frames to make up for, even if her reversals suggest fewer
+    ignores_keys: Mapping[str, str] = {}  # by `sys.platform`: why it does unless we launch it, and the remedy
+
+    def ignored_keys_remedy(self) -> str | None:
+        return self.ignores_keys.get(sys.platform)
 
 
 RETROARCH = KnownEmulator(
@@ -100,11 +107,15 @@ MAME = KnownEmulator(
             },
         ),
         private="-noreadconfig -skip_gameinfo -cfg_directory {folder} -nvram_directory {folder}",
-        window="-window -nomaximize -nokeepaspect -nofilter -sound none -video "
-        + ("gdi" if sys.platform == "win32" else "soft"),
+        window="-window -nomaximize -nokeepaspect -nofilter -sound none",
         games={"atari": "a2600 -cart {rom}", "arcade": "mspacman -rompath {rom}"},
         sizes={"atari": "-resolution 704x446", "arcade": "-resolution 448x576"},
+        systems={"linux": "-video soft", "darwin": "-video soft", "win32": "-video gdi -keyboardprovider dinput"},
     ),
+    ignores_keys={
+        "win32": "On Windows, MAME reads raw input by default, and so ignores keys from other programs. "
+        "Start it with -keyboardprovider dinput, or use --launch mame."
+    },
 )
 
 STELLERATOR = KnownEmulator("Stellerator", r"\bStellerator\b", {"atari": Keys(start="shift+enter")})
@@ -135,15 +146,17 @@ JAVATARI = KnownEmulator("Javatari", r"\bJavatari\b", {"atari": Keys(start="f12"
 
 OUR_WINDOW = KnownEmulator("ALE", r"^wakka: Ms\. Pac-Man in ALE", STELLA.keys)
 
-# The order matters twice. RetroArch's title names its core, Stella. And an unknown window is tried with these start
-# keys in turn: F2 overwrites RetroArch's saved state, and F12 opens a browser's tools, so those come last.
+# RetroArch comes before Stella, since its title names its Stella core. An unknown window is tried with these start keys
+# in turn, except for function keys.
 KNOWN = (RETROARCH, MAME, STELLERATOR, STELLA, JAVATARI, OUR_WINDOW)
 LAUNCHED = {known.name.lower(): known for known in (OUR_WINDOW, STELLA, MAME, RETROARCH)}
 
 
 def recognise(title: str) -> KnownEmulator | None:
+    """The emulator whose window has this title."""
     return next((known for known in KNOWN if re.search(known.title, title, re.IGNORECASE)), None)
 
 
 def takes_coins(game: str) -> bool:
+    """Whether a platform's game starts with a coin, rather than with a reset switch."""
     return any(known.keys[game].coin for known in KNOWN if game in known.keys)

@@ -1,7 +1,7 @@
 """Pictures of the screen, through mss."""
 
 from contextlib import suppress
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +25,7 @@ class Area(NamedTuple):
 
 
 class Grabber:
-    """Make it in the thread that uses it: on Windows, mss's handles belong to one thread."""
+    """Grabs parts of the screen. Make it in the thread that uses it: on Windows, mss's handles belong to one thread."""
 
     def __init__(self) -> None:
         import mss
@@ -40,14 +40,13 @@ class Grabber:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with suppress(self._failure):  # the display has closed, which whatever used it last has said
+        with suppress(self._failure):  # if the display has closed, its last user has reported that
             self._mss.close()
 
     def monitors(self) -> list[Area]:
         # The first entry is their union, which is wrong where their pixels differ in size.
         found = self._mss.monitors[1:] or self._mss.monitors
-        areas = (Area(m["left"], m["top"], m["left"] + m["width"], m["top"] + m["height"]) for m in found)
-        return list(dict.fromkeys(areas))  # mirrored monitors count once
+        return list(dict.fromkeys(map(_area_of, found)))  # mirrored monitors count once
 
     def grab(self, area: Area) -> Image:
         """BGRA pixels. There may be more of them than `area` has units: take the scale from the result."""
@@ -58,4 +57,9 @@ class Grabber:
                 f"Can't grab {list(area)}: it is partly off screen, or the display has closed. "
                 "Move the whole window onto one monitor."
             ) from None
-        return np.frombuffer(shot.raw, np.uint8).reshape(shot.height, -1, 4)
+        return np.asarray(shot)
+
+
+def _area_of(monitor: Any) -> Area:
+    left, top = monitor["left"], monitor["top"]
+    return Area(left, top, left + monitor["width"], top + monitor["height"])

@@ -12,30 +12,32 @@ from ..game.errors import InputError
 from .desktops import KeyDevice, open_key_device
 from .key_guard import READY, SILENCE, STOP
 from .keys import MODIFIERS, Keys, keys_in
-from .processes import APART
+from .processes import OWN_PROCESS_GROUP
 from .signals import stop_requests
 
-BEAT = 0.1  # seconds between signs of life to the guard
+HEARTBEAT = 0.1  # seconds between lines to the guard, while a key is down
 
 
 class Keyboard:
-    """Use `open_keyboard`."""
+    """Holds keys down, and tells the guard process which. Get one from `open_keyboard`."""
 
     def __init__(self, device: KeyDevice, guard: IO[bytes]) -> None:
         self.stop = threading.Event()  # set by the stop key, Ctrl-C or a request to end
         self.down = frozenset[str]()
-        self._device, self._guard = device, guard
-        self._last_beat = 0.0
+        self._device = device
+        self._guard = guard
+        self._told_guard_at = 0.0
 
     def hold(self, wanted: frozenset[str] = frozenset()) -> None:
-        """Hold just these keys. Call it again within `SILENCE`, or they come up."""
-        before, silence = self.down, time.monotonic() - self._last_beat
+        """Holds just these keys. Call it again within `SILENCE`, or they come up."""
+        before = self.down
+        silence = time.monotonic() - self._told_guard_at
         # After a silence the guard may have let go, so whatever is wanted is pressed afresh.
-        kept = before & wanted if silence < SILENCE else frozenset[str]()
-        if wanted - before or (wanted and silence > BEAT):
+        kept = (before & wanted) if silence < SILENCE else frozenset[str]()
+        if (wanted - before) or (wanted and silence > HEARTBEAT):
             self._tell_guard(before | wanted)
         self.down = before | wanted
-        # A key may wait for the desktop's answer, so the urgent ones go first. Modifiers enclose their chord.
+        # Presses go first, as a release waits for the desktop's answer. Modifiers go down first and come up last.
         for key in sorted(wanted - kept, key=lambda key: key not in MODIFIERS):
             self._device.send(key, True)
         for key in sorted(before - wanted, key=lambda key: key in MODIFIERS):
@@ -45,14 +47,14 @@ class Keyboard:
         self.down = wanted
 
     def users_modifiers(self) -> set[str]:
-        """Those that would turn our keys into commands: Alt with an arrow rewinds Stella."""
+        """The modifiers that someone else holds. They turn our keys into commands: Alt with an arrow rewinds Stella."""
         return self._device.modifiers() - self.down
 
     def close(self) -> None:
         self.hold()
 
     def _tell_guard(self, held: frozenset[str]) -> None:
-        self._last_beat = time.monotonic()
+        self._told_guard_at = time.monotonic()
         with suppress(OSError):  # we can play on without the guard
             self._guard.write(" ".join(held).encode() + b"\n")
 
@@ -65,10 +67,11 @@ def open_keyboard(keys: Keys) -> Iterator[Keyboard]:
     with closing(open_key_device()) as device:
         if lacking := [key for key in keys_in(*keys) if not device.has(key)]:
             raise InputError(f"This keyboard has no key {min(lacking)!r}. Choose another in --keys.")
-        with subprocess.Popen(command, **APART, **pipes) as guard:
-            orders, reports = cast(IO[bytes], guard.stdin), cast(IO[bytes], guard.stdout)
-            # The guard ends when its orders do. Until then Windows can't close the pipe that our thread is reading.
-            with orders, closing(Keyboard(device, orders)) as keyboard:
+        with subprocess.Popen(command, **OWN_PROCESS_GROUP, **pipes) as guard:
+            to_guard = cast(IO[bytes], guard.stdin)
+            reports = cast(IO[bytes], guard.stdout)
+            # The guard ends when its input does. Until then Windows can't close the pipe that our thread is reading.
+            with to_guard, closing(Keyboard(device, to_guard)) as keyboard:
                 if not any(line.endswith(READY) for line in reports):
                     raise InputError("Can't listen for the stop key on this desktop. Run wakka doctor.")
                 for key in keys.sent:

@@ -7,18 +7,23 @@ from ..game.direction import PARTS
 from ..game.errors import InputError
 
 MODIFIERS = ("shift", "ctrl", "alt", "system")  # the last is the Windows, Command or Super key
-SPECIAL_KEYS = (
-    *("up", "right", "down", "left", "space", "enter", "tab", "backspace", "delete", "esc"),
-    *("home", "end", "page_up", "page_down"),
-)
+CURSOR_KEYS = ("up", "right", "down", "left", "home", "end", "page_up", "page_down")
+SPECIAL_KEYS = (*CURSOR_KEYS, "space", "enter", "tab", "backspace", "delete", "esc")
 FUNCTION_KEYS = tuple(f"f{number}" for number in range(1, 21))
 SPELT_OUT = {"comma": ",", "plus": "+"}  # these characters divide roles and chords
-ALIASES = {"return": "enter", "escape": "esc", "control": "ctrl", "option": "alt", "pageup": "page_up"}
-ALIASES |= {"pagedown": "page_down"} | dict.fromkeys(("cmd", "command", "win", "super", "meta"), "system")
+ALIASES = {
+    "return": "enter",
+    "escape": "esc",
+    "control": "ctrl",
+    "option": "alt",
+    "pageup": "page_up",
+    "pagedown": "page_down",
+    **dict.fromkeys(("cmd", "command", "win", "super", "meta"), "system"),
+}
 
 
 class Keys(NamedTuple):
-    """Each is a key or a chord, such as `shift+enter`. Esc quits most emulators, so it can't be the stop key."""
+    """For each role, a key or a chord such as `shift+enter`."""
 
     up: str = "up"
     right: str = "right"
@@ -26,7 +31,7 @@ class Keys(NamedTuple):
     left: str = "left"
     start: str = ""  # each emulator has its own
     coin: str = ""
-    stop: str = "f8"
+    stop: str = "f8"  # not Esc, which quits most emulators
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -41,9 +46,11 @@ class Keys(NamedTuple):
         return cls(**changes).checked()
 
     def __str__(self) -> str:
+        """As `parse` takes it."""
         return ",".join(f"{role}={chord}" for role, chord in self._asdict().items() if chord)
 
     def checked(self) -> Self:
+        """Itself, unless a key has two roles."""
         for chord in filter(None, self):
             if self.count(chord) > 1:
                 raise InputError(f"The key {chord!r} has two roles. Give each its own in --keys.")
@@ -51,14 +58,14 @@ class Keys(NamedTuple):
             raise InputError(f"The key {self.stop!r} has two roles: wakka would stop itself. Change it in --keys.")
         return self
 
-    def filled_from(self, emulators: "Keys") -> Self:
+    def filled_from(self, defaults: "Keys") -> Self:
         """With an emulator's own keys for the roles that the user left open."""
-        return self._make(mine or its for mine, its in zip(self, emulators, strict=True)).checked()
+        return self._make(chord or default for chord, default in zip(self, defaults, strict=True)).checked()
 
     @property
     def sent(self) -> frozenset[str]:
         """The keys that we ever press."""
-        return keys_in(*self[:-1])
+        return keys_in(self.up, self.right, self.down, self.left, self.start, self.coin)
 
     def of(self, stick: int) -> frozenset[str]:
         """The keys that put the joystick at `stick`."""
@@ -66,6 +73,7 @@ class Keys(NamedTuple):
 
 
 def keys_in(*chords: str) -> frozenset[str]:
+    """The single keys of which these chords are made."""
     return frozenset(key for chord in chords if chord for key in chord.split("+"))
 
 
@@ -75,12 +83,16 @@ def character_of(key: str) -> str | None:
 
 
 def _parse_chord(text: str) -> str:
+    """The chord in its one spelling: our names for its keys, with the modifiers first."""
     keys = [ALIASES.get(key, key) for key in map(str.strip, text.split("+"))]
     for key in keys:
-        if key not in (*MODIFIERS, *SPECIAL_KEYS, *FUNCTION_KEYS) and not (character_of(key) and key.isprintable()):
+        named = key in (*MODIFIERS, *SPECIAL_KEYS, *FUNCTION_KEYS)
+        typed = character_of(key) and key.isprintable()
+        if not (named or typed):
             names = ", ".join((*SPECIAL_KEYS, *SPELT_OUT, *MODIFIERS))
             raise InputError(f"There is no key called {key!r}. Use the character on it, f1 to f20, {names}.")
     others = [key for key in keys if key not in MODIFIERS]
     if len(others) > 1:
         raise InputError(f"The chord {text!r} has two keys. Join one to any of {', '.join(MODIFIERS)}.")
-    return "+".join([*(key for key in MODIFIERS if key in keys), *others])
+    modifiers = [key for key in MODIFIERS if key in keys]
+    return "+".join(modifiers + others)

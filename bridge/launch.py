@@ -17,18 +17,21 @@ from .processes import running
 from .programs import first_file
 
 LOG = "errors.txt"
-LAST_WORDS = 300  # characters
+LAST_WORDS = 300  # how many characters of a program's last output a message quotes
 
 
 class Launched(NamedTuple):
+    """An emulator that we have started."""
+
     process: subprocess.Popen[bytes]
     folder: Path  # in which it runs
 
     def check_running(self) -> None:
-        if (code := self.process.poll()) is not None:
-            words = " ".join((self.folder / LOG).read_text(errors="replace").split())[-LAST_WORDS:] if code else ""
-            said = f" It said: {words}" if words else ""
-            raise InputError(f"The emulator has closed, with exit code {code}. Launch it again.{said}")
+        if (code := self.process.poll()) is None:
+            return
+        log = " ".join((self.folder / LOG).read_text(errors="replace").split())
+        said = f" It said: {log[-LAST_WORDS:]}" if code and log else ""
+        raise InputError(f"The emulator has closed, with exit code {code}. Launch it again.{said}")
 
 
 def arguments(template: str, **places: object) -> list[str]:
@@ -37,6 +40,7 @@ def arguments(template: str, **places: object) -> list[str]:
 
 
 def find_core(launcher: Launcher) -> Path | None:
+    """The library that does the emulating, for a program that needs one."""
     folders = {"program": launcher.program.require().parent, "packages": sysconfig.get_path("platlib")}
     escaped = {name: glob.escape(str(folder)) for name, folder in folders.items()}
     return first_file(pattern.format(**escaped) for pattern in launcher.cores)
@@ -44,11 +48,14 @@ def find_core(launcher: Launcher) -> Path | None:
 
 @contextmanager
 def launch(launcher: Launcher, game: str, rom: Path, *more: str) -> Iterator[Launched]:
-    program, core = launcher.program.require(), find_core(launcher)
+    """Runs the emulator on a platform's game for the length of the block, with `more` arguments after its own."""
+    program = launcher.program.require()
+    core = find_core(launcher)
     with throwaway_folder() as folder:
         settings = (f'{name} = "{value.format(folder=folder)}"\n' for name, value in launcher.settings.items())
         (folder / "settings.cfg").write_text("".join(settings), "utf-8")
-        template = f"{launcher.private} {launcher.window} {launcher.sizes.get(game, '')} {launcher.games[game]}"
+        window = [launcher.window, launcher.systems.get(sys.platform, ""), launcher.sizes.get(game, "")]
+        template = " ".join([launcher.private, *window, launcher.games[game]])
         command = [str(program), *arguments(template, folder=folder, rom=rom.absolute(), core=core), *more]
         with windowed(command, folder) as launched:
             yield launched
@@ -64,7 +71,7 @@ def throwaway_folder() -> Iterator[Path]:
 def windowed(command: list[str], folder: Path) -> Iterator[Launched]:
     """Runs a program that draws with SDL, and keeps what it writes in `folder`."""
     environment = os.environ | {"SDL_AUDIODRIVER": "dummy", "XDG_CONFIG_HOME": str(folder)}
-    environment["SDL_NO_SIGNAL_HANDLERS"] = "1"  # SDL makes an event of a request to end, which MAME ignores
+    environment["SDL_NO_SIGNAL_HANDLERS"] = "1"  # or SDL would turn SIGTERM into an event, which MAME ignores
     if sys.platform == "linux":
         # OpenGL can't hold 60 frames a second on a virtual display. macOS, though, has no window without it.
         environment |= {"SDL_VIDEODRIVER": "x11", "SDL_RENDER_DRIVER": "software", "SDL_FRAMEBUFFER_ACCELERATION": "0"}

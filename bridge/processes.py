@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from typing import Any
 
 GRACE = 3.0  # seconds between asking a program to stop and killing it
-PR_SET_PDEATHSIG = 1
+PR_SET_PDEATHSIG = 1  # Linux's request for a signal when the parent dies
 CREATE_NEW_PROCESS_GROUP = 0x200
 # Options that keep Ctrl-C from reaching a program before we have let go of the keys.
-APART: dict[str, Any] = (
+OWN_PROCESS_GROUP: dict[str, Any] = (
     {"creationflags": CREATE_NEW_PROCESS_GROUP} if sys.platform == "win32" else {"start_new_session": True}
 )
 
@@ -24,7 +24,7 @@ def running(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen
         prctl = ctypes.CDLL(None).prctl
         options["preexec_fn"] = lambda: prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
     options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL} | options
-    with subprocess.Popen(command, **APART, **options) as process:
+    with subprocess.Popen(command, **OWN_PROCESS_GROUP, **options) as process:
         try:
             yield process
         finally:

@@ -1,4 +1,4 @@
-"""`Program`: one that the user installs, where each system puts it, and how to get it there."""
+"""`Program`: an outside program that the user installs, with where to find it and how to get it."""
 
 import os
 import shutil
@@ -24,7 +24,7 @@ class Program(NamedTuple):
     name: str
     command: str
     packages: Mapping[str, str]  # by installer
-    site: str
+    site: str  # from which to download it
     places: Mapping[str, tuple[str, ...]] = {}  # by `sys.platform`: patterns for where it is, if not on the PATH
 
     def find(self) -> Path | None:
@@ -38,6 +38,8 @@ class Program(NamedTuple):
         return path
 
     def remedy(self) -> str:
+        """How to install it on this system."""
+        # macOS has an `apt` too, but that is Java's.
         installers = {"win32": (), "darwin": ("brew",)}.get(sys.platform, INSTALLERS)
         for installer in installers:
             if installer in self.packages and shutil.which(installer):
@@ -46,7 +48,7 @@ class Program(NamedTuple):
 
 
 def first_file(patterns: Iterable[str]) -> Path | None:
-    """The patterns may hold `~`, `$VARIABLES` and `*`. Of several versions, the last in name is taken."""
+    """The file that the earliest pattern matches; of several, the last by name. `~` and `$VARIABLES` are expanded."""
     for pattern in patterns:
         found = filter(os.path.isfile, glob(os.path.expandvars(os.path.expanduser(pattern))))
         if path := max(found, default=None):

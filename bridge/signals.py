@@ -1,4 +1,4 @@
-"""Requests to stop, heard between frames and never within one: no key is half sent, and no recording is torn."""
+"""Puts off signals to stop until between two frames, so that no key is half sent and no recording half written."""
 
 import signal
 import threading
@@ -8,19 +8,21 @@ from typing import Any
 
 from ..support.kernel import COMPILING
 
-ENDING_SIGNALS = [
-    each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
-]
+ENDING_NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")  # no system has them all
+ENDING_SIGNALS = [each for each in signal.Signals if each.name in ENDING_NAMES]
 
 
 def interrupting() -> AbstractContextManager[None]:
-    """Any request to end raises KeyboardInterrupt, as Ctrl-C does."""
+    """Within the block, any request to end raises KeyboardInterrupt, as Ctrl-C does."""
     return _handling(signal.default_int_handler)
 
 
 @contextmanager
 def stop_requests(stop: threading.Event) -> Iterator[threading.Event]:
-    """A request to end only sets `stop`. It raises if it is the second, as an agent may hang, or during a compile."""
+    """Within the block, a request to end only sets `stop`.
+
+    A second one raises KeyboardInterrupt, since an agent may hang. So does one that comes during a compile.
+    """
 
     def note(_number: int, _frame: object) -> None:
         if stop.is_set() or COMPILING.is_set():
@@ -34,8 +36,9 @@ def stop_requests(stop: threading.Event) -> Iterator[threading.Event]:
 @contextmanager
 def _handling(handler: Callable[[int, Any], object]) -> Iterator[None]:
     # Only the main thread gets signals. One that is ignored, under nohup or in a worker, stays so.
-    heard = ENDING_SIGNALS if threading.current_thread() is threading.main_thread() else []
-    before = {each: signal.signal(each, handler) for each in heard if signal.getsignal(each) != signal.SIG_IGN}
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    handled = [each for each in ENDING_SIGNALS if in_main_thread and signal.getsignal(each) != signal.SIG_IGN]
+    before = {each: signal.signal(each, handler) for each in handled}
     try:
         yield
     finally:

@@ -16,12 +16,13 @@ XVFB = Program(
 
 
 def virtual_display(size: tuple[int, int] = SIZE, depth: int = 24) -> AbstractContextManager[str]:
+    """Runs Xvfb as this process's display for the length of the block."""
     return serving(XVFB, "-screen", "0", "{}x{}x{}".format(*size, depth))
 
 
 @contextmanager
 def serving(server: Program, *options: str) -> Iterator[str]:
-    """Starts it on a free display number, which is this process's `DISPLAY` for the length of the block."""
+    """Starts an X server on a free display number, which is this process's `DISPLAY` for the length of the block."""
     command = [str(server.require()), "-displayfd", "1", *options, "-nolisten", "tcp", "-noreset"]
     with running(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         assert process.stdout
@@ -34,6 +35,7 @@ def serving(server: Program, *options: str) -> Iterator[str]:
 
 @contextmanager
 def _environment(**values: str) -> Iterator[None]:
+    """Sets environment variables for the length of the block."""
     before = {name: os.environ[name] for name in values if name in os.environ}
     os.environ.update(values)
     try:

@@ -1,7 +1,8 @@
 """`wakka calibrate`."""
 
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -9,6 +10,14 @@ from ..game.errors import InputError
 from ..support.files import check_writable, make_folder
 from .output import JsonOption, print_json, results
 from .screen import EMULATORS, window_options
+
+if TYPE_CHECKING:
+    from ..calibration.desktop import FoundGame
+
+VOID_DELAY = (
+    "The keys' delay is void, and was not saved: too many frames were dropped, as this machine was too busy. "
+    "Play measures it too, or close other programs and calibrate again."
+)
 
 
 def command(
@@ -23,48 +32,68 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Find the game on the screen, learn its colours and measure its key delay."""
-    from ..calibration.finder import find_maze, parse_region
-    from ..calibration.pictures import read_screenshot, write_annotated
-    from ..calibration.profile import default_path, learn_profile
+    from ..calibration.pictures import ANNOTATED, write_annotated
+    from ..calibration.profile import PROFILE, default_path
 
     launch = launch or ("mame" if rom else None)
     if image and (launch or keys):
         raise InputError("--launch, --rom and --keys are for the live screen. Leave them out with --image.")
     # Only a game that stays on the user's screen replaces the profile that play starts from.
-    path = profile or default_path().with_stem("screenshot" if image else "launched" if launch else "profile")
-    picture = _prepare(path, image)
+    default_name = "screenshot" if image else "launched" if launch else "profile"
+    profile_path = profile or default_path().with_stem(default_name)
+    picture_path = profile_path.with_name(f"{profile_path.stem}-found.png")
+    make_folder(profile_path.parent)
+    check_writable(profile_path, PROFILE)
+    check_writable(picture_path, ANNOTATED)
+
     if image:
-        screenshot = read_screenshot(image)
-        candidate = find_maze(screenshot, parse_region(region) if region else None)
-        learnt = learn_profile(screenshot, candidate)
+        found = _from_screenshot(image, region)
     else:
         from ..screen.key_trial import calibrate_live
 
-        game = "arcade" if rom else None
-        learnt, screenshot, candidate = calibrate_live(window_options(launch, keys, region, game, rom))
-    learnt.save(path)
-    write_annotated(picture, screenshot, candidate, learnt)
+        found = calibrate_live(window_options(launch, keys, region, "arcade" if rom else None, rom))
+    void = VOID_DELAY if not image and found.profile.key_delay_ms is None else None
+    _save(found, profile_path, keep_delay=bool(void))
+    write_annotated(picture_path, found.image, found.candidate, found.profile)
+
     if json:
-        found = {
-            "game": learnt.game,
-            "maze_box": learnt.box,
-            "maze": candidate.maze,
-            "key_delay_ms": learnt.key_delay_ms,
-        }
-        print_json(found | {"profile": str(path), "picture": str(picture)})
+        print_json(_as_dict(found) | {"void": void, "profile": str(profile_path), "picture": str(picture_path)})
         return
-    box = ",".join(f"{edge:.0f}" for edge in learnt.box)
-    results.print(f"Found the {learnt.game} game's maze {candidate.maze} at {box}.")
-    if learnt.key_delay_ms is not None:
-        results.print(f"She answers a key in {learnt.key_delay_ms:.0f} ms.")
-    results.print(f"Profile: {path}\nPicture: {picture}")
+    box = ",".join(f"{edge:.0f}" for edge in found.profile.box)
+    results.print(f"Found the {found.profile.game} game's maze {found.candidate.maze} at {box}.")
+    if not image:
+        results.print(void or f"She answers a key in {found.profile.key_delay_ms:.0f} ms.")
+    results.print(f"Profile: {profile_path}\nPicture: {picture_path}")
 
 
-def _prepare(profile: Path, image: Path | None) -> Path:
-    """Check that the results can be saved, and name the annotated picture."""
-    make_folder(profile.parent)
-    check_writable(profile)
-    picture = profile.with_name(f"{profile.stem}-found.png")
-    if image and image.resolve() in (profile.resolve(), picture.resolve()):
-        raise InputError(f"The results would overwrite the screenshot {image}. Give --profile another name.")
-    return picture
+def _from_screenshot(path: Path, region: str | None) -> "FoundGame":
+    from ..calibration.desktop import FoundGame
+    from ..calibration.finder import find_maze, parse_region
+    from ..calibration.pictures import read_screenshot
+    from ..calibration.profile import learn_profile
+
+    screenshot = read_screenshot(path)
+    candidate = find_maze(screenshot, parse_region(region) if region else None)
+    return FoundGame(learn_profile(screenshot, candidate), screenshot, candidate)
+
+
+def _save(found: "FoundGame", path: Path, keep_delay: bool) -> None:
+    """With `keep_delay`, the delay that an earlier run measured for this game outlives a void one."""
+    from ..calibration.profile import Profile
+
+    profile = found.profile
+    if keep_delay:
+        with suppress(InputError):  # there is no earlier profile, or it is damaged
+            earlier = Profile.load(path)
+            if earlier.game == profile.game:
+                profile = profile.model_copy(update={"key_delay_ms": earlier.key_delay_ms})
+    profile.save(path)
+
+
+def _as_dict(found: "FoundGame") -> dict[str, object]:
+    return {
+        "game": found.profile.game,
+        "maze_box": found.profile.box,
+        "maze": found.candidate.maze,
+        "key_delay_ms": found.profile.key_delay_ms,
+    }

@@ -1,1 +1,1 @@
-"""Games in an emulator's window, in real time."""
+"""A game in a live window: finding it, starting it, sending it keys and measuring their delay."""

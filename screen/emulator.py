@@ -1,137 +1,105 @@
-"""`WindowEmulator`: a game in a window, in real time. No key is down unless the game is in view and would get it."""
+"""`WindowEmulator`: a game in a window as an emulator, for the one loop to play in real time."""
 
-import time
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from types import MappingProxyType
+from typing import Any, Self
 
-from ..bridge.ale_window import AleWindow
-from ..bridge.emulators import takes_coins
+import numpy as np
+
 from ..bridge.grabber import Image
-from ..bridge.keys import Keys
-from ..bridge.launch import Launched
-from ..bridge.mame_window import MameWindow
-from ..calibration.desktop import FoundGame
+from ..bridge.mame import rom_folder
 from ..game.direction import Direction
-from ..game.errors import InputError
 from ..game.game_state import GameState
-from ..game.state import Phase
+from ..perception.grabs.rectifier import GAMES
+from ..perception.reader import Reader
 from ..play.emulators import Emulator
 from ..play.outcome import Ending
 from ..play.player import Player
-from ..support.progress import notes
-from .controls import Controls
-from .feed import Clock, Feed, Shot, Source, Trouble
-from .finding import PATIENCE
+from ..play.setup import Setup
+from .first_moves import first_moves
+from .game_over import GameOverDetector
 from .key_delay import DelayEstimate
+from .monitor import GameMonitor, handling
+from .opening import WindowOptions, open_window
 from .starting import start_game
-from .stopwatch import Stopwatch, handling
-from .watchdog import Watchdog
-
-# All in seconds.
-MENTION = 3.0  # of trouble before the user hears of it: the cartridge's own pauses are shorter
-INTERMISSION = 25.0  # and the arcade's than this
+from .window import GameWindow
 
 
 class WindowEmulator(Emulator):
-    """`choices` are the keys to try, where it isn't known which starts a game."""
+    """Get one from `open`. It plays any number of games, one after another."""
 
-    found: FoundGame  # the first
-    own: AleWindow | MameWindow | None = None  # if the emulator shares its RAM
-    shot: Shot  # the last observed
-    watchdog: Watchdog  # of the game last started
+    games = GAMES
+    sources = ("pixels",)
+    honours = frozenset({"mode", "rom"})
+    real_time = True
+    # The window's emulator has settings of its own, and the delay is measured as the game goes.
+    protocol = MappingProxyType({"source": "screen", "sticky": None, "delay": None})
 
-    def __init__(
-        self,
-        feed: Feed,
-        controls: Controls,
-        choices: list[Keys],
-        launched: Launched | None = None,
-        clock: Clock = time,
-    ) -> None:
-        self.feed, self.controls, self.clock, self.keys = feed, controls, clock, choices[0]
-        self.source: Source = feed  # measurements may put our own window's RAM in its place
-        self.delay = DelayEstimate(feed.profile.key_delay_ms)  # what is learnt of it carries over from game to game
-        self.stopwatches: list[Stopwatch] = []  # one a game
-        self._choices, self._launched = choices, launched
-        self._sticks = [self.keys.of(stick) for stick in Direction]
-        self.coin_operated = takes_coins(feed.game)
-        self._troubled: float | None = None  # since when
-        self._mentioned: str | None = None
+    def __init__(self, setup: Setup, window: GameWindow) -> None:
+        super().__init__(setup)
+        self.window = window
+        least_delay = window.known.least_delay if window.known else 0
+        self.delay = DelayEstimate(window.feed.profile.key_delay_ms, least_delay)  # it carries over from game to game
+        self.monitors: list[GameMonitor] = []  # one a game
+        self._game_over = GameOverDetector(window)
+        self._first_moves: list[Direction] = []
 
-    def observe(self) -> Image | None:
-        if shot := self.look():
-            self.shot, self.elapsed = shot, shot.frames
-        return shot.observation if shot else None
-
-    def totals(self, games: int) -> dict[str, Any]:
-        return handling(self.stopwatches[:games])
-
-    def official(self, player: Player | None) -> Stopwatch:
-        assert player
-        self.stopwatches.append(Stopwatch(self, player))
-        return self.stopwatches[-1]
-
-    def close(self) -> None:
-        self.hold(Direction.NONE)
-
-    def picture(self) -> Image:
-        return self.shot.observation
-
-    def look(self, source: Source | None = None) -> Shot | None:
-        """The next frame, or None if it is slow to come. Raises KeyboardInterrupt when asked to stop.
-
-        Frames keep coming while keys can't be sent, so that a game which ends meanwhile is seen to.
-        """
-        source = source or self.source
-        was_away, shot = source.trouble, source.next()
-        if self.controls.stop.is_set():
-            self.hold(Direction.NONE)
-            raise KeyboardInterrupt
-        if not shot:
-            self.hold(Direction.NONE if source.trouble else self.stick)
-        elif was_away:
-            self.controls.aim(self.feed.centre)
-        self._report(source.trouble)
-        return shot
-
-    def hold(self, stick: Direction) -> None:
-        """Call it in answer to each shot."""
-        self.stick = stick
-        self.controls.hold(self._sticks[stick])
-
-    def wait(self) -> Shot:
-        while not (shot := self.look(self.feed)):
-            pass
-        return shot
-
-    def ending(self, state: GameState) -> Ending | None:
-        """The arcade says GAME OVER. The cartridge holds still in ALE, and shows a black screen in other emulators."""
-        last_life = state.lives <= 1 and not self.coin_operated
-        gone = last_life and self.feed.trouble and (state.phase == Phase.DYING or self.between_games())
-        return Ending.GAME_OVER if gone or state.phase == Phase.OVER else None
+    @classmethod
+    @contextmanager
+    def open(cls, setup: Setup, options: WindowOptions | None = None) -> Iterator[Self]:
+        """Finds or launches the window. All that it starts ends with the block."""
+        warm_up(setup)
+        with open_window(options or _options_for(setup)) as window:
+            yield cls(setup, window)
 
     def start(self, seed: int = 0) -> None:
-        self.keys = start_game(self, self._choices)
-        self._choices = list(dict.fromkeys([self.keys, *self._choices]))
-        self.watchdog = Watchdog(self.keys, self.feed.game)
+        start_game(self.window)
+        self._game_over = GameOverDetector(self.window)
+        # On the board, the moment of the coin already changes the ghosts' random turns.
+        self._first_moves = [] if self.window.coin_operated else first_moves(seed)
 
-    def between_games(self) -> bool:
-        """Whether the game's own window is black but for a few things. On the cartridge, those move."""
-        return self.feed.dark and (self.feed.moving or self.coin_operated) and self.controls.in_front
+    def observe(self) -> Image | None:
+        if not (shot := self.window.look()):
+            return None
+        self.elapsed = shot.frames
+        return shot.observation
 
-    def _report(self, trouble: Trouble | None) -> None:
-        now, cause = self.clock.perf_counter(), trouble or self.controls.obstacle
-        if not cause:
-            if self._mentioned:
-                notes.print("Playing on.")
-            self._troubled = self._mentioned = None
-            return
-        self._troubled = self._troubled or now
-        if self._launched:
-            self._launched.check_running()
-        told = f"{cause} {self.feed.detail}".strip()
-        if now - self._troubled > PATIENCE:
-            raise InputError(f"{told} Gave up after {PATIENCE:.0f} seconds.")
-        quiet = INTERMISSION if trouble and self.coin_operated else MENTION
-        if now - self._troubled > quiet and cause != self._mentioned:
-            notes.print(f"{told} Meanwhile no keys are sent.")
-            self._mentioned = cause
+    def hold(self, stick: Direction) -> None:
+        played = self.monitors[-1].stopwatch.frames_in_play
+        self.stick = self._first_moves[played] if played < len(self._first_moves) else stick
+        self.window.hold(self.stick)
+
+    def official(self, player: Player | None) -> GameMonitor:
+        assert player
+        self.monitors.append(GameMonitor(self.window, player, self.delay))
+        return self.monitors[-1]
+
+    def picture(self) -> Image:
+        return self.window.shot.observation
+
+    def ending(self, state: GameState) -> Ending | None:
+        return Ending.GAME_OVER if self._game_over.is_over(state) else None
+
+    def close(self) -> None:
+        self.window.hold(Direction.NONE)
+
+    def totals(self, games: int) -> dict[str, Any]:
+        """The handling of the first so many games."""
+        return handling(self.monitors[:games])
+
+
+def warm_up(setup: Setup) -> None:
+    """Compiles or loads a player's kernels, for which a running game wouldn't wait."""
+    blank = np.zeros(Reader(setup.source, setup.game).shape, np.uint8)
+    player = replace(setup, delay=1).player()
+    for dropped in (0, 1):
+        player.steer(blank, dropped)
+
+
+def _options_for(setup: Setup) -> WindowOptions:
+    """A ROM set or a mode needs an emulator that we launch. Otherwise the game is on the screen already."""
+    if setup.rom:
+        return WindowOptions("mame", game=setup.game, rom=rom_folder(setup.rom))
+    return WindowOptions("ale" if setup.mode else None, game=setup.game, mode=setup.mode)

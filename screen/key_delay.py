@@ -1,113 +1,135 @@
-"""How late keys arrive, from her reversals: the one move that she can make at any pixel."""
+"""Measures how late keys arrive, from her reversals: the one move that she can make at any pixel."""
 
 from collections import deque
 from typing import NamedTuple
 
-from ..game.direction import NONE, STEPS, opposite
-from ..game.game_state import GameState
+from ..game.direction import NONE, STEPS, Direction, opposite
+from ..game.game_state import GameState, Point
 from ..game.state import Phase
 from ..perception.tracker import Tracker
 
 FRAME = 1 / 60  # seconds
-SURE = 3  # pixels back from her furthest point, which no misreading explains
-SETTLED = 15  # frames since the same key was last down, so that the response can only be to this press
-TOO_LATE = 45  # frames
-JUMP = 40  # pixels: a tunnel
+HEADINGS = (Direction.UP, Direction.RIGHT, Direction.DOWN, Direction.LEFT)
 
-# With no delay at all, a reversal shows in the picture 2 or 3 frames after the one that prompted it.
-FRAMES_TO_SHOW = 2.5
+SURE_PIXELS = 3  # of motion, which no misreading explains
+TUNNEL_JUMP = 40  # pixels
+
+# All in frames.
+SETTLED = 15  # since the same key was last down, so that a response can only be to this press
+TOO_LATE = 45
+MOST_GAP = 4  # between two observations of a reversal; in a longer one her furthest point goes unseen
+FRAMES_TO_SHOW = 1.5  # from a key to the picture of her reversing, with no delay at all
 USUAL_DELAY = 2
 MOST_DELAY = 20
+
 REMEMBERED = 16  # reversals
-# A key that comes early waits for its junction, and one that comes late misses it: so allow for most.
-ALLOWED_FOR = 0.8
+# The quantile of their delays to make up for. An early key waits for its junction, but a late one misses it.
+QUANTILE = 0.8
+
+
+class Offset(NamedTuple):
+    along: int
+    aside: int
 
 
 class Response(NamedTuple):
+    """How she answered one key."""
+
     seconds: float  # from the key to the first observation of her going back
     delay: int  # in frames, as `Player` counts it: the least that explains where she was seen
-    longest_gap: int  # frames between two observations meanwhile
+    well_seen: bool  # few frames were dropped meanwhile
 
 
-class _Trial:
-    def __init__(self, state: GameState, stick: int, frame: int, time: float) -> None:
-        self.heading, self.origin, self.frame, self.time = int(state.heading), state.pacman, frame, time
-        self._state, self._stick = state.copy(), stick  # the stick that the reversal replaced
+class _Reversal:
+    """One that has been asked for, and not yet seen."""
+
+    def __init__(self, state: GameState, replaced_stick: int, sent_at: float) -> None:
+        self.heading = int(state.heading)
+        self.origin = state.pacman
+        self.sent_at = sent_at
+        self.waited = 0  # frames
+        self.longest_gap = 0
+        self.furthest = 0  # pixels along her old heading
+        self.turned_at: float | None = None
+        self._replaced_stick = replaced_stick
+        self._state = state.copy()
         self._state.game.unsteered = False
-        self.furthest = self.longest_gap = 0
-        self.turned: float | None = None
 
-    def delay_for(self, along: int, waited: int) -> int:
-        """By the rules, since she moves by fits and starts: her mean speed can make it a step too long."""
+    def least_delay(self, along: int) -> int:
+        """That which leaves her `along` pixels on. It plays by the rules, since her speed is uneven."""
         tracker = Tracker()
-        for delay in range(waited):
-            tracker.sent(self._stick, delay)
-            tracker.sent(opposite(self.heading), waited - delay)
-            if offset(tracker.predict(self._state, waited).pacman, self.origin, self.heading)[0] >= along:
+        for delay in range(self.waited):
+            tracker.sent(self._replaced_stick, delay)
+            tracker.sent(opposite(self.heading), self.waited - delay)
+            predicted = tracker.predict(self._state, self.waited)
+            if offset(predicted.pacman, self.origin, self.heading).along >= along:
                 return delay
-        return waited
+        return self.waited
 
 
 class Reversals:
-    """For each observation call `seen`, then `sent` with the joystick's new position."""
+    """Times her reversals. For each observation call `seen`, then `sent` with the joystick's new position."""
 
     def __init__(self) -> None:
-        self._frame, self._stick = 0, NONE
-        self._last_held = dict.fromkeys(range(4), -SETTLED)
-        self._trial: _Trial | None = None
+        self._frame = 0
+        self._stick = NONE
+        self._last_held: dict[int, int] = dict.fromkeys(HEADINGS, -SETTLED)  # the frame, by position of the joystick
+        self._pending: _Reversal | None = None
 
     @property
     def waiting(self) -> bool:
-        return self._trial is not None
+        return self._pending is not None
 
-    def sent(self, stick: int, seen: GameState, time: float) -> None:
+    def sent(self, stick: int, seen: GameState, now: float) -> None:
         if stick != self._stick and stick == opposite(int(seen.heading)):
-            clean = self._frame - self._last_held[stick] >= SETTLED and seen.phase == Phase.PLAY
-            self._trial = _Trial(seen, self._stick, self._frame, time) if clean else None
+            settled = self._frame - self._last_held[stick] >= SETTLED
+            self._pending = _Reversal(seen, self._stick, now) if settled and seen.phase == Phase.PLAY else None
         self._stick = stick
 
-    def seen(self, state: GameState, frames: int, time: float) -> Response | None:
-        """`frames` have passed since the last observation."""
+    def seen(self, state: GameState, frames: int, now: float) -> Response | None:
+        """Her response to the last reversal, once that is sure. `frames` have passed since the last observation."""
         self._frame += frames
         self._last_held[self._stick] = self._frame
-        if not (trial := self._trial):
+        if not (reversal := self._pending):
             return None
-        along, aside = offset(state.pacman, trial.origin, trial.heading)
-        waited = self._frame - trial.frame
-        if aside or abs(along) > JUMP or waited > TOO_LATE or state.phase != Phase.PLAY:
-            self._trial = None
+        reversal.waited += frames
+        reversal.longest_gap = max(reversal.longest_gap, frames)
+        along, aside = offset(state.pacman, reversal.origin, reversal.heading)
+        if aside or abs(along) > TUNNEL_JUMP or reversal.waited > TOO_LATE or state.phase != Phase.PLAY:
+            self._pending = None
             return None
-        trial.longest_gap = max(trial.longest_gap, frames)
-        if along >= trial.furthest:
-            trial.furthest, trial.turned = along, None
+        if along >= reversal.furthest:
+            reversal.furthest = along
+            reversal.turned_at = None
             return None
-        trial.turned = trial.turned or time
-        if trial.furthest - along < SURE:
+        reversal.turned_at = reversal.turned_at or now
+        if reversal.furthest - along < SURE_PIXELS:
             return None
-        self._trial = None
-        return Response(trial.turned - trial.time, trial.delay_for(along, waited), trial.longest_gap)
+        self._pending = None
+        seconds = reversal.turned_at - reversal.sent_at
+        return Response(seconds, reversal.least_delay(along), well_seen=reversal.longest_gap <= MOST_GAP)
 
 
 class DelayEstimate:
-    """The delay to make up for. It starts from a calibration, if there is one, and follows her responses."""
+    """The delay to make up for, of at least `least` frames. It starts from a calibration, and follows her responses."""
 
-    least = 0  # frames
-
-    def __init__(self, key_delay_ms: float | None = None) -> None:
-        first = USUAL_DELAY if key_delay_ms is None else key_delay_ms / 1000 / FRAME - FRAMES_TO_SHOW + 1
+    def __init__(self, key_delay_ms: float | None = None, least: int = 0) -> None:
+        first = USUAL_DELAY if key_delay_ms is None else key_delay_ms / 1000 / FRAME - FRAMES_TO_SHOW
         self._delays = deque([max(round(first), 0)], maxlen=REMEMBERED)
+        self._least = least
 
     def add(self, response: Response) -> None:
-        if response.longest_gap <= 4:  # or else her furthest point went unseen
+        if response.well_seen:
             self._delays.append(response.delay)
 
     @property
     def frames(self) -> int:
-        ordered = sorted(self._delays)
-        return min(max(ordered[int(ALLOWED_FOR * len(ordered))], self.least), MOST_DELAY)
+        quantile = sorted(self._delays)[int(QUANTILE * len(self._delays))]
+        return min(max(quantile, self._least), MOST_DELAY)
 
 
-def offset(point: tuple[int, int], origin: tuple[int, int], heading: int) -> tuple[int, int]:
+def offset(point: Point, origin: Point, heading: int) -> Offset:
     """How far `point` is from `origin` along a heading, and how far to one side."""
-    (dx, dy), x, y = STEPS[heading], point[0] - origin[0], point[1] - origin[1]
-    return x * dx + y * dy, abs(x * dy - y * dx)
+    step_x, step_y = STEPS[heading]
+    x, y = point[0] - origin[0], point[1] - origin[1]
+    return Offset(along=x * step_x + y * step_y, aside=abs(x * step_y - y * step_x))

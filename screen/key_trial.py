@@ -9,20 +9,27 @@ from itertools import islice
 from ..calibration.desktop import FoundGame
 from ..game.direction import Direction, is_horizontal, opposite
 from ..game.errors import InputError
-from ..game.game_state import GameState
+from ..game.game_state import GameState, Point
 from ..game.state import Phase
 from ..perception.reader import Reader
-from .emulator import WindowEmulator
 from .feed import Shot
-from .key_delay import SETTLED, Response, Reversals, offset
-from .opening import WindowOptions, open_window_emulator
+from .game_over import GameOverDetector
+from .key_delay import HEADINGS, SETTLED, SURE_PIXELS, Response, Reversals, offset
+from .opening import WindowOptions, open_window
+from .starting import start_game
+from .watchdog import NAME_THE_KEYS
+from .window import GameWindow
 
-TRIALS = 8
-MOST_UNANSWERED = 8  # keys in a row
-HELD = 8  # frames before its junction: longer than any tap lasts
-TURN_WAIT = 90  # frames
+REVERSALS = 8  # to time
+MOST_IGNORED_KEYS = 8  # in a row
+MOST_MISSED_TURNS = 5
+REVERSAL_CHANCE = 0.5  # on each frame: a fixed period would keep step with the game's own
 
-DEAF = "The game starts, but she doesn't answer the keys {}. Name the emulator's joystick keys with --keys."
+# All in frames.
+LEAST_HOLD = 8  # of a key before its junction: longer than any tap lasts
+MOST_HOLD = 45
+TURN_WAIT = 90
+
 TAPPED = (
     "Keys arrive, but the game takes a held key for a tap, so she can't turn. "
     "Turn off the emulator's key filters, or use --launch."
@@ -31,76 +38,98 @@ TAPPED = (
 
 def calibrate_live(options: WindowOptions) -> FoundGame:
     """Starts a game and steers her about for a few seconds. The profile in the result has the keys' delay."""
-    with open_window_emulator(replace(options, afresh=True)) as window:
-        window.start()
-        responses = list(islice(reverse_her(window, Reader("pixels", window.feed.game)), TRIALS))
+    with open_window(replace(options, ignore_saved_profile=True)) as window:
+        start_game(window)
+        delay = measure_key_delay(window)
         _check_held_key(window)
-        delay = round(1000 * statistics.median(response.seconds for response in responses), 1)
         return window.found._replace(profile=window.feed.profile.model_copy(update={"key_delay_ms": delay}))
 
 
-def reverse_her(window: WindowEmulator, reader: Reader) -> Iterator[Response]:
+def measure_key_delay(window: GameWindow) -> float | None:
+    """The median, in milliseconds. None if most reversals fell among dropped frames, which would make it void."""
+    responses = islice(reverse_her(window, Reader("pixels", window.feed.game)), REVERSALS)
+    seconds = [response.seconds for response in responses if response.well_seen]
+    return round(1000 * statistics.median(seconds), 1) if len(seconds) > REVERSALS / 2 else None
+
+
+def reverse_her(window: GameWindow, reader: Reader) -> Iterator[Response]:
     """Turns her back and forth wherever she is, and yields each response."""
-    reversals, unanswered, held = Reversals(), 0, 0
-    for shot, state in _in_play(window, reader):
+    reversals = Reversals()
+    ignored_keys = 0
+    held_frames = 0
+    for shot, state in _frames_in_play(window, reader):
         if response := reversals.seen(state, shot.frames, shot.grabbed):
-            unanswered = 0
+            ignored_keys = 0
             yield response
-        held, stick = held + shot.frames, window.stick
-        # At random, so as not to keep step with her even frames.
-        if held > SETTLED and not reversals.waiting and random.random() < 0.5:
-            held, stick, unanswered = 0, Direction(opposite(int(state.heading))), unanswered + 1
-            if unanswered > MOST_UNANSWERED:
-                raise InputError(DEAF.format(", ".join(window.keys[:4])))
+        held_frames += shot.frames
+        stick = window.stick
+        if held_frames > SETTLED and not reversals.waiting and random.random() < REVERSAL_CHANCE:
+            stick = Direction(opposite(int(state.heading)))
+            held_frames = 0
+            ignored_keys += 1
+        if ignored_keys > MOST_IGNORED_KEYS:
+            keys = ", ".join(getattr(window.keys, way.name.lower()) for way in HEADINGS)
+            remedy = window.remedy_for_ignored_keys(NAME_THE_KEYS)
+            raise InputError(f"The game starts, but she doesn't answer the keys {keys}. {remedy}")
         reversals.sent(stick, state, window.clock.perf_counter())
         window.hold(stick)
 
 
-def _check_held_key(window: WindowEmulator) -> None:
-    """The game doesn't remember a turn: she takes one asked for early only if its key is still down."""
-    failures, waited = 0, 0
-    turn: tuple[Direction, tuple[int, int]] | None = None
-    for shot, state in _in_play(window, Reader("pixels", window.feed.game)):
+def _check_held_key(window: GameWindow) -> None:
+    """Asks for a turn early. The game doesn't remember it, so she takes it only if its key stays down."""
+    missed_turns = 0
+    waited = 0
+    turn: Direction | None = None
+    asked_at: Point = (0, 0)
+    for shot, state in _frames_in_play(window, Reader("pixels", window.feed.game)):
         waited += shot.frames
-        if turn and offset(state.pacman, turn[1], turn[0])[0] > 2:
+        if turn is not None and offset(state.pacman, asked_at, turn).along >= SURE_PIXELS:
             return
-        if not turn and (way := _turn_ahead(state)) is not None:
-            turn, waited = (way, state.pacman), 0
+        if turn is None and (turn := _turn_ahead(state)) is not None:
+            asked_at = state.pacman
+            waited = 0
         elif waited > TURN_WAIT:
-            turn, waited, failures = None, 0, failures + 1
-            if failures == 5:
-                raise InputError(TAPPED)
-        if turn:
-            window.hold(turn[0])
-        else:
-            window.hold(
-                state.heading if state.heading in state.exits else random.choice(state.exits or [state.heading])
-            )
+            turn = None
+            waited = 0
+            missed_turns += 1
+        if missed_turns == MOST_MISSED_TURNS:
+            raise InputError(TAPPED)
+        window.hold(_onward(state) if turn is None else turn)
+
+
+def _onward(state: GameState) -> Direction:
+    """Straight on, or at a wall any open way."""
+    return state.heading if state.heading in state.exits else random.choice(state.exits or [state.heading])
 
 
 def _turn_ahead(state: GameState) -> Direction | None:
     """The first side turn on her way, if that is some way off."""
-    maze, heading, (x, y) = state.layout, int(state.heading), state.pacman
-    cell, frames = maze.ahead[y, x, heading], maze.ahead_frames[y, x, heading]
-    while cell >= 0 and frames < TURN_WAIT / 2:
-        for way in range(4):
-            if is_horizontal(way) != is_horizontal(heading) and maze.neighbour[cell, way] >= 0:
-                return Direction(way) if frames >= HELD else None
-        cell, frames = maze.neighbour[cell, heading], frames + maze.edge_frames[cell, heading]
+    maze = state.layout
+    heading = int(state.heading)
+    x, y = state.pacman
+    cell = maze.ahead[y, x, heading]
+    frames = maze.ahead_frames[y, x, heading]
+    sideways = [way for way in HEADINGS if is_horizontal(int(way)) != is_horizontal(heading)]
+    while cell >= 0 and frames < MOST_HOLD:
+        for way in sideways:
+            if maze.neighbour[cell, way] >= 0:
+                return way if frames >= LEAST_HOLD else None
+        frames += maze.edge_frames[cell, heading]
+        cell = maze.neighbour[cell, heading]
     return None
 
 
-def _in_play(window: WindowEmulator, reader: Reader) -> Iterator[tuple[Shot, GameState]]:
+def _frames_in_play(window: GameWindow, reader: Reader) -> Iterator[tuple[Shot, GameState]]:
     """The frames in which she can be steered, through as many games as it takes."""
-    state = None
     while True:
-        if shot := window.look():
-            state = reader.follow(shot.observation, shot.frames)
-            if state.phase == Phase.PLAY and not window.controls.obstacle:
-                yield shot, state
-            else:
-                window.hold(Direction.NONE)
-        if state and window.ending(state):
-            window.start()
-            reader.reset()
-            state = None
+        game_over = GameOverDetector(window)
+        state = None
+        while not (state and game_over.is_over(state)):
+            if shot := window.look():
+                state = reader.follow(shot.observation, shot.frames)
+                if state.phase == Phase.PLAY and not window.gate.obstacle:
+                    yield shot, state
+                else:
+                    window.hold(Direction.NONE)
+        start_game(window)
+        reader.reset()

@@ -9,14 +9,14 @@ import numpy as np
 
 from ..bridge import checks
 from ..bridge.ale import cartridge
-from ..bridge.ale_window import ale_window
+from ..bridge.ale_window import AleWindow, ale_window
 from ..bridge.desktops import open_windows
 from ..bridge.displays import display_for_launch
 from ..bridge.emulators import KNOWN, LAUNCHED, KnownEmulator, recognise
 from ..bridge.grabber import Grabber
 from ..bridge.keyboard import open_keyboard
-from ..bridge.keys import Keys
-from ..bridge.launch import launch
+from ..bridge.keys import FUNCTION_KEYS, Keys, keys_in
+from ..bridge.launch import Launched, launch
 from ..bridge.mame_window import SHARE_RAM, MameWindow
 from ..calibration.profile import Profile, default_path
 from ..game.direction import Direction
@@ -25,10 +25,10 @@ from ..perception.grabs.scenery import Rect
 from ..perception.reader import Reader
 from ..perception.tracker import Tracker
 from ..support.progress import notes
-from .controls import Controls
-from .emulator import WindowEmulator
 from .feed import Feed
-from .finding import Lookout
+from .finding import GameFinder, is_where_saved
+from .key_gate import KeyGate
+from .window import GameWindow
 
 
 @dataclass(frozen=True)
@@ -40,74 +40,106 @@ class WindowOptions:
     region: Rect | None = None
     profile: Path | None = None
     mode: int = 0
-    afresh: bool = False  # ignore the last profile saved
+    ignore_saved_profile: bool = False
     game: str | None = "atari"  # None for whichever is on the screen
-    rom: Path | None = None  # the folder of the arcade's
-    share_ram: bool = False  # have MAME do so, as our own window always does
+    rom: Path | None = None  # the folder that holds the arcade's ROM set
+    share_ram: bool = False  # have MAME share it, as our own window always does
 
 
 @contextmanager
-def open_window_emulator(options: WindowOptions) -> Iterator[WindowEmulator]:
-    """All that it starts ends with the block."""
+def open_window(options: WindowOptions) -> Iterator[GameWindow]:
+    """Yields the window once its maze has been found. All that it starts ends with the block."""
     game = options.game or "atari"
-    known = _to_launch(options.launch, game) if options.launch else None
+    known = _emulator_to_launch(options.launch, game) if options.launch else None
     keys = options.keys.filled_from(known.keys[game]) if known else options.keys
     checks.require(checks.screen_extra())
-    usual = not (known or options.afresh) and default_path().exists()
-    path = options.profile or (default_path() if usual else None)
-    saved = Profile.load(path) if path else None
-    reader = Reader("pixels", game)
-    # A running game wouldn't wait for their kernels to compile.
-    (tracker := Tracker()).sent(Direction.NONE)
-    tracker.predict(reader.read(np.zeros(reader.shape, np.uint8)), 1)
+    profile_path = _profile_path(options)
+    saved = Profile.load(profile_path) if profile_path else None
+    _compile_kernels(game)
     with ExitStack() as stack:
         if known:
             stack.enter_context(display_for_launch(keys.sent, notes.print))
         checks.require(*checks.desktop_checks())
         keyboard = stack.enter_context(open_keyboard(keys))
-        own = launched = None
-        if known and known.launcher:
-            more = SHARE_RAM if options.share_ram else ()
-            launched = stack.enter_context(launch(known.launcher, game, options.rom or cartridge(), *more))
-            own = MameWindow(launched) if more else None
-        elif known:
-            own = stack.enter_context(ale_window(keys, options.mode))
-            launched = own.launched
-        grabber, windows = stack.enter_context(Grabber()), stack.enter_context(closing(open_windows()))
-        lookout = Lookout(grabber, windows, options.region, options.game)
-        found = saved and lookout.where_saved(saved)
-        if saved and not found:
-            notes.print(f"The profile {path} is stale: no running game is where it says. Looking for the game afresh.")
-        profile = saved if found else None
-        found = found or lookout.wait(launched, keyboard.stop)
-        feed, controls = Feed(grabber, profile or found.profile, options.region), Controls(keyboard, windows)
-        controls.aim(feed.centre)
-        controls.take_focus()
-        known = known or recognise(controls.title)
-        window = WindowEmulator(feed, controls, keys_to_try(keys, known, feed.game), launched)
-        window.found, window.own, window.delay.least = found, own, known.least_delay if known else 0
-        notes.print(f"Found the game{f' in {known.name}' if known else ''}. Press {keys.stop.title()} to stop.")
+        launched, shared_ram = stack.enter_context(_launched(known, game, keys, options))
+        grabber = stack.enter_context(Grabber())
+        windows = stack.enter_context(closing(open_windows()))
+
+        found = GameFinder(grabber, windows, options.region, options.game).wait(saved, launched, keyboard.stop)
+        if saved and not is_where_saved(found.profile, saved):
+            notes.print(f"The profile {profile_path} is stale: the game is not where it says. Playing without it.")
+            saved = None
+        feed = Feed(grabber, saved or found.profile, options.region)
+        gate = KeyGate(keyboard, windows)
+        gate.aim(feed.centre)
+        gate.take_focus()
+
+        known = known or recognise(gate.title)
+        window = GameWindow(feed, gate, keys_to_try(keys, known, feed.game), known, launched)
+        window.found = found
+        window.shared_ram = shared_ram
+        where = f" in {known.name}" if known else ""
+        notes.print(f"Found the game{where}. Press {keys.stop.title()} to stop.")
         yield window
 
 
 def keys_to_try(users: Keys, known: KnownEmulator | None, game: str) -> list[Keys]:
-    """The user's keys, completed with this emulator's or, if it is unknown, with each one's in turn."""
+    """The user's keys, completed with this emulator's or, if it is unknown, with each harmless guess in turn."""
     if known and game in known.keys:
         return [users.filled_from(known.keys[game])]
+    guesses = [each.keys[game] for each in KNOWN if game in each.keys]
     choices = []
-    for each in KNOWN:
+    for guess in filter(_is_harmless, guesses):
         with suppress(InputError):  # the user has given that key another role
-            choices += [users.filled_from(each.keys[game])] if game in each.keys else []
+            choices.append(users.filled_from(guess))
     if not choices:
         raise InputError("The usual keys for starting a game have other roles. Name them with --keys.")
     return list(dict.fromkeys(choices))
 
 
-def _to_launch(name: str, game: str) -> KnownEmulator:
-    able = [name for name, known in LAUNCHED.items() if game in known.keys]
-    if (name := name.lower()) not in able:
-        cause = f"{LAUNCHED[name].name} can't run the {game} game" if name in LAUNCHED else None
-        raise InputError(f"{cause or f'There is no emulator called {name!r}'}. Launch {' or '.join(able)}.")
-    if launcher := LAUNCHED[name].launcher:
-        checks.require(checks.launchable(launcher))
-    return LAUNCHED[name]
+def _is_harmless(guess: Keys) -> bool:
+    """Emulators save and load states with function keys: Stella's start key, F2, overwrites RetroArch's state."""
+    return keys_in(guess.start, guess.coin).isdisjoint(FUNCTION_KEYS)
+
+
+def _emulator_to_launch(name: str, game: str) -> KnownEmulator:
+    known = LAUNCHED.get(name.lower())
+    if not known or game not in known.keys:
+        cause = f"{known.name} can't run the {game} game" if known else f"There is no emulator called {name!r}"
+        able = [each for each, emulator in LAUNCHED.items() if game in emulator.keys]
+        raise InputError(f"{cause}. Launch {' or '.join(able)}.")
+    if known.launcher:
+        checks.require(checks.launchable(known.launcher))
+    return known
+
+
+def _profile_path(options: WindowOptions) -> Path | None:
+    """The one that the user names, or else the last one saved, for a game that is on the screen already."""
+    if options.profile or options.launch or options.ignore_saved_profile:
+        return options.profile
+    return default_path() if default_path().exists() else None
+
+
+def _compile_kernels(game: str) -> None:
+    """Those of the reader and the tracker, for which a running game wouldn't wait."""
+    reader = Reader("pixels", game)
+    state = reader.read(np.zeros(reader.shape, np.uint8))
+    tracker = Tracker()
+    tracker.sent(Direction.NONE)
+    tracker.predict(state, 1)
+
+
+@contextmanager
+def _launched(
+    known: KnownEmulator | None, game: str, keys: Keys, options: WindowOptions
+) -> Iterator[tuple[Launched | None, AleWindow | MameWindow | None]]:
+    """Runs the emulator, if there is one to launch. Yields its process, and its RAM if it shares that."""
+    if not known:
+        yield None, None
+    elif known.launcher:
+        more = SHARE_RAM if options.share_ram else ()
+        with launch(known.launcher, game, options.rom or cartridge(), *more) as launched:
+            yield launched, MameWindow(launched) if options.share_ram else None
+    else:
+        with ale_window(keys, options.mode) as window:
+            yield window.launched, window

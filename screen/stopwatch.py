@@ -1,89 +1,66 @@
-"""`Stopwatch`: times a game in a window, and keeps the player's idea of the delay true."""
+"""`Stopwatch`: times each stage from a grab to its key, and counts the frames that go by unseen."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from itertools import pairwise
 
 import numpy as np
 
 from ..game.direction import Direction
+from ..game.game_state import GameState
 from ..game.state import Phase
-from ..perception.reader import Reader
-from ..play.player import Player
-from ..play.setup import Setup
-from .key_delay import Reversals
-from .turns import Turns
-
-if TYPE_CHECKING:
-    from .emulator import WindowEmulator
+from .feed import Shot
 
 STAGES = ("read", "perceive", "track", "decide", "send")
 TOTAL = "read to key"
 LEAST_SAMPLES = {50: 2, 95: 20, 99: 100}  # by percentile: with fewer, none would lie beyond it
-THINKING_TIME = 0.008  # seconds: half a frame, which leaves the rest for the next grab
+# Of the frames in play. An idle machine drops under 1%, and one with every core overloaded up to half.
+MOST_LOST_SHARE = 0.25
 
 
 class Stopwatch:
-    def __init__(self, window: "WindowEmulator", player: Player) -> None:
-        self._window, self._player, self._delay = window, player, window.delay
-        self._stick, self._was_playing = window.stick, False
-        self._reversals = Reversals()
-        self.turns = Turns()
-        self.in_play = self.dropped = 0  # frames; in its pauses the game repeats pictures, which is no loss
-        self.without_keys = 0
+    """Only frames in play count. In its pauses the game repeats pictures, which is no loss."""
+
+    def __init__(self) -> None:
+        self.frames_in_play = 0
+        self.dropped_frames = 0
         self.seconds: dict[str, list[float]] = defaultdict(list)  # by stage
-        player.delay = self._delay.frames
-        player.deadline = THINKING_TIME
+        self._phase = Phase.INTRO
+        self._score: int | None = None
+        self._stick = Direction.NONE
 
-    def report(self) -> dict[str, Any]:
-        return {"handling": handling([self]) | {"delay": self._player.delay}}
+    def record(self, shot: Shot, seen: GameState, stick: Direction, stage_ends: Sequence[float]) -> None:
+        """`seen` was read from `shot`, and answered with `stick`. `stage_ends` are those of the stages after read."""
+        # After a long gap the reader may not know the phase, but points show that she was playing.
+        scored = self._score is not None and seen.score > self._score
+        if scored or self._phase == seen.phase == Phase.PLAY:
+            self.frames_in_play += shot.frames
+            self.dropped_frames += shot.frames - 1
+            self._time([shot.began, shot.grabbed, *stage_ends], key_changed=stick != self._stick)
+        self._phase = seen.phase
+        self._score = seen.score
+        self._stick = stick
 
-    def watch(self) -> None:
-        sent = self._window.clock.perf_counter()
-        player, shot, stick = self._player, self._window.shot, self._window.stick
-        assert player.seen and player.state
-        if self._window.controls.obstacle:
-            stick = Direction.NONE
-            self.without_keys += shot.frames
-        self._window.watchdog.check(shot, player.seen, stick)
-        changed, self._stick = stick != self._stick, stick
-        was_playing, self._was_playing = self._was_playing, player.seen.phase == Phase.PLAY
-        self.turns.watch(player.seen, player.state, stick, shot.frames)
-        if response := self._reversals.seen(player.seen, shot.frames, shot.grabbed):
-            self._delay.add(response)
-            player.delay = self._delay.frames
-        self._reversals.sent(stick, player.seen, sent)
-        if was_playing and self._was_playing:
-            self.in_play += shot.frames
-            self.dropped += shot.frames - 1
-            marks = (shot.began, shot.grabbed, *player.marks, sent)
-            laps = dict(zip(STAGES, np.diff(marks).tolist(), strict=True)) | {TOTAL: sent - shot.began}
-            for stage, seconds in laps.items():
-                if changed or stage not in ("send", TOTAL):  # most frames send nothing
-                    self.seconds[stage].append(seconds)
+    def _time(self, moments: list[float], key_changed: bool) -> None:
+        for stage, (start, end) in zip(STAGES, pairwise(moments), strict=True):
+            if key_changed or stage != "send":  # most frames send nothing
+                self.seconds[stage].append(end - start)
+        if key_changed:
+            self.seconds[TOTAL].append(moments[-1] - moments[0])
 
 
-def handling(games: Sequence[Stopwatch]) -> dict[str, Any]:
-    return {
-        "intended_turns": sum(game.turns.intended for game in games),
-        "missed_turns": sum(game.turns.missed for game in games),
-        "frames_in_play": sum(game.in_play for game in games),
-        "dropped_frames": sum(game.dropped for game in games),
-        "frames_without_keys": sum(game.without_keys for game in games),
-        "grab_to_key": percentiles([seconds for game in games for seconds in game.seconds[TOTAL]]),
-    }
-
-
-def warm_up(setup: Setup) -> None:
-    """Compiles or loads a player's kernels, for which a running game wouldn't wait."""
-    blank = np.zeros(Reader(setup.source, setup.game).shape, np.uint8)
-    player = replace(setup, delay=1).player()
-    for dropped in (0, 1):
-        player.steer(blank, dropped)
+def starvation(dropped: int, frames: int) -> str | None:
+    """Why figures from these frames are void, if they are."""
+    if dropped <= MOST_LOST_SHARE * frames:
+        return None
+    return (
+        f"{dropped:,} of {frames:,} frames in play were dropped: this machine was too busy, or the game out of view. "
+        "Close other programs or make the window smaller, and run again."
+    )
 
 
 def percentiles(seconds: Sequence[float]) -> dict[str, float | None]:
+    """In milliseconds, as JSON values. Those for which there are too few samples are None."""
     return {
         f"p{rank}_ms": round(1000 * float(np.percentile(seconds, rank)), 3) if len(seconds) >= least else None
         for rank, least in LEAST_SAMPLES.items()

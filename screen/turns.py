@@ -7,13 +7,14 @@ that cell in the state that the agent is given. It is missed when she is then ob
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..game.direction import PARTS, is_horizontal, opposite
+from ..game.direction import Direction, allows, is_horizontal, opposite
 from ..game.game_state import GameState, Point
+from ..game.platforms import platform_named
 from ..game.state import Phase
-from .key_delay import SURE, offset
+from .key_delay import SURE_PIXELS, offset
 
-WAIT = 60  # frames in which she must be seen to turn or to pass; if neither, the agent thought better of it
-REACH = 30  # pixels from the junction within which a found tells
+LONGEST_WAIT = 60  # frames in which she must be seen to turn or to pass; if neither, the agent changed its mind
+REACH = 30  # pixels from the junction, within which her position tells which way she went
 
 
 class Turn(NamedTuple):
@@ -23,59 +24,73 @@ class Turn(NamedTuple):
 
 
 @dataclass
-class _Watch:
+class _Evidence:
+    """On a turn whose junction she has reached."""
+
     waited: int = 0
-    sign: bool | None = None  # whether the last observation had her past the junction, if it told at all
+    seemed_missed: bool | None = None  # in the last observation; None if that didn't tell
 
 
-class Turns:
-    def __init__(self) -> None:
-        self.intended = self.missed = 0
+class TurnCounter:
+    def __init__(self, game: str) -> None:
+        self.intended = 0
+        self.missed = 0
+        self._platform = platform_named(game)
         self._asked: Turn | None = None
-        self._watched: dict[Turn, _Watch] = {}
+        self._undecided: dict[Turn, _Evidence] = {}
 
     def watch(self, seen: GameState, given: GameState, stick: int, frames: int = 1) -> None:
-        """Take in a decision: what was observed, `frames` after the last time, and what the agent was given."""
+        """Takes in a decision: what was observed, `frames` after the last time, and what the agent was given."""
         if seen.phase not in (Phase.PLAY, Phase.EATING):
-            self._asked, self._watched = None, {}
+            self._asked = None
+            self._undecided = {}
             return
-        ahead, heading, asked = _cell_ahead(given), int(given.heading), self._asked
-        arrived = asked and (ahead, heading) != asked[:2] and heading != opposite(asked.heading)
-        if asked and arrived:
-            self._watched.setdefault(asked, _Watch())
-        self._asked = _turn_asked(given, ahead, stick)
-        for turn, watch in list(self._watched.items()):
-            missed = _verdict(turn, watch, seen)
-            watch.waited += frames
+        if self._asked and _has_reached(self._asked, given):
+            self._undecided.setdefault(self._asked, _Evidence())
+        self._asked = _turn_asked(given, self._platform.directions_in(stick))
+        for turn, evidence in list(self._undecided.items()):
+            missed = _was_missed(turn, evidence, seen)
+            evidence.waited += frames
             if missed is not None:
                 self.intended += 1
                 self.missed += missed
-            if missed is not None or watch.waited > WAIT:
-                del self._watched[turn]
+            if missed is not None or evidence.waited > LONGEST_WAIT:
+                del self._undecided[turn]
 
 
 def _cell_ahead(state: GameState) -> Point | None:
-    maze, (x, y) = state.layout, state.pacman
+    maze = state.layout
+    x, y = state.pacman
     cell = maze.ahead[y, x, state.heading]
     return (int(maze.cell_x[cell]), int(maze.cell_y[cell])) if cell >= 0 else None
 
 
-def _turn_asked(state: GameState, junction: Point | None, stick: int) -> Turn | None:
+def _has_reached(turn: Turn, state: GameState) -> bool:
+    """Whether she is no longer approaching its junction, other than by turning back."""
+    approaching = state.heading == turn.heading and _cell_ahead(state) == turn.junction
+    return not approaching and state.heading != opposite(turn.heading)
+
+
+def _turn_asked(state: GameState, asked: list[Direction]) -> Turn | None:
     heading = int(state.heading)
-    if junction and opposite(heading) not in PARTS[stick]:
-        exits = state.layout.exits[junction[1], junction[0]]
-        for way in map(int, PARTS[stick]):
-            if is_horizontal(way) != is_horizontal(heading) and exits >> way & 1:
-                return Turn(junction, heading, way)
+    junction = _cell_ahead(state)
+    if not junction or opposite(heading) in asked:
+        return None
+    x, y = junction
+    exits = int(state.layout.exits[y, x])
+    for way in map(int, asked):
+        if is_horizontal(way) != is_horizontal(heading) and allows(exits, way):
+            return Turn(junction, heading, way)
     return None
 
 
-def _verdict(turn: Turn, watch: _Watch, seen: GameState) -> bool | None:
-    """Whether she has missed the turn, once that is sure. A pixel or two may be misread, but not twice running."""
-    before, watch.sign = watch.sign, None
-    for missed, heading in ((True, turn.heading), (False, turn.way)):
-        along, aside = offset(seen.pacman, turn.junction, heading)
-        if seen.heading == heading and 0 < along < REACH and not aside:
-            watch.sign = missed
-            return missed if along >= SURE or before == missed else None
-    return None
+def _was_missed(turn: Turn, evidence: _Evidence, seen: GameState) -> bool | None:
+    """None until it is sure. A pixel or two may be misread, but not twice running."""
+    seemed_missed = evidence.seemed_missed
+    evidence.seemed_missed = None
+    along, aside = offset(seen.pacman, turn.junction, seen.heading)
+    if seen.heading not in (turn.heading, turn.way) or aside or not 0 < along < REACH:
+        return None
+    missed = seen.heading == turn.heading
+    evidence.seemed_missed = missed
+    return missed if along >= SURE_PIXELS or missed == seemed_missed else None

@@ -16,7 +16,7 @@ from wakka.bridge.keyboard import open_keyboard
 from wakka.bridge.keys import keys_in
 from wakka.bridge.launch import launch
 from wakka.bridge.mame_window import SHARE_RAM, MameWindow
-from wakka.screen.controls import Controls
+from wakka.screen.key_gate import KeyGate
 
 pytestmark = [pytest.mark.slow, needs("Xvfb", "mame")]
 
@@ -25,14 +25,14 @@ MODE = 0x4E00 - 0x4000
 
 def test_mame_takes_the_arcades_keys_in_a_window_and_shares_its_memory(tmp_path):
     def press(key, until):
-        eventually(lambda: controls.hold(keys_in(key)) or until(mame.newest()))
-        controls.hold()
+        eventually(lambda: gate.hold(keys_in(key)) or until(mame.newest()))
+        gate.hold()
 
     def dismiss_the_warning_about_our_files():
-        controls.aim((640, 400))
-        controls.take_focus()
+        gate.aim((640, 400))
+        gate.take_focus()
         for key in ("space", ""):
-            controls.hold(keys_in(key))
+            gate.hold(keys_in(key))
             keyboard.stop.wait(0.1)
         return mame.newest()["frame"] > 0 and mame.newest()["ram"][MODE] == 1
 
@@ -43,9 +43,9 @@ def test_mame_takes_the_arcades_keys_in_a_window_and_shares_its_memory(tmp_path)
         open_keyboard(keys) as keyboard,
         closing(open_windows()) as windows,
     ):
-        mame, controls = MameWindow(launched), Controls(keyboard, windows)
+        mame, gate = MameWindow(launched), KeyGate(keyboard, windows)
         eventually(dismiss_the_warning_about_our_files)
-        assert recognise(controls.title) == MAME
+        assert recognise(gate.title) == MAME
         press(keys.coin, lambda now: now["ram"][MODE] == 2)
         press(keys.start, lambda now: now["ram"][MODE] == 3)
         press(keys.up, lambda now: now["ram"][0x4E80 - 0x4000] > 0)

@@ -1,6 +1,7 @@
 """Keys, and what is known of each emulator and system, with no display."""
 
 import importlib
+import re
 import runpy
 import sys
 from contextlib import contextmanager, nullcontext
@@ -9,12 +10,14 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import NamedTuple
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from wakka.bridge import checks, launch, processes, programs
 from wakka.bridge.emulators import MAME, RETROARCH, STELLA, recognise
+from wakka.bridge.grabber import Area, Grabber
 from wakka.bridge.keys import Keys, keys_in
 from wakka.game.direction import UP_LEFT
 from wakka.game.errors import InputError
@@ -65,10 +68,10 @@ def test_any_key_text_gives_usable_keys_or_a_message(pairs):
         ("Atari 2600 (NTSC) [a2600] - MAME 0.251 (LP64)", ["2"]),
         ("Javatari - Mozilla Firefox", ["f12"]),
         ("Stellerator - Chromium", ["shift+enter"]),
-        ("Constellation games - Chromium", ["enter", "2", "shift+enter", "f2", "f12"]),
+        ("Constellation games - Chromium", ["enter", "2", "shift+enter"]),
     ],
 )
-def test_a_window_gets_its_emulators_start_key_or_each_in_turn(title, starts):
+def test_a_window_gets_its_emulators_start_key_or_each_harmless_one_in_turn(title, starts):
     assert [keys.start for keys in keys_to_try(Keys(), recognise(title), "atari")] == starts
     assert keys_to_try(Keys(start="r", up="w"), recognise(title), "atari") == [Keys(start="r", up="w")]
 
@@ -132,9 +135,28 @@ def test_on_macos_stella_has_a_home_of_its_own_and_an_accelerated_window(system,
         assert "SDL_FRAMEBUFFER_ACCELERATION" not in options["env"]
 
 
+@pytest.mark.parametrize(("platform", "provider"), [("win32", "-keyboardprovider dinput"), ("darwin", "")])
+def test_only_on_windows_is_mame_launched_with_the_provider_that_takes_our_keys(
+    system, monkeypatch, platform, provider
+):
+    system(platform, "mame")
+    monkeypatch.setattr(launch, "running", lambda command, **_: nullcontext(" ".join(command)))
+    with launch.launch(MAME.launcher, "arcade", Path("roms")) as (command, _):
+        assert "".join(re.findall(r"-keyboardprovider \w+", command)) == provider
+        assert ("-video gdi" if provider else "-video soft") in command
+
+
+def test_a_grab_needs_only_the_array_interface_that_mss_11_keeps(monkeypatch):
+    pixels = np.arange(2 * 3 * 4, dtype=np.uint8).reshape(2, 3, 4)
+    shot = SimpleNamespace(__array_interface__=pixels.__array_interface__ | {"data": memoryview(pixels.tobytes())})
+    mss = SimpleNamespace(ScreenShotError=OSError, MSS=lambda: SimpleNamespace(grab=lambda _: shot))
+    monkeypatch.setitem(sys.modules, "mss", mss)
+    assert np.array_equal(Grabber().grab(Area(0, 0, 3, 2)), pixels)
+
+
 def test_on_windows_what_we_start_is_kept_from_ctrl_c(system):
     system("win32")
-    assert runpy.run_path(processes.__file__)["APART"] == {"creationflags": 512}  # CREATE_NEW_PROCESS_GROUP
+    assert runpy.run_path(processes.__file__)["OWN_PROCESS_GROUP"] == {"creationflags": 512}  # CREATE_NEW_PROCESS_GROUP
 
 
 def test_the_doctor_gives_a_remedy_for_each_lack(system, monkeypatch):

@@ -19,9 +19,10 @@ from wakka.bridge.emulators import LAUNCHED, STELLA
 from wakka.bridge.launch import find_core, launch
 from wakka.bridge.processes import running
 from wakka.game.direction import Direction
-from wakka.screen.controls import Obstacle
 from wakka.screen.feed import Trouble
-from wakka.screen.opening import WindowOptions, open_window_emulator
+from wakka.screen.key_gate import Obstacle
+from wakka.screen.opening import WindowOptions, open_window
+from wakka.screen.starting import start_game
 from wakka.support.progress import notes
 
 pytestmark = [pytest.mark.slow, needs("Xvfb", "openbox", "stella")]
@@ -72,7 +73,7 @@ def test_a_game_that_is_covered_at_first_is_waited_for(user, monkeypatch):
     monkeypatch.setattr(notes, "print", say)
     with launch(STELLA.launcher, "atari", cartridge()):
         cover = user.window(0, 0, 1280, 800)
-        with open_window_emulator(WindowOptions()):
+        with open_window(WindowOptions()):
             assert said[1].startswith("Found the game in Stella")
     assert re.search("covered.*Waiting", said[0])
 
@@ -85,7 +86,7 @@ def test_keys_stop_while_the_game_is_away_or_the_keyboard_is_taken_and_resume_af
 
     def until(cause, seconds=0.0):
         arrows = {user.code("Left"), user.code("Right")}
-        eventually(lambda: (steer() or cause) and (window.feed.trouble or window.controls.obstacle) == cause)
+        eventually(lambda: (steer() or cause) and (window.feed.trouble or window.gate.obstacle) == cause)
         if cause is None:  # a press is not waited for, so our question may overtake it
             eventually(lambda: steer() and arrows & user.codes_down(), 5)
             return
@@ -94,8 +95,8 @@ def test_keys_stop_while_the_game_is_away_or_the_keyboard_is_taken_and_resume_af
             steer()
         assert not arrows & user.codes_down()
 
-    with launch(STELLA.launcher, "atari", cartridge()) as stella, open_window_emulator(WindowOptions()) as window:
-        window.start()
+    with launch(STELLA.launcher, "atari", cartridge()) as stella, open_window(WindowOptions()) as window:
+        start_game(window)
         until(None)
         game = user.display.get_input_focus().focus
 

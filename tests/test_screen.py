@@ -6,22 +6,21 @@ from functools import cache
 import cv2
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from wakka.bridge.ale import ACTIONS, load_rom
 from wakka.bridge.grabber import Area
 from wakka.calibration import desktop as search
 from wakka.cli.app import build
-from wakka.evaluation.latency.findings import Findings
-from wakka.evaluation.latency.sweep import sweep
-from wakka.evaluation.latency.timing import MOTION, Timing
 from wakka.game.direction import LEFT, RIGHT
 from wakka.game.errors import InputError
 from wakka.perception import Reader
-from wakka.play.setup import Setup
+from wakka.screen.debounce import Debounced
 from wakka.screen.feed import Feed, Trouble
+from wakka.screen.first_moves import first_moves
 from wakka.screen.key_delay import DelayEstimate, Reversals
-from wakka.screen.stopwatch import TOTAL
 
 
 @cache
@@ -85,16 +84,19 @@ def test_two_live_games_or_none_are_named(desktop):
         ("place", None, (200, 120), Trouble.LOST),
     ],
 )
-def test_trouble_shows_within_half_a_second_and_passes(desktop, name, away, back, trouble):
+def test_frames_stall_within_a_third_of_a_second_and_the_trouble_passes(desktop, name, away, back, trouble):
     feed = Feed(desktop, search.find_live_game(desktop).profile, clock=desktop)
     assert [feed.next().frames for _ in range(10)][3:] == [1] * 7
     desktop.sleep(4 / 60)
     assert feed.next().frames == 4
     setattr(desktop, name, away)
     start = desktop.now
+    while not feed.stalled and desktop.now < start + 1:
+        feed.next()
+    assert desktop.now - start < 0.33  # which is when the keys come up
     while not feed.trouble and desktop.now < start + 1:
         feed.next()
-    assert (feed.trouble, desktop.now - start < 0.5) == (trouble, True)
+    assert feed.trouble == trouble
     assert not any(feed.next() for _ in range(3))
     setattr(desktop, name, back)
     assert any(feed.next() for _ in range(20))
@@ -130,25 +132,37 @@ def test_the_delay_estimate_follows_her_responses(delay):
 
 
 def test_an_emulators_least_delay_only_raises_the_estimate():
-    quick, slow = DelayEstimate(0), DelayEstimate(125)
-    quick.least = slow.least = 2
-    assert (quick.frames, slow.frames) == (2, 6)
+    assert DelayEstimate(0, least=2).frames == 2
+    assert DelayEstimate(125, least=2).frames == 6
 
 
-def test_delay_loses_turns_unless_it_is_made_up_for(tmp_path):
-    setup = Setup(agent="influence", max_frames=1500, sticky=0)
-    points = sweep(setup, games=1, jobs=1, delays=(0, 12))
-    missed = {(point.delay, point.compensated): point.missed_turns for point in points}
-    assert missed[0, False] == missed[0, True] == missed[12, True] == 0 < missed[12, False]
-    assert all(point.intended_turns > 5 for point in points)
+@given(st.lists(st.tuples(st.integers(1, 2), st.integers(1, 30), st.floats(0.001, 5)), max_size=8))
+def test_no_frame_or_two_change_a_debounced_value_however_seldom_frames_come(bursts):
+    value = Debounced("play")
+    now = 0.0
+    for misread, right, gap in bursts:
+        for reading in ["over"] * misread + ["play"] * right:
+            now += gap
+            for _ in range(3):  # the same frame, asked about again
+                value.update(reading, now)
+            assert value.value == "play"
 
-    timing = Timing()
-    timing.seconds.update({TOTAL: [0.001, 0.003], MOTION: [0.04, 0.06]})
-    findings = Findings(setup, {"ram": timing}, sweep=points)
-    findings.write(tmp_path)
-    assert findings.as_dict()["ram"]["p50_ms"] == 2
-    assert "ram,key to motion,50.00,,,3.00" in (tmp_path / "latency.csv").read_text()
-    assert (tmp_path / "report.html").read_text().count("data:image/png") == 2
+
+def test_a_debounced_value_follows_a_reading_that_lasts_half_a_second():
+    value = Debounced("play")
+    values = []
+    for frame in range(60):
+        value.update("over", frame / 60)
+        values.append(value.value)
+    assert values == ["play"] * 30 + ["over"] * 30
+    assert value.age == pytest.approx(59 / 60)
+
+
+def test_seeds_in_a_row_have_different_first_moves_that_last_under_a_second():
+    moves = [tuple(first_moves(seed)) for seed in range(1000, 1899)]
+    assert len(set(moves)) == len(moves)
+    assert max(map(len, moves)) < 60
+    assert first_moves(0) == []
 
 
 @pytest.mark.parametrize(
@@ -157,7 +171,7 @@ def test_delay_loses_turns_unless_it_is_made_up_for(tmp_path):
         ("--source screen", "There is no display"),
         ("--source screen --record a.json", "Use --video"),
         ("--source screen --watch", "take the focus"),
-        ("--source ram --launch ale", "is for --source screen"),
+        ("--source ram --launch stella", "is for --source screen"),
         ("--launch z26", "no emulator called"),
         ("--launch stella --keys stop=f2", "two roles"),
         ("--source screen --keys up=down", "two roles"),

@@ -1,128 +1,236 @@
-"""Whole games in a made-up window: the cartridge, run by a made-up clock, so that nothing depends on keeping up."""
+"""Whole games of the cartridge in a made-up window."""
 
-from threading import Event
+import json
+from contextlib import nullcontext
+from functools import partial
+from types import SimpleNamespace
 
-import cv2
+import numpy as np
 import pytest
+from computer import Computer, Console
 
-from wakka.bridge.ale import ACTIONS, load_rom
-from wakka.bridge.grabber import Area
-from wakka.bridge.keys import Keys, keys_in
-from wakka.calibration import desktop as search
+from wakka.bridge.ale import load_rom
+from wakka.bridge.emulators import MAME
+from wakka.bridge.keys import Keys
+from wakka.calibration.desktop import find_live_game
+from wakka.calibration.profile import Profile
 from wakka.cli.commentary import commentary
-from wakka.game.direction import Direction
+from wakka.evaluation.summary import summarise
 from wakka.game.errors import InputError
-from wakka.play.loop import play_game
+from wakka.game.state import Phase
+from wakka.perception import Reader
 from wakka.play.outcome import Ending, Untrustworthy
-from wakka.play.setup import Setup
-from wakka.screen.controls import Controls
-from wakka.screen.emulator import WindowEmulator
-from wakka.screen.feed import Feed
-from wakka.screen.opening import keys_to_try
-from wakka.support.progress import notes
+from wakka.screen import opening, starting
+from wakka.screen.finding import GameFinder
+from wakka.screen.key_trial import measure_key_delay
+from wakka.screen.starting import start_game
 
 
-class Computer:
-    """A clock, a grabber, a keyboard and the windows. Its emulator has `keys`, and starts in mid-game."""
+@pytest.fixture
+def in_mid_game(monkeypatch):
+    """Makes a computer whose emulator has these keys."""
 
-    def __init__(self, monkeypatch, keys):
-        monkeypatch.setattr(search, "time", self)
-        self.keys, self.ale, self.stop = keys, load_rom(sticky=0), Event()
-        self.now, self.frames, self.down, self.pressed, self.said = 0.0, 0, frozenset(), [], []
-        monkeypatch.setattr(notes, "print", self.said.append)
-        self.menu = self.covered = lambda: False
-        self.paint = lambda frame: frame
-        self.sleep(6)
+    def make(keys="start=enter"):
+        computer = Computer(monkeypatch, Console(Keys.parse(keys)))
+        computer.sleep(5)
+        return computer
 
-    def perf_counter(self):
-        return self.now
-
-    def sleep(self, seconds):
-        self.now += seconds
-        while self.frames < 60 * self.now:
-            self.frames += 1
-            if self.ale.game_over() or keys_in(self.keys.start) == self.down:
-                self.ale.reset_game()
-            stick = next((stick for stick in Direction if self.keys.of(stick) == self.down), Direction.NONE)
-            self.ale.act(ACTIONS[stick])
-
-    def monitors(self):
-        return [Area(0, 0, 360, 250)]
-
-    def grab(self, area):
-        self.sleep(0.004)
-        frame = cv2.cvtColor(self.paint(self.ale.getScreenRGB()), cv2.COLOR_RGB2BGRA).repeat(2, 1)
-        screen = cv2.copyMakeBorder(frame | 255 * self.covered(), 20, 20, 20, 20, cv2.BORDER_CONSTANT)
-        return screen[area.top : area.bottom, area.left : area.right].copy()
-
-    def hold(self, keys):
-        assert not (keys and self.menu())
-        self.pressed += ["+".join(sorted(keys))] if keys - self.down else []
-        self.down = keys
-
-    def users_modifiers(self):
-        return set()
-
-    def at(self, _point):
-        return 1
-
-    def has_focus(self, _window):
-        return True
-
-    def is_grabbed(self):
-        return self.menu()
-
-    def play(self, max_frames, spectators=()):
-        feed = Feed(self, search.find_live_game(self).profile, clock=self)
-        choices = keys_to_try(Keys(), None, "atari")
-        window = WindowEmulator(feed, Controls(self, self), choices, clock=self)
-        return play_game(Setup(agent="paper", source="pixels", max_frames=max_frames), 0, spectators, window)
+    return make
 
 
-def test_an_unknown_emulator_is_tried_only_as_far_as_its_start_key_and_a_menu_is_waited_out(monkeypatch):
-    computer = Computer(monkeypatch, Keys(start="2"))
+def true_state(computer):
+    return Reader("ram").read(computer.machine.ale.getRAM())
+
+
+def test_an_unknown_emulator_is_tried_only_as_far_as_its_start_key_and_a_menu_is_waited_out(in_mid_game):
+    computer = in_mid_game("start=2")
     computer.menu = lambda: 14 < computer.now < 18
     game = computer.play(700)
     assert computer.pressed[:2] == ["enter", "2"]
-    assert not {"enter+shift", "f2", "f12"} & set(computer.pressed)
+    assert "enter+shift" not in computer.pressed
     assert (game.ending, game.score > 60) == (Ending.FRAME_LIMIT, True)
     assert game.handling["frames_without_keys"] == pytest.approx(240, abs=5)
+    assert game.handling["void"].startswith("No keys could be sent in 2")
     assert [words.split()[1] for words in computer.said] == ["menu", "on."]
 
 
-def test_a_start_key_that_nobody_knows_is_asked_for(monkeypatch):
-    monkeypatch.setattr("wakka.screen.starting.START_WAIT", 0.1)
-    with pytest.raises(InputError, match=r"'enter' or '2'.*--keys start=KEY"):
-        Computer(monkeypatch, Keys(start="r")).play(600)
+def test_no_function_key_is_guessed_and_the_start_key_is_asked_for(in_mid_game, monkeypatch):
+    monkeypatch.setattr(starting, "START_WAIT", 0.1)
+    computer = in_mid_game("start=f2")
+    with pytest.raises(InputError, match=r"'enter' or '2'.*--keys start=KEY.*doesn't guess F2"):
+        computer.play(600)
+    assert set(computer.pressed) == {"enter", "2", "enter+shift"}
 
 
-def test_keys_that_do_not_steer_her_give_the_cause_and_no_score(monkeypatch, capsys):
-    computer = Computer(monkeypatch, Keys.parse("up=w,left=a,down=s,right=d,start=enter"))
+@pytest.mark.parametrize("platform", ["win32", "linux"])
+def test_a_users_mame_that_ignores_keys_on_windows_has_its_flag_named(in_mid_game, monkeypatch, platform):
+    monkeypatch.setattr(starting, "START_WAIT", 0.1)
+    monkeypatch.setattr("wakka.bridge.emulators.sys", SimpleNamespace(platform=platform))
+    computer = in_mid_game("start=2")
+    computer.arriving = lambda _: frozenset()
+    with pytest.raises(InputError, match="No new game") as error:
+        start_game(computer.window(MAME))
+    assert ("-keyboardprovider dinput" in str(error.value)) == (platform == "win32")
+
+
+def test_one_frame_of_a_new_game_is_no_start_and_the_key_is_pressed_again(in_mid_game):
+    computer = in_mid_game("start=2")
+    window = computer.window(MAME)
+    fresh = Console(Keys()).picture()
+    computer.arriving = lambda keys: keys if len(computer.pressed) > 1 else frozenset()
+    computer.paint = lambda picture: fresh if computer.frames % 20 == 0 and len(computer.pressed) < 2 else picture
+    start_game(window)
+    assert computer.pressed == ["2", "2"]
+    assert (true_state(computer).phase, true_state(computer).score) == (Phase.INTRO, 0)
+
+
+def test_keys_that_do_not_steer_her_give_the_cause_and_no_score(in_mid_game, capsys):
+    computer = in_mid_game("up=w,left=a,down=s,right=d,start=enter")
     with pytest.raises(Untrustworthy, match="doesn't answer the key"), commentary(json=True) as commentator:
         computer.play(900, [commentator])
     assert capsys.readouterr().out == ""
 
 
-def test_a_maze_whose_game_cannot_be_read_gives_no_score(monkeypatch):
-    def without_actors(frame):
-        frame[:172] = first[:172]
-        frame[14:21, 8:12] = (228, 111, 111) if computer.frames // 2 % 2 else (0, 28, 136)  # a pill still blinks
-        return frame
+def test_a_maze_whose_game_cannot_be_read_gives_no_score(in_mid_game):
+    def without_actors(picture):
+        picture[:172] = first[:172]
+        picture[14:21, 16:24] = (228, 111, 111) if computer.frames // 2 % 2 else (0, 28, 136)  # a pill still blinks
+        return picture
 
-    computer = Computer(monkeypatch, Keys(start="enter"))
-    first = load_rom().getScreenRGB()
+    computer = in_mid_game()
+    first = load_rom().getScreenRGB().repeat(2, 1)
     computer.paint = without_actors
     with pytest.raises(Untrustworthy, match=r"can't be read|doesn't answer"):
         computer.play(900)
 
 
-def test_a_game_that_ends_under_cover_is_not_mixed_up_with_the_next(monkeypatch):
+def test_a_game_that_ends_under_cover_is_not_mixed_up_with_the_next(in_mid_game):
     def covered():
-        if 13.5 < computer.now < 14:
-            computer.ale.reset_game()
+        if 13.5 < computer.now < 14.5:
+            computer.machine.ale.reset_game()
         return 13 < computer.now < 17
 
-    computer = Computer(monkeypatch, Keys(start="enter"))
+    computer = in_mid_game()
     computer.covered = covered
     with pytest.raises(Untrustworthy, match="ended while it was out of view"):
         computer.play(900)
+
+
+def test_one_frame_of_white_walls_clears_no_level(in_mid_game):
+    def flash(picture):
+        if computer.frames % 100 == 0:
+            picture[:172][(picture[:172] == (228, 111, 111)).all(2)] = 214
+        return picture
+
+    def note(match):
+        phases.add(match.state.phase)
+
+    computer = in_mid_game()
+    window = computer.window()
+    computer.paint = flash
+    phases = set()
+    game = computer.play(450, [note], window=window)
+    assert Phase.LEVEL_CHANGE in phases  # so the reader was taken in
+    assert (game.ending, game.levels, game.handling["void"]) == (Ending.FRAME_LIMIT, 0, None)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("ending", ["holds still", "shows its title"])
+def test_a_game_ends_with_its_last_life_and_not_at_a_dark_frame_before(in_mid_game, ending):
+    def paint(picture):
+        over = ale.game_over() and ending == "shows its title"
+        if over or (ale.lives() == 1 and computer.frames % 50 == 0):
+            picture[:] = 0
+            picture[100:108, computer.frames % 300 :][:, :16] = 200  # a ghost goes by
+        return picture
+
+    computer = in_mid_game()
+    ale = computer.machine.ale
+    computer.grab_seconds = 0.016
+    computer.paint = paint
+    game = computer.play(0, [lambda match: match.frames < 20 and ale.setRAM(123, 0)])  # no spare lives
+    assert (game.ending, ale.game_over()) == (Ending.GAME_OVER, True)
+    assert game.score == true_state(computer).score
+
+
+@pytest.mark.long
+def test_an_emulator_that_keeps_perfect_time_plays_another_game_on_each_seed(in_mid_game):
+    def her_path(seed):
+        computer = in_mid_game()
+        computer.grab_seconds = 0.008
+        path = []
+        computer.play(360, [lambda _: path.append(true_state(computer).pacman)], seed)
+        return tuple(path[-30:])
+
+    paths = [her_path(seed) for seed in (0, 0, 1, 2, 3)]
+    assert paths[0] == paths[1]
+    assert len(set(paths)) == 4
+
+
+@pytest.mark.parametrize("grab_seconds", [0.05, 0.45])
+def test_a_starved_game_is_void_and_stays_out_of_the_mean(in_mid_game, grab_seconds):
+    computer = in_mid_game()
+    computer.grab_seconds = grab_seconds
+    game = computer.play(600)
+    dropped, frames = game.handling["dropped_frames"], game.handling["frames_in_play"]
+    assert game.as_dict()["void"].startswith(f"{dropped} of {frames} frames in play were dropped: this machine was")
+    assert summarise([game])["mean"] is None
+
+
+@pytest.mark.parametrize(("grab_seconds", "measured"), [(0.008, True), (0.09, False)])
+def test_a_starved_calibration_gives_no_key_delay(in_mid_game, grab_seconds, measured):
+    computer = in_mid_game()
+    window = computer.window()
+    computer.machine.ale.reset_game()
+    computer.sleep(4)
+    computer.grab_seconds = grab_seconds
+    delay = measure_key_delay(window)
+    assert (15 < delay < 70) if measured else (delay is None)
+
+
+@pytest.mark.parametrize(("moved", "key_delay_ms"), [(0, 77), (9, None)])
+def test_a_profile_is_used_though_the_title_is_up_and_is_stale_only_if_the_game_has_moved(
+    in_mid_game, monkeypatch, tmp_path, moved, key_delay_ms
+):
+    def title_at_first(picture):
+        if computer.now < 30:
+            picture[:] = 0
+            picture[100:108, computer.frames % 300 :][:, :16] = 200
+        return picture
+
+    computer = in_mid_game()
+    profile = find_live_game(computer).profile
+    saved = profile.model_copy(update={"key_delay_ms": 77, "box": tuple(np.add(profile.box, moved).tolist())})
+    saved.save(tmp_path / "profile.json")
+    computer.paint = title_at_first
+    computer.search_seconds = 3
+    computer.machine.ale.reset_game()
+    computer.machine.step = lambda _: computer.now > 27 and computer.machine.ale.act(0)
+    monkeypatch.setattr(opening.checks, "desktop_checks", list)
+    monkeypatch.setattr(opening, "open_keyboard", lambda _: nullcontext(computer))
+    monkeypatch.setattr(opening, "Grabber", lambda: nullcontext(computer))
+    monkeypatch.setattr(opening, "open_windows", lambda: computer)
+    monkeypatch.setattr(opening, "GameFinder", partial(GameFinder, clock=computer))
+    with opening.open_window(opening.WindowOptions(profile=tmp_path / "profile.json")) as window:
+        assert window.feed.profile.key_delay_ms == key_delay_ms
+    assert "may be showing its title" in computer.said[0]
+    assert any("stale" in words for words in computer.said) == bool(moved)
+
+
+def test_a_void_delay_is_named_and_leaves_the_one_that_was_measured(in_mid_game, monkeypatch, cli, tmp_path):
+    found = find_live_game(in_mid_game())
+    path = tmp_path / "profile.json"
+    found.profile.model_copy(update={"key_delay_ms": 77}).save(path)
+    monkeypatch.setattr("wakka.screen.key_trial.calibrate_live", lambda _: found)
+    assert "delay is void" in cli("calibrate", "--profile", path)[1]
+    result = json.loads(cli("calibrate", "--profile", path, "--json")[1])
+    assert (result["key_delay_ms"], "too busy" in result["void"]) == (None, True)
+    assert Profile.load(path).key_delay_ms == 77
+
+
+@pytest.mark.parametrize("name", ["notes.json", "notes-found.png"])
+def test_calibrate_refuses_a_file_of_the_users_before_it_looks_for_the_game(cli, tmp_path, name):
+    (tmp_path / name).write_text('{"format": 1}')
+    code, _, errors = cli("calibrate", "--profile", tmp_path / "notes.json")
+    assert (code, f"{name} would overwrite" in errors) == (2, True)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, '{"format": 1}')]

@@ -20,7 +20,7 @@ from wakka.bridge.processes import running
 from wakka.bridge.xephyr import nested_display
 from wakka.game.errors import InputError
 from wakka.perception import Reader
-from wakka.screen.controls import Controls, Obstacle
+from wakka.screen.key_gate import KeyGate, Obstacle
 
 pytestmark = needs("Xvfb")
 
@@ -45,20 +45,20 @@ def user(monkeypatch, tmp_path):
 
 
 @pytest.fixture
-def controls(user):
+def gate(user):
     """Aimed at a window that stands for the game."""
     user.game = user.window(0, 0, 300, 300)
     with open_keyboard(Keys()) as keyboard, closing(open_windows()) as windows:
-        controls = Controls(keyboard, windows)
-        controls.aim((150, 150))
-        controls.take_focus()
-        yield controls
+        gate = KeyGate(keyboard, windows)
+        gate.aim((150, 150))
+        gate.take_focus()
+        yield gate
 
 
-def held(controls, user, keys=LEFT):
+def held(gate, user, keys=LEFT):
     for _ in range(2):  # a press is not waited for, but the next hold's questions are answered after it
-        controls.hold(keys)
-    return controls.obstacle, user.code("Left") in user.codes_down()
+        gate.hold(keys)
+    return gate.obstacle, user.code("Left") in user.codes_down()
 
 
 @pytest.mark.parametrize("ending", ["SIGINT", "SIGTERM", "SIGKILL", "SIGSTOP", "the stop chord"])
@@ -87,33 +87,33 @@ def test_keys_come_up_at_the_start_and_after_an_exception(user):
 
 
 @pytest.mark.parametrize("opened_first", [False, True])
-def test_a_menu_gets_no_keys(controls, user, opened_first):
-    assert opened_first or held(controls, user) == (None, True)
+def test_a_menu_gets_no_keys(gate, user, opened_first):
+    assert opened_first or held(gate, user) == (None, True)
     menu = user.open_menu()
     for keys in ("left", "up", "left", "down"):
-        assert held(controls, user, keys_in(keys)) == (Obstacle.GRABBED, False)
+        assert held(gate, user, keys_in(keys)) == (Obstacle.GRABBED, False)
     assert user.presses_in(menu) <= 1  # a held key may repeat before we next look
     user.close_window(menu)
-    assert held(controls, user) == (None, True)
+    assert held(gate, user) == (None, True)
 
 
-def test_no_key_is_down_with_the_users_modifiers_but_our_own_chords_pass(controls, user):
+def test_no_key_is_down_with_the_users_modifiers_but_our_own_chords_pass(gate, user):
     for name in ("Alt_L", "Control_R", "Super_L"):
-        assert held(controls, user) == (None, True)
+        assert held(gate, user) == (None, True)
         user.key(name, True)
-        assert held(controls, user) == (Obstacle.MODIFIER, False)
+        assert held(gate, user) == (Obstacle.MODIFIER, False)
         user.key(name, False)
     user.tap("Num_Lock")
-    assert [held(controls, user, keys_in("ctrl+left")) for _ in range(2)] == [(None, True)] * 2
+    assert [held(gate, user, keys_in("ctrl+left")) for _ in range(2)] == [(None, True)] * 2
 
 
-def test_a_window_that_opens_over_the_game_gets_no_keys(controls, user):
-    assert held(controls, user) == (None, True)
+def test_a_window_that_opens_over_the_game_gets_no_keys(gate, user):
+    assert held(gate, user) == (None, True)
     user.focus(dialog := user.window(100, 100, 100, 100))
-    assert (held(controls, user), controls.in_front) == ((Obstacle.UNFOCUSED, False), False)
+    assert (held(gate, user), gate.in_front) == ((Obstacle.UNFOCUSED, False), False)
     user.close_window(dialog)
     user.focus(user.game)
-    assert held(controls, user) == (None, True)
+    assert held(gate, user) == (None, True)
 
 
 @needs("setxkbmap")

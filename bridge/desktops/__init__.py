@@ -9,7 +9,10 @@ Heard = Callable[[str, bool], None]  # told a key's name, and whether it went do
 
 
 class KeyDevice(Protocol):
-    """A character names the key that types it. On a layout with no such key, it is a US keyboard's."""
+    """Presses keys, and listens for them.
+
+    A character names the key that types it. On a layout with no such key, it names a US keyboard's.
+    """
 
     def has(self, key: str) -> bool: ...
     def send(self, key: str, down: bool) -> None: ...
@@ -18,13 +21,13 @@ class KeyDevice(Protocol):
         ...
 
     def listen(self, keys: Collection[str], heard: Heard) -> None:
-        """From its return on, another thread reports these keys, whichever window gets them."""
+        """Has another thread report these keys from now on, whichever window gets them."""
 
     def close(self) -> None: ...
 
 
 class Windows(Protocol):
-    """A window is known by the system's number for it; 0 is none."""
+    """The desktop's windows. Each is known by the system's number for it; 0 is none."""
 
     def at(self, point: Point) -> int: ...
     def has_focus(self, window: int) -> bool: ...
@@ -33,7 +36,7 @@ class Windows(Protocol):
         ...
 
     def give_focus(self, window: int) -> None:
-        """Where the system lets us."""
+        """Does nothing on a system that leaves the focus to the user."""
 
     def title(self, window: int) -> str:
         """With its program's name, where the system tells it."""

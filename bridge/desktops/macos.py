@@ -10,12 +10,13 @@ from . import Point
 from .pynput_keys import PynputKeys
 
 US_KEYS = "asdfhgzxcv§bqweryt123465=97-80]ou[ip\rlj'k;\\,/nm.\t `"  # by key code; the keypad's come later
-FLAGS = {
+MODIFIER_FLAGS = {
     "ctrl": Quartz.kCGEventFlagMaskControl,
     "alt": Quartz.kCGEventFlagMaskAlternate,
     "system": Quartz.kCGEventFlagMaskCommand,
 }
-ORDINARY, MENU = 0, 101  # windows' layers
+ORDINARY_LAYER = 0
+MENU_LAYER = 101
 
 
 class MacKeys(PynputKeys):
@@ -26,21 +27,21 @@ class MacKeys(PynputKeys):
 
     def modifiers(self) -> set[str]:
         state = Quartz.CGEventSourceFlagsState(Quartz.kCGEventSourceStateHIDSystemState)
-        return {key for key, flag in FLAGS.items() if state & flag}
+        return {key for key, flag in MODIFIER_FLAGS.items() if state & flag}
 
 
 class MacWindows:
     def __init__(self) -> None:
-        self._all: list[Any] = []
+        self._all: list[Any] = []  # the windows of every layer, as last listed
 
     def at(self, point: Point) -> int:
         return next((number for number, window in self._ordinary().items() if _covers(window, point)), 0)
 
     def has_focus(self, window: int) -> bool:
-        return self.listed()[:1] == [window]
+        return self.listed()[:1] == [window]  # the one in front has it
 
     def is_grabbed(self) -> bool:
-        return any(window["kCGWindowLayer"] == MENU for window in self._all)
+        return any(window["kCGWindowLayer"] == MENU_LAYER for window in self._all)
 
     def give_focus(self, window: int) -> None:
         """macOS leaves the focus to the user."""
@@ -56,9 +57,10 @@ class MacWindows:
         pass
 
     def _ordinary(self) -> dict[int, Any]:
-        """From front to back."""
+        """The programs' own windows by number, from front to back."""
         self._all = Quartz.CGWindowListCopyWindowInfo(Quartz.kCGWindowListOptionOnScreenOnly, 0) or []
-        return {window["kCGWindowNumber"]: window for window in self._all if window["kCGWindowLayer"] == ORDINARY}
+        ordinary = (window for window in self._all if window["kCGWindowLayer"] == ORDINARY_LAYER)
+        return {window["kCGWindowNumber"]: window for window in ordinary}
 
 
 @cache
@@ -70,4 +72,5 @@ def _layout() -> list[str]:
 
 def _covers(window: Any, point: Point) -> bool:
     box = window["kCGWindowBounds"]
-    return 0 <= point[0] - box["X"] < box["Width"] and 0 <= point[1] - box["Y"] < box["Height"]
+    x, y = point[0] - box["X"], point[1] - box["Y"]
+    return 0 <= x < box["Width"] and 0 <= y < box["Height"]

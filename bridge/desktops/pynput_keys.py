@@ -8,11 +8,14 @@ from pynput.keyboard import Controller, Key, KeyCode, Listener  # pyright: ignor
 from ..keys import character_of
 from . import Heard
 
-# Without Fn, a Mac's F8 is its play/pause key.
+# Our names for keys, by pynput's. Without Fn, a Mac's F8 is its play/pause key.
 HEARD_AS = {"cmd": "system", "alt_gr": "alt", "media_play_pause": "f8"}
+LISTENER_WAIT = 0.05  # seconds in which one that has been refused ends
 
 
 class PynputKeys:
+    """A `KeyDevice`, once a subclass has added `code_of` and `modifiers`."""
+
     def __init__(self) -> None:
         self._controller = Controller()
 
@@ -24,7 +27,10 @@ class PynputKeys:
         return self._key(key) is not None
 
     def send(self, key: str, down: bool) -> None:
-        (self._controller.press if down else self._controller.release)(self._key(key))
+        if down:
+            self._controller.press(self._key(key))
+        else:
+            self._controller.release(self._key(key))
 
     def listen(self, keys: Collection[str], heard: Heard) -> None:
         names = {self.code_of(character): key for key in keys if (character := character_of(key))}
@@ -41,7 +47,7 @@ class PynputKeys:
         listener = Listener(lambda key: take(key, True), lambda key: take(key, False))
         listener.start()
         listener.wait()
-        listener.join(0.05)
+        listener.join(LISTENER_WAIT)
         if not listener.is_alive():  # where macOS refuses, pynput says that it is ready, and ends
             raise OSError("the system lets nobody listen for keys")
 
@@ -49,6 +55,7 @@ class PynputKeys:
         pass
 
     def _key(self, key: str) -> Any:
+        """As pynput takes it, or None if the keyboard lacks it."""
         if not (character := character_of(key)):
             return Key["cmd" if key == "system" else key]
         code = self.code_of(character)

@@ -6,13 +6,18 @@ from ctypes import wintypes
 from . import Point
 from .pynput_keys import PynputKeys
 
-# Our own, as mss and pynput declare their types on theirs.
+# A handle of our own, since mss and pynput set argument types on theirs.
 user32 = ctypes.WinDLL("user32")  # pyright: ignore[reportAttributeAccessIssue]
-user32.VkKeyScanW.argtypes, user32.VkKeyScanW.restype = [wintypes.WCHAR], wintypes.SHORT
+user32.VkKeyScanW.argtypes = [wintypes.WCHAR]
+user32.VkKeyScanW.restype = wintypes.SHORT
 
-MODIFIER_CODES = {"ctrl": (0x11,), "alt": (0x12,), "system": (0x5B, 0x5C)}
+MODIFIER_CODES = {"ctrl": (0x11,), "alt": (0x12,), "system": (0x5B, 0x5C)}  # virtual-key codes
 IS_DOWN = 0x8000
-GA_ROOT = 2
+NO_KEY = -1
+KEY_CODE_BITS = 0xFF  # of what VkKeyScanW returns; the rest are its modifiers
+LAST_WCHAR = 0xFFFF
+LONGEST_TITLE = 256
+GA_ROOT = 2  # asks for the top-level window
 TAKES_ARROWS = 0x1E  # a window is being moved or sized, or one of the three kinds of menu is open
 
 
@@ -29,8 +34,8 @@ class Win32Keys(PynputKeys):
     def code_of(self, character: str) -> int | None:
         if character.isascii() and character.isalnum():
             return ord(character.upper())  # every layout has these virtual keys
-        found = user32.VkKeyScanW(character) if ord(character) <= 0xFFFF else -1
-        return None if found == -1 else found & 0xFF
+        found = user32.VkKeyScanW(character) if ord(character) <= LAST_WCHAR else NO_KEY
+        return None if found == NO_KEY else (found & KEY_CODE_BITS)
 
     def modifiers(self) -> set[str]:
         state = user32.GetAsyncKeyState
@@ -53,15 +58,17 @@ class Win32Windows:
         user32.SetForegroundWindow(window)
 
     def title(self, window: int) -> str:
-        text = ctypes.create_unicode_buffer(256)
+        text = ctypes.create_unicode_buffer(LONGEST_TITLE)
         user32.GetWindowTextW(window, text, len(text))
         return text.value
 
     def listed(self) -> list[int]:
-        windows = [0]
-        while window := user32.FindWindowExW(None, wintypes.HWND(windows[-1]), None, None):
-            windows.append(window)
-        return [window for window in windows[1:] if user32.IsWindowVisible(window)]
+        visible = []
+        window = 0
+        while window := user32.FindWindowExW(None, wintypes.HWND(window), None, None):  # the next after it
+            if user32.IsWindowVisible(window):
+                visible.append(window)
+        return visible
 
     def close(self) -> None:
         pass

@@ -26,7 +26,7 @@ class Client:
 
 @contextmanager
 def connected() -> Iterator[None]:
-    """Around a request, or as a method's decorator."""
+    """Turns a lost connection into a message. Use it around a request, or as a method's decorator."""
     try:
         yield
     except error.ConnectionClosedError:

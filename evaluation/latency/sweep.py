@@ -1,27 +1,27 @@
-"""What delay costs in score and in missed turns, with and without compensation, in ALE."""
+"""What delay costs in score and in missed turns, with and without compensation, in an emulator that waits."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import NamedTuple
 
 from ...play.loop import Match, play_game
 from ...play.setup import Setup
-from ...screen.turns import Turns
-from ...support.progress import tracked
-from ..cores import across_cores
+from ...screen.turns import TurnCounter
+from ..games import run_games
+from ..parallel import Workers
+from ..seeds import FIRST_TUNING_SEED
 from ..statistics import estimate
 
 DELAYS = range(13)
-FIRST_SEED = 1000
 
 
-class Point(NamedTuple):
+class SweepPoint(NamedTuple):
     delay: int
     compensated: bool
     games: int
-    mean: float
+    mean: float  # score, with its 95% interval
     low: float
     high: float
     intended_turns: int
@@ -32,32 +32,46 @@ class Point(NamedTuple):
         return 100 * self.missed_turns / max(self.intended_turns, 1)
 
 
-def sweep(setup: Setup, games: int, jobs: int = 0, delays: Sequence[int] = DELAYS) -> list[Point]:
-    """After Ctrl-C, the games that had finished."""
-    calls = [
+class _CountedGame(NamedTuple):
+    score: int
+    intended_turns: int
+    missed_turns: int
+
+
+def sweep_seeds(games: int) -> range:
+    return range(FIRST_TUNING_SEED, FIRST_TUNING_SEED + games)
+
+
+@contextmanager
+def run_sweep(setup: Setup, games: int, workers: Workers, delays: Sequence[int] = DELAYS) -> Iterator[list[SweepPoint]]:
+    """Plays so many games at each point. As with `run_games`, the block runs even if it is stopped early."""
+    planned = [
         (replace(setup, delay=delay, compensate=compensate), seed)
-        for seed in range(FIRST_SEED, FIRST_SEED + games)
+        for seed in sweep_seeds(games)
         for delay in delays
         for compensate in (True, False)
     ]
-    results = defaultdict(list)
-    with suppress(KeyboardInterrupt):
-        for condition, result in tracked(across_cores(_play, calls, jobs), len(calls)):
-            results[condition].append(result)
-    points = []
-    for (delay, compensated), games_played in sorted(results.items()):
-        scores, intended, missed = zip(*games_played, strict=True)
-        mean, low, high = estimate(scores)
-        points.append(Point(delay, compensated, len(scores), mean, low, high, sum(intended), sum(missed)))
-    return points
+    with run_games(planned, workers, _play_counting_turns) as results:
+        by_point: dict[tuple[int, bool], list[_CountedGame]] = defaultdict(list)
+        for index, game in results.items():
+            played, _ = planned[index]
+            by_point[played.delay, played.compensate].append(game)
+        yield [_point(delay, compensated, each) for (delay, compensated), each in sorted(by_point.items())]
 
 
-def _play(setup: Setup, seed: int) -> tuple[tuple[int, bool], tuple[int, int, int]]:
-    turns = Turns()
+def _point(delay: int, compensated: bool, games: list[_CountedGame]) -> SweepPoint:
+    mean, low, high = estimate([game.score for game in games])
+    intended = sum(game.intended_turns for game in games)
+    missed = sum(game.missed_turns for game in games)
+    return SweepPoint(delay, compensated, len(games), mean, low, high, intended, missed)
+
+
+def _play_counting_turns(setup: Setup, seed: int) -> _CountedGame:
+    turns = TurnCounter(setup.game)
 
     def count(match: Match) -> None:
         assert match.player and match.player.seen and match.player.state
         turns.watch(match.player.seen, match.player.state, match.emulator.stick)
 
-    score = play_game(setup, seed, [count]).score
-    return (setup.delay, setup.compensate), (score, turns.intended, turns.missed)
+    outcome = play_game(setup, seed, [count])
+    return _CountedGame(outcome.score, turns.intended, turns.missed)

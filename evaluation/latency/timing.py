@@ -1,12 +1,10 @@
 """Times the way from the game to the keys and back, from RAM and from the screen, on one running game."""
 
-import os
-import platform
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -18,126 +16,169 @@ from ...perception.atari.grabs.scenery import PANEL_BOTTOM
 from ...perception.reader import Reader
 from ...play.loop import Match
 from ...play.setup import Setup
-from ...screen.emulator import WindowEmulator
-from ...screen.feed import POLL, QUIET, TURN, Shot, Source, Trouble
+from ...screen.emulator import WindowEmulator, warm_up
+from ...screen.feed import FREEZE, LONGEST_WAIT, POLL, STALL, Shot, Trouble
 from ...screen.key_delay import FRAME, DelayEstimate
 from ...screen.key_trial import reverse_her
-from ...screen.opening import WindowOptions, open_window_emulator
-from ...screen.stopwatch import LEAST_SAMPLES, STAGES, TOTAL, percentiles, warm_up
+from ...screen.opening import WindowOptions, open_window
+from ...screen.stopwatch import LEAST_SAMPLES, STAGES, TOTAL, percentiles, starvation
+from ...screen.window import GameWindow
 
-STINT = 120  # frames of play; the sources take turns, so that a change in the machine's load falls on both
-REVERSALS = 5  # after each stint
-EXTRA_STINTS = 12  # at most, to see enough keys change for a p95
+# The sources take turns, so that a change in the machine's load falls on both.
+FRAMES_A_TURN = 120  # that the agent plays
+REVERSALS_A_TURN = 5  # that are timed after that
+MOST_EXTRA_TURNS = 12  # to see enough keys change for a p95
+LIKELY_FRAMES = 4  # the latest so many, one of which a grab shows
 
-WAIT, MOTION = "wait", "key to motion"
-ROWS = (WAIT, *STAGES, TOTAL, MOTION)
+WAIT = "wait"
+MOTION = "key to motion"
+ALL_STAGES = (WAIT, *STAGES, TOTAL, MOTION)
 
 
 @dataclass
 class Timing:
-    """Of one source."""
+    """What was measured of one source."""
 
     seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))  # by stage
     frames: int = 0
     dropped: int = 0
 
+    @property
+    def void(self) -> str | None:
+        """Why these times say nothing of the source, if that is so."""
+        return starvation(self.dropped, self.frames)
+
     def as_dict(self) -> dict[str, Any]:
-        stages = {stage: _figures(self.seconds[stage]) for stage in ROWS if self.seconds[stage]}
-        return _figures(self.seconds[TOTAL]) | {"stages": stages, "frames": self.frames, "dropped": self.dropped}
+        stages = {stage: _figures(self.seconds[stage]) for stage in ALL_STAGES if self.seconds[stage]}
+        counts = {"frames": self.frames, "dropped": self.dropped, "void": self.void}
+        return _figures(self.seconds[TOTAL]) | {"stages": stages} | counts
 
 
 class RamFeed:
-    """The RAM of the game in the window, frame by frame. The keys still go through the desktop."""
+    """The RAM of the game in the window, frame by frame, in place of a `Feed`. Keys still go through the desktop."""
 
-    def __init__(self, window: AleWindow | MameWindow) -> None:
-        self._window = window
-        self._frame = int(window.newest()["frame"])
-        self._changed = time.perf_counter()
+    def __init__(self, shared: AleWindow | MameWindow) -> None:
         self.trouble: Trouble | None = None
+        self.stalled = False
+        self._shared = shared
+        self._frame = int(shared.newest()["frame"])
+        self._frame_seen_at = time.perf_counter()
 
     def next(self) -> Shot | None:
-        start = time.perf_counter()
-        while (began := time.perf_counter()) - start < TURN:
-            slot = self._window.newest()
+        shot = self._poll()
+        waited = time.perf_counter() - self._frame_seen_at
+        self.stalled = waited > STALL
+        self.trouble = Trouble.FROZEN if waited > FREEZE else None
+        return shot
+
+    def _poll(self) -> Shot | None:
+        deadline = time.perf_counter() + LONGEST_WAIT
+        while (began := time.perf_counter()) < deadline:
+            slot = self._shared.newest()
             if frames := int(slot["frame"]) - self._frame:
-                self._frame, self._changed = self._frame + frames, began
-                self.trouble = None
+                self._frame += frames
+                self._frame_seen_at = began
                 return Shot(slot["ram"].copy(), frames, began, time.perf_counter())
             time.sleep(POLL)
-        if began - self._changed > QUIET:
-            self.trouble = Trouble.FROZEN
         return None
 
 
+class _TrueFrame(NamedTuple):
+    number: int
+    emulated_at: float
+
+
 def measure(setup: Setup, options: WindowOptions, trials: int) -> dict[str, Timing]:
-    """An emulator that shares its RAM gives "ram" and "screen"; any other, only the screen, under its own name."""
+    """An emulator that shares its RAM gives "ram" and "screen". Any other gives only the screen, under its own name."""
     for source in ("ram", "pixels"):
         warm_up(replace(setup, source=source))
-    with open_window_emulator(options) as window:
-        sources = {"ram": "ram", "screen": "pixels"} if window.own else {str(options.launch): "pixels"}
+    with open_window(options) as window:
+        sources = {"ram": "ram", "screen": "pixels"} if window.shared_ram else {str(options.launch): "pixels"}
         timings = {name: Timing() for name in sources}
         delays = {name: DelayEstimate() for name in sources}
-        window.start()
-        for done in range(0, trials + EXTRA_STINTS * REVERSALS, REVERSALS):
-            if done >= trials and all(len(each.seconds[TOTAL]) >= LEAST_SAMPLES[95] for each in timings.values()):
+        emulator = WindowEmulator(setup, window)
+        emulator.start()
+        for timed in range(0, trials + MOST_EXTRA_TURNS * REVERSALS_A_TURN, REVERSALS_A_TURN):
+            enough_keys = all(len(timing.seconds[TOTAL]) >= LEAST_SAMPLES[95] for timing in timings.values())
+            if timed >= trials and enough_keys:
                 break
+            reversals = min(REVERSALS_A_TURN, max(trials - timed, 0))
             for name, source in sources.items():
-                window.delay, window.source = delays[name], _feed(window, source)
-                _play(window, replace(setup, source=source, max_frames=0), timings[name])
-                window.source = _feed(window, source)
-                responses = reverse_her(window, Reader(source, setup.game))
-                wanted = min(REVERSALS, max(trials - done, 0))
-                timings[name].seconds[MOTION] += [response.seconds for response in islice(responses, wanted)]
+                emulator.delay = delays[name]
+                _time_play(emulator, replace(setup, source=source, max_frames=0), timings[name])
+                timings[name].seconds[MOTION] += _time_reversals(window, source, reversals)
     return timings
 
 
-def machine() -> dict[str, Any]:
-    load = round(os.getloadavg()[0], 2) if hasattr(os, "getloadavg") else None
-    return {"system": f"{platform.system()} {platform.machine()}", "cores": os.cpu_count(), "load": load}
-
-
-def _feed(window: WindowEmulator, source: str) -> Source:
+def _switch_to(window: GameWindow, source: str) -> None:
+    """Also skips to the present, so that the other source's turn doesn't count as dropped frames."""
     window.hold(Direction.NONE)
-    window.wait()  # the frames since the last stint are nobody's loss
-    return RamFeed(window.own) if window.own and source == "ram" else window.feed
+    while not window.look(window.feed):
+        pass
+    window.source = RamFeed(window.shared_ram) if window.shared_ram and source == "ram" else window.feed
 
 
-def _play(window: WindowEmulator, setup: Setup, timing: Timing) -> None:
+def _time_reversals(window: GameWindow, source: str, count: int) -> list[float]:
+    _switch_to(window, source)
+    responses = reverse_her(window, Reader(source, window.feed.game))
+    return [response.seconds for response in islice(responses, count)]
+
+
+def _time_play(emulator: WindowEmulator, setup: Setup, timing: Timing) -> None:
+    """Lets the agent play for one turn, and adds what was measured to `timing`."""
+    window = emulator.window
+    _switch_to(window, setup.source)
     player = setup.player()
-    match, last = Match(setup, 0, window, player), None
-    stopwatch = window.stopwatches[-1]
-    while stopwatch.in_play < STINT:
-        before, seen = stopwatch.in_play, match.frames
+    match = Match(setup, 0, emulator, player)
+    stopwatch = emulator.monitors[-1].stopwatch
+    last = None
+    while stopwatch.frames_in_play < FRAMES_A_TURN:
+        frames_before = match.frames
+        played_before = stopwatch.frames_in_play
         match.step()
-        if match.frames > seen:
-            shot = window.shot
-            truth = _true_frame(window.own, shot) if isinstance(window.own, AleWindow) else None
-            if stopwatch.in_play > before:
-                frames = truth[0] - last[0] if truth and last else shot.frames
-                timing.frames += frames
-                timing.dropped += frames - 1
-                timing.seconds[WAIT] += [max(shot.began - truth[1], 0)] if truth else []
-            last = truth
-        if player.seen and window.ending(player.seen):
-            window.start()
+        if match.frames > frames_before:
+            true = _true_frame(window)
+            if stopwatch.frames_in_play > played_before:
+                _count_frame(timing, window.shot, true, last)
+            last = true
+        if player.seen and emulator.ending(player.seen):
+            emulator.start()
             player.reset()
     for stage, seconds in stopwatch.seconds.items():
         timing.seconds[stage] += seconds
 
 
-def _true_frame(window: AleWindow, shot: Shot) -> tuple[int, float] | None:
-    """The number of the frame that was observed, and when it was emulated: of those made by then, the most alike."""
-    kind = "ram" if shot.observation.ndim == 1 else "picture"
-    newest = [index for index in np.argsort(-window.slots["time"]) if window.slots["time"][index] <= shot.grabbed]
-    slot = min(
-        (window.slots[index] for index in newest[:4]),
-        key=lambda slot: cv2.norm(slot[kind][:PANEL_BOTTOM], shot.observation[:PANEL_BOTTOM], cv2.NORM_L1),
-        default=None,
-    )
-    return None if slot is None else (int(slot["frame"]), float(slot["time"]))
+def _count_frame(timing: Timing, shot: Shot, true: _TrueFrame | None, last: _TrueFrame | None) -> None:
+    """By the emulator's own frame numbers where they are known, and otherwise by the clock."""
+    frames = true.number - last.number if true and last else shot.frames
+    timing.frames += frames
+    timing.dropped += frames - 1
+    if true:
+        timing.seconds[WAIT].append(max(shot.began - true.emulated_at, 0))
+
+
+def _true_frame(window: GameWindow) -> _TrueFrame | None:
+    """The frame that the latest shot shows: of those emulated by then, the most alike. Only our own window tells."""
+    if not isinstance(window.shared_ram, AleWindow):
+        return None
+    shot = window.shot
+    slots = window.shared_ram.slots
+    kind = "picture" if window.source is window.feed else "ram"
+    newest_first = [index for index in np.argsort(-slots["time"]) if slots["time"][index] <= shot.grabbed]
+
+    def difference(slot: Any) -> float:
+        return cv2.norm(slot[kind][:PANEL_BOTTOM], shot.observation[:PANEL_BOTTOM], cv2.NORM_L1)
+
+    slot = min((slots[index] for index in newest_first[:LIKELY_FRAMES]), key=difference, default=None)
+    return None if slot is None else _TrueFrame(int(slot["frame"]), float(slot["time"]))
+
+
+def in_frames(milliseconds: float) -> float:
+    return milliseconds / 1000 / FRAME
 
 
 def _figures(seconds: list[float]) -> dict[str, Any]:
+    """The percentiles in milliseconds and in frames, as JSON values."""
     in_ms = percentiles(seconds)
-    in_frames = {name.replace("ms", "frames"): ms and round(ms / 1000 / FRAME, 3) for name, ms in in_ms.items()}
-    return in_ms | in_frames | {"samples": len(seconds)}
+    frames = {name.replace("ms", "frames"): ms and round(in_frames(ms), 3) for name, ms in in_ms.items()}
+    return in_ms | frames | {"samples": len(seconds)}

@@ -1,4 +1,4 @@
-"""`Controls`: the one way by which keys reach the game. They go down only if its window would get them, as they are."""
+"""`KeyGate`: the one way by which keys reach the game."""
 
 from enum import StrEnum
 
@@ -7,24 +7,32 @@ from ..bridge.keyboard import Keyboard
 
 
 class Obstacle(StrEnum):
+    """Why a key would go astray, in words for the user."""
+
     UNFOCUSED = "The game's window doesn't have the focus: click it."
     GRABBED = "A menu or another program holds the keyboard: close it."
     MODIFIER = "Alt, Ctrl or the system key is down: let go of it, or press it once if it has stuck."
 
 
-class Controls:
+class KeyGate:
+    """Lets keys down only while the game's window would get them unmodified, so that no other program is typed at."""
+
     def __init__(self, keyboard: Keyboard, windows: Windows) -> None:
         self.stop = keyboard.stop
         self.obstacle: Obstacle | None = None  # as of the last `hold`
-        self._keyboard, self._windows = keyboard, windows
-        self._window, self._point = 0, (0, 0)
+        self._keyboard = keyboard
+        self._windows = windows
+        self._window = 0
+        self._point = (0, 0)
 
     def aim(self, point: Point) -> None:
-        """Call it while the game is in view there. Whatever covers it later is another window, and gets no key."""
-        self._window, self._point = self._windows.at(point), point
+        """Takes the window at `point` for the game's. Call it while the game is in view there."""
+        self._window = self._windows.at(point)
+        self._point = point
 
     def hold(self, keys: frozenset[str] = frozenset()) -> None:
-        self.obstacle = self._obstacle()
+        """Holds just these keys, or none if there is an obstacle."""
+        self.obstacle = self._find_obstacle()
         self._keyboard.hold(frozenset() if self.obstacle else keys)
 
     def take_focus(self) -> None:
@@ -33,13 +41,14 @@ class Controls:
 
     @property
     def in_front(self) -> bool:
+        """Whether no other window covers the point aimed at."""
         return self._windows.at(self._point) == self._window
 
     @property
     def title(self) -> str:
         return self._windows.title(self._window)
 
-    def _obstacle(self) -> Obstacle | None:
+    def _find_obstacle(self) -> Obstacle | None:
         if not self._windows.has_focus(self._window):
             return Obstacle.UNFOCUSED
         if self._windows.is_grabbed():

@@ -1,0 +1,128 @@
+"""`GameWindow`: an emulator's window, from which frames come and to which keys go."""
+
+import time
+
+from ..bridge.ale_window import AleWindow
+from ..bridge.emulators import KnownEmulator, takes_coins
+from ..bridge.keys import Keys, keys_in
+from ..bridge.launch import Launched
+from ..bridge.mame_window import MameWindow
+from ..calibration.desktop import FoundGame
+from ..game.direction import Direction
+from ..game.errors import InputError
+from ..support.progress import notes
+from .feed import Clock, Feed, Shot, Source, Trouble
+from .finding import PATIENCE
+from .key_gate import KeyGate
+
+# All in seconds.
+TAP = 0.15  # an emulator reads its keys once a frame, and less often on a busy machine
+LONGEST_CARTRIDGE_PAUSE = 3.0  # the user hears of trouble only once it outlasts the game's own pauses
+LONGEST_INTERMISSION = 25.0
+
+
+class GameWindow:
+    """No key is down unless the game is in view and would get it.
+
+    `key_choices` are the keys to try in turn, as it may not be known which of them start a game.
+    """
+
+    found: FoundGame  # where the game was first seen
+    shared_ram: AleWindow | MameWindow | None = None  # only for measuring latency
+    shot: Shot  # the latest
+
+    def __init__(
+        self,
+        feed: Feed,
+        gate: KeyGate,
+        key_choices: list[Keys],
+        known: KnownEmulator | None = None,
+        launched: Launched | None = None,
+        clock: Clock = time,
+    ) -> None:
+        self.feed = feed
+        self.source: Source = feed  # to measure latency, the RAM may take its place
+        self.gate = gate
+        self.key_choices = key_choices
+        self.known = known
+        self.clock = clock
+        self.coin_operated = takes_coins(feed.game)
+        self.stick = Direction.NONE
+        self.prefer(key_choices[0])
+        self._launched = launched
+        self._away_since: float | None = None
+        self._troubled_since: float | None = None
+        self._reported: str | None = None
+
+    @property
+    def seconds_away(self) -> float:
+        """For how long the game has been out of view or frozen."""
+        return 0.0 if self._away_since is None else self.clock.perf_counter() - self._away_since
+
+    @property
+    def between_games(self) -> bool:
+        """Whether the game's own window is black but for a few things. On the cartridge, those move."""
+        return self.feed.dark and (self.feed.moving or self.coin_operated) and self.gate.in_front
+
+    def prefer(self, keys: Keys) -> None:
+        """Steers with these from now on, and tries them first when a game is to start."""
+        self.keys = keys
+        self.key_choices = [keys, *(other for other in self.key_choices if other != keys)]
+        self._keys_by_stick = [keys.of(stick) for stick in Direction]
+
+    def look(self, source: Source | None = None) -> Shot | None:
+        """The next frame, or None if it is slow to come. Raises KeyboardInterrupt when asked to stop.
+
+        Frames keep coming while keys can't be sent, so that a game which ends meanwhile is seen to end.
+        """
+        source = source or self.source
+        was_away = source.trouble
+        shot = source.next()
+        if self.gate.stop.is_set():
+            self.hold(Direction.NONE)
+            raise KeyboardInterrupt
+        if shot:
+            self.shot = shot
+            if was_away:
+                self.gate.aim(self.feed.centre)
+        else:
+            self.hold(Direction.NONE if source.trouble or source.stalled else self.stick)
+        self._away_since = (self._away_since or self.clock.perf_counter()) if source.trouble else None
+        self._report(source.trouble)
+        return shot
+
+    def hold(self, stick: Direction) -> None:
+        """Call it in answer to each shot, or the keys come up."""
+        self.stick = stick
+        self.gate.hold(self._keys_by_stick[stick])
+
+    def tap(self, chord: str) -> None:
+        self.gate.hold(keys_in(chord))
+        self.clock.sleep(TAP)
+        self.hold(Direction.NONE)
+
+    def remedy_for_ignored_keys(self, usual: str) -> str:
+        """`usual`, after the likelier remedy if this emulator is known to ignore keys as the user may have set it."""
+        likelier = self.known.ignored_keys_remedy() if self.known and not self._launched else None
+        return f"{likelier} If that doesn't help: {usual}" if likelier else usual
+
+    def _report(self, trouble: Trouble | None) -> None:
+        """Tells the user of whatever keeps the keys up for long, and in the end gives up."""
+        cause = trouble or self.gate.obstacle
+        if not cause:
+            if self._reported:
+                notes.print("Playing on.")
+            self._troubled_since = self._reported = None
+            return
+        if self._launched:
+            self._launched.check_running()
+        now = self.clock.perf_counter()
+        self._troubled_since = self._troubled_since or now
+        seconds = now - self._troubled_since
+        message = f"{cause} {self.feed.search_failure}".strip()
+        if seconds > PATIENCE:
+            raise InputError(f"{message} Gave up after {PATIENCE:.0f} seconds.")
+        usual_pause = LONGEST_INTERMISSION if trouble and self.coin_operated else LONGEST_CARTRIDGE_PAUSE
+        if seconds > usual_pause and cause != self._reported:
+            notes.print(f"{message} Meanwhile no keys are sent.")
+            self._reported = cause
