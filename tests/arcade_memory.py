@@ -14,6 +14,7 @@ from wakka.simulator.arcade.timers import blue_time
 COLOURS = ("red", "pink", "cyan", "orange")
 HEADINGS = ("right", "down", "left", "up")
 FRUIT = (100, 200, 500, 700, 1000, 2000, 5000)
+DOT_COUNTS = (224, 244, 242, 238)  # by maze, pills included
 STATES = {"intro": 0x0B, "play": 3, "eating": 3, "dying": 3, "level": 0x0E, "over": 8}
 # By the first level that has them: hers, on a pill, Elroy 2, Elroy 1; then a ghost's plain, blue and in a tunnel.
 PATTERNS = {
@@ -66,7 +67,7 @@ def _written(row, dots):
     for x, y in dots:
         memory.bytes[0x3A1 - 32 * (x // 8) + y // 8] = 0x14 if rows[y // 8][x // 8] == "o" else 0x10
     memory[0x4E00], memory[0x4E04] = 3, STATES[row["phase"]]
-    memory[0x4E0E] = (224, 244, 242, 238)[maze_of(level)] - int(row["dots_left"])
+    memory[0x4E0E] = DOT_COUNTS[maze_of(level)] - int(row["dots_left"])
     memory[0x4E13] = level - 1, int(row["spare_lives"]) + 1, max(int(row["spare_lives"]), 0)
     memory[0x4E80] = [int(score[place : place + 2], 16) for place in (4, 2, 0)]
     memory.place(0x4D08, row["x"], row["y"])
