@@ -39,7 +39,7 @@ def tell_frame_limit(agent: object, max_frames: int) -> None:
 
 @dataclass
 class Thoughts:
-    """What the viewer draws, from an agent's optional method `thoughts(state)`."""
+    """Why an agent moved, from its optional method `thoughts(state)`. The viewer draws it."""
 
     influence: NDArray[np.floating] | None = None  # one value a cell
     route: list[Point] = field(default_factory=list)
@@ -50,25 +50,27 @@ class Thoughts:
 
 
 class CompiledAgent:
-    """An agent whose parameters and memory are one record, its mind, and whose decision is one kernel."""
+    """An agent whose parameters and memory are one record, its state, and whose decision is one kernel."""
 
     version: ClassVar[int]  # raise it whenever it would play differently, as with a new file in tuned/
     parameters: ClassVar[Sequence[Parameter]]
-    mind: ClassVar[type[Record]]
-    kernel: ClassVar[Any]  # (minds, games, worlds) -> direction
+    state_type: ClassVar[type[Record]]
+    kernel: ClassVar[Any]  # (agents, games, worlds) -> direction
 
-    def __init_subclass__(cls, name: str = "", mind: type[Record] | None = None, decide: Any = None) -> None:
-        if mind is None:  # a plain subclass keeps its base's
+    def __init_subclass__(cls, name: str = "", state: type[Record] | None = None, decide: Any = None) -> None:
+        if state is None:  # a plain subclass keeps its base's
             return
-        cls.mind, cls.kernel = mind, staticmethod(decide)
-        tuned = read_params(path, name) if (path := TUNED / f"{name}.toml").exists() else {}
-        cls.parameters = [replace(each, default=tuned.get(each.name, each.default)) for each in declared_in(mind)]
+        cls.state_type = state
+        cls.kernel = staticmethod(decide)
+        path = TUNED / f"{name}.toml"
+        tuned = read_params(path, name) if path.exists() else {}
+        cls.parameters = [replace(each, default=tuned.get(each.name, each.default)) for each in declared_in(state)]
 
     def __init__(self, **params: float) -> None:
-        self.minds: Records[Any] = self.mind.zeros()
+        self.states: Records[Any] = self.state_type.zeros()
         values = complete(self.parameters, params)
-        for path, parameter in located_in(self.mind):
-            setattr(reduce(getattr, path, self.minds[0]), parameter.name, values[parameter.name])
+        for (*records, field_name), parameter in located_in(self.state_type):
+            setattr(reduce(getattr, records, self.states[0]), field_name, values[parameter.name])
 
     @classmethod
     def idle_on(cls, game: str) -> set[str]:
@@ -76,4 +78,4 @@ class CompiledAgent:
         return set()
 
     def decide(self, state: GameState) -> Direction:
-        return DIRECTIONS[self.kernel(self.minds, state.games, state.worlds)]
+        return DIRECTIONS[self.kernel(self.states, state.games, state.worlds)]

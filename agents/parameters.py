@@ -3,7 +3,8 @@
 import difflib
 import math
 import os
-from collections.abc import Iterator, Mapping, Sequence
+import warnings
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from inspect import get_annotations
 from numbers import Real
@@ -19,6 +20,10 @@ FORMAT = 1
 MAX_BYTES = 64_000
 
 Params = dict[str, Any]  # numbers, and a plug-in's texts
+
+
+class NoEffect(UserWarning):
+    """A parameter file, or a part of it, changes nothing."""
 
 
 @dataclass(frozen=True)
@@ -51,9 +56,9 @@ class Parameter:
         return int(value) if self.whole else float(value)
 
 
-def tunable(default: float, low: float, high: float, meaning: str, whole: bool = False) -> Any:
-    """Declares a parameter as a field of a record, which gives it its name."""
-    return Parameter("", default, low, high, meaning, whole)
+def tunable(default: float, low: float, high: float, meaning: str, whole: bool = False, name: str = "") -> Any:
+    """Declares a parameter as a field of a record. Users' files call it by the field's name, or else by `name`."""
+    return Parameter(name, default, low, high, meaning, whole)
 
 
 def declared_in(record: type) -> tuple[Parameter, ...]:
@@ -61,12 +66,12 @@ def declared_in(record: type) -> tuple[Parameter, ...]:
 
 
 def located_in(record: type, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Parameter]]:
-    """Each parameter of a record and of the records within it, with the fields that lead to its own record."""
+    """Each parameter of a record and of the records within it, with the fields that lead to it."""
     for name, hint in get_annotations(record).items():
         if isinstance(hint, type):
             yield from located_in(hint, (*path, name))
         elif isinstance(value := getattr(record, name, None), Parameter):
-            yield path, replace(value, name=name)
+            yield (*path, name), replace(value, name=value.name or name)
 
 
 def complete(parameters: Sequence[Parameter], given: Mapping[str, object]) -> Params:
@@ -99,6 +104,16 @@ def read_params(path: Path, agent: str) -> dict[str, Any]:
     if twice := table.keys() & values.keys():
         raise InputError(f"{path} sets {min(twice)} twice. Remove one of them.")
     return values | table
+
+
+def warn_of_no_effect(path: Path, given: Collection[str], idle: Collection[str], game: str) -> None:
+    """Name whatever in a parameter file will change nothing. `idle` are the parameters that `game` doesn't use."""
+    unused = [name for name in given if name in idle]
+    if not given:
+        warnings.warn(f"{path} sets no parameter, so the agent plays with its defaults.", NoEffect, stacklevel=2)
+    elif unused:
+        count = f"{len(unused)} of its {len(given)} values"
+        warnings.warn(f"In {path}, {count} have no effect on the game {game}: {', '.join(unused)}.", NoEffect, stacklevel=2)
 
 
 def write_params(path: Path, agent: str, params: Mapping[str, Any], comment: str = "") -> None:

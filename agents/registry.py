@@ -108,7 +108,7 @@ def is_built_in(agent: object) -> TypeGuard[CompiledAgent]:
     return any(type(agent).decide is each.decide and agent.kernel is each.kernel for each in BUILT_IN.values())
 
 
-@by_record("minds", {agent.mind: agent.kernel for agent in BUILT_IN.values()})
-def think(minds: Records[Any], games: Records[Game], worlds: Records[World]) -> int:
+@by_record("agents", {agent.state_type: agent.kernel for agent in BUILT_IN.values()})
+def think(agents: Records[Any], games: Records[Game], worlds: Records[World]) -> int:
     """`decide` for kernels: the decision of whichever built-in agent keeps its state in records of this type."""
     ...

@@ -148,7 +148,6 @@ def thesis_world(custom: Drawing | None = None) -> Records[ArcadeWorld]:
     worlds = _blank_world(custom)
     world = worlds[0]
     world.equal_speeds = world.ghosts_reverse = True
-    world.ghost_pace[:] = 1.0
     for index in range(MAZE_COUNT):
         rows = tuple(row.replace(PILL, DOT) for row in custom or drawing(index))
         _build(world, index, rows, cuts_corners=False)
@@ -161,7 +160,6 @@ def arcade_world(custom: Drawing | None = None) -> Records[ArcadeWorld]:
     worlds = _blank_world(custom)
     world = worlds[0]
     world.has_fruit = world.hides_tunnels = True
-    world.ghost_pace[:] = 1.05
     for index in range(MAZE_COUNT):
         _build(world, index, custom or drawing(index), cuts_corners=True)
     return worlds
@@ -173,7 +171,6 @@ def _blank_world(custom: Drawing | None) -> Records[ArcadeWorld]:
     world.custom = bool(custom)
     world.last_level = LAST_LEVEL
     world.tile_width = world.tile_height = TILE
-    world.blue_pace = 1.7
     world.reach = 5.0
     return worlds
 

@@ -29,8 +29,7 @@ def atari_world() -> Records[World]:
     world.proven = True
     world.last_level = LAST_LEVEL
     world.tile_width, world.tile_height = 8, 12
-    world.ghost_pace[:] = 1.42, 1.28, 1.17, 1.08
-    world.blue_pace, world.reach = 2.0, 5.0
+    world.reach = 5.0
     for index in range(MAZE_COUNT):
         _read_maze(world.mazes[index], drawing(index))
     return worlds

@@ -14,7 +14,7 @@ class AtariGhost(Record):
     count: Int8  # in WANDER, cells until it chases; in the PEN, laps until it leaves; ENTERING, 1 if it came across
     wading: Bool  # in a tunnel's mouth it takes every other step: whether the next one counts
     # Other plans that fit what a reader has seen: bits 0 to 3 for the corners, 4 for WANDER, 5 for CHASE.
-    doubt: Int8
+    other_plans: Int8
 
 
 class AtariFruit(Record):

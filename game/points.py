@@ -8,6 +8,7 @@ from .world import GHOST_COUNT
 DOT_POINTS, PILL_POINTS, FIRST_GHOST_POINTS = 10, 50, 200
 FRUIT_POINTS = np.array([100, 200, 500, 700, 1000, 2000, 5000])  # by kind
 FRUITS_A_LEVEL = 2
+PRIZE_UNIT = 100  # ghosts and fruit are worth multiples of this, and the dots and pill of one move less
 LIVES, BONUS_LIFE_SCORE = 3, 10_000
 ROLL_OVER = 1_000_000
 MOST_GAIN = 50_000  # between two readings

@@ -1,4 +1,4 @@
-"""A world: all that stays the same through a game. Agents learn its geometry and speeds from here."""
+"""A world: all that stays the same through a game. Agents learn its geometry from here."""
 
 import weakref
 from collections.abc import Callable, Sequence
@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar, cast
 
 import numpy as np
 
-from ..support.record import Array, Bool, Float, Int16, Record
+from ..support.record import Bool, Float, Int16, Record
 from .maze import Maze
 
 MAZE_COUNT = 4
@@ -21,9 +21,6 @@ class World(Record):
     last_level: Int16  # the last on which a game may start
     tile_width: Float  # pixels
     tile_height: Float
-    # A pace is the time that a stretch takes, over the time that it takes her.
-    ghost_pace: Annotated[Array, np.float64, GHOST_COUNT]
-    blue_pace: Float
     reach: Float  # frames of her travel within which a ghost touches her
     mazes: Annotated[Sequence[Maze], Maze, MAZE_COUNT]
 

@@ -101,6 +101,6 @@ def within(pixels: int, one: Any, other: Any) -> Any:
 
 
 def _plan_bit(ghosts: Any) -> Any:
-    """As in `AtariGhost.doubt`; 0 for a ghost that isn't roaming."""
+    """As in `AtariGhost.other_plans`; 0 for a ghost that isn't roaming."""
     modes = [ghosts["mode"] == mode for mode in (Mode.SCATTER, Mode.WANDER, Mode.CHASE)]
     return np.select(modes, [1 << ghosts["atari"]["corner"], 1 << 4, 1 << 5])

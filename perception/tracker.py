@@ -7,7 +7,7 @@ from ..game.game_state import GameState
 from ..game.maze import NO_CELL, Maze
 from ..game.state import Game, Phase, is_roaming
 from ..game.world import World
-from ..simulator.dice import settle_doubts
+from ..simulator.dice import draw_hidden_plans
 from ..simulator.rules import step
 from ..support.kernel import kernel
 from ..support.record import Array, Records
@@ -51,7 +51,7 @@ def predict(guesses: Records[Game], seen: Records[Game], worlds: Records[World],
         game = guesses[guess]
         game.dice = np.uint64(guess)  # the same each time, so that plans hold steady
         if guess:
-            settle_doubts(game)
+            draw_hidden_plans(game)
         for index in range(len(sticks) - delay, len(sticks)):
             playing = game.phase == Phase.PLAY
             step(game, worlds[0], _likely_stick(game, worlds[0].mazes[game.maze]) if game.unsteered else sticks[index])

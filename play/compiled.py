@@ -41,7 +41,7 @@ class CompiledMatch:
         """Play so many more frames, or to the end if that is sooner. Returns whether the game goes on."""
         play_until(
             self.setup.within_frame_limit(self.frames + frames),
-            self.agent.minds,
+            self.agent.states,
             self._histories,
             self._shown,
             self.state.games,

@@ -39,7 +39,7 @@ class History(Record):
 @kernel
 def play_until(
     last_frame: int,
-    minds: Records[Any],
+    agents: Records[Any],
     histories: Records[History],
     shown: Records[Game],
     games: Records[Game],
@@ -56,7 +56,7 @@ def play_until(
         if history.frames % history.frame_skip == 0:
             # Predicting also replaces the dice, so that the agent can't foresee the game's random choices.
             predict(shown, history.past[oldest:], worlds, history.sent, history.predicted_frames)
-            note_stick(history.sent, think(minds, shown, worlds), history.frame_skip)
+            note_stick(history.sent, think(agents, shown, worlds), history.frame_skip)
         heading = game.pacman.heading
         was_playing = game.phase == Phase.PLAY
         play_frame(games, worlds, teams, joysticks, 0, history.sent[MAX_DELAY])

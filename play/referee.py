@@ -10,14 +10,13 @@ from typing import Annotated, Any, Protocol
 import numpy as np
 
 from ..game.game_state import GameState
-from ..game.points import DOT_POINTS, FRUIT_POINTS, FRUITS_A_LEVEL, PILL_POINTS, points_a_pill
+from ..game.points import DOT_POINTS, FRUIT_POINTS, FRUITS_A_LEVEL, PILL_POINTS, PRIZE_UNIT, points_a_pill
 from ..game.state import Game, Phase
 from ..game.world import World
 from ..support.kernel import inlined, kernel
 from ..support.record import Bool, Int32, Record, Records
 
 MAX_LEVEL = int(np.iinfo(np.int16).max)  # the highest that a state can hold
-PRIZE_UNIT = 100  # ghosts and fruit are worth multiples of this, and one frame's dots and pills less
 FRUIT_SCORING_FRAMES = 2  # the score may rise this long after an eaten fruit has vanished
 
 

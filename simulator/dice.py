@@ -5,7 +5,7 @@ import numpy as np
 from ..game.state import Game, Mode, is_roaming
 from ..support.kernel import inlined
 
-DOUBTED_WANDER, DOUBTED_CHASE = 4, 5  # bits of `AtariGhost.doubt`
+OTHER_PLAN_WANDER, OTHER_PLAN_CHASE = 4, 5  # bits of `AtariGhost.other_plans`
 
 
 @inlined
@@ -23,19 +23,20 @@ def chance(game: Game, probability: float) -> bool:
 
 
 @inlined
-def settle_doubts(game: Game) -> None:
+def draw_hidden_plans(game: Game) -> None:
     """Give each ghost one of the plans that fit what has been seen of it."""
     for index in range(game.ghost_count):
         ghost = game.ghosts[index]
-        doubt, ghost.atari.doubt = ghost.atari.doubt, 0
-        if not doubt or not is_roaming(ghost) or roll(game, 3) == 0:
+        other_plans = ghost.atari.other_plans
+        ghost.atari.other_plans = 0
+        if not other_plans or not is_roaming(ghost) or roll(game, 3) == 0:
             continue
-        plan = roll(game, DOUBTED_CHASE + 1)
-        while not doubt >> plan & 1:
-            plan = roll(game, DOUBTED_CHASE + 1)
-        if plan == DOUBTED_CHASE:
+        plan = roll(game, OTHER_PLAN_CHASE + 1)
+        while not (other_plans >> plan) & 1:
+            plan = roll(game, OTHER_PLAN_CHASE + 1)
+        if plan == OTHER_PLAN_CHASE:
             ghost.mode = Mode.CHASE
-        elif plan == DOUBTED_WANDER:
+        elif plan == OTHER_PLAN_WANDER:
             ghost.mode, ghost.atari.count = Mode.WANDER, roll(game, 4)
         else:
             ghost.mode, ghost.atari.corner = Mode.SCATTER, plan

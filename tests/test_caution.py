@@ -23,7 +23,7 @@ def played(ghosts, frames=3000, game="arcade", params=QUICK):
     agent = make_agent("lookahead", params)
     match = CompiledMatch(agent, new_game(world_named(game), 1000), Setup(game, frames, sticky=0.0, ghosts=ghosts))
     match.play(frames)
-    return agent.minds[0].risk.wary, match.state
+    return agent.states[0].risk.wary, match.state
 
 
 def scene(her, *ghosts):

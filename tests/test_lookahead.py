@@ -75,7 +75,7 @@ def test_it_falls_back_on_the_map_when_too_slow_and_recovers():
 
 def test_in_real_time_most_searches_wait_until_the_key_has_gone():
     agent, state, searches = make_agent("lookahead"), in_play(), Counter()
-    agent.deadline, beam = np.inf, agent.minds[0].beam
+    agent.deadline, beam = np.inf, agent.states[0].beam
     for _ in range(3000):
         before, stick = int(beam.stamp), agent.decide(state)
         between = int(beam.stamp)
@@ -93,7 +93,7 @@ def test_a_player_that_stops_pondering_searches_as_it_decides():
     agent.ponder(state)
     for _ in range(200):
         play(agent, state, 1)
-        assert agent.minds[0].plan.age <= agent.minds[0].learnt.plan_life
+        assert agent.states[0].plan.age <= agent.states[0].learnt.plan_life
 
 
 def test_she_gives_a_ghost_a_wider_berth_on_her_last_life():
@@ -123,7 +123,7 @@ def test_the_tracker_guesses_both_ways_for_a_ghost_in_doubt():
     state = in_play()
     red = state.game.ghosts[3]
     red.x, red.y, red.heading, red.mode, red.atari.corner = 67, 50, LEFT, Mode.SCATTER, 0
-    red.atari.doubt = 1 << 3  # or it is making for the bottom left
+    red.atari.other_plans = 1 << 3  # or it is making for the bottom left
 
     def headings():
         guesses = Tracker(Lookahead.guesses).predict(state, 6).games
@@ -131,7 +131,7 @@ def test_the_tracker_guesses_both_ways_for_a_ghost_in_doubt():
 
     assert headings()[0] != DOWN
     assert DOWN in headings()
-    red.atari.doubt = 0
+    red.atari.other_plans = 0
     assert DOWN not in headings()
 
 
@@ -143,7 +143,7 @@ def test_going_on_toward_a_ghost_is_a_risk_if_only_a_prompt_reversal_would_save_
             her.x, her.y, her.heading = 110, 158, LEFT
             red.x, red.y, red.heading, red.mode = 110 - distance, 158, RIGHT, Mode.CHASE
             agent.decide(state)
-            if agent.minds[0].risk.of_move[LEFT] == 0:
+            if agent.states[0].risk.of_move[LEFT] == 0:
                 return distance
 
     assert nearest_without_risk(0.2) >= nearest_without_risk(0) + 4
@@ -165,20 +165,20 @@ def test_a_plan_is_kept_only_while_all_goes_as_foreseen():
         agent, state, seen = make_agent("lookahead"), in_play(), set()
         for _ in range(200):
             play(agent, state, 1)
-            seen.add(int(agent.minds[0].plan.age))
+            seen.add(int(agent.states[0].plan.age))
             if disturb and state.game.clock % 8 == 0:
                 red = state.game.ghosts[3]
                 red.mode, red.atari.corner = Mode.SCATTER, (red.atari.corner + 1) % 4
         return seen
 
-    assert ages(disturb=False) == set(range(Lookahead().minds[0].learnt.plan_life))
+    assert ages(disturb=False) == set(range(Lookahead().states[0].learnt.plan_life))
     assert ages(disturb=True) == {0}
 
 
 @pytest.mark.long
 def test_a_line_that_eats_a_pill_in_the_arcade_leaves_the_ghosts_corners_alone():
     agent, state = make_agent("lookahead"), new_game(world_named("arcade"), 1000)
-    lines = agent.minds[0].beam.lines
+    lines = agent.states[0].beam.lines
     while not lines["pills"].any() and state.game.clock < 3000:
         play(agent, state, 8)
     assert lines["pills"].any()

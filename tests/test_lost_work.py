@@ -326,7 +326,7 @@ def test_a_class_in_the_script_is_searched_or_told_to_move(tmp_path):
     assert done.stdout.startswith("2\n") and "move it to a module" in done.stdout
 
 
-class StillByKernel(Paper, name="paper", mind=Paper.mind, decide=lambda *_: Direction.NONE):
+class StillByKernel(Paper, name="paper", state=Paper.state_type, decide=lambda *_: Direction.NONE):
     pass
 
 

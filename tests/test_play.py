@@ -87,7 +87,7 @@ def test_paper_is_the_papers_equation():
     expected = sum(7 * (154 - state.dots_left) / tiles(*dot) for dot in state.dots + state.pills)
     expected += 31 / tiles(state.ghosts[0].x, state.ghosts[0].y)
     expected -= 60 * state.dots_left / tiles(state.ghosts[3].x, state.ghosts[3].y)  # the other two are in the pen
-    assert influence_at(agent.minds[0], state.game, state.worlds[0], state.layout.cell_at[2, 42]) == pytest.approx(
+    assert influence_at(agent.states[0], state.game, state.worlds[0], state.layout.cell_at[2, 42]) == pytest.approx(
         expected
     )
 

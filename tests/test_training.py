@@ -8,7 +8,7 @@ import pytest
 
 from wakka.agents.lookahead import Lookahead
 from wakka.agents.lookahead.learnt.chart import CELLS
-from wakka.agents.lookahead.learnt.inputs import FORMAT_1_INPUTS, INPUTS
+from wakka.agents.lookahead.learnt.features import FORMAT_1_INPUTS, INPUTS
 from wakka.agents.lookahead.learnt.network import BIAS, OUTPUT, UNIT, WORDS
 from wakka.agents.lookahead.learnt.weights import SHIPPED, make_network, read_weights
 from wakka.game.atari import atari_world
@@ -42,18 +42,18 @@ def test_the_estimate_carried_from_move_to_move_is_that_of_plain_numpy(level):
     weights = read_weights(SHIPPED)["weights"].astype(float)
     for step in practised(weights, level).steps:
         if step.game.dots_left:
-            facts, head, dots = step.activity.facts, step.activity.head, dots_of(step.game)
-            rows = [*facts.rows[: facts.count], *(int(step.game.maze) * CELLS + dots)]
+            features, head, dots = step.activations.features, step.activations.head, dots_of(step.game)
+            rows = [*features.rows[: features.count], *(int(step.game.maze) * CELLS + dots)]
             first = np.maximum(weights[rows].sum(0), 0)
             second = np.maximum(first @ weights[head : head + BIAS] + weights[head + BIAS], 0)
-            assert step.summary.correction == pytest.approx(UNIT * second @ weights[head + OUTPUT], abs=0.1)
+            assert step.accumulator.residual == pytest.approx(UNIT * second @ weights[head + OUTPUT], abs=0.1)
             pairs = np.isin(atari_world()[0].mazes[step.game.maze].neighbour[dots], dots).sum() // 2
-            assert step.summary.runs == len(dots) - pairs
+            assert step.accumulator.runs == len(dots) - pairs
             assert max(rows) < INPUTS
 
 
 def test_with_the_shipped_network_a_small_search_eats_more_ghosts_than_none_and_dies_less():
-    alone, searching = (practised(read_weights(SHIPPED)["weights"], 8, 20, width).tallies[1] for width in (0, 6))
+    alone, searching = (practised(read_weights(SHIPPED)["weights"], 8, 20, width).totals[1] for width in (0, 6))
     assert searching.points / searching.frames > 1.8
     assert searching.ghost_points / searching.frames > max(1.3 * alone.ghost_points / alone.frames, 0.6)
     assert 2 * searching.deaths < alone.deaths
@@ -61,10 +61,10 @@ def test_with_the_shipped_network_a_small_search_eats_more_ghosts_than_none_and_
 
 @pytest.mark.parametrize("count", [1, 2, 7, 160, 10_000])
 def test_any_training_goes_through_its_stages_in_order_with_a_shrinking_step(count):
-    lessons = [Training(rounds=count, batches=1).lesson(number) for number in range(count)]
-    assert all(one.step >= other.step > 0 and one.width <= other.width for one, other in pairwise(lessons))
-    assert {lesson.batches for lesson in lessons} == {1}
-    assert count < 7 or len({lesson.rate for lesson in lessons}) == len(STAGES)
+    schedule = [Training(rounds=count, batches=1).round(number) for number in range(count)]
+    assert all(one.step >= other.step > 0 and one.width <= other.width for one, other in pairwise(schedule))
+    assert {this_round.batches for this_round in schedule} == {1}
+    assert count < 7 or len({this_round.rate for this_round in schedule}) == len(STAGES)
 
 
 def test_weights_of_format_1_open_with_every_row_meaning_what_it_did(tmp_path):
@@ -96,7 +96,7 @@ def test_a_stopped_training_ends_as_an_unbroken_one_does_and_its_weights_play(cl
     class Mine(Lookahead):
         weights = tmp_path / "whole" / WEIGHTS
 
-    assert np.array_equal(Mine().minds[0].learnt.network.weights, whole["weights"])
+    assert np.array_equal(Mine().states[0].learnt.network.weights, whole["weights"])
 
 
 def test_the_shipped_weights_name_the_default_training():

@@ -32,7 +32,7 @@ def as_begun(search: Search, stored: StoredSearch) -> Search:
     agent = agent_class(search.agent)
     if stored.format > LAST_UNTUNED_FORMAT or not issubclass(agent, CompiledAgent):
         return search
-    untuned = {parameter.name: parameter.default for parameter in declared_in(agent.mind)}
+    untuned = {parameter.name: parameter.default for parameter in declared_in(agent.state_type)}
     return replace(search, starts=[{**untuned, **start} for start in search.starts])
 
 

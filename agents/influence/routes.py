@@ -1,17 +1,16 @@
-"""Reads the map along the routes that she can take before any ghost, and picks the best."""
+"""Floods the cells that she can reach before any ghost, and writes the value of each such route on the map."""
 
 import math
 
 import numpy as np
 
-from ...game.direction import NONE, allows, opposite
-from ...game.maze import NEVER, NO_CELL
-from ...game.state import Game, Phase, has_dot
+from ...game.direction import NONE, opposite
+from ...game.maze import NEVER, NO_CELL, Maze
+from ...game.state import Game, has_dot
 from ...game.world import World
 from ...support.kernel import inlined, kernel
-from ...support.record import Records
-from .layers import paint, paint_scent
-from .mind import InfluenceMind, Layer
+from ..influence_map import MAX_CAUSES, NO_PLAN, copy_entry
+from .state import MOMENTUM, SUMMED_LAYERS, USER_LAYER, InfluenceState, Layer, RouteTree
 
 CHEWING_FRAMES = 2.5  # lost to a dot
 RESOLVE_FRAMES = 30  # in which the bonus for keeping to a new direction falls to a third
@@ -19,98 +18,143 @@ TRAPPED = -1e4  # below the value of any safe route
 
 
 @kernel
-def decide(minds: Records[InfluenceMind], games: Records[Game], worlds: Records[World]) -> int:
-    mind, game, world = minds[0], games[0], worlds[0]
-    maze, pacman = world.mazes[game.maze], game.pacman
-    held = _remember(mind, game)
-    here = maze.cell_at[pacman.y, pacman.x]
-    if here == NO_CELL or game.phase > Phase.EATING:
-        return NONE
+def write_routes(agent: InfluenceState, game: Game, world: World, way: int, haste: float) -> None:
+    """The map's row for one way. `haste` is what the scent loses with each frame along a route."""
+    maze = world.mazes[game.maze]
+    influence = agent.map
+    best = agent.best_routes[way]
+    first, best.first_time = _first_cell(game, maze, way)
+    influence.rows |= 1 << way
+    for cause in range(MAX_CAUSES):
+        influence.causes[way, first, cause] = 0.0
+    momentum = _momentum(agent, game, way)
+    influence.causes[way, first, MOMENTUM] = momentum
 
-    paint(mind, game, world, here)
-    haste = mind.scent_haste * paint_scent(mind, game, maze)
-    best, best_turn, best_time, highest = NONE, NONE, 0.0, -np.inf
-    onward_is_safe = False
-    for way in range(4):
-        if not allows(maze.exits[pacman.y, pacman.x], way):
-            continue
-        first, time = maze.ahead[pacman.y, pacman.x, way], float(maze.ahead_frames[pacman.y, pacman.x, way])
-        if time == 0:
-            first, time = maze.neighbour[here, way], float(maze.edge_frames[here, way])
-        value, turn, escape = _explore(mind, game, world, way, first, time, haste)
-        if way != opposite(pacman.heading):
-            value += mind.momentum + mind.resolve * math.exp(-mind.steady / RESOLVE_FRAMES)
-            onward_is_safe |= escape > 2 * mind.escape_time
-        if value > highest:
-            best, best_turn, best_time, highest = way, turn, time, value
+    margin = world.reach + agent.danger_margin
+    if agent.arrival[first] - best.first_time < margin:
+        danger = TRAPPED + agent.arrival[first] - best.first_time  # the later she is caught, the better
+        influence.causes[way, first, Layer.DANGER.value] = danger
+        influence.values[way, first] = danger + momentum
+        best.turn = NONE
+        best.escape_time = 0.0
+        return
 
-    if best_turn == NONE or best_turn == best or (pacman.x == maze.cell_x[here] and pacman.y == maze.cell_y[here]):
-        return best
-    if best == pacman.heading:
-        return best_turn  # the game doesn't buffer turns, so hold it before the junction
-    # Turning back this close to the junction would carry her past it again, for ever.
-    return pacman.heading if best_time < max(held, 2) and onward_is_safe else best
+    _plant(agent.tree, maze, way, first, best.first_time)
+    count = _flood(agent, game, maze, way, margin, haste)
+    _back_up(agent, way, count)
 
 
 @inlined
-def _remember(mind: InfluenceMind, game: Game) -> int:
-    """Bring her hunger and resolve up to date. Returns the frames since the last decision."""
-    held = game.clock - mind.clock & 255
-    if held > 127:
-        held = 0  # with a changing delay, the predicted clock can step back
-    mind.hunger = mind.hunger + held if game.dots_left == mind.dots_left and game.phase == Phase.PLAY else 0
-    mind.steady = 0 if game.pacman.heading == opposite(mind.heading) else mind.steady + held
-    mind.clock, mind.dots_left, mind.heading = game.clock, game.dots_left, game.pacman.heading
-    return held
+def _first_cell(game: Game, maze: Maze, way: int) -> tuple[int, float]:
+    """The next cell that way, and her time to it."""
+    x, y = game.pacman.x, game.pacman.y
+    if maze.ahead_frames[y, x, way] > 0:
+        return maze.ahead[y, x, way], float(maze.ahead_frames[y, x, way])
+    here = maze.cell_at[y, x]
+    return maze.neighbour[here, way], float(maze.edge_frames[here, way])
 
 
-@kernel
-def _explore(
-    mind: InfluenceMind, game: Game, world: World, way: int, first: int, time: float, haste: float
-) -> tuple[float, int, float]:
-    """Flood the safe cells that way. Returns the best route's value, its turn at `first`, and its time to live."""
-    maze = world.mazes[game.maze]
-    margin = world.reach + mind.danger_margin
-    if mind.arrival[first] - time < margin:
-        return TRAPPED + mind.arrival[first] - time, NONE, 0.0
+@inlined
+def _momentum(agent: InfluenceState, game: Game, way: int) -> float:
+    if way == opposite(game.pacman.heading):
+        return 0.0
+    return agent.momentum + agent.resolve * math.exp(-agent.frames_since_reversal / RESOLVE_FRAMES)
+
+
+@inlined
+def _plant(tree: RouteTree, maze: Maze, way: int, first: int, time: float) -> None:
     for cell in range(maze.cell_count):
-        mind.time[cell] = NEVER
-    mind.time[maze.neighbour[first, opposite(way)]] = 0  # the way back is another way
-    mind.queue[0], mind.time[first], mind.turn[first] = first, time, NONE
-    mind.gain[first], mind.best_scent[first], mind.respite[first] = 0.0, -np.inf, 0.0
+        tree.time[cell] = NEVER
+    tree.time[maze.neighbour[first, opposite(way)]] = 0  # the way back belongs to another row
+    tree.queue[0] = first
+    tree.parent[first] = first
+    tree.time[first] = time
+    tree.turn[first] = NONE
+    tree.gain[first] = 0.0
+    tree.best_scent[first] = -np.inf
+    tree.pill_time[first] = 0.0
 
-    best, highest = first, -np.inf
-    taken, added = 0, 1
+
+@inlined
+def _flood(agent: InfluenceState, game: Game, maze: Maze, way: int, margin: float, haste: float) -> int:
+    """Breadth first, through the cells where she has that margin over every ghost. Returns how many there are."""
+    tree = agent.tree
+    taken = 0
+    added = 1
     while taken < added:
-        cell = mind.queue[taken]
+        cell = tree.queue[taken]
         taken += 1
-        time = mind.time[cell]
-        spare = (mind.arrival[cell] - time - margin) / mind.danger_range
-        mind.layers[Layer.DANGER.value, cell] = -mind.danger_weight / (1 + spare * spare)
-        mind.gain[cell] += _worth(mind, cell) / (1 + time / mind.horizon)
-        mind.best_scent[cell] = max(mind.best_scent[cell], mind.layers[Layer.SCENT.value, cell] - haste * time)
+        time = tree.time[cell]
         if has_dot(game, cell):
             time += CHEWING_FRAMES
-            mind.respite[cell] += mind.escape_pill * maze.is_pill[cell]
-        # Counting safe cells instead would make every junction look better from just beyond it.
-        escape = -mind.escape_weight * math.exp(-(mind.arrival[cell] + mind.respite[cell]) / mind.escape_time)
-        mind.layers[Layer.ESCAPE.value, cell] = escape
-        value = mind.gain[cell] + mind.best_scent[cell] + escape
-        if value > highest or best == first:
-            best, highest = cell, value
-        for onward in range(4):
-            other, then = maze.neighbour[cell, onward], time + maze.edge_frames[cell, onward]
-            if other != NO_CELL and mind.time[other] == NEVER and mind.arrival[other] - then >= margin:
-                mind.queue[added], mind.time[other] = other, then
-                mind.gain[other], mind.best_scent[other] = mind.gain[cell], mind.best_scent[cell]
-                mind.respite[other], mind.turn[other] = mind.respite[cell], onward if cell == first else mind.turn[cell]
+            tree.pill_time[cell] += agent.escape_pill * maze.is_pill[cell]
+        _value_route(agent, way, cell, margin, haste)
+        for turn in range(4):
+            other = maze.neighbour[cell, turn]
+            then = time + maze.edge_frames[cell, turn]
+            if other != NO_CELL and tree.time[other] == NEVER and agent.arrival[other] - then >= margin:
+                _branch(tree, cell, other, turn, then)
+                tree.queue[added] = other
                 added += 1
-    return highest, mind.turn[best], mind.arrival[best] + mind.respite[best]
+    return added
 
 
 @inlined
-def _worth(mind: InfluenceMind, cell: int) -> float:
-    total = 0.0
-    for layer in range(Layer.ESCAPE.value):
-        total += mind.layers[layer, cell]
-    return total
+def _branch(tree: RouteTree, parent: int, cell: int, turn: int, time: float) -> None:
+    tree.parent[cell] = parent
+    tree.time[cell] = time
+    tree.gain[cell] = tree.gain[parent]
+    tree.best_scent[cell] = tree.best_scent[parent]
+    tree.pill_time[cell] = tree.pill_time[parent]
+    tree.turn[cell] = turn if parent == tree.queue[0] else tree.turn[parent]
+
+
+@inlined
+def _value_route(agent: InfluenceState, way: int, cell: int, margin: float, haste: float) -> None:
+    """Write the entry of the route that ends at `cell`."""
+    tree = agent.tree
+    causes = agent.map.causes
+    parent = tree.parent[cell]
+    time = tree.time[cell]
+    spare = (agent.arrival[cell] - time - margin) / agent.danger_range
+    agent.layers[Layer.DANGER.value, cell] = -agent.danger_weight / (1 + spare * spare)
+
+    remoteness = 1 + time / agent.horizon
+    discount = 1 / remoteness
+    worth = 0.0
+    for layer in range(SUMMED_LAYERS):
+        worth += agent.layers[layer, cell]
+        causes[way, cell, layer] = causes[way, parent, layer] + discount * agent.layers[layer, cell]
+    causes[way, cell, USER_LAYER] = causes[way, parent, USER_LAYER] + discount * agent.map.layer[cell]
+    tree.gain[cell] += (worth + agent.map.layer[cell]) / remoteness
+
+    scent = max(tree.best_scent[cell], agent.layers[Layer.SCENT.value, cell] - haste * time)
+    tree.best_scent[cell] = scent
+    # Counting safe cells instead would make every junction look better from just beyond it.
+    escape = -agent.escape_weight * math.exp(-(agent.arrival[cell] + tree.pill_time[cell]) / agent.escape_time)
+    agent.layers[Layer.ESCAPE.value, cell] = escape
+
+    momentum = causes[way, parent, MOMENTUM]
+    causes[way, cell, Layer.SCENT.value] = scent
+    causes[way, cell, Layer.ESCAPE.value] = escape
+    causes[way, cell, MOMENTUM] = momentum
+    agent.map.values[way, cell] = tree.gain[cell] + scent + escape + momentum
+
+
+@inlined
+def _back_up(agent: InfluenceState, way: int, count: int) -> None:
+    """Find the best route, and give each cell the entry of the best route that goes through it."""
+    tree = agent.tree
+    values = agent.map.values
+    end = tree.queue[0]
+    if count > 1:
+        values[way, end] = NO_PLAN  # a route that can go on must say how it leaves its first cell
+    for index in range(1, count):
+        if values[way, tree.queue[index]] > values[way, end]:
+            end = tree.queue[index]
+    agent.best_routes[way].turn = tree.turn[end]
+    agent.best_routes[way].escape_time = agent.arrival[end] + tree.pill_time[end]
+    for index in range(count - 1, 0, -1):
+        cell = tree.queue[index]
+        if values[way, cell] > values[way, tree.parent[cell]]:
+            copy_entry(agent.map, way, cell, tree.parent[cell])

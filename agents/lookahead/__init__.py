@@ -1,79 +1,105 @@
-"""Look-ahead in the simulator, guided by a learnt evaluation and the influence map."""
+"""The default agent. A search in the simulator spreads the influence, and she steers by the map that it writes."""
 
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from ...game.direction import Direction
 from ...game.game_state import GameState, Point
-from ...game.platforms import ATARI
+from ...game.platforms import world_named
 from ...game.state import Game, Phase
 from ...game.world import GHOST_COUNT, World
 from ...simulator.rules import step
 from ...support.kernel import kernel
 from ...support.record import Records
-from ..agent import CompiledAgent, Thoughts
+from ..agent import Thoughts
+from ..influence import LEGEND as INFLUENCE_LEGEND
 from ..influence import Influence
+from ..influence_map import InfluenceMap
+from ..map_agent import Legend, MapAgent
 from ..parameters import declared_in
 from .caution import Caution
-from .learnt.appraisal import Learnt
+from .decision import decide
+from .evaluation import is_learnt
+from .learnt.value import NO_LIMIT, Learnt
 from .learnt.weights import SHIPPED, network_in
-from .mind import LookaheadMind, decide
+from .line import CAUSES
 from .moves import LIKELY_DICE, STRIDE
 from .prices import Prices
+from .state import LookaheadState
 
-ROUTE_FRAMES, GHOST_ROUTE_FRAMES = 160, 60  # shown in the viewer
-SLOW_DOWN, SPEED_UP, LEAST_EFFORT = 0.7, 1.004, 0.02
+LEGEND = Legend(CAUSES, fall=2.0, fall_cause="time")
+ROUTE_FRAMES = 160  # of her plan, that the viewer shows
+GHOST_ROUTE_FRAMES = 60
+
+# In real time, the search is scaled by these after a late answer and after a prompt one, but not below the last.
+SLOW_DOWN = 0.7
+SPEED_UP = 1.004
+LEAST_EFFORT = 0.02
 
 
-class Lookahead(CompiledAgent, name="lookahead", mind=LookaheadMind, decide=decide):
-    version = 4
+class Lookahead(MapAgent, name="lookahead", state=LookaheadState, decide=decide):
+    version = 5
     weights: str | Path = SHIPPED  # a subclass can name another file from `wakka train`
     # Real-time play sets this, in seconds. Without it the work is counted, not timed, so games repeat exactly.
     deadline: float | None = None
-    guesses = 13  # prime to the futures' turns at being late
+    guesses = 13  # prime to the rollouts' turns at being late
 
     def __init__(self, **params: float) -> None:
         super().__init__(**params)
-        self.minds[0].learnt.network = network_in(Path(self.weights))[0]
-        self._influence = Influence()
-        self.minds[0].influence[0] = self._influence.minds[0]
+        self.states[0].learnt.network = network_in(Path(self.weights))[0]
+        self.states[0].influence[0] = Influence().states[0]
+        self.set_frame_limit(0)
 
     @classmethod
     def idle_on(cls, game: str) -> set[str]:
-        parts = (Prices, Caution) if game == ATARI.name else (Learnt,)
-        return {each.name for part in parts for each in declared_in(part)}
+        unused = (Prices, Caution) if is_learnt(world_named(game)) else (Learnt,)
+        return {each.name for part in unused for each in declared_in(part)}
+
+    def set_frame_limit(self, max_frames: int) -> None:
+        """Tells her when the game will be cut off, from which follows the price of a life. 0 is no limit."""
+        self.states[0].learnt.frames_left = max_frames or NO_LIMIT
 
     def decide(self, state: GameState) -> Direction:
-        if self.deadline is None:
-            return super().decide(state)
-        began, stick = time.perf_counter(), super().decide(state)
-        self.minds[0].will_ponder = False
-        self._keep_pace(began, SPEED_UP)
+        began = time.perf_counter()
+        stick = super().decide(state)
+        self.states[0].will_ponder = False
+        if self.deadline is not None:
+            self._keep_pace(began, SPEED_UP)
         return stick
 
     def ponder(self, state: GameState) -> None:
-        """In real time, call this after each decision's key has gone. Most searches are then made here instead."""
-        mind, began = self.minds[0], time.perf_counter()
-        mind.pondering = True
-        super().decide(state)
-        mind.pondering, mind.will_ponder = False, self.deadline is not None
+        """In real time, call this after each decision's key has gone. Full searches are then made here instead."""
+        agent = self.states[0]
+        began = time.perf_counter()
+        agent.pondering = True
+        decide(self.states, state.games, state.worlds)
+        agent.pondering = False
+        agent.will_ponder = self.deadline is not None
         self._keep_pace(began, 1)
 
-    def _keep_pace(self, began: float, widening: float) -> None:
-        """Narrow the search after a late answer, down to the influence map alone, and widen it again slowly."""
-        beam, late = self.minds[0].beam, self.deadline is not None and time.perf_counter() - began > self.deadline
-        effort = (1 - beam.hurry) * (SLOW_DOWN if late else widening)
-        beam.hurry = 1 - min(max(effort, LEAST_EFFORT), 1)
-
     def thoughts(self, state: GameState) -> Thoughts:
-        self._influence.decide(state)
-        thoughts = self._influence.thoughts(state)
-        hers, *ghosts = _foresee(self.minds, state.copy().games, state.worlds)[: 1 + state.game.ghost_count]
+        thoughts = super().thoughts(state)
+        hers, *ghosts = _foresee(self.states, state.copy().games, state.worlds)[: 1 + state.game.ghost_count]
         thoughts.route = _points(hers)
         thoughts.ghost_routes = [_points(route[:GHOST_ROUTE_FRAMES]) for route in ghosts]
         return thoughts
+
+    def _keep_pace(self, began: float, widening: float) -> None:
+        """Narrow the search after a late answer, down to none at all, and widen it again slowly."""
+        agent = self.states[0]
+        late = self.deadline is not None and time.perf_counter() - began > self.deadline
+        effort = (1 - agent.hurry) * (SLOW_DOWN if late else widening)
+        agent.hurry = 1 - min(max(effort, LEAST_EFFORT), 1)
+
+    def _maps(self) -> Sequence[InfluenceMap]:
+        return self.states[0].beam.spread.map, self.states[0].influence[0].map
+
+    def _deciding_map(self) -> tuple[InfluenceMap, Legend]:
+        own, fallback = self._maps()
+        return (fallback, INFLUENCE_LEGEND) if self.states[0].fell_back else (own, LEGEND)
 
 
 def _points(route: np.ndarray) -> list[Point]:
@@ -81,18 +107,22 @@ def _points(route: np.ndarray) -> list[Point]:
 
 
 @kernel
-def _foresee(minds: Records[LookaheadMind], games: Records[Game], worlds: Records[World]) -> np.ndarray:
+def _foresee(agents: Records[LookaheadState], games: Records[Game], worlds: Records[World]) -> np.ndarray:
     """Where the plan has her, then each ghost, in each frame of play."""
-    plan, game = minds[0].plan, games[0]
+    plan = agents[0].plan
+    game = games[0]
     places = np.empty((1 + GHOST_COUNT, ROUTE_FRAMES, 2), np.int64)
-    frame = move = 0
+    frame = 0
+    move = 0
     while frame < ROUTE_FRAMES and move < plan.length and game.phase <= Phase.EATING:
         game.dice = LIKELY_DICE
         step(game, worlds[0], plan.moves[move])
         if game.phase == Phase.PLAY:
-            places[0, frame, 0], places[0, frame, 1] = game.pacman.x, game.pacman.y
+            places[0, frame, 0] = game.pacman.x
+            places[0, frame, 1] = game.pacman.y
             for index in range(GHOST_COUNT):
-                places[1 + index, frame, 0], places[1 + index, frame, 1] = game.ghosts[index].x, game.ghosts[index].y
+                places[1 + index, frame, 0] = game.ghosts[index].x
+                places[1 + index, frame, 1] = game.ghosts[index].y
             frame += 1
             move += (game.clock - plan.beat) % STRIDE == 0
     return places[:, :frame]

@@ -1,33 +1,38 @@
-"""All that the search asks of an evaluation. The 2600's is learnt, and the arcade's is a set of prices."""
+"""All that the search asks of an evaluation. The 2600's is learnt, and any other platform's is a set of prices."""
 
 from typing import Any
 
-from ...game.arcade import ArcadeWorld
 from ...game.state import Game
 from ...game.world import World
 from ...support.kernel import by_record, inlined
-from ..influence.mind import InfluenceMind
+from ...support.record import Records
+from ..influence.state import InfluenceState
 from . import prices
-from .learnt import appraisal
+from .learnt import value
 from .line import Line
 from .plan import Effort
 
-Evaluation = appraisal.Learnt | prices.Prices
-KINDS = {appraisal.Learnt: appraisal, prices.Prices: prices}
+Evaluation = value.Learnt | prices.Prices
+KINDS = {value.Learnt: value, prices.Prices: prices}
+
+
+def is_learnt(worlds: Records[Any]) -> bool:
+    """Whether the network has learnt this world."""
+    return worlds.dtype == World.dtype
 
 
 @inlined
-def _learnt(mind: Any, world: World) -> Evaluation:
-    return mind.learnt
+def _learnt(agent: Any, world: World) -> Evaluation:
+    return agent.learnt
 
 
 @inlined
-def _prices(mind: Any, world: World) -> Evaluation:
-    return mind.prices
+def _prices(agent: Any, world: World) -> Evaluation:
+    return agent.prices
 
 
-@by_record("world", {World: _learnt, ArcadeWorld: _prices})
-def evaluation_in(mind: Any, world: World) -> Evaluation: ...
+@by_record("world", {World: _learnt}, default=_prices)
+def evaluation_in(agent: Any, world: World) -> Evaluation: ...
 
 
 @by_record("evaluation", {kind: each.effort for kind, each in KINDS.items()})
@@ -36,23 +41,26 @@ def effort(evaluation: Evaluation) -> Effort: ...
 
 @by_record("evaluation", {kind: each.life_worth for kind, each in KINDS.items()})
 def life_worth(evaluation: Evaluation, game: Game) -> float:
-    """The share of the costs of danger that counts now."""
+    """Scales the costs of danger."""
     ...
 
 
 @by_record("evaluation", {kind: each.observe for kind, each in KINDS.items()})
 def observe(evaluation: Evaluation, game: Game, held: int) -> None:
-    """At each decision, `held` frames after the last."""
+    """Take note of each decision's state, `held` frames after the last."""
 
 
 @by_record("evaluation", {kind: each.prepare for kind, each in KINDS.items()})
-def prepare(evaluation: Evaluation, root: Line, world: World, influence: InfluenceMind) -> None:
-    """Before each search."""
+def prepare(evaluation: Evaluation, root: Line, world: World, influence: InfluenceState) -> None:
+    """Work out what all the lines of a search share."""
 
 
 @by_record("evaluation", {kind: each.earnings for kind, each in KINDS.items()})
 def earnings(evaluation: Evaluation, parent: Line, line: Line, world: World) -> float:
-    """The worth of the move from `parent` to `line`. This also brings the line's trust, pills and nuance up to date."""
+    """The worth of the move from `parent` to `line`.
+
+    It puts that move's dots, ghosts, fruit and time in `line.by_cause`, and sets the line's discount, pills and bucket.
+    """
     ...
 
 

@@ -4,23 +4,29 @@ from typing import Annotated
 
 import numpy as np
 
-from ...game.maze import MAX_CELLS, NEVER, NO_CELL, Maze
+from ...game.maze import DOT_WORDS, MAX_CELLS, NEVER, NO_CELL, Maze
 from ...game.points import FIRST_GHOST_POINTS, points_a_pill
-from ...game.state import TICK, Game, Ghost, Mode, Phase, has_dot, is_roaming, laps_left
+from ...game.state import TICK, Game, Ghost, Mode, Phase, has_dot, laps_left
 from ...game.world import GHOST_COUNT, World
-from ...simulator.rules import fruit_points, pill_ticks
+from ...simulator.rules import fruit_points, ghost_pace, pill_ticks
 from ...support.kernel import inlined, kernel
+from ...support.lanes import lowest_bit
 from ...support.record import Array, Float, Int32, Record
-from ..influence.mind import InfluenceMind, Layer
+from ..ghost_timing import is_on_course, route_time
+from ..influence.state import InfluenceState, Layer
 from ..parameters import tunable
-from .line import Line
+from .line import TIME, Line, split_points
 from .moves import LIKELY_DICE
 from .plan import Effort
 
 WIDTH = 56
 DOTS = Layer.DOTS.value
-FRUIT_LEGS, FRUIT_DOTS = 36, 50
-SHORT_BLUE, PEN_LAP = 64, 110  # frames
+FRUIT_LEGS = 36  # cells that a fruit passes before it may leave
+FRUIT_DOTS = 50  # eaten after it came out, when the next is nearly due
+SHORT_BLUE = 64  # frames
+PEN_LAP = 110  # frames
+LONGEST_GAP = 128  # frames between two decisions; any longer, and the clock has stepped back
+IDLE_DETOUR = 1.5  # how much longer than the shortest route a ghost takes, if it isn't chasing
 
 
 class Prices(Record):
@@ -40,14 +46,14 @@ class Prices(Record):
     gather_worth: Float = tunable(300, 0, 2000, "Promise of having every ghost beside her at a pill")
     gather_range: Float = tunable(150, 10, 600, "Time to an ambush at which it counts half")
     gather_spread: Float = tunable(25, 5, 80, "Lag behind the first ghost at which another counts as half gathered")
-    trust: Float = tunable(0.95, 0.5, 1, "Share of an ambush's worth left after each random choice before it")
+    chance_discount: Float = tunable(0.95, 0.5, 1, "Share of an ambush left after each random choice", name="trust")
     prey_flight: Float = tunable(1.3, 1, 3, "How much longer than its distance a blue ghost takes to catch")
-    prey_hope: Float = tunable(0.9, 0, 1, "Share of a catchable blue ghost's points promised before the catch")
+    prey_share: Float = tunable(0.9, 0, 1, "Share of a blue ghost's points promised before the catch", name="prey_hope")
     fruit_urgency: Float = tunable(0.3, 0.02, 2, "Share of a fruit's points that waiting is feared to lose")
 
     dots_left: Int32
     dots_at_fruit: Int32  # left when it came out
-    hunger: Float  # frames since the last dot
+    frames_since_dot: Float
     kept_pill: Float
     last_pill: Float  # the cost of leaving only pills
     dot_map: Annotated[Array, np.float64, MAX_CELLS]  # each dot's worth
@@ -69,15 +75,15 @@ def life_worth(prices: Prices, game: Game) -> float:
 @inlined
 def observe(prices: Prices, game: Game, held: int) -> None:
     if game.dots_left != prices.dots_left:
-        prices.hunger, prices.dots_left = 0, game.dots_left
-    elif game.phase == Phase.PLAY and held < 128:
-        prices.hunger += held
+        prices.frames_since_dot, prices.dots_left = 0, game.dots_left
+    elif game.phase == Phase.PLAY and held < LONGEST_GAP:
+        prices.frames_since_dot += held
     if not game.fruit.present:
         prices.dots_at_fruit = game.dots_left
 
 
 @inlined
-def prepare(prices: Prices, root: Line, world: World, influence: InfluenceMind) -> None:
+def prepare(prices: Prices, root: Line, world: World, influence: InfluenceState) -> None:
     game = root.game
     _spread_scent(prices, game, world.mazes[game.maze], influence)
     _price_pills(prices, game, world)
@@ -85,11 +91,11 @@ def prepare(prices: Prices, root: Line, world: World, influence: InfluenceMind) 
 
 
 @kernel
-def _spread_scent(prices: Prices, game: Game, maze: Maze, influence: InfluenceMind) -> None:
+def _spread_scent(prices: Prices, game: Game, maze: Maze, influence: InfluenceState) -> None:
     """The cost of each cell's distance from the influence map's dots, or from the pills once those are due."""
     pills = pills_left(game, maze)
     pills_are_due = pills > 0 and game.dots_left - pills <= prices.dots_a_pill * pills
-    weight = prices.scent * (1 + 4 * prices.hunger / prices.patience)
+    weight = prices.scent * (1 + 4 * prices.frames_since_dot / prices.patience)
     for cell in range(maze.cell_count):
         prices.scent_map[cell] = NEVER
     for dot in range(maze.cell_count):
@@ -100,7 +106,7 @@ def _spread_scent(prices: Prices, game: Game, maze: Maze, influence: InfluenceMi
 
 @kernel
 def _price_dots(prices: Prices, game: Game, maze: Maze) -> None:
-    """Outlying dots first, so that the last ones lie together."""
+    """Price each dot by its distance from the others. Outlying ones go first, so that the last lie together."""
     count, overall = 0, 0.0
     for cell in range(maze.cell_count):
         if has_dot(game, cell):
@@ -131,51 +137,55 @@ def _price_pills(prices: Prices, game: Game, world: World) -> None:
     worth = prices.pill_worth + (prices.long_pill_worth - prices.pill_worth) * length
     share = points_a_pill(game.ghost_count) / points_a_pill(GHOST_COUNT)
     prices.last_pill = prices.last_pill_cost * (1 + 6 * length) * share
-    prices.kept_pill = worth * share - max(worth, FIRST_GHOST_POINTS) * prices.hunger / prices.patience
+    prices.kept_pill = worth * share - max(worth, FIRST_GHOST_POINTS) * prices.frames_since_dot / prices.patience
 
 
 @inlined
 def earnings(prices: Prices, parent: Line, line: Line, world: World) -> float:
-    lucky = line.game.dice != LIKELY_DICE and not line.game.blue_ticks
-    line.trust = parent.trust * prices.trust if lucky else parent.trust
-    earned, pills = _takings(prices, parent.game, line.game, world.mazes[parent.game.maze], line.trust)
-    line.pills = parent.pills + pills
-    return earned
+    """A move's points, and the time that its dots save, less what the pills that it spends would have earned later."""
+    before = parent.game
+    after = line.game
+    maze = world.mazes[before.maze]
+    rolled_dice = after.dice != LIKELY_DICE and not after.blue_ticks
+    line.discount = parent.discount * prices.chance_discount if rolled_dice else parent.discount
+    line.pills = parent.pills
+    share = line.discount if before.blue_ticks else 1.0
+    split_points(line, before, share)
+    line.by_cause[TIME] = 0.0
+    earned = share * (after.score - before.score)
+    if after.dots_left == before.dots_left:
+        return earned
+
+    for word in range(DOT_WORDS):
+        eaten = before.dots[word] & ~after.dots[word]
+        while eaten:
+            cell = 64 * word + lowest_bit(eaten)
+            eaten &= eaten - np.uint64(1)
+            line.by_cause[TIME] += prices.dot_map[cell]
+            if maze.is_pill[cell]:
+                earned -= prices.kept_pill * line.discount
+                line.pills += 1
+                continue
+            line.by_cause[TIME] -= prices.run_cost * _runs_made(after, maze, cell)
+            if 0 < pills_left(after, maze) == after.dots_left:
+                earned -= prices.last_pill  # the pill that ends a level catches nothing
+    return earned + line.by_cause[TIME]
 
 
 @inlined
-def _takings(prices: Prices, before: Game, after: Game, maze: Maze, trust: float) -> tuple[float, int]:
-    """A move's points, with the time that it saves and the pills that it spends; and the count of those."""
-    earned, pills = float(after.score - before.score), 0
-    if before.blue_ticks:
-        earned *= trust
-    if after.dots_left == before.dots_left:
-        return earned, pills
-    for word in range(maze.cell_count + 63 >> 6):
-        eaten = before.dots[word] & ~after.dots[word]
-        while eaten:
-            lowest = eaten & ~eaten + np.uint64(1)
-            eaten ^= lowest
-            cell = 64 * word + int(np.log2(np.float64(lowest)) + 0.5)
-            earned += prices.dot_map[cell]
-            if maze.is_pill[cell]:
-                earned -= prices.kept_pill * trust
-                pills += 1
-                continue
-            runs = -1
-            for way in range(4):
-                other = maze.neighbour[cell, way]
-                runs += other != NO_CELL and has_dot(after, other) and not maze.is_pill[other]
-            earned -= prices.run_cost * runs
-            left = pills_left(after, maze)
-            if left == after.dots_left and left:
-                earned -= prices.last_pill  # the pill that ends a level catches nothing
-    return earned, pills
+def _runs_made(game: Game, maze: Maze, cell: int) -> int:
+    """How many more separate runs of dots there are, now that the dot at `cell` has gone."""
+    beside = 0
+    for way in range(4):
+        other = maze.neighbour[cell, way]
+        beside += other != NO_CELL and has_dot(game, other) and not maze.is_pill[other]
+    return beside - 1
 
 
 @inlined
 def promise(prices: Prices, line: Line, world: World, spare_moves: int) -> float:
-    game, maze, trust = line.game, world.mazes[line.game.maze], line.trust
+    game = line.game
+    maze = world.mazes[game.maze]
     if game.phase == Phase.LEVEL_CHANGE:
         return prices.dot_worth * spare_moves  # those go on the next level's dots
     here = maze.cell_at[game.pacman.y, game.pacman.x]
@@ -186,8 +196,8 @@ def promise(prices: Prices, line: Line, world: World, spare_moves: int) -> float
         loss = prices.fruit_urgency * (0.1 + urgency) * (0.5 + maze.travel[here, game.fruit.toward] / 200)
         total += fruit_points(game, world) * max(1 - loss, 0.0)
     if game.blue_ticks:
-        return total + trust * _prey(prices, game, maze, here)
-    return total + trust * _gathering(prices, game, world, maze, here)
+        return total + line.discount * _prey(prices, game, maze, here)
+    return total + line.discount * _gathering(prices, game, world, maze, here)
 
 
 @inlined
@@ -210,12 +220,12 @@ def _prey(prices: Prices, game: Game, maze: Maze, here: int) -> float:
         hunted, here, time = hunted | 1 << nearest, there, time + prices.prey_flight * least
         total += points / (1 + (time / blue) ** 4) * (1 - time / 3000)
         points *= 2
-    return prices.prey_hope * total
+    return prices.prey_share * total
 
 
 @inlined
 def _gathering(prices: Prices, game: Game, world: World, maze: Maze, here: int) -> float:
-    """An ambush is in the making when the ghosts would all reach her nearest pill together, and she before them."""
+    """The promise of an ambush: most when the ghosts would all reach her nearest pill together, and she first."""
     pill, distance = NO_CELL, NEVER
     for index in range(maze.pill_count):
         if has_dot(game, maze.pills[index]) and maze.travel[here, maze.pills[index]] < distance:
@@ -224,18 +234,17 @@ def _gathering(prices: Prices, game: Game, world: World, maze: Maze, here: int) 
         return 0.0
     first = NEVER
     for index in range(game.ghost_count):
-        prices.arrivals[index] = _arrival(game.ghosts[index], world.ghost_pace[index], maze, pill)
+        prices.arrivals[index] = _arrival(game.ghosts[index], ghost_pace(game, world, index), maze, pill)
         first = min(first, prices.arrivals[index])
     start, points = max(first, distance), 1.0
     for index in range(game.ghost_count):
         points *= 1 + 1 / (1 + ((prices.arrivals[index] - start) / prices.gather_spread) ** 2)
-    return prices.gather_worth * (points - 1) / 15 * prices.gather_range / (prices.gather_range + start)
+    return prices.gather_worth * (points - 1) / (2**GHOST_COUNT - 1) * prices.gather_range / (prices.gather_range + start)
 
 
 @inlined
 def _arrival(ghost: Ghost, pace: float, maze: Maze, pill: int) -> float:
-    ahead = maze.ahead[ghost.y, ghost.x, ghost.heading]
-    if not is_roaming(ghost) or ahead == NO_CELL:
+    if not is_on_course(maze, ghost):
         return NEVER
-    time = pace * (maze.ahead_frames[ghost.y, ghost.x, ghost.heading] + maze.onward[ahead, ghost.heading, pill])
-    return time if ghost.mode == Mode.CHASE else 1.5 * time
+    time = pace * route_time(maze, ghost, pill)
+    return time if ghost.mode == Mode.CHASE else IDLE_DETOUR * time

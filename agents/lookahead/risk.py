@@ -1,4 +1,4 @@
-"""How likely each first move is to leave her no escape, over the ghosts' choices and late input.
+"""How likely each first move is to leave her no escape, by rollouts over the ghosts' choices and late input.
 
 The beam plans for one roll of the dice. This is what keeps it from betting her life on that roll.
 """
@@ -11,32 +11,33 @@ from ...game.direction import NONE, allows, opposite
 from ...game.maze import MAX_CELLS, NO_CELL, Maze
 from ...game.state import Game, Phase, is_eyes
 from ...game.world import World
-from ...simulator.dice import settle_doubts
+from ...simulator.dice import draw_hidden_plans
 from ...support.kernel import inlined, kernel
 from ...support.record import Array, Float, Int64, Record, Records, UInt64
-from ..influence.mind import InfluenceMind
+from ..influence.state import InfluenceState
 from ..parameters import tunable
-from .caution import Caution, draw_hunters, goes_through, let_stray, peril, take_stock
+from .caution import Caution, draw_hunters, goes_through, let_stray, peril, set_risk_weight
 from .moves import hold, is_dead, make_move, moves
 from .plan import MAX_DEPTH, Plan
 
-# Frames by which the first move and the second are late, in each future by turns.
+# Frames by which the first move and the second are late, in each rollout by turns.
 LATENESS = ((0, 0), (2, 0), (0, 2), (0, 0), (2, 2), (0, 4), (0, 0), (4, 0))
 MAX_ESCAPE = 30  # moves
 TRIES_A_MOVE = 8  # an escape that takes more finding than this is too narrow to count on
+NEXT_DICE = np.uint64(1 << 32)  # added for each check, so that no two share a rollout
 
 
 class RiskCheck(Record):
-    berth: Float = tunable(9, 0, 30, "Distance from a hostile ghost within which she is uneasy")
-    unease: Float = tunable(8, 0, 300, "Cost of each frame's distance inside that berth")
-    futures: Int64 = tunable(24, 0, 64, "Random futures in which each first move must leave an escape", whole=True)
-    slip: Float = tunable(0.2, 0, 1, "Weight of a future in which input is two frames late; squared, four")
+    berth: Float = tunable(9, 0, 30, "Distance from a hostile ghost within which she pays for being near it")
+    proximity_cost: Float = tunable(8, 0, 300, "Cost of each pixel inside that berth", name="unease")
+    rollouts: Int64 = tunable(24, 0, 64, "Rollouts in which a move must leave an escape", whole=True, name="futures")
+    slip: Float = tunable(0.2, 0, 1, "Weight of a rollout in which input is two frames late; squared, four")
     escape_depth: Int64 = tunable(12, 2, MAX_ESCAPE, "Moves that such an escape must last", whole=True)
     death_cost: Float = tunable(50000, 0, 200000, "Cost of a life")
 
-    wary: Caution
+    caution: Caution
     of_move: Annotated[Array, np.float64, 4]  # the result: each first move's chance of leaving no escape
-    dice: UInt64  # for the random futures
+    dice: UInt64  # for the rollouts
     after_first: Game
     trail: Annotated[Array, Game, MAX_DEPTH]  # an escape's states
     untried: Annotated[Array, np.int8, MAX_DEPTH]  # and the moves left at each
@@ -45,35 +46,38 @@ class RiskCheck(Record):
 
 
 @inlined
-def unease(risk: RiskCheck, plan: Plan, game: Game) -> float:
+def proximity_cost(risk: RiskCheck, plan: Plan, game: Game) -> float:
     """The cost of passing so close to a ghost that a late input or a misread pixel would be fatal."""
-    berth, cost = risk.berth * (1 + plan.surprise) + risk.wary.berth, 0.0
+    berth = risk.berth * (1 + plan.steering_error) + risk.caution.berth
+    cost = 0.0
     for index in range(game.ghost_count):
         ghost = game.ghosts[index]
         gap = abs(ghost.x - game.pacman.x) + abs(ghost.y - game.pacman.y)
         if gap < berth and not is_eyes(ghost) and not (ghost.edible and game.blue_ticks > 1):
-            cost += risk.unease * (berth - gap)
+            cost += risk.proximity_cost * (berth - gap)
     return cost
 
 
 @kernel
-def weigh_risks(risk: RiskCheck, plan: Plan, games: Records[Game], world: World, influence: InfluenceMind) -> None:
-    """A move is as safe as the best one to follow it. She must choose both before she sees what the ghosts do."""
-    game, maze = games[0], world.mazes[games[0].maze]
-    risk.dice += np.uint64(1 << 32)
-    take_stock(risk.wary, game, world)
+def weigh_risks(risk: RiskCheck, plan: Plan, games: Records[Game], world: World, influence: InfluenceState) -> None:
+    """Set `of_move`. A move is as safe as the best one to follow it, both chosen before the ghosts' choices show."""
+    game = games[0]
+    maze = world.mazes[game.maze]
+    risk.dice += NEXT_DICE
+    set_risk_weight(risk.caution, game, world)
     for first in range(4):
         risk.of_move[first] = 0.0
         if not allows(moves(game, maze), first) and first != plan.moves[0]:
             continue
         risk.after_first = game
         make_move(risk.after_first, world, first, plan.beat)
-        untried, least = moves(risk.after_first, maze), np.inf
+        untried = moves(risk.after_first, maze)
+        least = np.inf
         while untried and least > 0:
             second = _safest(influence, risk.after_first, maze, untried)
             untried &= ~(1 << second)
             least = min(least, _risk_of(risk, plan, games, world, influence, (first, second), least))
-        risk.of_move[first] = least + peril(risk.wary, game, risk.after_first, world)
+        risk.of_move[first] = least + peril(risk.caution, game, risk.after_first, world)
 
 
 @kernel
@@ -82,24 +86,27 @@ def _risk_of(
     plan: Plan,
     games: Records[Game],
     world: World,
-    influence: InfluenceMind,
+    influence: InfluenceState,
     pair: tuple[int, int],
     enough: float,
 ) -> float:
+    """The weighted share of rollouts in which this pair of moves leaves no escape. It stops counting at `enough`."""
     first, second = pair
-    lost, slip = 0.0, min(risk.slip + plan.surprise, 1.0)
-    for future in range(risk.futures):
-        risk.trail[0] = games[future % len(games)]
-        game, late = risk.trail[0], LATENESS[future % len(LATENESS)]
-        game.dice = risk.dice + np.uint64(future + 1)
-        settle_doubts(game)
-        draw_hunters(risk.wary, game)
+    slip = min(risk.slip + plan.steering_error, 1.0)
+    lost = 0.0
+    for rollout in range(risk.rollouts):
+        risk.trail[0] = games[rollout % len(games)]
+        game = risk.trail[0]
+        game.dice = risk.dice + np.uint64(rollout + 1)
+        draw_hidden_plans(game)
+        draw_hunters(risk.caution, game)
+        first_late, second_late = LATENESS[rollout % len(LATENESS)]
         if not (
-            _make_late_move(risk, world, plan.sent, first, late[0], plan.beat)
-            and _make_late_move(risk, world, first, second, late[1], plan.beat)
+            _make_late_move(risk, world, plan.sent, first, first_late, plan.beat)
+            and _make_late_move(risk, world, first, second, second_late, plan.beat)
             and _can_escape(risk, world, influence, plan.beat)
         ):
-            lost += slip ** ((late[0] + late[1]) / 2) / risk.futures
+            lost += slip ** ((first_late + second_late) / 2) / risk.rollouts
             if lost >= enough:
                 break
     return lost
@@ -107,23 +114,26 @@ def _risk_of(
 
 @inlined
 def _make_late_move(risk: RiskCheck, world: World, last_stick: int, stick: int, late: int, beat: int) -> bool:
-    """In the trail's first state. Returns whether she keeps from going through a ghost."""
-    game, risk.trail[1] = risk.trail[0], risk.trail[0]
-    let_stray(risk.wary, game, world)
+    """Make it in the trail's first state. Returns whether she keeps from going through a ghost."""
+    game = risk.trail[0]
+    risk.trail[1] = game
+    let_stray(risk.caution, game, world)
     if game.phase <= Phase.EATING:
         hold(game, world, last_stick, late)
     if game.phase <= Phase.EATING:
         make_move(game, world, stick, beat)
-    return not goes_through(risk.wary, risk.trail[1], game)
+    return not goes_through(risk.caution, risk.trail[1], game)
 
 
 @kernel
-def _can_escape(risk: RiskCheck, world: World, influence: InfluenceMind, beat: int) -> bool:
-    """Depth-first search from the trail's first state, trying first the ways that the influence map holds safest."""
+def _can_escape(risk: RiskCheck, world: World, influence: InfluenceState, beat: int) -> bool:
+    """Depth-first search from the trail's first state, trying first the ways that ghosts will reach last."""
     if risk.trail[0].phase > Phase.EATING:
         return not is_dead(risk.trail[0])
     maze = world.mazes[risk.trail[0].maze]
-    depth, tries = 0, TRIES_A_MOVE * risk.escape_depth
+    depth = 0
+    tries = TRIES_A_MOVE * risk.escape_depth
+    risk.escapes += 1
     risk.untried[0] = moves(risk.trail[0], maze)
     while depth >= 0 and tries:
         stick = _safest(influence, risk.trail[depth], maze, risk.untried[depth])
@@ -133,13 +143,12 @@ def _can_escape(risk: RiskCheck, world: World, influence: InfluenceMind, beat: i
         risk.untried[depth] &= ~(1 << stick)
         risk.trail[depth + 1] = risk.trail[depth]
         game = risk.trail[depth + 1]
-        let_stray(risk.wary, game, world)
+        let_stray(risk.caution, game, world)
         make_move(game, world, stick, beat)
-        if is_dead(game) or goes_through(risk.wary, risk.trail[depth], game):
+        if is_dead(game) or goes_through(risk.caution, risk.trail[depth], game) or _was_tried(risk, game, maze, depth):
             continue
-        if _was_tried(risk, game, maze, depth, tries == TRIES_A_MOVE * risk.escape_depth):
-            continue
-        depth, tries = depth + 1, tries - 1
+        depth += 1
+        tries -= 1
         if depth == risk.escape_depth or game.phase == Phase.LEVEL_CHANGE:
             return True
         risk.untried[depth] = moves(game, maze)
@@ -147,9 +156,8 @@ def _can_escape(risk: RiskCheck, world: World, influence: InfluenceMind, beat: i
 
 
 @inlined
-def _was_tried(risk: RiskCheck, game: Game, maze: Maze, depth: int, first: bool) -> bool:
+def _was_tried(risk: RiskCheck, game: Game, maze: Maze, depth: int) -> bool:
     """Whether this search has had her at this place at this depth. Dithering leads there by countless ways."""
-    risk.escapes += first
     place = (depth * MAX_CELLS + maze.cell_at[game.pacman.y, game.pacman.x]) * 2 + (game.pacman.heading >> 1)
     tried = risk.tried[place] == risk.escapes
     risk.tried[place] = risk.escapes
@@ -157,10 +165,12 @@ def _was_tried(risk: RiskCheck, game: Game, maze: Maze, depth: int, first: bool)
 
 
 @inlined
-def _safest(influence: InfluenceMind, game: Game, maze: Maze, ways: int) -> int:
+def _safest(influence: InfluenceState, game: Game, maze: Maze, ways: int) -> int:
+    """The one of these ways whose next cell a ghost will reach last. Turning back comes after all others."""
     pacman = game.pacman
     here = maze.cell_at[pacman.y, pacman.x]
-    best, latest = NONE, -np.inf
+    best = NONE
+    latest = -np.inf
     for way in range(4):
         if allows(ways, way):
             cell = maze.neighbour[here, way]
@@ -168,5 +178,6 @@ def _safest(influence: InfluenceMind, game: Game, maze: Maze, ways: int) -> int:
             if way == opposite(pacman.heading):
                 arrival = -1.0
             if arrival > latest:
-                best, latest = way, arrival
+                best = way
+                latest = arrival
     return best

@@ -4,18 +4,22 @@ from typing import Annotated
 
 import numpy as np
 
+from ...game.direction import NONE
 from ...game.maze import MAX_CELLS, MAX_PIXELS, NEVER, NO_CELL, Maze
 from ...game.state import TICK, Game, Ghost, has_dot, is_eyes, is_roaming
 from ...game.world import World
-from ...simulator.rules import pill_ticks
+from ...simulator.rules import blue_pace, ghost_pace, pacman_pace, pill_ticks
 from ...support.kernel import inlined, kernel
 from ...support.record import Array, Record
-from .doubt import Doubt
+from ..ghost_timing import GhostModel, is_on_course, time_ghost
+from .forecast import Forecast
 
 LEAD = 8  # by which she must reach a cell before a ghost, not to share its tile
 HASTE = 1.05  # how much faster than usual a ghost may be
 CHEWING = 1.2  # lost to a dot
 PEN_TRIP = 56  # from the pen's floor to its door
+PEN_PACE = 2.0
+EYES_PACE = 0.5
 REFUGE = 60  # the most that a pill adds to her life
 TURNING_BACK = 2  # a ghost is feared to turn back after this time, over the share of forecasts in which it has
 
@@ -27,32 +31,34 @@ class WorstCase(Record):
 
 
 @kernel
-def time_ghosts(worst: WorstCase, doubt: Doubt, game: Game, world: World) -> None:
-    for cell in range(world.mazes[game.maze].cell_count):
+def time_ghosts(worst: WorstCase, forecast: Forecast, game: Game, world: World) -> None:
+    maze = world.mazes[game.maze]
+    for cell in range(maze.cell_count):
         worst.arrival[cell] = NEVER
     for index in range(game.ghost_count):
         ghost = game.ghosts[index]
-        turning = 0.0 if ghost.arcade.reversing else TURNING_BACK / max(doubt.ghosts[index].turned_back, 1e-4)
-        _spread(worst.arrival, game, world, ghost, world.ghost_pace[index] / HASTE, turning)
+        turning = TURNING_BACK / max(forecast.errors[index].turned_back, TURNING_BACK / NEVER)
+        model = GhostModel(
+            pace=ghost_pace(game, world, index) / HASTE,
+            blue_pace=blue_pace(game, world),
+            harmless_for=max(game.blue_ticks * TICK - TICK, 0.0) / pacman_pace(game, world) if ghost.edible else 0.0,
+            out_after=_time_to_door(maze, ghost),
+            turns_back_after=0.0 if ghost.arcade.reversing else turning,
+            detour=1.0,
+        )
+        time_ghost(worst.arrival, maze, ghost, model)
+        if is_on_course(maze, ghost):
+            here = maze.cell_at[ghost.y, ghost.x]
+            worst.arrival[here] = min(worst.arrival[here], model.harmless_for)  # it may stop there
 
 
 @inlined
-def _spread(arrival: Array, game: Game, world: World, ghost: Ghost, pace: float, turning: float) -> None:
-    maze = world.mazes[game.maze]
-    here, ahead = maze.cell_at[ghost.y, ghost.x], maze.ahead[ghost.y, ghost.x, ghost.heading]
-    harmless = max(game.blue_ticks * TICK - TICK, 0.0) if ghost.edible else 0.0
-    if not is_roaming(ghost) or ahead == NO_CELL:
-        out = 2.0 * abs(ghost.y - maze.cell_y[maze.door])
-        if is_eyes(ghost):
-            out = PEN_TRIP + (0.0 if here == NO_CELL else maze.travel[here, maze.door] / 2)
-        for cell in range(maze.cell_count):
-            arrival[cell] = min(arrival[cell], max(out + pace * maze.travel[maze.door, cell], harmless))
-        return
-    lead, late = maze.ahead_frames[ghost.y, ghost.x, ghost.heading], harmless * (1 - pace / world.blue_pace)
-    for cell in range(maze.cell_count):
-        time = min(lead + maze.onward[ahead, ghost.heading, cell], turning + maze.travel[here, cell])
-        arrival[cell] = min(arrival[cell], max(pace * time + late, harmless))
-    arrival[here] = min(arrival[here], harmless)  # it may stop there
+def _time_to_door(maze: Maze, ghost: Ghost) -> float:
+    """Until a ghost that is off the corridors, or only eyes, can come out of the pen."""
+    if not is_eyes(ghost):
+        return PEN_PACE * abs(ghost.y - maze.cell_y[maze.door])
+    here = maze.cell_at[ghost.y, ghost.x]
+    return PEN_TRIP + (0.0 if here == NO_CELL else EYES_PACE * maze.travel[here, maze.door])
 
 
 @kernel
@@ -63,8 +69,8 @@ def sure_life(worst: WorstCase, game: Game, world: World, now: float) -> float:
     for cell in range(maze.cell_count):
         worst.time[cell] = NEVER
     life, taken, added = worst.arrival[here], 0, 0
-    for way in range(5):
-        cell = here if way == 4 else maze.neighbour[here, way]
+    for way in range(NONE + 1):
+        cell = here if way == NONE else maze.neighbour[here, way]
         if cell != NO_CELL:
             gap = abs(pacman.x - maze.cell_x[cell]) + abs(pacman.y - maze.cell_y[cell])
             added = _reach(worst, cell, now + min(gap, abs(MAX_PIXELS - gap)), added)

@@ -57,7 +57,7 @@ def place_ghosts(game: Game) -> None:
     for index in range(GHOST_COUNT):
         ghost = game.ghosts[index]
         ghost.edible = ghost.atari.wading = False
-        ghost.atari.corner = ghost.atari.count = ghost.atari.doubt = 0
+        ghost.atari.corner = ghost.atari.count = ghost.atari.other_plans = 0
         ghost.x = DOOR_X
         if index < len(FIRST_LAPS):
             ghost.y, ghost.heading, ghost.mode, ghost.atari.count = PEN_BOTTOM, RIGHT, Mode.PEN, FIRST_LAPS[index]

@@ -1,8 +1,8 @@
 """How she chooses a move in training: by the network alone, one move ahead, or by a small search."""
 
 from ...agents.lookahead.beam import Beam, root_at, search
-from ...agents.lookahead.learnt.appraisal import Learnt
-from ...agents.lookahead.learnt.network import Summary
+from ...agents.lookahead.learnt.value import Learnt
+from ...agents.lookahead.learnt.network import Accumulator
 from ...agents.lookahead.moves import moves
 from ...agents.lookahead.plan import Plan, drop_first_move, goes_as_foreseen, time_first_move
 from ...agents.lookahead.risk import RiskCheck
@@ -30,12 +30,12 @@ def set_search(chooser: Chooser, width: int, depth: int, rate: float) -> None:
 
 
 @kernel
-def candidates(chooser: Chooser, game: Game, summary: Summary, world: World) -> int:
+def candidates(chooser: Chooser, game: Game, accumulator: Accumulator, world: World) -> int:
     """One bit for each move that is worth trying. After a search, that is the plan's alone."""
     learnt, plan = chooser.learnt, chooser.plan
     drop_first_move(plan)
     if learnt.width and (plan.age >= learnt.plan_life or not goes_as_foreseen(plan, game)):
-        root_at(chooser.beam, game).summary = summary
+        root_at(chooser.beam, game).accumulator = accumulator
         search(chooser.beam, learnt, chooser.risk, plan, world, learnt.width)
     if plan.length == 0:
         return moves(game, world.mazes[game.maze])

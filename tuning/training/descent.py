@@ -4,8 +4,8 @@ from typing import Annotated
 
 import numpy as np
 
-from ...agents.lookahead.learnt.inputs import PLACES
-from ...agents.lookahead.learnt.network import BIAS, OUTPUT, ROWS, Activity, Network
+from ...agents.lookahead.learnt.features import PLACES
+from ...agents.lookahead.learnt.network import BIAS, OUTPUT, ROWS, Activations, Network
 from ...support.kernel import inlined, kernel
 from ...support.lanes import LANES, Row, filled, put_row, row_of, square_root, total, where_positive
 from ...support.record import Array, Record
@@ -23,20 +23,20 @@ class Descent(Record):
 
 
 @inlined
-def propagate(descent: Descent, network: Network, activity: Activity, error: float) -> Row:
+def propagate(descent: Descent, network: Network, activations: Activations, error: float) -> Row:
     """Add the gradient for an output that is `error` too low. Returns that of each dot's row, which is not added."""
-    weights, head, output = network.weights, activity.head, row_of(activity.layers, 1)
+    weights, head, output = network.weights, activations.head, row_of(activations.layers, 1)
     add_gradient(descent, head + OUTPUT, filled(error) * output)
     second = where_positive(output, filled(error) * row_of(weights, head + OUTPUT))
     add_gradient(descent, head + BIAS, second)
     put_row(descent.blame, 0, filled(0))
     for unit in range(LANES):
-        if activity.layers[0, unit] > 0:
-            add_gradient(descent, head + unit, filled(activity.layers[0, unit]) * second)
+        if activations.layers[0, unit] > 0:
+            add_gradient(descent, head + unit, filled(activations.layers[0, unit]) * second)
             descent.blame[0, unit] = total(second * row_of(weights, head + unit))
     first = row_of(descent.blame, 0)
-    for index in range(activity.facts.count):
-        add_gradient(descent, activity.facts.rows[index], first)
+    for index in range(activations.features.count):
+        add_gradient(descent, activations.features.rows[index], first)
     return first
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...agents.lookahead.learnt.inputs import INPUTS, PLACES
+from ...agents.lookahead.learnt.features import INPUTS, PLACES
 from ...agents.lookahead.learnt.network import BIAS, HEAD_ROWS, OUTPUT, ROWS
 from ...agents.lookahead.learnt.weights import FORMAT, make_network, read_weights, write_weights
 from ...evaluation.workers import open_workers
@@ -20,7 +20,7 @@ from ...support.lanes import LANES
 from ...support.record import Array
 from ..journal import locked
 from .choosing import set_search
-from .schedule import Lesson, Training
+from .schedule import Round, Training
 from .self_play import Learner, practise
 
 CHECKPOINT, WEIGHTS = "checkpoint.npz", "weights.npz"
@@ -49,11 +49,11 @@ def train(
             for figures in history:
                 finished(figures)
             for number in range(len(history), training.rounds):
-                shared = weights, training.lesson(number), VERSIONS
+                shared = weights, training.round(number), VERSIONS
                 results = sorted(workers(_play_round, [(*each, *shared) for each in enumerate(games)]))
-                _, learnt, played, tallies = zip(*results, strict=True)
+                _, learnt, played, totals = zip(*results, strict=True)
                 weights, games = np.mean(learnt, axis=0), np.stack(played)
-                history.append({"round": number + 1} | _figures(np.sum(tallies, axis=0)))
+                history.append({"round": number + 1} | _figures(np.sum(totals, axis=0)))
                 about = {"command": training.command, "versions": VERSIONS, "history": history}
                 write_weights(out / CHECKPOINT, weights, {"games": games, "about": json.dumps(about)})
                 finished(history[-1])
@@ -88,22 +88,22 @@ def _resumed(training: Training, out: Path) -> tuple[Array, Array, list[Figures]
 
 
 def _play_round(
-    number: int, games: Array, weights: Array, lesson: Lesson, versions: dict[str, int]
+    number: int, games: Array, weights: Array, this_round: Round, versions: dict[str, int]
 ) -> tuple[int, Array, Array, Array]:
     if versions != VERSIONS:
         raise InputError("A worker has other rules or code. Install the same wakka on all, and restart them.")
     learners, games = Learner.zeros(), games.copy()
     learner: Any = learners[0]
-    learner.chooser.learnt.network, learner.step = make_network(weights)[0], lesson.step
-    set_search(learner.chooser, lesson.width, lesson.depth, lesson.rate)
-    practise(learners, games.view(Game.dtype), atari_world(), lesson.batches)  # pyright: ignore[reportArgumentType]
-    return number, learner.chooser.learnt.network.weights.copy(), games, np.array(learner.tallies.tolist())
+    learner.chooser.learnt.network, learner.step = make_network(weights)[0], this_round.step
+    set_search(learner.chooser, this_round.width, this_round.depth, this_round.rate)
+    practise(learners, games.view(Game.dtype), atari_world(), this_round.batches)  # pyright: ignore[reportArgumentType]
+    return number, learner.chooser.learnt.network.weights.copy(), games, np.array(learner.totals.tolist())
 
 
-def _figures(tallies: Array) -> Figures:
+def _figures(totals: Array) -> Figures:
     """For each level cleared, without the pauses between levels and lives."""
     return {
         f"{levels}_{name}": round(float(count / max(cleared, 1)), 2)
-        for levels, (frames, points, ghosts, cleared, deaths) in zip(("early", "late"), tallies, strict=True)
+        for levels, (frames, points, ghosts, cleared, deaths) in zip(("early", "late"), totals, strict=True)
         for name, count in (("points", points), ("ghost_points", ghosts), ("frames", frames), ("deaths", deaths))
     }

@@ -25,7 +25,7 @@ STAGES = (
 )
 
 
-class Lesson(NamedTuple):
+class Round(NamedTuple):
     """One round's part of a stage."""
 
     batches: int
@@ -56,12 +56,12 @@ class Training:
     def command(self) -> str:
         return "wakka train " + " ".join(f"--{name} {value}" for name, value in asdict(self).items())
 
-    def lesson(self, number: int) -> Lesson:
+    def round(self, number: int) -> Round:
         gone = (number + 0.5) / self.rounds
         for stage in STAGES:
             if gone < stage.share:
                 step = stage.steps[0] + (stage.steps[1] - stage.steps[0]) * gone / stage.share
-                return Lesson(
+                return Round(
                     ceil(self.batches * stage.batches), self.rate * stage.rate, stage.width, stage.depth, step
                 )
             gone -= stage.share

@@ -5,17 +5,17 @@ from typing import Annotated
 
 import numpy as np
 
-from ...agents.lookahead.learnt.inputs import LEVELS
+from ...agents.lookahead.learnt.features import LEVELS
 from ...agents.lookahead.learnt.network import (
     UNIT,
     WORDS,
-    Activity,
-    Summary,
-    carry_over,
+    Activations,
+    Accumulator,
+    update,
     dot_row,
     estimate,
     lowest_cell,
-    summarise,
+    refresh,
 )
 from ...agents.lookahead.moves import STRIDE, is_dead, make_move, moves
 from ...game.direction import allows, opposite
@@ -39,14 +39,14 @@ TURN_COST = 2  # for turning back, against dithering
 
 
 class Step(Record):
-    activity: Activity
-    summary: Summary
+    activations: Activations
+    accumulator: Accumulator
     game: Game
-    best: Float  # the correction that the position before should have had, going by its best move
+    best: Float  # the residual that the position before should have had, going by its best move
     greedy: Bool  # whether this was that move
 
 
-class Tally(Record):
+class Totals(Record):
     frames: Int64
     points: Int64
     ghost_points: Int64
@@ -59,7 +59,7 @@ class Learner(Record):
     chooser: Chooser
     trials: Annotated[Sequence[Step], Step, 4]  # where each move leads
     steps: Annotated[Records[Step], Step, STRETCH + 1]
-    tallies: Annotated[Sequence[Tally], Tally, 2]  # of the early levels, and the late
+    totals: Annotated[Sequence[Totals], Totals, 2]  # of the early levels, and the late
     step: Float  # of the descent
 
 
@@ -93,12 +93,12 @@ def _play(learner: Learner, game: Game, world: World) -> int:
     """Returns the moves made."""
     network, maze, first, count = learner.chooser.learnt.network, world.mazes[game.maze], learner.steps[0], 0
     first.game, learner.chooser.plan.length = game, 0
-    summarise(network, first.summary, game, maze)
-    estimate(network, first.summary, first.activity, game, world)
+    refresh(network, first.accumulator, game, maze)
+    estimate(network, first.accumulator, first.activations, game, world)
     while count < STRETCH and learner.steps[count].game.phase == Phase.PLAY:
         last = learner.steps[count]
         whim = roll(last.game, 4) if chance(last.game, EXPLORING) else -1
-        ways, best, highest = candidates(learner.chooser, last.game, last.summary, world), 0, -np.inf
+        ways, best, highest = candidates(learner.chooser, last.game, last.accumulator, world), 0, -np.inf
         for stick in range(4):
             value = _try(learner, last, learner.trials[stick], world, stick) if allows(ways, stick) else -np.inf
             if value > highest:
@@ -109,7 +109,7 @@ def _play(learner: Learner, game: Game, world: World) -> int:
         step.best, step.greedy = _without_luck(learner, last, world, best, highest), True
         if whim >= 0 and whim != best and allows(moves(last.game, maze), whim):
             _stray(learner, last, count, world, whim)
-        _count(learner.tallies[int(game.level >= LEVELS)], last.game, step.game)
+        _count(learner.totals[int(game.level >= LEVELS)], last.game, step.game)
     return count
 
 
@@ -137,29 +137,29 @@ def _stray(learner: Learner, last: Step, count: int, world: World, stick: int) -
 @kernel
 def _try(learner: Learner, last: Step, trial: Step, world: World, stick: int) -> float:
     trial.game = last.game
-    learnt, game, summary, maze = learner.chooser.learnt, trial.game, trial.summary, world.mazes[last.game.maze]
+    learnt, game, accumulator, maze = learner.chooser.learnt, trial.game, trial.accumulator, world.mazes[last.game.maze]
     frames = make_move(game, world, stick, 0)
     died = is_dead(game)
     if died:
         start_life(game, maze)
         game.phase, game.lives, game.clock = Phase.PLAY, game.lives - 1, last.game.clock + STRIDE
-    carry_over(learnt.network, last.summary, summary, last.game, game, maze)
-    estimate(learnt.network, summary, trial.activity, game, world)
+    update(learnt.network, last.accumulator, accumulator, last.game, game, maze)
+    estimate(learnt.network, accumulator, trial.activations, game, world)
     if died:
-        return summary.correction - DEATH_COST
+        return accumulator.residual - DEATH_COST
     cost = learnt.rate * frames + TURN_COST * (game.pacman.heading == opposite(last.game.pacman.heading))
-    return game.score - last.game.score - cost + summary.thumb - last.summary.thumb + summary.correction
+    return game.score - last.game.score - cost + accumulator.baseline - last.accumulator.baseline + accumulator.residual
 
 
 @inlined
-def _count(tally: Tally, before: Game, after: Game) -> None:
+def _count(totals: Totals, before: Game, after: Game) -> None:
     points = after.score - before.score
-    tally.frames += after.clock - before.clock
-    tally.points += points
+    totals.frames += after.clock - before.clock
+    totals.points += points
     if after.fruit.present >= before.fruit.present:
-        tally.ghost_points += points - points % FIRST_GHOST_POINTS
-    tally.cleared += after.phase == Phase.LEVEL_CHANGE
-    tally.deaths += after.lives < before.lives
+        totals.ghost_points += points - points % FIRST_GHOST_POINTS
+    totals.cleared += after.phase == Phase.LEVEL_CHANGE
+    totals.deaths += after.lives < before.lives
 
 
 @kernel
@@ -168,10 +168,10 @@ def _fit(learner: Learner, count: int) -> None:
     later, error = filled(0), 0.0  # `later` is the gradient, for each dot that they have, of the positions to come
     for index in range(count - 1, -1, -1):
         step, following = learner.steps[index], learner.steps[index + 1]
-        error = following.best - step.summary.correction + TRACE * error * following.greedy
+        error = following.best - step.accumulator.residual + TRACE * error * following.greedy
         for word in range(WORDS):
             _add_to_dots(learner, step.game, word, step.game.dots[word] & ~following.game.dots[word], filled(0) - later)
-        later += propagate(learner.descent, learner.chooser.learnt.network, step.activity, error / UNIT)
+        later += propagate(learner.descent, learner.chooser.learnt.network, step.activations, error / UNIT)
     for word in range(WORDS):
         _add_to_dots(learner, learner.steps[0].game, word, learner.steps[0].game.dots[word], later)
 

@@ -1,13 +1,12 @@
 """The network. It estimates the points still to come in a level, less a price on the frames that they will take.
 
-A rule of thumb gives most of the estimate, and two layers of 64 rectified units correct it.
+A hand-set baseline gives most of the estimate, and two layers of 64 rectified units learn the residual.
 """
 
 from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ....game.maze import NO_CELL, Maze
 from ....game.points import points_a_pill
@@ -16,10 +15,10 @@ from ....game.world import GHOST_COUNT, MAZE_COUNT, World
 from ....simulator.atari.fruit import FRUIT_AFTER_DOTS
 from ....simulator.rules import fruit_points, pill_ticks
 from ....support.kernel import inlined, kernel
-from ....support.lanes import LANES, Row, filled, put_row, row_of, total, where_positive
+from ....support.lanes import LANES, Row, filled, lowest_bit, put_row, row_of, total, where_positive
 from ....support.record import Array, Float, Int32, Record
 from .chart import CELLS, Chart
-from .inputs import DOT, INPUTS, Facts, gather, row_in
+from .features import DOT, INPUTS, Features, gather, row_in
 
 # After the inputs' rows come two heads, for when no ghost is blue and for when one is. Each has these rows.
 BIAS, OUTPUT, HEAD_ROWS = LANES, LANES + 1, LANES + 2  # first, one for each unit of the first layer
@@ -27,7 +26,7 @@ ROWS = INPUTS + 2 * HEAD_ROWS
 UNIT = 1000  # points, for an output of 1
 WORDS = CELLS + 63 >> 6
 
-# The rule of thumb, in points.
+# The baseline, in points.
 DOT_COST, PILL_WORTH, TICK_WORTH, BEST_PILL = 30, 200, 30, 1500
 RUN_COST, FOOD_COST = 120, 3
 
@@ -37,34 +36,36 @@ class Network(Record):
     charts: Annotated[Sequence[Chart], Chart, MAZE_COUNT]
 
 
-class Summary(Record):
+class Accumulator(Record):
     """What a position hands on to the next, so that only the dots eaten between them need looking at."""
 
     dots: Annotated[Array, np.float32, 1, LANES]  # the sum of their rows
     runs: Int32  # dots, less the pairs of neighbours among them
-    thumb: Float  # the rule's share of the estimate
-    correction: Float  # and the network's
+    baseline: Float
+    residual: Float  # the network's output. The estimate is the sum of the two
 
 
-class Activity(Record):
+class Activations(Record):
     layers: Annotated[Array, np.float32, 2, LANES]
-    facts: Facts
+    features: Features
     head: Int32  # its first row
 
 
 @kernel
-def summarise(network: Network, summary: Summary, game: Game, maze: Maze) -> None:
+def refresh(network: Network, accumulator: Accumulator, game: Game, maze: Maze) -> None:
+    """Sum the dots anew."""
     dots, ends = filled(0), 0
     for cell in range(maze.cell_count):
         if has_dot(game, cell):
             dots += row_of(network.weights, dot_row(game, cell))
             ends += 2 - _dots_beside(game, maze, cell)
-    put_row(summary.dots, 0, dots)
-    summary.runs = ends // 2
+    put_row(accumulator.dots, 0, dots)
+    accumulator.runs = ends // 2
 
 
 @inlined
-def carry_over(network: Network, old: Summary, new: Summary, before: Game, after: Game, maze: Maze) -> None:
+def update(network: Network, old: Accumulator, new: Accumulator, before: Game, after: Game, maze: Maze) -> None:
+    """The incremental update: take out the dots eaten between two positions."""
     dots, ends = row_of(old.dots, 0), 2 * old.runs
     for word in range(WORDS):
         eaten = before.dots[word] & ~after.dots[word]
@@ -78,7 +79,7 @@ def carry_over(network: Network, old: Summary, new: Summary, before: Game, after
 
 @inlined
 def lowest_cell(word: int, dots: int) -> int:
-    return 64 * word + np.int64(trailing_zeros(dots))  # pyright: ignore[reportCallIssue, reportReturnType]
+    return 64 * word + lowest_bit(dots)
 
 
 @inlined
@@ -96,24 +97,24 @@ def _dots_beside(game: Game, maze: Maze, cell: int) -> int:
 
 
 @kernel
-def estimate(network: Network, summary: Summary, activity: Activity, game: Game, world: World) -> None:
-    """Complete a summary whose dots are up to date."""
+def estimate(network: Network, accumulator: Accumulator, activations: Activations, game: Game, world: World) -> None:
+    """Set the baseline and the residual, in an accumulator whose dots are up to date."""
     if game.phase == Phase.LEVEL_CHANGE:
-        summary.thumb = summary.correction = 0.0
+        accumulator.baseline = accumulator.residual = 0.0
         return
-    weights, facts = network.weights, activity.facts
-    gather(facts, game, world, network.charts[game.maze], summary.runs)
-    first = row_of(summary.dots, 0)
-    for index in range(facts.count):
-        first += row_of(weights, facts.rows[index])
-    put_row(activity.layers, 0, _rectified(first))
-    head = activity.head = INPUTS + HEAD_ROWS * (game.blue_ticks > 0)
+    weights, features = network.weights, activations.features
+    gather(features, game, world, network.charts[game.maze], accumulator.runs)
+    first = row_of(accumulator.dots, 0)
+    for index in range(features.count):
+        first += row_of(weights, features.rows[index])
+    put_row(activations.layers, 0, _rectified(first))
+    head = activations.head = INPUTS + HEAD_ROWS * (game.blue_ticks > 0)
     second = row_of(weights, head + BIAS)
     for unit in range(LANES):
-        second += filled(activity.layers[0, unit]) * row_of(weights, head + unit)
-    put_row(activity.layers, 1, _rectified(second))
-    summary.correction = UNIT * total(_rectified(second) * row_of(weights, head + OUTPUT))
-    summary.thumb = _rule_of_thumb(game, world) - RUN_COST * summary.runs - FOOD_COST * facts.food_time
+        second += filled(activations.layers[0, unit]) * row_of(weights, head + unit)
+    put_row(activations.layers, 1, _rectified(second))
+    accumulator.residual = UNIT * total(_rectified(second) * row_of(weights, head + OUTPUT))
+    accumulator.baseline = _baseline(game, world) - RUN_COST * accumulator.runs - FOOD_COST * features.food_time
 
 
 @inlined
@@ -122,8 +123,8 @@ def _rectified(row: Row) -> Row:
 
 
 @inlined
-def _rule_of_thumb(game: Game, world: World) -> float:
-    """Every fruit will be caught, and each pill and dot will be as good or as slow as most."""
+def _baseline(game: Game, world: World) -> float:
+    """The points left in the level, if she catches every fruit, and each pill and dot is as good or slow as most."""
     maze, pills = world.mazes[game.maze], 0
     for index in range(maze.pill_count):
         pills += has_dot(game, maze.pills[index])

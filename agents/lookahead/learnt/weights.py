@@ -16,7 +16,7 @@ from ....support.files import check_format, read_bytes, whole
 from ....support.lanes import LANES
 from ....support.record import Array, Records
 from .chart import draw_chart
-from .inputs import FORMAT_1_INPUTS, INPUTS
+from .features import FORMAT_1_INPUTS, INPUTS
 from .network import ROWS, Network
 
 FORMAT = 2  # raise it whenever a row comes to mean something else

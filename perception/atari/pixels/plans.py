@@ -134,7 +134,7 @@ def adopt_likeliest(belief: Belief, index: int) -> None:
         if chance > most:
             best, best_bit, most = plan, bit, chance
     _adopt(ghost, best)
-    ghost.atari.doubt = possible & ~(1 << best_bit)
+    ghost.atari.other_plans = possible & ~(1 << best_bit)
 
 
 @inlined

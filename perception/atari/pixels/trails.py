@@ -98,7 +98,7 @@ def see_ghost(belief: Belief, maze: Maze, index: int, x: int, y: int, eyes: bool
         _move_trail(belief, maze, trail, x, y)
     ghost.heading = trail.heading
     if eyes:
-        ghost.mode, ghost.atari.corner, ghost.atari.count, ghost.atari.doubt = Mode.EYES, 0, 0, 0
+        ghost.mode, ghost.atari.corner, ghost.atari.count, ghost.atari.other_plans = Mode.EYES, 0, 0, 0
     else:
         adopt_likeliest(belief, index)
 
@@ -106,7 +106,7 @@ def see_ghost(belief: Belief, maze: Maze, index: int, x: int, y: int, eyes: bool
 @inlined
 def _place_in_pen(ghost: Ghost, eyes: bool, foreseen: bool) -> None:
     x, y = ghost.x, ghost.y
-    ghost.atari.corner = ghost.atari.doubt = 0
+    ghost.atari.corner = ghost.atari.other_plans = 0
     if x == DOOR_X and y <= PEN_TOP and eyes:
         if ghost.mode != Mode.ENTERING:
             ghost.atari.count = 1  # most come to the door from the side

@@ -1,4 +1,4 @@
-"""What the network sees of a position: a few dozen facts, each of which selects one row of its first layer."""
+"""What the network sees of a position: a few dozen features, each of which selects one row of its first layer."""
 
 from typing import Annotated, Any
 
@@ -11,6 +11,7 @@ from ....game.state import Game, Ghost, Mode, PacMan, has_dot, is_roaming
 from ....game.world import GHOST_COUNT, MAZE_COUNT, World
 from ....simulator.atari.fruit_routes import LENGTHS, WAYS
 from ....simulator.atari.ghosts import MOST_SPELLS
+from ....simulator.atari.rules import GHOST_PACES
 from ....support.kernel import inlined, kernel
 from ....support.record import Array, Int32, Record
 from .chart import CELLS, SIZE, Chart, Spot
@@ -53,14 +54,13 @@ GHOST_TO_HER = _block(GHOST_COUNT, 4, TIMES)  # mode
 HER_TO_GHOST = _block(4, TIMES, 2)  # mode, whether it is ahead of her
 GHOST_TO_PILL = _block(GHOST_COUNT, 4, TIMES)  # mode
 GHOST_LAG = _block(4, 32)  # mode, how long after her it can be at that pill
-PAIR = _block(GHOST_COUNT * GHOST_COUNT * 2, 3, TIMES // 2)  # and whether of one mind; which follows the other
-FORMAT_1_INPUTS = sum(_sizes)  # files of that format lack the blocks below
+PAIR = _block(GHOST_COUNT * GHOST_COUNT * 2, 3, TIMES // 2)  # and whether they have the same plan; which follows the other
 CHASE_AGE = _block(MAZE_COUNT, MOST_SPELLS)
 FRUIT_STAY = _block(FRUITS, 16, WAYS)  # the least moves that it has left, in 32s; ways out that it has passed
 INPUTS = sum(_sizes)
 
 
-class Facts(Record):
+class Features(Record):
     rows: Annotated[Array, np.int16, 64]
     count: Int32
     # Her nearest pill, and her time to it.
@@ -75,9 +75,9 @@ def row_in(block: Block, first: int, second: int, third: int) -> int:
 
 
 @inlined
-def _note(facts: Facts, block: Block, first: int, second: int, third: int) -> None:
-    facts.rows[np.uint32(facts.count)] = row_in(block, first, second, third)
-    facts.count += 1
+def _note(features: Features, block: Block, first: int, second: int, third: int) -> None:
+    features.rows[np.uint32(features.count)] = row_in(block, first, second, third)
+    features.count += 1
 
 
 @inlined
@@ -92,7 +92,7 @@ def _spot(chart: Chart, actor: PacMan | Ghost) -> Spot:
 
 @inlined
 def _time(chart: Chart, spot: Spot, heading: int, goal: int) -> int:
-    """At her speed, without turning back."""
+    """The time from a spot to a cell, at her speed, without turning back."""
     way = np.uint8(heading)
     time: Any = np.int64(spot.time[way] + chart.times[spot.ahead[way], way, np.uint8(goal)])
     return min(time, 255)
@@ -100,89 +100,89 @@ def _time(chart: Chart, spot: Spot, heading: int, goal: int) -> int:
 
 @inlined
 def _her_time(pacman: PacMan, chart: Chart, goal: int) -> tuple[int, bool]:
-    """And whether going on is the quicker way."""
+    """Her time to a cell, and whether going on is the quicker way."""
     onward = _time(chart, _spot(chart, pacman), pacman.heading, goal)
     backward = _time(chart, _spot(chart, pacman), opposite(pacman.heading), goal)
     return min(onward, backward), onward <= backward
 
 
 @kernel
-def gather(facts: Facts, game: Game, world: World, chart: Chart, runs: int) -> None:
-    """All but the dots' own rows."""
+def gather(features: Features, game: Game, world: World, chart: Chart, runs: int) -> None:
+    """List the position's features, all but the dots' own."""
     maze, pacman = world.mazes[game.maze], game.pacman
     here = _spot(chart, pacman).cell
-    facts.count = 0
-    _note(facts, HER, game.maze * CELLS + here, pacman.heading, 0)
-    _note(facts, HUNT, game.blue_ticks & 63, game.ghosts_eaten & 3, 0)
-    _note(facts, RUNS, min(max(runs, 0), 31), 0, 0)
-    _note_pills(facts, game, maze, chart)
-    facts.food_time = facts.pill_time & 255
+    features.count = 0
+    _note(features, HER, game.maze * CELLS + here, pacman.heading, 0)
+    _note(features, HUNT, game.blue_ticks & 63, game.ghosts_eaten & 3, 0)
+    _note(features, RUNS, min(max(runs, 0), 31), 0, 0)
+    _note_pills(features, game, maze, chart)
+    features.food_time = features.pill_time & 255
     for rank in range(maze.cell_count - maze.pill_count):
         cell = chart.by_distance[here, rank]
         if has_dot(game, cell):
             time, ahead = _her_time(pacman, chart, cell)
-            _note(facts, NEAREST_DOT, _band(time), ahead, 0)
-            facts.food_time = time
+            _note(features, NEAREST_DOT, _band(time), ahead, 0)
+            features.food_time = time
             break
-    _note_fruit(facts, game, maze, chart)
+    _note_fruit(features, game, maze, chart)
     chasers = 0
     for index in range(game.ghost_count):
         ghost = game.ghosts[index]
-        _note(facts, GHOST_PLAN, 2 * index + ghost.edible, ghost.mode, ghost.atari.corner + ghost.atari.count & 7)
+        _note(features, GHOST_PLAN, 2 * index + ghost.edible, ghost.mode, ghost.atari.corner + ghost.atari.count & 7)
         if is_roaming(ghost):
             chasers += ghost.mode == Mode.CHASE
-            _note_ghost(facts, game, chart, index, world.ghost_pace[index])
-    _note(facts, CHASERS, game.maze, game.ghost_count - 1, chasers)
+            _note_ghost(features, game, chart, index, GHOST_PACES[index])
+    _note(features, CHASERS, game.maze, game.ghost_count - 1, chasers)
     if chasers == game.ghost_count:
-        _note(facts, CHASE_AGE, game.maze, game.atari.spells, 0)
+        _note(features, CHASE_AGE, game.maze, game.atari.spells, 0)
 
 
 @inlined
-def _note_pills(facts: Facts, game: Game, maze: Maze, chart: Chart) -> None:
+def _note_pills(features: Features, game: Game, maze: Maze, chart: Chart) -> None:
     level, which, count = min(game.level, LEVELS) - 1, 0, 0
-    facts.pill, facts.pill_time = NO_CELL, 256
+    features.pill, features.pill_time = NO_CELL, 256
     for index in range(maze.pill_count):
         if has_dot(game, maze.pills[index]):
             which, count, time = which | 1 << index, count + 1, _her_time(game.pacman, chart, maze.pills[index])[0]
-            if time < facts.pill_time:
-                facts.pill, facts.pill_time = maze.pills[index], time
-    _note(facts, LEVEL, level, which, 0)
-    _note(facts, PROGRESS, count, min(max(game.dots_left, 0) >> 2, 39), 0)
+            if time < features.pill_time:
+                features.pill, features.pill_time = maze.pills[index], time
+    _note(features, LEVEL, level, which, 0)
+    _note(features, PROGRESS, count, min(max(game.dots_left, 0) >> 2, 39), 0)
     if count:
-        lit = (game.clock & 8 == 0) == (maze.cell_x[facts.pill] < maze.cell_x[maze.door])
-        _note(facts, NEAREST_PILL, level, _band(facts.pill_time), lit)
+        lit = (game.clock & 8 == 0) == (maze.cell_x[features.pill] < maze.cell_x[maze.door])
+        _note(features, NEAREST_PILL, level, _band(features.pill_time), lit)
 
 
 @inlined
-def _note_fruit(facts: Facts, game: Game, maze: Maze, chart: Chart) -> None:
+def _note_fruit(features: Features, game: Game, maze: Maze, chart: Chart) -> None:
     fruit, toward = game.fruit, max(game.fruit.toward, 0)
-    _note(facts, FRUIT_KIND, fruit.kind, fruit.present, min(max(maze.dot_count - game.dots_left, 0) // 5, 31))
+    _note(features, FRUIT_KIND, fruit.kind, fruit.present, min(max(maze.dot_count - game.dots_left, 0) // 5, 31))
     if fruit.present:
-        _note(facts, FRUIT_TIME, fruit.kind, _band(_her_time(game.pacman, chart, toward)[0]), 0)
-        _note(facts, FRUIT_AGE, fruit.kind, min(fruit.legs >> 2 & 31, 15), 0)
+        _note(features, FRUIT_TIME, fruit.kind, _band(_her_time(game.pacman, chart, toward)[0]), 0)
+        _note(features, FRUIT_AGE, fruit.kind, min(fruit.legs >> 2 & 31, 15), 0)
         stay = LENGTHS[game.maze, fruit.atari.route] - fruit.atari.moves
-        _note(facts, FRUIT_STAY, fruit.kind, stay >> 5 & 15, fruit.atari.route % WAYS)
-        _note(facts, FRUIT_PLACE, game.maze * CELLS + toward, 0, 0)
+        _note(features, FRUIT_STAY, fruit.kind, stay >> 5 & 15, fruit.atari.route % WAYS)
+        _note(features, FRUIT_PLACE, game.maze * CELLS + toward, 0, 0)
 
 
 @inlined
-def _note_ghost(facts: Facts, game: Game, chart: Chart, index: int, pace: float) -> None:
+def _note_ghost(features: Features, game: Game, chart: Chart, index: int, pace: float) -> None:
     ghost, pacman = game.ghosts[index], game.pacman
     mode, spot = BLUE if ghost.edible else ghost.mode, _spot(chart, ghost)
     place = game.maze * CELLS + spot.ahead[ghost.heading]
-    _note(facts, GHOST_PLACE, place, ghost.heading, ghost.mode == Mode.CHASE)
+    _note(features, GHOST_PLACE, place, ghost.heading, ghost.mode == Mode.CHASE)
     if ghost.mode == Mode.SCATTER:
-        _note(facts, GHOST_ERRAND, place, ghost.atari.corner, 0)
+        _note(features, GHOST_ERRAND, place, ghost.atari.corner, 0)
     across = min(max(ghost.x - pacman.x + 5 * VIEW + 2, 0) // 5, 2 * VIEW)
     down = min(max(ghost.y - pacman.y + 7 * VIEW + 3, 0) // 7, 2 * VIEW)
-    _note(facts, GHOST_OFFSET, 2 * ghost.heading + ghost.edible, across, down)
-    _note(facts, GHOST_TO_HER, index, mode, _band(_time(chart, spot, ghost.heading, _spot(chart, pacman).cell)))
+    _note(features, GHOST_OFFSET, 2 * ghost.heading + ghost.edible, across, down)
+    _note(features, GHOST_TO_HER, index, mode, _band(_time(chart, spot, ghost.heading, _spot(chart, pacman).cell)))
     time, ahead = _her_time(pacman, chart, spot.cell)
-    _note(facts, HER_TO_GHOST, mode, _band(time), ahead)
-    if facts.pill != NO_CELL:
-        time = min(int(pace * _time(chart, spot, ghost.heading, facts.pill)), 255)
-        _note(facts, GHOST_TO_PILL, index, mode, _band(time))
-        _note(facts, GHOST_LAG, mode, min(max((time - facts.pill_time >> 2) + 10, 0), 31), 0)
+    _note(features, HER_TO_GHOST, mode, _band(time), ahead)
+    if features.pill != NO_CELL:
+        time = min(int(pace * _time(chart, spot, ghost.heading, features.pill)), 255)
+        _note(features, GHOST_TO_PILL, index, mode, _band(time))
+        _note(features, GHOST_LAG, mode, min(max((time - features.pill_time >> 2) + 10, 0), 31), 0)
     for earlier in range(index):
         other = game.ghosts[earlier]
         if is_roaming(other):
@@ -190,4 +190,4 @@ def _note_ghost(facts: Facts, game: Game, chart: Chart, index: int, pace: float)
             one, two = _time(chart, spot, ghost.heading, there.cell), _time(chart, there, other.heading, spot.cell)
             alike = (ghost.mode == other.mode) & (ghost.atari.corner == other.atari.corner)
             manner = 2 if abs(one - two) < 8 else int(one < two)  # they meet head on, or which follows
-            _note(facts, PAIR, (index * GHOST_COUNT + earlier) * 2 + alike, manner, _band(min(one, two)) >> 1)
+            _note(features, PAIR, (index * GHOST_COUNT + earlier) * 2 + alike, manner, _band(min(one, two)) >> 1)

@@ -1,12 +1,14 @@
 """The influence agent's parameters, by layer, and its working memory. Times are frames; values are dots."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 from typing import Annotated
 
 import numpy as np
 
 from ...game.maze import MAX_CELLS
-from ...support.record import Array, Float, Int32, Record
+from ...support.record import Array, Float, Int8, Int32, Record
+from ..influence_map import InfluenceMap
 from ..parameters import tunable
 
 
@@ -21,9 +23,29 @@ class Layer(IntEnum):
 
 
 LAYERS = len(Layer)
+SUMMED_LAYERS = Layer.ESCAPE.value  # those before it are summed along a route, and the rest are read at one cell
+MOMENTUM, USER_LAYER = LAYERS, LAYERS + 1  # the causes on her map are the layers, and then these
 
 
-class InfluenceMind(Record):
+class RouteTree(Record):
+    """The safe routes that start one way. Each cell ends one, and the arrays are by that cell."""
+
+    queue: Annotated[Array, np.int16, MAX_CELLS]
+    parent: Annotated[Array, np.int16, MAX_CELLS]
+    time: Annotated[Array, np.float64, MAX_CELLS]
+    gain: Annotated[Array, np.float64, MAX_CELLS]  # the summed layers
+    best_scent: Annotated[Array, np.float64, MAX_CELLS]  # the strongest on the way
+    pill_time: Annotated[Array, np.float64, MAX_CELLS]  # that pills on the way add to her escape
+    turn: Annotated[Array, np.int8, MAX_CELLS]  # how the route leaves its first cell
+
+
+class BestRoute(Record):
+    first_time: Float  # to its first cell
+    turn: Int8  # how it leaves that cell
+    escape_time: Float  # for which its end stays free of ghosts
+
+
+class InfluenceState(Record):
     horizon: Float = tunable(40, 5, 200, "Travel time at which anything counts half")
     momentum: Float = tunable(0.5, 0, 6, "Bonus for not turning back, against oscillation")
     resolve: Float = tunable(15, 5, 60, "Further bonus just after turning back, against oscillation")
@@ -55,20 +77,16 @@ class InfluenceMind(Record):
     scent_lure: Float = tunable(0.03, 0, 0.2, "Scent: the same cost for the nearest pill, for each chasing ghost")
 
     clock: Int32  # at the last decision
+    frames_held: Int32  # between the last two
     dots_left: Int32
-    hunger: Float  # frames since the last dot
+    frames_since_dot: Float
     heading: Int32
-    steady: Float  # frames since she last turned back
+    frames_since_reversal: Float
 
     arrival: Annotated[Array, np.float64, MAX_CELLS]  # of the first hostile ghost
     to_food: Annotated[Array, np.float32, MAX_CELLS]
     to_pill: Annotated[Array, np.float32, MAX_CELLS]
     layers: Annotated[Array, np.float64, LAYERS, MAX_CELLS]
-
-    # The safe routes that start one way, as a tree.
-    queue: Annotated[Array, np.int16, MAX_CELLS]
-    time: Annotated[Array, np.float64, MAX_CELLS]
-    gain: Annotated[Array, np.float64, MAX_CELLS]
-    best_scent: Annotated[Array, np.float64, MAX_CELLS]  # the strongest scent on the way
-    respite: Annotated[Array, np.float64, MAX_CELLS]  # from pills on the way
-    turn: Annotated[Array, np.int8, MAX_CELLS]  # how the route leaves its first cell
+    tree: RouteTree
+    best_routes: Annotated[Sequence[BestRoute], BestRoute, 4]  # by the way that they start
+    map: InfluenceMap

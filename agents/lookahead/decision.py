@@ -1,0 +1,140 @@
+"""One decision: bring the map up to date, by a search if need be, and steer by it."""
+
+from ...game.direction import NONE
+from ...game.maze import NO_CELL
+from ...game.state import Game, Phase
+from ...game.world import World
+from ...support.kernel import inlined, kernel
+from ...support.record import Records
+from ..influence.decision import decide as decide_by_influence
+from ..influence.layers import paint
+from ..influence_map import begin_with, best_way, open_ways
+from .beam import root_at, search
+from .caution import watch
+from .evaluation import effort, evaluation_in, observe, prepare
+from .line import MAX_WIDTH
+from .moves import hold
+from .plan import goes_as_foreseen, keep_time, needs_review, stick_for, time_first_move
+from .risk import weigh_risks
+from .state import LookaheadState
+from .tree import adopt
+
+LEAST_STRENGTH = 0.107  # below this she plays as the agent influence
+LAST_TICKS = 2  # of the pause before play, in which she starts to think
+NARROW = 1  # the width of a search that values the plan again, beside the reserved lines and the flood
+
+
+@kernel
+def decide(agents: Records[LookaheadState], games: Records[Game], worlds: Records[World]) -> int:
+    agent = agents[0]
+    game = games[0]
+    world = worlds[0]
+    if agent.pondering:  # one kernel does both, so that the search is compiled once
+        _ponder(agent, game, world)
+        return NONE
+    plan = agent.plan
+    held = keep_time(plan, game)
+    watch(agent.risk.caution, game, world, plan.sent, held)
+    observe(evaluation_in(agent, world), game, held)
+    agent.fell_back = False
+    if not _can_move(game, world):
+        plan.length = 0
+        open_ways(agent.beam.spread.map, 0, NONE)
+        return NONE
+
+    if _strength(agent) < LEAST_STRENGTH:
+        plan.length = 0
+    else:
+        _update_map(agent, games, world, held)
+    if plan.length == 0:
+        agent.fell_back = True
+        return decide_by_influence(agent.influence, games, worlds)
+    return _steer(agent, game, world, held)
+
+
+@inlined
+def _can_move(game: Game, world: World) -> bool:
+    in_maze = world.mazes[game.maze].cell_at[game.pacman.y, game.pacman.x] != NO_CELL
+    waiting = game.phase > Phase.EATING or (game.phase == Phase.INTRO and game.wait > LAST_TICKS)
+    return in_maze and not waiting
+
+
+@inlined
+def _update_map(agent: LookaheadState, games: Records[Game], world: World, held: int) -> None:
+    """Search after each move, after a surprise, and wherever a way has opened that has no value yet."""
+    plan = agent.plan
+    game = games[0]
+    due = needs_review(plan, game, world, held)
+    if not due and not _exits(game, world) & ~agent.beam.spread.map.rows:
+        return
+    paint(agent.influence[0], game, world, world.mazes[game.maze].cell_at[game.pacman.y, game.pacman.x])
+    weigh_risks(agent.risk, plan, games, world, agent.influence[0])
+    if due:
+        at_risk = plan.length == 0 or agent.risk.of_move[plan.moves[0]] > 0
+        old = plan.age >= effort(evaluation_in(agent, world)).plan_life
+        plan.stale |= at_risk or old or not goes_as_foreseen(plan, game)
+    first_move = plan.moves[0]
+    _search(agent, game, world, full=plan.stale and not agent.will_ponder)
+    if plan.length and (due or plan.moves[0] != first_move):
+        time_first_move(plan, game, world)
+
+
+@kernel
+def _search(agent: LookaheadState, game: Game, world: World, full: bool) -> None:
+    evaluation = evaluation_in(agent, world)
+    width = NARROW
+    if full:
+        width = min(max(int(effort(evaluation).width * _strength(agent)), 1), MAX_WIDTH)
+        agent.plan.stale = False
+        agent.plan.age = 0
+    agent.beam.writes_map = True
+    prepare(evaluation, root_at(agent.beam, game, world), world, agent.influence[0])
+    search(agent.beam, evaluation, agent.risk, agent.plan, world, width)
+    adopt(agent.plan, agent.beam.tree, agent.beam.tree.best_move)
+
+
+@inlined
+def _steer(agent: LookaheadState, game: Game, world: World, held: int) -> int:
+    """The map chooses the way. The plan only says how to hold the joystick for it, and breaks ties."""
+    plan = agent.plan
+    influence = agent.beam.spread.map
+    _offer_ways(agent, game, world)
+    way = best_way(influence)
+    if way != plan.moves[0]:
+        adopt(plan, agent.beam.tree, way)
+        time_first_move(plan, game, world)
+    stick = stick_for(plan, game, world, held)
+    begin_with(influence, stick, way)
+    return stick
+
+
+@inlined
+def _offer_ways(agent: LookaheadState, game: Game, world: World) -> None:
+    """The plan's move is among them, since it may be a turn that she has yet to reach, or a wait at a wall."""
+    planned = agent.plan.moves[0]
+    open_ways(agent.beam.spread.map, _exits(game, world) | (1 << planned), planned)
+
+
+@inlined
+def _ponder(agent: LookaheadState, game: Game, world: World) -> None:
+    """The full search that the last decision put off, from the frame in which the next will land."""
+    plan = agent.plan
+    if not (plan.stale and plan.length and plan.frames_left > 1 and _strength(agent) >= LEAST_STRENGTH):
+        return
+    agent.next_frame = game
+    hold(agent.next_frame, world, plan.sent, 1)
+    _search(agent, agent.next_frame, world, full=True)
+    if plan.length:
+        _offer_ways(agent, agent.next_frame, world)
+        time_first_move(plan, agent.next_frame, world)
+        plan.frames_left += 1
+
+
+@inlined
+def _exits(game: Game, world: World) -> int:
+    return world.mazes[game.maze].exits[game.pacman.y, game.pacman.x]
+
+
+@inlined
+def _strength(agent: LookaheadState) -> float:
+    return agent.beam.strength * (1 - agent.hurry)

@@ -1,0 +1,28 @@
+"""The look-ahead's parameters and working memory. Values are points; times are frames."""
+
+from typing import Annotated
+
+from ...game.state import Game
+from ...support.record import Bool, Float, Record, Records
+from ..influence.state import InfluenceState
+from .beam import Beam
+from .learnt.value import Learnt
+from .plan import Plan
+from .prices import Prices
+from .risk import RiskCheck
+
+
+class LookaheadState(Record):
+    learnt: Learnt  # first, so that its weights start on a cache line
+    beam: Beam
+    prices: Prices
+    risk: RiskCheck
+    plan: Plan
+    influence: Annotated[Records[InfluenceState], InfluenceState, 1]
+    fell_back: Bool  # on `influence` and its map, for the last decision
+
+    # In real time:
+    hurry: Float  # the share of the search that a slow machine has no time for
+    will_ponder: Bool  # full searches are put off until the key has gone
+    pondering: Bool
+    next_frame: Game
