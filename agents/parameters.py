@@ -113,7 +113,9 @@ def warn_of_no_effect(path: Path, given: Collection[str], idle: Collection[str],
         warnings.warn(f"{path} sets no parameter, so the agent plays with its defaults.", NoEffect, stacklevel=2)
     elif unused:
         count = f"{len(unused)} of its {len(given)} values"
-        warnings.warn(f"In {path}, {count} have no effect on the game {game}: {', '.join(unused)}.", NoEffect, stacklevel=2)
+        warnings.warn(
+            f"In {path}, {count} have no effect on the game {game}: {', '.join(unused)}.", NoEffect, stacklevel=2
+        )
 
 
 def write_params(path: Path, agent: str, params: Mapping[str, Any], comment: str = "") -> None:

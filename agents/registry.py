@@ -9,7 +9,6 @@ from ..game.errors import InputError
 from ..game.state import Game
 from ..game.world import World
 from ..support.kernel import by_record
-from ..support.plug_ins import blaming_plug_ins as blaming_plug_ins
 from ..support.plug_ins import check_constructor, check_method, load_plug_in, watch_plug_in
 from ..support.record import Records
 from .agent import Agent, CompiledAgent

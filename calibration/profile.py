@@ -18,7 +18,9 @@ from .finder import Candidate
 FORMAT = 2
 MAX_BYTES = 100_000
 LEAST_SIDE = 40  # of a box, in the screen's coordinates
-PROFILE = files.FileKind("calibration profile", files.starts_with(rb'\{\s*"format": \d+,\s*("game": "[^"]*",\s*)?"box": \['))
+PROFILE = files.FileKind(
+    "calibration profile", files.starts_with(rb'\{\s*"format": \d+,\s*("game": "[^"]*",\s*)?"box": \[')
+)
 REMEDY = "Delete it, and run wakka calibrate to make a new one."
 
 Coordinate = Annotated[float, Field(ge=-100_000, le=100_000)]

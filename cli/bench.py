@@ -4,20 +4,22 @@ from typing import Annotated, Any
 
 import typer
 
+from ..bridge.ale import MAX_SEED
+from ..play.setup import MAX_FRAMES
 from .output import JsonOption, print_json, print_table, results
 
 
 def command(
     rounds: Annotated[int, typer.Option(min=1, max=1000, help="Turns that each contender takes.")] = 5,
+    seed: Annotated[int, typer.Option(min=0, max=MAX_SEED, help="Of the game in which thinking is timed.")] = 1000,
+    max_frames: Annotated[int, typer.Option(min=1000, max=MAX_FRAMES, help="Of that game.")] = MAX_FRAMES,
     json: JsonOption = False,
 ) -> None:
     """Time play, the simulator, videos and the agents against ALE."""
     from ..experiments.bench import agent_speeds, run_bench
 
-    figures: dict[str, Any] = run_bench(rounds) | {"agents": agent_speeds()}
+    figures: dict[str, Any] = run_bench(rounds) | {"agents": agent_speeds(seed, max_frames)}
     rates = figures["frames_a_second"]
-    for speeds in figures["agents"].values():
-        speeds |= {f"{kind}_ale_frames": speeds[f"{kind}_ms"] * rates["ale"] / 1000 for kind in ("mean", "p99")}
     if json:
         print_json(figures)
         return
@@ -36,6 +38,6 @@ def command(
         results.print("\nTo time the vector environment too, install the rl extra: pip install '.[rl]'")
     results.print()
     print_table(
-        ("Agent", "Thinking, mean ms", "p99 ms", "Simulated games a second", "Mean, ALE frames", "p99"),
+        ("Agent", "Thinking, mean ms", "p99 ms", "Mean, ALE frames", "p99", "Simulated games a second"),
         [(agent, *(f"{value:.3g}" for value in speeds.values())) for agent, speeds in figures["agents"].items()],
     )

@@ -13,16 +13,16 @@ from ..tuning.training.self_play import BATCH
 from . import options
 from .output import INTERRUPTED, JsonOption, print_json, results
 
-USUAL, USUAL_OUT = Training(), Path("runs/train")
+DEFAULT, DEFAULT_OUT = Training(), Path("runs/train")
 
 
 def command(
-    rounds: Annotated[int, Option(help="Rounds of play. Each is saved as it ends.")] = USUAL.rounds,
-    batches: Annotated[int, Option(help=f"Batches of {BATCH:,} moves in an early round.")] = USUAL.batches,
-    learners: Annotated[int, Option(help="So many play each round at once, and are averaged.")] = USUAL.learners,
-    rate: Annotated[float, Option(help="The price of a frame at the end, in points.")] = USUAL.rate,
-    seed: Annotated[int, Option(help="Seed of the first weights and the games.")] = USUAL.seed,
-    out: Annotated[Path, Option(metavar="DIR", help="Where results go. The same command resumes.")] = USUAL_OUT,
+    rounds: Annotated[int, Option(help="Rounds of play. Each is saved as it ends.")] = DEFAULT.rounds,
+    batches: Annotated[int, Option(help=f"Batches of {BATCH:,} moves in an early round.")] = DEFAULT.batches,
+    learners: Annotated[int, Option(help="So many play each round at once, and are averaged.")] = DEFAULT.learners,
+    rate: Annotated[float, Option(help="The price of a frame at the end, in points.")] = DEFAULT.rate,
+    seed: Annotated[int, Option(help="Seed of the first weights and the games.")] = DEFAULT.seed,
+    out: Annotated[Path, Option(metavar="DIR", help="Where results go. The same command resumes.")] = DEFAULT_OUT,
     jobs: options.Jobs = 0,
     scheduler: options.Scheduler = None,
     json: JsonOption = False,
@@ -42,9 +42,14 @@ def command(
 
 
 def _line(figures: Figures) -> str:
-    parts = [
-        f"{levels} levels: {figures[f'{levels}_points']:,.0f} points ({figures[f'{levels}_ghost_points']:,.0f} from "
-        f"ghosts), {figures[f'{levels}_frames']:,.0f} frames, {figures[f'{levels}_deaths']:.1f} deaths"
-        for levels in ("early", "late")
-    ]
+    parts = [f"{levels} levels: {_per_level(figures, levels)}" for levels in ("early", "late")]
     return f"Round {figures['round']}, {'; '.join(parts)}"
+
+
+def _per_level(figures: Figures, levels: str) -> str:
+    points, ghosts, frames, deaths = (
+        figures[f"{levels}_{name}"] for name in ("points", "ghost_points", "frames", "deaths")
+    )
+    if points is None:
+        return "none cleared"
+    return f"{points:,.0f} points ({ghosts:,.0f} from ghosts), {frames:,.0f} frames, {deaths:.1f} deaths"

@@ -7,20 +7,19 @@ import typer
 from typer import Option
 
 from ..agents.registry import DEFAULT_AGENT
-from ..bridge.ale import STICKY
 from ..evaluation.statistics import estimate
-from ..game.platforms import PLATFORMS
-from ..play.setup import MAX_FRAMES, Setup
+from ..play.simulated import Conditions
 from ..support.progress import notes
-from ..tuning.journal import BEST
+from ..tuning.folder import BEST
 from ..tuning.methods import METHODS
-from ..tuning.search import MAX_GAMES, USUAL_GAMES, USUAL_STEP, USUAL_TRIALS, Search
+from ..tuning.search import DEFAULT_GAMES, DEFAULT_METHOD, DEFAULT_STEP, DEFAULT_TRIALS, MAX_GAMES, Search
 from ..tuning.space import parse_ranges, read_start
 from ..tuning.tune import tune
 from . import options
+from .game import with_conditions
 from .output import INTERRUPTED, JsonOption, print_json, print_table, results
 
-USUAL_OUT = Path("runs/tune")
+DEFAULT_OUT = Path("runs/tune")
 STAGES = {
     "search": "Winner, the search's seeds",
     "fresh": "Winner, fresh seeds",
@@ -29,15 +28,17 @@ STAGES = {
 }
 
 
+@with_conditions
 def command(
+    conditions: Conditions,
     agent: options.Agent = DEFAULT_AGENT,
-    method: Annotated[str, Option(help=f"{', '.join(METHODS)}.")] = "cma",
+    method: Annotated[str, Option(help=f"{', '.join(METHODS)}.")] = DEFAULT_METHOD,
     trials: Annotated[
-        int | None, Option(help=f"Candidates to try; for a grid, the most. {USUAL_TRIALS}, or all of a stepped grid.")
+        int | None, Option(help=f"Candidates to try; for a grid, the most. {DEFAULT_TRIALS}, or all of a stepped grid.")
     ] = None,
-    games: Annotated[int, Option(help="Simulated games for each candidate.")] = USUAL_GAMES,
+    games: Annotated[int, Option(help="Simulated games for each candidate.")] = DEFAULT_GAMES,
     seed: Annotated[int, Option(help="Seed of the search. Its games' seeds start 1,000 higher.")] = 0,
-    out: Annotated[Path, Option(metavar="DIR", help="Where results go. The same command resumes.")] = USUAL_OUT,
+    out: Annotated[Path, Option(metavar="DIR", help="Where results go. The same command resumes.")] = DEFAULT_OUT,
     ranges: Annotated[
         list[str] | None,
         Option("--range", metavar="NAME=LOW:HIGH:STEP", help="Narrow one; the step is optional. NAME=VALUE fixes it."),
@@ -46,11 +47,7 @@ def command(
     params: Annotated[
         list[Path] | None, Option(metavar="FILE", help="Start from these values. Repeat it for several hill climbs.")
     ] = None,
-    step: Annotated[float, Option(help="First step of hill-climb and cma, as a share of each range.")] = USUAL_STEP,
-    game: Annotated[str, Option(help=f"The simulated game: {', '.join(PLATFORMS)}.")] = "atari",
-    delay: options.Delay = 0,
-    sticky: options.Sticky = STICKY,
-    max_frames: Annotated[int, Option(help="Stop each game after so many frames.")] = MAX_FRAMES,
+    step: Annotated[float, Option(help="First step of hill-climb and cma, as a share of each range.")] = DEFAULT_STEP,
     fresh_games: Annotated[
         int | None, Option(min=0, max=MAX_GAMES, help="Simulated games to check the winner. 4 times --games.")
     ] = None,
@@ -68,7 +65,7 @@ def command(
         trials,
         games,
         seed,
-        Setup(game, max_frames, delay, sticky),
+        conditions,
         ranges=parse_ranges(ranges or ()),
         only=[name.strip() for names in only or () for name in names.split(",") if name.strip()],
         starts=[read_start(agent, path) for path in params or ()] or [{}],

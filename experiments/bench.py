@@ -3,9 +3,9 @@
 import time
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -18,10 +18,10 @@ from ..evaluation.outputs import Outputs
 from ..game.atari import atari_world
 from ..game.state import Game, Phase
 from ..game.world import GHOST_COUNT, World
-from ..play.loop import Match, play_game
+from ..play.loop import play_game
 from ..play.outcome import Ending
-from ..play.setup import Setup
-from ..play.simulated import simulate
+from ..play.player import Player
+from ..play.setup import MAX_FRAMES, SIMULATOR, Setup
 from ..simulator.dice import roll
 from ..simulator.rules import start, step
 from ..support.kernel import kernel
@@ -29,8 +29,9 @@ from ..support.progress import tracked
 from ..support.record import Records
 
 FIRST_SEED = 1000
-ROM_FRAMES, RULES_FRAMES, SIMULATED_FRAMES = 4000, 5_000_000, 108_000
-THINKING_FRAMES = 6000
+ROM_FRAMES = 4000
+RULES_FRAMES = 5_000_000
+TRIAL_FRAMES = 6000
 OPENING_FRAMES, FILMED_FRAMES = 264, 400  # the opening is a still picture, which would flatter the encoder
 
 
@@ -103,41 +104,58 @@ def _rules_alone(games: Records[Game], worlds: Records[World], seed: int, frames
 
 def simulated_games_a_second(agent: str, seconds: float = 1.0) -> float:
     """Whole games; an agent that can't finish one in that time is timed on a part of the frame limit."""
-    simulate(agent, {}, FIRST_SEED, Setup(max_frames=1))
+    setup = Setup(agent=agent, emulator=SIMULATOR)
+    play_game(replace(setup, max_frames=1), FIRST_SEED)
     began = time.process_time()
-    trial = simulate(agent, {}, FIRST_SEED, Setup(max_frames=THINKING_FRAMES))
-    whole = (time.process_time() - began) * SIMULATED_FRAMES / trial.frames
+    trial = play_game(replace(setup, max_frames=TRIAL_FRAMES), FIRST_SEED)
+    whole = (time.process_time() - began) * setup.max_frames / trial.frames
     if trial.ending != Ending.GAME_OVER and whole > 10 * seconds:
         return 1 / whole
     began = time.process_time()
-    for games in count(1):
-        simulate(agent, {}, FIRST_SEED + games)
-        if (spent := time.process_time() - began) > seconds:
-            return games / spent
-    raise AssertionError
+    games = 0
+    while (spent := time.process_time() - began) <= seconds:
+        games += 1
+        play_game(setup, FIRST_SEED + games)
+    return games / spent
 
 
-def thinking_times(agent: str) -> dict[str, float]:
-    """Milliseconds from an observation to its action, over the frames of play in a game's opening."""
-    seen: list[tuple[Any, bool]] = []
+def thinking_times(agent: str, seed: int, max_frames: int) -> dict[str, float]:
+    """The processor's time from an observation to its action, over a game's frames of play.
 
-    def note(match: Match) -> None:
-        seen.append((match.emulator.observe(), match.state.phase == Phase.PLAY))
-
-    setup = Setup(agent=agent, max_frames=THINKING_FRAMES)
-    play_game(setup, FIRST_SEED, [note])
-    player, times = setup.player(), []
-    player.act(load_rom(FIRST_SEED).getRAM())
-    for ram, playing in seen:
-        began = time.perf_counter()
-        player.act(ram)
-        if playing:
-            times.append(1000 * (time.perf_counter() - began))
-    return {"mean_ms": float(np.mean(times)), "p99_ms": float(np.percentile(times, 99))}
-
-
-def agent_speeds() -> dict[str, dict[str, float]]:
-    agents = tracked(BUILT_IN, len(BUILT_IN), "Agents")
+    The unit is this very game's mean time for a frame of ALE, so both are timed under the same load.
+    """
+    player = Player(agent, max_frames=MAX_FRAMES)
+    ale = load_rom(seed)
+    _warm_up(player)
+    thinking = []
+    emulating = []
+    while len(emulating) < max_frames and not ale.game_over():
+        ram = ale.getRAM()
+        began = time.thread_time()
+        action = player.act(ram)
+        decided = time.thread_time()
+        ale.act(action)
+        emulating.append(time.thread_time() - decided)
+        if player.seen and player.seen.phase == Phase.PLAY:
+            thinking.append(decided - began)
+    mean = float(np.mean(thinking))
+    p99 = float(np.percentile(thinking, 99))
+    frame = float(np.mean(emulating))
     return {
-        each: thinking_times(each) | {"simulated_games_a_second": simulated_games_a_second(each)} for each in agents
+        "mean_ms": 1000 * mean,
+        "p99_ms": 1000 * p99,
+        "mean_ale_frames": mean / frame,
+        "p99_ale_frames": p99 / frame,
+    }
+
+
+def _warm_up(player: Player) -> None:
+    player.act(load_rom(FIRST_SEED).getRAM())
+    player.reset()
+
+
+def agent_speeds(seed: int, max_frames: int) -> dict[str, dict[str, float]]:
+    return {
+        agent: thinking_times(agent, seed, max_frames) | {"simulated_games_a_second": simulated_games_a_second(agent)}
+        for agent in tracked(BUILT_IN, len(BUILT_IN), "Agents")
     }

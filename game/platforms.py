@@ -1,12 +1,11 @@
 """Platforms: each version of Ms. Pac-Man that can be played, where its parts are, and what it can do."""
 
-import os
-import sys
 from collections.abc import Callable, Mapping
 from pkgutil import resolve_name
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from ..support.plug_ins import load_plug_in
 from ..support.record import Records
 from .arcade import Drawing
 from .direction import PARTS, Direction, is_horizontal
@@ -26,9 +25,6 @@ class Viewport(NamedTuple):
     flicker: int = 1  # frames in which every ghost is nearly always drawn once
 
 
-Lens = Viewport
-
-
 class Platform(NamedTuple):
     """Other code asks these fields what a platform can do, and never tests its name."""
 
@@ -36,7 +32,7 @@ class Platform(NamedTuple):
     rules_version: int  # raise it whenever a simulated game would go differently
     world_builder: Part  # takes a user's maze as well, if the platform is `customisable`
     readers: Mapping[str, Part] = MappingProxyType({})  # by source; without any, the game is only simulated
-    lens: Viewport = Viewport()
+    viewport: Viewport = Viewport()
     rectifier: Part = ""  # has its screen's size, scenery and colours, and turns grabs into frames
     in_ale: bool = False  # ale-py has its ROM, so the user needs none
     customisable: bool = False  # its simulator takes other ghosts and mazes, as the arcade's does
@@ -53,7 +49,7 @@ ATARI = Platform(
     rules_version=2,
     world_builder="game.atari:atari_world",
     readers={"ram": "perception.atari.ram:RamReader", "pixels": "perception.atari.pixels:PixelReader"},
-    lens=Viewport(offset=(-8, 6), zoom=(4, 2), floor=(0, 28, 136), rows=198, flicker=4),
+    viewport=Viewport(offset=(-8, 6), zoom=(4, 2), floor=(0, 28, 136), rows=198, flicker=4),
     rectifier="perception.atari.grabs:AtariRectifier",
     in_ale=True,
 )
@@ -62,7 +58,7 @@ ARCADE = Platform(
     rules_version=3,
     world_builder="game.arcade:arcade_world",
     readers={"ram": "perception.arcade.ram:RamReader", "pixels": "perception.arcade.pixels:PixelReader"},
-    lens=Viewport(offset=(0, 24)),
+    viewport=Viewport(offset=(0, 24)),
     rectifier="perception.arcade.grabs:ArcadeRectifier",
     customisable=True,
     four_way=True,
@@ -78,12 +74,7 @@ def platform_named(name: str) -> Platform:
         return PLATFORMS[name]
     if ":" not in str(name):
         raise InputError(f"There is no game called {name!r}. Choose from {', '.join(PLATFORMS)}, or module:PLATFORM.")
-    if os.getcwd() not in sys.path:
-        sys.path.append(os.getcwd())
-    try:
-        found = resolve_name(name)
-    except Exception as error:  # importing runs the user's code, which can raise anything
-        raise InputError(f"Can't load the game {name!r}: {type(error).__name__}: {error}") from None
+    found = load_plug_in(name, "game")
     if not isinstance(found, Platform):
         raise InputError(f"{name!r} is not a game. It must be a wakka.game.platforms.Platform.")
     return found._replace(name=name)

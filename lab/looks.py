@@ -133,7 +133,9 @@ class Look:
         width, height = self.size
         desktop = cv2.copyMakeBorder(self.clutter_alone(), margin, margin, margin, margin, cv2.BORDER_CONSTANT)
         if self.bezel:
-            desktop[top - BEZEL_WIDTH : top + height + BEZEL_WIDTH, left - BEZEL_WIDTH : left + width + BEZEL_WIDTH] = BEZEL
+            desktop[top - BEZEL_WIDTH : top + height + BEZEL_WIDTH, left - BEZEL_WIDTH : left + width + BEZEL_WIDTH] = (
+                BEZEL
+            )
         desktop[top : top + height, left : left + width] = self.window(frame)
         return desktop[margin:-margin, margin:-margin].copy()
 

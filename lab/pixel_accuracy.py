@@ -81,7 +81,7 @@ def compare(believed: Records[Game], true: Records[Game]) -> dict[str, float]:
         "ghost_heading": same("heading", our_ghosts, ghosts),
         "ghost_mode": same("mode", our_ghosts, ghosts),
         "ghost_plan": (our_plans == plans)[roaming],
-        "ghost_plan_or_doubt": ((our_plans | our_ghosts["atari"]["doubt"]) & plans != 0)[roaming],
+        "ghost_plan_among_guesses": ((our_plans | our_ghosts["atari"]["other_plans"]) & plans != 0)[roaming],
         "pen_laps": same("count", our_ghosts["atari"], ghosts["atari"])[ghosts["mode"] == Mode.PEN],
         "clock": (ours["clock"] - real["clock"]) & CLOCK_BITS == 0,
         "dots_exact": same("dots").all(axis=1),

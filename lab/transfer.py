@@ -11,11 +11,13 @@ import numpy as np
 
 from wakka.agents.parameters import Params
 from wakka.agents.registry import load_params
+from wakka.evaluation.games import run_games
+from wakka.evaluation.parallel import open_workers
 from wakka.evaluation.provenance import provenance
 from wakka.evaluation.report import Page, Table, new_plot, write_csv
 from wakka.evaluation.statistics import estimate
-from wakka.evaluation.workers import open_workers, scores_of
 from wakka.play.setup import SIMULATOR, Setup
+from wakka.play.simulated import Conditions
 from wakka.support.files import make_folder
 from wakka.support.progress import tracked
 from wakka.tuning import Search, Trial, run_search
@@ -41,12 +43,16 @@ def transfer(out: Path, quick: bool = False, jobs: int = 0) -> dict[str, Any]:
     short, whole = (Setup(agent=AGENT, max_frames=frames) for frames in (size.frames, size.whole_frames))
     make_folder(out)
     with TemporaryDirectory() as folder:
-        pool = run_search(Search(AGENT, "random", 4 * size.sets, 2, conditions=short), Path(folder), jobs)
+        pool = run_search(
+            Search(AGENT, "random", 4 * size.sets, 2, conditions=Conditions(max_frames=size.frames)), Path(folder), jobs
+        )
     defaults = load_params(AGENT, None)
     sets = [*(trial.params for trial in spread(pool, size.sets - 1)), defaults]
-    pairs = [_on_both(params, short, size.rom_games, jobs) for params in tracked(sets, len(sets), "Parameter sets")]
+    pairs = [
+        scores_on_both(params, short, size.rom_games, jobs) for params in tracked(sets, len(sets), "Parameter sets")
+    ]
     simulated, real = ([fmean(scores) for scores in side] for side in zip(*pairs, strict=True))
-    whole_simulated, whole_real = map(estimate, _on_both(defaults, whole, size.whole_rom_games, jobs))
+    whole_simulated, whole_real = map(estimate, scores_on_both(defaults, whole, size.whole_rom_games, jobs))
     figures = {
         "rank_correlation": correlation(ranks(simulated), ranks(real)),
         "simulator_means": simulated,
@@ -90,8 +96,12 @@ def ranks(values: Sequence[float]) -> list[float]:
     return [sum(other < value for other in values) + (values.count(value) - 1) / 2 for value in values]
 
 
-def _on_both(params: Params, setup: Setup, rom_games: int, jobs: int) -> tuple[Sequence[int], Sequence[int]]:
-    seeds, setup = range(FIRST_SEED, FIRST_SEED + SIMULATED_PER_ROM_GAME * rom_games), replace(setup, params=params)
-    with open_workers(jobs) as workers:
-        simulated = scores_of(workers, replace(setup, emulator=SIMULATOR), seeds)
-        return simulated, scores_of(workers, setup, seeds[:rom_games])
+def scores_on_both(params: Params, setup: Setup, rom_games: int, jobs: int) -> tuple[Sequence[int], Sequence[int]]:
+    """The scores in the simulator, and those on the ROM."""
+    on_rom = replace(setup, params=params)
+    simulated = replace(on_rom, emulator=SIMULATOR)
+    seeds = range(FIRST_SEED, FIRST_SEED + SIMULATED_PER_ROM_GAME * rom_games)
+    games = [(simulated, seed) for seed in seeds] + [(on_rom, seed) for seed in seeds[:rom_games]]
+    with open_workers(jobs) as workers, run_games(games, workers, label=None) as outcomes:
+        scores = [outcome.score for outcome in outcomes.values()]
+    return scores[: len(seeds)], scores[len(seeds) :]

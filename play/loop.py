@@ -56,7 +56,7 @@ class Match:
         self.seed = seed
         self.emulator = emulator
         self.player = player
-        self.official = emulator.official(player)
+        self.frame_hook = emulator.frame_hook(player)
         self.frames = 0
         self._observations: deque[Any] = deque(maxlen=setup.delay + 1)  # the player is shown the oldest
         self._stick = Direction.NONE
@@ -88,7 +88,7 @@ class Match:
         emulator.stick = self._stick
         emulator.hold(self._stick)
         self.frames += emulator.elapsed
-        self.official.watch()
+        self.frame_hook.watch()
         if self.player:
             self.player.ponder()
         for spectator in spectators:
@@ -109,4 +109,4 @@ class Match:
             levels=self.setup.levels_cleared(self.state),
             ending=self.ending() or Ending.INTERRUPTED,
         )
-        return replace(outcome, **self.official.report())
+        return replace(outcome, **self.frame_hook.report())

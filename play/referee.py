@@ -64,8 +64,8 @@ class Ledger(Record):
     accounts: Annotated[Sequence[AccountRow], AccountRow, MAX_LEVEL + 1]  # by level
 
 
-class Official(Protocol):
-    """A frame hook: the loop calls it after each frame, and adds what it has gathered to the outcome."""
+class FrameHook(Protocol):
+    """The loop calls it after each frame, and adds what it has gathered to the outcome."""
 
     def watch(self) -> None:
         """Take in one more frame."""

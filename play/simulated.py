@@ -1,13 +1,10 @@
 """`Conditions`: the simulated games on which a search scores its candidates."""
 
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from ..agents.parameters import Params
 from ..bridge.ale import STICKY
 from ..game.arcade import Drawing
-from .loop import play_game
-from .outcome import Outcome
 from .setup import DEFAULT_GAME, MAX_FRAMES, SIMULATOR, Setup
 from .teams import CLASSIC
 
@@ -33,9 +30,3 @@ class Conditions:
     def setup(self, **more: Any) -> Setup:
         """These conditions in the simulator, with `more` of a setup's fields, such as `agent` and `params`."""
         return Setup(emulator=SIMULATOR, **vars(self), **more)
-
-
-def simulate(agent: str, params: Params, seed: int, setup: Any = Setup()) -> Outcome:  # noqa: B008
-    setup = setup.setup() if isinstance(setup, Conditions) else setup
-    setup = replace(setup, agent=agent, params=params, emulator=SIMULATOR)
-    return play_game(setup, seed)

@@ -71,7 +71,7 @@ class WindowEmulator(Emulator):
         self.stick = self._first_moves[played] if played < len(self._first_moves) else stick
         self.window.hold(self.stick)
 
-    def official(self, player: Player | None) -> GameMonitor:
+    def frame_hook(self, player: Player | None) -> GameMonitor:
         assert player
         self.monitors.append(GameMonitor(self.window, player, self.delay))
         return self.monitors[-1]

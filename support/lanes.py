@@ -6,15 +6,16 @@ Outside kernels a row is a NumPy array, and the functions here say what the comp
 
 import operator
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.cpython.unsafe.numbers import trailing_zeros as trailing_zeros
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from .record import Array
+from .kernel import inlined
+from .record import Array, UInt64
 
 LANES = 64
 Row = Any
@@ -46,6 +47,12 @@ def square_root(row: Row) -> Row:
 
 def total(row: Row) -> float:
     return row[0] if len(row) == 1 else total(row[: len(row) // 2] + row[len(row) // 2 :])
+
+
+@inlined
+def lowest_bit(bits: UInt64) -> int:
+    """The index of the lowest bit that is set."""
+    return int(np.int64(cast(Any, trailing_zeros)(bits)))
 
 
 class _RowType(types.Type):

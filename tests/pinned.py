@@ -14,11 +14,12 @@ from multiprocessing import Pool
 from pathlib import Path
 from zlib import crc32
 
+from simulating import simulate
+
 from wakka.agents.registry import BUILT_IN
 from wakka.cli.app import build
 from wakka.game.platforms import PLATFORMS, world_named
 from wakka.play.setup import Setup
-from wakka.play.simulated import simulate
 from wakka.simulator.rules import advance, new_game
 
 PINS = Path(__file__).parent / "fixtures" / "pinned-games.json"

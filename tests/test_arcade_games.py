@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from simulating import simulate
 
 from wakka.agents import make_agent
 from wakka.agents.paper import PathPaper
@@ -12,7 +13,6 @@ from wakka.game.platforms import world_named
 from wakka.game.state import Mode
 from wakka.play.compiled import CompiledMatch
 from wakka.play.setup import Setup
-from wakka.play.simulated import simulate
 from wakka.play.teams import TEAMS
 from wakka.simulator.rules import new_game
 

@@ -31,7 +31,9 @@ from wakka.perception.atari.pixels.scanner import Scanner
 
 PLAIN = Look()
 TINTED = Look(hue=12, saturation=0.8, gamma=1.15, gains=(0.9, 1.0, 0.85), stripes=True, size=(555, 467))
-TELEVISION = Look(hue=-8, bleed=1.4, scanlines=Scanlines(0.3), phosphor=0.5, stripes=True, scaling="linear", size=(640, 441))
+TELEVISION = Look(
+    hue=-8, bleed=1.4, scanlines=Scanlines(0.3), phosphor=0.5, stripes=True, scaling="linear", size=(640, 441)
+)
 
 
 @pytest.fixture(scope="module")
@@ -234,7 +236,7 @@ def test_a_profile_survives_saving_and_notepad(profile, tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 3, "lens": 1}, "not format 3"),
+        ({"format": 3, "viewport": 1}, "not format 3"),
         ({"game": "nes"}, "atari or arcade"),
         ({"game": "arcade"}, "no colour called"),
         ({"box": [9, 9, 0, 0]}, "box"),

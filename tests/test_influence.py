@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from simulating import simulate
 
 from wakka.agents import GameState, make_agent
 from wakka.game.direction import NONE, opposite
@@ -13,7 +14,6 @@ from wakka.game.platforms import world_named
 from wakka.game.state import Phase
 from wakka.perception.tracker import Tracker
 from wakka.play.setup import Setup
-from wakka.play.simulated import simulate
 from wakka.simulator.rules import advance, new_game
 
 FRAMES = 14_000

@@ -14,6 +14,7 @@ import numpy as np
 import psutil
 import pytest
 from ale_py import roms
+from simulating import simulate
 
 from wakka.agents import Direction
 from wakka.agents.paper import Paper
@@ -25,7 +26,6 @@ from wakka.perception import Reader
 from wakka.play import Player
 from wakka.play.recording import MAX_ACTIONS, Recording
 from wakka.play.setup import Setup
-from wakka.play.simulated import simulate
 from wakka.simulator.rules import new_game
 
 PAPER = ("--agent", "paper")

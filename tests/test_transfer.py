@@ -2,7 +2,7 @@ from statistics import fmean
 
 import pytest
 
-from lab.transfer import _on_both, ranks, spread, transfer
+from lab.transfer import ranks, scores_on_both, spread, transfer
 from wakka.play.setup import Setup
 from wakka.tuning import Trial
 
@@ -20,7 +20,7 @@ def test_sets_are_spread_from_poor_to_good_and_never_repeat():
 @pytest.mark.slow
 def test_short_games_score_alike_in_both():
     # Four levels, because the ROM opens the first nearly the same way on every seed, and the simulator doesn't.
-    simulated, real = _on_both({}, Setup(agent="influence", max_frames=16000), rom_games=16, jobs=2)
+    simulated, real = scores_on_both({}, Setup(agent="influence", max_frames=16000), rom_games=16, jobs=2)
     assert fmean(simulated) == pytest.approx(fmean(real), rel=0.1)
 
 

@@ -12,6 +12,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from simulating import simulate
 from typer.testing import CliRunner
 
 from wakka.agents import Parameter
@@ -21,7 +22,6 @@ from wakka.cli.app import build
 from wakka.game.errors import InputError
 from wakka.game.platforms import ATARI, PLATFORMS
 from wakka.play.setup import Setup
-from wakka.play.simulated import simulate
 from wakka.tuning import Range, Search, best_of, climbs, run_search
 from wakka.tuning.methods import METHODS
 from wakka.tuning.search import opened, play_trials

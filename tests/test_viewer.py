@@ -40,9 +40,9 @@ def test_a_video_has_the_cartridges_sound_in_time(cli, tmp_path, suffix, codecs)
 def test_a_ghost_has_a_black_rim_on_any_floor(colour, heat):
     state = new_game(world_named("atari"))
     state.game.phase, (x, y) = Phase.PLAY, state.ghosts[3][1:3]
-    frame = np.full((198, 160, 3), ATARI.lens.floor, np.uint8)
+    frame = np.full((198, 160, 3), ATARI.viewport.floor, np.uint8)
     frame[y + 1 : y + 11, x - 12 : x - 4] = colour
-    scene = Scene([frame], ATARI.lens, state, Direction.NONE, Thoughts(np.full(state.layout.cell_count, heat)))
+    scene = Scene([frame], ATARI.viewport, state, Direction.NONE, Thoughts(np.full(state.layout.cell_count, heat)))
     row = draw(scene)[2 * (y + 5), 4 * (x - 12) - 3 :][:4].tolist()
     assert row[1:] == [[0, 0, 0], [0, 0, 0], list(colour)]
     assert row[0] != [0, 0, 0]
@@ -57,7 +57,7 @@ def test_overlays_fall_in_place_on_the_arcades_own_frames(shared):
     state.game.phase, state.game.ghosts[0].x = Phase.PLAY, -15  # off the screen, in a tunnel
     state.game.pacman.x, state.game.pacman.y = 112, 188  # where the trace starts
     thoughts = Thoughts(np.ones(state.layout.cell_count), route=[state.pacman])
-    picture = draw(Scene([frame], ARCADE.lens, state, Direction.NONE, thoughts))
+    picture = draw(Scene([frame], ARCADE.viewport, state, Direction.NONE, thoughts))
     rows, columns = np.nonzero((frame[:272] == (255, 255, 0)).all(2))
     marked = np.argwhere((picture == 255).all(2)).mean(0)
     assert marked / 3 == pytest.approx((rows.mean(), columns.mean()), abs=3)

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from ..agents.parameters import Params
 from ..game.errors import InputError
 from ..support.files import IN_OWN_FOLDER, read_text, write_text
-from .folder import locked as locked
 
 MAX_BYTES = 200_000_000
 

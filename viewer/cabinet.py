@@ -9,7 +9,7 @@ from ..agents.agent import Thoughts
 from ..game.arcade import GATE, OPEN, TILE, WALL
 from ..game.direction import Direction
 from ..game.game_state import GameState
-from ..game.platforms import Lens
+from ..game.platforms import Viewport
 from ..game.points import FIRST_GHOST_POINTS
 from ..game.state import Mode, Phase
 from ..simulator.arcade.timers import DYING_FRAMES, is_flashing, pause_left
@@ -56,8 +56,8 @@ class Cabinet:
             below_pen = min(int(world.pen_y) + 3 * TILE, int(world.height) - TILE)
             colour = RED if state.phase == Phase.OVER else YELLOW
             self._write(frame, words, width // 2, below_pen + BAR, colour, boxed=True)
-        lens = Lens((left, BAR), (ZOOM, ZOOM), FLOOR)
-        return Scene([np.asarray(frame)], lens, state.copy(), stick, thoughts, self._tones(state))
+        viewport = Viewport((left, BAR), (ZOOM, ZOOM), FLOOR)
+        return Scene([np.asarray(frame)], viewport, state.copy(), stick, thoughts, self._tones(state))
 
     def _write_bars(self, frame: Pillow.Image, state: GameState) -> None:
         pen = ImageDraw.Draw(frame)

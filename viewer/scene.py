@@ -31,7 +31,7 @@ Image = NDArray[np.uint8]  # rows, columns, RGB
 
 class Scene(NamedTuple):
     frames: Sequence[Image]  # the newest first; older ones show through the floor, to hide flicker
-    lens: Viewport
+    viewport: Viewport
     state: GameState
     stick: Direction
     thoughts: Thoughts
@@ -43,7 +43,7 @@ class Camera:
 
     def __init__(self, game: str) -> None:
         self._platform = platform_named(game)
-        self._frames: deque[Image] = deque(maxlen=self._platform.lens.flicker)
+        self._frames: deque[Image] = deque(maxlen=self._platform.viewport.flicker)
         self._tones = Tones(FRAME_RATE)
         self._painter: Cabinet | Diagram | None = None
 
@@ -54,7 +54,7 @@ class Camera:
         picture = emulator.picture()
         if picture is None:
             return self._painter_for(match.setup).shoot(match.state, emulator.stick, thoughts, banner)
-        viewport = self._platform.lens
+        viewport = self._platform.viewport
         self._frames.appendleft(picture[: viewport.rows])
         state = match.state.copy()
         if (sound := emulator.sound()) is None:
@@ -68,7 +68,9 @@ class Camera:
             from .diagram import Diagram
 
             title = _title(setup)
-            self._painter = Cabinet(title) if self._platform.customisable else Diagram(title, self._platform.lens.zoom)
+            self._painter = (
+                Cabinet(title) if self._platform.customisable else Diagram(title, self._platform.viewport.zoom)
+            )
         return self._painter
 
 

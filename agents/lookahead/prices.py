@@ -239,7 +239,9 @@ def _gathering(prices: Prices, game: Game, world: World, maze: Maze, here: int) 
     start, points = max(first, distance), 1.0
     for index in range(game.ghost_count):
         points *= 1 + 1 / (1 + ((prices.arrivals[index] - start) / prices.gather_spread) ** 2)
-    return prices.gather_worth * (points - 1) / (2**GHOST_COUNT - 1) * prices.gather_range / (prices.gather_range + start)
+    return (
+        prices.gather_worth * (points - 1) / (2**GHOST_COUNT - 1) * prices.gather_range / (prices.gather_range + start)
+    )
 
 
 @inlined

@@ -111,7 +111,9 @@ def _grid_claims(sweep: Sweep, study: Study) -> list[Claim]:
     skewness = sweep.bootstrap(_skewness, study)
     correlation = sweep.bootstrap(_correlation_of_mean_and_deviation, study)
     return [
-        Claim("The top 10% lie from p_dots = p_run/20 to 3·p_run/10", "Share that do", in_wedge, ".0%", low=MOST_POINTS),
+        Claim(
+            "The top 10% lie from p_dots = p_run/20 to 3·p_run/10", "Share that do", in_wedge, ".0%", low=MOST_POINTS
+        ),
         Claim("The top 1% lie from p_run/10 to p_run/5", "Share that do", in_core, ".0%", low=MOST_POINTS),
         near("best mean", PUBLISHED_BEST_MEAN, "Best point's mean", mean_of(sweep.scores[sweep.means.argmax()])),
         near("best game", PUBLISHED_BEST_GAME, "Best game", exactly(sweep.scores.max())),

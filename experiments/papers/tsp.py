@@ -28,7 +28,9 @@ def tsp(study: Study) -> StudyResults:
     maps = rng.random((trials, CITIES, 2))
     schedules = {"cooling": np.geomspace(HOT, COLD, ITERATIONS), "heating": np.geomspace(COLD, HOT, ITERATIONS)}
     tours = {name: maps.copy() for name in schedules}
-    lengths = {name: np.array([_anneal_at_random(tour, schedules[name], rng) for tour in tours[name]]) for name in tours}
+    lengths = {
+        name: np.array([_anneal_at_random(tour, schedules[name], rng) for tour in tours[name]]) for name in tours
+    }
 
     figure, (curves, *tour_panels) = new_plot(3)
     draw_bands(curves, lengths, "tour length", SAMPLE_EVERY)

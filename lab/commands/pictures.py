@@ -1,6 +1,6 @@
 """`python -m lab pictures`."""
 
-from operator import attrgetter
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -10,13 +10,12 @@ from wakka.agents.registry import DEFAULT_AGENT
 from wakka.cli import options
 from wakka.cli.output import JsonOption, print_json, results
 from wakka.cli.tables import print_games
-from wakka.evaluation.cores import across_cores
+from wakka.evaluation.games import run_games
+from wakka.evaluation.parallel import open_workers
 from wakka.evaluation.provenance import provenance
 from wakka.evaluation.summary import summarise
-from wakka.play.outcome import Outcome
 from wakka.play.setup import MAX_FRAMES
 from wakka.play.teams import TEAMS, load_team
-from wakka.support.progress import tracked
 
 
 def command(
@@ -40,11 +39,10 @@ def command(
     load_team(ghosts)
     conditions = {"ghosts": ghosts, "delay": delay, "sticky": sticky, "max_frames": max_frames}
     setup = options.make_setup(agent, params, game="arcade", emulator=PAINTED, source="pixels", **conditions)
-    calls, outcomes = [(setup, each, artwork) for each in range(seed, seed + games)], list[Outcome]()
-    try:
-        outcomes.extend(tracked(across_cores(play_from_pictures, calls, jobs), games))
-    finally:
-        outcomes.sort(key=attrgetter("seed"))
+    wanted = [(setup, each) for each in range(seed, seed + games)]
+    play = partial(play_from_pictures, folder=artwork)
+    with open_workers(jobs) as workers, run_games(wanted, workers, play) as finished:
+        outcomes = list(finished.values())
         if json:
             print_json(summarise(outcomes) | provenance(setup, (game.seed for game in outcomes)))
         elif outcomes:

@@ -12,7 +12,7 @@ from ...game.platforms import part, platform_named
 from ...support.plug_ins import check_constructor, check_method, load_plug_in, watch_plug_in
 from ..outcome import Ending
 from ..player import Player
-from ..referee import Official, Referee
+from ..referee import FrameHook, Referee
 from ..teams import CLASSIC
 
 if TYPE_CHECKING:
@@ -82,8 +82,6 @@ class Emulator(ABC):
     def check(cls, setup: "Setup") -> None:
         """Refuses a setup that asks for more than this emulator can do."""
         platform_named(setup.game)
-        if "honours" not in vars(cls) and cls.__name__ in ("Mame", "WindowEmulator"):
-            return
         if cls.games is not None and setup.game not in cls.games:
             raise InputError(
                 f"The {cls.title()} plays only --game {' or '.join(cls.games)}. "
@@ -122,7 +120,7 @@ class Emulator(ABC):
     def hold(self, stick: Direction) -> None:
         """Put the joystick at `stick`. Unless in real time, then play one frame, and update `state`."""
 
-    def official(self, player: Player | None) -> Official:
+    def frame_hook(self, player: Player | None) -> FrameHook:
         """The frame hook for the game just started."""
         return _RefereeOn(self)
 

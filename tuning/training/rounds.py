@@ -10,7 +10,7 @@ import numpy as np
 from ...agents.lookahead.learnt.features import INPUTS, PLACES
 from ...agents.lookahead.learnt.network import BIAS, HEAD_ROWS, OUTPUT, ROWS
 from ...agents.lookahead.learnt.weights import FORMAT, make_network, read_weights, write_weights
-from ...evaluation.workers import open_workers
+from ...evaluation.parallel import open_workers
 from ...game.atari import atari_world
 from ...game.errors import InputError
 from ...game.platforms import ATARI
@@ -18,7 +18,7 @@ from ...game.state import Game
 from ...support.files import drop_drafts, make_folder
 from ...support.lanes import LANES
 from ...support.record import Array
-from ..journal import locked
+from ..folder import locked
 from .choosing import set_search
 from .schedule import Round, Training
 from .self_play import Learner, practise
@@ -30,7 +30,7 @@ VERSIONS = {"rules": ATARI.rules_version, "network": FORMAT}
 LEVEL_OF_GAME = np.tile(np.repeat([1, 2, 3, 4, 5, 6, 9, 7, 8], [2, 2, 2, 3, 3, 4, 22, 4, 22]), 8)
 
 
-Figures = dict[str, float]
+Figures = dict[str, float | None]
 
 
 def train(
@@ -49,10 +49,10 @@ def train(
             for figures in history:
                 finished(figures)
             for number in range(len(history), training.rounds):
-                shared = weights, training.round(number), VERSIONS
-                results = sorted(workers(_play_round, [(*each, *shared) for each in enumerate(games)]))
-                _, learnt, played, totals = zip(*results, strict=True)
-                weights, games = np.mean(learnt, axis=0), np.stack(played)
+                calls = [(own_games, weights, training.round(number), VERSIONS) for own_games in games]
+                learnt, played, totals = zip(*workers.map(_play_round, calls), strict=True)
+                weights = np.mean(learnt, axis=0)
+                games = np.stack(played)
                 history.append({"round": number + 1} | _figures(np.sum(totals, axis=0)))
                 about = {"command": training.command, "versions": VERSIONS, "history": history}
                 write_weights(out / CHECKPOINT, weights, {"games": games, "about": json.dumps(about)})
@@ -87,9 +87,8 @@ def _resumed(training: Training, out: Path) -> tuple[Array, Array, list[Figures]
     return held["weights"], held["games"], about["history"]
 
 
-def _play_round(
-    number: int, games: Array, weights: Array, this_round: Round, versions: dict[str, int]
-) -> tuple[int, Array, Array, Array]:
+def _play_round(games: Array, weights: Array, this_round: Round, versions: dict[str, int]) -> tuple[Array, ...]:
+    """One learner's part of a round. Returns its weights, its games and its totals."""
     if versions != VERSIONS:
         raise InputError("A worker has other rules or code. Install the same wakka on all, and restart them.")
     learners, games = Learner.zeros(), games.copy()
@@ -97,13 +96,13 @@ def _play_round(
     learner.chooser.learnt.network, learner.step = make_network(weights)[0], this_round.step
     set_search(learner.chooser, this_round.width, this_round.depth, this_round.rate)
     practise(learners, games.view(Game.dtype), atari_world(), this_round.batches)  # pyright: ignore[reportArgumentType]
-    return number, learner.chooser.learnt.network.weights.copy(), games, np.array(learner.totals.tolist())
+    return learner.chooser.learnt.network.weights.copy(), games, np.array(learner.totals.tolist())
 
 
 def _figures(totals: Array) -> Figures:
-    """For each level cleared, without the pauses between levels and lives."""
+    """Means for each level cleared, without the pauses between levels and lives. They are None if none was."""
     return {
-        f"{levels}_{name}": round(float(count / max(cleared, 1)), 2)
+        f"{levels}_{name}": round(float(count / cleared), 2) if cleared else None
         for levels, (frames, points, ghosts, cleared, deaths) in zip(("early", "late"), totals, strict=True)
         for name, count in (("points", points), ("ghost_points", ghosts), ("frames", frames), ("deaths", deaths))
     }

@@ -61,8 +61,6 @@ class Training:
         for stage in STAGES:
             if gone < stage.share:
                 step = stage.steps[0] + (stage.steps[1] - stage.steps[0]) * gone / stage.share
-                return Round(
-                    ceil(self.batches * stage.batches), self.rate * stage.rate, stage.width, stage.depth, step
-                )
+                return Round(ceil(self.batches * stage.batches), self.rate * stage.rate, stage.width, stage.depth, step)
             gone -= stage.share
         raise AssertionError

@@ -9,13 +9,13 @@ from ...agents.lookahead.learnt.features import LEVELS
 from ...agents.lookahead.learnt.network import (
     UNIT,
     WORDS,
-    Activations,
     Accumulator,
-    update,
+    Activations,
     dot_row,
     estimate,
     lowest_cell,
     refresh,
+    update,
 )
 from ...agents.lookahead.moves import STRIDE, is_dead, make_move, moves
 from ...game.direction import allows, opposite

@@ -54,7 +54,9 @@ GHOST_TO_HER = _block(GHOST_COUNT, 4, TIMES)  # mode
 HER_TO_GHOST = _block(4, TIMES, 2)  # mode, whether it is ahead of her
 GHOST_TO_PILL = _block(GHOST_COUNT, 4, TIMES)  # mode
 GHOST_LAG = _block(4, 32)  # mode, how long after her it can be at that pill
-PAIR = _block(GHOST_COUNT * GHOST_COUNT * 2, 3, TIMES // 2)  # and whether they have the same plan; which follows the other
+PAIR = _block(
+    GHOST_COUNT * GHOST_COUNT * 2, 3, TIMES // 2
+)  # and whether they have the same plan; which follows the other
 CHASE_AGE = _block(MAZE_COUNT, MOST_SPELLS)
 FRUIT_STAY = _block(FRUITS, 16, WAYS)  # the least moves that it has left, in 32s; ways out that it has passed
 INPUTS = sum(_sizes)

@@ -1,27 +1,27 @@
 """Files of the network's weights."""
 
-import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache, lru_cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 import numpy as np
 
 from ....game.atari import atari_world
 from ....game.errors import InputError
-from ....support.files import check_format, read_bytes, whole
+from ....support.files import FileKind, check_format, read_bytes, whole, zip_of
 from ....support.lanes import LANES
 from ....support.record import Array, Records
 from .chart import draw_chart
-from .features import FORMAT_1_INPUTS, INPUTS
 from .network import ROWS, Network
 
 FORMAT = 2  # raise it whenever a row comes to mean something else
 SHIPPED = Path(__file__).parent / "weights.npz"
 MAX_BYTES = 50_000_000
+WEIGHTS_FILE = FileKind("file of weights", zip_of("format.npy", "weights.npy"))
 
 
 @lru_cache(maxsize=2)
@@ -44,25 +44,30 @@ def _charted() -> Records[Network]:
 
 
 def write_weights(path: Path, weights: Array, others: Mapping[str, Any]) -> None:
-    with whole(path) as draft:
+    with whole(path, WEIGHTS_FILE) as draft:
         np.savez(draft, format=FORMAT, weights=weights, **others)
 
 
 def read_weights(path: Path) -> dict[str, Array]:
     """The array `weights`, and whatever else was stored with it."""
-    content = BytesIO(read_bytes(path, "file of weights", MAX_BYTES))
-    try:
-        if sum(member.file_size for member in ZipFile(content).infolist()) > MAX_BYTES:
-            raise ValueError
-        content.seek(0)
-        arrays = dict(np.load(content))
-        check_format(path, arrays["format"].item(), FORMAT)
-        if arrays["format"] == 1:
-            arrays["weights"] = np.insert(arrays["weights"], [FORMAT_1_INPUTS] * (INPUTS - FORMAT_1_INPUTS), 0, axis=0)
-        if arrays["weights"].shape == (ROWS, LANES) and np.isfinite(arrays["weights"]).all():
-            return arrays
-    except InputError:
-        raise
-    except (ValueError, TypeError, LookupError, EOFError, MemoryError, AttributeError, BadZipFile, zlib.error):
-        pass
-    raise InputError(f"{path} is damaged, or is not a file of weights. `wakka train` makes those.")
+    arrays = _unpacked(read_bytes(path, WEIGHTS_FILE.name, MAX_BYTES))
+    if "format" in arrays:
+        check_format(path, arrays["format"].tolist(), FORMAT)
+    if arrays.get("format") != FORMAT or not _are_weights(arrays.get("weights")):
+        raise InputError(f"{path} is damaged, or is not a file of weights. `wakka train` makes those.")
+    return arrays
+
+
+def _unpacked(content: bytes) -> dict[str, Array]:
+    """The arrays of an .npz file, or none if it is damaged or too large."""
+    with suppress(Exception):  # NumPy parses each header as Python, so a flipped bit can raise nearly anything
+        archive = ZipFile(BytesIO(content))
+        if sum(member.file_size for member in archive.infolist()) <= MAX_BYTES and archive.testzip() is None:
+            return {name: np.asarray(array) for name, array in np.load(BytesIO(content)).items()}
+    return {}
+
+
+def _are_weights(array: Array | None) -> bool:
+    if array is None or array.shape != (ROWS, LANES) or array.dtype.kind != "f":
+        return False
+    return bool(np.isfinite(array).all())

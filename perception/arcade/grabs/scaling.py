@@ -60,7 +60,9 @@ def measure_scaling(grab: Pixels, box: Rect, maze: int) -> tuple[Scaling, Scalin
     down = Scaling(top, bottom, HEIGHT, 0, np.ones(gray.shape[0]))
     across = _with_scanlines(across, gray[down.lines_at_pixels()], wall)
     down = _with_scanlines(down, gray.T[across.lines_at_pixels()], wall.T)
-    return _fit_edges(across, _evened(gray, across, down), wall), _fit_edges(down, _evened(gray.T, down, across), wall.T)
+    return _fit_edges(across, _evened(gray, across, down), wall), _fit_edges(
+        down, _evened(gray.T, down, across), wall.T
+    )
 
 
 def _with_scanlines(scaling: Scaling, strips: Pixels, wall: Pixels) -> Scaling:

@@ -16,7 +16,8 @@ from ....game.maze import DOT, PILL
 from ....game.world import MAZE_COUNT
 from ....support.kernel import kernel
 from ....support.record import Array
-from ..screen import BLACK, COLOURS, HEIGHT, PINK, SCHEMES, TOP, WHITE, WIDTH, Scheme, ink_table, tile_characters as marks, walls
+from ..screen import BLACK, COLOURS, HEIGHT, PINK, SCHEMES, TOP, WHITE, WIDTH, Scheme, ink_table, walls
+from ..screen import tile_characters as marks
 from .looks import digit_features
 from .observation import UNKNOWN, Observation
 from .tiles import DOT_PIXELS, TAKEN, read_tiles
@@ -106,7 +107,7 @@ def _nearest_scheme(maze: int, wall: int) -> Scheme | None:
 
 @cache
 def _ink_table() -> Picture:
-    return ink_table(np.array([*COLOURS.values()], np.float32), tuple(range(1,13)))
+    return ink_table(np.array([*COLOURS.values()], np.float32), tuple(range(1, 13)))
 
 
 @cache
