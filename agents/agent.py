@@ -1,6 +1,6 @@
 """What an agent is, and what the built-in ones share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from pathlib import Path
@@ -44,7 +44,7 @@ class Thoughts:
     influence: NDArray[np.floating] | None = None  # one value a cell
     route: list[Point] = field(default_factory=list)
     ghost_routes: list[list[Point]] = field(default_factory=list)  # in the order of `GameState.ghosts`
-    causes: dict[str, NDArray[np.floating]] = field(default_factory=dict)  # they add up to `influence`
+    causes: Mapping[str, NDArray[np.floating]] = field(default_factory=dict)  # they add up to `influence`
     moves: dict[Direction, dict[str, float]] = field(default_factory=dict)  # each open move's value, by cause
     choice: Direction | None = None  # the best of those
 

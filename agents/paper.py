@@ -1,7 +1,7 @@
 """Wirth and Gallagher's influence map (2008), as they published it."""
 
 import math
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -123,7 +123,7 @@ class Paper(CompiledAgent, name="paper", state=PaperState, decide=decide):
 
     def thoughts(self, state: GameState) -> Thoughts:
         values = _whole_map(self.states, state.games, state.worlds)
-        causes = dict(zip(CAUSES, values, strict=True))
+        causes: dict[str, Any] = dict(zip(CAUSES, values, strict=True))
         choice = Direction(decide(self.states, state.games, state.worlds))
         x, y = state.pacman
         here = state.layout.cell_at[y, x]

@@ -44,7 +44,7 @@ def name_of(agent: AgentChoice) -> str:
     if isinstance(agent, str):
         return agent
     found = agent if isinstance(agent, type) else type(agent)
-    built_in_names = {built_in: name for name, built_in in BUILT_IN.items()}
+    built_in_names: dict[type, str] = {built_in: name for name, built_in in BUILT_IN.items()}
     return built_in_names.get(found, f"{found.__module__}:{found.__name__}")
 
 

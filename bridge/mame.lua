@@ -45,4 +45,5 @@ local function on_frame()
     end
 end
 
+print("wakka-version " .. emu.app_version())
 emu.register_frame_done(on_frame) -- of the frame hooks, the one that both old and current versions have

@@ -2,9 +2,10 @@
 
 import os
 import re
+import signal
 import subprocess
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
 
@@ -14,10 +15,12 @@ from numpy.typing import NDArray
 from ..game.errors import InputError
 from .emulators import MAME
 from .launch import LAST_WORDS, arguments, throwaway_folder
-from .processes import running
+from .processes import Watchdog, running
 
 SCRIPT = Path(__file__).with_name("mame.lua")
 HEADLESS = "-video none -sound none -nothrottle -autoboot_script {script}"
+STARTING_SECONDS = 60
+FRAME_SECONDS = 6  # it usually needs a millisecond
 ROM_SET = "mspacman"
 ROM_REMEDY = f"Give --rom your own {ROM_SET}.zip, Midway's parent set, which `mame -verifyroms {ROM_SET}` calls good."
 
@@ -27,11 +30,14 @@ class LockStep:
 
     ram: NDArray[np.uint8]  # at the end of the last frame
 
-    def __init__(self, process: subprocess.Popen[bytes], folder: Path) -> None:
-        self._orders, self._lines = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
+    def __init__(self, process: subprocess.Popen[bytes], folder: Path, watchdog: Watchdog) -> None:
+        self._process = process
+        self._watchdog = watchdog
         self._answer_file = folder / "answer"
         self.said = ""  # by MAME itself
-        self.ram, _ = self._answer()
+        self.frames = 0
+        self.version = ""
+        self.ram, _ = self._answer(STARTING_SECONDS)
 
     @property
     def wrong_files(self) -> list[str]:
@@ -41,29 +47,44 @@ class LockStep:
     def step(self, inputs: Iterable[str] = ()) -> None:
         """Play a frame with just these held, each named as `port=field`."""
         self._order("".join(f"{each};" for each in inputs))
-        self.ram, _ = self._answer()
+        self.frames += 1
+        self.ram, _ = self._answer(FRAME_SECONDS)
 
     def picture(self) -> NDArray[np.uint8]:
         """The last frame, upright, in BGRA."""
         self._order("picture")
-        pixels, width = self._answer()
+        pixels, width = self._answer(FRAME_SECONDS)
         return pixels.reshape(-1, width, 4)
 
     def _order(self, line: str) -> None:
         with suppress(OSError):  # if MAME has gone, reading its answer tells why
-            os.write(self._orders.fileno(), f"{line}\n".encode())
+            os.write(cast(IO[bytes], self._process.stdin).fileno(), f"{line}\n".encode())
 
-    def _answer(self) -> tuple[NDArray[np.uint8], int]:
-        for line in self._lines:
+    def _answer(self, seconds: float) -> tuple[NDArray[np.uint8], int]:
+        """Its bytes, and their width if they are a picture."""
+        self._watchdog.allow(seconds)
+        for line in cast(IO[bytes], self._process.stdout):
             if line.startswith(b"wakka "):
+                self._watchdog.rest()
                 size, width = map(int, line.split()[1:])
                 return np.fromfile(self._answer_file, np.uint8, size), width
-            if line.strip():
+            if line.startswith(b"wakka-version "):
+                self.version = line.split()[1].decode()
+            elif line.strip():
                 self.said += line.decode(errors="replace")
+        raise InputError(self._why_silent(seconds))
+
+    def _why_silent(self, seconds: float) -> str:
+        if self._watchdog.fired:
+            return f"MAME didn't answer for {seconds:g} seconds, so wakka ended it. Was it suspended? Run again."
         if missing := re.findall(r"(\S+) NOT FOUND", self.said):
-            raise InputError(f"The ROM set lacks {', '.join(missing)}. {ROM_REMEDY}")
-        words = " ".join(self.said.split())[-LAST_WORDS:]
-        raise InputError(f"MAME has stopped. wakka needs version 0.227 or later. It said: {words or 'nothing'}")
+            return f"The ROM set lacks {', '.join(missing)}. {ROM_REMEDY}"
+        code = self._process.wait()
+        if code < 0:
+            return f"MAME has stopped: it was ended by a signal ({signal.strsignal(-code)}). Run again."
+        words = " ".join(self.said.split())[-LAST_WORDS:] or "nothing"
+        remedy = "Run again." if self.version else "wakka needs version 0.227 or later."
+        return f"MAME has stopped, with exit code {code}. {remedy} It said: {words}"
 
 
 @contextmanager
@@ -79,8 +100,12 @@ def open_lock_step(game: str, rom: Path, addresses: range) -> Iterator[LockStep]
     with throwaway_folder() as folder:
         command = [str(program), *arguments(template, folder=folder, rom=rom.absolute(), script=SCRIPT)]
         # Waiting for a line, it hears no signal: only the end of its input ends it.
-        with running(command, env=environment, cwd=folder, **pipes) as process, cast(IO[bytes], process.stdin):
-            yield LockStep(process, folder)
+        with (
+            running(command, env=environment, cwd=folder, **pipes) as process,
+            cast(IO[bytes], process.stdin),
+            closing(Watchdog(process)) as watchdog,
+        ):
+            yield LockStep(process, folder, watchdog)
 
 
 def rom_folder(rom: Path) -> Path:

@@ -1,9 +1,11 @@
 """Programs that we start, and so must stop."""
 
 import ctypes
+import math
 import signal
 import subprocess
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -33,3 +35,33 @@ def running(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen
                 process.wait(GRACE)
             except subprocess.TimeoutExpired:
                 process.kill()
+
+
+class Watchdog:
+    """Kills a program that takes too long over an answer, which frees whoever is waiting to read it."""
+
+    TICK = 0.25  # seconds. Ticks are counted, so that time in which we were suspended ourselves is not
+
+    def __init__(self, process: subprocess.Popen[Any]) -> None:
+        self.fired = False
+        self._process = process
+        self._seconds_left = math.inf
+        self._closed = threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def allow(self, seconds: float) -> None:
+        self._seconds_left = seconds
+
+    def rest(self) -> None:
+        self._seconds_left = math.inf
+
+    def close(self) -> None:
+        self._closed.set()
+
+    def _watch(self) -> None:
+        while not self._closed.wait(self.TICK):
+            self._seconds_left -= self.TICK
+            if self._seconds_left < 0:
+                self.fired = True
+                self._process.kill()
+                return

@@ -3,18 +3,15 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Exit, Option
 
 from ..bridge.checks import Check, all_checks
-from ..play.loop import play_game
-from ..play.setup import Setup
-from ..support.files import check_writable
-from ..support.progress import progress
+from ..play.roms import check_rom
 from . import options
-from .game import check_rom
 from .output import JsonOption, print_json, results
 
 REPORT = Path("wakka-arcade-report.zip")
+FAILED = 1  # the exit code after a failed check
 
 
 def command(
@@ -25,29 +22,26 @@ def command(
 ) -> None:
     """Check what this machine has for playing from the screen; or with --game arcade, wakka against your ROM."""
     check_rom(game, rom)
-    checks = _on_the_board(game, rom, out) if rom else all_checks()
+    if rom:
+        from ..evaluation.board_report import check_board
+
+        checks = check_board(game, rom, out)
+    else:
+        checks = all_checks()
     ok = all(check.ok for check in checks)
     if json:
         print_json({"ok": ok, "checks": [check._asdict() for check in checks]})
-        return
+    else:
+        _print_checks(checks, on_board=bool(rom))
+    if not ok:
+        raise Exit(FAILED)
+
+
+def _print_checks(checks: list[Check], on_board: bool) -> None:
     width = 2 + max(len(check.name) for check in checks)
     for check in checks:
         results.print(f"{'ok' if check.ok else 'NO':4}{check.name:{width}}{check.detail}")
-        if check.remedy and not rom:
+        if check.remedy and not on_board:
             results.print(f"{'':{4 + width}}{check.remedy}")
-    verdict = next((check.remedy for check in checks if not check.ok), "All three agree on this ROM.")
-    results.print(f"\n{verdict}" if rom else "\nPlaying from RAM needs none of these.")
-
-
-def _on_the_board(game: str, rom: Path, out: Path) -> list[Check]:
-    from ..evaluation.self_check import MINUTE, Agreement
-
-    check_writable(out)
-    agreement = Agreement(game)
-    with progress("Playing a minute of the game", MINUTE) as advance:
-        setup = Setup(game, MINUTE, sticky=0.0, agent="influence", emulator="mame", rom=rom)
-        play_game(setup, 0, [agreement, lambda _: advance()])
-    checks = agreement.checks(f"wakka has this wrong. Please send its authors {out}, which holds none of your ROM.")
-    if not all(check.ok for check in checks):
-        agreement.write_report(out)
-    return checks
+    verdict = next((check.remedy for check in checks if not check.ok), "Memory, pictures and the simulator agree.")
+    results.print(f"\n{verdict}" if on_board else "\nPlaying from RAM needs none of these.")

@@ -46,11 +46,9 @@ class Chosen(NamedTuple):
         """The game's window, found or launched, if it is played from the screen."""
         if not self.window:
             return nullcontext()
-        from ..screen.opening import open_window_emulator
-        from ..screen.stopwatch import warm_up
+        from ..screen.emulator import WindowEmulator
 
-        warm_up(self.setup)
-        return open_window_emulator(self.window)
+        return WindowEmulator.open(self.setup, self.window)
 
 
 def choose_game(

@@ -69,7 +69,7 @@ def step_games(
         for _ in range(frame_skip):
             if episode.terminated or episode.truncated:
                 break
-            play_frame(games, worlds, teams, joysticks, index, STICKS[actions[index]])
+            play_frame(games, worlds, teams, joysticks, index, STICKS[actions[index]])  # pyright: ignore[reportArgumentType]
             episode.frames += 1
             episode.terminated = game.phase == Phase.OVER
             episode.truncated = not episode.terminated and episode.frames == max_frames

@@ -91,7 +91,7 @@ class _AleAdapter(_Adapter):
         self.uses_observation = same_space and wrappers_skip == 1 and shown == self._source and not atari.sound_obs
         if options.get("delay") and not self.uses_observation:
             raise InputError("With a delay, GymPlayer needs plain RAM or RGB observations. Remove the wrappers.")
-        defaults = {
+        defaults: dict[str, Any] = {
             "frame_skip": wrappers_skip * atari._frameskip,
             "max_frames": max(atari.ale.getInt("max_num_frames_per_episode"), 0),
         }
@@ -116,7 +116,7 @@ class _WakkaAdapter(_Adapter):
         self._batch = batch
         self._index = index
         setup = batch.setup
-        defaults = {"frame_skip": wrappers_skip * setup.frame_skip, "game": setup.game, "max_frames": setup.max_frames}
+        defaults: dict[str, Any] = {"frame_skip": wrappers_skip * setup.frame_skip, "game": setup.game, "max_frames": setup.max_frames}
         self.player = Player(agent, **(defaults | options | {"source": None}))
         if self.player.delay:
             raise InputError("wakka's environments show the present, so GymPlayer takes no delay there.")

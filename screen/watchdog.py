@@ -40,7 +40,7 @@ class Watchdog:
         self._before_absence: GameState | None = None
         self._regrown_frames = 0  # in a row since the absence, which show dots that had been eaten
         self._paused_frames = 0
-        self._ignored_frames = dict.fromkeys(HEADINGS, 0)
+        self._ignored_frames: dict[Direction, int] = dict.fromkeys(HEADINGS, 0)
         self._stick = Direction.NONE
         self._held_frames = 0
         self._was_at = (0, 0)

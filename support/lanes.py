@@ -6,7 +6,7 @@ Outside kernels a row is a NumPy array, and the functions here say what the comp
 
 import operator
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from llvmlite import ir
@@ -52,7 +52,7 @@ def total(row: Row) -> float:
 @inlined
 def lowest_bit(bits: UInt64) -> int:
     """The index of the lowest bit that is set."""
-    return int(np.int64(cast(Any, trailing_zeros)(bits)))
+    return np.int64(trailing_zeros(bits))  # pyright: ignore
 
 
 class _RowType(types.Type):

@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from dataclasses import replace
 
 import pytest
 import stand_in
@@ -10,7 +11,8 @@ from desktop import needs
 
 from lab.arcade.artwork import artwork_in
 from lab.arcade.painter import Painter
-from wakka.evaluation.self_check import CLAIMS, Agreement
+from wakka.evaluation.agreement import CLAIMS, Agreement
+from wakka.evaluation.board_report import RUNS, STARTS
 from wakka.perception import Reader
 from wakka.play.emulators.simulator import Simulator
 from wakka.play.loop import play_game
@@ -62,13 +64,38 @@ def test_a_board_that_keeps_our_rules_passes_and_a_faster_one_fails_the_simulato
 
 @needs("mame")
 def test_a_disagreement_leaves_a_small_report(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("wakka.evaluation.self_check.MINUTE", 120)
+    monkeypatch.setattr("wakka.evaluation.board_report.MINUTE", 300)
     monkeypatch.chdir(tmp_path)
-    code, out, _ = cli("doctor", "--game", "arcade", "--rom", stand_in.write_rom_set(tmp_path), "--json")
+    code, out, _ = cli("doctor", "--game", "arcade", "--rom", stand_in.write_rom_set(tmp_path, stand_in.PUBLISHED), "--json")
     checks = {check["name"]: check for check in json.loads(out)["checks"]}
-    assert (code, json.loads(out)["ok"], list(checks)) == (0, False, list(CLAIMS))
+    assert (code, json.loads(out)["ok"], list(checks)) == (1, False, [STARTS, RUNS, *CLAIMS])
+    assert checks[STARTS]["ok"] and checks[RUNS]["ok"]
     assert "wakka-arcade-report.zip" in checks["pixels: her, within 2 pixels"]["remedy"]
     with zipfile.ZipFile("wakka-arcade-report.zip") as report:
         failed = json.loads(report.read("report.json"))["claims"]["pixels: her, within 2 pixels"]
         assert report.read(failed["picture"]).startswith(b"\x89PNG") and len(failed["memory"]) == 2 * 4096
     assert (tmp_path / "wakka-arcade-report.zip").stat().st_size < 50_000
+
+
+@needs("mame")
+def test_a_board_that_never_starts_leaves_each_step_in_the_report(cli, tmp_path):
+    rom = stand_in.write_rom_set(tmp_path, replace(stand_in.QUICK, coin_press=200))
+    code, out, _ = cli("doctor", "--game", "arcade", "--rom", rom, "--out", tmp_path / "report.zip")
+    assert code == 1 and f"NO  {STARTS}" in out and "report.zip" in out
+    with zipfile.ZipFile(tmp_path / "report.zip") as report:
+        content = json.loads(report.read("report.json"))
+        steps = [moment["step"] for moment in content["start"]]
+        assert steps[0].startswith("Saw red") and sum("Coin" in step for step in steps) == 6
+        assert all(report.read(moment["picture"]) and len(moment["memory"]) == 2 * 4096 for moment in content["start"])
+        assert content["mame"]["version"].startswith("0.")
+
+
+@needs("mame")
+def test_a_fault_of_our_own_leaves_the_last_frames_in_the_report(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(Agreement, "__call__", lambda _, match: 1 / (10 - match.frames))
+    monkeypatch.chdir(tmp_path)
+    code, out, _ = cli("doctor", "--game", "arcade", "--rom", stand_in.write_rom_set(tmp_path))
+    assert code == 1 and "ZeroDivisionError" in out
+    with zipfile.ZipFile("wakka-arcade-report.zip") as report:
+        content = json.loads(report.read("report.json"))
+    assert len(content["last_frames"]) == 4 and "ZeroDivisionError" in content["traceback"]

@@ -1,11 +1,11 @@
-"""The look-ahead's doubt of the ghosts, and the caution that follows from it."""
+"""The look-ahead's prediction error for the ghosts, and the caution that follows from it."""
 
 import numpy as np
 import pytest
 
 from wakka.agents import make_agent
 from wakka.agents.lookahead.caution import Caution, goes_through
-from wakka.agents.lookahead.doubt import Doubt
+from wakka.agents.lookahead.forecast import Forecast
 from wakka.agents.lookahead.worst_case import WorstCase, lead_to_junction, sure_life, time_ghosts
 from wakka.game.direction import DOWN, LEFT, NONE, RIGHT, UP
 from wakka.game.platforms import world_named
@@ -23,7 +23,7 @@ def played(ghosts, frames=3000, game="arcade", params=QUICK):
     agent = make_agent("lookahead", params)
     match = CompiledMatch(agent, new_game(world_named(game), 1000), Setup(game, frames, sticky=0.0, ghosts=ghosts))
     match.play(frames)
-    return agent.states[0].risk.wary, match.state
+    return agent.states[0].risk.caution, match.state
 
 
 def scene(her, *ghosts):
@@ -37,31 +37,31 @@ def scene(her, *ghosts):
 
 
 def life(state, turned_back=0.0):
-    worst, doubt = WorstCase.zeros()[0], Doubt.zeros()[0]
-    doubt.ghosts["turned_back"] = turned_back
-    time_ghosts(worst, doubt, state.game, state.worlds[0])
+    worst, forecast = WorstCase.zeros()[0], Forecast.zeros()[0]
+    forecast.errors["turned_back"] = turned_back
+    time_ghosts(worst, forecast, state.game, state.worlds[0])
     return sure_life(worst, state.game, state.worlds[0], 0.0)
 
 
 @pytest.mark.long
-def test_doubt_follows_how_the_ghosts_behave():
+def test_the_prediction_error_follows_how_the_ghosts_behave():
     classic, erratic, blocking = (played(team)[0] for team in ("classic", "erratic", "blocking"))
-    assert classic.doubt.ghosts["astray"].max() < 0.04 < 0.2 < blocking.doubt.ghosts["astray"].mean()
-    assert classic.doubt.ghosts["drifted"].max() < 0.05 < 0.3 < erratic.doubt.ghosts["drifted"].mean()
-    assert (classic.suspects, blocking.suspects) == (0, 0b1111)
+    assert classic.forecast.errors["missed"].max() < 0.04 < 0.2 < blocking.forecast.errors["missed"].mean()
+    assert classic.forecast.errors["drifted"].max() < 0.05 < 0.3 < erratic.forecast.errors["drifted"].mean()
+    assert (classic.beam_hunters, blocking.beam_hunters) == (0, 0b1111)
 
 
 def test_it_is_measured_ghost_by_ghost(tmp_path):
     (tmp_path / "team.toml").write_text(
         'proposal = "classic"\nwaves = 1\n[pink]\nproposal = "random"\nacceptance = "always"'
     )
-    astray = played(str(tmp_path / "team.toml"))[0].doubt.ghosts["astray"]
-    assert astray[2] > 3 * np.delete(astray, 2).max()
+    missed = played(str(tmp_path / "team.toml"))[0].forecast.errors["missed"]
+    assert missed[2] > 3 * np.delete(missed, 2).max()
 
 
 def test_the_2600s_rules_are_trusted():
     caution, _ = played("classic", 600, "atari")
-    assert (caution.wariness, caution.berth, caution.suspects) == (0, 0, 0)
+    assert (caution.risk_weight, caution.berth, caution.beam_hunters) == (0, 0, 0)
 
 
 def test_a_corridor_that_two_ghosts_could_shut_is_no_safe_route():

@@ -75,12 +75,14 @@ def test_it_falls_back_on_the_map_when_too_slow_and_recovers():
 
 def test_in_real_time_most_searches_wait_until_the_key_has_gone():
     agent, state, searches = make_agent("lookahead"), in_play(), Counter()
-    agent.deadline, beam = np.inf, agent.states[0].beam
+    agent.deadline, plan = np.inf, agent.states[0].plan
     for _ in range(3000):
-        before, stick = int(beam.stamp), agent.decide(state)
-        between = int(beam.stamp)
+        age = int(plan.age)
+        stick = agent.decide(state)
+        searches.update(deciding=int(plan.age == 0 < age))
+        due = bool(plan.stale)
         agent.ponder(state)
-        searches.update(deciding=int(between > before), pondering=int(beam.stamp > between))
+        searches.update(pondering=int(due and not plan.stale))
         advance(state.games, state.worlds, int(stick), 1)
     assert searches["pondering"] > max(3 * searches["deciding"], 50)
     assert state.score > 4000
@@ -178,7 +180,7 @@ def test_a_plan_is_kept_only_while_all_goes_as_foreseen():
 @pytest.mark.long
 def test_a_line_that_eats_a_pill_in_the_arcade_leaves_the_ghosts_corners_alone():
     agent, state = make_agent("lookahead"), new_game(world_named("arcade"), 1000)
-    lines = agent.states[0].beam.lines
+    lines = agent.states[0].beam.generations[0].lines
     while not lines["pills"].any() and state.game.clock < 3000:
         play(agent, state, 8)
     assert lines["pills"].any()

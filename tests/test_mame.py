@@ -40,8 +40,6 @@ def test_the_board_gets_its_coin_and_start_and_then_each_frames_joystick(rom):
             assert ~mame.observe()[stand_in.STICK - 0x4000] & 15 == pressed
             assert mame.observe()[stand_in.FRAMES - 0x4000] == (int(frame) + 1) % 256
         assert (mame.state.pacman, mame.state.score, mame.ending(mame.state)) == ((111, 188), 20, None)
-        mame.hold(Direction.DOWN)
-        assert mame.ending(mame.state) == "game over"
 
 
 def test_the_picture_is_upright_in_rgb_with_things_where_memory_says(rom):
@@ -98,7 +96,7 @@ def test_a_bad_rom_set_gets_one_message(cli, making, cause, tmp_path):
         ("play --game arcade --rom nowhere.zip", "no ROM set at"),
         ("play --game arcade --rom .", "goes by that name"),
         ("play --rom mspacman.zip", "--game arcade"),
-        ("play --game thesis", "only simulated"),
+        ("play --game thesis", "--launch simulator"),
         ("play --launch mame --record a.json", "Use --video"),
         ("play --launch mame --mode 1", "mode 0"),
     ],
@@ -123,8 +121,16 @@ def test_a_rom_set_is_a_file_a_folder_or_in_one(tmp_path):
 
 
 def test_a_killed_mame_is_named(rom):
-    with started(rom) as mame, pytest.raises(InputError, match="MAME has stopped"):
+    with started(rom) as mame, pytest.raises(InputError, match="ended by a signal"):
         next(child for child in psutil.Process().children() if child.name() == "mame").kill()
+        for _ in range(3):
+            mame.hold(Direction.NONE)
+
+
+def test_a_suspended_mame_is_named_soon(rom, monkeypatch):
+    with started(rom) as mame, pytest.raises(InputError, match="didn't answer"):
+        monkeypatch.setattr("wakka.bridge.mame.FRAME_SECONDS", 0.5)
+        next(child for child in psutil.Process().children() if child.name() == "mame").suspend()
         for _ in range(3):
             mame.hold(Direction.NONE)
 

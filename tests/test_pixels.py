@@ -74,7 +74,7 @@ def test_the_targets_are_met_without_the_joystick(film):
 def test_hidden_fields_are_inferred(film):
     exact = ("pacman_exact", "pacman_heading", "chewing", "clock", "dots_exact", "blue_ticks", "ghosts_eaten")
     targets = dict.fromkeys((*exact, "phase", "wait", "ghost_exact", "fruit_present"), 0.99)
-    targets |= {"ghost_heading": 0.97, "ghost_mode": 0.9, "ghost_plan": 0.7, "ghost_plan_or_doubt": 0.97}
+    targets |= {"ghost_heading": 0.97, "ghost_mode": 0.9, "ghost_plan": 0.7, "ghost_plan_among_guesses": 0.97}
     assert not short_of(judge(film, steer=True), targets)
 
 

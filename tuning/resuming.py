@@ -1,4 +1,4 @@
-"""How a search stands to the one that its folder holds, which other versions of the rules or the agent may have played."""
+"""Compares a search with the one in its folder, which other versions of the rules or the agent may have played."""
 
 from dataclasses import replace
 from itertools import cycle

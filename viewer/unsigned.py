@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import av
+from av.error import FFmpegError
 from PIL import Image
 
 SIZES = ((640, 396), (672, 864), (672, 816))  # of the 2600, the arcade board and its simulator
@@ -42,5 +43,5 @@ def _is_our_movie(path: Path) -> bool:
                 "channels": sound.channels,
             }
             return (picture.width, picture.height) in SIZES and settings == MOVIE_SETTINGS
-    except av.FFmpegError:
+    except FFmpegError:
         return False

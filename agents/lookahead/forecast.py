@@ -1,4 +1,4 @@
-"""Each ghost's prediction error: a forecast by the rules runs beside the real game, and is checked every half second."""
+"""Each ghost's prediction error: a forecast by the rules runs beside the real game, and is checked twice a second."""
 
 from collections.abc import Sequence
 from typing import Annotated

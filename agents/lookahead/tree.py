@@ -7,7 +7,7 @@ import numpy as np
 
 from ...game.direction import NONE
 from ...support.kernel import inlined, kernel
-from ...support.record import Array, Bool, Float, Int8, Int16, Record
+from ...support.record import Array, Bool, Float, Int8, Int16, Record, Records
 from .line import ESTIMATE, MAX_LINES, Line
 from .plan import MAX_DEPTH, Plan
 
@@ -31,7 +31,7 @@ class Tree(Record):
     move: Annotated[Array, np.int8, MAX_DEPTH, MAX_LINES]
     cell: Annotated[Array, np.int16, MAX_DEPTH, MAX_LINES]
     # By first move:
-    leaves: Annotated[Sequence[Leaf], Leaf, 4]
+    leaves: Annotated[Records[Leaf], Leaf, 4]
     clearing: Annotated[Sequence[Leaf], Leaf, 4]  # the best line that clears the level
     best_move: Int8  # NONE if she dies within one move, whatever she does
     best_clearing_move: Int8

@@ -56,7 +56,7 @@ def _positions(study: Study) -> Records[Game]:
     games = [(setup, seed) for seed in study.seeds(SAMPLED_GAMES)]
     with run_games(games, study.workers, sample_positions, label=None) as samples:
         sampled = [position for sample in samples.values() for position in sample]
-    positions = np.concatenate(sampled).astype(Game.dtype)
+    positions = np.concatenate([np.asarray(each) for each in sampled]).astype(Game.dtype)
     ghosts = positions["ghosts"]
     ghosts["edible"] = False
     for axis in "xy":

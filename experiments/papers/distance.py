@@ -107,7 +107,7 @@ def _games_table(played: dict[str, Measures], seeds: range) -> Table:
 def _plot(tried: dict[str, list[Measures]], played: dict[str, Measures]) -> Any:
     figure, (curves, scores, oscillations) = new_plot(3)
     for name, by_p_dots in tried.items():
-        means, lows, highs = np.transpose([mean_of(measures.score) for measures in by_p_dots])
+        means, lows, highs = np.array([mean_of(measures.score) for measures in by_p_dots]).T
         curves.semilogx(P_DOTS_TRIED, means, "o-", label=name)
         curves.fill_between(P_DOTS_TRIED, lows, highs, alpha=0.2)
     curves.set(xlabel=f"p_dots, at p_run = {P_RUN}", ylabel="mean score")

@@ -189,7 +189,7 @@ def _plot(standings: Standings, fields: tuple[str, ...]) -> Any:
     figure, panels = new_plot(len(fields))
     for panel, field in zip(panels, fields, strict=True):
         for place, agent in enumerate(BUILT_IN):
-            means, lows, _ = np.transpose([mean_of(standings.values(field, team, agent)) for team in teams])
+            means, lows, _ = np.array([mean_of(standings.values(field, team, agent)) for team in teams]).T
             centres = np.arange(len(teams)) - BARS_HEIGHT / 2 + (place + 0.5) * bar_height
             panel.barh(centres, means, bar_height, xerr=means - lows, error_kw={"lw": 0.7}, label=agent)
         panel.set_yticks(range(len(teams)), teams, parse_math=False)

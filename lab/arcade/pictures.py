@@ -1,6 +1,7 @@
 """The simulated arcade, played from nothing but painted pictures."""
 
 from pathlib import Path
+from types import MappingProxyType
 
 from wakka.perception.grabs.scenery import Pixels
 from wakka.play.emulators.simulator import Simulator
@@ -11,10 +12,14 @@ from wakka.play.setup import Setup
 from .artwork import Artwork, artwork_in
 from .painter import Painter
 
-PAINTED = "painted simulator"  # for a setup's emulator
+PAINTED = "lab.arcade.pictures:PaintedSimulator"  # for a setup's emulator
 
 
 class PaintedSimulator(Simulator):
+    sources = ("pixels",)
+    shows_state = False
+    protocol = MappingProxyType({})
+
     def __init__(self, setup: Setup, artwork: Artwork) -> None:
         super().__init__(setup)
         self._painter = Painter(artwork)
@@ -24,4 +29,4 @@ class PaintedSimulator(Simulator):
 
 
 def play_from_pictures(setup: Setup, seed: int, artwork: Path) -> Outcome:
-    return play_game(setup, seed, given=PaintedSimulator(setup, artwork_in(artwork)))
+    return play_game(setup, seed, emulator=PaintedSimulator(setup, artwork_in(artwork)))

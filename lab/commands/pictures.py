@@ -8,14 +8,13 @@ from typer import Argument, Option
 
 from wakka.agents.registry import DEFAULT_AGENT
 from wakka.cli import options
-from wakka.cli.output import JsonOption, print_json, results
-from wakka.cli.tables import print_games
+from wakka.cli.output import JsonOption, print_json
+from wakka.cli.tables import print_result
 from wakka.evaluation.games import run_games
 from wakka.evaluation.parallel import open_workers
-from wakka.evaluation.provenance import provenance
-from wakka.evaluation.summary import summarise
+from wakka.evaluation.summary import result_of
 from wakka.play.setup import MAX_FRAMES
-from wakka.play.teams import TEAMS, load_team
+from wakka.play.teams import TEAMS
 
 
 def command(
@@ -36,15 +35,13 @@ def command(
     from ..arcade.pictures import PAINTED, play_from_pictures
 
     artwork_in(artwork)  # any mistake shows now, not in a worker
-    load_team(ghosts)
     conditions = {"ghosts": ghosts, "delay": delay, "sticky": sticky, "max_frames": max_frames}
     setup = options.make_setup(agent, params, game="arcade", emulator=PAINTED, source="pixels", **conditions)
     wanted = [(setup, each) for each in range(seed, seed + games)]
-    play = partial(play_from_pictures, folder=artwork)
+    play = partial(play_from_pictures, artwork=artwork)
     with open_workers(jobs) as workers, run_games(wanted, workers, play) as finished:
-        outcomes = list(finished.values())
+        result = result_of(setup, finished.values(), games)
         if json:
-            print_json(summarise(outcomes) | provenance(setup, (game.seed for game in outcomes)))
-        elif outcomes:
-            print_games(outcomes)
-            results.print("These are scores in wakka's simulator, not on the arcade board.")
+            print_json(result)
+        else:
+            print_result(result)

@@ -6,6 +6,7 @@ at 0x4C40 to 0x4C43 are left out on purpose: a player can't see them.
 """
 
 RAM_START, RAM_SHAPE = 0x4000, (0x1000,)
+WORK_RAM = 0xC00
 
 # The screen. A maze's row r and column c are at MAZE_TILES - 32c + r.
 MAZE_TILES, MAZE_COLOURS = 0x3A1, 0x7A1
@@ -31,9 +32,8 @@ GHOSTS_EATEN = 0xDD0
 FRUIT_PLACE, FRUIT_KIND = 0xDD2, 0xDD4
 CHERRY = 6  # the first kind; 0 is no fruit
 
-MODE, CREDIT_STATE, GAME_STATE = 0xE00, 0xE03, 0xE04
+MODE, GAME_STATE = 0xE00, 0xE04
 STARTING, ATTRACT, HAS_CREDIT, IN_GAME = range(4)  # modes
-WAITING_FOR_START = 1  # the credit state
 # Each of the game's states lasts up to the next one named here. The attract mode's demo uses them too.
 FIRST_READY, PLAYING, LIFE_ENDS, GAME_OVER, READY, LEVEL_CLEARED, NEXT_LEVEL = 0x00, 0x03, 0x04, 0x07, 0x09, 0x0C, 0x22
 

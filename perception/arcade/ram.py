@@ -70,7 +70,7 @@ def read_ram(games: Records[Game], worlds: Records[ArcadeWorld], raw: Array, fra
     """Bring a game up to date, `frames` later. Returns whether level 3 is being played."""
     game, world, ram = games[0], worlds[0], raw.astype(np.int64)
     game.clock += frames
-    if ram[at.MODE] != at.IN_GAME:  # the attract mode's demo looks like play in every other way
+    if ram[at.MODE] != at.IN_GAME or is_testing_memory(raw):  # the demo looks like play in all else
         game.phase, game.lives = Phase.OVER, 0
         return False
     shown = 0
@@ -88,6 +88,15 @@ def read_ram(games: Records[Game], worlds: Records[ArcadeWorld], raw: Array, fra
         _read_ghost(game, world, ram, index, frames)
     _read_fruit(game, world, ram, frames)
     return game.phase == Phase.PLAY and game.level == LAST_SLOW_LEVEL
+
+
+@kernel
+def is_testing_memory(ram: Array) -> bool:
+    """The power-on test can put any mode in memory, but it writes only one half of each byte."""
+    for address in range(at.WORK_RAM, len(ram)):
+        if ram[address] & 0x0F and ram[address] & 0xF0:
+            return False
+    return True
 
 
 @inlined

@@ -6,18 +6,20 @@ from contextlib import ExitStack
 from typing import Any, NamedTuple
 
 from ...bridge.ale import cartridge
-from ...bridge.mame import ROM_REMEDY, open_lock_step, rom_folder
+from ...bridge.mame import ROM_REMEDY, LockStep, open_lock_step, rom_folder
 from ...game.direction import PARTS, Direction
 from ...game.errors import InputError
+from ...game.game_state import GameState
 from ...perception.arcade import addresses as at
 from ...perception.reader import Reader
 from ...support.progress import notes
+from ..outcome import Ending
 from ..setup import Setup
+from ..sticky import StickyJoystick
 from . import Emulator
+from .board_start import LATEST_PRESS, PRESS, Witness, start_on_board
 
-PRESS = 6  # frames for which a switch is held: the coin needs two
-PATIENCE = 2400  # frames, for the board's tests and its attract mode
-LATEST_START = 256  # frames. MAME always plays alike, so the seed chooses the moment
+GAME_OVER_FRAMES = 4  # in a row, since memory can be caught between two writes
 
 
 class Machine(NamedTuple):
@@ -25,80 +27,82 @@ class Machine(NamedTuple):
 
     addresses: range
     joystick: str  # its port
-    # To start a game: each of these inputs is pressed, if any, and then memory must come to pass the test.
-    start: tuple[tuple[str, Callable[[Any], bool]], ...]
+    start: Callable[[LockStep, random.Random, Witness], bool]  # returns whether a game has started
     true_picture: bool = False  # as the pixel reader expects it
 
 
+def _reset_cartridge(mame: LockStep, dice: random.Random, witness: Witness) -> bool:
+    """The Game Reset switch starts a game at any time."""
+    for _ in range(1 + PRESS + dice.randrange(LATEST_PRESS)):
+        mame.step()
+    for _ in range(PRESS):
+        mame.step([":SWB=Reset Game"])
+    mame.step()
+    return bool(mame.ram.any())
+
+
 MACHINES: Mapping[str, Machine] = {
-    "atari": Machine(range(0x80, 0x100), ":joyport1:joy:JOY", (("", lambda _: True), (":SWB=Reset Game", any))),
-    "arcade": Machine(
-        range(at.RAM_START, at.RAM_START + at.RAM_SHAPE[0]),  # reading anything else would upset its daughter board
-        ":IN0",
-        (
-            # A coin before the red ghost has appeared would turn the first maze blue.
-            ("", lambda ram: ram[at.MODE] == at.ATTRACT and ram[at.GHOST_PLACES] != 0),
-            (":IN0=Coin 1", lambda ram: ram[at.MODE] == at.HAS_CREDIT and ram[at.CREDIT_STATE] == at.WAITING_FOR_START),
-            (":IN1=1 Player Start", lambda ram: ram[at.MODE] == at.IN_GAME and ram[at.LIVES] != 0),
-        ),
-        true_picture=True,
-    ),
+    "atari": Machine(range(0x80, 0x100), ":joyport1:joy:JOY", _reset_cartridge),
+    # Reading any other address would upset the daughter board.
+    "arcade": Machine(range(at.RAM_START, at.RAM_START + at.RAM_SHAPE[0]), ":IN0", start_on_board, true_picture=True),
 }
 
 
 class Mame(Emulator):
     games = tuple(MACHINES)
     sources = ("ram", "pixels")
-    honours = frozenset({"sticky", "rom"})
+    honours = ("sticky", "rom")
 
-    def __init__(self, setup: Setup) -> None:
-        self._setup, self._machine, self._opened = setup, MACHINES[setup.game], ExitStack()
+    def __init__(self, setup: Setup, witness: Witness = lambda _: None) -> None:
+        super().__init__(setup)
+        self._witness = witness
+        self._machine = MACHINES[setup.game]
+        self._opened = ExitStack()
         self._rom = rom_folder(setup.rom) if setup.rom else cartridge()
         self._inputs = [[f"{self._machine.joystick}=P1 {way.name.title()}" for way in ways] for ways in PARTS]
         self._rectifier: Any = None
+        self._picture: Any = None
+        self._picture_frame = -1
 
     def start(self, seed: int) -> None:
-        self.mame = self._opened.enter_context(open_lock_step(self._setup.game, self._rom, self._machine.addresses))
-        self._dice, self._reader, self._arrived = random.Random(seed), Reader("ram", self._setup.game), Direction.NONE
-        for switch, done in self._machine.start:
-            if switch:
-                for frame in range(-PRESS - self._dice.randrange(LATEST_START), PRESS):
-                    self.mame.step([switch] if frame >= 0 else [])
-            self._await(done)
-        if self.mame.wrong_files:
-            notes.print(f"MAME doesn't know {', '.join(self.mame.wrong_files)}: this may be another game's program.")
-        self._read()
+        self.mame = self._opened.enter_context(open_lock_step(self.setup.game, self._rom, self._machine.addresses))
+        self._joystick = StickyJoystick(self.setup.sticky, seed)
+        self._reader = Reader("ram", self.setup.game)
+        self._frames_over = 0
+        self._picture_frame = -1
+        started = self._machine.start(self.mame, random.Random(seed), self._witness)
+        wrong_files = ", ".join(self.mame.wrong_files)
+        if not started and wrong_files:
+            raise InputError(f"This ROM set is not Ms. Pac-Man's: {wrong_files} are wrong. {ROM_REMEDY}")
+        if not started:
+            raise InputError(
+                "No game started in MAME, after several coins and presses of Start. "
+                "Run wakka doctor with the same --game and --rom, and send wakka's authors its report."
+            )
+        if wrong_files:
+            notes.print(f"MAME doesn't know {wrong_files}: this may be another game's program.")
+        self.state = self._reader.follow(self.mame.ram)
 
     def observe(self) -> Any:
-        return self.mame.ram if self._setup.source == "ram" else self.picture()
+        return self.mame.ram if self.setup.source == "ram" else self.picture()
 
     def hold(self, stick: Direction) -> None:
-        self.stick = stick
-        if self._dice.random() >= self._setup.sticky:
-            self._arrived = stick
-        self.mame.step(self._inputs[self._arrived])
-        self._read()
+        self.mame.step(self._inputs[self._joystick.move(stick)])
+        self.state = self._reader.follow(self.mame.ram)
+        self._frames_over = 0 if self.state.lives else self._frames_over + 1
+
+    def ending(self, state: GameState) -> Ending | None:
+        return Ending.GAME_OVER if self._frames_over >= GAME_OVER_FRAMES else None
 
     def picture(self) -> Any:
-        if self._picture is None:
+        if self._picture_frame != self.mame.frames:
             grab = self.mame.picture()
             self._picture = grab[..., 2::-1].copy() if self._machine.true_picture else self._as_in_ale(grab)
+            self._picture_frame = self.mame.frames
         return self._picture
 
     def close(self) -> None:
         self._opened.close()
-
-    def _read(self) -> None:
-        self.state, self._picture = self._reader.follow(self.mame.ram), None
-
-    def _await(self, done: Callable[[Any], bool]) -> None:
-        for _ in range(PATIENCE):
-            self.mame.step()
-            if done(self.mame.ram):
-                return
-        if wrong := self.mame.wrong_files:
-            raise InputError(f"This ROM set is not Ms. Pac-Man's: {', '.join(wrong)} are wrong. {ROM_REMEDY}")
-        raise InputError("The game didn't start in MAME as wakka expects. Please report this, with MAME's version.")
 
     def _as_in_ale(self, grab: Any) -> Any:
         """MAME draws the 2600 with borders and colours of its own, as any window might."""

@@ -108,7 +108,7 @@ def _wall_ink(seen: MazeFit, shown: Pixels) -> int:
 def _has_dots(picture: Pixels, seen: MazeFit) -> bool:
     """Walls flash white only once the dots are gone."""
     lit = picture[dot_places()[seen.maze]].max(1) > seen.wall.max() / 2
-    return np.count_nonzero(lit) >= LEAST_DOT_PIXELS
+    return int(lit.sum()) >= LEAST_DOT_PIXELS
 
 
 @cache

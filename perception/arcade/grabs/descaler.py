@@ -1,4 +1,4 @@
-"""`Descaler`: recovers the game's pixels from a scaled, smoothed and scanlined picture, by a Wiener filter on each axis.
+"""Recovers the game's pixels from a scaled, smoothed and scanlined picture, by a Wiener filter on each axis.
 
 Plain sampling can't: unless the zoom is a whole odd number, smoothing leaves many pixels with no line of their own.
 """
@@ -75,7 +75,7 @@ def _mixing(scaling: Scaling, centres: Pixels) -> Pixels:
 
 def _filtered(picture: Pixels, taps: Taps) -> Pixels:
     """A new picture, each of whose rows is a weighted sum of this one's, and which lies on its side."""
-    rows = np.require(picture, requirements="CW").reshape(len(picture), -1)
+    rows = np.require(picture, requirements=["C", "W"]).reshape(len(picture), -1)
     sums = np.empty((len(taps.lines), rows.shape[1]), np.int16)
     _sum_rows(sums, rows, taps.lines, taps.weights)
     return cv2.transpose(sums.reshape(len(sums), -1, CHANNELS))

@@ -66,7 +66,7 @@ def measure_scaling(grab: Pixels, box: Rect, maze: int) -> tuple[Scaling, Scalin
 
 
 def _with_scanlines(scaling: Scaling, strips: Pixels, wall: Pixels) -> Scaling:
-    """`strips` is `[game pixel on the other axis, line]`. Inside a straight wall, only scanlines change its brightness."""
+    """`strips` is `[game pixel on the other axis, line]`. Inside a straight wall, only scanlines vary the light."""
     inside = _eroded(wall, 1, MIDDLE)
     pixel_of_line = scaling.centres.astype(int).clip(0, scaling.pixels - 1)
     return scaling._replace(gains=scanline_gains(strips, inside[:, pixel_of_line], scaling.zoom))

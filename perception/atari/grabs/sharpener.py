@@ -46,7 +46,7 @@ class Sharpener:
 
 
 def _examples(picture: Pixels, maze: int) -> tuple[Pixels, Pixels]:
-    """Runs of pixels with no sprite in them, as `[run, x, channel]`, and the colour that each one's middle should be."""
+    """Runs of pixels with no sprite in them, as `[run, x, channel]`, and the true colour of each one's middle."""
     length = 2 * RADIUS + 1
     is_wall = sliding_window_view(walls()[maze, ROWS, STRIPES:], length, 1).reshape(-1, length)
     seen = sliding_window_view(picture[ROWS, STRIPES:], (length, 3), (1, 2)).reshape(-1, length, 3)

@@ -1,15 +1,8 @@
 """Whether a game's RAM reader, its pixel reader and the simulator tell the same story, on whatever really runs it."""
 
-import io
-import json
-import zipfile
 from collections import Counter, deque
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
-
-import numpy as np
-from PIL import Image
 
 from ..bridge.checks import Check
 from ..game.game_state import GameState, Point
@@ -19,10 +12,8 @@ from ..game.state import Mode, Phase
 from ..perception.reader import Reader
 from ..perception.tracker import Tracker
 from ..play.loop import Match
-from ..support.files import whole
-from .provenance import versions
 
-MINUTE, AHEAD = 3600, 30  # frames
+AHEAD = 30  # frames that the simulator predicts
 LASTING = 3  # frames for which a claim must fail before that moment is kept for the report
 # Each claim, and the share of its frames in which it must hold. The ghosts' random choices can't be predicted.
 CLAIMS = {
@@ -36,6 +27,8 @@ CLAIMS = {
     "simulator: chasing ghosts, likewise": 0.8,
 }
 
+Moment = dict[str, Any]  # a frame's number, its memory as bytes, its picture, and what was read from them
+
 
 class Agreement:
     """A spectator of a game that is played from RAM with no sticky actions."""
@@ -43,7 +36,7 @@ class Agreement:
     def __init__(self, game: str) -> None:
         self._pixels, self._tracker, self._past = Reader("pixels", game), Tracker(), deque[GameState](maxlen=AHEAD)
         self._tried, self._held, self._failing = Counter[str](), Counter[str](), Counter[str]()
-        self._moments: dict[str, dict[str, Any]] = {}  # each claim's first lasting failure
+        self._moments: dict[str, Moment] = {}  # each claim's first lasting failure
 
     def __call__(self, match: Match) -> None:
         emulator, true = match.emulator, match.state.copy()
@@ -58,7 +51,7 @@ class Agreement:
             if self._failing[claim] == LASTING and claim not in self._moments:
                 states = {"ram": true, "pixels": seen, "simulator": predicted}
                 told = {name: state.as_dict() for name, state in states.items() if state}
-                self._moments[claim] = {"frame": match.frames, "memory": bytes(emulator.observe()).hex()} | told
+                self._moments[claim] = {"frame": match.frames, "memory": bytes(emulator.observe())} | told
                 self._moments[claim]["picture"] = emulator.picture()
         self._past.append(true)
 
@@ -87,16 +80,10 @@ class Agreement:
 
         return [check(claim, least) for claim, least in CLAIMS.items()]
 
-    def write_report(self, path: Path) -> None:
-        """The figures, and a few moments of memory and the screen. It holds nothing of the ROM's program."""
-        figures: dict[str, Any] = {claim: {"held": self._held[claim], "of": self._tried[claim]} for claim in CLAIMS}
-        with whole(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as report:
-            for number, (claim, moment) in enumerate(self._moments.items(), 1):
-                picture = io.BytesIO()
-                Image.fromarray(np.asarray(moment["picture"])).save(picture, "PNG")
-                report.writestr(f"{number}.png", picture.getvalue())
-                figures[claim] |= moment | {"picture": f"{number}.png"}
-            report.writestr("report.json", json.dumps({"format": 1, "versions": versions(), "claims": figures}))
+    def evidence(self) -> dict[str, Moment]:
+        """Each claim's figures, and the first moment at which it failed for some frames running."""
+        figures = {claim: {"held": self._held[claim], "of": self._tried[claim]} for claim in CLAIMS}
+        return {claim: figures[claim] | self._moments.get(claim, {}) for claim in CLAIMS}
 
 
 def _near(one: Point, other: Point, pixels: int) -> bool:
