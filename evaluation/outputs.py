@@ -13,7 +13,7 @@ from ..play.loop import Spectator, play_game
 from ..play.outcome import Outcome
 from ..play.recording import open_recording
 from ..play.setup import Setup
-from ..viewer.audience import open_audience
+from ..viewer.spectators import open_viewer
 from .deaths import DeathRecorder
 
 
@@ -37,7 +37,7 @@ class Outputs(NamedTuple):
             if self.deaths:
                 spectators.append(DeathRecorder(self.deaths, setup))
             if self.watch or self.video:
-                spectators.append(stack.enter_context(open_audience(setup, self.watch, self.video, self.video_from)))
+                spectators.append(stack.enter_context(open_viewer(setup, self.watch, self.video, self.video_from)))
             return play_game(self.with_sound(setup), seed, spectators, emulator)
 
     def with_sound(self, setup: Setup) -> Setup:

@@ -23,6 +23,7 @@ class Viewport(NamedTuple):
     floor: tuple[int, int, int] = (0, 0, 0)  # the corridors' colour
     rows: int | None = None  # below these there is nothing
     flicker: int = 1  # frames in which every ghost is nearly always drawn once
+    deflicker: Part = ""  # makes one frame of those, and a mask of its sprites
 
 
 class Platform(NamedTuple):
@@ -49,7 +50,14 @@ ATARI = Platform(
     rules_version=2,
     world_builder="game.atari:atari_world",
     readers={"ram": "perception.atari.ram:RamReader", "pixels": "perception.atari.pixels:PixelReader"},
-    viewport=Viewport(offset=(-8, 6), zoom=(4, 2), floor=(0, 28, 136), rows=198, flicker=4),
+    viewport=Viewport(
+        offset=(-8, 6),
+        zoom=(4, 2),
+        floor=(0, 28, 136),
+        rows=198,
+        flicker=4,
+        deflicker="viewer.cartridge:redraw_sprites",
+    ),
     rectifier="perception.atari.grabs:AtariRectifier",
     in_ale=True,
 )

@@ -116,7 +116,11 @@ class _WakkaAdapter(_Adapter):
         self._batch = batch
         self._index = index
         setup = batch.setup
-        defaults: dict[str, Any] = {"frame_skip": wrappers_skip * setup.frame_skip, "game": setup.game, "max_frames": setup.max_frames}
+        defaults: dict[str, Any] = {
+            "frame_skip": wrappers_skip * setup.frame_skip,
+            "game": setup.game,
+            "max_frames": setup.max_frames,
+        }
         self.player = Player(agent, **(defaults | options | {"source": None}))
         if self.player.delay:
             raise InputError("wakka's environments show the present, so GymPlayer takes no delay there.")

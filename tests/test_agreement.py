@@ -66,7 +66,9 @@ def test_a_board_that_keeps_our_rules_passes_and_a_faster_one_fails_the_simulato
 def test_a_disagreement_leaves_a_small_report(cli, tmp_path, monkeypatch):
     monkeypatch.setattr("wakka.evaluation.board_report.MINUTE", 300)
     monkeypatch.chdir(tmp_path)
-    code, out, _ = cli("doctor", "--game", "arcade", "--rom", stand_in.write_rom_set(tmp_path, stand_in.PUBLISHED), "--json")
+    code, out, _ = cli(
+        "doctor", "--game", "arcade", "--rom", stand_in.write_rom_set(tmp_path, stand_in.PUBLISHED), "--json"
+    )
     checks = {check["name"]: check for check in json.loads(out)["checks"]}
     assert (code, json.loads(out)["ok"], list(checks)) == (1, False, [STARTS, RUNS, *CLAIMS])
     assert checks[STARTS]["ok"] and checks[RUNS]["ok"]

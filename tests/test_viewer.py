@@ -4,19 +4,23 @@ import importlib.util
 from itertools import islice
 
 import av
+import cv2
 import numpy as np
 import pytest
 
 from wakka.agents import Direction, Thoughts
-from wakka.game.platforms import ARCADE, ATARI, world_named
+from wakka.game.platforms import ARCADE, world_named
 from wakka.game.state import Phase
+from wakka.perception.atari import palette
+from wakka.perception.atari.pixels import art
+from wakka.play.loop import play_game
+from wakka.play.setup import Setup
 from wakka.simulator.rules import new_game
 from wakka.viewer.controls import Controls
+from wakka.viewer.panel import compose
 from wakka.viewer.picture import draw
-from wakka.viewer.scene import Scene
+from wakka.viewer.scene import Camera, Scene
 from wakka.viewer.sound import SAMPLES, Tones
-
-RED_GHOST, BLUE_GHOST = (200, 72, 72), (66, 114, 194)
 
 
 @pytest.mark.parametrize(("suffix", "codecs"), [(".mp4", ["h264", "aac"]), (".webm", ["vp8", "opus"])])
@@ -35,18 +39,79 @@ def test_a_video_has_the_cartridges_sound_in_time(cli, tmp_path, suffix, codecs)
         assert path.read_bytes().index(b"moov") < path.read_bytes().index(b"mdat")
 
 
-@pytest.mark.parametrize("colour", [RED_GHOST, BLUE_GHOST])
+def scenes_of(setup, first):
+    camera, scenes = Camera(setup.game), []
+    play_game(setup, 1000, [lambda match: scenes.append(camera.shoot(match))])
+    return scenes[first:]
+
+
+@pytest.fixture(scope="module")
+def scenes():
+    return scenes_of(Setup(agent="influence", max_frames=700), first=400)
+
+
+def where(picture, colour):
+    return (picture == colour).all(axis=2)
+
+
+def test_she_and_each_ghost_are_drawn_once_however_they_move_and_flicker(scenes):
+    for scene in scenes[::7]:
+        picture = draw(scene, overlays=False)[: 2 * art.MAZE_BOTTOM]
+        ghosts = [ink for ghost, ink in zip(scene.state.ghosts, palette.GHOSTS, strict=True) if not ghost.edible]
+        for ink in (palette.PACMAN, *ghosts):
+            rows, columns = np.nonzero(where(picture, ink))
+            if len(rows) and np.ptp(columns) < 300:  # not hidden by another, nor split by a tunnel
+                assert np.ptp(rows) < 2 * art.SPRITE_HEIGHT and np.ptp(columns) < 4 * art.SPRITE_WIDTH
+        assert scene.state.ghosts[3].edible or where(picture, palette.GHOSTS[3]).any()
+
+
 @pytest.mark.parametrize("heat", [-1.0, 0.0, 1.0, np.nan])
-def test_a_ghost_has_a_black_rim_on_any_floor(colour, heat):
-    state = new_game(world_named("atari"))
-    state.game.phase, (x, y) = Phase.PLAY, state.ghosts[3][1:3]
-    frame = np.full((198, 160, 3), ATARI.viewport.floor, np.uint8)
-    frame[y + 1 : y + 11, x - 12 : x - 4] = colour
-    scene = Scene([frame], ATARI.viewport, state, Direction.NONE, Thoughts(np.full(state.layout.cell_count, heat)))
-    row = draw(scene)[2 * (y + 5), 4 * (x - 12) - 3 :][:4].tolist()
-    assert row[1:] == [[0, 0, 0], [0, 0, 0], list(colour)]
-    assert row[0] != [0, 0, 0]
-    assert (draw(scene, overlays=False) == frame.repeat(2, 0).repeat(4, 1)).all()
+def test_the_black_rim_is_round_the_sprites_alone(scenes, heat):
+    for scene in scenes[::29]:
+        thoughts = Thoughts(heat * np.arange(scene.state.layout.cell_count))
+        plain = draw(scene, overlays=False)[8 : 2 * art.MAZE_BOTTOM]
+        picture = draw(scene._replace(thoughts=thoughts, stick=Direction.NONE))[8 : 2 * art.MAZE_BOTTOM]
+        walls = where(plain, palette.WALLS[0])
+        sprites = ~(walls | where(plain, palette.BACKGROUND))
+        near = cv2.dilate(sprites.astype(np.uint8), np.ones((5, 5), np.uint8)) > 0
+        assert (picture[walls | sprites] == plain[walls | sprites]).all()
+        assert (where(picture, 0) == (near & ~walls & ~sprites))[2:-2].all()
+
+
+def test_the_floor_is_greenest_where_the_map_or_the_chosen_cause_is_best(scenes):
+    scene = scenes[0]
+    x = scene.state.graph.places[:, 0].astype(float)
+    scene = scene._replace(thoughts=Thoughts(x, causes={"east": 2 * x, "west": -x}))
+
+    def greener_side(cause):
+        green = draw(scene, cause=cause)[:340, :, 1].astype(int)
+        return np.sign(green[:, 320:].sum() - green[:, :320].sum())
+
+    assert [greener_side(cause) for cause in (None, "east", "west")] == [1, 1, -1]
+
+
+def test_the_picture_gives_the_frame_the_level_the_agent_and_each_moves_very_numbers(scenes, monkeypatch):
+    written = []
+    for module in ("panel", "picture"):
+        monkeypatch.setattr(f"wakka.viewer.{module}.write", lambda _, text, *place, **how: written.append(text))
+    moves = {Direction.LEFT: {"dots": 150.0, "danger": -30.0}, Direction.UP: {"dots": 40.0, "danger": -700.0}}
+    compose(scenes[0]._replace(thoughts=Thoughts(moves=moves, choice=Direction.LEFT)))
+    assert ["Frame", "401", "Level", "1", "influence"] in [text.split() for text in written]
+    assert {"dots", "danger", "150", "-30", "40", "-700"} <= set(written)
+    assert written.count("120") == written.count("-660") == 2  # on the maze, and below the bars
+
+
+def test_every_picture_of_a_game_has_one_size():
+    scenes = scenes_of(Setup("arcade", 300, agent="influence", emulator="simulator"), first=0)
+    assert len({compose(scene).shape for scene in scenes[::20]}) == 1
+
+
+def test_c_goes_through_the_causes_and_back_to_the_whole_map():
+    controls, shown = Controls(), []
+    for _ in range(4):
+        shown.append(controls.cause_among(["dots", "time"]))
+        controls.press("c")
+    assert shown == [None, "dots", "time", None]
 
 
 def test_overlays_fall_in_place_on_the_arcades_own_frames(shared):
@@ -56,11 +121,13 @@ def test_overlays_fall_in_place_on_the_arcades_own_frames(shared):
     state = new_game(world_named("arcade"))
     state.game.phase, state.game.ghosts[0].x = Phase.PLAY, -15  # off the screen, in a tunnel
     state.game.pacman.x, state.game.pacman.y = 112, 188  # where the trace starts
-    thoughts = Thoughts(np.ones(state.layout.cell_count), route=[state.pacman])
+    thoughts = Thoughts(
+        np.ones(state.layout.cell_count), moves={Direction.UP: {}, Direction.DOWN: {}}, choice=Direction.UP
+    )
     picture = draw(Scene([frame], ARCADE.viewport, state, Direction.NONE, thoughts))
     rows, columns = np.nonzero((frame[:272] == (255, 255, 0)).all(2))
     marked = np.argwhere((picture == 255).all(2)).mean(0)
-    assert marked / 3 == pytest.approx((rows.mean(), columns.mean()), abs=3)
+    assert marked / 3 == pytest.approx((rows.mean() - 9, columns.mean()), abs=3)  # the label of UP
     assert (picture[: 3 * 16] == frame[:16].repeat(3, 0).repeat(3, 1)).all()  # no cloud over the score
 
 

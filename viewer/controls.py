@@ -17,6 +17,7 @@ class Controls:
     legend: bool = True
     speed: float = 1
     steps: int = 0  # frames still to let through a pause
+    cause: int = 0  # presses of C. The floor shows the whole map, and then each cause in turn
 
     def press(self, key: str) -> None:
         if key in ("escape", "q"):
@@ -25,8 +26,15 @@ class Controls:
             setattr(self, SWITCHES[key], not getattr(self, SWITCHES[key]))
         elif key in SHIFTS:
             self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + SHIFTS[key], 0), len(SPEEDS) - 1)]
+        elif key == "c":
+            self.cause += 1
         elif key == "n":
-            self.paused, self.steps = True, self.steps + self.paused
+            self.steps += self.paused
+            self.paused = True
+
+    def cause_among(self, causes: list[str]) -> str | None:
+        """The one that the floor shows, or None for the whole map."""
+        return [None, *causes][self.cause % (len(causes) + 1)]
 
     def holds_the_game(self) -> bool:
         """Whether to stay on this frame. Asking uses up a step."""

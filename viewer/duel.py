@@ -12,8 +12,8 @@ from ..game.state import Phase
 from ..play.loop import Match, Spectator, play_game
 from ..play.outcome import Ending, Outcome
 from ..play.setup import SIMULATOR, Setup
-from .audience import Viewer, open_audience
 from .scene import FRAME_RATE
+from .spectators import Viewer, open_viewer
 from .window import has_display
 
 HUMAN = "human"  # as an --agent
@@ -61,7 +61,7 @@ def duel(
         raise InputError("--agent human needs a display for its window. Set DISPLAY, or choose an agent.")
     if not (watch or is_human or video_path):
         return play_game(setup, seed, spectators)
-    with open_audience(setup, watch or is_human, video_path, steering=is_human) as viewer:
+    with open_viewer(setup, watch or is_human, video_path, steering=is_human) as viewer:
         shown = [viewer, partial(_pass_on_keys, viewer), partial(_hold_last_scene, viewer)]
         return play_game(setup, seed, [*spectators, *shown])
 

@@ -8,7 +8,7 @@ import av
 import cv2
 from PIL import Image
 
-from .picture import draw
+from .panel import compose
 from .scene import FRAME_RATE, Scene
 from .sound import SAMPLES
 
@@ -29,7 +29,7 @@ SOUND_RATE = 48_000  # which both kinds take
 SOUND_BIT_RATE = 64_000
 BT_601 = 6  # FFmpeg's number for the colours that OpenCV converts to. Unless told, players guess by the size.
 GIF_SECONDS = 30  # a GIF is built in memory
-GIF_COLOURS = 64
+GIF_COLOURS = 128
 
 
 class Movie:
@@ -47,7 +47,7 @@ class Movie:
 
     def add(self, scene: Scene, frame: int) -> None:
         if frame % self.FRAMES_A_PICTURE == 0:
-            picture = draw(scene)
+            picture = compose(scene)
             if frame == 0:
                 self._add_streams(*picture.shape[:2])
             planes: Any = cv2.cvtColor(picture, cv2.COLOR_RGB2YUV_I420)
@@ -82,7 +82,7 @@ class Gif:
 
     def add(self, scene: Scene, frame: int) -> None:
         if frame % self.FRAMES_A_PICTURE == 0 and frame < GIF_SECONDS * FRAME_RATE:
-            self._stills.append(Image.fromarray(draw(scene)).quantize(GIF_COLOURS, Image.Quantize.FASTOCTREE))
+            self._stills.append(Image.fromarray(compose(scene)).quantize(GIF_COLOURS, Image.Quantize.FASTOCTREE))
 
     def finish(self) -> None:
         if self._stills:

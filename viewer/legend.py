@@ -1,45 +1,45 @@
-"""The strip below the window's picture: what the colours mean, and the keys."""
+"""The strip at the foot of the window: what the colours mean, and the keys."""
 
 from functools import lru_cache
 
 import numpy as np
-from PIL import Image as Pillow
-from PIL import ImageDraw, ImageFont
 
-from .picture import ATTRACTS, GHOST_COLOURS, REPELS, WHITE
+from .heat_map import BEST, WORST
+from .picture import GHOST_COLOURS
 from .scene import Image
+from .text import BACKGROUND, GREY, WHITE, YELLOW, write
 
-LINE, MARGIN, GAP = 20, 8, 14  # pixels
-BACKGROUND, GREY, YELLOW = (16, 16, 24), (175, 175, 190), (255, 225, 80)
+# In pixels
+ROW = 20
+MARGIN = 8
+GAP = 14
+SWATCH = 12
+
 MEANINGS = (
-    (ATTRACTS, "attracts her"),
-    (REPELS, "repels her"),
-    (WHITE, "her plan and joystick"),
+    (BEST, "best for her"),
+    (WORST, "worst"),
+    (WHITE, "her plan and her move"),
     (GHOST_COLOURS[0], "a ghost's expected route"),
 )
 KEYS = (
     (("P", "pause"), ("N", "next frame"), ("-", "slower"), ("+", "faster"), ("Space", "hurry"), ("Esc", "quit")),
-    (("F", "full screen"), ("O", "overlays"), ("M", "sound"), ("H", "this legend")),
+    (("C", "one cause"), ("O", "overlays"), ("F", "full screen"), ("M", "sound"), ("H", "this legend")),
 )
 STEERING = ("Arrows or WASD", "steer")
 
 
 @lru_cache(4)
 def legend(width: int, status: str, steering: bool) -> Image:
-    strip = Pillow.new("RGB", (width, 3 * LINE + MARGIN), BACKGROUND)
-    pen, font = ImageDraw.Draw(strip), ImageFont.load_default(14)
-
-    def write(x: float, line: int, text: str, colour: tuple[int, ...]) -> float:
-        pen.text((x, MARGIN // 2 + line * LINE), text, colour, font)
-        return x + font.getlength(text)
-
+    strip = np.full((3 * ROW + MARGIN, width, 3), BACKGROUND, np.uint8)
+    top = MARGIN // 2
     x = MARGIN
     for colour, meaning in () if steering else MEANINGS:
-        pen.rectangle((x, MARGIN, x + 11, MARGIN + 11), colour)
-        x = write(x + 17, 0, meaning, GREY) + GAP
-    for line, keys in enumerate(([STEERING] if steering else [], *KEYS)):
+        strip[MARGIN : MARGIN + SWATCH, x : x + SWATCH] = colour
+        x = write(strip, meaning, x + SWATCH + 5, top, GREY) + GAP
+    for row, keys in enumerate(([STEERING] if steering else [], *KEYS)):
         x = MARGIN
         for key, meaning in keys:
-            x = write(write(x, line, f"{key}  ", YELLOW), line, meaning, GREY) + GAP
-    write(width - MARGIN - font.getlength(status), 2, status, WHITE)
-    return np.asarray(strip)
+            x = write(strip, f"{key}  ", x, top + row * ROW, YELLOW)
+            x = write(strip, meaning, x, top + row * ROW, GREY) + GAP
+    write(strip, status, width - MARGIN, top + 2 * ROW, WHITE, align=1)
+    return strip

@@ -30,12 +30,15 @@ Image = NDArray[np.uint8]  # rows, columns, RGB
 
 
 class Scene(NamedTuple):
-    frames: Sequence[Image]  # the newest first; older ones show through the floor, to hide flicker
+    frames: Sequence[Image]  # the newest first, and as many as it takes to hide the flicker
     viewport: Viewport
     state: GameState
     stick: Direction
     thoughts: Thoughts
     sound: Sound = SILENCE
+    frame: int = 0
+    agent: str = ""
+    explained: bool = False  # the agent tells its thoughts, though in some frames it has none
 
 
 class Camera:
@@ -49,6 +52,11 @@ class Camera:
 
     def shoot(self, match: Match, banner: str = "") -> Scene:
         """Call it every frame. A painted scene can have a `banner` across it, in place of the agent's thoughts."""
+        agent = match.player and match.player.agent
+        name = match.setup.agent.rpartition(":")[2] if agent else "replay"
+        return self._scene(match, banner)._replace(frame=match.frames, agent=name, explained=hasattr(agent, "thoughts"))
+
+    def _scene(self, match: Match, banner: str) -> Scene:
         emulator = match.emulator
         thoughts = Thoughts() if banner else _thoughts_in(match)
         picture = emulator.picture()

@@ -65,9 +65,9 @@ class Window:
 
     def _picture(self, scene: Scene) -> Image:
         from .legend import legend
-        from .picture import draw
+        from .panel import compose
 
-        picture = draw(scene, self.controls.overlays)
+        picture = compose(scene, self.controls.overlays, self.controls.cause_among(list(scene.thoughts.causes)))
         if not self.controls.legend:
             return picture
         return np.vstack([picture, legend(picture.shape[1], self.controls.status(), self._steering)])

@@ -48,8 +48,7 @@ MOUTHS = 3
 PACMAN_SHAPES = _pack(np.array([_UP, _RIGHT, _UP[:, ::-1, ::-1], _RIGHT[:, :, ::-1]]))  # heading, then mouth
 
 # A ghost's two poses, its eyes alone, and its two poses when blue.
-_GHOSTS = _pack(
-    _sheet("""
+GHOSTS = _sheet("""
     ..####.. ..####.. ........ ..####.. ..####..
     .######. .######. .#....#. .######. .######.
     ##..#..# #..#..## #.#..#.# ##.##.## ##.##.##
@@ -61,12 +60,11 @@ _GHOSTS = _pack(
     ######## ######## ........ ######## ########
     #.#.#.#. .#.#.#.# ........ #.#.#.#. .#.#.#.#
 """)
-)
 EYES = 2
-GHOST_SHAPES, BLUE_SHAPES = _GHOSTS[: EYES + 1], _GHOSTS[EYES + 1 :]
+GHOST_SHAPES = _pack(GHOSTS[: EYES + 1])
+BLUE_SHAPES = _pack(GHOSTS[EYES + 1 :])
 
-FRUIT_SHAPES = _pack(
-    _sheet("""
+FRUITS = _sheet("""
     .##..... ........ ..####.. .##..##. ....##.. .....##. .......#
     #..##... ........ .######. #.####.# ...#.... ....#... .......#
     ...#.#.. ..####.. .######. #..##..# .#.#.#.. ...##... .......#
@@ -78,7 +76,7 @@ FRUIT_SHAPES = _pack(
     ####.... ..##.#.. .######. #.#..#.# .#.###.. .##.###. .#####..
     .##..... ...##... ..####.. #..##..# ..###... ..####.. ####....
 """)
-)
+FRUIT_SHAPES = _pack(FRUITS)
 
 BLANK = 10  # in place of a leading zero
 DIGIT_SHAPES = _pack(

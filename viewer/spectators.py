@@ -49,7 +49,7 @@ class Viewer:
 
 
 @contextmanager
-def open_audience(
+def open_viewer(
     setup: Setup, watch: bool, video_path: Path | None, video_from: int = 0, steering: bool = False
 ) -> Iterator[Viewer]:
     """With `steering`, the window's legend is for someone who plays."""

@@ -1,0 +1,133 @@
+"""The map is what decides, and a user's layer is part of it."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from wakka.agents import Direction
+from wakka.agents.influence import Influence
+from wakka.agents.lookahead import Lookahead
+from wakka.game.errors import InputError
+from wakka.game.platforms import world_named
+from wakka.game.state import Phase
+from wakka.play.loop import play_game
+from wakka.play.setup import Setup
+from wakka.simulator.rules import advance, new_game
+
+ON_ARCADE = pytest.param(Lookahead, "arcade", marks=pytest.mark.long)
+each_agent_and_game = pytest.mark.parametrize(
+    ("kind", "game"), [(Influence, "atari"), (Influence, "arcade"), (Lookahead, "atari"), ON_ARCADE]
+)
+
+
+def decisions(agent, game, frames):
+    """Each state in play, with the move that she makes in it."""
+    state = new_game(world_named(game), 1000)
+    for _ in range(frames):
+        stick = agent.decide(state)
+        if state.phase == Phase.PLAY:
+            yield state, stick
+        advance(state.games, state.worlds, int(stick), 1)
+
+
+@each_agent_and_game
+def test_every_open_move_has_a_value_and_she_takes_the_best(kind, game):
+    agent = kind()
+    distinct = []
+    for state, stick in decisions(agent, game, 1500):
+        thoughts = agent.thoughts(state)
+        values = {way: sum(causes.values()) for way, causes in thoughts.moves.items()}
+        assert set(state.exits) <= set(values)
+        assert thoughts.choice == stick == max(values, key=values.get)
+        assert np.isfinite(thoughts.influence).all() and len(thoughts.influence) == len(state.graph.places)
+        assert thoughts.influence.max() == pytest.approx(values[stick])
+        assert np.sum(list(thoughts.causes.values()), axis=0) == pytest.approx(thoughts.influence)
+        distinct.append(len(set(values.values())) > 1)
+    assert np.mean(distinct) > 0.9
+
+
+@each_agent_and_game
+def test_the_causes_add_up_to_the_values_that_the_controller_reads(kind, game):
+    agent = kind()
+    for state, _ in decisions(agent, game, 900):
+        influence, _ = agent._deciding_map()
+        for way, causes in agent.thoughts(state).moves.items():
+            row = influence.values[influence.row_of[way], : influence.cell_count]
+            assert sum(causes.values()) == pytest.approx(row.max())
+
+
+def test_editing_the_map_between_two_searches_changes_the_move():
+    agent = Lookahead()
+    edits = 0
+    for state, stick in decisions(agent, "atari", 600):
+        others = set(state.exits) - {stick, Direction(agent.states[0].plan.moves[0])}
+        if state.game.clock % 64 == 2 and others:
+            other = min(others)
+            edited = Lookahead()
+            edited.states[:] = agent.states
+            edited.states[0].beam.spread.map.values[other, 0] = 1e6
+            edited.decide(state)
+            assert edited.states[0].plan.moves[0] == other == edited.thoughts(state).choice
+            edits += 1
+    assert edits >= 4
+
+
+@pytest.mark.parametrize("kind", [Influence, Lookahead])
+def test_asking_for_her_thoughts_changes_no_move(kind):
+    asked = kind()
+    moves = [(asked.thoughts(state), stick)[1] for state, stick in decisions(asked, "atari", 700)]
+    assert moves == [stick for _, stick in decisions(kind(), "atari", 700)]
+
+
+def with_layer(kind, layer):
+    return type("Layered", (kind,), {"layer": lambda self, state: layer(state)})()
+
+
+@each_agent_and_game
+def test_a_layer_draws_her_to_its_side_of_the_maze(kind, game):
+    def mean_x(slope):
+        agent = with_layer(kind, lambda state: slope * state.graph.places[:, 0])
+        return np.mean([state.pacman[0] for state, _ in decisions(agent, game, 1200)])
+
+    assert mean_x(-2) + 40 < mean_x(2)
+
+
+@pytest.mark.parametrize("kind", [Influence, Lookahead])
+def test_a_flat_layer_changes_nothing_and_is_shown_as_a_cause(kind):
+    agent = with_layer(kind, lambda state: np.full(len(state.graph.places), 500))
+    played = [(agent.thoughts(state).moves[stick]["layer"], stick) for state, stick in decisions(agent, "atari", 600)]
+    assert played == [(0, stick) for _, stick in decisions(kind(), "atari", 600)]
+
+
+@pytest.mark.parametrize(
+    ("layer", "cause"),
+    [
+        (lambda _: [1, 2], "one value for each"),
+        (lambda _: "up", "str"),
+        (lambda s: s.graph.distances[0] * np.nan, "NaN"),
+    ],
+)
+def test_a_bad_layer_gets_one_message(layer, cause):
+    with pytest.raises(InputError, match=cause):
+        with_layer(Influence, layer).decide(new_game(world_named("atari")))
+
+
+def test_the_example_keeps_her_nearer_home_and_can_be_tuned(cli, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[1] / "examples")
+
+    def distance_from_home(homesickness):
+        distances = []
+
+        def note(match):
+            graph = match.state.graph
+            distances.append(graph.distances[graph.cell(0, 255), graph.cell(*match.state.pacman)])
+
+        params = {} if homesickness is None else {"homesickness": homesickness}
+        play_game(Setup(agent="homebody:Homebody", params=params, emulator="simulator", max_frames=1500), 1000, [note])
+        return np.mean(distances[264:])
+
+    assert distance_from_home(None) < 0.8 * distance_from_home(0)
+    search = "--only homesickness --method random --trials 2 --games 1 --max-frames 400 --fresh-games 0 --rom-games 0"
+    assert cli("tune", "--agent", "homebody:Homebody", *search.split(), "--jobs", 1, "--out", tmp_path)[0] == 0
+    assert "homesickness" in (tmp_path / "best.toml").read_text()
