@@ -1,9 +1,9 @@
 """Agents' parameters: their declared ranges, and the TOML files that set them."""
 
 import difflib
+import logging
 import math
 import os
-import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from inspect import get_annotations
@@ -21,9 +21,7 @@ MAX_BYTES = 64_000
 
 Params = dict[str, Any]  # numbers, and a plug-in's texts
 
-
-class NoEffect(UserWarning):
-    """A parameter file, or a part of it, changes nothing."""
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -110,11 +108,10 @@ def warn_of_no_effect(path: Path, given: Collection[str], idle: Collection[str],
     """Name whatever in a parameter file will change nothing. `idle` are the parameters that `game` doesn't use."""
     unused = [name for name in given if name in idle]
     if not given:
-        warnings.warn(f"{path} sets no parameter, so the agent plays with its defaults.", NoEffect, stacklevel=2)
+        logger.warning(f"{path} sets no parameter, so the agent plays with its defaults.")
     elif unused:
-        count = f"{len(unused)} of its {len(given)} values"
-        warnings.warn(
-            f"In {path}, {count} have no effect on the game {game}: {', '.join(unused)}.", NoEffect, stacklevel=2
+        logger.warning(
+            f"In {path}, {len(unused)} of {len(given)} values have no effect on {game}: {', '.join(unused)}."
         )
 
 

@@ -15,7 +15,7 @@ from .agent import Agent, CompiledAgent
 from .influence import Influence
 from .lookahead import Lookahead
 from .paper import Paper
-from .parameters import Parameter, Params, complete, read_params
+from .parameters import Parameter, Params, complete, read_params, warn_of_no_effect
 
 BUILT_IN: dict[str, type[CompiledAgent]] = {"paper": Paper, "influence": Influence, "lookahead": Lookahead}
 DEFAULT_AGENT = "lookahead"
@@ -71,8 +71,17 @@ def parameters_of(agent: AgentChoice) -> Sequence[Parameter]:
     return parameters
 
 
-def load_params(agent: AgentChoice, source: ParamsChoice) -> Params:
-    """All of an agent's parameters, checked, with those from `source` in place of the defaults."""
+def idle_parameters(agent: AgentChoice, game: str) -> set[str]:
+    """Those that make no difference in that game."""
+    found = agent_class(agent)
+    return found.idle_on(game) if issubclass(found, CompiledAgent) else set()
+
+
+def load_params(agent: AgentChoice, source: ParamsChoice, game: str | None = None) -> Params:
+    """All of an agent's parameters, checked, with those from `source` in place of the defaults.
+
+    Given the `game`, it warns of whatever in a file has no effect there.
+    """
     parameters = parameters_of(agent)
     if not isinstance(agent, str | type):
         if source:
@@ -82,9 +91,12 @@ def load_params(agent: AgentChoice, source: ParamsChoice) -> Params:
         return complete(parameters, source or {})
     given = read_params(Path(source), name_of(agent))
     try:
-        return complete(parameters, given)
+        params = complete(parameters, given)
     except InputError as error:
         raise InputError(f"In {source}: {error}") from None
+    if game:
+        warn_of_no_effect(Path(source), given, idle_parameters(agent, game), game)
+    return params
 
 
 def make_agent(name: AgentChoice, params: Mapping[str, object] | None = None) -> Agent:

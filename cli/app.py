@@ -43,8 +43,9 @@ def build(names: Collection[str] = (), program: Program = WAKKA) -> Any:
     import typer
 
     from .guard import protected
+    from .help import PlainCommand, PlainGroup
 
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app = typer.Typer(cls=PlainGroup, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
     @app.callback(help=program.help)
     def common(
@@ -55,7 +56,7 @@ def build(names: Collection[str] = (), program: Program = WAKKA) -> Any:
 
     for name in names or program.commands:
         command = import_module(f"{program.package}.{name}").command
-        app.command(name, rich_help_panel=program.commands[name])(protected(name, command))
+        app.command(name, cls=PlainCommand, rich_help_panel=program.commands[name])(protected(name, command))
     return app
 
 

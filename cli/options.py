@@ -13,7 +13,7 @@ from ..game.platforms import PLATFORMS
 from ..perception.tracker import MAX_DELAY
 from ..play.emulators import EMULATORS
 from ..play.player import MAX_FRAME_SKIP
-from ..play.setup import Setup, files_of
+from ..play.setup import DEFAULT_GAME, Setup, files_of
 from ..play.teams import TEAMS
 from ..support.files import protect
 
@@ -70,7 +70,7 @@ Watch = Annotated[bool, Option("--watch", help="Show the game in a window, at it
 
 def make_setup(agent: str, params: Path | None, **fields: Any) -> Setup:
     """A checked setup, so that any mistake shows now and not in a worker. No output may overwrite its agent's files."""
-    setup = Setup(agent=agent, params=load_params(agent, params), **fields)
+    setup = Setup(agent=agent, params=load_params(agent, params, fields.get("game", DEFAULT_GAME)), **fields)
     if setup.source == "ram" and raw_source_of(agent) == "pixels" and "pixels" in setup.emulator_class.sources:
         setup = replace(setup, source="pixels")
     setup.check()

@@ -68,7 +68,7 @@ def command(
         conditions,
         ranges=parse_ranges(ranges or ()),
         only=[name.strip() for names in only or () for name in names.split(",") if name.strip()],
-        starts=[read_start(agent, path) for path in params or ()] or [{}],
+        starts=[read_start(agent, path, conditions.game) for path in params or ()] or [{}],
         step=step,
     )
     try:

@@ -77,7 +77,7 @@ def parse_maze(text: str) -> Drawing:
     if not drawn:
         raise InputError(f"line 1: there is no maze. Draw one with: {LEGEND}.")
     first, rows = lines[drawn[0]][0], [line for _, line in lines[drawn[0] : drawn[-1] + 1]]
-    rows = _squared(rows, first)
+    rows = _squared(_unindented(rows), first)
     _check_counts(rows, first)
     reached = _reach(rows)
     for row, column in _find(rows, DOT, PILL, DOOR):
@@ -96,6 +96,12 @@ def parse_maze(text: str) -> Drawing:
     if not _find(["".join(row) for row in tiles], DOT, PILL):
         raise InputError(f"line {first}: the maze that starts here has no dots to eat. Add some, as {DOT}")
     return tuple("".join(row) for row in tiles)
+
+
+def _unindented(rows: list[str]) -> list[str]:
+    """The rows without the margin that all of them have, as when a maze is copied from a page or a script."""
+    margin = min(len(row) - len(row.lstrip()) for row in rows if row.strip())
+    return [row[margin:] for row in rows]
 
 
 def _squared(rows: list[str], first: int) -> list[str]:

@@ -63,4 +63,6 @@ class Reader:
                 f"not {array.dtype} of shape {array.shape}. "
                 "Pass ale.getRAM() for 'ram' or ale.getScreenRGB() for 'pixels', with no preprocessing."
             )
+        if array.dtype != np.uint8 and not 0 <= array.min() <= array.max() <= 255:
+            raise InputError(f"Bytes go from 0 to 255, and these from {array.min()} to {array.max()}. Pass them raw.")
         return np.ascontiguousarray(array, np.uint8)

@@ -51,7 +51,7 @@ class Player:
         self.frame_skip = check_range("frame_skip", frame_skip, 1, MAX_FRAME_SKIP)
         self.compensate = compensate
         self.max_frames = 0 if max_frames is None else check_range("max_frames", max_frames, 0, LARGEST_LIMIT)
-        self.params = load_params(agent, params)
+        self.params = load_params(agent, params, game)
         self._choice = agent
         self._title = title_of(agent)
         self._reader = None if source is None else Reader(source, game)

@@ -10,6 +10,8 @@ from hypothesis import settings
 from lab.program import LAB
 from wakka.cli.app import WAKKA, main
 
+NO_SHARED = "Set WAKKA_SHARED to the folder that holds arcade/ and cases/."
+
 settings.register_profile("wakka", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("wakka")
 
@@ -28,9 +30,9 @@ def fixtures():
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
-    """CI installs everything, so a skip there hides a fault."""
+    """CI installs everything, so a skip there hides a fault. Only the reference material may be missing."""
     report = yield
-    if report.skipped and os.environ.get("CI"):
+    if report.skipped and os.environ.get("CI") and NO_SHARED not in str(report.longrepr):
         report.outcome = "failed"
         report.longrepr = f"A skip fails in CI: {report.longrepr}"
     return report
@@ -59,5 +61,5 @@ def cli(monkeypatch, capsys):
 def shared():
     """Reference material that is not ours to ship: the arcade's pictures and traces, and other people's frames."""
     if not os.environ.get("WAKKA_SHARED"):
-        pytest.skip("Set WAKKA_SHARED to the folder that holds arcade/ and cases/.")
+        pytest.skip(NO_SHARED)
     return Path(os.environ["WAKKA_SHARED"])

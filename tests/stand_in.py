@@ -149,7 +149,7 @@ def _program(ritual):
         [fill(WORK_RAM, BANK_SIZE, 0), store(COINS_OWED, ritual.coins_a_credit), _grid()],
         [z80.LD_SP_NN, word(STACK), z80.IM_2, z80.LD_A_N, 0, z80.LD_I_A, z80.LD_A_N, vector, z80.OUT_N, 0],
         [store(COINS_ACCEPTED, 1), store(INTERRUPTS_ON, 1), z80.EI, _wait(ritual.grid)],
-        [attract, _attract_mode(ritual, unless(equals(CREDITS, 0), jump(credit))), jump(attract)],
+        [attract, _attract_mode(ritual, credit), jump(attract)],
         [credit, _await_start(ritual), _game(ritual), jump(attract)],
     ]
 
@@ -215,14 +215,18 @@ def _count(address, most):
     return unless(equals(address, most), add(address, 1))
 
 
-def _attract_mode(ritual, leave_on_credit):
+def _attract_mode(ritual, credit):
     """The demo differs from a game only in its mode."""
+
+    def leave_on_credit():
+        return unless(equals(CREDITS, 0), jump(credit))
+
     return [
         [store(MODE, 1), store(GAME_STATE, 0), fill(LIFE_PAGE, 256, 0), fill(TILES, BANK_SIZE, BLANK_TILE)],
-        [store(BLUE_MAZE, 1), _wait(ritual.before_red, leave_on_credit)],
-        [store(BLUE_MAZE, 0), store(RED_Y, ritual.red_on_marquee), _wait(ritual.before_demo, leave_on_credit)],
+        [store(BLUE_MAZE, 1), _wait(ritual.before_red, leave_on_credit())],
+        [store(BLUE_MAZE, 0), store(RED_Y, ritual.red_on_marquee), _wait(ritual.before_demo, leave_on_credit())],
         [_draw_maze(1), _place_actors(), store(LEVEL, 0), store(LIVES, 1), store(GAME_STATE, 3)],
-        _wait(ritual.demo, add(HER_X, 1), leave_on_credit),
+        _wait(ritual.demo, add(HER_X, 1), leave_on_credit()),
     ]
 
 

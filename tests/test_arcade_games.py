@@ -82,4 +82,4 @@ def test_the_papers_map_is_its_equation_however_much_it_remembers():
                 (30 if g.edible else -60 * state.dots_left, (g.x, g.y)) for g in state.ghosts if g.mode <= Mode.CHASE
             ]
             expected.append(sum(weight / max(math.dist(place, other) / 8, 0.5) for weight, other in terms))
-        assert agent.thoughts(state).influence == pytest.approx(expected - np.median(expected), abs=1e-6)
+        assert agent.thoughts(state).influence == pytest.approx(expected, abs=1e-6)

@@ -117,3 +117,9 @@ def test_the_fruits_routes_keep_to_the_corridors_from_tunnel_to_tunnel(index):
         assert 19 + 29 + 18 <= legs <= 42 + 29 + 44
         assert {route[0, 0], route[legs, 0]} <= {-4, 228}
         assert all(world.mazes[index].exits[y, x] for x, y in route[: legs + 1])
+
+
+@pytest.mark.parametrize("margin", ["    ", " ", "\t"])
+def test_an_indented_maze_is_the_same_maze(margin):
+    rows = ["#######", " .P.G. ", "#.###.#", "#.....#", "#######"]
+    assert parse_maze("\n".join(margin + row for row in rows)) == parse_maze("\n".join(rows))

@@ -10,16 +10,16 @@ from typing import NamedTuple
 import pytest
 
 from wakka.agents.lookahead.learnt.weights import read_weights
-from wakka.evaluation import workers
+from wakka.evaluation import parallel
 from wakka.game.errors import InputError
-from wakka.play.setup import Setup
+from wakka.play.simulated import Conditions
 from wakka.tuning import Search, run_search
 from wakka.tuning.training.rounds import CHECKPOINT, train
 from wakka.tuning.training.schedule import Training
 
 distributed = pytest.importorskip("distributed", reason="needs Dask: pip install 'wakka[cluster]'")
 
-SEARCH = Search("paper", "cma", trials=22, games=3, conditions=Setup(max_frames=1500))
+SEARCH = Search("paper", "cma", trials=22, games=3, conditions=Conditions(max_frames=1500))
 AGENT = """
 from wakka.agents import Direction, Parameter
 
@@ -69,7 +69,7 @@ def two_workers(cluster):
 
 
 def test_an_unreachable_scheduler_is_named_and_leaves_no_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(workers, "CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(parallel, "CONNECT_SECONDS", 0.3)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="Can't reach a Dask scheduler"):
@@ -78,7 +78,7 @@ def test_an_unreachable_scheduler_is_named_and_leaves_no_folder(tmp_path, monkey
 
 
 def test_a_scheduler_without_workers_is_named(cluster, tmp_path, monkeypatch):
-    monkeypatch.setattr(workers, "FIRST_WORKER_SECONDS", 0.3)
+    monkeypatch.setattr(parallel, "FIRST_WORKER_SECONDS", 0.3)
     with pytest.raises(InputError, match="has no workers"):
         run_search(SEARCH, tmp_path, scheduler=cluster.address)
 

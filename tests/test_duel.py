@@ -44,7 +44,7 @@ def test_a_recorded_duel(tmp_path):
     outcome = duel(replace(PINCER, max_frames=9), 7, video_path=tmp_path / "duel.gif")
     assert (outcome.frames, outcome.ending) == (9, Ending.FRAME_LIMIT)
     with Image.open(tmp_path / "duel.gif") as video:
-        assert video.size == (672, 816)
+        assert video.size == (980, 840)
         assert video.n_frames > 1
 
 

@@ -101,6 +101,7 @@ def test_a_player_that_stops_pondering_searches_as_it_decides():
 def test_she_gives_a_ghost_a_wider_berth_on_her_last_life():
     def pixels_inside_it(lives):
         agent, state = make_agent("lookahead", {"berth": 30, "unease": 300, "spare_life": 0.1}), in_play()
+        agent.set_frame_limit(108_000)
         state.game.lives, inside = lives, 0
         for _ in range(250):
             x, y = play(agent, state, 8).pacman
@@ -109,6 +110,18 @@ def test_she_gives_a_ghost_a_wider_berth_on_her_last_life():
         return inside
 
     assert 3 * pixels_inside_it(1) < pixels_inside_it(4)
+
+
+def test_a_spare_life_is_cheap_only_when_the_game_will_be_cut_off():
+    def price(max_frames, lives):
+        player = Player(max_frames=max_frames)
+        state = in_play()
+        state.game.lives = lives
+        player.agent.decide(state)
+        return float(player.agent.states[0].beam.life_worth)
+
+    assert price(108_000, 4) < 0.1 < price(108_000, 1) == 1
+    assert price(108_000, 4) < price(200_000, 4) < price(None, 4) == price(0, 4) == price(0, 1)
 
 
 @pytest.mark.parametrize("seed", range(5))

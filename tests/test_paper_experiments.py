@@ -1,6 +1,10 @@
+import itertools
 import json
 import subprocess
 import sys
+from contextlib import contextmanager
+from pkgutil import resolve_name
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -9,9 +13,9 @@ from wakka.agents.paper import Paper
 from wakka.evaluation.statistics import Estimate
 from wakka.experiments.papers import Study, run_experiment
 from wakka.experiments.papers.chase import NEVER_ARRIVED, Chase
-from wakka.experiments.papers.study import Claim, share_of
-from wakka.experiments.papers.tactics import Tally, count_tactics
-from wakka.experiments.papers.trials import CORE, WEDGE, Sweep
+from wakka.experiments.papers.claims import Claim, share_of
+from wakka.experiments.papers.paper_trials import CORE, WEDGE, Sweep
+from wakka.experiments.papers.tactics import TacticCounts, count_tactics
 from wakka.game.arcade import parse_maze
 from wakka.game.errors import InputError
 from wakka.game.platforms import world_named
@@ -23,7 +27,7 @@ RING = parse_maze("#######\n#..G..#\n#.###.#\n#..P..#\n#######")
 
 
 def run(name, out, **options):
-    study = Study(name, out, **{"quick": True, "games": 2, "jobs": 1} | options)
+    study = Study(name, out, **{"quick": True, "games": 2} | options)
     return run_experiment(study).as_dict(study)
 
 
@@ -50,14 +54,37 @@ def test_a_seed_fixes_an_experiment(tmp_path, unpainted):
     assert runs[0] == runs[1] != runs[2]
 
 
+@contextmanager
+def stopped_after(count, method):
+    """Expects the block to be stopped by Ctrl-C, as that method is called once more than `count` times."""
+    real, calls = resolve_name(method), itertools.count()
+
+    def call(*arguments):
+        if next(calls) == count:
+            raise KeyboardInterrupt
+        return real(*arguments)
+
+    with patch(method, call), pytest.raises(KeyboardInterrupt):
+        yield
+
+
+@pytest.mark.long
+def test_a_stopped_tournament_keeps_its_finished_games(tmp_path, unpainted, monkeypatch):
+    monkeypatch.setattr("wakka.experiments.papers.tournament.BUILT_IN", {"paper": Paper})
+    with stopped_after(5, "wakka.tuning.game_log.GameLog._append"):
+        run("tournament", tmp_path, maze=RING)
+    heading, *kept = (tmp_path / "tournament-games.jsonl").read_text().splitlines()
+    assert len(kept) == 5
+    with stopped_after(1, "wakka.tuning.game_log.GameLog._append"):
+        run("tournament", tmp_path, maze=RING)
+    *again, new = (tmp_path / "tournament-games.jsonl").read_text().splitlines()
+    assert again == [heading, *kept] and new not in kept
+
+
 @pytest.mark.long
 def test_a_stopped_grid_resumes_to_the_same_result(tmp_path, unpainted):
-    def stop(done, _total):
-        if done == 50:
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        run("grid", tmp_path / "stopped", maze=TINY, progress=stop)
+    with stopped_after(50, "wakka.tuning.journal.Journal.add"):
+        run("grid", tmp_path / "stopped", maze=TINY)
     assert len((tmp_path / "stopped/grid-quick-trials/trials.csv").read_text().splitlines()) == 51
     resumed, whole = run("grid", tmp_path / "stopped", maze=TINY), run("grid", tmp_path / "whole", maze=TINY)
     assert resumed.pop("games_a_second") is None  # it would count games that it didn't play
@@ -91,7 +118,7 @@ def test_the_tournament_takes_a_custom_team(tmp_path, unpainted, monkeypatch):
 )
 def test_flanking_and_blocking_as_defined(ghosts, expected):
     """She is at (9, 4), between junctions at (6, 4) and (11, 4). Counted twice, with nobody moving."""
-    state, tallies = new_game(world_named("thesis")), Tally.zeros()
+    state, tallies = new_game(world_named("thesis")), TacticCounts.zeros()
     state.game.phase, state.game.pacman.x, state.game.pacman.y = Phase.PLAY, 76, 36
     state.game.ghosts[3].mode = Mode.PEN
     for ghost, (column, row) in zip(state.game.ghosts, ghosts, strict=False):

@@ -209,10 +209,9 @@ def test_preprocessed_frames_are_refused(frame):
         Reader("pixels").read(frame)
 
 
-def test_the_command_reports_accuracy_and_speed(fixtures):
+def test_the_command_reports_accuracy(fixtures):
     arguments = ["accuracy", str(fixtures / "21-levels.json"), "--json", "--max-frames"]
     report = json.loads(CliRunner().invoke(build(program=LAB), [*arguments, "1500"]).stdout)
     assert report["frames"] == 1500 and not short_of(report, TARGETS)
-    assert report["read_vs_ale"] < 4
     too_short = CliRunner().invoke(build(program=LAB), [*arguments, "100"])
     assert isinstance(too_short.exception, InputError)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from ale_py import Action
+from ale_py import Action, ALEInterface, roms
 
 from wakka.agents import make_agent
 from wakka.agents.paper import influence_at
@@ -107,8 +107,9 @@ def test_a_wrong_observation_is_named(observation):
 
 
 @pytest.mark.parametrize("agent", ["paper", "influence", "lookahead"])
-def test_any_128_bytes_give_an_action(agent):
+def test_once_the_game_is_recognised_any_128_bytes_give_an_action(agent):
     player, dice = Player(agent, delay=2), np.random.default_rng(0)
+    player.act(load_rom().getRAM())
     for _ in range(300):
         ram = dice.integers(0, 256, 128, np.uint8)
         ram[39] = 255
@@ -123,3 +124,20 @@ def test_any_128_bytes_give_an_action(agent):
 def test_bad_arguments_are_refused(options):
     with pytest.raises(InputError, match=next(iter(options))):
         Player(**options)
+
+
+@pytest.mark.parametrize("game", ["pong", "pacman", "breakout", "alien", "amidar"])
+def test_another_games_ram_is_refused(game):
+    ale = ALEInterface()
+    ale.loadROM(roms.get_rom_path(game))
+    with pytest.raises(InputError, match="not that of a game of Ms"):
+        Player("paper").act(ale.getRAM())
+
+
+@pytest.mark.parametrize("wrong", [300, -1])
+def test_values_that_are_not_bytes_are_refused(wrong):
+    ram = load_rom().getRAM().astype(int)
+    assert isinstance(Player("paper").act(ram), Action)
+    ram[120] = wrong
+    with pytest.raises(InputError, match="0 to 255"):
+        Player("paper").act(ram)

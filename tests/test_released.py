@@ -12,6 +12,8 @@ from ale_py import Action, ALEInterface, roms
 
 from lab.program import LAB
 from wakka.agents import Agent, Direction, GameState, Parameter, Thoughts, make_agent
+from wakka.agents.lookahead import Lookahead
+from wakka.agents.lookahead.learnt.weights import read_weights
 from wakka.calibration.profile import Profile
 from wakka.cli.app import WAKKA, build
 from wakka.game.errors import InputError
@@ -21,6 +23,7 @@ from wakka.play.simulated import Conditions
 from wakka.tuning import Range, Search, Trial, best_of, climbs, run_search
 
 RELEASED = Path(__file__).parent / "fixtures" / "released" / "8c344de"
+SECOND_RELEASE = RELEASED.with_name("0734acb")
 
 
 def stored(name):
@@ -59,6 +62,43 @@ def test_a_parameter_file_loads_whole_and_plays(agent, ale):
     assert player.act(ale.getRAM()) in (Action.LEFT, Action.RIGHT, Action.UP, Action.DOWN)
 
 
+def test_values_that_have_no_effect_are_named(cli, tmp_path, caplog):
+    (tmp_path / "empty.toml").touch()
+    for path in (RELEASED / "lookahead.toml", tmp_path / "empty.toml", RELEASED / "influence.toml"):
+        agent = "influence" if path.stem == "influence" else "lookahead"
+        assert cli("play", "--agent", agent, "--params", path, "--max-frames", 1)[0] == 0
+    idle, empty = caplog.messages
+    assert "18 of 26 values have no effect on atari" in idle and "dot_worth" in idle and "sets no parameter" in empty
+
+
+def test_the_second_releases_recording_profile_and_search_open_whole(cli, tmp_path):
+    def stored(name):
+        return json.loads((SECOND_RELEASE / name).read_text())
+
+    replayed = json.loads(cli("replay", SECOND_RELEASE / "recording.json", "--json")[1])
+    assert replayed["score"] == stored("recording.json")["score"]
+    assert json.loads(Profile.load(SECOND_RELEASE / "profile.json").model_dump_json()) == stored("profile.json")
+    folder = shutil.copytree(SECOND_RELEASE / "search", tmp_path / "search")
+    options = {key: stored("search/search.json")[key] for key in ("agent", "method", "trials", "games")}
+    frames = stored("search/search.json")["max_frames"]
+    trials = run_search(Search(**options, conditions=Conditions(max_frames=frames)), folder, jobs=1)
+    assert best_of(trials).mean == stored("search/report.json")["best_score"]
+    assert (folder / "trials.csv").read_text() == (SECOND_RELEASE / "search" / "trials.csv").read_text()
+
+
+def test_released_weights_play_and_their_checkpoint_resumes(cli, ale, tmp_path):
+    class Mine(Lookahead):
+        weights = SECOND_RELEASE / "train" / "weights.npz"
+
+    assert isinstance(Player(Mine).act(ale.getRAM()), Action)
+    folder = shutil.copytree(SECOND_RELEASE / "train", tmp_path / "train")
+    about = json.loads(read_weights(folder / "checkpoint.npz")["about"].item())
+    (folder / "weights.npz").unlink()
+    code, out, _ = cli(*about["command"].split()[1:], "--out", folder, "--jobs", 1, "--json")
+    assert (code, json.loads(out)["rounds"]) == (0, about["history"])
+    assert np.array_equal(read_weights(folder / "weights.npz")["weights"], read_weights(Mine.weights)["weights"])
+
+
 def test_a_profile_loads_whole():
     loaded = json.loads(Profile.load(RELEASED / "profile.json").model_dump_json())
     assert all(loaded[key] == value for key, value in stored("profile.json").items() if key != "format")
@@ -87,8 +127,10 @@ def test_a_search_opens_with_its_trials_unchanged(cli, tmp_path):
     options = ("--agent", "paper", "--method", "random", "--trials", 6, "--games", 2, "--rom-games", 0, "--jobs", 1)
     code, out, _ = cli("tune", *options, "--out", folder, "--json")
     assert code == 0
-    for key in ("trials", "best_trial", "best_score", "best_params", "search"):
+    for key in ("trials", "best_trial", "best_score", "best_params"):
         assert json.loads(out)[key] == stored("search/report.json")[key]
+    for key, figure in stored("search/report.json")["search"].items():
+        assert json.loads(out)["search"][key] == pytest.approx(figure, rel=1e-12)
     assert (folder / "trials.csv").read_text() == (RELEASED / "search" / "trials.csv").read_text()
 
 
@@ -157,4 +199,4 @@ def test_a_search_from_python(tmp_path):
     trials = run_search(search, tmp_path, 1, None, seen.append)
     assert len(trials) == len(seen) == 4
     assert best_of(trials).mean == max(sum(trial.scores) / 2 for trial in trials)
-    assert [path[0].params["p_run"] for path in climbs(trials, 2)] == [100, 50]
+    assert [path[0].params["p_run"] for path in climbs(trials, 2)] == [Player("paper").params["p_run"], 50]

@@ -175,3 +175,9 @@ def test_the_version_is_the_same_everywhere(cli):
 def test_help_lists_the_fourteen_commands_and_begins_with_play(cli):
     names = re.findall(r"^. ([a-z]+)  ", cli("--help")[1], re.MULTILINE)
     assert (names[0], len(names)) == ("play", 14)
+
+
+@pytest.mark.parametrize("command", [(), ("play",), ("doctor",)])
+def test_help_shows_no_value_after_a_flag(cli, command):
+    code, out, _ = cli(*command, "--help")
+    assert code == 0 and "--help" in out and "bool" not in out.lower()

@@ -15,11 +15,12 @@ from wakka.bridge.keys import Keys
 from wakka.calibration.desktop import find_live_game
 from wakka.calibration.profile import Profile
 from wakka.cli.commentary import commentary
-from wakka.evaluation.summary import summarise
+from wakka.evaluation.summary import result_of
 from wakka.game.errors import InputError
 from wakka.game.state import Phase
 from wakka.perception import Reader
 from wakka.play.outcome import Ending, Untrustworthy
+from wakka.play.setup import Setup
 from wakka.screen import opening, starting
 from wakka.screen.finding import GameFinder
 from wakka.screen.key_trial import measure_key_delay
@@ -174,7 +175,7 @@ def test_a_starved_game_is_void_and_stays_out_of_the_mean(in_mid_game, grab_seco
     game = computer.play(600)
     dropped, frames = game.handling["dropped_frames"], game.handling["frames_in_play"]
     assert game.as_dict()["void"].startswith(f"{dropped} of {frames} frames in play were dropped: this machine was")
-    assert summarise([game])["mean"] is None
+    assert result_of(Setup(), [game], planned=1)["mean"] is None
 
 
 @pytest.mark.parametrize(("grab_seconds", "measured"), [(0.008, True), (0.09, False)])

@@ -8,7 +8,7 @@ import pytest
 
 from wakka.agents.lookahead import Lookahead
 from wakka.agents.lookahead.learnt.chart import CELLS
-from wakka.agents.lookahead.learnt.features import FORMAT_1_INPUTS, INPUTS
+from wakka.agents.lookahead.learnt.features import INPUTS
 from wakka.agents.lookahead.learnt.network import BIAS, OUTPUT, UNIT, WORDS
 from wakka.agents.lookahead.learnt.weights import SHIPPED, make_network, read_weights
 from wakka.game.atari import atari_world
@@ -67,12 +67,20 @@ def test_any_training_goes_through_its_stages_in_order_with_a_shrinking_step(cou
     assert count < 7 or len({this_round.rate for this_round in schedule}) == len(STAGES)
 
 
-def test_weights_of_format_1_open_with_every_row_meaning_what_it_did(tmp_path):
+def test_no_flipped_bit_gets_past_the_reader_of_weights(tmp_path):
+    whole = SHIPPED.read_bytes()
     weights = read_weights(SHIPPED)["weights"]
-    np.savez(tmp_path / "old.npz", format=1, weights=np.delete(weights, np.s_[FORMAT_1_INPUTS:INPUTS], 0))
-    weights[FORMAT_1_INPUTS:INPUTS] = 0
-    assert FORMAT_1_INPUTS == 18_896
-    assert np.array_equal(read_weights(tmp_path / "old.npz")["weights"], weights)
+    for place in (*range(250, 330, 3), 267, *range(len(whole) - 200, len(whole), 9)):
+        (tmp_path / "w.npz").write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
+        try:
+            assert np.array_equal(read_weights(tmp_path / "w.npz")["weights"], weights)  # the bit meant nothing
+        except InputError as error:
+            assert "is damaged" in str(error)
+
+
+def test_a_round_that_clears_no_level_has_no_figures_a_level(cli, tmp_path):
+    code, out, err = cli("train", "--rounds", 1, "--batches", 1, "--learners", 1, "--out", tmp_path, "--json")
+    assert (code, json.loads(out)["rounds"][0]["late_points"]) == (0, None) and "none cleared" in err
 
 
 @pytest.mark.long

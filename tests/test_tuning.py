@@ -8,6 +8,8 @@ import sys
 import time
 import tracemalloc
 from dataclasses import replace
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -21,13 +23,13 @@ from wakka.agents.registry import load_params
 from wakka.cli.app import build
 from wakka.game.errors import InputError
 from wakka.game.platforms import ATARI, PLATFORMS
-from wakka.play.setup import Setup
+from wakka.play.simulated import Conditions
 from wakka.tuning import Range, Search, best_of, climbs, run_search
+from wakka.tuning.folder import locked
 from wakka.tuning.methods import METHODS
-from wakka.tuning.search import opened, play_trials
-from wakka.tuning.space import declared_parameters, parse_ranges
+from wakka.tuning.space import parse_ranges
 
-SHORT = Setup(max_frames=1500)
+SHORT = Conditions(max_frames=1500)
 SMALL = Search("paper", "random", trials=12, games=2, conditions=SHORT)
 
 OWN_AGENT = """
@@ -52,20 +54,18 @@ def tune(*arguments):
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file() and path.name != ".lock"}
 
 
-def on_a_hill(_task, calls):
-    """Stands in for workers, with a score that peaks at p_dots = 70, p_run = 20."""
-    for number, setup, seeds, _ in calls:
-        params = setup.params
-        height = 10_000 - round(100 * math.dist((params["p_dots"], params["p_run"]), (70, 20)))
-        yield number, dict.fromkeys(seeds, height)
+def on_a_hill(setup, _seed):
+    """Stands in for a game, with a score that peaks at p_dots = 70, p_run = 20."""
+    distance = math.dist((setup.params["p_dots"], setup.params["p_run"]), (70, 20))
+    return SimpleNamespace(score=10_000 - round(100 * distance))
 
 
-def search_the_hill(search, out, finished=lambda _: None):
-    with opened(search, out, 1, None) as (plan, journal, _):
-        return play_trials(search, plan, journal, on_a_hill, finished)
+def search_the_hill(search, out):
+    with patch("wakka.tuning.game_log.play_game", on_a_hill):
+        return run_search(search, out, jobs=1)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -73,7 +73,7 @@ def test_each_method_finds_the_top_of_a_hill(method, tmp_path):
     trials = search_the_hill(Search("paper", method, 144, games=1, only=["p_dots", "p_run"]), tmp_path)
     assert len(trials) == 144
     assert best_of(trials).mean > (9_800 if method in ("cma", "hill-climb") else 9_200)
-    assert {trial.params["p_chase"] for trial in trials} == {50}
+    assert {trial.params["p_chase"] for trial in trials} == {load_params("paper", None)["p_chase"]}
 
 
 def test_climbs_from_several_starts_each_rise_in_shrinking_steps(tmp_path):
@@ -105,7 +105,9 @@ def test_values_stay_in_their_range_and_on_its_steps(low, width, steps, share):
 def test_candidates_play_the_same_seeds_whatever_the_jobs(tmp_path):
     trials = run_search(SMALL, tmp_path / "one", jobs=1)
     for trial in trials:
-        assert trial.scores == tuple(simulate("paper", trial.params, seed, SHORT).score for seed in (1000, 1001))
+        assert trial.scores == tuple(
+            simulate("paper", trial.params, seed, SHORT.setup()).score for seed in (1000, 1001)
+        )
     assert run_search(SMALL, tmp_path / "two", jobs=2) == trials
     assert contents(tmp_path / "one") == contents(tmp_path / "two")
 
@@ -155,7 +157,7 @@ def test_a_folder_with_another_search_is_refused_and_left_intact(change, tmp_pat
 @pytest.mark.parametrize(
     ("name", "edit", "cause"),
     [
-        ("search.json", lambda text: text.replace('"format": 2', '"format": 3'), "has format 3"),
+        ("search.json", lambda text: text.replace('"format": 3', '"format": 4'), "has format 4"),
         ("search.json", lambda text: text[:50], "does not describe a search"),
         ("trials.csv", lambda text: text.replace("\n3,", "\nthree,"), "Line 5 .* is damaged"),
         ("trials.csv", lambda text: text.replace(",", ";"), "Line 1 .* is damaged"),
@@ -174,8 +176,8 @@ def newer(monkeypatch, what):
     if what == "rules":
         monkeypatch.setitem(PLATFORMS, "atari", ATARI._replace(rules_version=ATARI.rules_version + 1))
     else:  # with another range and default, and a parameter more
-        declared = [replace(each, high=200, default=7) for each in declared_parameters("paper")]
-        monkeypatch.setattr("wakka.tuning.space.declared_parameters", lambda _: [Parameter("new", 1, 0, 2), *declared])
+        declared = [replace(each, high=200, default=7) for each in Paper.parameters]
+        monkeypatch.setattr(Paper, "parameters", [Parameter("new", 1, 0, 2), *declared])
         monkeypatch.setattr(Paper, "version", Paper.version + 1)
 
 
@@ -187,24 +189,56 @@ def test_a_finished_search_opens_unchanged_in_a_later_release(what, tmp_path, mo
     newer(monkeypatch, what)
     assert run_search(SMALL, tmp_path, jobs=1) == trials
     assert contents(tmp_path) == before
-    assert "it keeps 12 under rules version" in caplog.text
+    assert "is finished, and its trials were played under other versions" in caplog.text
     with pytest.raises(InputError, match="differs in ranges"):
         run_search(replace(SMALL, ranges={"p_run": Range(0, 9)}), tmp_path)
 
 
 @pytest.mark.parametrize("what", ["rules", "agent"])
-def test_going_on_in_a_later_release_says_so_then_and_ever_after(what, tmp_path, monkeypatch, caplog):
-    trials = search_the_hill(SMALL, tmp_path)
+def test_an_unfinished_search_of_other_versions_is_kept_on_record_and_never_ranked(what, tmp_path, monkeypatch, caplog):
+    search_the_hill(SMALL, tmp_path)
     table = tmp_path / "trials.csv"
     table.write_text("".join(table.read_text().splitlines(keepends=True)[:6]))
+    before = contents(tmp_path)
     newer(monkeypatch, what)
-    for _ in range(2):
-        caplog.clear()
-        assert search_the_hill(SMALL, tmp_path) == trials
-        assert "it keeps 5 under" in caplog.text
-    assert json.loads((tmp_path / "search.json").read_text())["earlier"][0]["trials"] == [0, 1, 2, 3, 4]
-    options = "--agent paper --method random --trials 12 --games 2 --max-frames 1500 --fresh-games 0 --rom-games 0"
-    assert "not comparable" in json.loads(tune(*options.split(), "--out", tmp_path, "--json"))["caution"]
+    with patch("wakka.tuning.game_log.play_game", lambda *_: SimpleNamespace(score=1)):
+        trials = run_search(SMALL, tmp_path, jobs=1)
+    assert [trial.mean for trial in trials] == [1] * 12
+    assert "starts again" in caplog.text and contents(tmp_path / "earlier" / "1") == before
+
+
+def test_a_search_starts_again_when_the_agents_model_has_changed(tmp_path, monkeypatch):
+    (tmp_path / "modelled.py").write_text(f"{OWN_AGENT}\n    weights = 'model.bin'\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    search = Search("modelled:Spinner", "random", 2, 1, conditions=Conditions(max_frames=300))
+    for model, searches_kept in (("one", 0), ("one", 0), ("two", 1)):
+        (tmp_path / "model.bin").write_text(model)
+        run_search(search, tmp_path / "out", jobs=1)
+        assert len(list(tmp_path.glob("out/earlier/*"))) == searches_kept
+
+
+def test_conditions_are_honoured_and_recorded_or_refused(tmp_path):
+    search = replace(SMALL, trials=2)
+    skipping = replace(search, conditions=replace(SHORT, frame_skip=8))
+    assert run_search(search, tmp_path / "1", jobs=1) != run_search(skipping, tmp_path / "8", jobs=1)
+    with pytest.raises(InputError, match="differs in frame_skip"):
+        run_search(skipping, tmp_path / "1")
+    for name in ("mode", "params", "agent", "source", "emulator"):
+        with pytest.raises(TypeError, match=name):
+            Conditions(**{name: 1})
+
+
+def test_the_parameters_that_stay_fixed_are_those_that_play_uses():
+    (start,) = Search("influence", only=["horizon"]).plan().starts
+    assert start == load_params("influence", None)
+
+
+def test_the_command_takes_the_simulators_conditions(tmp_path):
+    conditions = "--game arcade --ghosts pincer --level 3 --frame-skip 4 --max-frames 600"
+    report = json.loads(tune(*f"--agent paper --trials 2 --games 1 {conditions} --json".split(), "--out", tmp_path))
+    setup = Conditions("arcade", 600, ghosts="pincer", level=3, frame_skip=4).setup()
+    assert (report["best_score"], report["rom"]) == (simulate("paper", report["best_params"], 1000, setup).score, None)
 
 
 def test_files_that_no_search_wrote_are_not_overwritten(tmp_path):
@@ -215,12 +249,12 @@ def test_files_that_no_search_wrote_are_not_overwritten(tmp_path):
 
 
 def test_a_folder_in_use_is_refused(tmp_path):
-    with opened(SMALL, tmp_path, 1, None), pytest.raises(InputError, match="Another run is using"):
+    with locked(tmp_path), pytest.raises(InputError, match="Another run is using"):
         run_search(SMALL, tmp_path)
 
 
 def test_a_long_search_holds_little_but_its_scores(tmp_path, monkeypatch):
-    monkeypatch.setattr("wakka.tuning.journal.MAX_SEARCH_BYTES", 10_000)  # a file is read into a buffer of that size
+    monkeypatch.setattr("wakka.tuning.journal.MAX_BYTES", 10_000)  # a file is read into a buffer of that size
     search_the_hill(SMALL, tmp_path / "first")  # loads what any search needs
     tracemalloc.start()
     trials = search_the_hill(replace(SMALL, trials=600), tmp_path)
@@ -268,7 +302,10 @@ def test_the_command_reports_three_figures_and_writes_its_files(tmp_path):
     assert load_params("paper", tmp_path / "best.toml") == report["best_params"]
     seeds = [seed for stage in ("search", "fresh", "rom") for seed in report[stage]["seeds"]]
     assert seeds == list(range(1000, 1011))
-    assert report["fresh"]["scores"][0] == simulate("paper", report["best_params"], 1002, replace(SHORT, delay=3)).score
+    assert (
+        report["fresh"]["scores"][0]
+        == simulate("paper", report["best_params"], 1002, replace(SHORT, delay=3).setup()).score
+    )
     assert report["rom"]["mean"] > 100
     assert all((tmp_path / name).read_bytes().startswith(b"\x89PNG") for name in ("progress.png", "parameters.png"))
 
@@ -286,6 +323,6 @@ def test_a_users_own_agent_is_tuned_from_a_file_of_theirs(tmp_path, monkeypatch)
 
 
 def test_a_search_leaves_out_the_other_platforms_parameters():
-    atari, arcade = (replace(Search(), conditions=Setup(game)).plan().space.free for game in ("atari", "arcade"))
+    atari, arcade = (replace(Search(), conditions=Conditions(game)).plan().space.free for game in ("atari", "arcade"))
     assert "faith" in atari and "faith" not in arcade
     assert "dot_worth" in arcade and "dot_worth" not in atari

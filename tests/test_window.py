@@ -74,7 +74,8 @@ def test_the_keys_work_and_escape_is_no_failure(tmp_path, monkeypatch):
         paused = settled()
         press("o", "h")
         plain = settled(unlike=paused)
-        assert (plain[..., :3] == (136, 28, 0)).all(2).sum() > (paused[..., :3] == (136, 28, 0)).all(2).sum()
+        legend_key = (80, 225, 255)
+        assert (paused[..., :3] == legend_key).all(2).any() and not (plain[..., :3] == legend_key).all(2).any()
         press("Escape")
         assert json.loads(game.communicate(timeout=60)[0])["ending"] == "interrupted"
     assert game.returncode == 0

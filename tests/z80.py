@@ -35,6 +35,7 @@ def assemble(code):
     blanks = {}
     for part in _flattened(code):
         if isinstance(part, Label):
+            assert part not in addresses, "a label stands in two places"
             addresses[part] = len(program)
         elif isinstance(part, AddressOf):
             blanks[len(program)] = part.label

@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..agents.agent import CompiledAgent
 from ..agents.parameters import Parameter, Params, complete, read_params
-from ..agents.registry import agent_class, load_params, parameters_of
+from ..agents.registry import idle_parameters, load_params, parameters_of
 from ..game.errors import InputError
 
 CubePoint = NDArray[np.float64]  # for each parameter that varies, a share of the way along its range
@@ -68,15 +67,14 @@ def parse_ranges(texts: Iterable[str]) -> dict[str, Range]:
 
 def worth_varying(agent: str, game: str) -> list[str]:
     """The names of the agent's numeric parameters that make a difference in that game."""
-    found = agent_class(agent)
-    idle = found.idle_on(game) if issubclass(found, CompiledAgent) else set()
+    idle = idle_parameters(agent, game)
     return [each.name for each in parameters_of(agent) if not each.is_text and each.name not in idle]
 
 
-def read_start(agent: str, path: Path) -> Params:
+def read_start(agent: str, path: Path, game: str) -> Params:
     """The values that a parameter file sets, checked."""
     given = read_params(path, agent)
-    return {name: value for name, value in load_params(agent, path).items() if name in given}
+    return {name: value for name, value in load_params(agent, path, game).items() if name in given}
 
 
 class Space:

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from ..agents.parameters import Params, write_params
-from ..agents.registry import parameters_of
+from ..agents.registry import idle_parameters, parameters_of
 from ..evaluation.forecast import most_seconds
 from ..evaluation.parallel import Workers, open_workers
 from ..evaluation.provenance import provenance
@@ -48,7 +48,9 @@ def tune(
         defaults = search.setup
         winner = replace(defaults, params=defaults.params | _playable(search.agent, best.params))
         about = f"The best of {len(trials)} trials of {search.method}, by its mean in {search.games} simulated games."
-        write_params(out / BEST, search.agent, winner.params, f"{about}\n{run.caution}")
+        idle = idle_parameters(search.agent, search.conditions.game)
+        in_use = {name: value for name, value in winner.params.items() if name not in idle}
+        write_params(out / BEST, search.agent, in_use, f"{about}\n{run.caution}")
         plot_progress(out / PROGRESS_PLOT, trials)
         plot_parameters(out / PARAMETERS_PLOT, trials, run.varied)
 

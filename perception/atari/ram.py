@@ -5,11 +5,12 @@ from numpy.typing import NDArray
 
 from ...game.atari import ROWS, atari_world
 from ...game.direction import DOWN, UP
+from ...game.errors import InputError
 from ...game.game_state import GameState
 from ...game.maze import DOT_WORDS, MAX_PIXELS, Maze
 from ...game.points import FRUIT_POINTS, unrolled
 from ...game.state import Game, Ghost, Mode, Phase, put_dot
-from ...game.world import GHOST_COUNT, World
+from ...game.world import GHOST_COUNT, MAZE_COUNT, World
 from ...simulator.atari.fruit_routes import BOUNCE, PLACES
 from ...simulator.atari.ghosts import MOST_SPELLS, all_chase, lap_heading, spells_begun
 from ...simulator.atari.rules import LATE_LEVEL
@@ -35,6 +36,8 @@ DOTS_EATEN = 119
 SCORE = 120  # three bytes of BCD, low first
 LIVES = 123  # low nibble: spare lives; high nibble: the fruit's kind
 
+ACTORS_AREA = (12, 2, 171, 158)  # the least x and y of her or a ghost, and the greatest
+
 # The phase byte counts ticks up through each pause, to these values.
 OPENING_END, READY_END, EATING_END, LEVEL_CHANGE_END, DYING_END, PLAYING = 34, 50, 54, 72, 83, 255
 
@@ -56,11 +59,27 @@ class RamReader:
 
     def __init__(self) -> None:
         self._state = GameState(Game.zeros(), atari_world())
+        self._recognised = False
 
     def read(self, ram: NDArray[np.uint8], frames: int = 1, stick: int | None = None) -> GameState:
         """The state, in a record that the next call overwrites."""
+        if not self._recognised and not _is_ms_pacman(ram):
+            raise InputError(
+                "This RAM is not that of a game of Ms. Pac-Man. Load the ROM ms_pacman, and reset the game."
+            )
+        self._recognised = True
         read_ram(self._state.games, self._state.worlds, ram)
         return self._state
+
+
+def _is_ms_pacman(ram: NDArray[np.uint8]) -> bool:
+    """Whether the bytes that we read hold values that they can have. No other game of ALE's starts with those."""
+    left, top, right, bottom = ACTORS_AREA
+    across = ram[GHOST_X : PACMAN_X + 1]
+    down = ram[GHOST_Y : PACMAN_Y + 1]
+    in_maze = left <= across.min() and across.max() <= right and top <= down.min() and down.max() <= bottom
+    decimal_score = ram[SCORE : SCORE + 3].tobytes().hex().isdecimal()
+    return bool(in_maze and decimal_score and ram[MAZE] < MAZE_COUNT and ram[LAST_GHOST] < GHOST_COUNT)
 
 
 @kernel

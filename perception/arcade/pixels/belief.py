@@ -38,6 +38,7 @@ class Belief(Record):
     before: Game  # at the last observation
     trial: Game  # to work in
     joined: Bool
+    spare_life_memory: Int16  # counts down frames of play since a spare life was last seen
     tracking: Bool  # sprites have been looked for since this level was taken up
     score: Int32  # as shown, with its roll-overs
     gain: Int16  # points, at the last observation

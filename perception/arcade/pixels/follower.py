@@ -28,6 +28,7 @@ from .sprites import in_tunnel, sight_fruit, sight_ghosts, sight_her
 
 MOST_FRAMES = 60  # that are simulated between two observations
 SEARCH_EVERY = 8  # frames, for fruit and for a likelier level
+SPARE_LIFE_MEMORY = 30  # frames of play, which is less than any life lasts
 
 
 @kernel
@@ -57,7 +58,7 @@ def follow(
     _track(belief, world, seen, canvas, min(frames, MOST_FRAMES), steering, gain)
     judge_obedience(belief, world, stick, frames)
     belief.stick, game.score = stick, belief.score
-    dead = game.phase == Phase.DYING and seen.spare_lives == 0 and pause_left(game) <= 2
+    dead = _is_on_last_life(belief, seen, frames) and game.phase == Phase.DYING and pause_left(game) <= 2
     # Before the first life, it is still shown among the spare ones.
     game.lives = seen.spare_lives + (seen.pacman.status != ABSENT or game.score > 0 or seen.spare_lives == 0)
 
@@ -70,6 +71,16 @@ def follow(
             now.phase = Phase.PLAY
     if dead or seen.banner == GAME_OVER:
         now.phase, now.lives = Phase.OVER, 0
+
+
+@inlined
+def _is_on_last_life(belief: Belief, seen: Observation, frames: int) -> bool:
+    """Only if she has played on with no spare one. Some copies of the game take its icon away as she dies."""
+    if seen.spare_lives:
+        belief.spare_life_memory = SPARE_LIFE_MEMORY
+    elif belief.game.phase == Phase.PLAY:
+        belief.spare_life_memory = max(belief.spare_life_memory - frames, 0)
+    return belief.spare_life_memory == 0
 
 
 @kernel

@@ -80,12 +80,14 @@ def _count_fruit(counts: Array) -> int:
 
 @kernel
 def _read_banner(inks: Array, last: int) -> int:
-    """A letter keeps to its row of tiles, and a sprite does not."""
+    """A letter keeps to its row of tiles, and a sprite does not. A flashing ghost's red face does, but is on white."""
     for banner in range(READY, GAME_OVER + 1):
         ink, letters = YELLOW if banner == READY else RED, 0
         for left in range(BANNER_LEFT, BANNER_LEFT + TILE * BANNER_TILES, TILE):
             inside = _count(inks, ink, left, BANNER_TOP, TILE, TILE)
-            letters += inside > TILE and _count(inks, ink, left, BANNER_TOP - 2, TILE, TILE + 4) == inside
+            keeps_to_row = _count(inks, ink, left, BANNER_TOP - 2, TILE, TILE + 4) == inside
+            on_white = _count(inks, WHITE, left, BANNER_TOP, TILE, TILE) > DOT_PIXELS
+            letters += inside > TILE and keeps_to_row and not on_white
         if letters >= (LETTERS // 2 if banner == last else LETTERS):
             _take(inks, ink, BANNER_LEFT, BANNER_TOP, TILE * BANNER_TILES, TILE)
             return banner
