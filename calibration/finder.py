@@ -10,7 +10,6 @@ from ..perception.grabs.rectifier import GAMES, rectifier_of
 from ..perception.grabs.scenery import FULL_FIT, MazeFit, Pixels, Rect, Scenery
 from .alignment import align, shrink
 from .faults import COVERED, CoveredError, NoGameError, OffScreenError
-from .faults import NO_GAME as NO_GAME
 from .guesses import Guess, guess_mazes
 
 MOST_FAILURES = 12  # guesses that come to nothing, before giving up
@@ -22,6 +21,7 @@ OFF_SCREEN_FIT = 0.85  # the least of the part in view, for a maze that runs off
 LEAST_IN_VIEW = 0.25  # the share of such a maze
 # Overlaps of two boxes.
 SAME_MAZE = 0.8
+MOSTLY = 0.6
 APART = 0.05
 OVERHANG = 1.5  # screen pixels by which a box may pass the image's edge, being no more exact than that
 MOST_LIT_PANEL = 0.25  # the share of a panel that the score, the lives and the fruit can light
@@ -54,10 +54,10 @@ def find_mazes(image: Pixels, region: Rect | None = None, game: str | None = Non
 def find_maze(image: Pixels, region: Rect | None = None, game: str | None = None) -> Candidate:
     """The one maze in a screenshot. Two are refused, as nothing in it tells a running game from a picture of one."""
     candidates = _all_candidates(image, region, game)
-    if not _in_plain_view(candidates):
+    if not (playable := _in_plain_view(candidates)):
         raise NoGameError.after_search(in_region=bool(region))
     # A half-hidden maze may be the live game, and the one in plain view a picture.
-    mazes = [candidate for candidate in candidates if candidate.fit > SURE_FIT]
+    mazes = [candidate for candidate in candidates if candidate.fit > SURE_FIT and not _is_mirage(candidate, playable)]
     if len(mazes) > 1:
         options = " or ".join(f"--region {maze}" + (" (partly hidden)" if maze.fault else "") for maze in mazes)
         raise InputError(
@@ -65,6 +65,11 @@ def find_maze(image: Pixels, region: Rect | None = None, game: str | None = None
             f"Choose one with {options}."
         )
     return mazes[0]
+
+
+def _is_mirage(candidate: Candidate, playable: list[Candidate]) -> bool:
+    """One that lies mostly under a maze in plain view owes its fit to that one's walls."""
+    return bool(candidate.fault) and any(overlap(candidate.box, maze.box) > MOSTLY for maze in playable)
 
 
 def _in_plain_view(candidates: list[Candidate]) -> list[Candidate]:

@@ -32,6 +32,8 @@ def test_all_three_agree_on_the_cartridge():
 class Board(Simulator):
     """Simulated rules behind written memory and painted pictures, so that all is read as from MAME."""
 
+    shows_state = False
+
     def __init__(self, setup, pictures, hurried):
         super().__init__(setup)
         self._game, self._painter, self._hurried = Simulator(setup), Painter(artwork_in(pictures)), hurried

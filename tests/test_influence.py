@@ -62,7 +62,7 @@ def test_she_does_not_oscillate(style):
 @pytest.mark.parametrize("style", STYLES)
 def test_she_does_not_stall(style):
     _, meals, levels = watch(**STYLES[style])
-    assert max(np.diff(meals)) < 20 * 60
+    assert max(np.diff(meals)) < 15 * 60
     assert levels >= 2
 
 

@@ -124,14 +124,14 @@ def test_one_frame_of_white_walls_clears_no_level(in_mid_game):
         return picture
 
     def note(match):
-        phases.add(match.state.phase)
+        whites.append((match.emulator.picture() == 214).all(2).sum())
 
     computer = in_mid_game()
     window = computer.window()
     computer.paint = flash
-    phases = set()
+    whites = []
     game = computer.play(450, [note], window=window)
-    assert Phase.LEVEL_CHANGE in phases  # so the reader was taken in
+    assert max(whites) > 5000  # so the reader was shown such a frame
     assert (game.ending, game.levels, game.handling["void"]) == (Ending.FRAME_LIMIT, 0, None)
 
 

@@ -85,8 +85,12 @@ def test_a_round_that_clears_no_level_has_no_figures_a_level(cli, tmp_path):
 
 @pytest.mark.long
 def test_a_few_seconds_of_training_raise_her_points_a_frame(tmp_path):
-    first, *_, last = train(Training(rounds=4, batches=160, learners=1), tmp_path, jobs=1)
-    assert last["late_points"] / last["late_frames"] > 1.3 * first["late_points"] / first["late_frames"]
+    def points_a_frame(training):
+        train(training, tmp_path / str(training.batches), jobs=1)
+        totals = practised(read_weights(tmp_path / str(training.batches) / WEIGHTS)["weights"], 8, 20).totals[1]
+        return totals.points / totals.frames
+
+    assert points_a_frame(Training(4, batches=160, learners=1)) > 1.3 * points_a_frame(Training(4, 1, learners=1))
 
 
 def test_a_stopped_training_ends_as_an_unbroken_one_does_and_its_weights_play(cli, tmp_path):

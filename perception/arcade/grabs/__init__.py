@@ -11,6 +11,7 @@ from ...grabs.rectifier import Rectifier
 from ...grabs.scenery import MazeFit, Pixels, Rect, median
 from ..screen import (
     BLACK,
+    BOTTOM,
     BROWN,
     COLOURS,
     HEIGHT,
@@ -19,6 +20,7 @@ from ..screen import (
     TEAL,
     WHITE,
     WIDTH,
+    YELLOW,
     colour_codes,
     dot_places,
     ink_table,
@@ -35,6 +37,8 @@ ROUGH_FIT = 0.7  # of a maze in a plainly shrunk grab, at which its scaling is w
 MAX_DRIFT = 4  # of a learnt colour, before the table of inks is made anew
 FLAT = 20  # the most that a pixel in a plain area differs from its neighbours
 LEAST_DOT_PIXELS = 80  # that show a level to be still in play
+FIRST_SPARE_LIFE = np.s_[BOTTOM:, 16:32]
+MOST_BLUE_IN_YELLOW = 0.6  # as a share of its red and its green
 
 
 class ArcadeRectifier(Rectifier):
@@ -77,6 +81,7 @@ class ArcadeRectifier(Rectifier):
 
         flat = brightest_channel(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((2, 2)))) < FLAT
         bright = brightest_channel(picture) > seen.wall.max() / 2
+        self._learn_yellow(picture[FIRST_SPARE_LIFE][(flat & bright)[FIRST_SPARE_LIFE]])
         solid = picture[flat & bright & ~walls()[seen.maze]]
         distances = _distance(solid[:, None], self.colours.predict(self.palette).take(SPRITE_INKS, 0))
         for index, ink in enumerate(SPRITE_INKS):
@@ -88,6 +93,13 @@ class ArcadeRectifier(Rectifier):
         if abs(shown - self._shown).max() > MAX_DRIFT:
             self._shown = shown
             self._ink_table = ink_table(shown, SPRITE_INKS)
+
+    def _learn_yellow(self, icon: Pixels) -> None:
+        """From a spare life, which is known by its place. By colour alone, a washed-out yellow would pass for orange."""
+        if len(icon) >= LEAST_PIXELS:
+            red, green, blue = colour = median(icon)
+            if blue < MOST_BLUE_IN_YELLOW * min(red, green):  # or else it is the word CREDIT
+                self.colours.update(self.palette, YELLOW, colour)
 
     def _classify(self, picture: Pixels, seen: MazeFit) -> Pixels:
         """The walls' fill is painted from what is known of the maze, so that no tint can make it another's."""
