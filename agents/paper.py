@@ -107,7 +107,9 @@ def decide(agents: Records[PaperState], games: Records[Game], worlds: Records[Wo
 @kernel
 def _whole_map(agents: Records[PaperState], games: Records[Game], worlds: Records[World]) -> np.ndarray:
     """Each of `CAUSES` at each cell."""
-    agent, game, world = agents[0], games[0], worlds[0]
+    agent = agents[0]
+    game = games[0]
+    world = worlds[0]
     values = np.zeros((len(CAUSES), world.mazes[game.maze].cell_count))
     _notice_dots(agent, game)
     for cell in range(values.shape[1]):

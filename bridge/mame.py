@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from ..game.errors import InputError
 from .emulators import MAME
 from .launch import LAST_WORDS, arguments, throwaway_folder
-from .processes import Watchdog, running
+from .processes import AnswerTimeout, running
 
 SCRIPT = Path(__file__).with_name("mame.lua")
 HEADLESS = "-video none -sound none -nothrottle -autoboot_script {script}"
@@ -30,9 +30,9 @@ class LockStep:
 
     ram: NDArray[np.uint8]  # at the end of the last frame
 
-    def __init__(self, process: subprocess.Popen[bytes], folder: Path, watchdog: Watchdog) -> None:
+    def __init__(self, process: subprocess.Popen[bytes], folder: Path, timeout: AnswerTimeout) -> None:
         self._process = process
-        self._watchdog = watchdog
+        self._timeout = timeout
         self._answer_file = folder / "answer"
         self.said = ""  # by MAME itself
         self.frames = 0
@@ -62,10 +62,10 @@ class LockStep:
 
     def _answer(self, seconds: float) -> tuple[NDArray[np.uint8], int]:
         """Its bytes, and their width if they are a picture."""
-        self._watchdog.allow(seconds)
+        self._timeout.allow(seconds)
         for line in cast(IO[bytes], self._process.stdout):
             if line.startswith(b"wakka "):
-                self._watchdog.rest()
+                self._timeout.rest()
                 size, width = map(int, line.split()[1:])
                 return np.fromfile(self._answer_file, np.uint8, size), width
             if line.startswith(b"wakka-version "):
@@ -75,7 +75,7 @@ class LockStep:
         raise InputError(self._why_silent(seconds))
 
     def _why_silent(self, seconds: float) -> str:
-        if self._watchdog.fired:
+        if self._timeout.fired:
             return f"MAME didn't answer for {seconds:g} seconds, so wakka ended it. Was it suspended? Run again."
         if missing := re.findall(r"(\S+) NOT FOUND", self.said):
             return f"The ROM set lacks {', '.join(missing)}. {ROM_REMEDY}"
@@ -103,9 +103,9 @@ def open_lock_step(game: str, rom: Path, addresses: range) -> Iterator[LockStep]
         with (
             running(command, env=environment, cwd=folder, **pipes) as process,
             cast(IO[bytes], process.stdin),
-            closing(Watchdog(process)) as watchdog,
+            closing(AnswerTimeout(process)) as timeout,
         ):
-            yield LockStep(process, folder, watchdog)
+            yield LockStep(process, folder, timeout)
 
 
 def rom_folder(rom: Path) -> Path:

@@ -37,7 +37,7 @@ def running(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen
                 process.kill()
 
 
-class Watchdog:
+class AnswerTimeout:
     """Kills a program that takes too long over an answer, which frees whoever is waiting to read it."""
 
     TICK = 0.25  # seconds. Ticks are counted, so that time in which we were suspended ourselves is not

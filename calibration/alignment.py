@@ -68,7 +68,8 @@ def _step(seen: Pixels, template: Pixels, usable: Pixels, blur: float) -> Pixels
     slope_y, slope_x = (slope[usable] for slope in np.asarray(np.gradient(expected)))
     y, x = np.nonzero(usable)
     across, down = (x + 0.5) / usable.shape[1], (y + 0.5) / usable.shape[0]
-    seen, expected = seen[usable], expected[usable]
+    seen = seen[usable]
+    expected = expected[usable]
     by_edge = (slope_x * (across - 1), slope_y * (down - 1), -slope_x * across, -slope_y * down)
     jacobian = np.array([*by_edge, expected, np.ones_like(expected)])
 

@@ -17,7 +17,10 @@ from .profile import Profile
 MAX_BYTES = 150_000_000
 MAX_PIXELS = 40_000_000  # an 8K screen has 33 million
 FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TIFF", "GIF", "PPM")
-GREEN, YELLOW, WHITE, DARK_GRAY = (0, 255, 0), (255, 255, 0), (255, 255, 255), (40, 40, 40)
+GREEN = (0, 255, 0)
+YELLOW = (255, 255, 0)
+WHITE = (255, 255, 255)
+DARK_GRAY = (40, 40, 40)
 # The legend's layout, in pixels.
 LEGEND_WIDTH = 290
 LINE_HEIGHT = 22

@@ -11,7 +11,7 @@ from typing import Annotated, Any, NamedTuple
 SIGNAL_EXIT_BASE = 128  # by the shells' custom, a signal's number is added to this for the exit code
 
 
-class Program(NamedTuple):
+class CommandLine(NamedTuple):
     """A program of commands. Each is the function `command` in the module of its name."""
 
     name: str
@@ -25,7 +25,7 @@ class Program(NamedTuple):
         return {name: group for group, names in self.groups.items() for name in names}
 
 
-WAKKA = Program(
+WAKKA = CommandLine(
     name="wakka",
     help="Plays Ms. Pac-Man, on the Atari 2600 or the arcade board, from RAM or from the screen.",
     package="wakka.cli",
@@ -38,7 +38,7 @@ WAKKA = Program(
 )
 
 
-def build(names: Collection[str] = (), program: Program = WAKKA) -> Any:
+def build(names: Collection[str] = (), program: CommandLine = WAKKA) -> Any:
     """The program as a typer application, with the commands named, or else with all of them."""
     import typer
 
@@ -70,7 +70,7 @@ def _print_version(asked: bool) -> None:
         sys.exit(0)
 
 
-def main(program: Program = WAKKA) -> None:
+def main(program: CommandLine = WAKKA) -> None:
     with _exiting_at_ctrl_c():
         from .guard import guarded
 

@@ -13,7 +13,8 @@ from ..tuning.training.self_play import BATCH
 from . import options
 from .output import INTERRUPTED, JsonOption, print_json, results
 
-DEFAULT, DEFAULT_OUT = Training(), Path("runs/train")
+DEFAULT = Training()
+DEFAULT_OUT = Path("runs/train")
 
 
 def command(

@@ -34,12 +34,17 @@ class Agreement:
     """A spectator of a game that is played from RAM with no sticky actions."""
 
     def __init__(self, game: str) -> None:
-        self._pixels, self._tracker, self._past = Reader("pixels", game), Tracker(), deque[GameState](maxlen=AHEAD)
-        self._tried, self._held, self._failing = Counter[str](), Counter[str](), Counter[str]()
+        self._pixels = Reader("pixels", game)
+        self._tracker = Tracker()
+        self._past = deque[GameState](maxlen=AHEAD)
+        self._tried = Counter[str]()
+        self._held = Counter[str]()
+        self._failing = Counter[str]()
         self._moments: dict[str, Moment] = {}  # each claim's first lasting failure
 
     def __call__(self, match: Match) -> None:
-        emulator, true = match.emulator, match.state.copy()
+        emulator = match.emulator
+        true = match.state.copy()
         seen = self._pixels.follow(emulator.picture(), 1, emulator.stick)
         self._tracker.sent(emulator.stick)
         unbroken = len(self._past) == AHEAD and all(state.phase == Phase.PLAY for state in self._past)
@@ -74,7 +79,8 @@ class Agreement:
 
     def checks(self, remedy: str) -> list[Check]:
         def check(claim: str, least: float) -> Check:
-            tried, share = self._tried[claim], self._held[claim] / max(self._tried[claim], 1)
+            tried = self._tried[claim]
+            share = self._held[claim] / max(self._tried[claim], 1)
             detail = f"{share:.1%} of {tried:,}; {least:.0%} is needed." if tried else "It never came up."
             return Check(claim, share >= least, detail, None if share >= least else remedy)
 

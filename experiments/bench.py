@@ -32,7 +32,8 @@ FIRST_SEED = 1000
 ROM_FRAMES = 4000
 RULES_FRAMES = 5_000_000
 TRIAL_FRAMES = 6000
-OPENING_FRAMES, FILMED_FRAMES = 264, 400  # the opening is a still picture, which would flatter the encoder
+FILMED_FRAMES = 400
+OPENING_FRAMES = 264  # the opening is a still picture, which would flatter the encoder
 
 
 def run_bench(rounds: int) -> dict[str, Any]:
@@ -49,7 +50,8 @@ def run_bench(rounds: int) -> dict[str, Any]:
         contenders |= vector_contenders()
     for contender in contenders.values():
         contender(FIRST_SEED)  # compiles it
-    frames, seconds = Counter[str](), dict.fromkeys(contenders, 0.0)
+    frames = Counter[str]()
+    seconds = dict.fromkeys(contenders, 0.0)
     for seed in tracked(range(FIRST_SEED, FIRST_SEED + rounds), rounds, "Rounds"):
         for name, contender in contenders.items():
             began = time.process_time()
@@ -89,13 +91,15 @@ def _bare_ale(seed: int) -> int:
 @kernel
 def _rules_alone(games: Records[Game], worlds: Records[World], seed: int, frames: int) -> int:
     """Random play. Pauses cost next to nothing, so only frames of play are counted."""
-    game, stick, played = games[0], 0, 0
+    game = games[0]
+    stick = 0
+    played = 0
     game.phase = Phase.OVER
     while played < frames:
         if game.phase == Phase.OVER:
             game.dice = np.uint64(seed + played)
             start(game, worlds[0], GHOST_COUNT)
-        if game.clock & 15 == 0:
+        if (game.clock & 15) == 0:
             stick = roll(game, 4)
         step(game, worlds[0], stick)
         played += game.phase == Phase.PLAY

@@ -10,8 +10,10 @@ from ale_py.vector_env import AtariVectorEnv
 from ..bridge.ale import STICKY
 from ..envs.vector import make_vector
 
-GAMES, STEPS = 1024, 600  # more than a game of random play lasts, so that new games are timed too
-ALE_GAMES, ALE_STEPS = 4, 150
+GAMES = 1024
+STEPS = 600  # more than a game of random play lasts, so that new games are timed too
+ALE_GAMES = 4
+ALE_STEPS = 150
 
 
 def vector_contenders() -> dict[str, Callable[[int], int]]:

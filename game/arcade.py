@@ -16,13 +16,18 @@ from .fruit_routes import MAX_LEGS, ROUTES, Place, board_routes, shortest_routes
 from .maze import DOOR, DOT, MAX_CELLS, MAX_PILLS, MAX_PIXELS, NO_CELL, PILL, START, Cell, Geometry, Maze, lay_out
 from .world import MAZE_COUNT, World, built_once
 
-TILE, MIDDLE = 8, 4  # pixels: a tile's side, and its centre
+TILE = 8  # pixels a side
+MIDDLE = TILE // 2
 MAX_TILES = 32  # a side
 HIDDEN = 32  # pixels of a tunnel that lie off the screen
 LAST_LEVEL = 133  # the board breaks after this one
 PEN_DEPTH = 3  # tiles from the cell outside a full-sized pen to its middle
 
-WALL, EMPTY, TUNNEL, GATE, VOID = "#", " ", "~", "=", "_"
+WALL = "#"
+EMPTY = " "
+TUNNEL = "~"
+GATE = "="
+VOID = "_"
 OPEN = (DOT, PILL, EMPTY, TUNNEL, START, DOOR)
 LEGEND = "# wall, . dot, o pill, space corridor, ~ tunnel, P her start, G the ghosts', = the pen's gate, _ nothing"
 FORMAT = 1
@@ -76,7 +81,8 @@ def parse_maze(text: str) -> Drawing:
     drawn = [index for index, (_, line) in enumerate(lines) if line.strip()]
     if not drawn:
         raise InputError(f"line 1: there is no maze. Draw one with: {LEGEND}.")
-    first, rows = lines[drawn[0]][0], [line for _, line in lines[drawn[0] : drawn[-1] + 1]]
+    first = lines[drawn[0]][0]
+    rows = [line for _, line in lines[drawn[0] : drawn[-1] + 1]]
     rows = _squared(_unindented(rows), first)
     _check_counts(rows, first)
     reached = _reach(rows)
@@ -139,7 +145,8 @@ def _find(rows: list[str] | Drawing, *marks: str) -> list[Place]:
 def _reach(rows: list[str]) -> list[Place]:
     """The tiles that she can reach, the nearest first."""
     reached = _find(rows, START)
-    unseen, width = set(_find(rows, *OPEN)) - set(reached), len(rows[0])
+    unseen = set(_find(rows, *OPEN)) - set(reached)
+    width = len(rows[0])
     for row, column in reached:
         for place in ((row - 1, column), (row + 1, column), (row, (column - 1) % width), (row, (column + 1) % width)):
             if place in unseen:
@@ -204,7 +211,8 @@ def _build(world: ArcadeWorld, index: int, rows: Drawing, cuts_corners: bool) ->
     for table in (maze.exits, maze.cell_at, maze.ahead, maze.ahead_frames):  # she may leave the screen mid-corner
         table[:, unseen] = table[MIDDLE::TILE, unseen].repeat(TILE, 0)
 
-    (start,), (door,) = _find(rows, START), _find(rows, DOOR)
+    (start,) = _find(rows, START)
+    (door,) = _find(rows, DOOR)
     astride = 2 * start[1] + 2 == width and (start[0], start[1] + 1) in cell_of
     world.start_x = TILE * start[1] + (TILE if astride else MIDDLE)
     _place_pen(world, rows, door)
@@ -242,7 +250,8 @@ def _widen(maze: Maze) -> None:
                 for way in range(4):
                     past = across * step_x(way) + down * step_y(way)
                     if past < 0:
-                        maze.ahead[y, x, way], maze.ahead_frames[y, x, way] = cell, -past
+                        maze.ahead[y, x, way] = cell
+                        maze.ahead_frames[y, x, way] = -past
                     elif maze.neighbour[cell, way] != NO_CELL:
                         maze.ahead[y, x, way] = maze.neighbour[cell, way]
                         maze.ahead_frames[y, x, way] = maze.edge_frames[cell, way] - past

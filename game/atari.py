@@ -43,7 +43,8 @@ def _read_maze(maze: Maze, lines: list[str]) -> None:
         if lines[2 * row + 1][2 * column + 1] != WALL
     ]
     index = {place: cell for cell, place in enumerate(places)}
-    cells, edges = [], []
+    cells = []
+    edges = []
     for (row, column), cell in index.items():
         cells.append(Cell(COLUMNS[column], ROWS[row], lines[2 * row + 1][2 * column + 1]))
         if lines[2 * row + 1][2 * column + 2] != WALL:

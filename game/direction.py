@@ -35,7 +35,7 @@ def opposite(heading: int) -> int:
 
 @inlined
 def is_horizontal(heading: int) -> bool:
-    return heading & 1 == 1
+    return (heading & 1) == 1
 
 
 @inlined
@@ -51,7 +51,7 @@ def step_y(heading: int) -> int:
 @inlined
 def allows(exits: int, direction: int) -> bool:
     """Whether a set of exits, one bit a heading, holds `direction`."""
-    return exits >> direction & 1 == 1
+    return ((exits >> direction) & 1) == 1
 
 
 @inlined

@@ -2,7 +2,8 @@
 
 import re
 
-ROUTES, MAX_LEGS = 16, 120
+ROUTES = 16
+MAX_LEGS = 120
 Place = tuple[int, int]  # row, column
 
 # By maze. A way in starts at a row, just off the screen. Each letter is a heading, with its count of tiles.
@@ -45,14 +46,16 @@ def board_routes(maze: int) -> list[list[Place]]:
 def _walk(start: Place, moves: str) -> list[Place]:
     route = [start]
     for letter, tiles in re.findall(r"(\w)(\d+)", moves):
-        (row, column), (down, across) = route[-1], STEPS[letter]
+        (row, column) = route[-1]
+        (down, across) = STEPS[letter]
         route += [(row + down * gone, column + across * gone) for gone in range(1, int(tiles) + 1)]
     return route
 
 
 def shortest_routes(places: list[Place], width: int, start: Place, door: Place) -> list[list[Place]]:
     """For a user's maze: from its side edges, or else from her start, to the pen's door and back."""
-    to_door, unseen = {door: [door]}, set(places) - {door}
+    to_door = {door: [door]}
+    unseen = set(places) - {door}
     queue = [door]
     for row, column in queue:
         for down, across in STEPS.values():

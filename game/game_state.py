@@ -99,7 +99,7 @@ class GameState:
     def exits(self) -> list[Direction]:
         """The ways that she can go from where she is."""
         x, y = self.pacman
-        return [Direction(way) for way in range(4) if self.layout.exits[y, x] >> way & 1]
+        return [Direction(way) for way in range(4) if (self.layout.exits[y, x] >> way) & 1]
 
     @property
     def ghosts(self) -> list[GhostState]:

@@ -16,7 +16,10 @@ DOT_WORDS = MAX_CELLS // 64
 NO_CELL = -1
 NEVER = 1e4  # a travel time that no route takes
 
-DOT, PILL, START, DOOR = ".", "o", "P", "G"
+DOT = "."
+PILL = "o"
+START = "P"
+DOOR = "G"
 
 
 class Maze(Record):
@@ -72,12 +75,16 @@ def lay_out(maze: Maze, cells: Sequence[Cell], edges: Iterable[tuple[int, int, i
     """Fill a blank `maze`. Each edge, given once, is (cell, heading, cell); a tunnel is an edge like any other."""
     count = maze.cell_count = len(cells)
     maze.cell_x[:count], maze.cell_y[:count], marks = zip(*cells, strict=True)
-    maze.start, maze.door = marks.index(START), marks.index(DOOR)
+    maze.start = marks.index(START)
+    maze.door = marks.index(DOOR)
     pills = [cell for cell, mark in enumerate(marks) if mark == PILL]
-    maze.pill_count, maze.pills[: len(pills)], maze.is_pill[pills] = len(pills), pills, True
+    maze.pill_count = len(pills)
+    maze.pills[: len(pills)] = pills
+    maze.is_pill[pills] = True
     edible = np.zeros(MAX_CELLS, bool)
     edible[:count] = np.isin(marks, (DOT, PILL))
-    maze.dot_count, maze.dots[:] = edible.sum(), np.packbits(edible, bitorder="little").view("<u8")
+    maze.dot_count = edible.sum()
+    maze.dots[:] = np.packbits(edible, bitorder="little").view("<u8")
     maze.neighbour[:] = maze.cell_at[:] = maze.ahead[:] = NO_CELL
     _connect(maze, np.array(list(edges)), *geometry)
 
@@ -85,7 +92,9 @@ def lay_out(maze: Maze, cells: Sequence[Cell], edges: Iterable[tuple[int, int, i
 @kernel
 def _connect(maze: Maze, edges: Array, across: float, upright: float, left: int, width: int) -> None:
     for edge in edges:
-        one, heading, other = edge[0], edge[1], edge[2]
+        one = edge[0]
+        heading = edge[1]
+        other = edge[2]
         speed = across if is_horizontal(heading) else upright
         _dig(maze, one, heading, other, speed, left, width)
         _dig(maze, other, opposite(heading), one, speed, left, width)
@@ -118,19 +127,27 @@ def _dig(maze: Maze, origin: int, heading: int, goal: int, speed: float, left: i
 def _time_routes(maze: Maze, origin: int, arrival: int) -> None:
     """Shortest times over (cell, heading), turning back only in a dead end, by relaxing from a queue."""
     size = 4 * maze.cell_count
-    times, queue, queued = np.full(size, NEVER), np.empty(size, np.int64), np.zeros(size, np.bool_)
-    queue[0], times[4 * origin + arrival] = 4 * origin + arrival, 0.0
-    taken, added = 0, 1
+    times = np.full(size, NEVER)
+    queue = np.empty(size, np.int64)
+    queued = np.zeros(size, np.bool_)
+    queue[0] = 4 * origin + arrival
+    times[4 * origin + arrival] = 0.0
+    taken = 0
+    added = 1
     while taken < added:
         here = queue[taken % size]
-        taken, queued[here], cell = taken + 1, False, here // 4
+        taken = taken + 1
+        queued[here] = False
+        cell = here // 4
         exits = onward_exits(maze.exits[maze.cell_y[cell], maze.cell_x[cell]], here % 4)
         for turn in range(4):
-            there, time = 4 * maze.neighbour[cell, turn] + turn, times[here] + maze.edge_frames[cell, turn]
+            there = 4 * maze.neighbour[cell, turn] + turn
+            time = times[here] + maze.edge_frames[cell, turn]
             if allows(exits, turn) and time < times[there]:
                 times[there] = time
                 if not queued[there]:
-                    queue[added % size], queued[there] = there, True
+                    queue[added % size] = there
+                    queued[there] = True
                     added += 1
     for goal in range(maze.cell_count):
         maze.onward[origin, arrival, goal] = _least_of_four(times, 4 * goal)
@@ -138,12 +155,13 @@ def _time_routes(maze: Maze, origin: int, arrival: int) -> None:
 
 @inlined
 def _find_junction(maze: Maze, origin: int, first: int) -> None:
-    cell, way = origin, first
+    cell = origin
+    way = first
     for _ in range(maze.cell_count if maze.neighbour[origin, first] != NO_CELL else 0):  # a maze may be one loop
         maze.junction_frames[origin, first] += maze.edge_frames[cell, way]
         cell = maze.neighbour[cell, way]
         ways = maze.exits[maze.cell_y[cell], maze.cell_x[cell]] & ~(1 << opposite(way))
-        if ways == 0 or ways & ways - 1:
+        if ways == 0 or ways & (ways - 1):
             break
         way = only_way(ways)
     maze.junction[origin, first] = cell
@@ -164,9 +182,11 @@ def onward_exits(exits: int, heading: int) -> int:
 @kernel
 def nearest_cell(maze: Maze, x: int, y: int) -> int:
     """The cell closest to any pixel, on the corridors or off them."""
-    nearest, least = 0, 2 * MAX_PIXELS
+    nearest = 0
+    least = 2 * MAX_PIXELS
     for cell in range(maze.cell_count):
         gap = abs(maze.cell_x[cell] - x) + abs(maze.cell_y[cell] - y)
         if gap < least:
-            nearest, least = cell, gap
+            nearest = cell
+            least = gap
     return nearest

@@ -65,7 +65,7 @@ ARCADE = Platform(
     "arcade",
     rules_version=3,
     world_builder="game.arcade:arcade_world",
-    readers={"ram": "perception.arcade.ram:RamReader", "pixels": "perception.arcade.pixels:PixelReader"},
+    readers={"ram": "perception.arcade.ram:ArcadeRamReader", "pixels": "perception.arcade.pixels:ArcadePixelReader"},
     viewport=Viewport(offset=(0, 24)),
     rectifier="perception.arcade.grabs:ArcadeRectifier",
     customisable=True,

@@ -94,7 +94,7 @@ class Game(Record):
 
 @inlined
 def has_dot(game: Game, cell: int) -> bool:
-    return game.dots[cell >> 6] >> np.uint64(cell & 63) & np.uint64(1) != 0
+    return ((game.dots[cell >> 6] >> np.uint64(cell & 63)) & np.uint64(1)) != 0
 
 
 @inlined

@@ -38,14 +38,16 @@ class Screen:
 
     def __init__(self, look: Look, first: Pixels) -> None:
         screenshot = look.screenshot(first)
-        self._look, self._before = look, None
+        self._look = look
+        self._before = None
         self.rectifier = learn_profile(screenshot, find_maze(screenshot)).rectifier()
         self.seconds = 0.0  # of CPU time, spent rectifying
 
     def show(self, frame: Pixels) -> Pixels:
         left, top, width, height = self.rectifier.region
         left, top = max(left - self._look.corner[0], 0), max(top - self._look.corner[1], 0)
-        window, self._before = self._look.window(frame, self._before), frame
+        window = self._look.window(frame, self._before)
+        self._before = frame
         grab = cv2.cvtColor(window[top : top + height, left : left + width], cv2.COLOR_RGB2BGRA)
         began = time.process_time()
         frame = self.rectifier.frame(grab)
@@ -55,25 +57,32 @@ class Screen:
 
 def find_box(look: Look, frame: Pixels) -> tuple[float, float]:
     """The worst edge's error in pixels, and the CPU seconds that calibrating took."""
-    screenshot, began = look.screenshot(frame), time.process_time()
+    screenshot = look.screenshot(frame)
+    began = time.process_time()
     profile = learn_profile(screenshot, find_maze(screenshot))
     return float(abs(np.subtract(profile.box, look.box)).max()), time.process_time() - began
 
 
 def read_through(screen: Screen | None, steps: list[Step]) -> dict[str, float]:
     """The reader's accuracy against RAM; with no screen, on ALE's own frames."""
-    pixels, ram = Reader("pixels"), Reader("ram")
-    believed, true = Game.zeros(len(steps) - JOINING), Game.zeros(len(steps) - JOINING)
+    pixels = Reader("pixels")
+    ram = Reader("ram")
+    believed = Game.zeros(len(steps) - JOINING)
+    true = Game.zeros(len(steps) - JOINING)
     for index, (frame, memory) in enumerate(steps, -JOINING):
-        seen, known = pixels.follow(screen.show(frame) if screen else frame), ram.follow(memory)
+        seen = pixels.follow(screen.show(frame) if screen else frame)
+        known = ram.follow(memory)
         if index >= 0:
-            believed[index], true[index] = seen.game, known.game
+            believed[index] = seen.game
+            true[index] = known.game
     shares = compare(believed, true)
     return {claim: shares[claim] for claim in CLAIMS}
 
 
 def play_through(look: Look | None, seed: int, frames: int) -> int:
-    ale, player, referee = load_rom(seed), Player("influence", "pixels"), Reader("ram")
+    ale = load_rom(seed)
+    player = Player("influence", "pixels")
+    referee = Reader("ram")
     ale.act(0)
     screen = Screen(look, ale.getScreenRGB()) if look else None
     while not ale.game_over() and ale.getFrameNumber() < frames:
@@ -83,7 +92,9 @@ def play_through(look: Look | None, seed: int, frames: int) -> int:
 
 def _stretches(recording: Recording, count: int, length: int) -> Iterator[list[Step]]:
     """Evenly spaced through the recording."""
-    ale, actions, spacing = recording.start(), recording.frames(), min(SPAN, recording.frame_count) // count
+    ale = recording.start()
+    actions = recording.frames()
+    spacing = min(SPAN, recording.frame_count) // count
     for _ in range(count):
         for action in islice(actions, max(spacing - length, 0)):
             ale.act(action)
@@ -108,7 +119,10 @@ def boxes(recording: Path, looks: int = 300, first_seed: int = FIRST_SEED) -> No
 @app.command()
 def reading(recording: Path, looks: int = 24, frames: int = 900) -> None:
     """Calibrate on the recording's first frame, then read a later stretch, as a rule in another maze."""
-    source, shares, plain, costs = Recording.load(recording), [], [], []
+    source = Recording.load(recording)
+    shares = []
+    plain = []
+    costs = []
     first = source.start()
     first.act(0)
     for seed, steps in enumerate(_stretches(source, looks, frames), FIRST_SEED):
@@ -135,9 +149,13 @@ def play(looks: int = 12, frames: int = 3000) -> None:
 @app.command()
 def arcade(artwork: Path, traces: list[Path], looks: int = 24, frames: int = 400) -> None:
     """Calibrate on the arcade's screen and read on from there, each look in another stretch of the traces."""
-    games, errors, readings, plain = [read_trace(path).games for path in traces], [], [], []
+    games = [read_trace(path).games for path in traces]
+    errors = []
+    readings = []
+    plain = []
     for index in range(looks):
-        whole, look = games[index % len(games)], Look.random(FIRST_SEED + index, "arcade")
+        whole = games[index % len(games)]
+        look = Look.random(FIRST_SEED + index, "arcade")
         playing = np.flatnonzero(whole["phase"][:-frames] == Phase.PLAY)
         stretch = whole[playing[len(playing) * index // looks] :][:frames]
         pictures = list(accuracy.painted(stretch, artwork_in(artwork)))

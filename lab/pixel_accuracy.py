@@ -25,17 +25,21 @@ class Accuracy(NamedTuple):
 
 def measure(recording: Recording, frame_skip: int = 1, max_frames: int | None = None) -> Accuracy:
     """The reader gets the frames alone, not the joystick."""
-    ale, pixels, ram = recording.start(), Reader("pixels"), Reader("ram")
+    ale = recording.start()
+    pixels = Reader("pixels")
+    ram = Reader("ram")
     _warm_up(recording)
     played = min(recording.frame_count, max_frames or recording.frame_count)
-    believed, true = Game.zeros(played // frame_skip), Game.zeros(played // frame_skip)
+    believed = Game.zeros(played // frame_skip)
+    true = Game.zeros(played // frame_skip)
     reading = emulating = 0.0
     for count, action in enumerate(islice(recording.frames(), played), 1):
         began = time.process_time()
         ale.act(action)
         emulating += time.process_time() - began
         if count % frame_skip == 0:
-            frame, began = ale.getScreenRGB(), time.process_time()
+            frame = ale.getScreenRGB()
+            began = time.process_time()
             state = pixels.follow(frame, frame_skip).copy()
             reading += time.process_time() - began
             believed[count // frame_skip - 1] = state.game
@@ -58,11 +62,15 @@ def compare(believed: Records[Game], true: Records[Game]) -> dict[str, float]:
     playing = all_real["phase"] == Phase.PLAY
     if not playing.any():
         raise InputError("The game never starts in these frames: the first move comes after 264. Give more.")
-    ours, real = all_ours[playing], all_real[playing]
+    ours = all_ours[playing]
+    real = all_real[playing]
     in_game = np.arange(GHOST_COUNT) < real["ghost_count"][:, None]
-    our_ghosts, ghosts = ours["ghosts"][in_game], real["ghosts"][in_game]
-    our_plans, plans = _plan_bit(our_ghosts), _plan_bit(ghosts)
-    roaming, out = ghosts["mode"] <= Mode.CHASE, real["fruit"]["present"]
+    our_ghosts = ours["ghosts"][in_game]
+    ghosts = real["ghosts"][in_game]
+    our_plans = _plan_bit(our_ghosts)
+    plans = _plan_bit(ghosts)
+    roaming = ghosts["mode"] <= Mode.CHASE
+    out = real["fruit"]["present"]
 
     def same(field: str, one: Any = ours, other: Any = real) -> Any:
         return one[field] == other[field]
@@ -81,9 +89,9 @@ def compare(believed: Records[Game], true: Records[Game]) -> dict[str, float]:
         "ghost_heading": same("heading", our_ghosts, ghosts),
         "ghost_mode": same("mode", our_ghosts, ghosts),
         "ghost_plan": (our_plans == plans)[roaming],
-        "ghost_plan_among_guesses": ((our_plans | our_ghosts["atari"]["other_plans"]) & plans != 0)[roaming],
+        "ghost_plan_among_guesses": (((our_plans | our_ghosts["atari"]["other_plans"]) & plans) != 0)[roaming],
         "pen_laps": same("count", our_ghosts["atari"], ghosts["atari"])[ghosts["mode"] == Mode.PEN],
-        "clock": (ours["clock"] - real["clock"]) & CLOCK_BITS == 0,
+        "clock": ((ours["clock"] - real["clock"]) & CLOCK_BITS) == 0,
         "dots_exact": same("dots").all(axis=1),
         "fruit_present": same("present", ours["fruit"], real["fruit"]),
         "fruit_within_3": (ours["fruit"]["present"] & within(3, ours["fruit"], real["fruit"]))[out],

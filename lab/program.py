@@ -1,8 +1,8 @@
 """`python -m lab`, as a program of commands like `wakka`."""
 
-from wakka.cli.app import Program
+from wakka.cli.app import CommandLine
 
-LAB = Program(
+LAB = CommandLine(
     name="python -m lab",
     help="Measures wakka itself.",
     package="lab.commands",

@@ -13,7 +13,8 @@ from wakka.tuning.search import DEFAULT_TRIALS
 def scaling(quick: bool = False) -> dict[str, float]:
     conditions = Conditions(max_frames=1000 if quick else 10_000)
     usual = Search("influence", "random", 8 if quick else DEFAULT_TRIALS, games=4, conditions=conditions)
-    one, two = _seconds_a_trial(usual, jobs=1), _seconds_a_trial(usual, jobs=2)
+    one = _seconds_a_trial(usual, jobs=1)
+    two = _seconds_a_trial(usual, jobs=2)
     longer = _seconds_a_trial(replace(usual, trials=10 * usual.plan().trials), jobs=2)
     return {"two_cores_vs_one": one / two, "trial_time_at_ten_times": longer / two}
 

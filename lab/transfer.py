@@ -34,7 +34,8 @@ class Size(NamedTuple):
     whole_rom_games: int
 
 
-FULL, QUICK = Size(20, 15_000, 6, Setup().max_frames, 10), Size(4, 1500, 1, 1500, 2)
+FULL = Size(20, 15_000, 6, Setup().max_frames, 10)
+QUICK = Size(4, 1500, 1, 1500, 2)
 SIMULATED_PER_ROM_GAME = 4
 
 

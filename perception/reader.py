@@ -16,12 +16,14 @@ class Reader:
         readers = platform_named(game).readers
         if source not in readers:
             raise InputError(f"There is no source called {source!r} for {game}. Choose from {', '.join(readers)}.")
-        self.source, self._kind = source, part(readers[source])
+        self.source = source
+        self._kind = part(readers[source])
         self.reset()
 
     def reset(self) -> None:
         """Forget the last game."""
-        self._reader, self._saw_maze = self._kind(), False
+        self._reader = self._kind()
+        self._saw_maze = False
 
     @property
     def shape(self) -> tuple[int, ...]:

@@ -13,7 +13,10 @@ from ..support.kernel import kernel
 from ..support.record import Array, Records
 
 MAX_DELAY = 60
-NEAR_FRAMES, FEAR, RELUCTANCE = 48, 12.0, 4.0  # for a stranger's play; going straight on is worth 1
+# For predicting someone else's play. Going straight on is worth 1.
+NEAR_FRAMES = 48
+FEAR = 12.0
+RELUCTANCE = 4.0
 
 
 class Tracker:
@@ -62,13 +65,13 @@ def predict(guesses: Records[Game], seen: Records[Game], worlds: Records[World],
 @kernel
 def _likely_stick(game: Game, maze: Maze) -> int:
     """What most players would do: go on, unless a ghost is near enough to run from or after."""
-    pacman, likeliest, most = game.pacman, NONE, -np.inf
+    pacman = game.pacman
+    likeliest = NONE
+    most = -np.inf
     here = maze.cell_at[pacman.y, pacman.x]
     for way in range(4):
-        there, worth = (
-            maze.neighbour[here, way],
-            (way == pacman.heading) - RELUCTANCE * (way == opposite(pacman.heading)),
-        )
+        there = maze.neighbour[here, way]
+        worth = (way == pacman.heading) - RELUCTANCE * (way == opposite(pacman.heading))
         if there == NO_CELL:
             continue
         for index in range(game.ghost_count):
@@ -77,5 +80,6 @@ def _likely_stick(game: Game, maze: Maze) -> int:
             if is_roaming(ghost) and times[there] < times[here]:
                 worth += (FEAR if ghost.edible else -FEAR) * max(1 - times[there] / NEAR_FRAMES, 0)
         if worth > most:
-            likeliest, most = way, worth
+            likeliest = way
+            most = worth
     return likeliest

@@ -78,7 +78,8 @@ def load_team(name: str) -> Records[Team]:
 def make_team(settings: Mapping[str, Any]) -> Records[Team]:
     """Settings at the top level are every ghost's, unless the table of its colour has its own."""
     teams = Team.zeros()
-    colony, teams[0].waves = teams[0].colony, bool(WAVES.checked(settings.get(WAVES.name, WAVES.default)))
+    colony = teams[0].colony
+    teams[0].waves = bool(WAVES.checked(settings.get(WAVES.name, WAVES.default)))
     colony.planned_at[:] = NO_CELL
     for parameter in OF_COLONY:
         setattr(colony, parameter.name, parameter.checked(settings.get(parameter.name, parameter.default)))
@@ -112,7 +113,8 @@ def _checked(name: str, value: object, parameters: Iterable[Parameter]) -> float
 
 def _line_of(text: str, table: str, key: str) -> int:
     """Where `key` is set, at or after the first mention of `table`. tomllib keeps no positions."""
-    lines, found = [line.partition("#")[0] for line in text.split("\n")], 0
+    lines = [line.partition("#")[0] for line in text.split("\n")]
+    found = 0
     for word in (table, key):
         pattern = re.compile(rf"(?<![\w-]){re.escape(word)}[\"']?\s*[=.\]]")
         found = next((index for index in range(found, len(lines)) if pattern.search(lines[index])), found)

@@ -8,8 +8,10 @@ from ..game.direction import Direction
 
 # Each run's length in frames is `seed * step % period`. The steps exceed the jitter of real keys, and the periods are
 # coprime, so that 899 seeds in a row differ. Seed 0 has no such moves.
-RIGHT_STEP, RIGHT_PERIOD = 11, 31
-LEFT_STEP, LEFT_PERIOD = 7, 29
+RIGHT_STEP = 11
+RIGHT_PERIOD = 31
+LEFT_STEP = 7
+LEFT_PERIOD = 29
 
 
 def first_moves(seed: int) -> list[Direction]:

@@ -12,9 +12,9 @@ OTHER_PLAN_WANDER, OTHER_PLAN_CHASE = 4, 5  # bits of `AtariGhost.other_plans`
 def roll(game: Game, sides: int) -> int:
     """A whole number from 0 to `sides` - 1, by SplitMix64: any seed, even 0 or a neighbour's, is a good one."""
     game.dice += np.uint64(0x9E3779B97F4A7C15)
-    mixed = (game.dice ^ game.dice >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return np.int64(mixed >> np.uint64(33)) * sides >> 31  # pyright: ignore[reportReturnType]
+    mixed = (game.dice ^ (game.dice >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return (np.int64(mixed >> np.uint64(33)) * sides) >> 31  # pyright: ignore[reportReturnType]
 
 
 @inlined
@@ -37,6 +37,8 @@ def draw_hidden_plans(game: Game) -> None:
         if plan == OTHER_PLAN_CHASE:
             ghost.mode = Mode.CHASE
         elif plan == OTHER_PLAN_WANDER:
-            ghost.mode, ghost.atari.count = Mode.WANDER, roll(game, 4)
+            ghost.mode = Mode.WANDER
+            ghost.atari.count = roll(game, 4)
         else:
-            ghost.mode, ghost.atari.corner = Mode.SCATTER, plan
+            ghost.mode = Mode.SCATTER
+            ghost.atari.corner = plan

@@ -80,7 +80,8 @@ def around_compiling(context: Callable[[], AbstractContextManager[Any]]) -> Iter
 
 class _Compiling(event.Listener):
     def __init__(self, context: Callable[[], AbstractContextManager[Any]]) -> None:
-        self._context, self._entered = context, ExitStack()
+        self._context = context
+        self._entered = ExitStack()
 
     def on_start(self, event: Any) -> None:
         if isinstance(event.data["dispatcher"], _Kernel):
@@ -96,7 +97,8 @@ class _Kernel(CPUDispatcher):
 
     def __init__(self, function: Callable[..., Any], inline: bool) -> None:
         super().__init__(function, targetoptions=dict(_OPTIONS), pipeline_class=WholeCompiler)
-        self._cache, self.callee = cache_for(function), (function, inline)
+        self._cache = cache_for(function)
+        self.callee = (function, inline)
         self._numba_type_ = callable_type(function, lambda _: self.callee)
 
     def _compile_for_args(self, *values: Any) -> Any:  # pyright: ignore[reportIncompatibleMethodOverride]

@@ -86,7 +86,8 @@ class _Whole(JITCodeLibrary):
         # A private callee can be reshaped for its callers. The loader would offer it to others, under its old name.
         for function in self._final_module.functions:
             if function.linkage == Linkage.linkonce_odr and not function.name.startswith("NRT_"):
-                function.linkage, function.name = Linkage.internal, f"private.{function.name}"
+                function.linkage = Linkage.internal
+                function.name = f"private.{function.name}"
         # Each pass ends by dropping needless reference counts, which would hinder the second if there were no first.
         for options in ({"opt": 1, "loop_vectorize": False}, {}):
             passes, builder = self._codegen._module_pass_manager(**options)

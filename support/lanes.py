@@ -117,7 +117,8 @@ def _(context: Any, builder: Any, called: Any, values: Any) -> Any:
 
 @_compiled(total, types.float32, _ROW)
 def _(context: Any, builder: Any, called: Any, values: Any) -> Any:
-    (row,), half = values, LANES
+    (row,) = values
+    half = LANES
     while half := half // 2:
         low, high = list(range(half)), list(range(half, 2 * half))
         row = builder.fadd(_shuffled(builder, row, low), _shuffled(builder, row, high))

@@ -22,7 +22,7 @@ from wakka.game.direction import NONE, allows, opposite
 from wakka.game.state import Game, Mode, Phase, is_roaming
 from wakka.simulator.arcade.fruit import see_fruit
 from wakka.simulator.arcade.ghosts import gait_of, wave_mode
-from wakka.simulator.arcade.levels import GHOST_PATTERNS, HER_PATTERNS, Gait, gear
+from wakka.simulator.arcade.levels import GHOST_PATTERNS, HER_PATTERNS, Gait, speed_row
 from wakka.simulator.arcade.motion import on_centre
 from wakka.simulator.arcade.rules import open_half, start_level, start_life, step
 from wakka.simulator.arcade.steering import choices, next_centre
@@ -100,7 +100,7 @@ def _play(ours, theirs, frame, stick, world, tally, pixels):
         game.pacman.chewing = 2 - steps
         for slot in range(2):
             game.pacman.arcade.rotations[slot] = _rotation(
-                HER_PATTERNS[gear(game, world), slot], 2 if steps == 2 else 3
+                HER_PATTERNS[speed_row(game, world), slot], 2 if steps == 2 else 3
             )
         step(game, world, held)
         if game.pacman.x == her.x and game.pacman.y == her.y:
@@ -172,9 +172,9 @@ def _time_ghosts(game, theirs, frame, world, tally, pixels, counting):
         if not is_roaming(ghost):
             continue
         for gait in range(5):
-            ghost.arcade.rotations[gait] = _rotation(GHOST_PATTERNS[gear(game, world), gait], steps)
+            ghost.arcade.rotations[gait] = _rotation(GHOST_PATTERNS[speed_row(game, world), gait], steps)
         if counting and 0 < ghost.x <= 224 and theirs[frame].phase == Phase.PLAY:  # the remake is slow off the screen
-            pattern = GHOST_PATTERNS[gear(game, world), gait_of(game, world, index)]
+            pattern = GHOST_PATTERNS[speed_row(game, world), gait_of(game, world, index)]
             pixels[gait_of(game, world, index), 0] += steps
             for bit in range(32):
                 pixels[gait_of(game, world, index), 1] += (pattern >> bit & 1) / 16

@@ -1,6 +1,8 @@
 """Other people's agents: what they can ask to see, and their text parameters."""
 
 import json
+import subprocess
+import sys
 import tomllib
 
 import numpy as np
@@ -86,3 +88,29 @@ def test_what_cant_be_given_is_named():
         Player(Peek(observes="sound"))
     with pytest.raises(InputError, match="not text"):
         make_agent(Peek, {"model": 3})
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("def decide(self): ...", "def decide(self, state)"),
+        ("def __init__(self, size): ...\n    def decide(self, state): ...", "def __init__(self)"),
+        ("def decide(self, state): raise SystemExit(0)", "raised SystemExit"),
+    ],
+)
+def test_a_plug_in_that_cant_be_called_or_that_exits_gets_one_message(cli, tmp_path, monkeypatch, body, cause):
+    (tmp_path / f"{tmp_path.name}.py").write_text(f"class Mine:\n    {body}\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    code, out, err = cli("play", "--agent", f"{tmp_path.name}:Mine", "--max-frames", 5, "--json")
+    assert (code, out) == (2, "") and cause in " ".join(err.split())
+
+
+def test_what_a_plug_in_prints_stays_out_of_the_json(tmp_path):
+    (tmp_path / "noisy.py").write_text(
+        "import os\nfrom wakka.agents import Direction\nprint('loaded')\n"
+        "class Noisy:\n    def decide(self, state):\n"
+        "        print('thinking')\n        os.write(1, b'hard')\n        return Direction.UP\n"
+    )
+    command = [sys.executable, "-m", "wakka.cli", "play", "--agent", "noisy:Noisy", "--max-frames", "3", "--json"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert json.loads(done.stdout)["frames"] == 3 and "thinking" in done.stderr

@@ -17,10 +17,15 @@ from . import sprites
 from .scene import FRAME_RATE, Image, Scene
 from .sound import Tones
 
-BAR, LEAST_WIDTH = 12, 224  # pixels: the lines above and below the maze, and the width that their text needs
+BAR = 12  # pixels: the height of the lines above and below the maze
+LEAST_WIDTH = 224  # that their text needs
 ZOOM = 3
 FLOOR = (0, 0, 6)  # not quite black, so that the viewer can tell the corridors
-WHITE, YELLOW, RED, CYAN, PINK = (235, 235, 255), (255, 235, 0), (255, 40, 40), (0, 235, 255), (255, 184, 255)
+WHITE = (235, 235, 255)
+YELLOW = (255, 235, 0)
+RED = (255, 40, 40)
+CYAN = (0, 235, 255)
+PINK = (255, 184, 255)
 # By maze: the walls, their edges and the dots.
 COLOURS = (
     ((255, 184, 174), (255, 0, 0), WHITE),
@@ -32,12 +37,14 @@ COLOURS = (
 
 class Cabinet:
     def __init__(self, title: str) -> None:
-        self._title, self._font = title, ImageFont.load_default_imagefont()
+        self._title = title
+        self._font = ImageFont.load_default_imagefont()
         self._backdrops: dict[tuple[int, bool], Pillow.Image] = {}
         self._tones = Tones(FRAME_RATE)
 
     def shoot(self, state: GameState, stick: Direction, thoughts: Thoughts, banner: str = "") -> Scene:
-        game, world = state.game, state.worlds[0]
+        game = state.game
+        world = state.worlds[0]
         width, height = max(int(world.width), LEAST_WIDTH), int(world.height) + 2 * BAR
         left = (width - int(world.width)) // 2
         key = state.maze, state.phase == Phase.LEVEL_CHANGE and game.wait % 4 >= 2
@@ -50,8 +57,9 @@ class Cabinet:
         frame.paste(maze, (left, BAR))
         self._write_bars(frame, state)
         if state.phase == Phase.EATING:
-            (x, y), stick = state.pacman, Direction.NONE  # the arrow would hide the points
-            self._write(frame, str(FIRST_GHOST_POINTS << int(game.ghosts_eaten) - 1), x + left, y + BAR, CYAN)
+            x, y = state.pacman
+            stick = Direction.NONE  # the arrow would hide the points
+            self._write(frame, str(FIRST_GHOST_POINTS << (int(game.ghosts_eaten) - 1)), x + left, y + BAR, CYAN)
         if words := banner or {Phase.INTRO: "READY!", Phase.OVER: "GAME OVER"}.get(state.phase):
             below_pen = min(int(world.pen_y) + 3 * TILE, int(world.height) - TILE)
             colour = RED if state.phase == Phase.OVER else YELLOW
@@ -72,7 +80,8 @@ class Cabinet:
         self, frame: Pillow.Image, text: str, x: int, y: int, colour: tuple[int, ...], boxed: bool = False
     ) -> None:
         text = text.encode("latin-1", "replace").decode("latin-1")  # all that the font has
-        pen, half = ImageDraw.Draw(frame), self._font.getlength(text) // 2
+        pen = ImageDraw.Draw(frame)
+        half = self._font.getlength(text) // 2
         if boxed:
             pen.rectangle((x - half - 3, y - 6, x + half + 2, y + 5), "black")
         pen.text((x - half, y - 6), text, colour, self._font)
@@ -85,10 +94,11 @@ def _backdrop(state: GameState, flashing: bool) -> Image:
     def pixels(*marks: str) -> Image:
         return np.isin(tiles, [ord(mark) for mark in marks]).repeat(TILE, 0).repeat(TILE, 1).astype(np.uint8)
 
-    corridors, square = pixels(*OPEN), np.ones((7, 7), np.uint8)
+    corridors = pixels(*OPEN)
+    square = np.ones((7, 7), np.uint8)
     # Corridors are drawn as wide as the actors, unless that would leave nothing of walls one tile thick.
     slender = any(
-        (lines[: -2 * TILE] & lines[2 * TILE :] > lines[TILE:-TILE]).any() for lines in (corridors, corridors.T)
+        ((lines[: -2 * TILE] & lines[2 * TILE :]) > lines[TILE:-TILE]).any() for lines in (corridors, corridors.T)
     )
     floor = cv2.dilate(corridors, square[:3, :3] if slender else square) > 0
     walls = pixels(WALL) * ~floor
@@ -106,7 +116,8 @@ def _backdrop(state: GameState, flashing: bool) -> Image:
 
 
 def _paint_dots(maze: Pillow.Image, state: GameState) -> None:
-    pen, colour = ImageDraw.Draw(maze), COLOURS[state.maze][2]
+    pen = ImageDraw.Draw(maze)
+    colour = COLOURS[state.maze][2]
     for x, y in state.dots:
         pen.rectangle((x - 1, y - 1, x, y), colour)
     if state.game.clock % 24 < 14 or state.phase != Phase.PLAY:
@@ -115,8 +126,10 @@ def _paint_dots(maze: Pillow.Image, state: GameState) -> None:
 
 
 def _paint_actors(maze: Pillow.Image, state: GameState) -> None:
-    game, phase = state.game, state.phase
-    clock, (x, y) = int(game.clock), state.pacman
+    game = state.game
+    phase = state.phase
+    clock = int(game.clock)
+    (x, y) = state.pacman
     dying = (DYING_FRAMES - pause_left(game)) * 2 // 5 if phase == Phase.DYING else 0  # from 0 to 88
     if state.fruit and not dying:
         sprites.stamp(maze, sprites.fruit(int(game.fruit.kind)), *state.fruit)

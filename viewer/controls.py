@@ -38,7 +38,8 @@ class Controls:
 
     def holds_the_game(self) -> bool:
         """Whether to stay on this frame. Asking uses up a step."""
-        stepping, self.steps = self.steps > 0, max(self.steps - 1, 0)
+        stepping = self.steps > 0
+        self.steps = max(self.steps - 1, 0)
         return self.paused and not stepping
 
     def status(self) -> str:

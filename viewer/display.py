@@ -17,7 +17,7 @@ CLOSE_BOX = "escape"  # the key that closing the window counts as
 MOST_OF_DESKTOP = 0.9
 
 
-class Screen:
+class Display:
     def __init__(self) -> None:
         self._window: pygame.Window | None = None
         self._full = False
@@ -31,7 +31,8 @@ class Screen:
             self._window.set_fullscreen(desktop=True)
         elif self._full and not full:
             self._window.set_windowed()
-        self._full, screen = full, self._window.get_surface()
+        self._full = full
+        screen = self._window.get_surface()
         place = surface.get_rect().fit(screen.get_rect())
         screen.fill("black")
         screen.blit(surface if place.size == size else pygame.transform.smoothscale(surface, place.size), place)
@@ -42,7 +43,8 @@ class Speaker:
     """Where there is no sound device, it is silent."""
 
     def __init__(self, rate: int) -> None:
-        self._waiting, self._piece = b"", rate // 15 * 2  # bytes: four frames, enough to bridge a late one
+        self._waiting = b""
+        self._piece = rate // 15 * 2  # bytes: four frames, enough to bridge a late one
         self._channel = None
         with suppress(pygame.error):
             pygame.mixer.init(rate, -16, 1, allowedchanges=0)
@@ -55,9 +57,10 @@ class Speaker:
             self._waiting = b""
 
 
-class Keys:
+class KeyEvents:
     def __init__(self) -> None:
-        self._pressed, self._held = list[str](), set[str]()
+        self._pressed = list[str]()
+        self._held = set[str]()
 
     def read(self) -> None:
         for event in pygame.event.get():
@@ -80,7 +83,10 @@ def main(rate: int) -> None:
     pygame.display.init()
     if pygame.display.get_driver() == "offscreen":  # SDL's silent choice when DISPLAY is dead
         return
-    screen, speaker, keys, requests = Screen(), Speaker(rate), Keys(), Queue[dict[str, Any]]()
+    screen = Display()
+    speaker = Speaker(rate)
+    keys = KeyEvents()
+    requests = Queue[dict[str, Any]]()
     Thread(target=_listen, args=(requests,), daemon=True).start()
     keys.answer()
     while True:

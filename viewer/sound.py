@@ -31,7 +31,9 @@ class Tones:
     def __init__(self, frame_rate: int) -> None:
         self._seconds = np.arange(1, SAMPLES + 1) / (SAMPLES * frame_rate)
         self._pitches = deque[float]()
-        self._phase, self._dots_left, self._cycles = Phase.OVER, 0, 0.0
+        self._phase = Phase.OVER
+        self._dots_left = 0
+        self._cycles = 0.0
 
     def __call__(self, state: GameState) -> Sound:
         if state.phase != self._phase and state.phase in TUNES:
@@ -40,7 +42,8 @@ class Tones:
             self._pitches = deque(CHOMPS[state.dots_left % 2])
         elif not self._pitches and state.blue_frames and state.phase == Phase.PLAY:
             self._pitches = deque(SIREN)
-        self._phase, self._dots_left = state.phase, state.dots_left
+        self._phase = state.phase
+        self._dots_left = state.dots_left
         if not self._pitches or not (pitch := self._pitches.popleft()):
             return SILENCE
         cycles = (self._cycles + pitch * self._seconds) % 1  # going on from the last frame's, or it would click

@@ -6,7 +6,8 @@ from PIL import Image, ImageDraw, ImageOps
 
 from ..game.direction import Direction
 
-SIDE, CENTRE = 15, 7
+SIDE = 15
+CENTRE = 7
 LOOKS = {Direction.UP: (0, -1), Direction.RIGHT: (1, 0), Direction.DOWN: (0, 1), Direction.LEFT: (-1, 0)}
 BODIES = {
     "red": "#ff2020",

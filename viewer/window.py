@@ -36,12 +36,15 @@ class Window:
     def __init__(self, display: Any, steering: bool) -> None:
         self.controls = Controls()
         self.pressed: list[str] = []  # the keys that went down during the last scene, by pygame's names
-        self._display, self._steering = display, steering
+        self._display = display
+        self._steering = steering
         self._due = self._drawn = 0.0
         self._exchange(None, NO_DISPLAY)
 
     def show(self, scene: Scene) -> None:
-        controls, now, self.pressed = self.controls, time.monotonic(), []
+        controls = self.controls
+        now = time.monotonic()
+        self.pressed = []
         hurried = "space" in self._held
         self._due = now if hurried else max(self._due + 1 / (FRAME_RATE * controls.speed), now - MOST_BEHIND)
         # When behind, drop pictures rather than slow the game.

@@ -17,7 +17,9 @@ SHORTEST_PRESS = 2  # frames that a reversal may take to show
 
 @kernel
 def decide(agents: Records[InfluenceState], games: Records[Game], worlds: Records[World]) -> int:
-    agent, game, world = agents[0], games[0], worlds[0]
+    agent = agents[0]
+    game = games[0]
+    world = worlds[0]
     maze = world.mazes[game.maze]
     _remember(agent, game)
     clear(agent.map, maze.cell_count)

@@ -17,10 +17,10 @@ LIKELY_DICE = np.uint64(1036)  # its first four rolls are middling, which in the
 def moves(game: Game, maze: Maze) -> int:
     """One bit for each way that makes a difference: on (or waiting, at a wall), back, and any turn in reach."""
     pacman = game.pacman
-    ways = 1 << pacman.heading | maze.exits[pacman.y, pacman.x]
+    ways = (1 << pacman.heading) | maze.exits[pacman.y, pacman.x]
     ahead = maze.ahead[pacman.y, pacman.x, pacman.heading]
     if ahead != NO_CELL and maze.ahead_frames[pacman.y, pacman.x, pacman.heading] < STRIDE - 0.5:
-        ways |= maze.exits[maze.cell_y[ahead], maze.cell_x[ahead]] | 1 << opposite(pacman.heading)
+        ways |= maze.exits[maze.cell_y[ahead], maze.cell_x[ahead]] | (1 << opposite(pacman.heading))
     if maze.cuts_corners and ahead == maze.cell_at[pacman.y, pacman.x]:
         beyond = maze.neighbour[ahead, pacman.heading]  # its tile is in reach, and a turn gains most at its edge
         if beyond != NO_CELL:
@@ -35,7 +35,7 @@ def make_move(game: Game, world: World, stick: int, beat: int) -> int:
     while True:
         step(game, world, stick)
         frames += 1
-        if game.phase > Phase.EATING or (game.phase == Phase.PLAY and game.clock - beat & STRIDE - 1 == 0):
+        if game.phase > Phase.EATING or (game.phase == Phase.PLAY and ((game.clock - beat) & (STRIDE - 1)) == 0):
             return frames
 
 

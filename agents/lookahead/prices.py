@@ -75,7 +75,8 @@ def life_worth(prices: Prices, game: Game) -> float:
 @inlined
 def observe(prices: Prices, game: Game, held: int) -> None:
     if game.dots_left != prices.dots_left:
-        prices.frames_since_dot, prices.dots_left = 0, game.dots_left
+        prices.frames_since_dot = 0
+        prices.dots_left = game.dots_left
     elif game.phase == Phase.PLAY and held < LONGEST_GAP:
         prices.frames_since_dot += held
     if not game.fruit.present:
@@ -107,10 +108,12 @@ def _spread_scent(prices: Prices, game: Game, maze: Maze, influence: InfluenceSt
 @kernel
 def _price_dots(prices: Prices, game: Game, maze: Maze) -> None:
     """Price each dot by its distance from the others. Outlying ones go first, so that the last lie together."""
-    count, overall = 0, 0.0
+    count = 0
+    overall = 0.0
     for cell in range(maze.cell_count):
         if has_dot(game, cell):
-            prices.dots[count], count = cell, count + 1
+            prices.dots[count] = cell
+            count = count + 1
     for index in range(count):
         total = 0.0
         for other in range(count):
@@ -203,21 +206,30 @@ def promise(prices: Prices, line: Line, world: World, spare_moves: int) -> float
 @inlined
 def _prey(prices: Prices, game: Game, maze: Maze, here: int) -> float:
     """The points of a hunt that takes the nearest blue ghost each time, in so far as the blue time lasts."""
-    blue, points = game.blue_ticks * TICK, FIRST_GHOST_POINTS << game.ghosts_eaten
-    hunted, time, total = 0, 0.0, 0.0
+    blue = game.blue_ticks * TICK
+    points = FIRST_GHOST_POINTS << game.ghosts_eaten
+    hunted = 0
+    time = 0.0
+    total = 0.0
     for _ in range(game.ghost_count):
-        nearest, there, least = -1, here, NEVER
+        nearest = -1
+        there = here
+        least = NEVER
         for index in range(game.ghost_count):
             ghost = game.ghosts[index]
-            if ghost.edible and not hunted >> index & 1:
+            if ghost.edible and not (hunted >> index) & 1:
                 cell = maze.cell_at[ghost.y, ghost.x]
                 wait = 0 if cell != NO_CELL else PEN_LAP * (laps_left(ghost) + 0.5)
                 cell = maze.door if cell == NO_CELL else cell
                 if max(maze.travel[here, cell], wait - time) < least:
-                    nearest, there, least = index, cell, max(maze.travel[here, cell], wait - time)
+                    nearest = index
+                    there = cell
+                    least = max(maze.travel[here, cell], wait - time)
         if nearest < 0:
             break
-        hunted, here, time = hunted | 1 << nearest, there, time + prices.prey_flight * least
+        hunted = hunted | (1 << nearest)
+        here = there
+        time = time + prices.prey_flight * least
         total += points / (1 + (time / blue) ** 4) * (1 - time / 3000)
         points *= 2
     return prices.prey_share * total
@@ -226,17 +238,20 @@ def _prey(prices: Prices, game: Game, maze: Maze, here: int) -> float:
 @inlined
 def _gathering(prices: Prices, game: Game, world: World, maze: Maze, here: int) -> float:
     """The promise of an ambush: most when the ghosts would all reach her nearest pill together, and she first."""
-    pill, distance = NO_CELL, NEVER
+    pill = NO_CELL
+    distance = NEVER
     for index in range(maze.pill_count):
         if has_dot(game, maze.pills[index]) and maze.travel[here, maze.pills[index]] < distance:
-            pill, distance = maze.pills[index], maze.travel[here, maze.pills[index]]
+            pill = maze.pills[index]
+            distance = maze.travel[here, maze.pills[index]]
     if pill == NO_CELL:
         return 0.0
     first = NEVER
     for index in range(game.ghost_count):
         prices.arrivals[index] = _arrival(game.ghosts[index], ghost_pace(game, world, index), maze, pill)
         first = min(first, prices.arrivals[index])
-    start, points = max(first, distance), 1.0
+    start = max(first, distance)
+    points = 1.0
     for index in range(game.ghost_count):
         points *= 1 + 1 / (1 + ((prices.arrivals[index] - start) / prices.gather_spread) ** 2)
     return (

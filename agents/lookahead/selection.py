@@ -15,7 +15,7 @@ PLACES = MAX_CELLS * 4 * 2 * 4 * 4  # cell, heading, half of the edge, pills eat
 RESERVED = 2  # lines for each first move
 
 
-class Table(Record):
+class TranspositionTable(Record):
     """A transposition table: the best line under each key."""
 
     slots: Annotated[Array, np.int16, MAX_LINES]
@@ -26,8 +26,8 @@ class Table(Record):
 
 
 class Selection(Record):
-    by_place: Table
-    flood: Table  # by cell and heading
+    by_place: TranspositionTable
+    flood: TranspositionTable  # by cell and heading
     flooded_at: Annotated[Array, np.int16, MAX_CELLS]  # the depth at which a line first reached each cell
     reserved: Annotated[Array, np.int16, 4, RESERVED]  # each first move's best lines, in order
 
@@ -158,19 +158,19 @@ def _rank(children: Generation, slot: int) -> float:
 
 
 @inlined
-def _empty(table: Table) -> None:
+def _empty(table: TranspositionTable) -> None:
     table.stamp += 1
     table.count = 0
 
 
 @inlined
-def _append(table: Table, slot: int) -> None:
+def _append(table: TranspositionTable, slot: int) -> None:
     table.slots[table.count] = slot
     table.count += 1
 
 
 @inlined
-def _enter(table: Table, children: Generation, slot: int, key: int) -> None:
+def _enter(table: TranspositionTable, children: Generation, slot: int, key: int) -> None:
     """List a line, unless a better one has the same key."""
     if table.stamp_of[key] != table.stamp:
         table.stamp_of[key] = table.stamp

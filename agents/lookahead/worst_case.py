@@ -64,18 +64,22 @@ def _time_to_door(maze: Maze, ghost: Ghost) -> float:
 @kernel
 def sure_life(worst: WorstCase, game: Game, world: World, now: float) -> float:
     """Until when she can be sure to live, from where `game` has her at the time `now`."""
-    maze, pacman = world.mazes[game.maze], game.pacman
+    maze = world.mazes[game.maze]
+    pacman = game.pacman
     here = maze.cell_at[pacman.y, pacman.x]
     for cell in range(maze.cell_count):
         worst.time[cell] = NEVER
-    life, taken, added = worst.arrival[here], 0, 0
+    life = worst.arrival[here]
+    taken = 0
+    added = 0
     for way in range(NONE + 1):
         cell = here if way == NONE else maze.neighbour[here, way]
         if cell != NO_CELL:
             gap = abs(pacman.x - maze.cell_x[cell]) + abs(pacman.y - maze.cell_y[cell])
             added = _reach(worst, cell, now + min(gap, abs(MAX_PIXELS - gap)), added)
     while taken < added:
-        cell, taken = worst.queue[taken], taken + 1
+        cell = worst.queue[taken]
+        taken = taken + 1
         refuge = min(pill_ticks(game, world) * TICK, REFUGE) if maze.is_pill[cell] and has_dot(game, cell) else 0
         life = max(life, worst.arrival[cell] + refuge)
         for way in range(4):
@@ -90,22 +94,27 @@ def _reach(worst: WorstCase, cell: int, time: float, added: int) -> int:
     """Queue a new cell, if she is there in time. Returns the queue's length."""
     if worst.time[cell] < NEVER or worst.arrival[cell] - time < LEAD:
         return added
-    worst.queue[added], worst.time[cell] = cell, time
+    worst.queue[added] = cell
+    worst.time[cell] = time
     return added + 1
 
 
 @inlined
 def lead_to_junction(game: Game, maze: Maze) -> float:
     """Her lead over every ghost at the next junction, along the best of her ways. Below 0 she could be shut in."""
-    here, best = maze.cell_at[game.pacman.y, game.pacman.x], -NEVER
+    here = maze.cell_at[game.pacman.y, game.pacman.x]
+    best = -NEVER
     for way in range(4):
         if maze.neighbour[here, way] == NO_CELL:
             continue
-        junction, length, soonest = maze.junction[here, way], maze.junction_frames[here, way], NEVER
+        junction = maze.junction[here, way]
+        length = maze.junction_frames[here, way]
+        soonest = NEVER
         for index in range(game.ghost_count):
             ghost = game.ghosts[index]
             if is_roaming(ghost):
-                cell, ahead = maze.cell_at[ghost.y, ghost.x], maze.ahead[ghost.y, ghost.x, ghost.heading]
+                cell = maze.cell_at[ghost.y, ghost.x]
+                ahead = maze.ahead[ghost.y, ghost.x, ghost.heading]
                 between = maze.travel[maze.neighbour[here, way], cell] + maze.travel[junction, cell] < length
                 soonest = min(soonest, 0.0 if between else maze.onward[ahead, ghost.heading, junction] + LEAD / 2)
         best = max(best, soonest - length)

@@ -48,7 +48,8 @@ class Fidelity:
                 self.tallies[maze, level][name] += total
 
     def _compare_steps(self, name: str, trace: Trace, states: Any) -> None:
-        ours, theirs = _run(trace, np.arange(len(trace.sticks)), 1), states[1:]
+        ours = _run(trace, np.arange(len(trace.sticks)), 1)
+        theirs = states[1:]
         wrong = {key: ours[key] != theirs[key] for key in GAME_FIELDS}
         wrong |= {f"pacman.{key}": ours["pacman"][key] != theirs["pacman"][key] for key in PACMAN_FIELDS}
         wrong |= {f"ghost.{key}": ours["ghosts"][key] != theirs["ghosts"][key] for key in GHOST_FIELDS}
@@ -68,7 +69,8 @@ class Fidelity:
     def _compare_windows(self, trace: Trace, states: Any) -> None:
         starts = np.arange(0, len(states) - WINDOW, WINDOW_EVERY)
         starts = starts[states["phase"][starts] == Phase.PLAY]
-        ours, theirs = _run(trace, starts, WINDOW), states[starts + WINDOW]
+        ours = _run(trace, starts, WINDOW)
+        theirs = states[starts + WINDOW]
 
         def same(actor: str) -> Any:
             return (ours[actor]["x"] == theirs[actor]["x"]) & (ours[actor]["y"] == theirs[actor]["y"])
@@ -79,15 +81,18 @@ class Fidelity:
         )
 
     def _compare_fruit(self, trace: Trace, states: Any) -> None:
-        starts, out = np.arange(0, len(states) - WINDOW, WINDOW_EVERY), states["fruit"]["present"]
+        starts = np.arange(0, len(states) - WINDOW, WINDOW_EVERY)
+        out = states["fruit"]["present"]
         starts = starts[np.array([out[start : start + WINDOW + 1].all() for start in starts], bool)]
-        ours, theirs = _run(trace, starts, WINDOW, leash=False)["fruit"], states[starts + WINDOW]["fruit"]
+        ours = _run(trace, starts, WINDOW, leash=False)["fruit"]
+        theirs = states[starts + WINDOW]["fruit"]
         error = abs(ours["x"] - theirs["x"]) + abs(ours["y"] - theirs["y"])
         self._tally(states[starts], fruit_windows=1, fruit_exact=error == 0, fruit_error=error)
 
     def _compare_choices(self, trace: Trace, states: Any) -> None:
         rows = junction_choices(trace.states, trace.sticks, Game.zeros(), atari_world())
-        odds, taken = rows[:, 2:], rows[:, 1:2] == np.arange(4)
+        odds = rows[:, 2:]
+        taken = rows[:, 1:2] == np.arange(4)
         real = odds[taken]
         self._tally(
             states[rows[:, 0].astype(int)],
@@ -140,7 +145,8 @@ def _figures(tally: Counter[str]) -> dict[str, Any]:
 
 
 def measure_fidelity(paths: Sequence[Path]) -> dict[str, Any]:
-    recordings, fidelity = [Recording.load(path) for path in paths], Fidelity()
+    recordings = [Recording.load(path) for path in paths]
+    fidelity = Fidelity()
     for path, recording in zip(paths, recordings, strict=True):
         for trace in traces(recording):
             fidelity.add(str(path), trace)

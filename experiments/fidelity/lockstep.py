@@ -39,7 +39,8 @@ def follow(pair: Records[Game], world: World, stick: int, before: Game, after: G
 @kernel
 def _same_choices(one: Game, other: Game) -> bool:
     for index in range(GHOST_COUNT):
-        a, b = one.ghosts[index], other.ghosts[index]
+        a = one.ghosts[index]
+        b = other.ghosts[index]
         if a.mode != b.mode or a.atari.corner != b.atari.corner or a.atari.count != b.atari.count:
             return False
         if a.mode != Mode.PEN and a.heading != b.heading:
@@ -69,17 +70,21 @@ def run_on(
 @kernel
 def junction_choices(states: Records[Game], sticks: Array, scratch: Records[Game], worlds: Records[World]) -> Array:
     """A row for each turn that a ghost chose: frame, the turn, and the model's odds of each way (-1 if shut)."""
-    rows, count = np.zeros((len(sticks), 6)), 0
+    rows = np.zeros((len(sticks), 6))
+    count = 0
     for frame in range(len(sticks)):
-        before, after = states[frame], states[frame + 1]
+        before = states[frame]
+        after = states[frame + 1]
         if before.phase != Phase.PLAY or after.phase != Phase.PLAY:
             continue
         for index in range(before.ghost_count):
             exits = _exits_passed(worlds[0].mazes[before.maze], before.ghosts[index], after.ghosts[index])
-            if exits & exits - 1 == 0 or count == len(rows):
+            if (exits & (exits - 1)) == 0 or count == len(rows):
                 continue
             row = rows[count]
-            row[0], row[1], count = frame, after.ghosts[index].heading, count + 1
+            row[0] = frame
+            row[1] = after.ghosts[index].heading
+            count = count + 1
             for seed in range(SAMPLES):
                 scratch[0] = before
                 scratch[0].dice = np.uint64(seed)
@@ -99,6 +104,6 @@ def _exits_passed(maze: Maze, before: Ghost, after: Ghost) -> int:
     for steps in range(moved if moved <= 2 else 0):
         x, y = before.x + steps * step_x(before.heading), before.y + steps * step_y(before.heading)
         exits = onward_exits(maze.exits[y, x], before.heading)
-        if exits & exits - 1:
+        if exits & (exits - 1):
             return exits
     return 0

@@ -27,7 +27,9 @@ class Trace(NamedTuple):
 
 
 def traces(recording: Recording) -> Iterator[Trace]:
-    ale, reader, actions = recording.start(), RamReader(), recording.frames()
+    ale = recording.start()
+    reader = RamReader()
+    actions = recording.frames()
     stick_table = np.array([stick_of(action) for action in range(LAST_ACTION + 1)], np.int8)
     frame = 0
     while not ale.game_over() and (part := list(islice(actions, PART))):
@@ -45,7 +47,7 @@ def traces(recording: Recording) -> Iterator[Trace]:
 
 @kernel
 def _unstick(states: Records[Game], sticks: Array, scratch: Records[Game], worlds: Records[World]) -> None:
-    """ALE doesn't say which frames kept an older input. Take the latest input that explains her move."""
+    """Infers the input that each frame really had, which ALE doesn't tell: the latest one that explains her move."""
     for frame in range(len(sticks) - 1, -1, -1):
         for older in range(frame, max(frame - LONGEST_STICK, -1), -1):
             scratch[0] = states[frame]

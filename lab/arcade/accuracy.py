@@ -20,7 +20,7 @@ from .painter import Painter
 LATE = 30  # frames
 
 
-class Reading(NamedTuple):
+class TraceReading(NamedTuple):
     """Arrays of games, with one for each picture."""
 
     true: Any
@@ -34,11 +34,14 @@ def painted(games: Any, artwork: Artwork) -> Iterator[Pixels]:
     return (painter.paint(games[frame : frame + 1]) for frame in range(len(games)))
 
 
-def read(pictures: Iterable[Pixels], games: Any, frame_skip: int = 1) -> Reading:
+def read(pictures: Iterable[Pixels], games: Any, frame_skip: int = 1) -> TraceReading:
     """The reader and the tracker get the pictures alone, not the joystick."""
     Reader("pixels", "arcade").read(np.zeros((288, 224, 3), np.uint8))  # loads the kernels outside the timing
-    reader, tracker, seconds = Reader("pixels", "arcade"), Tracker(), 0.0
-    believed, foreseen = Game.zeros(len(games)), Game.zeros(len(games) + LATE)
+    reader = Reader("pixels", "arcade")
+    tracker = Tracker()
+    seconds = 0.0
+    believed = Game.zeros(len(games))
+    foreseen = Game.zeros(len(games) + LATE)
     step = -(-LATE // frame_skip) * frame_skip
     for frame, picture in zip(range(len(games)), pictures, strict=False):
         if frame % frame_skip == 0:
@@ -48,16 +51,17 @@ def read(pictures: Iterable[Pixels], games: Any, frame_skip: int = 1) -> Reading
             believed[frame] = state.game
             foreseen[min(frame + step, len(foreseen) - 1)] = tracker.predict(state, step).game
     every = slice(0, len(games), frame_skip)
-    return Reading(games[every], np.asarray(believed)[every], np.asarray(foreseen)[every], seconds)
+    return TraceReading(games[every], np.asarray(believed)[every], np.asarray(foreseen)[every], seconds)
 
 
-def shares(readings: list[Reading]) -> dict[str, float]:
+def shares(readings: list[TraceReading]) -> dict[str, float]:
     """For each claim, the share of frames in play (or of ghosts in them) where it holds. The phase is of all frames."""
     true, believed, foreseen = (np.concatenate([reading[part] for reading in readings]) for part in range(3))
     playing = true["phase"] == Phase.PLAY
     if not playing.any():
         raise InputError("The game never starts in these frames. Give more.")
-    ours, real = believed[playing], true[playing]
+    ours = believed[playing]
+    real = true[playing]
     out = real["fruit"]["present"] & (abs(real["fruit"]["x"] - 112) < 108)
     hostile = (true["ghosts"]["mode"] <= Mode.LEAVING) & ~true["ghosts"]["edible"]
     hostile &= (playing & np.concatenate([_past_the_opening(reading.true) for reading in readings]))[:, None]
@@ -77,7 +81,7 @@ def shares(readings: list[Reading]) -> dict[str, float]:
     return {name: float(holds.mean()) for name, holds in claims.items() if holds.size}
 
 
-def cost(readings: list[Reading]) -> dict[str, Any]:
+def cost(readings: list[TraceReading]) -> dict[str, Any]:
     frames = sum(len(reading.true) for reading in readings)
     return {"frames": frames, "read_ms": 1000 * sum(reading.seconds for reading in readings) / frames}
 

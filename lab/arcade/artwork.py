@@ -38,11 +38,14 @@ class Artwork:
         sheet = np.pad(self._inks("sprites", SHEET), ((0, 0), (0, 2))).reshape(10, SIDE, 14, SIDE).swapaxes(1, 2).copy()
         self.pacman = sheet[SHEET_HEADINGS, :3]  # [heading, mouth]
         # Facing down, the sheet has her turned round, but frames captured from the game have her flipped.
-        self.turned_round, self.pacman[DOWN] = self.pacman[DOWN].copy(), self.pacman[UP, :, ::-1]
+        self.turned_round = self.pacman[DOWN].copy()
+        self.pacman[DOWN] = self.pacman[UP, :, ::-1]
         self.ghosts = sheet[7:3:-1, :8].reshape(4, 4, 2, SIDE, SIDE)[:, SHEET_HEADINGS]  # [ghost, heading, feet]
         self.blue = sheet[4, 8:12].reshape(2, 2, SIDE, SIDE)  # [flashing, feet]
         self.eyes = sheet[5, 8:12][SHEET_HEADINGS]
-        self.fruit, self.fruit_points, self.ghost_points = sheet[3, 3:10], sheet[9, :7], sheet[8, :4]
+        self.fruit = sheet[3, 3:10]
+        self.fruit_points = sheet[9, :7]
+        self.ghost_points = sheet[8, :4]
         # The row below the last maze shows all seven fruits, some a little differently.
         self.fruit_icons = self.mazes[-1, BOTTOM:, 96:208].reshape(SIDE, 7, SIDE).swapaxes(0, 1)[::-1]
         self.life = self.mazes[0, BOTTOM:, SIDE : 2 * SIDE]

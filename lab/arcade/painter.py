@@ -43,7 +43,7 @@ READY, PLAYER_ONE, GAME_OVER, HIGH_SCORE, ONE_UP = (
 )
 
 
-class Easel(Record):
+class PainterState(Record):
     """The artwork's inks, and what the painter remembers."""
 
     pacman: Annotated[Array, np.uint8, 4, 3, SIDE, SIDE]
@@ -66,8 +66,10 @@ class Painter:
     """Give it each frame of one game in turn."""
 
     def __init__(self, artwork: Artwork) -> None:
-        self._artwork, self._easels, self._level = artwork, Easel.zeros(), 0
-        easel = self._easels[0]
+        self._artwork = artwork
+        self._states = PainterState.zeros()
+        self._level = 0
+        painter = self._states[0]
         for name in (
             "pacman",
             "ghosts",
@@ -79,20 +81,21 @@ class Painter:
             "ghost_points",
             "life",
         ):
-            setattr(easel, name, getattr(artwork, name))
+            setattr(painter, name, getattr(artwork, name))
         for mark, picture in artwork.characters.items():
-            easel.characters[ord(mark)] = picture
-        easel.pill = artwork.mazes[0, TOP + 2 * TILE :, TILE:][:TILE, :TILE] > 0
+            painter.characters[ord(mark)] = picture
+        painter.pill = artwork.mazes[0, TOP + 2 * TILE :, TILE:][:TILE, :TILE] > 0
 
     def paint(self, games: Any) -> Pixels:
         """A new RGB frame."""
         if (level := int(games["level"][0])) != self._level:
             if not self._level:
-                self._easels[0].last = games[0]
-            self._level, self._scheme = level, scheme_of(level)
+                self._states[0].last = games[0]
+            self._level = level
+            self._scheme = scheme_of(level)
             self._walls = _walls(self._artwork, self._scheme)
         frame = self._walls[_stage(games)].copy()
-        _paint(frame, self._easels, games, arcade_world(), self._scheme.dots)
+        _paint(frame, self._states, games, arcade_world(), self._scheme.dots)
         return frame
 
 
@@ -116,86 +119,93 @@ def _stage(games: Records[Game]) -> int:
 
 
 @kernel
-def _paint(frame: Array, easels: Records[Easel], games: Records[Game], worlds: Records[ArcadeWorld], ink: int) -> None:
-    easel, game = easels[0], games[0]
-    maze, last = worlds[0].mazes[game.maze], easel.last
+def _paint(
+    frame: Array, painters: Records[PainterState], games: Records[Game], worlds: Records[ArcadeWorld], ink: int
+) -> None:
+    painter = painters[0]
+    game = games[0]
+    maze = worlds[0].mazes[game.maze]
+    last = painter.last
     opening = game.phase == Phase.INTRO and game.clock < FREEZE and game.lives == LIVES
     opening &= pause_left(game) > READY_FRAMES
     for cell in range(maze.cell_count):
         x, y = maze.cell_x[cell], maze.cell_y[cell] + TOP
         if has_dot(game, cell) and not maze.is_pill[cell]:
-            _stamp(frame, easel.pill[3:5, 3:5], x - 1, y - 1, ink)
+            _stamp(frame, painter.pill[3:5, 3:5], x - 1, y - 1, ink)
         elif has_dot(game, cell) and (game.phase == Phase.INTRO or game.clock // BLINK % 2 == 0):
-            _stamp(frame, easel.pill, x - MIDDLE, y - MIDDLE, ink)
-    _paint_panels(frame, easel, game, game.lives - 1 + opening)
+            _stamp(frame, painter.pill, x - MIDDLE, y - MIDDLE, ink)
+    _paint_panels(frame, painter, game, game.lives - 1 + opening)
     if game.phase == Phase.INTRO:
-        _write(frame, easel, READY, 11, 20, YELLOW)
+        _write(frame, painter, READY, 11, 20, YELLOW)
     if game.phase == Phase.OVER:
-        _write(frame, easel, GAME_OVER, 9, 20, RED)
+        _write(frame, painter, GAME_OVER, 9, 20, RED)
     elif opening:
-        _write(frame, easel, PLAYER_ONE, 9, 14, CYAN)
+        _write(frame, painter, PLAYER_ONE, 9, 14, CYAN)
     else:
-        _paint_sprites(frame, easel, last)
-    easel.points_frames = max(easel.points_frames - 1, 0)
+        _paint_sprites(frame, painter, last)
+    painter.points_frames = max(painter.points_frames - 1, 0)
     if last.fruit.present and not game.fruit.present and game.score - last.score >= FRUIT_POINTS[last.fruit.kind]:
-        easel.eaten, easel.points_frames = last, FRUIT_POINTS_FRAMES
-    easel.last = game
+        painter.eaten = last
+        painter.points_frames = FRUIT_POINTS_FRAMES
+    painter.last = game
 
 
 @kernel
-def _paint_panels(frame: Array, easel: Easel, game: Game, spare_lives: int) -> None:
-    _write(frame, easel, HIGH_SCORE, 9, 0, WHITE)
+def _paint_panels(frame: Array, painter: PainterState, game: Game, spare_lives: int) -> None:
+    _write(frame, painter, HIGH_SCORE, 9, 0, WHITE)
     if game.clock // 16 % 2:
-        _write(frame, easel, ONE_UP, 3, 0, WHITE)
+        _write(frame, painter, ONE_UP, 3, 0, WHITE)
     for place in range(6):
         if place < 2 or game.score % 1_000_000 >= 10**place:
-            digit = easel.characters[ord("0") + game.score // 10**place % 10]
+            digit = painter.characters[ord("0") + game.score // 10**place % 10]
             _stamp(frame, digit, TILE * (6 - place), TILE, WHITE)
             _stamp(frame, digit, TILE * (16 - place), TILE, WHITE)
     for life in range(min(spare_lives, 5)):
-        _stamp(frame, easel.life, SIDE * (life + 1), BOTTOM, 1)
+        _stamp(frame, painter.life, SIDE * (life + 1), BOTTOM, 1)
     for kind in range(min(game.level, len(FRUIT_POINTS))):
-        _stamp(frame, easel.fruit_icons[kind], WIDTH - SIDE * (kind + 2), BOTTOM, 1)
+        _stamp(frame, painter.fruit_icons[kind], WIDTH - SIDE * (kind + 2), BOTTOM, 1)
 
 
 @kernel
-def _paint_sprites(frame: Array, easel: Easel, game: Game) -> None:
-    pacman, left = game.pacman, pause_left(game)
+def _paint_sprites(frame: Array, painter: PainterState, game: Game) -> None:
+    pacman = game.pacman
+    left = pause_left(game)
     spin = DYING_FRAMES - FREEZE - left if game.phase == Phase.DYING else -1
     alone = spin >= 0 or (game.phase == Phase.LEVEL_CHANGE and left <= CURTAIN + 2 * FLASH * FLASHES)
-    if easel.points_frames:
-        _put(frame, easel.fruit_points[easel.eaten.fruit.kind], easel.eaten.fruit.x, easel.eaten.fruit.y)
+    if painter.points_frames:
+        _put(frame, painter.fruit_points[painter.eaten.fruit.kind], painter.eaten.fruit.x, painter.eaten.fruit.y)
     if game.fruit.present and not alone:
-        _put(frame, easel.fruit[game.fruit.kind], game.fruit.x, game.fruit.y)
+        _put(frame, painter.fruit[game.fruit.kind], game.fruit.x, game.fruit.y)
     # On a pill she and red swap places in the pile, and each is drawn a pixel aside.
     on_pill = int(game.blue_ticks > 0)
     for layer in range(GHOST_COUNT + 1):
         if layer == GHOST_COUNT * on_pill and game.phase != Phase.EATING and spin < 2 * FREEZE:
             heading = pacman.heading if spin < 0 else spin // 8 % 4
             mouth = 0 if spin >= 0 else MOUTHS[(pacman.x + pacman.y) // 2 % 4]
-            _put(frame, easel.pacman[heading, mouth], pacman.x - on_pill, pacman.y)
+            _put(frame, painter.pacman[heading, mouth], pacman.x - on_pill, pacman.y)
         elif layer != GHOST_COUNT * on_pill and not alone:
             index = layer - 1 if layer else RED_GHOST
             ghost = game.ghosts[index]
-            _put(frame, _ghost_sprite(easel, game, index), ghost.x + on_pill * (index == RED_GHOST), ghost.y)
+            _put(frame, _ghost_sprite(painter, game, index), ghost.x + on_pill * (index == RED_GHOST), ghost.y)
 
 
 @inlined
-def _ghost_sprite(easel: Easel, game: Game, index: int) -> Array:
-    ghost, feet = game.ghosts[index], game.clock // 8 % 2
+def _ghost_sprite(painter: PainterState, game: Game, index: int) -> Array:
+    ghost = game.ghosts[index]
+    feet = game.clock // 8 % 2
     in_maze = ghost.mode <= Mode.CHASE or ghost.mode == Mode.EYES
     gaze = ghost.arcade.turn if in_maze and ghost.arcade.turn != NONE else ghost.heading
     if game.phase == Phase.EATING and index == game.arcade.caught:
-        return easel.ghost_points[max(game.ghosts_eaten - 1, 0) % GHOST_COUNT]
+        return painter.ghost_points[max(game.ghosts_eaten - 1, 0) % GHOST_COUNT]
     if is_eyes(ghost):
-        return easel.eyes[gaze]
-    return easel.blue[int(is_flashing(game)), feet] if ghost.edible else easel.ghosts[index, gaze, feet]
+        return painter.eyes[gaze]
+    return painter.blue[int(is_flashing(game)), feet] if ghost.edible else painter.ghosts[index, gaze, feet]
 
 
 @kernel
-def _write(frame: Array, easel: Easel, text: Array, column: int, row: int, ink: int) -> None:
+def _write(frame: Array, painter: PainterState, text: Array, column: int, row: int, ink: int) -> None:
     for index in range(len(text)):
-        _stamp(frame, easel.characters[text[index]], TILE * (column + index), TILE * row, ink)
+        _stamp(frame, painter.characters[text[index]], TILE * (column + index), TILE * row, ink)
 
 
 @inlined

@@ -37,15 +37,16 @@ MODES = {
     "entering": Mode.ENTERING,
 }
 KINDS = {"": -1} | {str(points): kind for kind, points in enumerate(FRUIT_POINTS.tolist())}
-XS, YS = range(-16, 241), range(248)
+XS = range(-16, 241)
+YS = range(248)
 
 
-class Trace(NamedTuple):
+class ArcadeTrace(NamedTuple):
     games: Any  # with all that the trace tells, or implies for a picture
     sticks: Any  # the joystick that led to each
 
 
-def read_trace(path: Path) -> Trace:
+def read_trace(path: Path) -> ArcadeTrace:
     content = read_bytes(path, "trace", MAX_BYTES)
     try:
         if content.startswith(b"\x1f\x8b"):
@@ -57,7 +58,7 @@ def read_trace(path: Path) -> Trace:
         raise InputError(f"{path} is not a trace: {error}. docs/arcade-pixels.md gives the format.") from None
 
 
-def _parse(rows: list[dict[str, str]]) -> Trace:
+def _parse(rows: list[dict[str, str]]) -> ArcadeTrace:
     def column(name: str, values: dict[str, Any] | range) -> Any:
         if not rows or name not in rows[0]:
             raise ValueError(f"it has no column {name!r}")
@@ -70,38 +71,50 @@ def _parse(rows: list[dict[str, str]]) -> Trace:
         return np.array([values[text] for text in texts])
 
     games: Any = Game.zeros(len(rows))
-    games["clock"], games["ghost_count"], games["phase"] = range(len(rows)), len(GHOST_NAMES), column("phase", PHASES)
-    games["level"], games["score"] = column("level", range(1, 256)), column("score", range(10**9))
-    games["lives"], games["dots_left"] = column("spare_lives", range(6)) + 1, column("dots_left", range(245))
+    games["clock"] = range(len(rows))
+    games["ghost_count"] = len(GHOST_NAMES)
+    games["phase"] = column("phase", PHASES)
+    games["level"] = column("level", range(1, 256))
+    games["score"] = column("score", range(10**9))
+    games["lives"] = column("spare_lives", range(6)) + 1
+    games["dots_left"] = column("dots_left", range(245))
     actors = {"": games["pacman"]} | {f"{name}_": games["ghosts"][:, index] for index, name in enumerate(GHOST_NAMES)}
     for index, (name, actor) in enumerate(actors.items(), -1):
         actor["x"], actor["y"] = column(f"{name}x", XS), column(f"{name}y", YS)
         actor["heading"] = column(f"{name}heading", WAYS)
         if name:
-            actor["mode"], actor["edible"] = column(f"{name}mode", MODES), column(f"{name}blue", range(2))
+            actor["mode"] = column(f"{name}mode", MODES)
+            actor["edible"] = column(f"{name}blue", range(2))
             actor["arcade"]["turn"] = NONE
             games["arcade"]["caught"][[row[f"{name}mode"] == "eaten" for row in rows]] = index
-    fruit, kinds = games["fruit"], column("fruit_points", KINDS)
-    fruit["present"], fruit["kind"] = kinds >= 0, kinds.clip(0)
+    fruit = games["fruit"]
+    kinds = column("fruit_points", KINDS)
+    fruit["present"] = kinds >= 0
+    fruit["kind"] = kinds.clip(0)
     fruit["x"], fruit["y"] = column("fruit_x", XS), column("fruit_y", YS)
     _count_down_pauses(games)
     on_pill = _lay_dots(games) | games["ghosts"]["edible"].any(1)
     games["blue_ticks"] = on_pill * (FLASHING_FRAMES // TICK + 2 * (1 - column("flashing", range(2))))
-    return Trace(games, column("joystick", WAYS | {"": NONE}))
+    return ArcadeTrace(games, column("joystick", WAYS | {"": NONE}))
 
 
 def _count_down_pauses(games: Any) -> None:
     lengths = [len(list(run)) for _, run in groupby(games["phase"].tolist())]
     left = np.concatenate([np.arange(length, 0, -1) for length in lengths]).clip(0, 100 * TICK)
     left *= games["phase"] != Phase.PLAY
-    games["wait"], games["arcade"]["wait_spent"] = -(-left // TICK), -left % TICK
+    games["wait"] = -(-left // TICK)
+    games["arcade"]["wait_spent"] = -left % TICK
 
 
 def _lay_dots(games: Any) -> Any:
     """A trace only counts them: each that goes is the one nearest to her. Returns the frames on a pill."""
-    mazes, level, left = arcade_world()[0].mazes, 0, games["dots_left"]
-    maze, dots = mazes[0], np.zeros(0, bool)
-    played, on_pill = np.cumsum(games["phase"] == Phase.PLAY), np.zeros(len(games), bool)
+    mazes = arcade_world()[0].mazes
+    level = 0
+    left = games["dots_left"]
+    maze = mazes[0]
+    dots = np.zeros(0, bool)
+    played = np.cumsum(games["phase"] == Phase.PLAY)
+    on_pill = np.zeros(len(games), bool)
     lives = np.cumsum(games["phase"] == Phase.INTRO)
     changes = np.flatnonzero(np.diff(left, prepend=-1) | np.diff(games["level"], prepend=0))
     for frame, end in pairwise([*changes, len(games)]):

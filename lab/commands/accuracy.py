@@ -50,6 +50,7 @@ def _of_traces(
     from ..arcade.artwork import Artwork
     from ..arcade.traces import read_trace
 
-    artwork, traces = Artwork(folder), [read_trace(path).games[: max_frames or None] for path in paths]
+    artwork = Artwork(folder)
+    traces = [read_trace(path).games[: max_frames or None] for path in paths]
     readings = [accuracy.read(accuracy.painted(games, artwork), games, frame_skip) for games in traces]
     return accuracy.shares(readings), accuracy.cost(readings)

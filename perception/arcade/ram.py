@@ -18,9 +18,9 @@ from ...simulator.arcade.levels import (
     HER_PATTERNS,
     LAST_SLOW_LEVEL,
     Gait,
-    gear,
     maze_of_level,
     reversals_of_level,
+    speed_row,
 )
 from ...simulator.arcade.rules import PILL_CHEWING, start
 from ...simulator.arcade.steering import RED
@@ -32,19 +32,21 @@ from . import addresses as at
 PAUSES = (timers.READY_FRAMES, 0, timers.EATING_FRAMES, timers.DYING_FRAMES, timers.LEVEL_CHANGE_FRAMES, 0)
 
 
-class RamReader:
+class ArcadeRamReader:
     shape = at.RAM_SHAPE
     sees_maze = True
 
     def __init__(self) -> None:
-        self._state, self._knows_tunnels = GameState(Game.zeros(), arcade_world()), False
+        self._state = GameState(Game.zeros(), arcade_world())
+        self._knows_tunnels = False
         start(self._state.game, arcade_world()[0], GHOST_COUNT)
         self._state.game.phase = Phase.OVER
 
     def read(self, ram: NDArray[np.uint8], frames: int = 1, stick: int | None = None) -> GameState:
         """The state, in a record that the next call overwrites. Outside a game, as in the attract mode, it is OVER."""
         if read_ram(self._state.games, self._state.worlds, ram, frames) and not self._knows_tunnels:
-            self._state.worlds, self._knows_tunnels = _with_slow_tiles(self._state, ram), True
+            self._state.worlds = _with_slow_tiles(self._state, ram)
+            self._knows_tunnels = True
         return self._state
 
 
@@ -53,7 +55,7 @@ def _with_slow_tiles(state: GameState, ram: NDArray[np.uint8]) -> Records[Arcade
     maze = state.layout
     rows, columns = maze.cell_y[: maze.cell_count] // TILE, maze.cell_x[: maze.cell_count] // TILE
     colours = ram[at.MAZE_COLOURS - 32 * columns + rows]
-    return _slowed(state.maze, tuple((colours & at.SLOW_BIT != 0).tolist())) if colours.any() else arcade_world()
+    return _slowed(state.maze, tuple(((colours & at.SLOW_BIT) != 0).tolist())) if colours.any() else arcade_world()
 
 
 @built_once
@@ -68,22 +70,26 @@ def _slowed(index: int, slow: tuple[bool, ...]) -> Records[ArcadeWorld]:
 @kernel
 def read_ram(games: Records[Game], worlds: Records[ArcadeWorld], raw: Array, frames: int) -> bool:
     """Bring a game up to date, `frames` later. Returns whether level 3 is being played."""
-    game, world, ram = games[0], worlds[0], raw.astype(np.int64)
+    game = games[0]
+    world = worlds[0]
+    ram = raw.astype(np.int64)
     game.clock += frames
     if ram[at.MODE] != at.IN_GAME or is_testing_memory(raw):  # the demo looks like play in all else
-        game.phase, game.lives = Phase.OVER, 0
+        game.phase = Phase.OVER
+        game.lives = 0
         return False
     shown = 0
     for place in range(2, -1, -1):
         shown = shown * 100 + (ram[at.SCORE + place] >> 4) * 10 + (ram[at.SCORE + place] & 15)
     game.score = unrolled(shown, game.score if ram[at.GAME_STATE] >= at.PLAYING else 0)
-    game.level, game.lives = ram[at.LEVEL] + 1, min(ram[at.LIVES], 99)
+    game.level = ram[at.LEVEL] + 1
+    game.lives = min(ram[at.LIVES], 99)
     game.maze = maze_of_level(game.level)
     _read_phase(game, ram, frames)
     _read_dots(game, world.mazes[game.maze], ram)
     _read_counters(game, ram)
     _read_pacman(game, world, ram)
-    game.arcade.pen_rests ^= frames & 1 == 1
+    game.arcade.pen_rests ^= (frames & 1) == 1
     for index in range(GHOST_COUNT):
         _read_ghost(game, world, ram, index, frames)
     _read_fruit(game, world, ram, frames)
@@ -106,20 +112,20 @@ def _word(ram: Array, address: int) -> int:
 
 @inlined
 def _pixel(ram: Array, address: int) -> tuple[int, int]:
-    return 240 - ram[address + 1], ram[address] - TILE & MAX_PIXELS - 1
+    return 240 - ram[address + 1], (ram[address] - TILE) & (MAX_PIXELS - 1)
 
 
 @inlined
 def _heading(byte: int) -> int:
-    return byte + 1 & 3
+    return (byte + 1) & 3
 
 
 @kernel
 def _rotation(ram: Array, address: int, pattern: int) -> int:
     """How far the board has turned its copy of a step pattern."""
-    turned = _word(ram, address) << 16 | _word(ram, address + 2)
+    turned = (_word(ram, address) << 16) | _word(ram, address + 2)
     for rotation in range(32):
-        if (pattern << rotation | pattern >> 32 - rotation) & 0xFFFFFFFF == turned:
+        if (((pattern << rotation) | (pattern >> (32 - rotation))) & 0xFFFFFFFF) == turned:
             return rotation
     return 0
 
@@ -132,7 +138,8 @@ def _read_phase(game: Game, ram: Array, frames: int) -> None:
     elif state >= at.LEVEL_CLEARED:
         phase = Phase.LEVEL_CHANGE
     elif state >= at.GAME_OVER or (state >= at.LIFE_ENDS and game.lives == 0):
-        phase, game.lives = Phase.OVER, 0
+        phase = Phase.OVER
+        game.lives = 0
     elif state >= at.LIFE_ENDS or ram[at.DYING]:
         phase = Phase.DYING
     else:
@@ -150,7 +157,7 @@ def _read_dots(game: Game, maze: Maze, ram: Array) -> None:
         game.dots[word] = 0
     for cell in range(0 if game.phase == Phase.LEVEL_CHANGE else maze.cell_count):
         tile = ram[at.MAZE_TILES - 32 * (maze.cell_x[cell] // TILE) + maze.cell_y[cell] // TILE]
-        began = maze.dots[cell >> 6] >> np.uint64(cell & 63) & np.uint64(1)
+        began = (maze.dots[cell >> 6] >> np.uint64(cell & 63)) & np.uint64(1)
         if began and (fresh or tile == at.DOT_TILE or tile == at.PILL_TILE):
             put_dot(game, cell)
             game.dots_left += 1
@@ -158,9 +165,12 @@ def _read_dots(game: Game, maze: Maze, ram: Array) -> None:
 
 @inlined
 def _read_counters(game: Game, ram: Array) -> None:
-    board, clock, opening = game.arcade, _word(ram, at.WAVE_CLOCK), reversals_of_level(game.level)[0]
+    board = game.arcade
+    clock = _word(ram, at.WAVE_CLOCK)
+    opening = reversals_of_level(game.level)[0]
     board.wave_clock = clock + 0x10000 * (clock < opening) if ram[at.CHASING] else min(clock, opening - 1)
-    board.idle, board.elroy = min(_word(ram, at.IDLE), 1000), 2 if ram[at.ELROY_2] else ram[at.ELROY] != 0
+    board.idle = min(_word(ram, at.IDLE), 1000)
+    board.elroy = 2 if ram[at.ELROY_2] else ram[at.ELROY] != 0
     board.shared_dots = ram[at.SHARED_DOTS] if ram[at.SHARING_DOTS] else OWN_COUNTERS
     timers.set_blue_time(game, max(_word(ram, at.BLUE_TIME), 1) if ram[at.ON_PILL] else 0)
     game.ghosts_eaten = min(ram[at.GHOSTS_EATEN], GHOST_COUNT)
@@ -176,20 +186,24 @@ def _read_place(actor: PacMan | Ghost, ram: Array, place: int, heading: int) -> 
 @inlined
 def _read_pacman(game: Game, world: ArcadeWorld, ram: Array) -> None:
     _read_place(game.pacman, ram, at.PACMAN_PLACE, at.PACMAN_HEADING)
-    game.pacman.chewing = min(ram[at.CHEWING] + 1 & 255, PILL_CHEWING)
+    game.pacman.chewing = min((ram[at.CHEWING] + 1) & 255, PILL_CHEWING)
     for which in range(2):
-        pattern = HER_PATTERNS[gear(game, world), which]
+        pattern = HER_PATTERNS[speed_row(game, world), which]
         game.pacman.arcade.rotations[which] = _rotation(ram, at.PACMAN_PATTERNS + 4 * which, pattern)
 
 
 @kernel
 def _read_ghost(game: Game, world: ArcadeWorld, ram: Array, index: int, frames: int) -> None:
-    ghost, slot = game.ghosts[index], RED - index
-    was_x, was_y, was_in = ghost.x, ghost.y, Mode.PEN <= ghost.mode <= Mode.LEAVING
+    ghost = game.ghosts[index]
+    slot = RED - index
+    was_x, was_y = ghost.x, ghost.y
+    was_in = Mode.PEN <= ghost.mode <= Mode.LEAVING
     _read_place(ghost, ram, at.GHOST_PLACES + 2 * slot, at.GHOST_HEADINGS + slot)
-    dead, stage = ram[at.GHOSTS_DEAD + slot], ram[at.GHOST_STAGES + slot]
+    dead = ram[at.GHOSTS_DEAD + slot]
+    stage = ram[at.GHOST_STAGES + slot]
     if game.phase == Phase.EATING and ram[at.GHOST_MET] == slot + 1:  # the board marks it only after the freeze
-        ghost.mode, game.arcade.caught = Mode.EYES, index
+        ghost.mode = Mode.EYES
+        game.arcade.caught = index
     elif dead:
         ghost.mode = Mode.EYES if dead == 1 else Mode.ENTERING
     else:
@@ -199,13 +213,14 @@ def _read_ghost(game: Game, world: ArcadeWorld, ram: Array, index: int, frames: 
         game.arcade.pen_rests = True
 
     own = ghost.arcade
-    own.turn, own.reversing = _heading(ram[at.GHOST_TURNS + slot]), ram[at.GHOSTS_REVERSING + slot] != 0
+    own.turn = _heading(ram[at.GHOST_TURNS + slot])
+    own.reversing = ram[at.GHOSTS_REVERSING + slot] != 0
     own.dots = min(ram[at.PEN_DOTS + slot - 1], 127) if slot else 0
     for gait in range(Gait.ELROY_2.value + 1):
         elroy = at.ELROY_PATTERN if gait == Gait.ELROY.value else at.ELROY_2_PATTERN
         address = at.GHOST_PATTERNS + 12 * slot + 4 * gait if gait < Gait.ELROY.value else elroy
         if gait < Gait.ELROY.value or index == RED:
-            own.rotations[gait] = _rotation(ram, address, GHOST_PATTERNS[gear(game, world), gait])
+            own.rotations[gait] = _rotation(ram, address, GHOST_PATTERNS[speed_row(game, world), gait])
 
 
 @inlined
@@ -217,4 +232,5 @@ def _read_fruit(game: Game, world: ArcadeWorld, ram: Array, frames: int) -> None
         see_fruit(game, world, x, y)
         game.fruit.kind = kind
     else:
-        game.fruit.present, game.fruit.kind = False, min(game.level, len(FRUIT_POINTS)) - 1
+        game.fruit.present = False
+        game.fruit.kind = min(game.level, len(FRUIT_POINTS)) - 1

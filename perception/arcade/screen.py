@@ -11,7 +11,8 @@ from ...game.arcade import GATE, OPEN, TILE, WALL, drawing
 from ...game.maze import DOT, PILL
 from ...game.world import MAZE_COUNT
 
-COLUMNS, ROWS = 28, 36
+COLUMNS = 28
+ROWS = 36
 WIDTH, HEIGHT = TILE * COLUMNS, TILE * ROWS
 FIRST_ROW = 3  # of the maze
 MAZE_ROWS = 31
@@ -58,7 +59,8 @@ SCHEMES = (
     Scheme(3, SALMON, RED, WHITE, 18),
 )
 # The schemes of levels 6 to 21 repeat for ever.
-FIRST_REPEATED, REPEATED_LEVELS = 6, 16
+FIRST_REPEATED = 6
+REPEATED_LEVELS = 16
 
 
 def scheme_of(level: int) -> Scheme:

@@ -19,7 +19,8 @@ ZOOM = 16
 
 
 class Grid:
-    dtype, low, high = np.uint8, 0, 1
+    dtype = np.uint8
+    low, high = 0, 1
 
     def __init__(self, worlds: Records[World]) -> None:
         mazes = worlds[0].mazes

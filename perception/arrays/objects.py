@@ -34,7 +34,7 @@ class SeenGhost(Record):
 
 
 class Seen(Record):
-    """One observation, by name. docs/learning.md gives its indices, which trained policies depend on."""
+    """One observation, by name. docs/environments.md gives its indices, which trained policies depend on."""
 
     pacman: Actor
     ghosts: Annotated[Sequence[SeenGhost], SeenGhost, GHOST_COUNT]
@@ -65,10 +65,13 @@ class Survey(Record):
 
 
 class Objects:
-    shape, dtype, low, high = (Seen.dtype.itemsize // 4,), np.float32, -1, 1
+    shape = (Seen.dtype.itemsize // 4,)
+    dtype = np.float32
+    low, high = -1, 1
 
     def __init__(self, worlds: Records[World]) -> None:
-        self._worlds, self._surveys = worlds, Survey.zeros(MAZE_COUNT)
+        self._worlds = worlds
+        self._surveys = Survey.zeros(MAZE_COUNT)
         for index in range(MAZE_COUNT):
             _survey(self._surveys[index], worlds[0].mazes[index])
 
@@ -104,11 +107,14 @@ def _observe(seen: Records[Seen], games: Records[Game], worlds: Records[World], 
 def _note_places(seen: Seen, game: Game, maze: Maze) -> None:
     _place(seen.pacman, game.pacman.x, game.pacman.y, game.pacman.heading)
     for index in range(game.ghost_count):
-        ghost, shown = game.ghosts[index], seen.ghosts[index]
+        ghost = game.ghosts[index]
+        shown = seen.ghosts[index]
         _place(shown.actor, ghost.x, ghost.y, ghost.heading if is_roaming(ghost) else NONE)
-        shown.dangerous, shown.edible = not ghost.edible and not is_eyes(ghost), ghost.edible
+        shown.dangerous = not ghost.edible and not is_eyes(ghost)
+        shown.edible = ghost.edible
     if game.fruit.present:
-        seen.fruit_x, seen.fruit_y, seen.fruit_present = game.fruit.x / MAX_PIXELS, game.fruit.y / MAX_PIXELS, 1
+        seen.fruit_x, seen.fruit_y = game.fruit.x / MAX_PIXELS, game.fruit.y / MAX_PIXELS
+        seen.fruit_present = 1
     for index in range(min(maze.pill_count, 4)):
         seen.pills[index] = has_dot(game, maze.pills[index])
     seen.playing = game.phase == Phase.PLAY
@@ -121,12 +127,13 @@ def _note_places(seen: Seen, game: Game, maze: Maze) -> None:
 
 @inlined
 def _place(actor: Actor, x: int, y: int, heading: int) -> None:
-    actor.x, actor.y, actor.across, actor.down = x / MAX_PIXELS, y / MAX_PIXELS, step_x(heading), step_y(heading)
+    actor.x, actor.y = x / MAX_PIXELS, y / MAX_PIXELS
+    actor.across, actor.down = step_x(heading), step_y(heading)
 
 
 @inlined
 def _note_ways(seen: Seen, game: Game, maze: Maze, survey: Survey) -> None:
-    """From the cell ahead of her, since a turn must be held before its junction."""
+    """Fills in the distances along each way. They are from the cell ahead, since a turn is held before its junction."""
     pacman = game.pacman
     cell = maze.ahead[pacman.y, pacman.x, pacman.heading]
     if cell == NO_CELL:

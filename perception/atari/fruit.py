@@ -11,10 +11,11 @@ from ...support.kernel import kernel
 
 @kernel
 def see_fruit(game: Game, maze: Maze, x: int, y: int, moves: int) -> None:
-    """Put it at a pixel, some `moves` after it was last seen. Of the places that fit, the nearest to that due wins."""
+    """Puts the fruit at a pixel, `moves` after it was last seen, at the route and step nearest to those predicted."""
     fruit = game.fruit
     due = fruit.atari.moves + moves if fruit.present else 0
-    best, least = (0, 0), np.inf
+    best = (0, 0)
+    least = np.inf
     for route in range(ROUTES):
         for made in range(LENGTHS[game.maze, route]):
             place = PLACES[game.maze, route, made]
@@ -22,6 +23,8 @@ def see_fruit(game: Game, maze: Maze, x: int, y: int, moves: int) -> None:
             if misfit < least:
                 misfit += np.sqrt(abs(made - due)) / 4 + (route != fruit.atari.route) / 8
                 if misfit < least:
-                    best, least = (route, made), misfit
+                    best = (route, made)
+                    least = misfit
     put_fruit(game, maze, best[0], best[1])
-    fruit.x, fruit.y, fruit.toward = x, y, nearest_cell(maze, x - 1, y + 1)
+    fruit.x, fruit.y = x, y
+    fruit.toward = nearest_cell(maze, x - 1, y + 1)

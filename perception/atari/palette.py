@@ -12,7 +12,9 @@ BLUE_GHOST = (66, 114, 194)
 SCORE = (195, 144, 61)
 LIVES = (187, 187, 53)
 
-CHERRY, ORANGE, PRETZEL = (184, 50, 50), (198, 108, 58), (162, 162, 42)
+CHERRY = (184, 50, 50)
+ORANGE = (198, 108, 58)
+PRETZEL = (162, 162, 42)
 # By kind: cherry, strawberry, orange, pretzel, apple, pear, banana.
 FRUITS = (CHERRY, CHERRY, ORANGE, PRETZEL, CHERRY, WALLS[3], SCORE)
 

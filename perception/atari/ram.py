@@ -22,7 +22,8 @@ RAM_SHAPE = (128,)
 
 MAZE = 0
 GHOST_STATE, GHOST_X, GHOST_Y = 1, 6, 12  # four bytes each
-PACMAN_STATE, PACMAN_X, PACMAN_Y = 5, 10, 16
+PACMAN_STATE = 5
+PACMAN_X, PACMAN_Y = 10, 16
 FRUIT_X, FRUIT_Y = 11, 17
 WADING = 18  # bit 7 for orange, down to bit 4 for red
 LAST_GHOST = 19
@@ -39,7 +40,12 @@ LIVES = 123  # low nibble: spare lives; high nibble: the fruit's kind
 ACTORS_AREA = (12, 2, 171, 158)  # the least x and y of her or a ghost, and the greatest
 
 # The phase byte counts ticks up through each pause, to these values.
-OPENING_END, READY_END, EATING_END, LEVEL_CHANGE_END, DYING_END, PLAYING = 34, 50, 54, 72, 83, 255
+OPENING_END = 34
+READY_END = 50
+EATING_END = 54
+LEVEL_CHANGE_END = 72
+DYING_END = 83
+PLAYING = 255
 
 
 def _dot_bits() -> NDArray[np.int64]:
@@ -55,7 +61,8 @@ DOT_BIT = _dot_bits()
 
 
 class RamReader:
-    shape, sees_maze = RAM_SHAPE, True
+    shape = RAM_SHAPE
+    sees_maze = True
 
     def __init__(self) -> None:
         self._state = GameState(Game.zeros(), atari_world())
@@ -85,24 +92,28 @@ def _is_ms_pacman(ram: NDArray[np.uint8]) -> bool:
 @kernel
 def read_ram(games: Records[Game], worlds: Records[World], raw: Array) -> None:
     """Bring a game up to date. Its past gives the roll-overs, the level, the chase's age and the fruit's route."""
-    game, ram = games[0], raw.astype(np.int64)
+    game = games[0]
+    ram = raw.astype(np.int64)
     maze = worlds[0].mazes[ram[MAZE] & 3]
     _read_progress(game, ram)
     _read_phase(game, ram)
     _read_dots(game, maze, ram)
-    spells = spells_begun(game, game.clock + (ram[CLOCK] - game.clock & 255)) - spells_begun(game, game.clock)
+    spells = spells_begun(game, game.clock + ((ram[CLOCK] - game.clock) & 255)) - spells_begun(game, game.clock)
     spells = game.atari.spells + spells * (game.phase == Phase.PLAY) if all_chase(game) else 0
     game.clock = ram[CLOCK]
-    game.blue_ticks, game.ghosts_eaten = ram[BLUE] & 63, ram[BLUE] >> 6
+    game.blue_ticks = ram[BLUE] & 63
+    game.ghosts_eaten = ram[BLUE] >> 6
     game.ghost_count = (ram[LAST_GHOST] & 3) + 1
 
-    pacman, state = game.pacman, ram[PACMAN_STATE]
-    pacman.x, pacman.y, pacman.heading = ram[PACMAN_X], ram[PACMAN_Y], state & 3
-    pacman.chewing = (state >> 7) + (state >> 6 & 1)
+    pacman = game.pacman
+    state = ram[PACMAN_STATE]
+    pacman.x, pacman.y = ram[PACMAN_X], ram[PACMAN_Y]
+    pacman.heading = state & 3
+    pacman.chewing = (state >> 7) + ((state >> 6) & 1)
     for index in range(GHOST_COUNT):
         ghost = game.ghosts[index]
         ghost.x, ghost.y = ram[GHOST_X + index], ram[GHOST_Y + index]
-        ghost.atari.wading = ram[WADING] >> 7 - index & 1 == 1
+        ghost.atari.wading = ((ram[WADING] >> (7 - index)) & 1) == 1
         _read_ghost(ghost, ram[GHOST_STATE + index])
     # RAM holds the spells still to come, but that would give away a random choice. So those gone by are counted.
     game.atari.spells = min(spells, MOST_SPELLS - 1) if all_chase(game) else 0
@@ -114,7 +125,7 @@ def read_ram(games: Records[Game], worlds: Records[World], raw: Array) -> None:
 def _read_fruit(game: Game, maze: Maze, ram: Array) -> None:
     fruit = game.fruit
     fruit.kind = min(ram[LIVES] >> 4, len(FRUIT_POINTS) - 1)
-    moves = (ram[BOUNCING] >> 3) - PLACES[game.maze, fruit.atari.route, fruit.atari.moves, BOUNCE] & 7
+    moves = ((ram[BOUNCING] >> 3) - PLACES[game.maze, fruit.atari.route, fruit.atari.moves, BOUNCE]) & 7
     if ram[FRUIT_X] == 0:
         fruit.present = False
     elif moves or not fruit.present:
@@ -127,7 +138,8 @@ def _read_progress(game: Game, ram: Array) -> None:
     for place in range(2, -1, -1):
         shown = shown * 100 + (ram[SCORE + place] >> 4) * 10 + (ram[SCORE + place] & 15)
     shown -= shown % 10  # the last digit is the bonus-life flag, and shows as 0
-    maze, late = ram[MAZE] & 3, ram[LATE] & 64 != 0
+    maze = ram[MAZE] & 3
+    late = (ram[LATE] & 64) != 0
     game.score = unrolled(shown, game.score)
 
     # The ROM keeps no count of levels. The fruit tells the early ones; later, each has a new maze.
@@ -142,22 +154,31 @@ def _read_progress(game: Game, ram: Array) -> None:
 
 @inlined
 def _read_phase(game: Game, ram: Array) -> None:
-    count, spare = ram[PHASE], ram[LIVES] & 7
+    count = ram[PHASE]
+    spare = ram[LIVES] & 7
     game.lives = spare + 1
     if count < OPENING_END:
-        game.phase, game.wait = Phase.INTRO, OPENING_END - count
+        game.phase = Phase.INTRO
+        game.wait = OPENING_END - count
     elif count < READY_END:
-        game.phase, game.wait = Phase.INTRO, READY_END - count
+        game.phase = Phase.INTRO
+        game.wait = READY_END - count
     elif count < EATING_END:
-        game.phase, game.wait = Phase.EATING, EATING_END - count
+        game.phase = Phase.EATING
+        game.wait = EATING_END - count
     elif count < LEVEL_CHANGE_END:
-        game.phase, game.wait = Phase.LEVEL_CHANGE, LEVEL_CHANGE_END - count
+        game.phase = Phase.LEVEL_CHANGE
+        game.wait = LEVEL_CHANGE_END - count
     elif count == PLAYING:
-        game.phase, game.wait = Phase.PLAY, 0
+        game.phase = Phase.PLAY
+        game.wait = 0
     elif count < DYING_END or spare:
-        game.phase, game.wait = Phase.DYING, max(DYING_END - count, 0)
+        game.phase = Phase.DYING
+        game.wait = max(DYING_END - count, 0)
     else:
-        game.phase, game.wait, game.lives = Phase.OVER, 0, 0
+        game.phase = Phase.OVER
+        game.wait = 0
+        game.lives = 0
 
 
 @inlined
@@ -166,10 +187,11 @@ def _read_dots(game: Game, maze: Maze, ram: Array) -> None:
     for cell in range(maze.cell_count):
         x, y = maze.cell_x[cell], maze.cell_y[cell]
         if maze.is_pill[cell]:
-            there = ram[PILLS] >> 2 + 2 * (x < 88) + (y < 80) & 1
+            there = (ram[PILLS] >> (2 + 2 * (x < 88) + (y < 80))) & 1
         else:
-            bit, row = DOT_BIT[x], (y - ROWS[0]) // 12
-            there = bit >= 0 and ram[DOTS + 3 * row + (bit >> 3)] >> (bit & 7) & 1
+            bit = DOT_BIT[x]
+            row = (y - ROWS[0]) // 12
+            there = bit >= 0 and (ram[DOTS + 3 * row + (bit >> 3)] >> (bit & 7)) & 1
         if there:
             put_dot(game, cell)
     for word in range(DOT_WORDS):
@@ -179,20 +201,28 @@ def _read_dots(game: Game, maze: Maze, ram: Array) -> None:
 
 @inlined
 def _read_ghost(ghost: Ghost, state: int) -> None:
-    ghost.edible, ghost.heading = state >= 128, state & 3
+    ghost.edible = state >= 128
+    ghost.heading = state & 3
     ghost.atari.corner = ghost.atari.count = 0
-    kind = state >> 4 & 7
+    kind = (state >> 4) & 7
     if kind < 4 and state & 4:
-        ghost.mode, ghost.atari.count = Mode.WANDER, state >> 3 & 7
+        ghost.mode = Mode.WANDER
+        ghost.atari.count = (state >> 3) & 7
     elif kind < 4:
-        ghost.mode, ghost.atari.corner = Mode.SCATTER, kind
+        ghost.mode = Mode.SCATTER
+        ghost.atari.corner = kind
     elif kind == 4:
         ghost.mode = Mode.EYES
     elif kind == 5:
         ghost.mode = Mode.CHASE
     elif kind == 6:
-        ghost.mode, ghost.atari.count, ghost.heading = Mode.ENTERING, state & 1, DOWN
+        ghost.mode = Mode.ENTERING
+        ghost.atari.count = state & 1
+        ghost.heading = DOWN
     elif state & 8:
-        ghost.mode, ghost.heading = Mode.LEAVING, UP
+        ghost.mode = Mode.LEAVING
+        ghost.heading = UP
     else:
-        ghost.mode, ghost.atari.count, ghost.heading = Mode.PEN, state & 3, lap_heading(ghost.x, ghost.y)
+        ghost.mode = Mode.PEN
+        ghost.atari.count = state & 3
+        ghost.heading = lap_heading(ghost.x, ghost.y)

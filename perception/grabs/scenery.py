@@ -90,8 +90,10 @@ class Scenery:
         light = self.brightness(colours)
         correlations = is_wall @ (light - light.mean()) / np.sqrt(is_wall.sum(1))
         maze = int(np.argmax(correlations))
-        on_walls, off_walls = colours[is_wall[maze]], colours[~is_wall[maze]]
-        wall, background = median(on_walls), median(off_walls)
+        on_walls = colours[is_wall[maze]]
+        off_walls = colours[~is_wall[maze]]
+        wall = median(on_walls)
+        background = median(off_walls)
         if self.brightness(wall) - self.brightness(background) < LEAST_CONTRAST:
             return MazeFit(maze, 0.0, wall, background)
         tolerance = COLOUR_TOLERANCE**2 * np.square(wall - background).sum()

@@ -49,7 +49,7 @@ def propose(member: Member, game: Game, maze: Maze, cell: int, heading: int, exi
     """One of `exits`, for a ghost that came to `cell` by `heading`."""
     if member.proposal == Proposal.RANDOM:
         return random_way(game, exits)
-    straight = maze.exits[maze.cell_y[cell], maze.cell_x[cell]] == 1 << heading | 1 << opposite(heading)
+    straight = maze.exits[maze.cell_y[cell], maze.cell_x[cell]] == ((1 << heading) | (1 << opposite(heading)))
     if straight and allows(exits, heading) and member.iteration > 0:
         # Here alone the two heuristics can differ, and a ghost that has both tosses a coin.
         tossed = member.proposal == Proposal.BOTH and roll(game, 2) == 0

@@ -51,23 +51,29 @@ def _plan(colony: Colony, game: Game, world: ArcadeWorld) -> None:
 
 @kernel
 def _send(colony: Colony, game: Game, maze: Maze, nest: int, goal: int, heading: int, may_reverse: bool) -> int:
-    """Ants from beside `nest` to `goal`, or with none to any ghost. Keeps the best route and returns its first move."""
+    """Sends ants from beside `nest` to `goal`, or else to any ghost. Keeps the best route; returns its first move."""
     exits = maze.exits[maze.cell_y[nest], maze.cell_x[nest]]
     exits = exits if may_reverse else onward_exits(exits, heading)
-    best, least = NONE, 1 << 30
+    best = NONE
+    least = 1 << 30
     for _ in range(colony.ants):
         first = way = _pick(colony, game, maze, nest, exits, goal)
-        cell, length, gap = nest, 0, 1
+        cell = nest
+        length = 0
+        gap = 1
         while gap and length < MAX_ROUTE:
             cell = colony.route[length] = maze.neighbour[cell, way]
-            length, gap = length + 1, _gap(colony, maze, cell, goal)
+            length = length + 1
+            gap = _gap(colony, maze, cell, goal)
             if goal == NO_CELL:
                 _blend(colony, cell, MINIMUM)  # so that the next explorer tries another way
             onward = onward_exits(maze.exits[maze.cell_y[cell], maze.cell_x[cell]], way)
             way = _pick(colony, game, maze, cell, onward, goal)
         cost = length + gap + TURNING_BACK * (first == opposite(heading))
         if cost < least:
-            best, least, colony.best_length = first, cost, length
+            best = first
+            least = cost
+            colony.best_length = length
             for taken in range(length):
                 colony.best_route[taken] = colony.route[taken]
     return best
@@ -75,18 +81,22 @@ def _send(colony: Colony, game: Game, maze: Maze, nest: int, goal: int, heading:
 
 @kernel
 def _pick(colony: Colony, game: Game, maze: Maze, cell: int, exits: int, goal: int) -> int:
-    """A way's appeal is its pheromone, times four if it leads closer."""
-    if exits & exits - 1 == 0:
+    """Draws an ant's next way, in proportion to its pheromone, times four if it leads closer."""
+    if (exits & (exits - 1)) == 0:
         return random_way(game, exits)
-    greedy, gap = chance(game, colony.greed), _gap(colony, maze, cell, goal)
-    best, highest, total = NONE, 0.0, 0.0
+    greedy = chance(game, colony.greed)
+    gap = _gap(colony, maze, cell, goal)
+    best = NONE
+    highest = 0.0
+    total = 0.0
     for way in range(4):
         if allows(exits, way):
             there = maze.neighbour[cell, way]
             appeal = colony.pheromone[there] * (4.0 if _gap(colony, maze, there, goal) < gap else 1.0)
             total += appeal
             if appeal > highest if greedy else chance(game, appeal / total):
-                best, highest = way, appeal
+                best = way
+                highest = appeal
     return best
 
 
@@ -97,10 +107,12 @@ def _gap(colony: Colony, maze: Maze, cell: int, goal: int) -> int:
 
 @kernel
 def _nearest_ghost(colony: Colony, maze: Maze, cell: int) -> int:
-    nearest, least = 0, 1 << 30
+    nearest = 0
+    least = 1 << 30
     for index in range(GHOST_COUNT):
         if colony.planned_at[index] != NO_CELL and manhattan(maze, cell, colony.planned_at[index]) < least:
-            nearest, least = index, manhattan(maze, cell, colony.planned_at[index])
+            nearest = index
+            least = manhattan(maze, cell, colony.planned_at[index])
     return nearest
 
 

@@ -16,7 +16,8 @@ LEG = 16  # frames from one tile's centre to the next
 ALL_ROUTES = (1 << ROUTES) - 1
 
 # Where it is in each frame of a leg, from the centre that it left: by heading, x and then y.
-_STILL, _HOP = (0,) * LEG, (0, 0, -1, -1, -1, -1, -2, -2, -2, -2, -2, -2, -2, -2, -1, 0)
+_STILL = (0,) * LEG
+_HOP = (0, 0, -1, -1, -1, -1, -2, -2, -2, -2, -2, -2, -2, -2, -1, 0)
 BOUNCE = np.array([
     (_STILL, (0, -1, -2, -3, -4, -5, -6, -7, -8, -9, -9, -10, -10, -10, -9, -9)),
     ((0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8), _HOP),
@@ -27,20 +28,22 @@ BOUNCE = np.array([
 
 @inlined
 def draw_kind(game: Game) -> None:
-    """From level 8 each fruit is drawn anew, and the first four kinds are a little likelier."""
+    """Chooses the next fruit. From level 8 it is drawn at random, and the first four kinds are a little likelier."""
     game.fruit.kind = game.level - 1 if game.level <= len(FRUIT_POINTS) else roll(game, 32) % len(FRUIT_POINTS)
 
 
 @kernel
 def release_fruit(game: Game, world: ArcadeWorld) -> None:
     draw_kind(game)
-    game.fruit.present, game.fruit.legs, game.fruit.arcade.routes = True, 0, ALL_ROUTES
+    game.fruit.present = True
+    game.fruit.legs = 0
+    game.fruit.arcade.routes = ALL_ROUTES
     _start_leg(game, world)
 
 
 @inlined
 def move_fruit(game: Game, world: ArcadeWorld) -> None:
-    """One frame."""
+    """Advances the fruit by one frame."""
     fruit = game.fruit
     done = fruit.arcade.stride
     fruit.x -= BOUNCE[fruit.heading, 0, done]
@@ -56,13 +59,14 @@ def move_fruit(game: Game, world: ArcadeWorld) -> None:
 
 @kernel
 def _start_leg(game: Game, world: ArcadeWorld) -> None:
-    fruit, route = game.fruit, 0
+    fruit = game.fruit
+    route = 0
     routes = fruit.arcade.routes or ALL_ROUTES
-    while not routes >> route & 1:
+    while not (routes >> route) & 1:
         route += 1
-    if _alike(game, world, route, fruit.legs) & routes != routes:
+    if (_alike(game, world, route, fruit.legs) & routes) != routes:
         route = roll(game, ROUTES)
-        while not routes >> route & 1:
+        while not (routes >> route) & 1:
             route = roll(game, ROUTES)
     if fruit.legs >= world.fruit_legs[game.maze, route]:
         fruit.present = False
@@ -74,7 +78,8 @@ def _start_leg(game: Game, world: ArcadeWorld) -> None:
 @kernel
 def _alike(game: Game, world: ArcadeWorld, route: int, leg: int) -> int:
     """The routes that share this leg of one, as bits."""
-    places, found = world.fruit_routes[game.maze], 0
+    places = world.fruit_routes[game.maze]
+    found = 0
     for other in range(ROUTES):
         same = True
         for end in range(leg, min(leg + 2, places.shape[1])):
@@ -92,9 +97,13 @@ def _heading(game: Game, world: ArcadeWorld, route: int, leg: int) -> int:
 
 @kernel
 def _put(game: Game, world: ArcadeWorld, route: int, leg: int, stride: int) -> None:
-    fruit, maze, places = game.fruit, world.mazes[game.maze], world.fruit_routes[game.maze, route]
-    fruit.legs, fruit.heading = leg, _heading(game, world, route, leg)
-    fruit.arcade.stride, fruit.arcade.routes = stride, _alike(game, world, route, leg)
+    fruit = game.fruit
+    maze = world.mazes[game.maze]
+    places = world.fruit_routes[game.maze, route]
+    fruit.legs = leg
+    fruit.heading = _heading(game, world, route, leg)
+    fruit.arcade.stride = stride
+    fruit.arcade.routes = _alike(game, world, route, leg)
     fruit.x = places[leg, 0] + BOUNCE[fruit.heading, 0, stride]
     fruit.y = places[leg, 1] + BOUNCE[fruit.heading, 1, stride]
     fruit.toward = maze.cell_at[places[leg + 1, 1], places[leg + 1, 0]]
@@ -107,10 +116,11 @@ def see_fruit(game: Game, world: ArcadeWorld, x: int, y: int) -> None:
     """For readers: put it at a pixel, on the leg that fits best, and of those the nearest to where it was due."""
     fruit = game.fruit
     due = LEG * fruit.legs + fruit.arcade.stride if fruit.present else 0
-    best, least = (0, 0, 0), np.inf
+    best = (0, 0, 0)
+    least = np.inf
     for route in range(ROUTES):
         places = world.fruit_routes[game.maze, route]
-        strange = fruit.present and not fruit.arcade.routes >> route & 1
+        strange = fruit.present and not (fruit.arcade.routes >> route) & 1
         for leg in range(world.fruit_legs[game.maze, route]):
             if abs(places[leg, 0] - x) + abs(places[leg, 1] - y) > 2 * TILE:
                 continue
@@ -120,8 +130,10 @@ def see_fruit(game: Game, world: ArcadeWorld, x: int, y: int) -> None:
                 down = places[leg, 1] + BOUNCE[heading, 1, stride] - y
                 misfit = abs(across) + abs(down) + np.sqrt(abs(LEG * leg + stride - due)) / 4 + strange
                 if misfit < least:
-                    best, least = (route, leg, stride), misfit
+                    best = (route, leg, stride)
+                    least = misfit
     _put(game, world, best[0], best[1], best[2])
-    fruit.present, fruit.x, fruit.y = True, x, y
+    fruit.present = True
+    fruit.x, fruit.y = x, y
     if least == np.inf:
         fruit.toward = nearest_cell(world.mazes[game.maze], x, y)

@@ -6,7 +6,7 @@ from ...game.maze import Maze
 from ...game.state import Game, Mode, is_eyes, is_roaming
 from ...game.world import GHOST_COUNT
 from ...support.kernel import inlined
-from .levels import GHOST_PATTERNS, LAST_SLOW_LEVEL, Gait, elroy_of_level, gear, reversals_of_level
+from .levels import GHOST_PATTERNS, LAST_SLOW_LEVEL, Gait, elroy_of_level, reversals_of_level, speed_row
 from .motion import on_centre, rotate, stride, tile_of
 from .steering import ORANGE, PINK, RED, classic_turn
 
@@ -15,7 +15,7 @@ TUNNEL_CODE = ord(TUNNEL)
 
 @inlined
 def wave_mode(game: Game, index: int) -> Mode:
-    """In the opening red and pink draw their targets at random, which is why no pattern beats the game."""
+    """A hostile ghost's mode, by the wave. In the opening, red and pink draw their targets at random."""
     if game.arcade.wave_clock >= reversals_of_level(game.level)[0] or (index == RED and game.arcade.elroy):
         return Mode.CHASE
     return Mode.WANDER if index >= PINK else Mode.SCATTER
@@ -23,7 +23,7 @@ def wave_mode(game: Game, index: int) -> Mode:
 
 @inlined
 def run_waves(game: Game, world: ArcadeWorld, maze: Maze) -> None:
-    """Once a frame."""
+    """Advances the wave clock by a frame, and turns the ghosts back when a wave ends."""
     if game.ghosts[ORANGE].mode != Mode.PEN and not world.equal_speeds:
         game.arcade.elroy = elroy_of_level(game.level, maze.dot_count - game.dots_left)
         if game.arcade.elroy and is_roaming(game.ghosts[RED]):
@@ -32,7 +32,7 @@ def run_waves(game: Game, world: ArcadeWorld, maze: Maze) -> None:
         return
     game.arcade.wave_clock += 1
     first, second = reversals_of_level(game.level)
-    if game.arcade.wave_clock == first or game.arcade.wave_clock & 0xFFFF == second:  # the board's clock wraps
+    if game.arcade.wave_clock == first or (game.arcade.wave_clock & 0xFFFF) == second:  # the board's clock wraps
         for index in range(GHOST_COUNT):
             ghost = game.ghosts[index]
             ghost.arcade.reversing = True
@@ -45,7 +45,7 @@ def gait_of(game: Game, world: ArcadeWorld, index: int) -> int:
     ghost = game.ghosts[index]
     if game.level <= LAST_SLOW_LEVEL and not world.equal_speeds:
         column, row = tile_of(ghost)
-        if world.tiles[game.maze, row, column & MAX_TILES - 1] == TUNNEL_CODE:
+        if world.tiles[game.maze, row, column & (MAX_TILES - 1)] == TUNNEL_CODE:
             return Gait.TUNNEL.value
     return Gait.BLUE.value if ghost.edible else hostile_gait(game, index)
 
@@ -65,7 +65,7 @@ def is_due(game: Game, world: ArcadeWorld, index: int) -> bool:
     if not is_roaming(ghost):
         return is_eyes(ghost)
     gait = gait_of(game, world, index)
-    return rotate(GHOST_PATTERNS[gear(game, world), gait], ghost.arcade.rotations, gait)
+    return rotate(GHOST_PATTERNS[speed_row(game, world), gait], ghost.arcade.rotations, gait)
 
 
 @inlined
@@ -76,12 +76,15 @@ def move_ghost(game: Game, world: ArcadeWorld, maze: Maze, index: int) -> None:
         way = opposite(ghost.heading) if ghost.arcade.reversing else ghost.arcade.turn
         if not allows(maze.exits[ghost.y, ghost.x], way):
             way = classic_turn(game, world, maze, index)
-        ghost.heading, ghost.arcade.turn, ghost.arcade.reversing = way, NONE, False
+        ghost.heading = way
+        ghost.arcade.turn = NONE
+        ghost.arcade.reversing = False
     stride(ghost, world)
     if ghost.mode != Mode.EYES or ghost.y != maze.cell_y[maze.door]:
         return
     if ghost.x == world.pen_x or (world.custom and ghost.x == maze.cell_x[maze.door]):
-        ghost.mode, ghost.heading = Mode.ENTERING, DOWN
+        ghost.mode = Mode.ENTERING
+        ghost.heading = DOWN
 
 
 @inlined
@@ -92,7 +95,7 @@ def is_choosing(game: Game, index: int) -> bool:
 
 @inlined
 def choose_turns(game: Game, world: ArcadeWorld, maze: Maze) -> None:
-    """The board thinks between frames, so by where everyone stands at the end of this one."""
+    """Chooses each ghost's next turn by where everyone stands at the frame's end, as the board does."""
     for index in range(game.ghost_count):
         if is_choosing(game, index):
             game.ghosts[index].arcade.turn = classic_turn(game, world, maze, index)

@@ -50,8 +50,8 @@ GHOST_SPEEDS = np.vectorize(int.bit_count)(GHOST_PATTERNS.astype(object))
 
 
 @inlined
-def gear(game: Game, world: ArcadeWorld) -> int:
-    """The row of the patterns."""
+def speed_row(game: Game, world: ArcadeWorld) -> int:
+    """This level's row in the tables of step patterns."""
     return 4 if world.equal_speeds else int(game.level >= 2) + int(game.level >= 5) + int(game.level >= 21)
 
 

@@ -16,18 +16,18 @@ from ...game.maze import MAX_PIXELS, NEVER, Maze
 from ...game.state import Game, Ghost, PacMan
 from ...support.kernel import inlined
 from ...support.record import Array
-from .levels import HER_PATTERNS, gear
+from .levels import HER_PATTERNS, speed_row
 
 
 @inlined
 def tile_of(actor: PacMan | Ghost) -> tuple[int, int]:
     """Its column and row. In a tunnel the columns run on past the screen."""
-    return actor.x - 1 >> 3, actor.y >> 3
+    return (actor.x - 1) >> 3, actor.y >> 3
 
 
 @inlined
 def on_centre(actor: PacMan | Ghost) -> bool:
-    return actor.x & TILE - 1 == MIDDLE and actor.y & TILE - 1 == MIDDLE
+    return (actor.x & (TILE - 1)) == MIDDLE and (actor.y & (TILE - 1)) == MIDDLE
 
 
 @inlined
@@ -39,34 +39,37 @@ def through_tunnel(x: int, world: ArcadeWorld) -> int:
 @inlined
 def stride(actor: PacMan | Ghost, world: ArcadeWorld) -> None:
     actor.x = through_tunnel(actor.x + step_x(actor.heading), world)
-    actor.y = actor.y + step_y(actor.heading) & MAX_PIXELS - 1  # one that was misread may be inside a wall
+    actor.y = (actor.y + step_y(actor.heading)) & (MAX_PIXELS - 1)  # one that was misread may be inside a wall
 
 
 @inlined
 def rotate(pattern: int, rotations: Array, which: int) -> bool:
     """Give a step pattern its half frame. Returns whether that is a step."""
     done = rotations[which]
-    rotations[which] = done + 1 & 31
-    return pattern >> 31 - done & 1 == 1
+    rotations[which] = (done + 1) & 31
+    return ((pattern >> (31 - done)) & 1) == 1
 
 
 @inlined
 def quickest_way(maze: Maze, cell: int, exits: int, goal: int) -> int:
-    best, least = NONE, NEVER
+    best = NONE
+    least = NEVER
     for way in range(4):
         if allows(exits, way) and maze.travel[goal, maze.neighbour[cell, way]] < least:
-            best, least = way, maze.travel[goal, maze.neighbour[cell, way]]
+            best = way
+            least = maze.travel[goal, maze.neighbour[cell, way]]
     return best
 
 
 @inlined
 def move_pacman(game: Game, world: ArcadeWorld, maze: Maze, stick: int) -> bool:
-    """Half a frame. Returns whether she had a step to take."""
-    pacman, on_pill = game.pacman, int(game.blue_ticks > 0)
+    """Advances her by half a frame. Returns whether she had a step to take."""
+    pacman = game.pacman
+    on_pill = int(game.blue_ticks > 0)
     if pacman.chewing:
         pacman.chewing -= 1
         return False
-    if not rotate(HER_PATTERNS[gear(game, world), on_pill], pacman.arcade.rotations, on_pill):
+    if not rotate(HER_PATTERNS[speed_row(game, world), on_pill], pacman.arcade.rotations, on_pill):
         return False
     step_pacman(pacman, world, maze, stick)
     return True
@@ -74,7 +77,7 @@ def move_pacman(game: Game, world: ArcadeWorld, maze: Maze, stick: int) -> bool:
 
 @inlined
 def step_pacman(pacman: PacMan, world: ArcadeWorld, maze: Maze, stick: int) -> None:
-    """A pixel on, or the stick's way if that is open; and a pixel toward the centre line, which cuts corners."""
+    """Moves her a pixel: the stick's way if that is open, or else on. Off the centre line, she also moves toward it."""
     if stick > NONE:
         # The board looks at left, right, up and down in turn, so it never sees a diagonal's upright half.
         stick = RIGHT if stick == UP_RIGHT or stick == DOWN_RIGHT else LEFT
@@ -82,7 +85,10 @@ def step_pacman(pacman: PacMan, world: ArcadeWorld, maze: Maze, stick: int) -> N
     if allows(exits, stick):
         pacman.heading = stick
     heading = pacman.heading
-    across, down = (pacman.x - 1 & TILE - 1) + 1 - MIDDLE, (pacman.y & TILE - 1) - MIDDLE  # from her tile's centre
+    across, down = (
+        ((pacman.x - 1) & (TILE - 1)) + 1 - MIDDLE,
+        (pacman.y & (TILE - 1)) - MIDDLE,
+    )  # from her tile's centre
     if allows(exits, heading) or across * step_x(heading) + down * step_y(heading) < 0:
         if is_horizontal(heading):
             pacman.y -= int(down > 0) - int(down < 0)

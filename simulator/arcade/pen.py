@@ -24,13 +24,16 @@ def home_x(world: ArcadeWorld, index: int) -> int:
 
 @inlined
 def place_ghosts(game: Game, world: ArcadeWorld, maze: Maze) -> None:
-    """For a new life or level."""
+    """Puts the ghosts where a life or a level starts."""
     game.arcade.wave_clock = game.arcade.idle = game.arcade.elroy = 0
     game.arcade.pen_rests = True
     for index in range(GHOST_COUNT):
         ghost = game.ghosts[index]
-        ghost.x, ghost.y, ghost.heading = home_x(world, index), world.pen_y, DOWN if index == PINK else UP
-        ghost.mode, ghost.edible, ghost.arcade.reversing = Mode.PEN, False, False
+        ghost.x, ghost.y = home_x(world, index), world.pen_y
+        ghost.heading = DOWN if index == PINK else UP
+        ghost.mode = Mode.PEN
+        ghost.edible = False
+        ghost.arcade.reversing = False
         for gait in range(Gait.ELROY_2.value + 1):
             ghost.arcade.rotations[gait] = 0
     _come_out(game, maze, RED)
@@ -39,7 +42,10 @@ def place_ghosts(game: Game, world: ArcadeWorld, maze: Maze) -> None:
 @inlined
 def _come_out(game: Game, maze: Maze, index: int) -> None:
     ghost = game.ghosts[index]
-    ghost.y, ghost.heading, ghost.mode, ghost.arcade.turn = maze.cell_y[maze.door], LEFT, wave_mode(game, index), NONE
+    ghost.y = maze.cell_y[maze.door]
+    ghost.heading = LEFT
+    ghost.mode = wave_mode(game, index)
+    ghost.arcade.turn = NONE
 
 
 @inlined
@@ -62,7 +68,7 @@ def count_dot(game: Game) -> None:
 
 @inlined
 def run_no_dot_timer(game: Game) -> None:
-    """Once a frame, even in a catch's freeze. Going too long without a dot frees the next ghost."""
+    """Advances the timer that frees the next ghost when she eats no dot. It runs even in a catch's freeze."""
     game.arcade.idle += 1
     if game.arcade.idle >= idle_limit_of_level(game.level):
         game.arcade.idle = 0
@@ -72,7 +78,7 @@ def run_no_dot_timer(game: Game) -> None:
 
 @inlined
 def run_pen(game: Game, world: ArcadeWorld, maze: Maze) -> None:
-    """Once a frame of play."""
+    """Advances the ghosts in the pen by a frame of play."""
     run_no_dot_timer(game)
     for index in range(game.ghost_count):
         if Mode.PEN <= game.ghosts[index].mode <= Mode.LEAVING:
@@ -115,12 +121,15 @@ def _is_freed(game: Game, index: int) -> bool:
 @kernel
 def enter_pen(game: Game, world: ArcadeWorld, index: int) -> None:
     """One step of eyes: down to the floor, along to their own side, and alive again."""
-    ghost, floor, home = game.ghosts[index], world.pen_y + MIDDLE * world.roomy, home_x(world, index)
+    ghost = game.ghosts[index]
+    floor = world.pen_y + MIDDLE * world.roomy
+    home = home_x(world, index)
     if ghost.y < floor or ghost.x != home:
         ghost.heading = DOWN if ghost.y < floor else RIGHT if ghost.x < home else LEFT
         stride(ghost, world)
     if ghost.y >= floor and ghost.x == home:
-        ghost.mode, ghost.heading = Mode.LEAVING if index == RED else Mode.PEN, UP
+        ghost.mode = Mode.LEAVING if index == RED else Mode.PEN
+        ghost.heading = UP
         if not _any_blue_or_eyes(game):
             end_pill(game)
 

@@ -10,7 +10,7 @@ from ...game.world import GHOST_COUNT
 from ...support.kernel import inlined, kernel
 from .fruit import FRUIT_AFTER_DOTS, draw_kind, move_fruit, release_fruit
 from .ghosts import choose_turns, hostile_gait, is_due, move_ghost, run_waves
-from .levels import GHOST_SPEEDS, HER_SPEEDS, Gait, blue_frames_of_level, gear, maze_of_level
+from .levels import GHOST_SPEEDS, HER_SPEEDS, Gait, blue_frames_of_level, maze_of_level, speed_row
 from .motion import move_pacman, tile_of
 from .pen import count_dot, enter_pen, place_ghosts, run_no_dot_timer, run_pen
 from .steering import choices, hunting_turn, random_way
@@ -38,38 +38,42 @@ def pill_ticks(game: Game, world: ArcadeWorld) -> int:
 
 @inlined
 def pacman_pace(game: Game, world: ArcadeWorld) -> float:
-    return HER_SPEEDS[0, 0] / HER_SPEEDS[gear(game, world), 0]
+    return HER_SPEEDS[0, 0] / HER_SPEEDS[speed_row(game, world), 0]
 
 
 @inlined
 def ghost_pace(game: Game, world: ArcadeWorld, index: int) -> float:
-    return HER_SPEEDS[gear(game, world), 0] / GHOST_SPEEDS[gear(game, world), hostile_gait(game, index)]
+    return HER_SPEEDS[speed_row(game, world), 0] / GHOST_SPEEDS[speed_row(game, world), hostile_gait(game, index)]
 
 
 @inlined
 def blue_pace(game: Game, world: ArcadeWorld) -> float:
-    return HER_SPEEDS[gear(game, world), 0] / GHOST_SPEEDS[gear(game, world), Gait.BLUE.value]
+    return HER_SPEEDS[speed_row(game, world), 0] / GHOST_SPEEDS[speed_row(game, world), Gait.BLUE.value]
 
 
 @kernel
 def stray(game: Game, world: ArcadeWorld, index: int, hunting: bool) -> None:
     ghost = game.ghosts[index]
     ways = choices(ghost, world, world.mazes[game.maze])
-    if ways & ways - 1 and is_roaming(ghost) and not ghost.edible:
+    if ways & (ways - 1) and is_roaming(ghost) and not ghost.edible:
         ghost.arcade.turn = hunting_turn(game, world, ghost, ways) if hunting else random_way(game, ways)
 
 
 @inlined
 def start(game: Game, world: ArcadeWorld, ghost_count: int) -> None:
     """Set up a new game. The caller seeds `game.dice`."""
-    game.ghost_count, game.lives, game.score, game.clock = ghost_count, LIVES, 0, 0
+    game.ghost_count = ghost_count
+    game.lives = LIVES
+    game.score = 0
+    game.clock = 0
     start_level(game, world, 1)
     pause(game, Phase.INTRO, OPENING_FRAMES)
 
 
 @kernel
 def start_level(game: Game, world: ArcadeWorld, level: int) -> None:
-    game.level, game.maze = level, maze_of_level(level)
+    game.level = level
+    game.maze = maze_of_level(level)
     draw_kind(game)
     game.dots_left = world.mazes[game.maze].dot_count
     for word in range(DOT_WORDS):
@@ -82,12 +86,17 @@ def start_level(game: Game, world: ArcadeWorld, level: int) -> None:
 
 @kernel
 def start_life(game: Game, world: ArcadeWorld) -> None:
-    """As after a death."""
-    maze, pacman = world.mazes[game.maze], game.pacman
-    pacman.x, pacman.y, pacman.heading, pacman.chewing = world.start_x, maze.cell_y[maze.start], LEFT, 0
+    """Puts everyone back at the start, as after a death."""
+    maze = world.mazes[game.maze]
+    pacman = game.pacman
+    pacman.x, pacman.y = world.start_x, maze.cell_y[maze.start]
+    pacman.heading = LEFT
+    pacman.chewing = 0
     pacman.arcade.rotations[0] = pacman.arcade.rotations[1] = 0
     place_ghosts(game, world, maze)
-    game.fruit.present, game.ghosts_eaten, game.arcade.shared_dots = False, 0, 0
+    game.fruit.present = False
+    game.ghosts_eaten = 0
+    game.arcade.shared_dots = 0
     set_blue_time(game, 0)
     pause(game, Phase.INTRO, READY_FRAMES)
 
@@ -110,7 +119,7 @@ def step(game: Game, world: ArcadeWorld, stick: int) -> None:
 
 @inlined
 def open_frame(game: Game, world: ArcadeWorld) -> bool:
-    """Returns whether the frame is one of play."""
+    """Counts down any pause. Returns whether the frame is one of play."""
     game.clock += 1
     if game.phase == Phase.PLAY:
         return True
@@ -140,7 +149,8 @@ def _sit_out(game: Game, world: ArcadeWorld) -> None:
         game.lives -= 1
         start_life(game, world)
     else:
-        game.phase, game.lives = Phase.OVER, 0
+        game.phase = Phase.OVER
+        game.lives = 0
 
 
 @inlined
@@ -158,7 +168,8 @@ def open_half(game: Game, world: ArcadeWorld, maze: Maze, stick: int) -> bool:
     if move_pacman(game, world, maze, stick):
         if game.fruit.present and (game.pacman.x, game.pacman.y) != was_at:
             _catch_fruit(game)
-        x, cell = game.pacman.x, maze.cell_at[game.pacman.y, game.pacman.x]
+        x = game.pacman.x
+        cell = maze.cell_at[game.pacman.y, game.pacman.x]
         # Off the screen, her cell is the tunnel's nearer mouth, which she has yet to reach.
         if cell != NO_CELL and has_dot(game, cell) and -MIDDLE < x - maze.cell_x[cell] <= MIDDLE:
             _eat(game, world, maze, cell)
@@ -192,8 +203,9 @@ def _catch_fruit(game: Game) -> None:
 
 @inlined
 def touches(game: Game, index: int) -> bool:
-    """By sharing a tile, so two that swap tiles in the same half frame pass through each other."""
-    ghost, pacman = game.ghosts[index], game.pacman
+    """Whether a ghost shares her tile. So two that swap tiles in one half frame pass through each other."""
+    ghost = game.ghosts[index]
+    pacman = game.pacman
     grazes = game.blue_ticks > 0 and 0 <= pacman.x - ghost.x <= NEAR and 0 <= ghost.y - pacman.y <= NEAR
     return (grazes or tile_of(ghost) == tile_of(pacman)) and is_roaming(ghost)
 
@@ -202,7 +214,9 @@ def touches(game: Game, index: int) -> bool:
 def _meet(game: Game, index: int) -> None:
     ghost = game.ghosts[index]
     if ghost.edible:
-        ghost.edible, ghost.mode, game.arcade.caught = False, Mode.EYES, index
+        ghost.edible = False
+        ghost.mode = Mode.EYES
+        game.arcade.caught = index
         _score(game, FIRST_GHOST_POINTS << game.ghosts_eaten)
         game.ghosts_eaten += 1
         pause(game, Phase.EATING, EATING_FRAMES)
@@ -228,12 +242,13 @@ def _eat(game: Game, world: ArcadeWorld, maze: Maze, cell: int) -> None:
 
 @inlined
 def frighten(game: Game) -> None:
-    """A pill turns every ghost back, eyes too, even on a level with no blue time."""
+    """Applies a pill. It turns every ghost back, eyes too, even on a level with no blue time."""
     set_blue_time(game, 2 * blue_frames_of_level(game.level))
     game.ghosts_eaten = 0
     for index in range(GHOST_COUNT):
         ghost = game.ghosts[index]
-        ghost.edible, ghost.arcade.reversing = game.blue_ticks > 0 and not is_eyes(ghost), True
+        ghost.edible = game.blue_ticks > 0 and not is_eyes(ghost)
+        ghost.arcade.reversing = True
 
 
 @inlined

@@ -17,15 +17,16 @@ SHY_TILES = 8  # orange makes for its corner when it is this near her
 def next_centre(ghost: Ghost, world: ArcadeWorld) -> tuple[int, int]:
     """The x and y of the tile's centre that it reaches next, or is on."""
     across, down = step_x(ghost.heading), step_y(ghost.heading)
-    x = ghost.x + across * (across * (MIDDLE - ghost.x) & TILE - 1)
-    return through_tunnel(x, world), ghost.y + down * (down * (MIDDLE - ghost.y) & TILE - 1) & MAX_PIXELS - 1
+    x = ghost.x + across * ((across * (MIDDLE - ghost.x)) & (TILE - 1))
+    return through_tunnel(x, world), (ghost.y + down * ((down * (MIDDLE - ghost.y)) & (TILE - 1))) & (MAX_PIXELS - 1)
 
 
 @inlined
 def choices(ghost: Ghost, world: ArcadeWorld, maze: Maze) -> int:
     """The ways that it may take from its next centre, one bit each. There is always one."""
     x, y = next_centre(ghost, world)
-    exits, heading = maze.exits[y, x], ghost.heading
+    exits = maze.exits[y, x]
+    heading = ghost.heading
     chosen_at = x - TILE * step_x(heading)
     in_tunnel = is_horizontal(heading) and not TILE < chosen_at < world.width - TILE and world.hides_tunnels
     return 1 << heading if exits == 0 or (in_tunnel and allows(exits, heading)) else onward_exits(exits, heading)
@@ -33,35 +34,39 @@ def choices(ghost: Ghost, world: ArcadeWorld, maze: Maze) -> int:
 
 @kernel
 def classic_turn(game: Game, world: ArcadeWorld, maze: Maze, index: int) -> int:
-    """Its way from its next centre."""
+    """The way that the board's ghost takes from its next centre."""
     ghost = game.ghosts[index]
-    ways, (x, y) = choices(ghost, world, maze), next_centre(ghost, world)
+    ways = choices(ghost, world, maze)
+    (x, y) = next_centre(ghost, world)
     if ghost.mode == Mode.EYES and world.custom and x == maze.cell_x[maze.cell_at[y, x]]:
         # Steering by sight, they might never get home in a user's maze.
         return quickest_way(maze, maze.cell_at[y, x], maze.exits[y, x], maze.door)
-    if ways & ways - 1 == 0:
+    if (ways & (ways - 1)) == 0:
         return only_way(ways)
     if ghost.edible:
         way = roll(game, 4)
         while not allows(ways, way):
-            way = way + 1 & 3  # clockwise, so that exits are not equally likely
+            way = (way + 1) & 3  # clockwise, so that exits are not equally likely
         return way
     column, row = target(game, world, index)
-    best, least = NONE, 1 << 30
+    best = NONE
+    least = 1 << 30
     for turn in range(4):
         way = -turn & 3  # ties go up, left, down, right
         across, upright = (x >> 3) + step_x(way) - column, (y >> 3) + step_y(way) - row
         if allows(ways, way) and across * across + upright * upright < least:
-            best, least = way, across * across + upright * upright
+            best = way
+            least = across * across + upright * upright
     return best
 
 
 @inlined
 def target(game: Game, world: ArcadeWorld, index: int) -> tuple[int, int]:
     """The tile, as column and row, that a ghost steers for unless it is blue."""
-    ghost, heading = game.ghosts[index], game.pacman.heading
+    ghost = game.ghosts[index]
+    heading = game.pacman.heading
     if ghost.mode == Mode.EYES:
-        return world.pen_x - 1 >> 3, world.mazes[game.maze].cell_y[world.mazes[game.maze].door] >> 3
+        return (world.pen_x - 1) >> 3, world.mazes[game.maze].cell_y[world.mazes[game.maze].door] >> 3
     column, row = tile_of(game.pacman)
     x, y = next_centre(game.ghosts[RED] if index == CYAN else ghost, world)
     shy = index == ORANGE and ((x >> 3) - column) ** 2 + ((y >> 3) - row) ** 2 < SHY_TILES**2
@@ -79,10 +84,10 @@ def target(game: Game, world: ArcadeWorld, index: int) -> tuple[int, int]:
 
 @kernel
 def random_way(game: Game, exits: int) -> int:
-    """Each of the exits, of which there must be one, is as likely."""
-    skip = roll(game, (exits & 1) + (exits >> 1 & 1) + (exits >> 2 & 1) + (exits >> 3 & 1))
+    """One of the exits, drawn evenly. There must be at least one."""
+    skip = roll(game, (exits & 1) + ((exits >> 1) & 1) + ((exits >> 2) & 1) + ((exits >> 3) & 1))
     for way in range(4):
-        skip -= exits >> way & 1
+        skip -= (exits >> way) & 1
         if skip < 0:
             return way
     return NONE
@@ -91,9 +96,14 @@ def random_way(game: Game, exits: int) -> int:
 @inlined
 def hunting_turn(game: Game, world: ArcadeWorld, ghost: Ghost, ways: int) -> int:
     """Of its `choices`, the one with the shortest route to her. The board's ghosts are not so clever."""
-    maze, (x, y), best, least = world.mazes[game.maze], next_centre(ghost, world), ghost.arcade.turn, NEVER
-    cell, her = maze.cell_at[y, x], maze.cell_at[game.pacman.y, game.pacman.x]
+    maze = world.mazes[game.maze]
+    (x, y) = next_centre(ghost, world)
+    best = ghost.arcade.turn
+    least = NEVER
+    cell = maze.cell_at[y, x]
+    her = maze.cell_at[game.pacman.y, game.pacman.x]
     for way in range(4):
         if allows(ways, way) and maze.onward[maze.neighbour[cell, way], way, her] < least:
-            best, least = way, maze.onward[maze.neighbour[cell, way], way, her]
+            best = way
+            least = maze.onward[maze.neighbour[cell, way], way, her]
     return best

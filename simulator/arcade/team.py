@@ -70,5 +70,5 @@ class Team(Record):
 
 @inlined
 def manhattan(maze: Maze, one: int, other: int) -> int:
-    """In tiles, through walls and never through a tunnel."""
+    """The Manhattan distance in tiles, through walls and never through a tunnel."""
     return (abs(maze.cell_x[one] - maze.cell_x[other]) + abs(maze.cell_y[one] - maze.cell_y[other])) // TILE

@@ -38,7 +38,8 @@ def step_against(game: Game, world: ArcadeWorld, team: Team, stick: int) -> None
                     _move(game, world, team, index)
     close_frame(game, world, maze)
     for index in range(game.ghost_count):
-        ghost, whim = game.ghosts[index], team.members[index].whim
+        ghost = game.ghosts[index]
+        whim = team.members[index].whim
         if whim and is_choosing(game, index) and is_roaming(ghost) and chance(game, whim):
             ghost.arcade.turn = random_way(game, choices(ghost, world, maze))
     choose_turns(game, world, maze)
@@ -48,14 +49,16 @@ def step_against(game: Game, world: ArcadeWorld, team: Team, stick: int) -> None
 def _start_life(game: Game, team: Team) -> None:
     for index in range(game.ghost_count):
         member = team.members[index]
-        member.iteration, member.resting, team.colony.planned_at[index] = 0, 0, NO_CELL
+        member.iteration = 0
+        member.resting = 0
+        team.colony.planned_at[index] = NO_CELL
         if member.speed_error:
             member.haste = member.speed_error * (roll(game, 2001) / 1000 - 1)
 
 
 @inlined
 def _steps(member: Member) -> int:
-    """For one of the board's steps: now and then none, or two."""
+    """How many steps a ghost takes for one of the board's. With a speed error, it is now and then none, or two."""
     member.lead += member.haste
     extra = int(member.lead)
     member.lead -= extra
@@ -64,7 +67,9 @@ def _steps(member: Member) -> int:
 
 @kernel
 def _move(game: Game, world: ArcadeWorld, team: Team, index: int) -> None:
-    maze, ghost, member = world.mazes[game.maze], game.ghosts[index], team.members[index]
+    maze = world.mazes[game.maze]
+    ghost = game.ghosts[index]
+    member = team.members[index]
     cell = maze.cell_at[ghost.y, ghost.x]
     on_cell = ghost.x == maze.cell_x[cell] and ghost.y == maze.cell_y[cell]
     if ghost.edible or not is_roaming(ghost) or ghost.arcade.reversing or not on_cell:
@@ -84,14 +89,17 @@ def _move(game: Game, world: ArcadeWorld, team: Team, index: int) -> None:
 @kernel
 def choose(game: Game, world: ArcadeWorld, team: Team, index: int) -> int:
     """One decision of a ghost on a tile's centre: its way, or NONE to stay."""
-    maze, ghost, member = world.mazes[game.maze], game.ghosts[index], team.members[index]
-    cell, goal = maze.cell_at[ghost.y, ghost.x], maze.cell_at[game.pacman.y, game.pacman.x]
+    maze = world.mazes[game.maze]
+    ghost = game.ghosts[index]
+    member = team.members[index]
+    cell = maze.cell_at[ghost.y, ghost.x]
+    goal = maze.cell_at[game.pacman.y, game.pacman.x]
     exits = _free_exits(game, maze, index, cell, member.separation)
     if exits == 0:
         return NONE
     if not world.ghosts_reverse:
         exits = onward_exits(exits, ghost.heading)
-        if exits & exits - 1 == 0:  # a ghost that can't turn back has a choice only at a junction
+        if (exits & (exits - 1)) == 0:  # a ghost that can't turn back has a choice only at a junction
             member.iteration += 1
             return random_way(game, exits)
     way = NONE
@@ -111,7 +119,7 @@ def choose(game: Game, world: ArcadeWorld, team: Team, index: int) -> int:
 
 @inlined
 def _free_exits(game: Game, maze: Maze, index: int, cell: int, separation: int) -> int:
-    """A tile too near the one that another ghost holds, or is moving to, counts as a wall."""
+    """A ghost's exits, without those that lead too near the tile that another holds or is moving to."""
     exits = int(maze.exits[maze.cell_y[cell], maze.cell_x[cell]])
     for other in range(game.ghost_count if separation else 0):
         ghost = game.ghosts[other]

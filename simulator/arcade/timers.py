@@ -5,29 +5,37 @@ from ...game.world import GHOST_COUNT
 from ...support.kernel import inlined
 
 # Frames. The board's intermissions are left out.
-OPENING_FRAMES, READY_FRAMES, EATING_FRAMES, DYING_FRAMES, LEVEL_CHANGE_FRAMES = 258, 120, 60, 220, 234
-FLASH_FRAMES, FLASHING_FRAMES = 14, 126
+OPENING_FRAMES = 258
+READY_FRAMES = 120
+EATING_FRAMES = 60
+DYING_FRAMES = 220
+LEVEL_CHANGE_FRAMES = 234
+FLASH_FRAMES = 14
+FLASHING_FRAMES = 126
 
 
 @inlined
 def pause(game: Game, phase: Phase, frames: int) -> None:
-    game.phase, game.wait, game.arcade.wait_spent = phase, (frames + TICK - 1) // TICK, -frames % TICK
+    game.phase = phase
+    game.wait = (frames + TICK - 1) // TICK
+    game.arcade.wait_spent = -frames % TICK
 
 
 @inlined
 def pause_left(game: Game) -> int:
-    """In frames."""
+    """The frames that are left of the pause."""
     return TICK * game.wait - game.arcade.wait_spent
 
 
 @inlined
 def set_blue_time(game: Game, halves: int) -> None:
-    game.blue_ticks, game.arcade.blue_spent = (halves + 2 * TICK - 1) // (2 * TICK), -halves % (2 * TICK)
+    game.blue_ticks = (halves + 2 * TICK - 1) // (2 * TICK)
+    game.arcade.blue_spent = -halves % (2 * TICK)
 
 
 @inlined
 def blue_time(game: Game) -> int:
-    """In half frames."""
+    """The half frames that are left of the blue time."""
     return 2 * TICK * game.blue_ticks - game.arcade.blue_spent
 
 

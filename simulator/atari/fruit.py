@@ -18,8 +18,9 @@ def release_fruit(game: Game, maze: Maze) -> None:
 
 @inlined
 def move_fruit(game: Game, maze: Maze) -> None:
-    """It draws at each fork, so that no state gives its way out away."""
-    route, moves = int(game.fruit.atari.route), game.fruit.atari.moves
+    """Advances the fruit by one move. It draws at each fork, so that no state tells which way it will leave."""
+    route = int(game.fruit.atari.route)
+    moves = game.fruit.atari.moves
     if PLACES[game.maze, route, moves, FORK] and roll(game, WAYS - route % WAYS):
         route += 1
     if moves + 1 < LENGTHS[game.maze, route]:
@@ -30,7 +31,12 @@ def move_fruit(game: Game, maze: Maze) -> None:
 
 @inlined
 def put_fruit(game: Game, maze: Maze, route: int, moves: int) -> None:
-    fruit, place = game.fruit, PLACES[game.maze, route, moves]
-    fruit.present, fruit.atari.route, fruit.atari.moves, fruit.legs = True, route, moves, moves // LEG
-    fruit.x, fruit.y, fruit.heading = place[X], place[Y], place[HEADING]
+    fruit = game.fruit
+    place = PLACES[game.maze, route, moves]
+    fruit.present = True
+    fruit.atari.route = route
+    fruit.atari.moves = moves
+    fruit.legs = moves // LEG
+    fruit.x, fruit.y = place[X], place[Y]
+    fruit.heading = place[HEADING]
     fruit.toward = maze.cell_at[place[CORRIDOR_Y], place[CORRIDOR_X]]

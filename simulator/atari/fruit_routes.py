@@ -10,7 +10,8 @@ from ...game.world import MAZE_COUNT
 from ...support.record import Array
 
 WAYS = 4
-ROUTES, MAX_MOVES = WAYS * WAYS, 448
+ROUTES = WAYS * WAYS
+MAX_MOVES = 448
 RIGHT_EDGE = 163
 INDOORS = range(20, 159)  # it bounces only on a move to or from such an x
 
@@ -66,10 +67,12 @@ def _walk(y: int, onward: str, out: str) -> list[tuple[int, ...]]:
     row = float(min(ROWS, key=lambda row: abs(row - y)))
     places = [(x, y, MOVES[onward[0]][0], bounce, max(x - 1, LEFT_EDGE), int(row), 0)]
     for made, letter in enumerate(onward + out, 1):
-        (heading, across, down, bounces), bounce = MOVES[letter], bounce + 1 & 7
+        (heading, across, down, bounces) = MOVES[letter]
+        bounce = (bounce + 1) & 7
         if down or x in INDOORS or x + across in INDOORS:
             y += bounces[bounce if made <= len(onward) else ~bounce]  # on the way out its bounce runs backward
-        x, row = x + across, row + down
+        x = x + across
+        row = row + down
         places.append((x, y, heading, bounce, max(x - 1, LEFT_EDGE), int(row), made == len(onward)))
     return places
 

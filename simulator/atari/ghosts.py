@@ -1,4 +1,4 @@
-"""How ghosts move, and when they change their minds. They move on odd frames, by up to two steps of a pixel."""
+"""How ghosts move, and when they change their plans. They move on odd frames, by up to two steps of a pixel."""
 
 import numpy as np
 
@@ -26,7 +26,8 @@ STRIDES = _strides(
     ("1111111111111111", "0111011101110111"),  # any blue ghost
     ("2222222222222222", "2222222222222222"),  # eyes
 )
-BLUE, EYES = 4, 5
+BLUE = 4
+EYES = 5
 CHERRY = 0  # on its levels, ghosts rest on the last beat
 
 # Ghosts think only where such a column crosses a row: the dots' lattice, but for two columns.
@@ -45,7 +46,8 @@ def _plain_steps() -> np.ndarray:
 
 PLAIN_STEPS = _plain_steps()
 
-PEN_LEFT, PEN_RIGHT, PEN_TOP, PEN_BOTTOM = 82, 94, 66, 80
+PEN_LEFT, PEN_RIGHT = 82, 94
+PEN_TOP, PEN_BOTTOM = 66, 80
 FIRST_LAPS = (0, 2, 3)  # orange, cyan and pink; red starts outside
 
 SPELL_BITS = np.array([3, 5, 6, 7])  # by maze: a spell is 2 to this power frames
@@ -60,15 +62,19 @@ def place_ghosts(game: Game) -> None:
         ghost.atari.corner = ghost.atari.count = ghost.atari.other_plans = 0
         ghost.x = DOOR_X
         if index < len(FIRST_LAPS):
-            ghost.y, ghost.heading, ghost.mode, ghost.atari.count = PEN_BOTTOM, RIGHT, Mode.PEN, FIRST_LAPS[index]
+            ghost.y = PEN_BOTTOM
+            ghost.heading = RIGHT
+            ghost.mode = Mode.PEN
+            ghost.atari.count = FIRST_LAPS[index]
         else:
-            ghost.y, ghost.heading = DOOR_Y, UP
+            ghost.y = DOOR_Y
+            ghost.heading = UP
             _scatter(game, ghost)
 
 
 @inlined
 def move_ghosts(game: Game, maze: Maze) -> None:
-    beat = game.clock >> 1 & 15
+    beat = (game.clock >> 1) & 15
     if beat == 15 and game.fruit.kind == CHERRY:
         return
     # Only one ghost thinks in a frame, red first. Any other that needs to stands still.
@@ -89,7 +95,7 @@ def move_ghosts(game: Game, maze: Maze) -> None:
 
 @inlined
 def _glide(ghost: Ghost, index: int, beat: int) -> bool:
-    """A short cut for most beats, in which a roaming ghost only goes on. Returns whether this was one."""
+    """A fast path for most moves, in which a roaming ghost only goes on. Returns whether it applied."""
     heading = np.uint8(ghost.heading)
     across = np.uint8(heading & 1)
     steps = STRIDES[np.uint8(BLUE if ghost.edible else index), across, np.uint8(beat)]
@@ -103,7 +109,7 @@ def _glide(ghost: Ghost, index: int, beat: int) -> bool:
 
 @inlined
 def _paces_across(ghost: Ghost) -> int:
-    """Which axis's strides apply. Going in, those of the way that it came; in the pen, the laps left decide."""
+    """Whether a ghost moves at its horizontal speed. On its way into the pen, it keeps the speed that it came with."""
     if ghost.mode == Mode.PEN or ghost.mode == Mode.ENTERING:
         return ghost.atari.count & 1
     return int(is_horizontal(ghost.heading))
@@ -116,7 +122,9 @@ def _roam(game: Game, maze: Maze, ghost: Ghost, thought: bool) -> bool:
         if ghost.atari.wading:
             return thought
     elif ghost.mode == Mode.EYES and ghost.x == DOOR_X and ghost.y == DOOR_Y:
-        ghost.mode, ghost.atari.count, ghost.heading = Mode.ENTERING, is_horizontal(ghost.heading), DOWN
+        ghost.mode = Mode.ENTERING
+        ghost.atari.count = is_horizontal(ghost.heading)
+        ghost.heading = DOWN
     elif THINKING_COLUMN[ghost.x] and THINKING_ROW[ghost.y]:
         if thought:
             return True
@@ -129,7 +137,7 @@ def _roam(game: Game, maze: Maze, ghost: Ghost, thought: bool) -> bool:
 @inlined
 def _advance(ghost: Ghost) -> None:
     ghost.x = through_tunnel(ghost.x + step_x(ghost.heading))
-    ghost.y = ghost.y + step_y(ghost.heading) & MAX_PIXELS - 1  # one read from nonsense RAM may be inside a wall
+    ghost.y = (ghost.y + step_y(ghost.heading)) & (MAX_PIXELS - 1)  # one read from nonsense RAM may be inside a wall
 
 
 @kernel
@@ -145,7 +153,9 @@ def _think(game: Game, maze: Maze, ghost: Ghost) -> None:
         and ghost.x == CORNER_X[ghost.atari.corner]
         and ghost.y == CORNER_Y[ghost.atari.corner]
     ):
-        ghost.mode, ghost.atari.corner, ghost.atari.count = Mode.WANDER, 0, roll(game, 8)
+        ghost.mode = Mode.WANDER
+        ghost.atari.corner = 0
+        ghost.atari.count = roll(game, 8)
 
 
 @kernel
@@ -157,9 +167,11 @@ def _pace_pen(game: Game, maze: Maze, ghost: Ghost) -> None:
             ghost.heading = choose_turn(game, maze, ghost)
     elif ghost.x == DOOR_X and ghost.y == PEN_TOP:
         if ghost.mode == Mode.ENTERING:
-            ghost.mode, ghost.atari.count = Mode.PEN, roll(game, 4)
+            ghost.mode = Mode.PEN
+            ghost.atari.count = roll(game, 4)
         elif ghost.atari.count == 0:
-            ghost.mode, ghost.heading = Mode.LEAVING, UP
+            ghost.mode = Mode.LEAVING
+            ghost.heading = UP
         else:
             ghost.atari.count -= 1
     if ghost.mode == Mode.PEN:
@@ -178,7 +190,9 @@ def lap_heading(x: int, y: int) -> int:
 
 @inlined
 def _scatter(game: Game, ghost: Ghost) -> None:
-    ghost.mode, ghost.atari.corner, ghost.atari.count = Mode.SCATTER, roll(game, 4), 0
+    ghost.mode = Mode.SCATTER
+    ghost.atari.corner = roll(game, 4)
+    ghost.atari.count = 0
     game.atari.spells = 0
 
 
@@ -194,7 +208,7 @@ def frighten(game: Game) -> None:
 
 @inlined
 def call_off_chase(game: Game) -> None:
-    """The ROM draws the chase's length as it begins. The dice draw as each spell ends, so that no agent foresees it."""
+    """Ends the chase, by chance, as each spell ends. The ROM draws its length at the start, which would tell it."""
     if spells_begun(game, game.clock) == spells_begun(game, game.clock - 1) or not all_chase(game):
         return
     if roll(game, MOST_SPELLS - game.atari.spells):
@@ -206,7 +220,7 @@ def call_off_chase(game: Game) -> None:
 
 @inlined
 def spells_begun(game: Game, clock: int) -> int:
-    return clock + (1 << SPELL_BITS[game.maze] - 1) >> SPELL_BITS[game.maze]
+    return (clock + (1 << (SPELL_BITS[game.maze] - 1))) >> SPELL_BITS[game.maze]
 
 
 @inlined

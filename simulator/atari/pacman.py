@@ -25,7 +25,7 @@ CHEWING = 2  # pixels that a dot costs her
 @inlined
 def move_pacman(pacman: PacMan, maze: Maze, stick: int, clock: int) -> None:
     _turn(pacman, maze, stick)
-    if clock & 3 != 0:
+    if (clock & 3) != 0:
         twice = not is_horizontal(pacman.heading)
     elif pacman.chewing:
         pacman.chewing -= 1

@@ -27,20 +27,28 @@ PILL_ABOVE = np.array([8, 7, 7, 9, 9, 8, 8, 8])
 PILL_BELOW = np.array([5, 2, 2, 4, 4, 6, 6, 5])
 
 # How long each pause lasts, in ticks.
-OPENING_TICKS, READY_TICKS, EATING_TICKS, DYING_TICKS, LEVEL_CHANGE_TICKS = 34, 15, 3, 10, 17
+OPENING_TICKS = 34
+READY_TICKS = 15
+EATING_TICKS = 3
+DYING_TICKS = 10
+LEVEL_CHANGE_TICKS = 17
 
 
 @kernel
 def start(game: Game, world: World, ghost_count: int) -> None:
     """Set up a new game, as it is after loading the ROM. The caller seeds `game.dice`."""
-    game.ghost_count, game.lives, game.score, game.clock = ghost_count, LIVES, 0, CLOCK_AT_LOAD
+    game.ghost_count = ghost_count
+    game.lives = LIVES
+    game.score = 0
+    game.clock = CLOCK_AT_LOAD
     start_level(game, world, 1)
     game.wait = OPENING_TICKS
 
 
 @kernel
 def start_level(game: Game, world: World, level: int) -> None:
-    game.level, game.maze = level, maze_of_level(level)
+    game.level = level
+    game.maze = maze_of_level(level)
     game.fruit.kind = level - 1 if level < LATE_LEVEL else min(roll(game, 8), BANANA)
     maze = world.mazes[game.maze]
     game.dots_left = maze.dot_count
@@ -53,7 +61,8 @@ def start_level(game: Game, world: World, level: int) -> None:
 def start_life(game: Game, maze: Maze) -> None:
     pacman = game.pacman
     pacman.x, pacman.y = maze.cell_x[maze.start], maze.cell_y[maze.start]
-    pacman.heading, pacman.chewing = LEFT, 0
+    pacman.heading = LEFT
+    pacman.chewing = 0
     place_ghosts(game)
     game.fruit.present = False
     game.blue_ticks = game.ghosts_eaten = 0
@@ -128,7 +137,8 @@ def step(game: Game, world: World, stick: int) -> None:
 
 @inlined
 def _pause(game: Game, phase: Phase, ticks: int) -> None:
-    game.phase, game.wait = phase, ticks
+    game.phase = phase
+    game.wait = ticks
 
 
 @kernel
@@ -145,7 +155,8 @@ def _sit_out(game: Game, world: World) -> None:
         elif game.phase != Phase.DYING:
             game.phase = Phase.PLAY
         elif game.lives == 1:
-            game.phase, game.lives = Phase.OVER, 0
+            game.phase = Phase.OVER
+            game.lives = 0
 
 
 @inlined
@@ -168,9 +179,9 @@ def _eat_dot(game: Game, maze: Maze) -> None:
 
 @kernel
 def _eat_pill(game: Game, maze: Maze) -> None:
-    """Pills blink, left pair then right, and an unlit one can't be eaten."""
-    left_lit = game.clock - 9 & 15 < 8
-    mouth = game.clock >> 1 & 7
+    """Eats the pill under her, if it is lit. Pills blink, the left pair and then the right."""
+    left_lit = ((game.clock - 9) & 15) < 8
+    mouth = (game.clock >> 1) & 7
     above = PILL_ABOVE[mouth] if game.pacman.heading == DOWN else 10 - left_lit
     below = PILL_BELOW[mouth] if game.pacman.heading == UP else 5 + left_lit
     for index in range(maze.pill_count):
@@ -178,7 +189,8 @@ def _eat_pill(game: Game, maze: Maze) -> None:
         near = game.pacman.x == maze.cell_x[cell] and -above <= game.pacman.y - maze.cell_y[cell] <= below
         if near and left_lit == (game.pacman.x < 88) and has_dot(game, cell):
             _swallow(game, maze, cell, PILL_POINTS)
-            game.blue_ticks, game.ghosts_eaten = blue_ticks_of_level(game.level), GHOST_COUNT - game.ghost_count
+            game.blue_ticks = blue_ticks_of_level(game.level)
+            game.ghosts_eaten = GHOST_COUNT - game.ghost_count
             frighten(game)
 
 
@@ -193,7 +205,7 @@ def _swallow(game: Game, maze: Maze, cell: int, points: int) -> None:
 @inlined
 def _meet_fruit(game: Game, maze: Maze) -> None:
     fruit = game.fruit
-    if game.clock & 3 == 0:
+    if (game.clock & 3) == 0:
         move_fruit(game, maze)
     if fruit.present and -4 <= fruit.x - game.pacman.x <= 5 and -4 <= fruit.y - game.pacman.y <= 5:
         fruit.present = False
@@ -210,7 +222,10 @@ def _meet_ghosts(game: Game) -> None:
         if not ghost.edible:
             _pause(game, Phase.DYING, DYING_TICKS)
             return
-        ghost.edible, ghost.mode, ghost.atari.corner, ghost.atari.count = False, Mode.EYES, 0, 0
+        ghost.edible = False
+        ghost.mode = Mode.EYES
+        ghost.atari.corner = 0
+        ghost.atari.count = 0
         _award(game, FIRST_GHOST_POINTS << game.ghosts_eaten)
         game.ghosts_eaten += 1
         if game.ghosts_eaten == GHOST_COUNT:

@@ -22,7 +22,7 @@ WHIM_Y = np.array([-1, 1, 1, 1, 1, 1, -1, -1])
 @inlined
 def choose_turn(game: Game, maze: Maze, ghost: Ghost) -> int:
     exits = onward_exits(maze.exits[ghost.y, ghost.x], ghost.heading)
-    if exits & exits - 1 == 0:
+    if (exits & (exits - 1)) == 0:
         return (exits >> 1) - (exits >> 3)  # the only way on
     if ghost.mode == Mode.CHASE:
         x, y = int(game.pacman.x), int(game.pacman.y)
@@ -40,7 +40,7 @@ def choose_turn(game: Game, maze: Maze, ghost: Ghost) -> int:
 def toward(exits: int, dx: int, dy: int, clock: int) -> int:
     """The exit that best closes an offset: its longer axis in tiles, its shorter, then their opposites."""
     across = RIGHT if dx >= 0 else LEFT
-    upright = DOWN if dy > 0 or (dy == 0 and clock & 2 == 0) else UP
+    upright = DOWN if dy > 0 or (dy == 0 and (clock & 2) == 0) else UP
     first, second = (across, upright) if 3 * abs(dx) > 2 * abs(dy) else (upright, across)
     if allows(exits, first):
         return first

@@ -18,23 +18,25 @@ class Descent(Record):
     gradient: Annotated[Array, np.float32, ROWS, LANES]
     momentum: Annotated[Array, np.float32, ROWS, LANES]
     variance: Annotated[Array, np.float32, ROWS, LANES]
-    blame: Annotated[Array, np.float32, 1, LANES]  # each unit's of the first layer, for one error
+    unit_gradient: Annotated[Array, np.float32, 1, LANES]  # each unit's of the first layer, for one error
     used: Annotated[Array, np.int8, ROWS + -ROWS % 64]  # whether a row has a gradient
 
 
 @inlined
 def propagate(descent: Descent, network: Network, activations: Activations, error: float) -> Row:
     """Add the gradient for an output that is `error` too low. Returns that of each dot's row, which is not added."""
-    weights, head, output = network.weights, activations.head, row_of(activations.layers, 1)
+    weights = network.weights
+    head = activations.head
+    output = row_of(activations.layers, 1)
     add_gradient(descent, head + OUTPUT, filled(error) * output)
     second = where_positive(output, filled(error) * row_of(weights, head + OUTPUT))
     add_gradient(descent, head + BIAS, second)
-    put_row(descent.blame, 0, filled(0))
+    put_row(descent.unit_gradient, 0, filled(0))
     for unit in range(LANES):
         if activations.layers[0, unit] > 0:
             add_gradient(descent, head + unit, filled(activations.layers[0, unit]) * second)
-            descent.blame[0, unit] = total(second * row_of(weights, head + unit))
-    first = row_of(descent.blame, 0)
+            descent.unit_gradient[0, unit] = total(second * row_of(weights, head + unit))
+    first = row_of(descent.unit_gradient, 0)
     for index in range(activations.features.count):
         add_gradient(descent, activations.features.rows[index], first)
     return first
@@ -51,7 +53,8 @@ def descend(descent: Descent, network: Network, step: float) -> None:
     """Adam, on the rows that were used. At these two decays its first steps need no correction."""
     for row in range(ROWS):
         if descent.used[row]:
-            gradient, weights = row_of(descent.gradient, row), row_of(network.weights, row)
+            gradient = row_of(descent.gradient, row)
+            weights = row_of(network.weights, row)
             momentum = filled(0.9) * row_of(descent.momentum, row) + filled(0.1) * gradient
             variance = filled(0.99) * row_of(descent.variance, row) + filled(0.01) * gradient * gradient
             change = momentum / (square_root(variance) + filled(0.01)) - filled(DECAY) * weights

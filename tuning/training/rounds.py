@@ -23,7 +23,8 @@ from .choosing import set_search
 from .schedule import Round, Training
 from .self_play import Learner, practise
 
-CHECKPOINT, WEIGHTS = "checkpoint.npz", "weights.npz"
+CHECKPOINT = "checkpoint.npz"
+WEIGHTS = "weights.npz"
 VERSIONS = {"rules": ATARI.rules_version, "network": FORMAT}
 
 # Most games are late ones, as most frames are. Those on one maze stand together, which spares the processor's cache.
@@ -45,7 +46,7 @@ def train(
         make_folder(out)
         with locked(out):
             drop_drafts(out, lambda stem: f"{stem}.npz" in (CHECKPOINT, WEIGHTS))
-            weights, games, history = _resumed(training, out) or (*_newborn(training), [])
+            weights, games, history = _resumed(training, out) or (*_initial(training), [])
             for figures in history:
                 finished(figures)
             for number in range(len(history), training.rounds):
@@ -61,15 +62,18 @@ def train(
     return history
 
 
-def _newborn(training: Training) -> tuple[Array, Array]:
+def _initial(training: Training) -> tuple[Array, Array]:
     """Random weights, and each learner's games as bytes."""
     random = np.random.default_rng(training.seed)
     spread = np.full((ROWS, 1), 0.03)
-    spread[:PLACES], spread[INPUTS:], spread[INPUTS + OUTPUT :: HEAD_ROWS] = 0.01, 0.15, 0.05
+    spread[:PLACES] = 0.01
+    spread[INPUTS:] = 0.15
+    spread[INPUTS + OUTPUT :: HEAD_ROWS] = 0.05
     weights = (spread * random.standard_normal((ROWS, LANES))).astype(np.float32)
     weights[INPUTS + BIAS :: HEAD_ROWS] = 0.1
     games = np.zeros((training.learners, len(LEVEL_OF_GAME)), Game.dtype)
-    games["level"], games["dice"] = LEVEL_OF_GAME, random.integers(1 << 63, size=games.shape)
+    games["level"] = LEVEL_OF_GAME
+    games["dice"] = random.integers(1 << 63, size=games.shape)
     return weights, games.view(np.uint8)
 
 
@@ -82,7 +86,7 @@ def _resumed(training: Training, out: Path) -> tuple[Array, Array, list[Figures]
     about = json.loads(held["about"].item()) if "about" in held else {}
     if about.get("command") != training.command:
         raise InputError(f"{out} holds a different training: {about.get('command')}. Choose another folder.")
-    if about["versions"] != VERSIONS or held["games"].shape != _newborn(training)[1].shape:
+    if about["versions"] != VERSIONS or held["games"].shape != _initial(training)[1].shape:
         raise InputError(f"The training in {out} was begun under other rules. Choose another folder.")
     return held["weights"], held["games"], about["history"]
 
@@ -91,9 +95,11 @@ def _play_round(games: Array, weights: Array, this_round: Round, versions: dict[
     """One learner's part of a round. Returns its weights, its games and its totals."""
     if versions != VERSIONS:
         raise InputError("A worker has other rules or code. Install the same wakka on all, and restart them.")
-    learners, games = Learner.zeros(), games.copy()
+    learners = Learner.zeros()
+    games = games.copy()
     learner: Any = learners[0]
-    learner.chooser.learnt.network, learner.step = make_network(weights)[0], this_round.step
+    learner.chooser.learnt.network = make_network(weights)[0]
+    learner.step = this_round.step
     set_search(learner.chooser, this_round.width, this_round.depth, this_round.rate)
     practise(learners, games.view(Game.dtype), atari_world(), this_round.batches)  # pyright: ignore[reportArgumentType]
     return learner.chooser.learnt.network.weights.copy(), games, np.array(learner.totals.tolist())

@@ -30,7 +30,8 @@ from ...support.record import Bool, Float, Int64, Record, Records, UInt64
 from .choosing import Chooser, candidates
 from .descent import Descent, add_gradient, descend, propagate
 
-STRETCH, BATCH = 32, 1024  # moves played in one game at a time, and moves between changes to the weights
+STRETCH = 32  # moves played in one game at a time
+BATCH = 1024  # moves between changes to the weights
 TRACE = 0.88  # λ: how much of the next position's error this one takes on
 ROLLS = 4
 EXPLORING = 0.01  # the share of moves made at random
@@ -66,7 +67,9 @@ class Learner(Record):
 @kernel
 def practise(learners: Records[Learner], games: Records[Game], worlds: Records[World], batches: int) -> None:
     """The games take turns, and each plays its own level over and over."""
-    learner, world, turn = learners[0], worlds[0], 0
+    learner = learners[0]
+    world = worlds[0]
+    turn = 0
     for _ in range(batches):
         played = 0
         while played < BATCH:
@@ -83,32 +86,42 @@ def practise(learners: Records[Learner], games: Records[Game], worlds: Records[W
 @kernel
 def _restart(game: Game, world: World) -> None:
     game.ghost_count = GHOST_COUNT if roll(game, 24) else 1 + roll(game, GHOST_COUNT - 1)
-    game.lives, game.score, game.clock = LIVES, 0, STRIDE * roll(game, 4)
+    game.lives = LIVES
+    game.score = 0
+    game.clock = STRIDE * roll(game, 4)
     start_level(game, world, game.level)
     game.phase = Phase.PLAY
 
 
 @kernel
 def _play(learner: Learner, game: Game, world: World) -> int:
-    """Returns the moves made."""
-    network, maze, first, count = learner.chooser.learnt.network, world.mazes[game.maze], learner.steps[0], 0
-    first.game, learner.chooser.plan.length = game, 0
+    """Plays a stretch of one game, and returns the number of moves made."""
+    network = learner.chooser.learnt.network
+    maze = world.mazes[game.maze]
+    first = learner.steps[0]
+    count = 0
+    first.game = game
+    learner.chooser.plan.length = 0
     refresh(network, first.accumulator, game, maze)
     estimate(network, first.accumulator, first.activations, game, world)
     while count < STRETCH and learner.steps[count].game.phase == Phase.PLAY:
         last = learner.steps[count]
-        whim = roll(last.game, 4) if chance(last.game, EXPLORING) else -1
-        ways, best, highest = candidates(learner.chooser, last.game, last.accumulator, world), 0, -np.inf
+        random_move = roll(last.game, 4) if chance(last.game, EXPLORING) else -1
+        ways = candidates(learner.chooser, last.game, last.accumulator, world)
+        best = 0
+        highest = -np.inf
         for stick in range(4):
             value = _try(learner, last, learner.trials[stick], world, stick) if allows(ways, stick) else -np.inf
             if value > highest:
-                best, highest = stick, value
+                best = stick
+                highest = value
         count += 1
         step = learner.steps[count]
         learner.steps[count] = learner.trials[best]
-        step.best, step.greedy = _without_luck(learner, last, world, best, highest), True
-        if whim >= 0 and whim != best and allows(moves(last.game, maze), whim):
-            _stray(learner, last, count, world, whim)
+        step.best = _without_luck(learner, last, world, best, highest)
+        step.greedy = True
+        if random_move >= 0 and random_move != best and allows(moves(last.game, maze), random_move):
+            _explore(learner, last, count, world, random_move)
         _count(learner.totals[int(game.level >= LEVELS)], last.game, step.game)
     return count
 
@@ -125,24 +138,30 @@ def _without_luck(learner: Learner, last: Step, world: World, stick: int, value:
 
 
 @inlined
-def _stray(learner: Learner, last: Step, count: int, world: World, stick: int) -> None:
+def _explore(learner: Learner, last: Step, count: int, world: World, stick: int) -> None:
     """Make a random move in place of the best one, unless it is fatal."""
     trial = learner.trials[stick]
     _try(learner, last, trial, world, stick)
     if trial.game.lives >= last.game.lives:
-        trial.best, trial.greedy = learner.steps[count].best, False
+        trial.best = learner.steps[count].best
+        trial.greedy = False
         learner.steps[count] = trial
 
 
 @kernel
 def _try(learner: Learner, last: Step, trial: Step, world: World, stick: int) -> float:
     trial.game = last.game
-    learnt, game, accumulator, maze = learner.chooser.learnt, trial.game, trial.accumulator, world.mazes[last.game.maze]
+    learnt = learner.chooser.learnt
+    game = trial.game
+    accumulator = trial.accumulator
+    maze = world.mazes[last.game.maze]
     frames = make_move(game, world, stick, 0)
     died = is_dead(game)
     if died:
         start_life(game, maze)
-        game.phase, game.lives, game.clock = Phase.PLAY, game.lives - 1, last.game.clock + STRIDE
+        game.phase = Phase.PLAY
+        game.lives = game.lives - 1
+        game.clock = last.game.clock + STRIDE
     update(learnt.network, last.accumulator, accumulator, last.game, game, maze)
     estimate(learnt.network, accumulator, trial.activations, game, world)
     if died:
@@ -165,9 +184,11 @@ def _count(totals: Totals, before: Game, after: Game) -> None:
 @kernel
 def _fit(learner: Learner, count: int) -> None:
     """Add the gradient of each position's squared error against its λ-return, which stops at a random move."""
-    later, error = filled(0), 0.0  # `later` is the gradient, for each dot that they have, of the positions to come
+    later = filled(0)  # the gradient of the positions to come, for each dot that they have
+    error = 0.0
     for index in range(count - 1, -1, -1):
-        step, following = learner.steps[index], learner.steps[index + 1]
+        step = learner.steps[index]
+        following = learner.steps[index + 1]
         error = following.best - step.accumulator.residual + TRACE * error * following.greedy
         for word in range(WORDS):
             _add_to_dots(learner, step.game, word, step.game.dots[word] & ~following.game.dots[word], filled(0) - later)

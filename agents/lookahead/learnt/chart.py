@@ -13,7 +13,7 @@ FRAMES = 2  # in a unit of time
 
 
 class Spot(Record):
-    """A pixel. Off the corridors it passes for the first cell."""
+    """What the chart holds for one pixel. A pixel off the corridors counts as the first cell."""
 
     ahead: Annotated[Array, np.uint8, 4]  # the next cell, by heading
     time: Annotated[Array, np.uint8, 4]  # to there

@@ -111,7 +111,8 @@ def _her_time(pacman: PacMan, chart: Chart, goal: int) -> tuple[int, bool]:
 @kernel
 def gather(features: Features, game: Game, world: World, chart: Chart, runs: int) -> None:
     """List the position's features, all but the dots' own."""
-    maze, pacman = world.mazes[game.maze], game.pacman
+    maze = world.mazes[game.maze]
+    pacman = game.pacman
     here = _spot(chart, pacman).cell
     features.count = 0
     _note(features, HER, game.maze * CELLS + here, pacman.heading, 0)
@@ -130,7 +131,7 @@ def gather(features: Features, game: Game, world: World, chart: Chart, runs: int
     chasers = 0
     for index in range(game.ghost_count):
         ghost = game.ghosts[index]
-        _note(features, GHOST_PLAN, 2 * index + ghost.edible, ghost.mode, ghost.atari.corner + ghost.atari.count & 7)
+        _note(features, GHOST_PLAN, 2 * index + ghost.edible, ghost.mode, (ghost.atari.corner + ghost.atari.count) & 7)
         if is_roaming(ghost):
             chasers += ghost.mode == Mode.CHASE
             _note_ghost(features, game, chart, index, GHOST_PACES[index])
@@ -141,36 +142,45 @@ def gather(features: Features, game: Game, world: World, chart: Chart, runs: int
 
 @inlined
 def _note_pills(features: Features, game: Game, maze: Maze, chart: Chart) -> None:
-    level, which, count = min(game.level, LEVELS) - 1, 0, 0
-    features.pill, features.pill_time = NO_CELL, 256
+    level = min(game.level, LEVELS) - 1
+    which = 0
+    count = 0
+    features.pill = NO_CELL
+    features.pill_time = 256
     for index in range(maze.pill_count):
         if has_dot(game, maze.pills[index]):
-            which, count, time = which | 1 << index, count + 1, _her_time(game.pacman, chart, maze.pills[index])[0]
+            which = which | (1 << index)
+            count = count + 1
+            time = _her_time(game.pacman, chart, maze.pills[index])[0]
             if time < features.pill_time:
-                features.pill, features.pill_time = maze.pills[index], time
+                features.pill = maze.pills[index]
+                features.pill_time = time
     _note(features, LEVEL, level, which, 0)
     _note(features, PROGRESS, count, min(max(game.dots_left, 0) >> 2, 39), 0)
     if count:
-        lit = (game.clock & 8 == 0) == (maze.cell_x[features.pill] < maze.cell_x[maze.door])
+        lit = ((game.clock & 8) == 0) == (maze.cell_x[features.pill] < maze.cell_x[maze.door])
         _note(features, NEAREST_PILL, level, _band(features.pill_time), lit)
 
 
 @inlined
 def _note_fruit(features: Features, game: Game, maze: Maze, chart: Chart) -> None:
-    fruit, toward = game.fruit, max(game.fruit.toward, 0)
+    fruit = game.fruit
+    toward = max(game.fruit.toward, 0)
     _note(features, FRUIT_KIND, fruit.kind, fruit.present, min(max(maze.dot_count - game.dots_left, 0) // 5, 31))
     if fruit.present:
         _note(features, FRUIT_TIME, fruit.kind, _band(_her_time(game.pacman, chart, toward)[0]), 0)
-        _note(features, FRUIT_AGE, fruit.kind, min(fruit.legs >> 2 & 31, 15), 0)
+        _note(features, FRUIT_AGE, fruit.kind, min((fruit.legs >> 2) & 31, 15), 0)
         stay = LENGTHS[game.maze, fruit.atari.route] - fruit.atari.moves
-        _note(features, FRUIT_STAY, fruit.kind, stay >> 5 & 15, fruit.atari.route % WAYS)
+        _note(features, FRUIT_STAY, fruit.kind, (stay >> 5) & 15, fruit.atari.route % WAYS)
         _note(features, FRUIT_PLACE, game.maze * CELLS + toward, 0, 0)
 
 
 @inlined
 def _note_ghost(features: Features, game: Game, chart: Chart, index: int, pace: float) -> None:
-    ghost, pacman = game.ghosts[index], game.pacman
-    mode, spot = BLUE if ghost.edible else ghost.mode, _spot(chart, ghost)
+    ghost = game.ghosts[index]
+    pacman = game.pacman
+    mode = BLUE if ghost.edible else ghost.mode
+    spot = _spot(chart, ghost)
     place = game.maze * CELLS + spot.ahead[ghost.heading]
     _note(features, GHOST_PLACE, place, ghost.heading, ghost.mode == Mode.CHASE)
     if ghost.mode == Mode.SCATTER:
@@ -184,12 +194,13 @@ def _note_ghost(features: Features, game: Game, chart: Chart, index: int, pace: 
     if features.pill != NO_CELL:
         time = min(int(pace * _time(chart, spot, ghost.heading, features.pill)), 255)
         _note(features, GHOST_TO_PILL, index, mode, _band(time))
-        _note(features, GHOST_LAG, mode, min(max((time - features.pill_time >> 2) + 10, 0), 31), 0)
+        _note(features, GHOST_LAG, mode, min(max(((time - features.pill_time) >> 2) + 10, 0), 31), 0)
     for earlier in range(index):
         other = game.ghosts[earlier]
         if is_roaming(other):
             there = _spot(chart, other)
-            one, two = _time(chart, spot, ghost.heading, there.cell), _time(chart, there, other.heading, spot.cell)
+            one = _time(chart, spot, ghost.heading, there.cell)
+            two = _time(chart, there, other.heading, spot.cell)
             alike = (ghost.mode == other.mode) & (ghost.atari.corner == other.atari.corner)
             manner = 2 if abs(one - two) < 8 else int(one < two)  # they meet head on, or which follows
             _note(features, PAIR, (index * GHOST_COUNT + earlier) * 2 + alike, manner, _band(min(one, two)) >> 1)

@@ -24,11 +24,15 @@ from .features import DOT, INPUTS, Features, gather, row_in
 BIAS, OUTPUT, HEAD_ROWS = LANES, LANES + 1, LANES + 2  # first, one for each unit of the first layer
 ROWS = INPUTS + 2 * HEAD_ROWS
 UNIT = 1000  # points, for an output of 1
-WORDS = CELLS + 63 >> 6
+WORDS = (CELLS + 63) >> 6
 
 # The baseline, in points.
-DOT_COST, PILL_WORTH, TICK_WORTH, BEST_PILL = 30, 200, 30, 1500
-RUN_COST, FOOD_COST = 120, 3
+DOT_COST = 30
+PILL_WORTH = 200
+TICK_WORTH = 30
+BEST_PILL = 1500
+RUN_COST = 120
+FOOD_COST = 3
 
 
 class Network(Record):
@@ -54,7 +58,8 @@ class Activations(Record):
 @kernel
 def refresh(network: Network, accumulator: Accumulator, game: Game, maze: Maze) -> None:
     """Sum the dots anew."""
-    dots, ends = filled(0), 0
+    dots = filled(0)
+    ends = 0
     for cell in range(maze.cell_count):
         if has_dot(game, cell):
             dots += row_of(network.weights, dot_row(game, cell))
@@ -66,11 +71,13 @@ def refresh(network: Network, accumulator: Accumulator, game: Game, maze: Maze) 
 @inlined
 def update(network: Network, old: Accumulator, new: Accumulator, before: Game, after: Game, maze: Maze) -> None:
     """The incremental update: take out the dots eaten between two positions."""
-    dots, ends = row_of(old.dots, 0), 2 * old.runs
+    dots = row_of(old.dots, 0)
+    ends = 2 * old.runs
     for word in range(WORDS):
         eaten = before.dots[word] & ~after.dots[word]
         while eaten:
-            cell, eaten = lowest_cell(word, eaten), eaten & eaten - np.uint64(1)
+            cell = lowest_cell(word, eaten)
+            eaten = eaten & (eaten - np.uint64(1))
             dots = dots - row_of(network.weights, dot_row(before, cell))
             ends += _dots_beside(before, maze, cell) + _dots_beside(after, maze, cell) - 2
     put_row(new.dots, 0, dots)
@@ -102,7 +109,8 @@ def estimate(network: Network, accumulator: Accumulator, activations: Activation
     if game.phase == Phase.LEVEL_CHANGE:
         accumulator.baseline = accumulator.residual = 0.0
         return
-    weights, features = network.weights, activations.features
+    weights = network.weights
+    features = activations.features
     gather(features, game, world, network.charts[game.maze], accumulator.runs)
     first = row_of(accumulator.dots, 0)
     for index in range(features.count):
@@ -125,7 +133,8 @@ def _rectified(row: Row) -> Row:
 @inlined
 def _baseline(game: Game, world: World) -> float:
     """The points left in the level, if she catches every fruit, and each pill and dot is as good or slow as most."""
-    maze, pills = world.mazes[game.maze], 0
+    maze = world.mazes[game.maze]
+    pills = 0
     for index in range(maze.pill_count):
         pills += has_dot(game, maze.pills[index])
     eaten = maze.dot_count - game.dots_left

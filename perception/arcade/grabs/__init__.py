@@ -95,7 +95,7 @@ class ArcadeRectifier(Rectifier):
             self._ink_table = ink_table(shown, SPRITE_INKS)
 
     def _learn_yellow(self, icon: Pixels) -> None:
-        """From a spare life, which is known by its place. By colour alone, a washed-out yellow would pass for orange."""
+        """From a spare life, which is known by its place. By colour alone, a pale yellow would pass for orange."""
         if len(icon) >= LEAST_PIXELS:
             red, green, blue = colour = median(icon)
             if blue < MOST_BLUE_IN_YELLOW * min(red, green):  # or else it is the word CREDIT

@@ -104,7 +104,8 @@ def _edge_samples(scaling: Scaling, strips: Pixels, wall: Pixels) -> Pixels:
     """For each line near a straight edge: its index, the edge's place, its side, and its brightness from 0 to 1."""
     black = np.median(strips[~wall[:, scaling.centres.astype(int).clip(0, scaling.pixels - 1)]][::7])
     steps = np.diff(wall.astype(np.int8), axis=1, prepend=wall[:, :1])
-    samples, peaks = [], []
+    samples = []
+    peaks = []
     for sign in (1, -1):  # the wall lies after the edge, or before it
         straight = _eroded(steps == sign, MIDDLE, 0)
         for edge in np.flatnonzero(straight.any(0)):

@@ -8,19 +8,22 @@ from ....game.game_state import GameState
 from ....game.platforms import world_named
 from ....simulator.rules import new_game
 from ..screen import HEIGHT, WIDTH
-from .belief import Belief
+from .belief import ArcadeBelief
 from .fitting import new_rows
 from .follower import follow
 from .looks import looks
-from .scanner import Scanner
+from .scanner import ArcadeScanner
 
 
-class PixelReader:
+class ArcadePixelReader:
     shape = (HEIGHT, WIDTH, 3)
 
     def __init__(self) -> None:
-        self._scanner, self._beliefs, self._state = Scanner(), Belief.zeros(), new_game(world_named("arcade"))
-        self._looks, self._rows = looks(), new_rows()
+        self._scanner = ArcadeScanner()
+        self._beliefs = ArcadeBelief.zeros()
+        self._state = new_game(world_named("arcade"))
+        self._looks = looks()
+        self._rows = new_rows()
 
     @property
     def sees_maze(self) -> bool:
@@ -28,7 +31,8 @@ class PixelReader:
 
     def read(self, frame: NDArray[np.uint8], frames: int = 1, stick: int | None = None) -> GameState:
         """The state, in a record that the next call overwrites."""
-        state, scanner = self._state, self._scanner
+        state = self._state
+        scanner = self._scanner
         scanner.scan(frame)
         canvas = scanner.inks, scanner.counts, self._looks, self._rows
         stick = NONE if stick is None else int(stick)

@@ -10,7 +10,7 @@ from ....game.state import Game, PacMan
 from ....game.world import GHOST_COUNT
 from ....support.kernel import inlined
 from ....support.record import Array, Bool, Int8, Int16, Int32, Record
-from .observation import Sighting
+from .observation import ArcadeSighting
 
 LAP = 256  # x wraps here, out of sight
 MOST_VOTES = 8
@@ -23,7 +23,7 @@ class Pace(Record):
 
 
 class Clues(Record):
-    """To a level that the screen doesn't give away."""
+    """Evidence of which level it is, where the screen doesn't show that."""
 
     ghosts: Pace
     pacman: Pace
@@ -33,7 +33,7 @@ class Clues(Record):
     counted: Int16  # the level before, plus one
 
 
-class Belief(Record):
+class ArcadeBelief(Record):
     game: Game  # at the moment that the sprites show
     before: Game  # at the last observation
     trial: Game  # to work in
@@ -46,12 +46,12 @@ class Belief(Record):
     clues: Clues
     stick: Int8  # at the last observation
     held: Int32  # frames for which it has been there
-    defiance: Int16  # rises while she goes against it
-    last_pacman: Sighting  # where each was last seen, and its status at the last observation
-    last_ghosts: Annotated[Sequence[Sighting], Sighting, GHOST_COUNT]
-    rhythms: Annotated[Sequence[PacMan], PacMan, GUESSES]  # guesses at her chewing and her step patterns
+    ignored_input: Int16  # rises while she goes against it
+    last_pacman: ArcadeSighting  # where each was last seen, and its status at the last observation
+    last_ghosts: Annotated[Sequence[ArcadeSighting], ArcadeSighting, GHOST_COUNT]
+    step_phases: Annotated[Sequence[PacMan], PacMan, GUESSES]  # guesses at her chewing and her step patterns
     lasted: Annotated[Array, np.int32, GUESSES]  # observations for which each has been right
-    dissent: Annotated[Array, np.int16, MAX_CELLS]  # frames for which a cell has not looked as believed
+    disagreement: Annotated[Array, np.int16, MAX_CELLS]  # frames for which a cell has not looked as believed
 
     # Frames since...
     still: Int32  # anyone moved
@@ -74,8 +74,8 @@ def vote(votes: int, aye: bool) -> int:
 
 @inlined
 def across(start: int, end: int) -> int:
-    """From one x to another, through a tunnel if that is shorter."""
-    return (end - start + LAP // 2 & LAP - 1) - LAP // 2
+    """The signed distance from one x to another, through a tunnel if that is shorter."""
+    return ((end - start + LAP // 2) & (LAP - 1)) - LAP // 2
 
 
 @inlined

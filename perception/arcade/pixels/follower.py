@@ -14,17 +14,17 @@ from ....simulator.arcade.rules import close_frame, step, step_ghost
 from ....simulator.arcade.timers import EATING_FRAMES, pause, pause_left
 from ....support.kernel import inlined, kernel
 from ....support.record import Array, Records
-from .belief import Belief, gap, vote
+from .belief import ArcadeBelief, gap, vote
 from .fitting import Canvas
 from .ghosts import see_blue, see_ghost
 from .level import likeliest_level
-from .looks import FRUIT, Look
-from .observation import ABSENT, GAME_OVER, HIDDEN, SEEN, UNKNOWN, Observation, Sighting
-from .pacman import explain_her, hold_her_in, judge_obedience, meets_wall, move_her, place_her, slip_her, try_her
+from .looks import FRUIT, SpriteLook
+from .observation import ABSENT, GAME_OVER, HIDDEN, SEEN, UNKNOWN, ArcadeObservation, ArcadeSighting
+from .pacman import detect_unsteered, explain_her, hold_her_in, meets_wall, move_her, place_her, slip_her, try_her
 from .phases import STILL, ghosts_moved, has_moved, see_catch, see_start, see_stop
-from .progress import UPHEAVAL, keep_up, see_dots
-from .rhythm import redraw_rhythms, try_rhythms
+from .progress import MOST_DISAGREEING, see_dots, see_progress
 from .sprites import in_tunnel, sight_fruit, sight_ghosts, sight_her
+from .step_phase import match_step_phases, resample_step_phases
 
 MOST_FRAMES = 60  # that are simulated between two observations
 SEARCH_EVERY = 8  # frames, for fruit and for a likelier level
@@ -34,30 +34,33 @@ SPARE_LIFE_MEMORY = 30  # frames of play, which is less than any life lasts
 @kernel
 def follow(
     games: Records[Game],
-    beliefs: Records[Belief],
+    beliefs: Records[ArcadeBelief],
     worlds: Records[ArcadeWorld],
-    observations: Records[Observation],
+    observations: Records[ArcadeObservation],
     inks: Array,
     counts: Array,
-    looks: Records[Look],
+    looks: Records[SpriteLook],
     rows: Array,
     frames: int,
     stick: int,
 ) -> None:
     """Write to `games` the state that a scanned frame shows, `frames` after the last."""
-    belief, world, seen = beliefs[0], worlds[0], observations[0]
+    belief = beliefs[0]
+    world = worlds[0]
+    seen = observations[0]
     game = belief.game
     # The board draws a maze over several frames, and its dots last.
-    redrawing = belief.joined and seen.lit_count == 0 and (game.dots_left > UPHEAVAL or seen.maze != game.maze)
+    redrawing = belief.joined and seen.lit_count == 0 and (game.dots_left > MOST_DISAGREEING or seen.maze != game.maze)
     if seen.maze == UNKNOWN or redrawing:
         return
-    gain = keep_up(belief, world, seen)
+    gain = see_progress(belief, world, seen)
     lags = belief.lags > 0
     canvas = Canvas(inks, counts, looks, rows)
     steering = NONE if game.unsteered else belief.stick if lags else stick
     _track(belief, world, seen, canvas, min(frames, MOST_FRAMES), steering, gain)
-    judge_obedience(belief, world, stick, frames)
-    belief.stick, game.score = stick, belief.score
+    detect_unsteered(belief, world, stick, frames)
+    belief.stick = stick
+    game.score = belief.score
     dead = _is_on_last_life(belief, seen, frames) and game.phase == Phase.DYING and pause_left(game) <= 2
     # Before the first life, it is still shown among the spare ones.
     game.lives = seen.spare_lives + (seen.pacman.status != ABSENT or game.score > 0 or seen.spare_lives == 0)
@@ -66,15 +69,17 @@ def follow(
     now = games[0]
     if lags and Phase.PLAY <= game.phase <= Phase.EATING:
         step(now, world, NONE if game.unsteered else stick)
-        now.score, now.lives = game.score, game.lives
+        now.score = game.score
+        now.lives = game.lives
         if now.phase == Phase.DYING:
             now.phase = Phase.PLAY
     if dead or seen.banner == GAME_OVER:
-        now.phase, now.lives = Phase.OVER, 0
+        now.phase = Phase.OVER
+        now.lives = 0
 
 
 @inlined
-def _is_on_last_life(belief: Belief, seen: Observation, frames: int) -> bool:
+def _is_on_last_life(belief: ArcadeBelief, seen: ArcadeObservation, frames: int) -> bool:
     """Only if she has played on with no spare one. Some copies of the game take its icon away as she dies."""
     if seen.spare_lives:
         belief.spare_life_memory = SPARE_LIFE_MEMORY
@@ -85,9 +90,16 @@ def _is_on_last_life(belief: Belief, seen: Observation, frames: int) -> bool:
 
 @kernel
 def _track(
-    belief: Belief, world: ArcadeWorld, seen: Observation, canvas: Canvas, frames: int, stick: int, gain: int
+    belief: ArcadeBelief,
+    world: ArcadeWorld,
+    seen: ArcadeObservation,
+    canvas: Canvas,
+    frames: int,
+    stick: int,
+    gain: int,
 ) -> None:
-    game, maze = belief.game, world.mazes[belief.game.maze]
+    game = belief.game
+    maze = world.mazes[belief.game.maze]
     belief.before = game
     game.clock += frames
     nudge = int(belief.nudges > 0 and game.blue_ticks > 0)
@@ -120,7 +132,7 @@ def _track(
         game.level = likeliest_level(belief, seen)
     if game.phase == Phase.INTRO or not belief.tracking:
         belief.lasted[:] = 0
-    redraw_rhythms(belief)
+    resample_step_phases(belief)
     belief.tracking = True
     _remember(belief.last_pacman, seen.pacman)
     for index in range(GHOST_COUNT):
@@ -128,11 +140,13 @@ def _track(
 
 
 @kernel
-def _play(belief: Belief, world: ArcadeWorld, seen: Observation, frames: int, given: int) -> None:
-    game, maze = belief.game, world.mazes[belief.game.maze]
+def _play(belief: ArcadeBelief, world: ArcadeWorld, seen: ArcadeObservation, frames: int, given: int) -> None:
+    game = belief.game
+    maze = world.mazes[belief.game.maze]
     stick, slip = explain_her(belief, world, seen.pacman, given, frames)
-    dots, score = game.dots_left, game.score
-    if not try_rhythms(belief, world, seen.pacman, stick, frames):
+    dots = game.dots_left
+    score = game.score
+    if not match_step_phases(belief, world, seen.pacman, stick, frames):
         slip_her(game, world, stick, slip)
     for frame in range(frames):
         for _ in range(2):
@@ -145,7 +159,8 @@ def _play(belief: Belief, world: ArcadeWorld, seen: Observation, frames: int, gi
         belief.since_dot = 0 if game.dots_left < dots else belief.since_dot + 1
         belief.flashed &= not pill
         close_frame(game, world, maze)
-        dots, score = game.dots_left, game.score
+        dots = game.dots_left
+        score = game.score
         if frame < frames - 1:  # the last frame's choices wait until everyone has been put right
             _choose_turns(game, world)
 
@@ -161,8 +176,10 @@ def _wait(game: Game, world: ArcadeWorld, frames: int) -> None:
 
 
 @kernel
-def _correct(belief: Belief, world: ArcadeWorld, seen: Observation, frames: int, gain: int) -> None:
-    game, found, last = belief.game, seen.pacman, belief.last_pacman
+def _correct(belief: ArcadeBelief, world: ArcadeWorld, seen: ArcadeObservation, frames: int, gain: int) -> None:
+    game = belief.game
+    found = seen.pacman
+    last = belief.last_pacman
     if found.status == SEEN:
         place_her(game, found, last)
         steps = max(abs(found.x - last.x), abs(found.y - last.y))
@@ -183,9 +200,12 @@ def _correct(belief: Belief, world: ArcadeWorld, seen: Observation, frames: int,
 
 
 @kernel
-def _follow_fruit(belief: Belief, world: ArcadeWorld, seen: Observation, canvas: Canvas, search: bool) -> None:
+def _follow_fruit(
+    belief: ArcadeBelief, world: ArcadeWorld, seen: ArcadeObservation, canvas: Canvas, search: bool
+) -> None:
     """The rules would bring it out by a route of their own drawing, so it is out only once it has been seen."""
-    game, found = belief.game, seen.fruit
+    game = belief.game
+    found = seen.fruit
     fruit = game.fruit
     fruit.present &= belief.before.fruit.present
     sight_fruit(seen, canvas, world.mazes[game.maze], fruit, search)
@@ -198,8 +218,11 @@ def _follow_fruit(belief: Belief, world: ArcadeWorld, seen: Observation, canvas:
 
 
 @inlined
-def _remember(last: Sighting, found: Sighting) -> None:
-    last.status, last.look, last.fit, last.x, last.y = found.status, found.look, found.fit, found.x, found.y
+def _remember(last: ArcadeSighting, found: ArcadeSighting) -> None:
+    last.status = found.status
+    last.look = found.look
+    last.fit = found.fit
+    last.x, last.y = found.x, found.y
 
 
 @kernel

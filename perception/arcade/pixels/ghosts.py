@@ -13,9 +13,9 @@ from ....simulator.arcade.pen import home_x
 from ....simulator.arcade.steering import RED, choices, next_centre
 from ....simulator.arcade.timers import FLASH_FRAMES, FLASHING_FRAMES, blue_time, set_blue_time
 from ....support.kernel import inlined, kernel
-from .belief import Belief, across, gap, vote
+from .belief import ArcadeBelief, across, gap, vote
 from .looks import BLUE_GHOST, EYES, WHITE_GHOST
-from .observation import HIDDEN, SEEN, UNKNOWN, Observation, Sighting
+from .observation import HIDDEN, SEEN, UNKNOWN, ArcadeObservation, ArcadeSighting
 from .sprites import FAINT, in_pen, in_tunnel
 
 PLAIN_SIGHT = 70  # a fit that is surely right to the pixel
@@ -24,13 +24,17 @@ PILL_GRACE = 3  # frames that ghosts may take to turn blue
 
 
 @kernel
-def see_blue(belief: Belief, seen: Observation, frames: int) -> None:
-    """The rules time a pill. Flashing, and its end, put that right when the level is not known."""
-    game, blue, white, over = belief.game, False, False, False
+def see_blue(belief: ArcadeBelief, seen: ArcadeObservation, frames: int) -> None:
+    """Corrects the blue time by when the ghosts flash and recover, which matters while the level is unknown."""
+    game = belief.game
+    blue = False
+    white = False
+    over = False
     for index in range(GHOST_COUNT):
         found = seen.ghosts[index]
         if found.status == SEEN and found.fit >= FAINT:
-            blue, white = blue or found.look == BLUE_GHOST, white or found.look == WHITE_GHOST
+            blue = blue or found.look == BLUE_GHOST
+            white = white or found.look == WHITE_GHOST
             over = over or (found.look < BLUE_GHOST and game.ghosts[index].edible)
     belief.unflashed = belief.unflashed + frames if blue else 0
     timed = belief.since_pill < LONGEST_PILL  # or else it was eaten unseen
@@ -56,9 +60,11 @@ def see_blue(belief: Belief, seen: Observation, frames: int) -> None:
 
 
 @kernel
-def see_ghost(belief: Belief, world: ArcadeWorld, found: Sighting, index: int, frames: int) -> None:
-    game, last = belief.game, belief.last_ghosts[index]
-    ghost, maze = game.ghosts[index], world.mazes[game.maze]
+def see_ghost(belief: ArcadeBelief, world: ArcadeWorld, found: ArcadeSighting, index: int, frames: int) -> None:
+    game = belief.game
+    last = belief.last_ghosts[index]
+    ghost = game.ghosts[index]
+    maze = world.mazes[game.maze]
     if found.status == HIDDEN and in_tunnel(ghost.x) and in_tunnel(found.x):
         ghost.x = found.x  # it is due out, but hasn't come
     if found.status != SEEN:
@@ -91,7 +97,7 @@ def see_ghost(belief: Belief, world: ArcadeWorld, found: Sighting, index: int, f
 
 
 @inlined
-def _onto_corridor(found: Sighting) -> None:
+def _onto_corridor(found: ArcadeSighting) -> None:
     off_x, off_y = found.x % TILE - MIDDLE, found.y % TILE - MIDDLE
     if abs(off_x) < abs(off_y):
         found.x -= off_x
@@ -100,17 +106,20 @@ def _onto_corridor(found: Sighting) -> None:
 
 
 @kernel
-def _correct(belief: Belief, world: ArcadeWorld, maze: Maze, found: Sighting, index: int) -> None:
+def _correct(belief: ArcadeBelief, world: ArcadeWorld, maze: Maze, found: ArcadeSighting, index: int) -> None:
     """Move a ghost to where it is. It keeps a turn that was chosen for the centre that it is now making for."""
     game = belief.game
-    ghost, before = game.ghosts[index], belief.before.ghosts[index]
-    heading, due = _heading(ghost, before, maze, found, belief.last_ghosts[index]), next_centre(ghost, world)
+    ghost = game.ghosts[index]
+    before = belief.before.ghosts[index]
+    heading = _heading(ghost, before, maze, found, belief.last_ghosts[index])
+    due = next_centre(ghost, world)
     lead = across(ghost.x, found.x) * step_x(heading) + (found.y - ghost.y) * step_y(heading)
     as_due = heading == ghost.heading
     if as_due and is_roaming(ghost):
         gait = gait_of(game, world, index)
-        ghost.arcade.rotations[gait] = ghost.arcade.rotations[gait] + (1 if lead > 0 else -1) & 31
-    ghost.x, ghost.y, ghost.heading = found.x, found.y, heading
+        ghost.arcade.rotations[gait] = (ghost.arcade.rotations[gait] + (1 if lead > 0 else -1)) & 31
+    ghost.x, ghost.y = found.x, found.y
+    ghost.heading = heading
     if heading == before.heading and next_centre(ghost, world) == next_centre(before, world):
         ghost.arcade.turn = before.arcade.turn
         ghost.arcade.reversing |= before.arcade.reversing
@@ -120,11 +129,13 @@ def _correct(belief: Belief, world: ArcadeWorld, maze: Maze, found: Sighting, in
 
 
 @inlined
-def _heading(ghost: Ghost, before: Ghost, maze: Maze, found: Sighting, last: Sighting) -> int:
-    """By its motion if that was seen; or else as the rules had it, or as its eyes point."""
-    level, upright = found.x % TILE != MIDDLE, found.y % TILE != MIDDLE
+def _heading(ghost: Ghost, before: Ghost, maze: Maze, found: ArcadeSighting, last: ArcadeSighting) -> int:
+    """A ghost's heading: by its motion if that was seen, or else by the rules or by where its eyes point."""
+    level = found.x % TILE != MIDDLE
+    upright = found.y % TILE != MIDDLE
     near = gap(ghost.x, ghost.y, found.x, found.y) <= 2 * TILE
-    sideways, down = across(last.x, found.x), found.y - last.y
+    sideways = across(last.x, found.x)
+    down = found.y - last.y
     if near and last.status == SEEN:
         way = before.heading
         if sideways and (level or (not upright and abs(sideways) >= abs(down))):
@@ -147,7 +158,9 @@ def _fits(heading: int, level: bool, upright: bool) -> bool:
 
 
 @kernel
-def _see_in_pen(game: Game, world: ArcadeWorld, found: Sighting, last: Sighting, index: int, eyes: bool) -> None:
+def _see_in_pen(
+    game: Game, world: ArcadeWorld, found: ArcadeSighting, last: ArcadeSighting, index: int, eyes: bool
+) -> None:
     ghost = game.ghosts[index]
     down = found.y - last.y if last.status == SEEN and found.x == last.x else 0
     at_home = found.x == home_x(world, index) and found.y >= world.pen_y - MIDDLE and index != RED

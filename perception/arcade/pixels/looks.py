@@ -15,12 +15,18 @@ SIDE = 16
 BODY, MARKS, SOLID = 1, 2, 4  # a mask's bits
 
 # The first look of each kind. She and eyes have one for each heading, ghosts one each, and fruit one for each kind.
-HER, GHOST, BLUE_GHOST, WHITE_GHOST, EYES, FRUIT, LOOK_COUNT = 0, 5, 9, 10, 11, 15, 22
+HER = 0
+GHOST = 5
+BLUE_GHOST = 9
+WHITE_GHOST = 10
+EYES = 11
+FRUIT = 15
+LOOK_COUNT = 22
 HER_HEADINGS = np.array([UP, RIGHT, DOWN, LEFT, DOWN])  # facing down, copies of the game differ in the side of her bow
 FRUIT_INKS = ([RED], [RED], [ORANGE], [ORANGE, BROWN, SALMON], [RED], [GREEN], [YELLOW])
 
 
-class Look(Record):
+class SpriteLook(Record):
     """Masks have a word a row, and a bit a pixel. Inks are sets, a bit an ink."""
 
     body: Annotated[Array, np.int64, SIDE]
@@ -45,7 +51,7 @@ def digit_features() -> NDArray[np.int64]:
 
 
 @cache
-def looks() -> Records[Look]:
+def looks() -> Records[SpriteLook]:
     her, (ghost, blue), eyes, fruit, _ = _sections()
     masks = [*her, *[ghost] * len(GHOST_INKS), blue, blue, *eyes, *fruit]
     inks = [
@@ -56,10 +62,12 @@ def looks() -> Records[Look]:
         *[([WHITE], [BLUE])] * len(eyes),
         *[(kind, []) for kind in FRUIT_INKS],
     ]
-    table = Look.zeros(LOOK_COUNT)
+    table = SpriteLook.zeros(LOOK_COUNT)
     for index, (mask, (body_inks, mark_inks)) in enumerate(zip(masks, inks, strict=True)):
         look = table[index]
-        look.body, look.marks, look.solid = ((mask & bit > 0) @ (1 << np.arange(SIDE)) for bit in (BODY, MARKS, SOLID))
+        look.body, look.marks, look.solid = (
+            ((mask & bit) > 0) @ (1 << np.arange(SIDE)) for bit in (BODY, MARKS, SOLID)
+        )
         look.body_inks, look.mark_inks = (sum(1 << ink for ink in layer) for layer in (body_inks, mark_inks))
         look.size = int(np.count_nonzero(mask > SOLID))
     return table

@@ -16,7 +16,7 @@ NO_BANNER, READY, GAME_OVER = range(3)
 ABSENT, HIDDEN, SEEN = range(3)
 
 
-class Sighting(Record):
+class ArcadeSighting(Record):
     status: Int8
     look: Int8
     x: Int16  # in maze pixels
@@ -25,7 +25,7 @@ class Sighting(Record):
     gaze: Int8  # where a ghost's eyes point, or UNKNOWN
 
 
-class Observation(Record):
+class ArcadeObservation(Record):
     maze: Int8  # UNKNOWN if none is in view, and then the rest is stale
     first_level: Int8  # the first with this maze in these colours
     white_walls: Bool
@@ -35,8 +35,8 @@ class Observation(Record):
     fruit_icons: Int8
     cells: Annotated[Array, np.int8, MAX_CELLS]  # LIT, EMPTY or UNKNOWN
     lit_count: Int16
-    pacman: Sighting
-    ghosts: Annotated[Sequence[Sighting], Sighting, GHOST_COUNT]
-    fruit: Sighting
-    spare: Sighting  # to work in
-    stray: Sighting
+    pacman: ArcadeSighting
+    ghosts: Annotated[Sequence[ArcadeSighting], ArcadeSighting, GHOST_COUNT]
+    fruit: ArcadeSighting
+    spare: ArcadeSighting  # to work in
+    stray: ArcadeSighting

@@ -7,14 +7,15 @@ from ....game.world import GHOST_COUNT
 from ....simulator.arcade.rules import open_half
 from ....simulator.arcade.timers import blue_time, set_blue_time
 from ....support.kernel import inlined, kernel
-from .belief import Belief, across, gap
+from .belief import ArcadeBelief, across, gap
 from .fitting import wrapped
 from .looks import HER_HEADINGS
-from .observation import SEEN, Sighting
+from .observation import SEEN, ArcadeSighting
 from .sprites import FAINT
 
 MOST_SLIP = 2  # half frames
-LONG_HELD, DEFIANT = 8, 40  # frames, which outlast any error in the delay; and a level of defiance
+LONG_HELD = 8  # frames, which outlast any error in the delay
+UNSTEERED_AT = 40  # the `ignored_input` at which she counts as unsteered
 WAYS = 6  # to try the joystick: as given, centred, and each heading
 
 
@@ -39,40 +40,47 @@ def slip_her(game: Game, world: ArcadeWorld, stick: int, halves: int) -> None:
 
 
 @kernel
-def try_her(belief: Belief, world: ArcadeWorld, stick: int, slip: int, frames: int) -> None:
-    """In `belief.trial`."""
+def try_her(belief: ArcadeBelief, world: ArcadeWorld, stick: int, slip: int, frames: int) -> None:
+    """Simulates her moves on a copy of the game, `belief.trial`."""
     belief.trial = belief.game
     slip_her(belief.trial, world, stick, slip)
     move_her(belief.trial, world, stick, 2 * frames)
 
 
 @kernel
-def explain_her(belief: Belief, world: ArcadeWorld, found: Sighting, given: int, frames: int) -> tuple[int, int]:
+def explain_her(
+    belief: ArcadeBelief, world: ArcadeWorld, found: ArcadeSighting, given: int, frames: int
+) -> tuple[int, int]:
     """The joystick and the slip that best take her to `found`. The `given` joystick may be wrong, or may have stuck."""
     if found.status != SEEN:
         return given, 0
-    best, least = (given, 0), 1 << 30
+    best = (given, 0)
+    least = 1 << 30
     for attempt in range(WAYS * (2 * MOST_SLIP + 1)):
-        way, tries = NONE + 1 - attempt % WAYS, attempt // WAYS
-        stick, slip = given if way > NONE else way, (tries + 1) // 2 * (1 if tries % 2 else -1)
+        way = NONE + 1 - attempt % WAYS
+        tries = attempt // WAYS
+        stick = given if way > NONE else way
+        slip = (tries + 1) // 2 * (1 if tries % 2 else -1)
         try_her(belief, world, stick, slip, frames)
         pacman = belief.trial.pacman
         cost = 8 * gap(pacman.x, pacman.y, found.x, found.y) + 3 * abs(slip)
         cost += 2 * (pacman.heading != HER_HEADINGS[found.look] and found.fit >= FAINT)
         if cost < least:
-            best, least = (stick, slip), cost
+            best = (stick, slip)
+            least = cost
         if cost == 0:
             break
     return best
 
 
 @kernel
-def place_her(game: Game, found: Sighting, last: Sighting) -> None:
-    """Where no explanation took her all the way."""
+def place_her(game: Game, found: ArcadeSighting, last: ArcadeSighting) -> None:
+    """Puts her where she is seen, when no joystick and slip would take her exactly there."""
     pacman = game.pacman
     if gap(pacman.x, pacman.y, found.x, found.y) == 0:
         return
-    sideways, down = across(last.x, found.x), found.y - last.y
+    sideways = across(last.x, found.x)
+    down = found.y - last.y
     if last.status != SEEN or (sideways != 0) == (down != 0):
         pacman.heading = HER_HEADINGS[found.look]
     else:
@@ -81,14 +89,15 @@ def place_her(game: Game, found: Sighting, last: Sighting) -> None:
 
 
 @inlined
-def hold_her_in(game: Game, found: Sighting) -> None:
-    """She is due out of a tunnel and hasn't come. If a stranger is steering, she has probably turned back."""
+def hold_her_in(game: Game, found: ArcadeSighting) -> None:
+    """Keeps her in a tunnel from which she is overdue. If someone else is steering, she has probably turned back."""
     pacman = game.pacman
     overdue = across(pacman.x, found.x)
     if not game.unsteered:
         pacman.x = found.x
     elif abs(overdue) > 1:
-        pacman.x, pacman.heading = wrapped(found.x + (TILE if overdue > 0 else -TILE)), opposite(pacman.heading)
+        pacman.x = wrapped(found.x + (TILE if overdue > 0 else -TILE))
+        pacman.heading = opposite(pacman.heading)
 
 
 @inlined
@@ -97,15 +106,16 @@ def meets_wall(game: Game, world: ArcadeWorld) -> bool:
 
 
 @kernel
-def judge_obedience(belief: Belief, world: ArcadeWorld, stick: int, frames: int) -> None:
-    """She defies the joystick by passing up a way that it has long pointed to, or by turning while it is centred."""
-    game, pacman = belief.game, belief.game.pacman
+def detect_unsteered(belief: ArcadeBelief, world: ArcadeWorld, stick: int, frames: int) -> None:
+    """Sets `unsteered` once she ignores the joystick: she passes a turn that it holds, or turns while it is centred."""
+    game = belief.game
+    pacman = belief.game.pacman
     belief.held = belief.held + frames if stick == belief.stick else 0
     change = 0
     if stick == NONE:
-        change = DEFIANT // 2 * (pacman.heading != belief.before.pacman.heading)
+        change = UNSTEERED_AT // 2 * (pacman.heading != belief.before.pacman.heading)
     elif allows(world.mazes[game.maze].exits[pacman.y, pacman.x], stick):
         change = -1 if pacman.heading == stick else 5
     if belief.held >= LONG_HELD and game.phase == belief.before.phase == Phase.PLAY and belief.still == 0:
-        belief.defiance = min(max(belief.defiance + change, 0), 3 * DEFIANT)
-    game.unsteered = belief.defiance >= DEFIANT
+        belief.ignored_input = min(max(belief.ignored_input + change, 0), 3 * UNSTEERED_AT)
+    game.unsteered = belief.ignored_input >= UNSTEERED_AT

@@ -10,40 +10,43 @@ from ....simulator.arcade.rules import frighten, start_life
 from ....simulator.arcade.steering import RED
 from ....simulator.arcade.timers import DYING_FRAMES, EATING_FRAMES, LEVEL_CHANGE_FRAMES, pause, pause_left
 from ....support.kernel import inlined, kernel
-from .belief import Belief, gap
+from .belief import ArcadeBelief, gap
 from .looks import EYES
-from .observation import ABSENT, READY, SEEN, Observation, Sighting
+from .observation import ABSENT, READY, SEEN, ArcadeObservation, ArcadeSighting
 from .sprites import FAINT
 
 STILL = 4  # frames; in play, some ghost moves more often than this
 
 
 @inlined
-def has_moved(found: Sighting, last: Sighting) -> bool:
+def has_moved(found: ArcadeSighting, last: ArcadeSighting) -> bool:
     return found.status == SEEN and last.status == SEEN and gap(found.x, found.y, last.x, last.y) > 0
 
 
 @inlined
-def ghosts_moved(belief: Belief, seen: Observation) -> bool:
-    """Eyes don't count, since they move on while a catch freezes the rest."""
+def ghosts_moved(belief: ArcadeBelief, seen: ArcadeObservation) -> bool:
+    """Whether any ghost has moved. Eyes don't count, since they move on while a catch freezes the rest."""
     moved = False
     for index in range(GHOST_COUNT):
-        found, last = seen.ghosts[index], belief.last_ghosts[index]
+        found = seen.ghosts[index]
+        last = belief.last_ghosts[index]
         moved |= min(found.fit, last.fit) >= FAINT and max(found.look, last.look) < EYES and has_moved(found, last)
     return moved
 
 
 @kernel
-def see_start(belief: Belief, world: ArcadeWorld, seen: Observation) -> bool:
+def see_start(belief: ArcadeBelief, world: ArcadeWorld, seen: ArcadeObservation) -> bool:
     """Whether a life is about to begin: READY! is up, or everyone stands where they start."""
-    game, maze = belief.game, world.mazes[belief.game.maze]
+    game = belief.game
+    maze = world.mazes[belief.game.maze]
     placed = _stands(seen.pacman, world.start_x, maze.cell_y[maze.start])
     for index in range(GHOST_COUNT):
         y = maze.cell_y[maze.door] if index == RED else world.pen_y
         placed &= _stands(seen.ghosts[index], home_x(world, index), y)
     if not placed and seen.banner != READY:
         return False
-    waiting, left = game.phase == Phase.INTRO, pause_left(game)
+    waiting = game.phase == Phase.INTRO
+    left = pause_left(game)
     start_life(game, world)
     if waiting:
         pause(game, Phase.INTRO, left)
@@ -53,24 +56,28 @@ def see_start(belief: Belief, world: ArcadeWorld, seen: Observation) -> bool:
 
 
 @inlined
-def _stands(found: Sighting, x: int, y: int) -> bool:
+def _stands(found: ArcadeSighting, x: int, y: int) -> bool:
     return found.status == SEEN and found.x == x and found.y == y
 
 
 @kernel
-def see_catch(belief: Belief, seen: Observation, gain: int) -> None:
-    """She vanishes, and the nearest blue ghost becomes its points. The pause lasts until she is back."""
-    game, found = belief.game, seen.pacman
+def see_catch(belief: ArcadeBelief, seen: ArcadeObservation, gain: int) -> None:
+    """Detects a catch: she vanishes, and the nearest blue ghost becomes its points, until she is back."""
+    game = belief.game
+    found = seen.pacman
     scored = max(gain, belief.gain * (game.phase == Phase.PLAY)) >= FIRST_GHOST_POINTS  # the score may be a frame ahead
     belief.gain = gain
     if found.fit >= 2 * FAINT:
         if game.phase == Phase.EATING:
-            game.phase, belief.still = Phase.PLAY, 0
+            game.phase = Phase.PLAY
+            belief.still = 0
         return
     fresh = game.phase == Phase.PLAY and (scored or found.status == ABSENT)
     if not fresh and not (game.phase == Phase.EATING and scored and pause_left(game) < EATING_FRAMES // 2):
         return
-    caught, least, unseen_pill = 0, 2 * TILE, scored and found.status == ABSENT and game.blue_ticks == 0
+    caught = 0
+    least = 2 * TILE
+    unseen_pill = scored and found.status == ABSENT and game.blue_ticks == 0
     for index in range(GHOST_COUNT):
         ghost = game.ghosts[index]
         distance = gap(ghost.x, ghost.y, game.pacman.x, game.pacman.y)
@@ -79,23 +86,29 @@ def see_catch(belief: Belief, seen: Observation, gain: int) -> None:
             and is_roaming(ghost)
             and distance < least
         ):
-            caught, least = index, distance
+            caught = index
+            least = distance
     if least < 2 * TILE:
         if unseen_pill and not belief.before.blue_ticks:
             frighten(game)
         game.ghosts[caught].edible = belief.before.ghosts[caught].edible = False
-        game.ghosts[caught].mode, game.arcade.caught = Mode.EYES, caught
+        game.ghosts[caught].mode = Mode.EYES
+        game.arcade.caught = caught
         game.ghosts_eaten = min(game.ghosts_eaten + 1, GHOST_COUNT)
         pause(game, Phase.EATING, EATING_FRAMES)
 
 
 @kernel
-def see_stop(belief: Belief, seen: Observation) -> None:
-    """A death or a level's end: everything stands still, and then the ghosts vanish."""
-    game, absent, shown, touching = belief.game, 0, 0, False
+def see_stop(belief: ArcadeBelief, seen: ArcadeObservation) -> None:
+    """Detects a death or a level's end: everything stands still, and then the ghosts vanish."""
+    game = belief.game
+    absent = 0
+    shown = 0
+    touching = False
     for index in range(GHOST_COUNT):
         ghost = game.ghosts[index]
-        absent, shown = absent + (seen.ghosts[index].status == ABSENT), shown + (seen.ghosts[index].fit >= FAINT)
+        absent = absent + (seen.ghosts[index].status == ABSENT)
+        shown = shown + (seen.ghosts[index].fit >= FAINT)
         touching |= is_roaming(ghost) and not ghost.edible and gap(ghost.x, ghost.y, game.pacman.x, game.pacman.y) < 12
     if game.phase != Phase.LEVEL_CHANGE and (seen.white_walls or game.dots_left == 0):
         pause(game, Phase.LEVEL_CHANGE, LEVEL_CHANGE_FRAMES)

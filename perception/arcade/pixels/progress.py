@@ -10,19 +10,19 @@ from ....simulator.arcade.pen import count_dot
 from ....simulator.arcade.rules import start_level
 from ....simulator.arcade.steering import RED
 from ....support.kernel import inlined, kernel
-from .belief import Belief
+from .belief import ArcadeBelief
 from .level import forget_clues, likeliest_level
-from .observation import ABSENT, EMPTY, LIT, UNKNOWN, Observation
+from .observation import ABSENT, EMPTY, LIT, UNKNOWN, ArcadeObservation
 
 ROLL_OVER = 1_000_000
 MAX_GAIN = 10_000  # points from one observation to the next
 BLINK = 10  # frames for which pills are dark
-UPHEAVAL = 20  # so many cells that differ from the belief mean another level, or another game
+MOST_DISAGREEING = 20  # so many cells that differ from the belief mean another level, or another game
 LONG_AGO = 1 << 20  # frames
 
 
 @kernel
-def keep_up(belief: Belief, world: ArcadeWorld, seen: Observation) -> int:
+def see_progress(belief: ArcadeBelief, world: ArcadeWorld, seen: ArcadeObservation) -> int:
     """Notices a new level, or a picture that has nothing to do with the last. Returns the points just gained."""
     game = belief.game
     gain = 0 if seen.score == UNKNOWN else (seen.score - belief.score) % ROLL_OVER
@@ -30,8 +30,8 @@ def keep_up(belief: Belief, world: ArcadeWorld, seen: Observation) -> int:
         _join(belief, world, seen)
         return 0
     belief.score += gain
-    if seen.maze != game.maze or _dissenters(game, world.mazes[game.maze], seen) > UPHEAVAL:
-        if game.dots_left > UPHEAVAL or seen.lit_count < world.mazes[seen.maze].dot_count - UPHEAVAL:
+    if seen.maze != game.maze or _disagreeing_cells(game, world.mazes[game.maze], seen) > MOST_DISAGREEING:
+        if game.dots_left > MOST_DISAGREEING or seen.lit_count < world.mazes[seen.maze].dot_count - MOST_DISAGREEING:
             _join(belief, world, seen)
         else:
             belief.level_known &= seen.maze == maze_of_level(game.level + 1)
@@ -40,7 +40,7 @@ def keep_up(belief: Belief, world: ArcadeWorld, seen: Observation) -> int:
 
 
 @inlined
-def _dissenters(game: Game, maze: Maze, seen: Observation) -> int:
+def _disagreeing_cells(game: Game, maze: Maze, seen: ArcadeObservation) -> int:
     count = 0
     for cell in range(maze.cell_count):
         count += seen.cells[cell] == (EMPTY if has_dot(game, cell) else LIT)
@@ -48,36 +48,44 @@ def _dissenters(game: Game, maze: Maze, seen: Observation) -> int:
 
 
 @kernel
-def _begin_level(belief: Belief, world: ArcadeWorld, seen: Observation, level: int) -> None:
+def _begin_level(belief: ArcadeBelief, world: ArcadeWorld, seen: ArcadeObservation, level: int) -> None:
     forget_clues(belief.clues, level)
     belief.game.level = level
     start_level(belief.game, world, likeliest_level(belief, seen))
-    belief.dissent[:] = 0
+    belief.disagreement[:] = 0
     belief.since_dot = belief.since_points = belief.since_pill = LONG_AGO
-    belief.still, belief.flashed, belief.tracking, belief.last_pacman.status = 0, False, False, ABSENT
+    belief.still = 0
+    belief.flashed = False
+    belief.tracking = False
+    belief.last_pacman.status = ABSENT
     for index in range(GHOST_COUNT):
         belief.last_ghosts[index].status = ABSENT
 
 
 @kernel
-def _join(belief: Belief, world: ArcadeWorld, seen: Observation) -> None:
+def _join(belief: ArcadeBelief, world: ArcadeWorld, seen: ArcadeObservation) -> None:
     """Start from this frame alone, as if long into a life. If one is just beginning, the sprites will say so."""
-    game, maze = belief.game, world.mazes[seen.maze]
+    game = belief.game
+    maze = world.mazes[seen.maze]
     same_game = belief.joined and belief.score % ROLL_OVER <= seen.score
     if seen.score != UNKNOWN:
         belief.score = seen.score + (belief.score - belief.score % ROLL_OVER if same_game else 0)
-    belief.joined, belief.level_known, game.ghost_count = True, False, GHOST_COUNT
+    belief.joined = True
+    belief.level_known = False
+    game.ghost_count = GHOST_COUNT
     _begin_level(belief, world, seen, game.level if same_game else 1)
-    game.phase, game.arcade.shared_dots = Phase.PLAY, OWN_COUNTERS
-    game.arcade.wave_clock, game.ghosts[RED].mode = reversals_of_level(game.level)[1], Mode.CHASE
+    game.phase = Phase.PLAY
+    game.arcade.shared_dots = OWN_COUNTERS
+    game.arcade.wave_clock = reversals_of_level(game.level)[1]
+    game.ghosts[RED].mode = Mode.CHASE
     for cell in range(maze.cell_count):
         if has_dot(game, cell) and seen.cells[cell] != LIT and not _likely_there(maze, seen, cell):
             take_dot(game, cell)
 
 
 @inlined
-def _likely_there(maze: Maze, seen: Observation, cell: int) -> bool:
-    """A covered dot or a dark pill is guessed from the dots beside it."""
+def _likely_there(maze: Maze, seen: ArcadeObservation, cell: int) -> bool:
+    """Guesses whether a covered dot or a dark pill is there, from the dots beside it."""
     if seen.cells[cell] == EMPTY and (_pills_lit(maze, seen) or not maze.is_pill[cell]):
         return False
     lit = False
@@ -88,8 +96,8 @@ def _likely_there(maze: Maze, seen: Observation, cell: int) -> bool:
 
 
 @inlined
-def _pills_lit(maze: Maze, seen: Observation) -> bool:
-    """They all blink together."""
+def _pills_lit(maze: Maze, seen: ArcadeObservation) -> bool:
+    """Whether the pills are lit in this frame. They all blink together."""
     lit = False
     for pill in range(maze.pill_count):
         lit |= seen.cells[maze.pills[pill]] == LIT
@@ -97,17 +105,19 @@ def _pills_lit(maze: Maze, seen: Observation) -> bool:
 
 
 @kernel
-def see_dots(belief: Belief, maze: Maze, seen: Observation) -> None:
-    """The rules take each dot as she eats it, under her sprite. This mends what they got wrong for three frames."""
-    game, pills_lit = belief.game, _pills_lit(maze, seen)
+def see_dots(belief: ArcadeBelief, maze: Maze, seen: ArcadeObservation) -> None:
+    """Corrects the believed dots wherever the picture has disagreed for three frames."""
+    game = belief.game
+    pills_lit = _pills_lit(maze, seen)
     for cell in range(maze.cell_count):
-        shown, there = seen.cells[cell], has_dot(game, cell)
+        shown = seen.cells[cell]
+        there = has_dot(game, cell)
         if shown == UNKNOWN:
             continue
         weight = 1 if there and maze.is_pill[cell] and not pills_lit else BLINK
-        belief.dissent[cell] = 0 if there == (shown == LIT) else belief.dissent[cell] + weight
-        if belief.dissent[cell] >= 3 * BLINK:
-            belief.dissent[cell] = 0
+        belief.disagreement[cell] = 0 if there == (shown == LIT) else belief.disagreement[cell] + weight
+        if belief.disagreement[cell] >= 3 * BLINK:
+            belief.disagreement[cell] = 0
             if there:
                 take_dot(game, cell)
                 count_dot(game)

@@ -19,28 +19,33 @@ from ....support.record import Array
 from ..screen import BLACK, COLOURS, HEIGHT, PINK, SCHEMES, TOP, WHITE, WIDTH, Scheme, ink_table, walls
 from ..screen import tile_characters as marks
 from .looks import digit_features
-from .observation import UNKNOWN, Observation
+from .observation import UNKNOWN, ArcadeObservation
 from .tiles import DOT_PIXELS, TAKEN, read_tiles
 
 Picture = NDArray[Any]
 
 # The mean error in lit pixels over the tiles that may be wall. Two different mazes are over 12 apart.
-SURE_ERROR, MAX_ERROR = 4, 9
+SURE_ERROR = 4
+MAX_ERROR = 9
 # The pen is the same in every maze.
-GATE, ABOVE_GATE, PEN_FLOOR = np.s_[TOP + 101, 105:119], np.s_[TOP + 99, 105:119], np.s_[TOP + 131, 88:136]
+GATE = np.s_[TOP + 101, 105:119]
+ABOVE_GATE = np.s_[TOP + 99, 105:119]
+PEN_FLOOR = np.s_[TOP + 131, 88:136]
 WALL_FILL = np.s_[TOP + 246, 8:216:4]
 
 
-class Scanner:
+class ArcadeScanner:
     """After `scan`, `inks` holds only what sprites may have drawn, and `counts` leaves out the walls."""
 
     def __init__(self) -> None:
-        self.seen = Observation.zeros()
+        self.seen = ArcadeObservation.zeros()
         self.inks = np.zeros((HEIGHT, WIDTH), np.uint8)
         self.counts = np.zeros((HEIGHT // TILE, WIDTH // TILE), np.uint8)
         self.sees_maze = False
         self._scheme = SCHEMES[0]
-        self._table, self._digits, self.worlds = _ink_table(), digit_features(), arcade_world()
+        self._table = _ink_table()
+        self._digits = digit_features()
+        self.worlds = arcade_world()
         self._masks = [_masks_of(maze) for maze in range(MAZE_COUNT)]
 
     def scan(self, frame: Picture) -> None:

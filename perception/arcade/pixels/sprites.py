@@ -9,42 +9,43 @@ from ..screen import BOTTOM, TOP, WIDTH
 from .belief import gap
 from .fitting import WORST, Canvas, fit_anywhere, fit_near, take, wrapped
 from .looks import BLUE_GHOST, EYES, FRUIT, GHOST, HER, LOOK_COUNT, WHITE_GHOST
-from .observation import ABSENT, HIDDEN, SEEN, UNKNOWN, Observation, Sighting
+from .observation import ABSENT, HIDDEN, SEEN, UNKNOWN, ArcadeObservation, ArcadeSighting
 
 REACH, TUNNEL_REACH, HER_TUNNEL_REACH = 2, 12, 22  # pixels; she may turn back unseen
-GLIMPSE, DOUBT = 3, -6  # the least fits of a sprite that is seen, and of one that may be hidden
+LEAST_SEEN_FIT = 3
+LEAST_HIDDEN_FIT = -6
 FAINT = 24  # a fit below this may be of scraps of another sprite
 LEAST_EYES = 27  # more than their whites alone
 
 
 @inlined
 def in_pen(x: int, y: int) -> bool:
-    """Or on the way through its gate."""
+    """Whether a place is in the pen, or on the way through its gate."""
     return (92 <= x <= 132 and 108 <= y <= 124) or (110 <= x <= 114 and 93 <= y < 108)
 
 
 @inlined
 def in_tunnel(x: int) -> bool:
-    """Over half out of sight."""
+    """Whether a sprite there is more than half out of sight."""
     return not 0 <= x <= WIDTH
 
 
 @kernel
-def _look_near(found: Sighting, canvas: Canvas, first: int, count: int, x: int, y: int) -> None:
-    """It climbs on while the best fit is at the edge of the search."""
+def _look_near(found: ArcadeSighting, canvas: Canvas, first: int, count: int, x: int, y: int) -> None:
+    """Searches round the predicted place, by hill climbing while the best fit is at the window's edge."""
     if in_tunnel(x):
         fit_near(found, canvas, first, count, x, y, HER_TUNNEL_REACH if first == HER else TUNNEL_REACH, 0)
         return
     for _ in range(3):
         fit = found.fit
         fit_near(found, canvas, first, count, x, y, REACH, REACH)
-        if found.fit <= max(fit, GLIMPSE) or gap(x, y, found.x, found.y) < REACH:
+        if found.fit <= max(fit, LEAST_SEEN_FIT) or gap(x, y, found.x, found.y) < REACH:
             return
         x, y = found.x, found.y
 
 
 @kernel
-def _look_anywhere(found: Sighting, spare: Sighting, canvas: Canvas, first: int, count: int) -> bool:
+def _look_anywhere(found: ArcadeSighting, spare: ArcadeSighting, canvas: Canvas, first: int, count: int) -> bool:
     """Returns whether a plain sight of one of the looks has replaced `found`."""
     if found.fit >= canvas.looks[first].size // 2 and found.fit > FAINT:
         return False
@@ -55,14 +56,17 @@ def _look_anywhere(found: Sighting, spare: Sighting, canvas: Canvas, first: int,
     least = LEAST_EYES if first == EYES else max(canvas.looks[spare.look].size // (2 if first == FRUIT else 3), FAINT)
     if spare.fit < least or spare.fit <= found.fit:
         return False
-    found.fit, found.look, found.x, found.y = spare.fit, spare.look, spare.x, spare.y
+    found.fit = spare.fit
+    found.look = spare.look
+    found.x, found.y = spare.x, spare.y
     return True
 
 
 @kernel
-def _settle(found: Sighting, spare: Sighting, canvas: Canvas, maze: Maze) -> None:
+def _settle(found: ArcadeSighting, spare: ArcadeSighting, canvas: Canvas, maze: Maze) -> None:
     """Judge the best fit, and take its pixels."""
-    found.status, found.gaze = SEEN if found.fit >= GLIMPSE else HIDDEN if found.fit >= DOUBT else ABSENT, UNKNOWN
+    found.status = SEEN if found.fit >= LEAST_SEEN_FIT else HIDDEN if found.fit >= LEAST_HIDDEN_FIT else ABSENT
+    found.gaze = UNKNOWN
     in_maze = 0 <= found.y < BOTTOM - TOP and maze.cell_at[found.y, found.x] != NO_CELL
     if not (in_maze or found.look >= FRUIT or (found.look >= GHOST and in_pen(found.x, found.y))):
         found.status = ABSENT
@@ -80,7 +84,7 @@ def _settle(found: Sighting, spare: Sighting, canvas: Canvas, maze: Maze) -> Non
 
 
 @kernel
-def sight_her(seen: Observation, canvas: Canvas, maze: Maze, x: int, y: int, nudge: int) -> None:
+def sight_her(seen: ArcadeObservation, canvas: Canvas, maze: Maze, x: int, y: int, nudge: int) -> None:
     found = seen.pacman
     found.fit = WORST
     _look_near(found, canvas, HER, GHOST - HER, x - nudge, y)
@@ -90,16 +94,18 @@ def sight_her(seen: Observation, canvas: Canvas, maze: Maze, x: int, y: int, nud
 
 
 @kernel
-def sight_ghosts(seen: Observation, canvas: Canvas, maze: Maze, game: Game, before: Game, nudge: int) -> None:
-    """From the top of the pile down, with eyes last, since every ghost has a pair."""
+def sight_ghosts(seen: ArcadeObservation, canvas: Canvas, maze: Maze, game: Game, before: Game, nudge: int) -> None:
+    """Finds the ghosts, in the order in which they cover each other. Bare eyes come last, as every ghost has eyes."""
     for eyes in range(2):
         for layer in range(GHOST_COUNT):
             index = (RED - layer - nudge) % GHOST_COUNT  # a nudged red is at the bottom
-            ghost, found = game.ghosts[index], seen.ghosts[index]
+            ghost = game.ghosts[index]
+            found = seen.ghosts[index]
             was_eyes = is_eyes(ghost) or is_eyes(before.ghosts[index])
             if was_eyes != eyes:
                 continue
-            x, y, found.fit = ghost.x + nudge * (index == RED), ghost.y, WORST
+            x, y = ghost.x + nudge * (index == RED), ghost.y
+            found.fit = WORST
             _look_near(found, canvas, GHOST + index, 1, x, y)
             if was_eyes:
                 _look_near(found, canvas, EYES, FRUIT - EYES, x, y)
@@ -114,34 +120,41 @@ def sight_ghosts(seen: Observation, canvas: Canvas, maze: Maze, game: Game, befo
 
 
 @kernel
-def _adopt_strays(seen: Observation, canvas: Canvas, maze: Maze, game: Game, first: int, count: int) -> None:
+def _adopt_strays(seen: ArcadeObservation, canvas: Canvas, maze: Maze, game: Game, first: int, count: int) -> None:
     """Blue ghosts and eyes all look alike. One that nobody expected belongs to the nearest ghost that is missing."""
     stray = seen.stray
     for _ in range(GHOST_COUNT):
-        missing, stray.fit = False, WORST
+        missing = False
+        stray.fit = WORST
         for index in range(GHOST_COUNT):
             missing |= seen.ghosts[index].fit < FAINT
         if not missing or not _look_anywhere(stray, seen.spare, canvas, first, count):
             return
-        owner, least = 0, 1 << 30
+        owner = 0
+        least = 1 << 30
         for index in range(GHOST_COUNT):
             cost = _distance(game.ghosts[index], stray) + 64 * (seen.ghosts[index].status != ABSENT)
             if seen.ghosts[index].fit < FAINT and cost < least:
-                owner, least = index, cost
+                owner = index
+                least = cost
         found = seen.ghosts[owner]
-        found.fit, found.look, found.x, found.y = stray.fit, stray.look, stray.x, stray.y
+        found.fit = stray.fit
+        found.look = stray.look
+        found.x, found.y = stray.x, stray.y
         _settle(found, seen.spare, canvas, maze)
 
 
 @inlined
-def _distance(ghost: Ghost, found: Sighting) -> int:
+def _distance(ghost: Ghost, found: ArcadeSighting) -> int:
     return gap(ghost.x, ghost.y, found.x, found.y)
 
 
 @kernel
-def sight_fruit(seen: Observation, canvas: Canvas, maze: Maze, fruit: Fruit, search: bool) -> None:
+def sight_fruit(seen: ArcadeObservation, canvas: Canvas, maze: Maze, fruit: Fruit, search: bool) -> None:
     found = seen.fruit
-    found.fit, found.look, found.x, found.y = WORST, FRUIT, 0, 0
+    found.fit = WORST
+    found.look = FRUIT
+    found.x, found.y = 0, 0
     if fruit.present:
         _look_near(found, canvas, FRUIT + fruit.kind, 1, fruit.x, fruit.y)
     if search:

@@ -7,20 +7,26 @@ from ....game.maze import Maze
 from ....support.kernel import inlined, kernel
 from ....support.record import Array, Records
 from ..screen import BLACK, BOTTOM, RED, TOP, WHITE, YELLOW
-from .observation import EMPTY, GAME_OVER, LIT, NO_BANNER, READY, UNKNOWN, Observation
+from .observation import EMPTY, GAME_OVER, LIT, NO_BANNER, READY, UNKNOWN, ArcadeObservation
 
 TAKEN = 15  # the ink of a pixel that is accounted for
-DOT_PIXELS, PILL_PIXELS = 4, 52
-SCORE_ROW, DIGITS, BLANK = 1, 6, 10
+DOT_PIXELS = 4
+PILL_PIXELS = 52
+SCORE_ROW = 1
+DIGITS = 6
+BLANK = 10
 DIGIT_FAULTS = 9  # wrong pixels that still pass
-MOST_LIVES, MOST_FRUIT, ICON_PIXELS = 5, 7, 24
-BANNER_TOP, BANNER_LEFT, BANNER_TILES = TOP + 17 * TILE, 9 * TILE, 10
+MOST_LIVES = 5
+MOST_FRUIT = 7
+ICON_PIXELS = 24
+BANNER_TOP, BANNER_LEFT = TOP + 17 * TILE, 9 * TILE
+BANNER_TILES = 10
 LETTERS = 4  # that make a banner; once it is up, sprites may cover all but two
 
 
 @kernel
 def read_tiles(
-    observations: Records[Observation],
+    observations: Records[ArcadeObservation],
     worlds: Records[ArcadeWorld],
     maze: int,
     first_level: int,
@@ -32,7 +38,8 @@ def read_tiles(
 ) -> None:
     """Marks as taken, in `inks`, the dots and letters that it reads."""
     seen = observations[0]
-    seen.maze, seen.first_level = maze, first_level
+    seen.maze = maze
+    seen.first_level = first_level
     seen.score = _read_score(blocks, digits)
     seen.spare_lives = _count_lives(inks)
     seen.fruit_icons = _count_fruit(counts)
@@ -47,14 +54,16 @@ def read_tiles(
 def _read_score(blocks: Array, digits: Array) -> int:
     score = 0
     for column in range(1, DIGITS + 1):
-        digit, least = UNKNOWN, DIGIT_FAULTS + 1
+        digit = UNKNOWN
+        least = DIGIT_FAULTS + 1
         for candidate in range(len(digits)):
             faults = 0
             for y in range(4):
                 for x in range(4):
                     faults += abs(blocks[4 * SCORE_ROW + y, 4 * column + x] // 16 - digits[candidate, y, x])
             if faults < least:
-                digit, least = candidate, faults
+                digit = candidate
+                least = faults
         if digit == UNKNOWN or (digit == BLANK and (score > 0 or column == DIGITS)):
             return UNKNOWN
         score = 10 * score + digit % BLANK
@@ -63,7 +72,7 @@ def _read_score(blocks: Array, digits: Array) -> int:
 
 @inlined
 def _count_lives(inks: Array) -> int:
-    """By their colour, since CREDIT stands in the same place outside a game."""
+    """Counts the spare lives by their colour, since CREDIT stands in the same place outside a game."""
     lives = 0
     while lives < MOST_LIVES and _count(inks, YELLOW, 2 * TILE * (lives + 1), BOTTOM, 2 * TILE, 2 * TILE) > ICON_PIXELS:
         lives += 1
@@ -72,7 +81,8 @@ def _count_lives(inks: Array) -> int:
 
 @inlined
 def _count_fruit(counts: Array) -> int:
-    row, icons = BOTTOM // TILE, 0
+    row = BOTTOM // TILE
+    icons = 0
     while icons < MOST_FRUIT and np.int64(counts[row, 25 - 2 * icons]) + counts[row, 24 - 2 * icons] > DOT_PIXELS:
         icons += 1
     return icons
@@ -80,9 +90,13 @@ def _count_fruit(counts: Array) -> int:
 
 @kernel
 def _read_banner(inks: Array, last: int) -> int:
-    """A letter keeps to its row of tiles, and a sprite does not. A flashing ghost's red face does, but is on white."""
+    """Reads READY! or GAME OVER, by counting the tiles that hold a letter.
+
+    A letter keeps to its row of tiles, which a sprite does not. A flashing ghost's red face does, but is on white.
+    """
     for banner in range(READY, GAME_OVER + 1):
-        ink, letters = YELLOW if banner == READY else RED, 0
+        ink = YELLOW if banner == READY else RED
+        letters = 0
         for left in range(BANNER_LEFT, BANNER_LEFT + TILE * BANNER_TILES, TILE):
             inside = _count(inks, ink, left, BANNER_TOP, TILE, TILE)
             keeps_to_row = _count(inks, ink, left, BANNER_TOP - 2, TILE, TILE + 4) == inside
@@ -95,11 +109,11 @@ def _read_banner(inks: Array, last: int) -> int:
 
 
 @kernel
-def _read_cells(seen: Observation, maze: Maze, ink: int, inks: Array, counts: Array) -> None:
+def _read_cells(seen: ArcadeObservation, maze: Maze, ink: int, inks: Array, counts: Array) -> None:
     seen.lit_count = 0
     for cell in range(maze.cell_count):
         x, y = maze.cell_x[cell], maze.cell_y[cell] + TOP
-        if not maze.dots[cell >> 6] >> np.uint64(cell & 63) & np.uint64(1):
+        if not (maze.dots[cell >> 6] >> np.uint64(cell & 63)) & np.uint64(1):
             seen.cells[cell] = EMPTY
             continue
         dark = _count(inks, BLACK, x - 1, y - 1, 2, 2)

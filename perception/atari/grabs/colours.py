@@ -71,7 +71,7 @@ def icon_ink(picture: Pixels, expected: Pixels) -> int:
 
 
 def sprite_inks(icon: int) -> Pixels:
-    """The inks that sprites may have while the panel's icon has this one. Bears don't tell which fruit comes."""
+    """The inks that sprites may have, given the ink of the panel's icon. If that is a bear, any fruit may come."""
     return np.array([*ACTORS, *(FRUITS if icon == BEAR else [icon])])
 
 

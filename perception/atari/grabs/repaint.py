@@ -79,14 +79,16 @@ def repaint(picture: Array, luma: Array, layout: Array, shown: Array, wall_ink: 
 @inlined
 def _nearest_ink(pixel: Rgb, shown: Array, inks: Array, least_blue: float) -> tuple[int, float]:
     """The nearest of `inks`, and its squared distance. Blue below `least_blue` may be the corridor's afterglow."""
-    nearest, least = NO_INK, np.inf
+    nearest = NO_INK
+    least = np.inf
     for index in range(len(inks)):
         ink = int(inks[index])
         red, green, blue = colour_at(shown, ink)
         error = squared_distance((pixel[0], pixel[1], max(pixel[2], least_blue)), (red, green, max(blue, least_blue)))
         error *= float(DISTANCE_WEIGHTS[ink]) ** 2
         if error < least:
-            nearest, least = ink, error
+            nearest = ink
+            least = error
     return nearest, least
 
 

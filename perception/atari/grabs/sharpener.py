@@ -11,7 +11,8 @@ from .scenery import BLOCK_HEIGHT, BOTTOM, LUMA, STRIPES, walls
 RADIUS = len(NO_TAPS) // 2  # pixels each way
 ROWS = slice(11, BOTTOM - 2, BLOCK_HEIGHT)  # no dots here, and no pills
 # Ridge penalties, which keep thin lines from overshooting. Edges are much stronger in brightness than in colour.
-LUMA_RIDGE, COLOUR_RIDGE = 400.0, 16.0
+LUMA_RIDGE = 400.0
+COLOUR_RIDGE = 16.0
 NEGLIGIBLE = 0.03  # a tap's weight
 MOST_BLUR = 0.45  # of the walls' contrast; a greater error is a sprite
 
@@ -26,7 +27,8 @@ class Sharpener:
         seen, ideal = _examples(picture, maze)
         steps = seen - seen[:, RADIUS, None]  # from each pixel to its neighbours
         errors = ideal - seen[:, RADIUS]
-        luma_steps, luma_errors = steps @ LUMA, errors @ LUMA
+        luma_steps = steps @ LUMA
+        luma_errors = errors @ LUMA
         self._luma = _fit(luma_steps, luma_errors, NO_TAPS, LUMA_RIDGE)
         self._chroma = _fit(
             np.vstack(list(np.moveaxis(steps, 2, 0) - luma_steps)),

@@ -13,17 +13,19 @@ from .scenery import BOTTOM, LUMA, TOP, WIDTH
 PILL_Y, PILL_X = np.array([18, 18, 150, 150]), np.array([10, 149, 10, 149])
 # A pill's brightness, as a share of the walls'.
 DARK = 0.15
-HALF_LIT_FROM, HALF_LIT_TO = 0.35, 0.65
+HALF_LIT_FROM = 0.35
+HALF_LIT_TO = 0.65
 MAX_TINT = 25  # more shows that a sprite is over the pill
 # Blinks in a row that change the verdict. A dropped frame hides the half brightness, so its absence proves less.
-BLINKS_TO_START, BLINKS_TO_STOP = 3, 30
+BLINKS_TO_START = 3
+BLINKS_TO_STOP = 30
 
 SCENERY_CHOICES = 2  # the corridor and the wall, which come before the sprites' inks
 UNLIKELY = 12.0**2  # added to a mixture's error if it lacks the pixel's last colour, and if it is of two sprites
 
 
 class BlendDetector:
-    """A blinking pill comes on through half its brightness only on a screen that blends. Phosphor delays no rise."""
+    """Detects frame blending from the blinking pills: only with it does one light up by way of half brightness."""
 
     def __init__(self) -> None:
         self._last_brightness = np.ones(len(PILL_Y))
@@ -67,7 +69,8 @@ def unblend(picture: Array, layout: Array, shown: Array, wall_ink: int, inks: Ar
             mixed = False
             for second in range(SCENERY_CHOICES if is_dot else len(choices)):
                 for first in range(second + 1):
-                    one, other = choices[first], choices[second]
+                    one = choices[first]
+                    other = choices[second]
                     error = squared_distance(pixel, midway(colour_at(shown, one), colour_at(shown, other)))
                     if one != other:
                         lacks_last = last[y, x] != one and last[y, x] != other

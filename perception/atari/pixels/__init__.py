@@ -27,6 +27,7 @@ class PixelReader:
 
     def read(self, frame: NDArray[np.uint8], frames: int = 1, stick: int | None = None) -> GameState:
         """The state, in a record that the next call overwrites."""
-        state, seen = self._state, self._scanner.scan(frame)
+        state = self._state
+        seen = self._scanner.scan(frame)
         follow(state.games, self._beliefs, state.worlds, seen, int(frames), UNKNOWN if stick is None else int(stick))
         return state

@@ -1,4 +1,4 @@
-"""All that the follower remembers, and how it lets a frame go by."""
+"""The reader's belief: its estimate of the game, and the prediction step that advances it by a frame."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -17,7 +17,8 @@ from .observation import Sighting
 
 FEAST = 100  # points: only fruit and ghosts give so many at once
 CYCLE = 32  # frames after which every speed pattern and animation repeats
-CORNERS, WANDERS = 4, 8
+CORNERS = 4
+WANDERS = 8
 PLANS = CORNERS + WANDERS + 1  # each corner, each count of cells left to wander, and the chase
 
 
@@ -58,7 +59,7 @@ class Belief(Record):
     skew_y: Float
     called_off: Float  # the chance that the ghosts have lately all been sent to corners
     trails: Annotated[Sequence[Trail], Trail, GHOST_COUNT]
-    dissent: Annotated[Array, np.int8, MAX_CELLS]  # frames in a row that the screen has disagreed on a dot
+    disagreement: Annotated[Array, np.int8, MAX_CELLS]  # frames in a row that the screen has disagreed on a dot
     score: Int32
     gain: Int32  # at the last observation
     shown_score: Reading
@@ -93,8 +94,11 @@ def pass_frame(belief: Belief, game: Game, world: World, stick: int, gain: int) 
         game.lives = before.lives
     points = game.score - before.score
     if points >= PILL_POINTS and gain < (FEAST if points >= FEAST else PILL_POINTS):
-        game.phase, game.wait, game.dots_left = Phase.PLAY, 0, before.dots_left
-        game.blue_ticks, game.ghosts_eaten = before.blue_ticks, before.ghosts_eaten
+        game.phase = Phase.PLAY
+        game.wait = 0
+        game.dots_left = before.dots_left
+        game.blue_ticks = before.blue_ticks
+        game.ghosts_eaten = before.ghosts_eaten
         _restore(game.dots, before.dots)
         _restore(game.ghosts, before.ghosts)
 

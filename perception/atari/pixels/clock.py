@@ -23,16 +23,21 @@ WRONG_SIGN = 2.0
 SLIP = 0.8  # for each frame more or fewer than the caller said, times the surprise that this would be
 MAX_SLIP = 2
 JUMP = 7.0  # to any other value of the clock
-FIRST_SLIP_RATE, LEAST_SLIP_RATE, MOST_SLIP_RATE, SLIP_MEMORY = 0.03, 0.002, 0.25, 64
+FIRST_SLIP_RATE = 0.03
+LEAST_SLIP_RATE = 0.002
+MOST_SLIP_RATE = 0.25
+SLIP_MEMORY = 64
 MAX_MISS = 2  # for one sprite, so that a wrong turn doesn't outweigh the others
 
 
 @kernel
 def set_clock(belief: Belief, world: World, seen: Observation, frames: int, first: int, stick: int, gain: int) -> int:
     """Correct the believed clock, and return how many frames to go on from it. `first` is the first one's stick."""
-    game, trial = belief.game, belief.trial
+    game = belief.game
+    trial = belief.trial
     slip = -SLIP * np.log(belief.slip_rate)
-    costs, elapsed = np.full(CYCLE, np.inf), np.full(CYCLE, frames)
+    costs = np.full(CYCLE, np.inf)
+    elapsed = np.full(CYCLE, frames)
     for clock in range(CYCLE):
         if belief.clock_costs[clock] >= JUMP:
             continue
@@ -42,9 +47,11 @@ def set_clock(belief: Belief, world: World, seen: Observation, frames: int, firs
             if count >= frames - MAX_SLIP:
                 cost = belief.clock_costs[clock] + slip * abs(count - frames) + _misses(trial, seen)
                 if cost < costs[trial.clock % CYCLE]:
-                    costs[trial.clock % CYCLE], elapsed[trial.clock % CYCLE] = cost, count
+                    costs[trial.clock % CYCLE] = cost
+                    elapsed[trial.clock % CYCLE] = count
             pass_frame(belief, trial, world, stick if count else first, gain)
-    ceiling, best = costs.min() + JUMP, 0
+    ceiling = costs.min() + JUMP
+    best = 0
     for clock in range(CYCLE):
         costs[clock] = min(costs[clock], ceiling)
         costs[clock] += WRONG_SIGN * _wrong_signs(game, world.mazes[game.maze], seen, clock)
@@ -61,7 +68,7 @@ def set_clock(belief: Belief, world: World, seen: Observation, frames: int, firs
 
 @inlined
 def _move_clock(game: Game, shift: int) -> None:
-    """A tick of blue time must neither be skipped nor counted twice."""
+    """Sets the clock, and adjusts the blue time so that no tick of it is skipped or counted twice."""
     if game.blue_ticks and game.phase == Phase.PLAY:
         ticks = (game.clock + shift - BLUE_BEAT) // TICK - (game.clock - BLUE_BEAT) // TICK
         game.blue_ticks = max(game.blue_ticks - ticks, 1)
@@ -88,18 +95,18 @@ def _ghost_miss(game: Game, sprite: Sighting) -> int:
 
 @inlined
 def left_pills_lit(clock: int) -> bool:
-    """In the frame whose sprites are at `clock`."""
-    return clock + 1 & 8 != 0
+    """Whether the left pair of pills is lit, in the frame whose sprites are at `clock`."""
+    return ((clock + 1) & 8) != 0
 
 
 @kernel
 def _wrong_signs(game: Game, maze: Maze, seen: Observation, clock: int) -> int:
     mouth = feet = pills = False
     if seen.pacman.seen and seen.pacman.clear and game.phase != Phase.DYING and game.phase != Phase.OVER:
-        mouth = seen.pacman.shape % MOUTHS != MOUTH_BY_BEAT[clock >> 2 & 3]
+        mouth = seen.pacman.shape % MOUTHS != MOUTH_BY_BEAT[(clock >> 2) & 3]
     for index in range(GHOST_COUNT):
         for sprite in (seen.ghosts[index], seen.blues[index]):
-            feet |= sprite.seen and sprite.clear and sprite.shape != EYES and sprite.shape != clock + 1 >> 4 & 1
+            feet |= sprite.seen and sprite.clear and sprite.shape != EYES and sprite.shape != (((clock + 1) >> 4) & 1)
     for index in range(maze.pill_count):
         pill = maze.pills[index]
         pills |= seen.cells[pill] == LIT and (maze.cell_x[pill] < CENTRE) != left_pills_lit(clock)

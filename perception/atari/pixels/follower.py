@@ -13,7 +13,7 @@ from .clock import set_clock
 from .fruit import catch_up_fruit, follow_fruit, fruit_moves
 from .ghosts import see_ghosts, see_pill_eaten
 from .observation import UNKNOWN, Observation
-from .phases import see_feast, see_phase
+from .phases import see_phase, see_unforeseen_points
 from .plans import expect_call_off
 from .progress import LONG_AGO, join, see_dots, see_fresh_start, see_score
 from .skew import straighten
@@ -32,14 +32,19 @@ def follow(
     stick: int,
 ) -> None:
     """Bring `games[0]` up to an observation. Without a maze in view it stays as it was."""
-    belief, world, seen = beliefs[0], worlds[0], observations[0]
+    belief = beliefs[0]
+    world = worlds[0]
+    seen = observations[0]
     frames += belief.unseen
     belief.unseen = min(frames, LONG_AGO) if seen.maze == UNKNOWN else 0
     if seen.maze == UNKNOWN:
         if belief.game.phase == Phase.DYING and belief.game.lives == 1 and belief.ghostless >= TICK:
-            games[0].phase, games[0].wait, games[0].lives = Phase.OVER, 0, 0  # the ROM ends with a black screen
+            games[0].phase = Phase.OVER  # the ROM ends with a black screen
+            games[0].wait = 0
+            games[0].lives = 0
         return
-    game, maze = belief.game, world.mazes[seen.maze]
+    game = belief.game
+    maze = world.mazes[seen.maze]
 
     straighten(belief, maze, seen)
     gain = see_score(belief, seen.score)
@@ -64,18 +69,20 @@ def follow(
     # The score is a frame ahead of the sprites, and may tell of something that the rules didn't foresee.
     _look_ahead(games, belief, world, stick, allowed)
     if gain >= FEAST and games[0].phase == Phase.PLAY:
-        see_feast(game, gain)
+        see_unforeseen_points(game, gain)
     elif PILL_POINTS <= gain < FEAST and games[0].blue_ticks <= game.blue_ticks:
         see_pill_eaten(belief, maze)
     _look_ahead(games, belief, world, stick, allowed)
-    belief.stick, belief.gain = stick, allowed
+    belief.stick = stick
+    belief.gain = allowed
 
 
 @kernel
 def _look_ahead(games: Records[Game], belief: Belief, world: World, stick: int, gain: int) -> None:
     """The state one frame on from the sprites, which is that of the same step's RAM."""
     games[0] = belief.game
-    now, was = games[0], belief.game.pacman
+    now = games[0]
+    was = belief.game.pacman
     pass_frame(belief, now, world, NONE if stick == UNKNOWN else stick, gain)
     catch_up_fruit(now, world.mazes[now.maze], belief.fruit_moves + fruit_moves(now))
     now.score = belief.score
@@ -86,8 +93,10 @@ def _look_ahead(games: Records[Game], belief: Belief, world: World, stick: int, 
 @kernel
 def _catch_up(belief: Belief, world: World, seen: Observation, frames: int, stick: int, gain: int) -> None:
     """Play the frames that have passed."""
-    game, sprite = belief.game, seen.pacman
-    first, stick = NONE if belief.stick == UNKNOWN else belief.stick, NONE if stick == UNKNOWN else stick
+    game = belief.game
+    sprite = seen.pacman
+    first = NONE if belief.stick == UNKNOWN else belief.stick
+    stick = NONE if stick == UNKNOWN else stick
     if sprite.seen and sprite.clear:
         belief.trial = game
         for count in range(frames):
@@ -107,7 +116,8 @@ def _catch_up(belief: Belief, world: World, seen: Observation, frames: int, stic
 
 @inlined
 def _see_pacman(game: Game, maze: Maze, seen: Observation) -> None:
-    sprite, pacman = seen.pacman, game.pacman
+    sprite = seen.pacman
+    pacman = game.pacman
     if sprite.seen:
         x, y = snap(maze, sprite.x, sprite.y, pacman.x, pacman.y, False)
         if x:

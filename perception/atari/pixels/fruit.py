@@ -10,18 +10,21 @@ from .belief import FEAST, Belief
 from .observation import Observation
 
 # Frames unseen. On her rows the fruit takes turns with her, so with frame skip it may be missed for long.
-GONE, GONE_BESIDE_HER = 12, 120
+GONE = 12
+GONE_BESIDE_HER = 120
 
 
 @inlined
 def fruit_moves(game: Game) -> bool:
-    """Whether it did so in the frame just played."""
-    return game.fruit.present and game.phase == Phase.PLAY and game.clock & 3 == 0
+    """Whether the fruit moved in the frame just played."""
+    return game.fruit.present and game.phase == Phase.PLAY and (game.clock & 3) == 0
 
 
 @kernel
 def follow_fruit(belief: Belief, maze: Maze, seen: Observation, frames: int) -> None:
-    game, sprite, moves = belief.game, seen.fruit, int(belief.fruit_moves)
+    game = belief.game
+    sprite = seen.fruit
+    moves = int(belief.fruit_moves)
     fruit = game.fruit
     if not sprite.seen or belief.gain >= FEAST:  # just eaten, it is still drawn for a frame
         belief.fruitless = belief.fruitless + frames if fruit.present else 0

@@ -1,4 +1,4 @@
-"""Which ghost each sprite is, and whether it is edible, and for how long."""
+"""Data association: which ghost each sprite is, whether it is edible, and for how long."""
 
 from ....game.maze import Maze
 from ....game.state import Game, has_dot, take_dot
@@ -26,7 +26,7 @@ def see_ghosts(belief: Belief, maze: Maze, seen: Observation) -> None:
     for index in range(game.ghost_count):
         sprite = seen.ghosts[index]
         if sprite.seen:
-            _settle_name(belief, index, sprite.x, sprite.y)
+            _identify_by_colour(belief, index, sprite.x, sprite.y)
             game.ghosts[index].edible = belief.trails[index].nameless = False
             see_ghost(belief, maze, index, sprite.x, sprite.y, sprite.shape == EYES)
             named |= 1 << index
@@ -38,16 +38,19 @@ def see_ghosts(belief: Belief, maze: Maze, seen: Observation) -> None:
 
 
 @kernel
-def _settle_name(belief: Belief, index: int, x: int, y: int) -> None:
-    """A ghost shows its colour again. If another was thought to be there, the two were mixed up while blue."""
-    ghosts, trails = belief.game.ghosts, belief.trails
+def _identify_by_colour(belief: Belief, index: int, x: int, y: int) -> None:
+    """Identifies a ghost that shows its colour again. If another was thought to be there, the two are swapped."""
+    ghosts = belief.game.ghosts
+    trails = belief.trails
     if not trails[index].nameless:
         return
-    nearest, least = index, gap(ghosts[index].x, ghosts[index].y, x, y) - 2
+    nearest = index
+    least = gap(ghosts[index].x, ghosts[index].y, x, y) - 2
     for other in range(belief.game.ghost_count):
         distance = gap(ghosts[other].x, ghosts[other].y, x, y)
         if trails[other].nameless and distance < least:
-            nearest, least = other, distance
+            nearest = other
+            least = distance
     _swap(ghosts, index, nearest)
     _swap(trails, index, nearest)
 
@@ -55,7 +58,8 @@ def _settle_name(belief: Belief, index: int, x: int, y: int) -> None:
 @kernel
 def _swap(records: Array, one: int, other: int) -> None:
     saved = records.copy()
-    records[one], records[other] = saved[other], saved[one]
+    records[one] = saved[other]
+    records[other] = saved[one]
 
 
 @kernel
@@ -69,15 +73,18 @@ def _see_blues(belief: Belief, maze: Maze, seen: Observation, taken: int) -> Non
         for blue in range(GHOST_COUNT):
             sprite = seen.blues[blue]
             for index in range(game.ghost_count):
-                if sprite.seen and not paired >> blue & 1 and not taken >> index & 1:
+                if sprite.seen and not (paired >> blue) & 1 and not (taken >> index) & 1:
                     ghost = game.ghosts[index]
                     cost = gap(ghost.x, ghost.y, sprite.x, sprite.y) + (0 if ghost.edible else NOT_EDIBLE)
                     cost /= 1 + belief.trails[index].unseen / STALE
                     if cost < least:
-                        best_blue, best, least = blue, index, cost
+                        best_blue = blue
+                        best = index
+                        least = cost
         if best < 0:
             return
-        paired, taken = paired | 1 << best_blue, taken | 1 << best
+        paired = paired | (1 << best_blue)
+        taken = taken | (1 << best)
         sprite = seen.blues[best_blue]
         game.ghosts[best].edible = belief.trails[best].nameless = True
         see_ghost(belief, maze, best, sprite.x, sprite.y, False)
@@ -90,13 +97,13 @@ def _see_blue_time(game: Game, flashing: bool) -> None:
     ticks = game.blue_ticks
     if flashing and ticks >= FLASH_TICKS:
         game.blue_ticks = FLASH_TICKS - 1
-    elif ticks < FLASH_TICKS and flashing != (ticks & 2 == 0):
+    elif ticks < FLASH_TICKS and flashing != ((ticks & 2) == 0):
         game.blue_ticks += 1 if ticks & 1 else -1
 
 
 @kernel
 def see_pill_eaten(belief: Belief, maze: Maze) -> None:
-    """She ate a pill, by the look of things. If one is still believed to be near her, the rules missed it."""
+    """Takes in evidence that she ate a pill. One that is still believed to be near her is taken as eaten."""
     game = belief.game
     for index in range(maze.pill_count):
         pill = maze.pills[index]
@@ -105,7 +112,8 @@ def see_pill_eaten(belief: Belief, maze: Maze) -> None:
             and gap(maze.cell_x[pill], maze.cell_y[pill], game.pacman.x, game.pacman.y) <= PILL_REACH
         ):
             take_dot(game, pill)
-            game.blue_ticks, game.ghosts_eaten = blue_ticks_of_level(game.level), GHOST_COUNT - game.ghost_count
+            game.blue_ticks = blue_ticks_of_level(game.level)
+            game.ghosts_eaten = GHOST_COUNT - game.ghost_count
             frighten(game)
             for ghost in range(GHOST_COUNT):
                 restart_trail(belief.trails[ghost], game.ghosts[ghost])

@@ -10,7 +10,8 @@ from ....game.world import GHOST_COUNT
 from ....support.record import Array, Bool, Int8, Int16, Int32, Record
 
 UNKNOWN = -1
-EMPTY, LIT = 0, 1
+EMPTY = 0
+LIT = 1
 
 
 class Sighting(Record):

@@ -6,9 +6,13 @@ from ....support.record import Array
 from .art import BLACK, BLANK, DIGIT_SHAPES, FRUIT_INKS, FRUIT_SHAPES, SCORE, SPRITE_HEIGHT, SPRITE_WIDTH, count_bits
 from .observation import UNKNOWN, Observation
 
-SCORE_TOP, UNITS_LEFT, DIGITS = 186, 95, 6
-ICON_TOP, FRUIT_LEFT = 173, 126
-LIFE_LEFTS, BEAR_LEFTS = (12, 28, 44), (138, 123, 108)
+SCORE_TOP = 186
+UNITS_LEFT = 95
+DIGITS = 6
+ICON_TOP = 173
+FRUIT_LEFT = 126
+LIFE_LEFTS = (12, 28, 44)
+BEAR_LEFTS = (138, 123, 108)
 ICON_PIXELS = 16  # an icon has more than this many, however blurred
 DIGIT_FAULTS, FRUIT_FAULTS = 12, 20  # wrong pixels that still pass
 BLENDED_PIXELS = 3  # two digits differ in more
@@ -29,20 +33,22 @@ def _picture(inks: Array, left: int, top: int) -> tuple[int, int]:
     upper = lower = 0
     for row in range(SPRITE_HEIGHT // 2):
         for column in range(SPRITE_WIDTH):
-            upper |= int(inks[top + row, left + column] != BLACK) << 8 * row + column
-            lower |= int(inks[top + row + SPRITE_HEIGHT // 2, left + column] != BLACK) << 8 * row + column
+            upper |= int(inks[top + row, left + column] != BLACK) << (8 * row + column)
+            lower |= int(inks[top + row + SPRITE_HEIGHT // 2, left + column] != BLACK) << (8 * row + column)
     return upper, lower
 
 
 @kernel
-def _likest(inks: Array, left: int, top: int, shapes: Array) -> tuple[int, int]:
+def _best_match(inks: Array, left: int, top: int, shapes: Array) -> tuple[int, int]:
     """The shape most like a box, and its count of wrong pixels."""
     upper, lower = _picture(inks, left, top)
-    best, least = 0, SPRITE_WIDTH * SPRITE_HEIGHT
+    best = 0
+    least = SPRITE_WIDTH * SPRITE_HEIGHT
     for shape in range(len(shapes)):
         faults = count_bits(upper ^ shapes[shape, 0]) + count_bits(lower ^ shapes[shape, 1])
         if faults < least:
-            best, least = shape, faults
+            best = shape
+            least = faults
     return best, least
 
 
@@ -53,11 +59,12 @@ def _align(inks: Array, left: int, top: int, shapes: Array) -> tuple[int, int]:
     least = SPRITE_WIDTH * SPRITE_HEIGHT
     for dy in (0, -1, 1):
         for dx in (0, -1, 1):
-            _, faults = _likest(inks, left + dx, top + dy, shapes)
+            _, faults = _best_match(inks, left + dx, top + dy, shapes)
             if faults == 0:
                 return left + dx, top + dy
             if faults < least:
-                best_x, best_y, least = dx, dy, faults
+                best_x, best_y = dx, dy
+                least = faults
     return left + best_x, top + best_y
 
 
@@ -70,7 +77,7 @@ def _read_score(inks: Array) -> int:
         # Blur dims the edges of every digit. Two frames blended dim only the digits that changed.
         if crisp and _count_dim(inks, left - SPRITE_WIDTH * place, top) >= BLENDED_PIXELS:
             return UNKNOWN
-        digit, faults = _likest(inks, left - SPRITE_WIDTH * place, top, DIGIT_SHAPES)
+        digit, faults = _best_match(inks, left - SPRITE_WIDTH * place, top, DIGIT_SHAPES)
         if faults > DIGIT_FAULTS or (digit == BLANK and (score or place == 0)):
             return UNKNOWN
         if place:
@@ -91,12 +98,14 @@ def _count_dim(inks: Array, left: int, top: int) -> int:
 @kernel
 def _read_fruit(inks: Array) -> int:
     left, top = _align(inks, FRUIT_LEFT, ICON_TOP, FRUIT_SHAPES)
-    best, least = UNKNOWN, FRUIT_FAULTS
+    best = UNKNOWN
+    least = FRUIT_FAULTS
     box = inks[top : top + SPRITE_HEIGHT, left : left + SPRITE_WIDTH]
     for kind in range(len(FRUIT_SHAPES)):
-        faults = _likest(inks, left, top, FRUIT_SHAPES[kind : kind + 1])[1]
+        faults = _best_match(inks, left, top, FRUIT_SHAPES[kind : kind + 1])[1]
         if faults < least and _holds(box, FRUIT_INKS[kind]):
-            best, least = kind, faults
+            best = kind
+            least = faults
     return best
 
 

@@ -29,7 +29,8 @@ BITE = 12  # pixels within which a ghost or the fruit can explain a pause
 @inlined
 def pause(game: Game, phase: Phase, ticks: int) -> None:
     """Begin a pause that the screen shows a frame ahead of `game`, so that frame mustn't count."""
-    game.phase, game.wait = phase, ticks + ((game.clock + 1) % TICK == 0)
+    game.phase = phase
+    game.wait = ticks + ((game.clock + 1) % TICK == 0)
 
 
 @kernel
@@ -38,9 +39,13 @@ def begin_life(belief: Belief, maze: Maze) -> None:
     start_life(game, maze)
     pause(game, Phase.INTRO, game.wait)
     belief.called_off = 0.0
-    belief.phase, belief.phase_age, belief.still, belief.ghostless = Phase.INTRO, SETTLING, 0, 0
+    belief.phase = Phase.INTRO
+    belief.phase_age = SETTLING
+    belief.still = 0
+    belief.ghostless = 0
     for index in range(GHOST_COUNT):
-        ghost, trail = game.ghosts[index], belief.trails[index]
+        ghost = game.ghosts[index]
+        trail = belief.trails[index]
         restart_trail(trail, ghost)
         expect_scatter(trail)
         trail.nameless = False
@@ -50,7 +55,8 @@ def begin_life(belief: Belief, maze: Maze) -> None:
 
 @inlined
 def _mark(mark: Sighting, x: int, y: int) -> None:
-    mark.seen, mark.x, mark.y = True, x, y
+    mark.seen = True
+    mark.x, mark.y = x, y
 
 
 @kernel
@@ -63,7 +69,8 @@ def see_phase(belief: Belief, maze: Maze, seen: Observation, frames: int) -> Non
         if game.phase != Phase.LEVEL_CHANGE:
             pause(game, Phase.LEVEL_CHANGE, LEVEL_CHANGE_TICKS - 2)
     elif belief.still == 0:
-        game.phase, game.wait = Phase.PLAY, 0
+        game.phase = Phase.PLAY
+        game.wait = 0
     elif game.phase == Phase.DYING:
         if belief.ghostless == 0:
             game.wait = max(game.wait, VANISH_TICKS)
@@ -84,7 +91,8 @@ def _watch_motion(belief: Belief, seen: Observation, frames: int) -> None:
     belief.phase = phase
     belief.ghostless = 0 if seen.blues[0].seen else belief.ghostless + frames
     for index in range(GHOST_COUNT + 1):
-        sprite, mark = seen.ghosts[index] if index < GHOST_COUNT else seen.pacman, belief.marks[index]
+        sprite = seen.ghosts[index] if index < GHOST_COUNT else seen.pacman
+        mark = belief.marks[index]
         if sprite.seen and index < GHOST_COUNT:
             belief.ghostless = 0
         if phase != Phase.PLAY and belief.phase_age < SETTLING:
@@ -98,7 +106,8 @@ def _watch_motion(belief: Belief, seen: Observation, frames: int) -> None:
 
 @inlined
 def _at_start(belief: Belief, maze: Maze) -> bool:
-    pacman, orange = belief.game.pacman, belief.marks[0]
+    pacman = belief.game.pacman
+    orange = belief.marks[0]
     away = gap(pacman.x, pacman.y, maze.cell_x[maze.start], maze.cell_y[maze.start])
     return orange.seen and max(away, gap(orange.x, orange.y, DOOR_X, PEN_BOTTOM)) <= MOVED
 
@@ -106,26 +115,31 @@ def _at_start(belief: Belief, maze: Maze) -> bool:
 @kernel
 def _nearest_ghost(game: Game, edible: bool) -> int:
     """The nearest edible ghost, or the nearest dangerous one, if it is close enough to touch her; else -1."""
-    nearest, least = -1, BITE
+    nearest = -1
+    least = BITE
     for index in range(game.ghost_count - 1, -1, -1):
         ghost = game.ghosts[index]
         distance = gap(ghost.x, ghost.y, game.pacman.x, game.pacman.y)
         if ghost.edible == edible and not is_eyes(ghost) and distance < least:
-            nearest, least = index, distance
+            nearest = index
+            least = distance
     return nearest
 
 
 @kernel
-def see_feast(game: Game, points: int) -> None:
+def see_unforeseen_points(game: Game, points: int) -> None:
     """The score leapt, and the rules didn't foresee it: she ate the fruit or a ghost."""
-    fruit, index = game.fruit, _nearest_ghost(game, True)
+    fruit = game.fruit
+    index = _nearest_ghost(game, True)
     worth = FRUIT_POINTS[fruit.kind]
     near = fruit.present and gap(fruit.x, fruit.y, game.pacman.x, game.pacman.y) <= BITE + 4
     if near and (index < 0 or worth <= points < worth + 100):
         fruit.present = False
     elif index >= 0:
         ghost = game.ghosts[index]
-        ghost.edible, ghost.atari.corner, ghost.atari.count = False, 0, 0
+        ghost.edible = False
+        ghost.atari.corner = 0
+        ghost.atari.count = 0
         ghost.mode = Mode.EYES if ghost.mode != Mode.PEN else Mode.PEN
         game.ghosts_eaten += 1
         if game.ghosts_eaten == GHOST_COUNT:

@@ -1,4 +1,4 @@
-"""What a ghost has in mind. Given its plan its turns are fixed, so each turn seen shifts the odds on the plans."""
+"""A Bayes filter over each ghost's hidden plan. Given the plan its turns are fixed, so each turn seen is evidence."""
 
 import numpy as np
 
@@ -20,8 +20,8 @@ MISREAD = 0.01  # the chance of a turn against the plan: her place at that momen
 FORGET = 0.001  # of the odds, at each cell
 TIE = 0.01
 WANDER_SAMPLES = 24
-DOUBT = 0.04  # the least chance of a plan that is still reported
-CALL_OFF = 1 / (MOST_SPELLS // 2 << SPELL_BITS)  # a frame, by maze, once all four are chasing
+LEAST_HIDDEN_FIT = 0.04  # the least chance of a plan that is still reported
+CALL_OFF = 1 / ((MOST_SPELLS // 2) << SPELL_BITS)  # a frame, by maze, once all four are chasing
 UNSEEN_CHASING = 0.6  # the chance for a ghost that the mode leaves out
 
 
@@ -39,22 +39,26 @@ def expect_anything(trail: Trail) -> None:
 
 @kernel
 def see_turn(belief: Belief, maze: Maze, trail: Trail, heading: int) -> None:
-    """The ghost, at the thinking cell where its trail ends, left by `heading`."""
+    """Updates the odds on a ghost's plans, now that it has left the cell where its trail ends by `heading`."""
     chances = _chances_of_turn(belief, maze, trail, heading)
     as_before = (1 - belief.called_off) * _weigh(trail.odds[AS_BEFORE], chances, trail)
     called_off = belief.called_off * _weigh(trail.odds[CALLED_OFF], chances, trail)
-    belief.called_off, trail.turned = called_off / (as_before + called_off), False
+    belief.called_off = called_off / (as_before + called_off)
+    trail.turned = False
 
 
 @inlined
 def _chances_of_turn(belief: Belief, maze: Maze, trail: Trail, heading: int) -> Array:
-    """Under each plan, by asking the rules."""
+    """The likelihood of a turn under each plan, by the simulator's rules."""
     belief.trial = belief.game
-    trial, chances = belief.trial, np.zeros(PLANS)
+    trial = belief.trial
+    chances = np.zeros(PLANS)
     if trail.turned:
-        trial.pacman.x, trial.pacman.y, trial.clock = trail.pacman_x, trail.pacman_y, trail.clock
+        trial.pacman.x, trial.pacman.y = trail.pacman_x, trail.pacman_y
+        trial.clock = trail.clock
     ghost = trial.ghosts[0]
-    ghost.x, ghost.y, ghost.heading = trail.x, trail.y, trail.heading
+    ghost.x, ghost.y = trail.x, trail.y
+    ghost.heading = trail.heading
     for plan in range(PLANS):
         if WANDER < plan < CHASE:
             chances[plan] = chances[WANDER]
@@ -89,7 +93,7 @@ def _weigh(odds: Array, chances: Array, trail: Trail) -> float:
 
 @kernel
 def expect_call_off(belief: Belief, frames: int) -> None:
-    """Allow for the chase's being called off in these frames. That is one event, so one ghost's turn tells of all."""
+    """Updates the odds for the chance that the chase ended in these frames. It ends for all the ghosts at once."""
     game = belief.game
     if belief.called_off > CERTAIN:
         for trail in belief.trails:
@@ -117,22 +121,29 @@ def _chance(belief: Belief, trail: Trail, plan: int) -> float:
 
 @kernel
 def adopt_likeliest(belief: Belief, index: int) -> None:
-    ghost, odds = belief.game.ghosts[index], np.empty(PLANS)
+    ghost = belief.game.ghosts[index]
+    odds = np.empty(PLANS)
     for plan in range(PLANS):
         odds[plan] = _chance(belief, belief.trails[index], plan)
     wandering = cells = 0.0
     for plan in range(WANDER, CHASE):
-        wandering, cells = wandering + odds[plan], cells + odds[plan] * (plan - WANDER)
+        wandering = wandering + odds[plan]
+        cells = cells + odds[plan] * (plan - WANDER)
     wander = WANDER + int(cells / (wandering + 1e-9) + 0.5)  # the mean, since most counts are about as likely
     for corner in range(CORNERS):
-        odds[corner] *= 1 - TIE * (corner - index & 3)  # or ghosts of unknown plans would all seem to go one way
-    best, best_bit, most, possible = CHASE, 0, 0.0, 0
+        odds[corner] *= 1 - TIE * ((corner - index) & 3)  # or ghosts of unknown plans would all seem to go one way
+    best = CHASE
+    best_bit = 0
+    most = 0.0
+    possible = 0
     for bit in range(CORNERS + 2):
         plan = bit if bit < CORNERS else wander if bit == CORNERS else CHASE
         chance = wandering if bit == CORNERS else odds[plan]
-        possible |= int(chance >= DOUBT) << bit
+        possible |= int(chance >= LEAST_HIDDEN_FIT) << bit
         if chance > most:
-            best, best_bit, most = plan, bit, chance
+            best = plan
+            best_bit = bit
+            most = chance
     _adopt(ghost, best)
     ghost.atari.other_plans = possible & ~(1 << best_bit)
 
@@ -140,8 +151,14 @@ def adopt_likeliest(belief: Belief, index: int) -> None:
 @inlined
 def _adopt(ghost: Ghost, plan: int) -> None:
     if plan < CORNERS:
-        ghost.mode, ghost.atari.corner, ghost.atari.count = Mode.SCATTER, plan, 0
+        ghost.mode = Mode.SCATTER
+        ghost.atari.corner = plan
+        ghost.atari.count = 0
     elif plan < CHASE:
-        ghost.mode, ghost.atari.corner, ghost.atari.count = Mode.WANDER, 0, plan - WANDER
+        ghost.mode = Mode.WANDER
+        ghost.atari.corner = 0
+        ghost.atari.count = plan - WANDER
     else:
-        ghost.mode, ghost.atari.corner, ghost.atari.count = Mode.CHASE, 0, 0
+        ghost.mode = Mode.CHASE
+        ghost.atari.corner = 0
+        ghost.atari.count = 0

@@ -14,7 +14,7 @@ from .phases import begin_life, pause
 
 STEADY = 3  # frames for which a surprising number must read the same
 MAX_GAIN = 7000  # points from one observation to the next
-DOT_GONE, PILL_GONE, DOT_BACK = 3, 4, 6  # frames of dissent that change a belief
+DOT_GONE, PILL_GONE, DOT_BACK = 3, 4, 6  # frames of disagreement that change a belief
 REFILLED = 40  # so many more dots than believed mean a fresh maze
 NEARLY_CLEAR = 20  # dots
 LONG_AGO = 1 << 10  # frames
@@ -22,7 +22,7 @@ LONG_AGO = 1 << 10  # frames
 
 @inlined
 def _read(reading: Reading, value: int) -> bool:
-    """Whether a number has been steady."""
+    """Takes in one reading of a number, and returns whether it has been steady."""
     reading.streak = min(reading.streak + 1, STEADY) if value == reading.value else 1
     reading.value = value
     return value != UNKNOWN and reading.streak == STEADY
@@ -31,7 +31,8 @@ def _read(reading: Reading, value: int) -> bool:
 @kernel
 def see_score(belief: Belief, shown: int) -> int:
     """Returns the points just gained, or -1 if the score went back to 0."""
-    steady, last = _read(belief.shown_score, shown), belief.score % ROLL_OVER
+    steady = _read(belief.shown_score, shown)
+    last = belief.score % ROLL_OVER
     gain = (shown - last) % ROLL_OVER
     if shown != UNKNOWN and gain <= MAX_GAIN:
         belief.score += gain
@@ -68,7 +69,8 @@ def see_fresh_start(belief: Belief, world: World, seen: Observation) -> bool:
 @kernel
 def join(belief: Belief, world: World, seen: Observation) -> None:
     """Start from this frame alone, as if a life were beginning: sprites seen elsewhere soon put that right."""
-    game, maze = belief.game, world.mazes[seen.maze]
+    game = belief.game
+    maze = world.mazes[seen.maze]
     shown = belief.score % ROLL_OVER if seen.score == UNKNOWN else seen.score
     same_game = 0 < belief.score % ROLL_OVER <= shown
     belief.score = shown + (belief.score - belief.score % ROLL_OVER if same_game else 0)
@@ -79,17 +81,20 @@ def join(belief: Belief, world: World, seen: Observation) -> None:
     if shown == 0:
         pause(game, Phase.INTRO, OPENING_TICKS)
     for cell in range(maze.cell_count):
-        belief.dissent[cell] = 0
+        belief.disagreement[cell] = 0
         under_her = seen.pacman.seen and gap(seen.pacman.x, seen.pacman.y, maze.cell_x[cell], maze.cell_y[cell]) < 4
         if has_dot(game, cell) and not maze.is_pill[cell] and (seen.cells[cell] == EMPTY or under_her):
             take_dot(game, cell)
-    belief.clock_costs[:], belief.slip_rate = 0.0, FIRST_SLIP_RATE
-    belief.joined, belief.stick, belief.gain = True, UNKNOWN, 0
+    belief.clock_costs[:] = 0.0
+    belief.slip_rate = FIRST_SLIP_RATE
+    belief.joined = True
+    belief.stick = UNKNOWN
+    belief.gain = 0
 
 
 @inlined
 def _guess_level(seen: Observation) -> int:
-    """The fruit names each early level. One that doesn't go with the maze was drawn at random, in a late one."""
+    """Infers the level from the fruit. A fruit that doesn't go with the maze is a late level's random one."""
     if seen.fruit_kind == UNKNOWN:
         return 2 * seen.maze + 1
     if maze_of_level(seen.fruit_kind + 1) == seen.maze:
@@ -99,17 +104,18 @@ def _guess_level(seen: Observation) -> int:
 
 @kernel
 def see_dots(belief: Belief, maze: Maze, seen: Observation) -> None:
-    """The rules take each dot as she eats it, under her sprite. This mends what they got wrong."""
+    """Corrects the believed dots by the picture. The rules take each first, since her sprite hides it as she eats it."""
     game = belief.game
     for cell in range(maze.cell_count):
-        shown, there = seen.cells[cell], has_dot(game, cell)
+        shown = seen.cells[cell]
+        there = has_dot(game, cell)
         dark = maze.is_pill[cell] and (maze.cell_x[cell] < CENTRE) != left_pills_lit(game.clock)
         if shown == UNKNOWN or (shown == EMPTY and dark) or not _starts_with_dot(maze, cell):
             continue
-        belief.dissent[cell] = 0 if there == (shown == LIT) else belief.dissent[cell] + 1
-        if belief.dissent[cell] < (DOT_BACK if not there else PILL_GONE if maze.is_pill[cell] else DOT_GONE):
+        belief.disagreement[cell] = 0 if there == (shown == LIT) else belief.disagreement[cell] + 1
+        if belief.disagreement[cell] < (DOT_BACK if not there else PILL_GONE if maze.is_pill[cell] else DOT_GONE):
             continue
-        belief.dissent[cell] = 0
+        belief.disagreement[cell] = 0
         if not there:
             put_dot(game, cell)
             game.dots_left += 1

@@ -28,9 +28,11 @@ Picture = NDArray[np.uint8]
 TILE_ROWS = slice(1, 171)
 TILES = (40, 85)  # across and down
 WALL, OTHER = 255, 96  # the shades of inks; the background's is 0
-LIT_FROM, EMPTY_UP_TO = 120, 50
+LIT_FROM = 120
+EMPTY_UP_TO = 50
 # The mean error over a maze's tiles. Two different mazes are over 50 apart, and a plain colour over 100.
-SURE_ERROR, MAX_ERROR = 15, 35
+SURE_ERROR = 15
+MAX_ERROR = 35
 DOT_LEFT, DOT_TOP = -10, 5  # from a cell's place in RAM to its dot's corner
 PEN_INSIDE = np.s_[68:91, 70:90]
 
@@ -75,7 +77,7 @@ class Scanner:
 
 
 def _shrink(picture: Picture) -> Picture:
-    """Linear, it reads only the middle of each tile, which blur reaches last."""
+    """Shrinks a picture by linear sampling, which reads only the middle of each tile, where blur reaches last."""
     return np.asarray(cv2.resize(picture[TILE_ROWS], TILES, interpolation=cv2.INTER_LINEAR), np.uint8)
 
 
@@ -87,8 +89,9 @@ def _ink_table() -> NDArray[np.uint16]:
     palette = np.array(PALETTE, float)
     inks = np.argmin((palette**2).sum(axis=1) - 2 * colours @ palette.T, axis=1)
     shades = np.full(len(PALETTE), OTHER)
-    shades[[*art.WALL_INKS, art.WHITE]], shades[art.BACKGROUND] = WALL, 0
-    return (inks | shades[inks] << 8).astype(np.uint16)
+    shades[[*art.WALL_INKS, art.WHITE]] = WALL
+    shades[art.BACKGROUND] = 0
+    return (inks | (shades[inks] << 8)).astype(np.uint16)
 
 
 @cache
@@ -115,7 +118,8 @@ def _look_up(inks: Array, shades: Array, colours: Array, table: Array) -> None:
     for y in range(len(inks)):
         for x in range(WIDTH):
             entry = table[colours[y, x, 0]]
-            inks[y, x], shades[y, x] = entry & 255, entry >> 8
+            inks[y, x] = entry & 255
+            shades[y, x] = entry >> 8
 
 
 @kernel

@@ -24,7 +24,7 @@ PACMAN, BLUE, FRUIT, NOTHING = range(GHOST_COUNT, GHOST_COUNT + 4)
 
 @kernel
 def find_sprites(seen: Observation, inks: Array, lanes: Array) -> None:
-    """`lanes` marks the pixels where nothing but a sprite is ever drawn. This paints over `inks`."""
+    """Finds each sprite, and paints over it in `inks`. `lanes` marks the pixels where only sprites are ever drawn."""
     wall = art.WHITE if seen.white_walls else art.WALL_INKS[seen.maze]
     roles = _roles(seen)
     seen.pacman.seen = seen.fruit.seen = False
@@ -34,7 +34,7 @@ def find_sprites(seen: Observation, inks: Array, lanes: Array) -> None:
     rows = np.empty((2, SPAN_Y + SPRITE_HEIGHT), np.int64)
     searches = blues = 0
     for y in range(MAZE_BOTTOM):
-        if not _any_stranger(inks[y], lanes[y]):
+        if not _has_other_ink(inks[y], lanes[y]):
             continue
         for x in range(WIDTH):
             ink = inks[y, x]
@@ -52,7 +52,8 @@ def find_sprites(seen: Observation, inks: Array, lanes: Array) -> None:
             _take(inks, left + dx, top + dy, ink, SPRITE_WIDTH, SPRITE_HEIGHT)
             if role == BLUE and blues < GHOST_COUNT:
                 _note(seen.blues[blues], left + dx, top + dy, shape, faults)
-                seen.flashing, blues = ink == art.WHITE, blues + 1
+                seen.flashing = ink == art.WHITE
+                blues = blues + 1
             elif role != BLUE and fit > fits[role]:
                 fits[role] = fit
                 sighting = seen.pacman if role == PACMAN else seen.fruit if role == FRUIT else seen.ghosts[role]
@@ -74,8 +75,8 @@ def _roles(seen: Observation) -> Array:
 
 
 @inlined
-def _any_stranger(inks: Array, lanes: Array) -> bool:
-    """With no early exit, which lets this run on many pixels at once."""
+def _has_other_ink(inks: Array, lanes: Array) -> bool:
+    """Whether any of these pixels may be a sprite's. It has no early exit, so that the loop is vectorised."""
     found = False
     for x in range(WIDTH):
         found |= (inks[x] != art.BACKGROUND) & (inks[x] != TAKEN) & (lanes[x] != 0)
@@ -101,7 +102,8 @@ def _cut_out(rows: Array, inks: Array, lanes: Array, left: int, top: int, ink: i
                 found = inks[y, x]
                 own |= int((found == ink) & ((ink != wall) | (lanes[y, x] != 0))) << column  # pears are green too
                 bare |= int((found == art.BACKGROUND) | ((found == wall) & (ink != wall))) << column
-        rows[0, row], rows[1, row] = own, bare
+        rows[0, row] = own
+        rows[1, row] = bare
 
 
 @inlined
@@ -122,7 +124,8 @@ def _fit(rows: Array, shapes: Array) -> tuple[int, int, int, int, int]:
             if row < SPRITE_HEIGHT - 1 or own <= best[0]:
                 continue
             for shape in range(len(shapes)):
-                upper, lower = shapes[shape, 0], shapes[shape, 1]
+                upper = shapes[shape, 0]
+                lower = shapes[shape, 1]
                 hits = count_bits(own_upper & upper) + count_bits(own_lower & lower)
                 fit = 2 * hits - own - count_bits(bare_upper & upper) - count_bits(bare_lower & lower)
                 if fit > best[0]:
@@ -134,7 +137,7 @@ def _fit(rows: Array, shapes: Array) -> tuple[int, int, int, int, int]:
 @inlined
 def _slide(upper: int, lower: int, row: int) -> tuple[int, int]:
     """A packed box, moved down by one row."""
-    return upper >> 8 | (lower & 255) << 32, lower >> 8 | (row & 255) << 32
+    return (upper >> 8) | ((lower & 255) << 32), (lower >> 8) | ((row & 255) << 32)
 
 
 @kernel
@@ -147,5 +150,7 @@ def _take(inks: Array, left: int, top: int, ink: int, width: int, height: int) -
 
 @inlined
 def _note(sighting: Sighting, left: int, top: int, shape: int, faults: int) -> None:
-    sighting.seen, sighting.clear, sighting.shape = True, faults <= CLEAR_FAULTS, shape
+    sighting.seen = True
+    sighting.clear = faults <= CLEAR_FAULTS
+    sighting.shape = shape
     sighting.x, sighting.y = (left - SPRITE_LEFT - LEFT_EDGE) % WIDTH + LEFT_EDGE, top - SPRITE_TOP

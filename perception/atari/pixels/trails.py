@@ -43,13 +43,17 @@ def snap(maze: Maze, x: int, y: int, near_x: int, near_y: int, pen: bool) -> tup
             if maze.exits[other_y, other_x] or (pen and _in_pen(other_x, other_y)):
                 cost = MAX_PIXELS * gap(x, y, other_x, other_y) + gap(near_x, near_y, other_x, other_y)
                 if cost < least:
-                    best_x, best_y, least = other_x, other_y, cost
+                    best_x, best_y = other_x, other_y
+                    least = cost
     return best_x, best_y
 
 
 @inlined
 def restart_trail(trail: Trail, ghost: Ghost) -> None:
-    trail.x, trail.y, trail.heading, trail.age, trail.turned = ghost.x, ghost.y, ghost.heading, 0, False
+    trail.x, trail.y = ghost.x, ghost.y
+    trail.heading = ghost.heading
+    trail.age = 0
+    trail.turned = False
 
 
 @inlined
@@ -62,8 +66,11 @@ def note_frame(belief: Belief, before: Game) -> None:
     """Keep the trails in step with a frame that the rules have just played."""
     game = belief.game
     for index in range(GHOST_COUNT):
-        ghost, was, trail = game.ghosts[index], before.ghosts[index], belief.trails[index]
-        trail.age, trail.unseen = trail.age + 1, trail.unseen + 1
+        ghost = game.ghosts[index]
+        was = before.ghosts[index]
+        trail = belief.trails[index]
+        trail.age = trail.age + 1
+        trail.unseen = trail.unseen + 1
         if not is_roaming(ghost):
             continue
         moved = ghost.x != was.x or ghost.y != was.y
@@ -73,17 +80,20 @@ def note_frame(belief: Belief, before: Game) -> None:
         elif moved and not trail.turned:
             last_x, last_y = ghost.x - step_x(ghost.heading), ghost.y - step_y(ghost.heading)
             trail.turned = _thinks_at(was.x, was.y) or _thinks_at(last_x, last_y)
-            trail.pacman_x, trail.pacman_y, trail.clock = game.pacman.x, game.pacman.y, game.clock
+            trail.pacman_x, trail.pacman_y = game.pacman.x, game.pacman.y
+            trail.clock = game.clock
 
 
 @kernel
 def see_ghost(belief: Belief, maze: Maze, index: int, x: int, y: int, eyes: bool) -> None:
-    ghost, trail = belief.game.ghosts[index], belief.trails[index]
+    ghost = belief.game.ghosts[index]
+    trail = belief.trails[index]
     x, y = snap(maze, x, y, ghost.x, ghost.y, True)
     if x == 0:
         return
     foreseen = x == ghost.x and y == ghost.y
-    ghost.x, ghost.y, trail.unseen = x, y, 0
+    ghost.x, ghost.y = x, y
+    trail.unseen = 0
     if _in_pen(x, y):
         _place_in_pen(ghost, eyes, foreseen)
         restart_trail(trail, ghost)
@@ -92,13 +102,17 @@ def see_ghost(belief: Belief, maze: Maze, index: int, x: int, y: int, eyes: bool
     if not foreseen and x < COLUMNS[0]:
         ghost.atari.wading = not ghost.atari.wading
     if _in_pen(trail.x, trail.y):
-        trail.x, trail.y, trail.heading = DOOR_X, DOOR_Y, UP
+        trail.x, trail.y = DOOR_X, DOOR_Y
+        trail.heading = UP
     # A step back of one pixel is more likely a blurred frame than a ghost turning round.
     if x != trail.x - step_x(trail.heading) or y != trail.y - step_y(trail.heading):
         _move_trail(belief, maze, trail, x, y)
     ghost.heading = trail.heading
     if eyes:
-        ghost.mode, ghost.atari.corner, ghost.atari.count, ghost.atari.other_plans = Mode.EYES, 0, 0, 0
+        ghost.mode = Mode.EYES
+        ghost.atari.corner = 0
+        ghost.atari.count = 0
+        ghost.atari.other_plans = 0
     else:
         adopt_likeliest(belief, index)
 
@@ -110,31 +124,39 @@ def _place_in_pen(ghost: Ghost, eyes: bool, foreseen: bool) -> None:
     if x == DOOR_X and y <= PEN_TOP and eyes:
         if ghost.mode != Mode.ENTERING:
             ghost.atari.count = 1  # most come to the door from the side
-        ghost.mode, ghost.heading = Mode.ENTERING, DOWN
+        ghost.mode = Mode.ENTERING
+        ghost.heading = DOWN
     elif y < PEN_TOP:
-        ghost.mode, ghost.heading, ghost.atari.count = Mode.LEAVING, UP, 0
+        ghost.mode = Mode.LEAVING
+        ghost.heading = UP
+        ghost.atari.count = 0
     else:
         if ghost.mode != Mode.PEN:
             ghost.atari.count = 2 if is_eyes(ghost) else 1 if ghost.mode == Mode.LEAVING else 0
         elif not foreseen:
             ghost.atari.count ^= 1  # its speed tells whether the laps left are odd or even
-        ghost.mode, ghost.heading = Mode.PEN, lap_heading(x, y)
+        ghost.mode = Mode.PEN
+        ghost.heading = lap_heading(x, y)
 
 
 @inlined
 def _move_trail(belief: Belief, maze: Maze, trail: Trail, x: int, y: int) -> None:
-    from_x, from_y, from_heading = trail.x, trail.y, trail.heading
+    from_x, from_y = trail.x, trail.y
+    from_heading = trail.heading
     distance = gap(from_x, from_y, x, y)
     # No ghost makes over a pixel a frame. The first walk only checks the way; the second learns from its turns.
     found = distance <= trail.age + DETOUR
     for learning in (False, True):
-        trail.x, trail.y, trail.heading = from_x, from_y, from_heading
+        trail.x, trail.y = from_x, from_y
+        trail.heading = from_heading
         found = found and _walk(belief, maze, trail, x, y, learning)
     if not found:
-        trail.x, trail.y, trail.heading = x, y, _arrival(maze, from_x, from_y, x, y)
+        trail.x, trail.y = x, y
+        trail.heading = _arrival(maze, from_x, from_y, x, y)
         if distance > DETOUR:
             expect_anything(trail)
-    trail.age, trail.turned = 0, False
+    trail.age = 0
+    trail.turned = False
 
 
 @kernel
@@ -154,8 +176,10 @@ def _walk(belief: Belief, maze: Maze, trail: Trail, x: int, y: int, learning: bo
 @kernel
 def _way_to(maze: Maze, trail: Trail, x: int, y: int) -> int:
     exits = onward_exits(maze.exits[trail.y, trail.x], trail.heading)
-    cell, goal = maze.cell_at[trail.y, trail.x], maze.cell_at[y, x]
-    best, least = UP, 2 * NEVER
+    cell = maze.cell_at[trail.y, trail.x]
+    goal = maze.cell_at[y, x]
+    best = UP
+    least = 2 * NEVER
     for heading in range(4):
         if allows(exits, heading):
             if cell == goal:
@@ -163,16 +187,19 @@ def _way_to(maze: Maze, trail: Trail, x: int, y: int) -> int:
             else:
                 cost = maze.edge_frames[cell, heading] + maze.travel[maze.neighbour[cell, heading], goal]
             if cost < least:
-                best, least = heading, cost
+                best = heading
+                least = cost
     return best
 
 
 @kernel
 def _arrival(maze: Maze, from_x: int, from_y: int, x: int, y: int) -> int:
     """The heading by which one who came from a place most likely reached another."""
-    best, least = LEFT, 2 * MAX_PIXELS
+    best = LEFT
+    least = 2 * MAX_PIXELS
     for heading in (UP, RIGHT, DOWN, LEFT):
         distance = gap(from_x, from_y, x - step_x(heading), y - step_y(heading))
         if allows(maze.exits[y, x], opposite(heading)) and distance < least:
-            best, least = heading, distance
+            best = heading
+            least = distance
     return best
