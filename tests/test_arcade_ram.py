@@ -7,7 +7,7 @@ from wakka.agents import make_agent
 from wakka.game.arcade import arcade_world
 from wakka.game.direction import LEFT, NONE
 from wakka.game.state import Mode, Phase
-from wakka.perception.arcade.ram import RamReader
+from wakka.perception.arcade.ram import ArcadeRamReader
 from wakka.simulator.arcade.ghosts import gait_of
 from wakka.simulator.arcade.levels import Gait
 from wakka.simulator.arcade.rules import start_level
@@ -30,7 +30,7 @@ def changed(state, **bytes_at):
 
 @pytest.mark.parametrize("level", [1, 3, 6, 10, 14, 21])
 def test_along_the_traces(shared, level):
-    reader, dots, left = RamReader(), [], 0
+    reader, dots, left = ArcadeRamReader(), [], 0
     for row in rows_of(shared / "arcade" / "traces" / f"from-level-{level}.csv.gz"):
         if int(row["dots_left"]) > left:
             fresh = started(int(row["level"]), 0)
@@ -61,7 +61,7 @@ def test_along_the_traces(shared, level):
 
 @pytest.mark.parametrize("level", [1, 5, 21])
 def test_a_simulated_game_read_from_memory_goes_on_the_same(level):
-    state, reader, agent = started(level), RamReader(), make_agent("influence")
+    state, reader, agent = started(level), ArcadeRamReader(), make_agent("influence")
     same = compared = 0
     for frame in range(1500):
         advance(state.games, state.worlds, stick := int(agent.decide(state)), 1)
@@ -79,13 +79,13 @@ def test_a_simulated_game_read_from_memory_goes_on_the_same(level):
 
 @pytest.mark.parametrize("mode", [0, 1, 2])
 def test_the_attract_modes_demo_is_no_game(mode):
-    state = RamReader().read(changed(started(), x4E00=mode))
+    state = ArcadeRamReader().read(changed(started(), x4E00=mode))
     assert (state.phase, state.lives) == (Phase.OVER, 0)
 
 
 def test_each_of_the_games_states():
     state = started()
-    letters = "".join(RamReader().read(changed(state, x4E04=byte)).phase.name[0] for byte in range(0x26))
+    letters = "".join(ArcadeRamReader().read(changed(state, x4E04=byte)).phase.name[0] for byte in range(0x26))
     assert letters == "IIIPDDDOOIII" + "L" * 22 + "IIII"
 
 
@@ -93,13 +93,13 @@ def test_neither_the_random_state_nor_the_fruits_route_is_read():
     state = started()
     state.game.fruit.present, state.game.fruit.x, state.game.fruit.y = True, 20, 140
     secret = changed(state, x4DC9=7, x4DCA=9, x4C40=3, x4C41=5, x4C42=0x8B, x4C43=0x8C)
-    one, other = (RamReader().read(ram).games for ram in (from_state(state), secret))
+    one, other = (ArcadeRamReader().read(ram).games for ram in (from_state(state), secret))
     assert one[0].fruit.present
     assert one.tobytes() == other.tobytes()
 
 
 def test_the_score_counts_roll_overs_until_another_game():
-    state, reader, scores = started(), RamReader(), []
+    state, reader, scores = started(), ArcadeRamReader(), []
     for score, stage in ((12_540, 3), (999_950, 3), (1_000_150, 3), (1_990_000, 3), (0, 1)):
         state.game.score = score
         scores.append(reader.read(changed(state, x4E04=stage)).score)
@@ -113,14 +113,14 @@ def test_level_3s_slow_tiles_are_read_from_their_colours():
         ram = from_state(state)
         ram[0x400:0x800] = 0x16
         ram[0x7A1 - 32 * 1 + 23] |= 0x40
-        read = RamReader().read(ram)
+        read = ArcadeRamReader().read(ram)
         gaits.append(gait_of(read.game, read.worlds[0], 3))
     assert gaits == [Gait.PLAIN, Gait.TUNNEL]
     assert arcade_world()[0].tiles[1, 1, 1] == ord("~"), "other games keep the usual ones"
 
 
 def test_any_bytes_give_a_state_that_can_be_played():
-    dice, reader, agents = np.random.default_rng(0), RamReader(), [make_agent("influence"), make_agent("paper")]
+    dice, reader, agents = np.random.default_rng(0), ArcadeRamReader(), [make_agent("influence"), make_agent("paper")]
     real = from_state(started())
     for _ in range(300):
         ram = np.where(dice.random(4096) < dice.choice([0.02, 0.3, 1]), dice.integers(256, size=4096), real)

@@ -19,6 +19,7 @@ from wakka.evaluation.summary import result_of
 from wakka.game.errors import InputError
 from wakka.game.state import Phase
 from wakka.perception import Reader
+from wakka.perception.atari.grabs.scenery import dot_places
 from wakka.play.outcome import Ending, Untrustworthy
 from wakka.play.setup import Setup
 from wakka.screen import opening, starting
@@ -120,6 +121,7 @@ def test_a_game_that_ends_under_cover_is_not_mixed_up_with_the_next(in_mid_game)
 def test_one_frame_of_white_walls_clears_no_level(in_mid_game):
     def flash(picture):
         if computer.frames % 100 == 0:
+            picture[: len(dots)][dots] = (0, 28, 136)
             picture[:172][(picture[:172] == (228, 111, 111)).all(2)] = 214
         return picture
 
@@ -130,6 +132,7 @@ def test_one_frame_of_white_walls_clears_no_level(in_mid_game):
     window = computer.window()
     computer.paint = flash
     whites = []
+    dots = dot_places().repeat(2, 1)
     game = computer.play(450, [note], window=window)
     assert max(whites) > 5000  # so the reader was shown such a frame
     assert (game.ending, game.levels, game.handling["void"]) == (Ending.FRAME_LIMIT, 0, None)

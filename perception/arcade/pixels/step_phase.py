@@ -1,4 +1,7 @@
-"""A particle filter for her phase in her step patterns, so that the rules predict her to the pixel."""
+"""A particle filter for her phase in her step patterns, so that the rules predict her to the pixel.
+
+Each particle moves beside her. One that misses is drawn again, and the one that has lasted longest is believed.
+"""
 
 from ....game.arcade import ArcadeWorld
 from ....game.state import PacMan

@@ -20,6 +20,7 @@ from .trails import restart_trail
 
 MOVED = 2  # pixels; one may be blur
 SETTLING = 3  # frames into a pause in which sprites may still be catching up
+NEARLY_CLEAR = 20  # dots
 FROZEN = 8  # frames in which a ghost in play always moves
 VANISHED = 24  # frames in which some ghost is always drawn
 VANISH_TICKS = 4  # the ghosts are gone before so few ticks of her dying are left
@@ -66,7 +67,8 @@ def see_phase(belief: Belief, maze: Maze, seen: Observation, frames: int) -> Non
     if game.phase == Phase.OVER:
         return
     if seen.white_walls:
-        if game.phase != Phase.LEVEL_CHANGE:
+        # Dots are believed gone only after several frames, so no single frame clears a level.
+        if game.phase != Phase.LEVEL_CHANGE and game.dots_left <= NEARLY_CLEAR:
             pause(game, Phase.LEVEL_CHANGE, LEVEL_CHANGE_TICKS - 2)
     elif belief.still == 0:
         game.phase = Phase.PLAY

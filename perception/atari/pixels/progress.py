@@ -10,13 +10,12 @@ from ....support.kernel import inlined, kernel
 from .belief import Belief, Reading, gap
 from .clock import FIRST_SLIP_RATE, left_pills_lit
 from .observation import EMPTY, LIT, UNKNOWN, Observation
-from .phases import begin_life, pause
+from .phases import NEARLY_CLEAR, begin_life, pause
 
 STEADY = 3  # frames for which a surprising number must read the same
 MAX_GAIN = 7000  # points from one observation to the next
 DOT_GONE, PILL_GONE, DOT_BACK = 3, 4, 6  # frames of disagreement that change a belief
 REFILLED = 40  # so many more dots than believed mean a fresh maze
-NEARLY_CLEAR = 20  # dots
 LONG_AGO = 1 << 10  # frames
 
 
@@ -104,7 +103,7 @@ def _guess_level(seen: Observation) -> int:
 
 @kernel
 def see_dots(belief: Belief, maze: Maze, seen: Observation) -> None:
-    """Corrects the believed dots by the picture. The rules take each first, since her sprite hides it as she eats it."""
+    """Corrects the believed dots by the picture. The rules take each first, as her sprite hides it when eaten."""
     game = belief.game
     for cell in range(maze.cell_count):
         shown = seen.cells[cell]
