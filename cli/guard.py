@@ -13,7 +13,8 @@ from ..game.errors import InputError
 from ..play.emulators import emulator_named
 from ..play.setup import Setup, files_of
 from ..support.files import protecting
-from ..support.kernel import COMPILING, around_compiling
+from ..support.kernel import around_compiling
+from ..support.numba_internals import COMPILING
 from ..support.plug_ins import blaming_plug_ins, source_files
 from ..support.progress import notes
 from .output import BAD_INPUT, INTERRUPTED, divert_file_descriptor, only_results_on_stdout

@@ -39,7 +39,7 @@ def command(
     if json:
         print_json({"weights": str(out / WEIGHTS), "rounds": history})
     else:
-        results.print(f"The weights are in {out / WEIGHTS}. docs/training.md shows how to play with them.")
+        results.print(f"The weights are in {out / WEIGHTS}. docs/tuning.md shows how to play with them.")
 
 
 def _line(figures: Figures) -> str:

@@ -15,8 +15,8 @@ from ..game.errors import InputError, check_range
 from ..game.game_state import GameState
 from ..game.platforms import platform_named
 from ..perception.tracker import MAX_DELAY
-from ..support.kernel_cache import source_digest
 from ..support.plug_ins import source_files
+from ..support.source_digest import source_digest
 from .emulators import DEFAULT_EMULATOR, Emulator, emulator_named
 from .outcome import Ending
 from .player import LARGEST_LIMIT, MAX_FRAME_SKIP, Player

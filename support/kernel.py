@@ -1,26 +1,18 @@
 """The `@kernel` decorator: Numba compilation, on first use, with a disk cache that can't go stale."""
 
-import threading
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import wraps
 from inspect import signature
 from typing import Any, TypeVar, cast
 
 from numba.core import config, event, types
-from numba.core.registry import CPUDispatcher
 from numba.np.numpy_support import from_dtype
 
 from ..game.errors import InputError
-from .kernel_cache import cache_for, depend_on
-from .kernel_calls import WholeCompiler, callable_type
+from .numba_internals import Kernel, callable_from_kernels, depend_on
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-_OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-
-COMPILING = threading.Event()  # or loading from the cache
 
 
 def kernel(function: Function) -> Function:
@@ -57,7 +49,7 @@ def by_record(
             return kernel_for(from_dtype(values[position].dtype))(*values)
 
         cast(Any, call).by_type = by_type
-        cast(Any, call)._numba_type_ = callable_type(function, lambda kinds: kernel_for(kinds[position]).callee)
+        callable_from_kernels(call, function, lambda kinds: kernel_for(kinds[position]).callee)
         return cast(Function, call)
 
     return declare
@@ -84,32 +76,13 @@ class _Compiling(event.Listener):
         self._entered = ExitStack()
 
     def on_start(self, event: Any) -> None:
-        if isinstance(event.data["dispatcher"], _Kernel):
+        if isinstance(event.data["dispatcher"], Kernel):
             self._entered.enter_context(self._context())
 
     def on_end(self, event: Any) -> None:
-        if isinstance(event.data["dispatcher"], _Kernel):
+        if isinstance(event.data["dispatcher"], Kernel):
             self._entered.close()
 
 
-class _Kernel(CPUDispatcher):
-    _numba_type_: Any = None  # what other kernels call in its place
-
-    def __init__(self, function: Callable[..., Any], inline: bool) -> None:
-        super().__init__(function, targetoptions=dict(_OPTIONS), pipeline_class=WholeCompiler)
-        self._cache = cache_for(function)
-        self.callee = (function, inline)
-        self._numba_type_ = callable_type(function, lambda _: self.callee)
-
-    def _compile_for_args(self, *values: Any) -> Any:  # pyright: ignore[reportIncompatibleMethodOverride]
-        """On another thread, since LLVM would keep this one from hearing Ctrl-C for seconds."""
-        COMPILING.set()
-        compiler = ThreadPoolExecutor(1)
-        work = compiler.submit(cast(Any, super())._compile_for_args, *values)
-        work.add_done_callback(lambda _: COMPILING.clear())
-        compiler.shutdown()
-        return work.result()
-
-
 def _compile(function: Function, inline: bool) -> Function:
-    return function if config.DISABLE_JIT else cast(Function, _Kernel(function, inline))  # pyright: ignore[reportAttributeAccessIssue]
+    return function if config.DISABLE_JIT else cast(Function, Kernel(function, inline))  # pyright: ignore[reportAttributeAccessIssue]

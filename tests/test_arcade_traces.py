@@ -1,4 +1,4 @@
-"""The simulator against the traces of an independent remake. docs/arcade-rules.md has the figures."""
+"""The simulator against the traces of an independent remake. docs/internals/arcade-rules.md has the figures."""
 
 import pytest
 from arcade_traces import follow, shares

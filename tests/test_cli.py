@@ -74,15 +74,16 @@ def test_fidelity_reads_what_play_records(cli, tmp_path):
 @pytest.mark.long
 def test_bench_gives_ratios_of_frames_a_second(cli, monkeypatch):
     """By a clock on which every contender takes a second, so that the ratios are those of their frames."""
-    for name, frames in (("ROM_FRAMES", 400), ("RULES_FRAMES", 2000), ("THINKING_FRAMES", 400)):
+    for name, frames in (("ROM_FRAMES", 400), ("RULES_FRAMES", 2000), ("TRIAL_FRAMES", 400)):
         monkeypatch.setattr(bench, name, frames)
     for name in ("bench.FILMED_FRAMES", "bench_envs.STEPS", "bench_envs.ALE_STEPS"):
         monkeypatch.setattr(f"wakka.experiments.{name}", 6)
     monkeypatch.setattr(bench.time, "process_time", map(float, itertools.count()).__next__)
-    figures = json.loads(cli("bench", "--rounds", 2, "--json")[1])
+    monkeypatch.setattr(bench.time, "thread_time", map(float, itertools.count()).__next__)
+    figures = json.loads(cli("bench", "--rounds", 2, "--max-frames", 1000, "--json")[1])
     assert (figures["play_vs_ale"], figures["simulator_vs_ale"], figures["frames_a_second"]["ale"]) == (1, 5, 400)
     assert list(figures["agents"]) == ["paper", "influence", "lookahead"]
-    assert figures["agents"]["paper"]["p99_ale_frames"] == pytest.approx(figures["agents"]["paper"]["p99_ms"] * 0.4)
+    assert figures["agents"]["paper"]["p99_ale_frames"] == figures["agents"]["paper"]["mean_ms"] / 1000 == 1
 
 
 @pytest.mark.parametrize("name", ["median", "best"])

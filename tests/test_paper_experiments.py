@@ -28,7 +28,7 @@ RING = parse_maze("#######\n#..G..#\n#.###.#\n#..P..#\n#######")
 
 def run(name, out, **options):
     study = Study(name, out, **{"quick": True, "games": 2} | options)
-    return run_experiment(study).as_dict(study)
+    return run_experiment(study).as_dict()
 
 
 @pytest.fixture

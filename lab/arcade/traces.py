@@ -1,4 +1,4 @@
-"""Traces: an arcade game as a table with a row for each frame. docs/arcade-pixels.md lists the columns."""
+"""Traces: an arcade game as a table with a row for each frame. docs/internals/perception.md lists the columns."""
 
 import csv
 import gzip
@@ -55,7 +55,7 @@ def read_trace(path: Path) -> ArcadeTrace:
             raise ValueError(f"it unpacks to over {MAX_BYTES:,} bytes")
         return _parse(list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline=""))))
     except (OSError, EOFError, zlib.error, csv.Error, ValueError) as error:
-        raise InputError(f"{path} is not a trace: {error}. docs/arcade-pixels.md gives the format.") from None
+        raise InputError(f"{path} is not a trace: {error}. docs/internals/perception.md gives the format.") from None
 
 
 def _parse(rows: list[dict[str, str]]) -> ArcadeTrace:

@@ -1,4 +1,4 @@
-"""Reads an arcade game from its frames alone. docs/arcade-pixels.md tells how."""
+"""Reads an arcade game from its frames alone. docs/internals/perception.md tells how."""
 
 import numpy as np
 from numpy.typing import NDArray

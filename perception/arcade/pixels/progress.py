@@ -3,6 +3,7 @@
 from ....game.arcade import ArcadeWorld
 from ....game.maze import NO_CELL, Maze
 from ....game.platform_state import OWN_COUNTERS
+from ....game.points import ROLL_OVER
 from ....game.state import Game, Mode, Phase, has_dot, put_dot, take_dot
 from ....game.world import GHOST_COUNT
 from ....simulator.arcade.levels import maze_of_level, reversals_of_level
@@ -14,7 +15,6 @@ from .belief import ArcadeBelief
 from .level import forget_clues, likeliest_level
 from .observation import ABSENT, EMPTY, LIT, UNKNOWN, ArcadeObservation
 
-ROLL_OVER = 1_000_000
 MAX_GAIN = 10_000  # points from one observation to the next
 BLINK = 10  # frames for which pills are dark
 MOST_DISAGREEING = 20  # so many cells that differ from the belief mean another level, or another game

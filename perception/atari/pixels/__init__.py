@@ -1,4 +1,4 @@
-"""Reads a game from its frames alone. docs/pixels.md tells how."""
+"""Reads a game from its frames alone. docs/internals/perception.md tells how."""
 
 import numpy as np
 from numpy.typing import NDArray
