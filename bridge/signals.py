@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
-from ..support.kernel import COMPILING
+from ..support.numba_internals import COMPILING
 
 ENDING_NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")  # no system has them all
 ENDING_SIGNALS = [each for each in signal.Signals if each.name in ENDING_NAMES]

@@ -95,7 +95,7 @@ class _AleAdapter(_Adapter):
             "frame_skip": wrappers_skip * atari._frameskip,
             "max_frames": max(atari.ale.getInt("max_num_frames_per_episode"), 0),
         }
-        self.player = Player(agent, **(defaults | options | {"source": self._source}))
+        self.player = _player(agent, defaults | options, self._source)
 
     def act(self, observation: Any) -> Any:
         ale = self._atari.ale
@@ -107,6 +107,10 @@ class _AleAdapter(_Adapter):
         if self._atari.continuous:
             return _continuous_action(stick)
         return self._meanings.index(ACTIONS[stick].name)
+
+
+def _player(agent: AgentChoice, options: dict[str, Any], source: str | None) -> Player:
+    return Player(agent, source, **{name: value for name, value in options.items() if name != "source"})
 
 
 class _WakkaAdapter(_Adapter):
@@ -121,7 +125,7 @@ class _WakkaAdapter(_Adapter):
             "game": setup.game,
             "max_frames": setup.max_frames,
         }
-        self.player = Player(agent, **(defaults | options | {"source": None}))
+        self.player = _player(agent, defaults | options, None)
         if self.player.delay:
             raise InputError("wakka's environments show the present, so GymPlayer takes no delay there.")
 

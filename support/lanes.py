@@ -11,11 +11,9 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from .kernel import inlined
-from .record import Array, UInt64
+from .record import Array
 
 LANES = 64
 Row = Any
@@ -47,12 +45,6 @@ def square_root(row: Row) -> Row:
 
 def total(row: Row) -> float:
     return row[0] if len(row) == 1 else total(row[: len(row) // 2] + row[len(row) // 2 :])
-
-
-@inlined
-def lowest_bit(bits: UInt64) -> int:
-    """The index of the lowest bit that is set."""
-    return np.int64(trailing_zeros(bits))  # pyright: ignore
 
 
 class _RowType(types.Type):

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from numba.core import caching, config
 
-from wakka.support import kernel_cache
+from wakka.support import source_digest
 from wakka.support.kernel import around_compiling
 
 IMPORT = "from wakka.support.kernel import kernel\n"
@@ -41,9 +41,9 @@ def run():
     """The toy's answer and its hits in the cache, as a new process would have them."""
     for name in [name for name in sys.modules if name.split(".")[0] == "toy"]:
         del sys.modules[name]
-    kernel_cache.source_digest.cache_clear()
-    kernel_cache._source.cache_clear()
-    kernel_cache._imports.cache_clear()
+    source_digest.source_digest.cache_clear()
+    source_digest._source.cache_clear()
+    source_digest._imports.cache_clear()
     dots = importlib.import_module("toy.caller").dots
     return dots(np.int8(100)), sum(dots.stats.cache_hits.values())
 

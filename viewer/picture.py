@@ -36,7 +36,7 @@ def draw(scene: Scene, overlays: bool = True, cause: str | None = None) -> Image
     sprites = _zoomed(sprites, viewport)
     picture[cv2.dilate(sprites, RIM) > 0] = 0  # parts each from a floor of any colour
     floor = np.array(viewport.floor, np.uint8)
-    cv2.copyTo(game, _zoomed(~np.asarray(cv2.inRange(frame, floor, floor)), viewport), picture)
+    cv2.copyTo(game, _zoomed(~np.asarray(cv2.inRange(frame, floor, floor), np.uint8), viewport), picture)
 
     her = _places(viewport, [scene.state.pacman])[0]
     if scene.thoughts.moves:

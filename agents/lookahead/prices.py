@@ -9,8 +9,8 @@ from ...game.points import FIRST_GHOST_POINTS, points_a_pill
 from ...game.state import TICK, Game, Ghost, Mode, Phase, has_dot, laps_left
 from ...game.world import GHOST_COUNT, World
 from ...simulator.rules import fruit_points, ghost_pace, pill_ticks
+from ...support.bits import lowest_bit
 from ...support.kernel import inlined, kernel
-from ...support.lanes import lowest_bit
 from ...support.record import Array, Float, Int32, Record
 from ..ghost_timing import is_on_course, route_time
 from ..influence.state import InfluenceState, Layer

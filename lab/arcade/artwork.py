@@ -57,9 +57,7 @@ class Artwork:
     def _inks(self, name: str, shape: tuple[int, int] = (HEIGHT, WIDTH)) -> Pixels:
         path = self._folder / f"{name}.png"
         if not path.is_file():
-            raise InputError(
-                f"There is no {path}. Name a folder with the pictures that docs/internals/perception.md lists."
-            )
+            raise InputError(f"There is no {path}. Name a folder with the pictures that The manual lists.")
         picture = read_screenshot(path)
         if picture.shape[:2] != shape:
             raise InputError(f"{path} must be {shape[1]} by {shape[0]} pixels. Give it at the game's own size.")

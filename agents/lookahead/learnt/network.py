@@ -14,8 +14,9 @@ from ....game.state import Game, Phase, has_dot
 from ....game.world import GHOST_COUNT, MAZE_COUNT, World
 from ....simulator.atari.fruit import FRUIT_AFTER_DOTS
 from ....simulator.rules import fruit_points, pill_ticks
+from ....support.bits import lowest_bit
 from ....support.kernel import inlined, kernel
-from ....support.lanes import LANES, Row, filled, lowest_bit, put_row, row_of, total, where_positive
+from ....support.lanes import LANES, Row, filled, put_row, row_of, total, where_positive
 from ....support.record import Array, Float, Int32, Record
 from .chart import CELLS, Chart
 from .features import DOT, INPUTS, Features, gather, row_in

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....game.arcade import MIDDLE, TILE
+from ....support.bits import count_bits
 from ....support.kernel import inlined, kernel
 from ....support.record import Array, Records
 from ..screen import BLACK, BOTTOM, COLUMNS, FIRST_ROW, MAZE_ROWS, TOP, WIDTH
@@ -30,16 +31,6 @@ class Canvas(NamedTuple):
 def wrapped(x: int) -> int:
     """An x, wrapped to the board's range of -15 to 240."""
     return ((x + 15) & (LAP - 1)) - 15
-
-
-@inlined
-def _bits(word: int) -> int:
-    """The count of ones, in the form that LLVM turns into one instruction."""
-    ones = np.uint64(word)
-    ones -= (ones >> np.uint64(1)) & np.uint64(0x5555555555555555)
-    ones = (ones & np.uint64(0x3333333333333333)) + ((ones >> np.uint64(2)) & np.uint64(0x3333333333333333))
-    ones = (ones + (ones >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
-    return int(np.int64((ones * np.uint64(0x0101010101010101)) >> np.uint64(56)))
 
 
 @kernel
@@ -75,8 +66,8 @@ def fit_near(
                 fit = 0
                 for row in range(SIDE):
                     at = np.uint64(dy + row)
-                    fit += _bits(((rows[0, at] >> dx) & look.body[row]) | ((rows[1, at] >> dx) & look.marks[row]))
-                    fit -= FAULT * _bits((rows[2, at] >> dx) & look.solid[row])
+                    fit += count_bits(((rows[0, at] >> dx) & look.body[row]) | ((rows[1, at] >> dx) & look.marks[row]))
+                    fit -= FAULT * count_bits((rows[2, at] >> dx) & look.solid[row])
                 distance = abs(dx - reach) + abs(dy - reach_y)
                 if fit > best.fit or (fit == best.fit and distance < nearest):
                     best.fit = fit

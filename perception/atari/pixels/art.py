@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ....support.kernel import inlined
 from .. import palette
 from ..palette import PALETTE
 
@@ -93,11 +92,3 @@ DIGIT_SHAPES = _pack(
     ........ ........ ........ ........ ........ ........ ........ ........ ........ ........ ........
 """)
 )
-
-
-@inlined
-def count_bits(word: int) -> int:
-    """The number of bits that are set, in a word of under 63 bits."""
-    word -= (word >> 1) & 0x5555555555555555
-    word = (word & 0x3333333333333333) + ((word >> 2) & 0x3333333333333333)
-    return ((((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101) >> 56) & 63

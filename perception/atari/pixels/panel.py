@@ -1,9 +1,10 @@
 """Reads what is below the maze: the score, the spare lives, and the level's fruit or the mode's bears."""
 
 from ....game.world import GHOST_COUNT
+from ....support.bits import count_bits
 from ....support.kernel import kernel
 from ....support.record import Array
-from .art import BLACK, BLANK, DIGIT_SHAPES, FRUIT_INKS, FRUIT_SHAPES, SCORE, SPRITE_HEIGHT, SPRITE_WIDTH, count_bits
+from .art import BLACK, BLANK, DIGIT_SHAPES, FRUIT_INKS, FRUIT_SHAPES, SCORE, SPRITE_HEIGHT, SPRITE_WIDTH
 from .observation import UNKNOWN, Observation
 
 SCORE_TOP = 186

@@ -4,11 +4,12 @@ import numpy as np
 
 from ....game.atari import LEFT_EDGE, WIDTH
 from ....game.world import GHOST_COUNT
+from ....support.bits import count_bits
 from ....support.kernel import inlined, kernel
 from ....support.record import Array
 from ..palette import PALETTE
 from . import art
-from .art import MAZE_BOTTOM, SPRITE_HEIGHT, SPRITE_LEFT, SPRITE_TOP, SPRITE_WIDTH, count_bits
+from .art import MAZE_BOTTOM, SPRITE_HEIGHT, SPRITE_LEFT, SPRITE_TOP, SPRITE_WIDTH
 from .observation import UNKNOWN, Observation, Sighting
 
 TAKEN = len(PALETTE)  # the ink given to pixels that a sprite has accounted for
