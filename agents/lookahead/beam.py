@@ -18,7 +18,7 @@ from .line import DANGER, ESTIMATE, NO_LINE, USER_LAYER, Generation, Line
 from .moves import LIKELY_DICE, is_dead, make_move, moves
 from .plan import MAX_DEPTH, Plan
 from .risk import RiskCheck, proximity_cost
-from .selection import Selection, keep_best, keep_for_map, offer, start_depth, start_flood
+from .selection import Selection, hold_back, keep_best, keep_for_map, offer, start_depth, start_flood
 from .spreading import Spread, finish_map, note_arrival, note_death, note_leaders, start_map
 from .tree import Tree, note_clearing, plant, set_leaf, settle
 
@@ -49,6 +49,7 @@ def root_at(beam: Beam, game: Game, world: World) -> Line:
     root.value = 0.0
     root.discount = 1.0
     root.pills = 0
+    root.lag = 0.0
     root.planned = True
     root.floods = True
     root.only_floods = False
@@ -77,7 +78,10 @@ def search(beam: Beam, evaluation: Evaluation, risk: RiskCheck, plan: Plan, worl
         _extend_all(beam, evaluation, risk, plan, world, depth)
         keep_best(beam.selection, children, width)
         if beam.writes_map:
+            in_beam = children.kept_count
             keep_for_map(beam.selection, children)
+            if not effort(evaluation).comebacks:
+                hold_back(children, in_beam)
         _note_leaves(beam, children, depth)
         if children.kept_count == 0:
             break
@@ -130,6 +134,7 @@ def _survives(risk: RiskCheck, parent: Line, line: Line, world: World, move: int
     expect_hunters(risk.caution, line.game, world)
     make_move(line.game, world, move, beat)
     line.cell = _cell_of(line.game, world.mazes[parent.game.maze])
+    line.lag = parent.lag
     line.floods = False
     line.only_floods = False
     return not (is_dead(line.game) or goes_through(risk.caution, parent.game, line.game))

@@ -29,6 +29,7 @@ class Line(Record):
     value: Float  # that, and what the position promises
     by_cause: Annotated[Array, np.float64, ESTIMATE]  # the rest of its value is the estimate
     discount: Float  # on what it earns next: how likely the ghosts are to be where it has them
+    lag: Float  # how far behind the best line it was when it left the beam, if it may not catch up; otherwise 0
     place: Int32  # lines that share one are transpositions of each other
     cell: Int16
     first_move: Int8

@@ -26,6 +26,7 @@ class Effort(NamedTuple):
     further: int  # moves added to its depth
     plan_life: int  # the most moves between full searches
     discount: float  # on each move
+    comebacks: bool  # a line that is kept only for the map may return to the beam, and win
 
 
 class Plan(Record):

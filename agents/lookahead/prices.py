@@ -64,7 +64,8 @@ class Prices(Record):
 
 @inlined
 def effort(prices: Prices) -> Effort:
-    return Effort(WIDTH, 0, 1, prices.discount)
+    """No comebacks: a far danger costs less than a near one, so a line that only put it off would always win."""
+    return Effort(WIDTH, 0, 1, prices.discount, False)
 
 
 @inlined

@@ -34,7 +34,7 @@ class Learnt(Record):
 
 @inlined
 def effort(learnt: Learnt) -> Effort:
-    return Effort(learnt.width, learnt.further, learnt.plan_life, 1.0)
+    return Effort(learnt.width, learnt.further, learnt.plan_life, 1.0, True)
 
 
 @inlined
