@@ -57,6 +57,7 @@ def arcade(shared, tmp_path, monkeypatch):
     program.write_text(f'#!/bin/sh\nexec "{sys.executable}" "{Path(__file__).with_name("cabinet.py")}" "$@"\n')
     program.chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]))  # for lab/
     monkeypatch.setenv("WAKKA_SHARED", str(shared.absolute()))
     return "--agent", "influence", "--game", "arcade", "--rom", write_rom_set(tmp_path), "--json"
 
