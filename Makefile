@@ -16,9 +16,9 @@ test: .venv/test-ready
 test-long:
 	$(MAKE) test ARGS="-m long $(ARGS)"
 
-# These play in real time, so one runs at a time.
 test-slow: .venv/core-ready
-	$(BIN)/pytest -m slow $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "slow and not real_time" $(ARGS)
+	$(BIN)/pytest -m real_time $(ARGS)
 
 lint: .venv/test-ready .venv/source/wakka
 	$(BIN)/ruff check .

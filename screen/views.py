@@ -70,6 +70,9 @@ class ViewWatcher:
 
     def _is_new_game(self, state: GameState) -> bool:
         full_maze = state.dots_left >= state.layout.dot_count - MOST_HIDDEN_DOTS
-        # The board's Lives switch has four settings. The cartridge has none, and only the lives tell its demo apart.
-        lives_fit = self._window.coin_operated or state.lives == LIVES
-        return state.phase == Phase.INTRO and state.score == 0 and full_maze and lives_fit
+        if state.score or not full_maze:
+            return False
+        if self._window.coin_operated:  # its Lives switch has four settings
+            return state.phase == Phase.INTRO
+        # Only the lives tell the cartridge's demo apart. The phase is no guide: blended sprites can seem to move.
+        return state.lives == LIVES

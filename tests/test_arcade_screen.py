@@ -18,7 +18,7 @@ from wakka.bridge.launch import launch
 from wakka.bridge.mame_window import SHARE_RAM, MameWindow
 from wakka.screen.key_gate import KeyGate
 
-pytestmark = [pytest.mark.slow, needs("Xvfb", "mame")]
+pytestmark = [pytest.mark.slow, pytest.mark.real_time, needs("Xvfb", "mame")]
 
 MODE = 0x4E00 - 0x4000
 

@@ -25,7 +25,7 @@ from wakka.screen.opening import WindowOptions, open_window
 from wakka.screen.starting import start_game
 from wakka.support.progress import notes
 
-pytestmark = [pytest.mark.slow, needs("Xvfb", "openbox", "stella")]
+pytestmark = [pytest.mark.slow, pytest.mark.real_time, needs("Xvfb", "openbox", "stella")]
 
 PLAY = ("play", "--agent", "influence", "--source", "screen", "--max-score", 200, "--json")
 UNSTEERED = 60  # all that she scores with no keys
