@@ -14,7 +14,7 @@ test: .venv/test-ready
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 test-long:
-	$(MAKE) test ARGS="-m long $(ARGS)"
+	$(MAKE) test ARGS="-m 'long and not slow' $(ARGS)"
 
 test-slow: .venv/core-ready
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "slow and not real_time" $(ARGS)

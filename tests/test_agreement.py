@@ -18,6 +18,8 @@ from wakka.play.emulators.simulator import Simulator
 from wakka.play.loop import play_game
 from wakka.play.setup import Setup
 
+pytestmark = pytest.mark.long
+
 
 def failures(setup, emulator=None):
     agreement = Agreement(setup.game)
@@ -57,7 +59,6 @@ class Board(Simulator):
         return self._picture
 
 
-@pytest.mark.long
 def test_a_board_that_keeps_our_rules_passes_and_a_faster_one_fails_the_simulator_alone(shared):
     setup, pictures = Setup("arcade", 1500, sticky=0.0, agent="influence"), shared / "arcade" / "pictures"
     assert failures(setup, Board(setup, pictures, hurried=False)) == []

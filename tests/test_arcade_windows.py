@@ -20,6 +20,8 @@ from wakka.perception.arcade.screen import COLOURS, SCHEMES, dot_places, walls
 from wakka.simulator.arcade.timers import is_flashing, set_blue_time
 from wakka.simulator.rules import advance, new_game
 
+pytestmark = pytest.mark.long
+
 LOOKS = 120
 
 

@@ -17,7 +17,7 @@ from wakka.play.emulators.mame import Mame
 from wakka.play.loop import play_game
 from wakka.play.setup import Setup
 
-pytestmark = needs("mame")
+pytestmark = [pytest.mark.long, needs("mame")]
 
 BRISK = replace(QUICK, ready=20, play=30, dying=10, flashing=40, intermission=20, game_over=20)
 
@@ -71,7 +71,6 @@ def test_every_seed_starts_with_one_coin_before_her_first_move(tmp_path, seeds):
     assert len(moments) > 0.7 * len(seeds)
 
 
-@pytest.mark.long
 @pytest.mark.parametrize(
     "difference",
     [

@@ -16,6 +16,8 @@ from wakka.play.teams import load_team
 from wakka.simulator.arcade.teamplay import step_against
 from wakka.simulator.rules import new_game
 
+pytestmark = pytest.mark.long
+
 QUICK = {"strength": 0.15, "futures": 4, "depth": 24}
 
 
@@ -43,7 +45,6 @@ def life(state, turned_back=0.0):
     return sure_life(worst, state.game, state.worlds[0], 0.0)
 
 
-@pytest.mark.long
 def test_the_prediction_error_follows_how_the_ghosts_behave():
     classic, erratic, blocking = (played(team)[0] for team in ("classic", "erratic", "blocking"))
     assert classic.forecast.errors["missed"].max() < 0.04 < 0.2 < blocking.forecast.errors["missed"].mean()

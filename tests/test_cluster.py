@@ -17,6 +17,8 @@ from wakka.tuning import Search, run_search
 from wakka.tuning.training.rounds import CHECKPOINT, train
 from wakka.tuning.training.schedule import Training
 
+pytestmark = pytest.mark.long
+
 distributed = pytest.importorskip("distributed", reason="needs Dask: pip install 'wakka[cluster]'")
 
 SEARCH = Search("paper", "cma", trials=22, games=3, conditions=Conditions(max_frames=1500))

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+pytestmark = pytest.mark.long
+
 RING = "--game", "ring:RING", "--launch", "simulator"
 CARTRIDGE = "--launch", "own_emulator:Cartridge"
 

@@ -20,6 +20,8 @@ from wakka.tuning.training.rounds import CHECKPOINT, WEIGHTS, train
 from wakka.tuning.training.schedule import STAGES, Training
 from wakka.tuning.training.self_play import Learner, practise
 
+pytestmark = pytest.mark.long
+
 TINY = Training(rounds=3, batches=4, learners=2)
 OPTIONS = ("--rounds", 3, "--batches", 4, "--learners", 2, "--jobs", 1)
 
@@ -83,7 +85,6 @@ def test_a_round_that_clears_no_level_has_no_figures_a_level(cli, tmp_path):
     assert (code, json.loads(out)["rounds"][0]["late_points"]) == (0, None) and "none cleared" in err
 
 
-@pytest.mark.long
 def test_a_few_seconds_of_training_raise_her_points_a_frame(tmp_path):
     def points_a_frame(training):
         train(training, tmp_path / str(training.batches), jobs=1)

@@ -29,6 +29,8 @@ from wakka.tuning.folder import locked
 from wakka.tuning.methods import METHODS
 from wakka.tuning.space import parse_ranges
 
+pytestmark = pytest.mark.long
+
 SHORT = Conditions(max_frames=1500)
 SMALL = Search("paper", "random", trials=12, games=2, conditions=SHORT)
 
