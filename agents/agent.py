@@ -1,6 +1,6 @@
 """What an agent is, and what the built-in ones share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from pathlib import Path
@@ -54,6 +54,7 @@ class CompiledAgent:
 
     version: ClassVar[int]  # raise it whenever it would play differently, as with a new file in tuned/
     parameters: ClassVar[Sequence[Parameter]]
+    retired: ClassVar[Collection[str]] = ()  # parameters of earlier releases, which are taken and have no effect
     state_type: ClassVar[type[Record]]
     kernel: ClassVar[Any]  # (agents, games, worlds) -> direction
 
@@ -68,7 +69,7 @@ class CompiledAgent:
 
     def __init__(self, **params: float) -> None:
         self.states: Records[Any] = self.state_type.zeros()
-        values = complete(self.parameters, params)
+        values = complete(self.parameters, params, self.retired)
         for (*records, field_name), parameter in located_in(self.state_type):
             setattr(reduce(getattr, records, self.states[0]), field_name, values[parameter.name])
 

@@ -72,11 +72,11 @@ def located_in(record: type, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple
             yield (*path, name), replace(value, name=value.name or name)
 
 
-def complete(parameters: Sequence[Parameter], given: Mapping[str, object]) -> Params:
+def complete(parameters: Sequence[Parameter], given: Mapping[str, object], retired: Collection[str] = ()) -> Params:
     """A checked value for every parameter: the given one, or else its default."""
     names = [parameter.name for parameter in parameters]
     for name in given:
-        if name not in names:
+        if name not in names and name not in retired:
             close = difflib.get_close_matches(str(name).lower(), names, 1)
             remedy = f"Did you mean {close[0]}?" if close else f"It has: {', '.join(names) or 'none'}."
             raise InputError(f"The agent has no parameter called {name!r}. {remedy}")

@@ -1,7 +1,7 @@
 """Agents by name: the built-in ones, and users' own as `module:Class`."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeGuard
 
@@ -71,10 +71,15 @@ def parameters_of(agent: AgentChoice) -> Sequence[Parameter]:
     return parameters
 
 
+def retired_from(agent: AgentChoice) -> Collection[str]:
+    found = agent_class(agent)
+    return found.retired if issubclass(found, CompiledAgent) else ()
+
+
 def idle_parameters(agent: AgentChoice, game: str) -> set[str]:
     """Those that make no difference in that game."""
     found = agent_class(agent)
-    return found.idle_on(game) if issubclass(found, CompiledAgent) else set()
+    return {*found.idle_on(game), *found.retired} if issubclass(found, CompiledAgent) else set()
 
 
 def load_params(agent: AgentChoice, source: ParamsChoice, game: str | None = None) -> Params:
@@ -83,15 +88,16 @@ def load_params(agent: AgentChoice, source: ParamsChoice, game: str | None = Non
     Given the `game`, it warns of whatever in a file has no effect there.
     """
     parameters = parameters_of(agent)
+    retired = retired_from(agent)
     if not isinstance(agent, str | type):
         if source:
             raise InputError("An agent that is already made takes no params. Give its class instead.")
         return {}
     if source is None or isinstance(source, Mapping):
-        return complete(parameters, source or {})
+        return complete(parameters, source or {}, retired)
     given = read_params(Path(source), name_of(agent))
     try:
-        params = complete(parameters, given)
+        params = complete(parameters, given, retired)
     except InputError as error:
         raise InputError(f"In {source}: {error}") from None
     if game:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from ..bridge.ale import MAX_SEED
-from ..play.setup import MAX_FRAMES
+from ..game.platforms import MAX_FRAMES
 from .output import JsonOption, print_json, print_table, results
 
 

@@ -6,7 +6,7 @@ from typer import Option
 
 from ..agents.registry import BUILT_IN, DEFAULT_AGENT
 from ..game.arcade import read_maze
-from ..play.setup import MAX_FRAMES, SIMULATOR
+from ..play.setup import SIMULATOR
 from ..play.teams import CLASSIC
 from ..viewer.duel import HUMAN, agent_for, duel
 from ..viewer.window import has_display
@@ -24,7 +24,7 @@ def command(
     maze: options.MazeFile = None,
     level: options.Level = 1,
     seed: Annotated[int, Option(min=0, max=options.MAX_SEED, help="Seed of the ghosts' choices.")] = 0,
-    max_frames: options.MaxFrames = MAX_FRAMES,
+    max_frames: options.GamesMaxFrames = None,
     params: options.ParamsFile = None,
     video: options.Video = None,
     watch: Annotated[bool | None, Option(help=WATCH_HELP)] = None,

@@ -14,10 +14,11 @@ from ..bridge.ale import STICKY
 from ..bridge.emulators import LAUNCHED
 from ..game.arcade import read_maze
 from ..game.errors import InputError
+from ..game.platforms import MAX_FRAMES
 from ..play.emulators import DEFAULT_EMULATOR, emulator_named
 from ..play.recording import check_recordable
 from ..play.roms import check_rom
-from ..play.setup import DEFAULT_GAME, MAX_FRAMES, Setup
+from ..play.setup import DEFAULT_GAME, Setup
 from ..play.simulated import Conditions
 from ..play.teams import CLASSIC
 from . import options, screen
@@ -60,7 +61,7 @@ def choose_game(
     launch: options.Launch = None,
     source: options.Source = None,
     mode: options.Mode = 0,
-    max_frames: options.MaxFrames = MAX_FRAMES,
+    max_frames: options.GamesMaxFrames = None,
     max_score: options.MaxScore = 0,
     delay: options.Delay = 0,
     no_compensation: options.NoCompensation = False,

@@ -9,7 +9,7 @@ from typer import Option
 from ..agents.registry import BUILT_IN, load_params, raw_source_of
 from ..bridge.ale import MAX_SEED, MODES, STICKY
 from ..bridge.emulators import LAUNCHED
-from ..game.platforms import PLATFORMS
+from ..game.platforms import MAX_FRAMES, PLATFORMS, platform_named
 from ..perception.tracker import MAX_DELAY
 from ..play.emulators import EMULATORS
 from ..play.player import MAX_FRAME_SKIP
@@ -41,6 +41,9 @@ Ghosts = Annotated[str, _in_simulator(metavar="TEAM", help=f"{', '.join(TEAMS)},
 MazeFile = Annotated[Path | None, _in_simulator(metavar="FILE", help="Play every level on your own maze.")]
 Level = Annotated[int, _in_simulator(min=1, help="Start on this level.")]
 MaxFrames = Annotated[int, Option(min=0, help="Stop after so many frames; 0 for no limit.")]
+GamesMaxFrames = Annotated[
+    int | None, Option(min=0, help=f"Stop after so many frames: {MAX_FRAMES:,}, or on the arcade 0, for no limit.")
+]
 MaxScore = Annotated[int, Option(min=0, help="Stop at this score; 0 for no limit.")]
 
 # What the agent sees, and how its moves arrive
@@ -70,7 +73,10 @@ Watch = Annotated[bool, Option("--watch", help="Show the game in a window, at it
 
 def make_setup(agent: str, params: Path | None, **fields: Any) -> Setup:
     """A checked setup, so that any mistake shows now and not in a worker. No output may overwrite its agent's files."""
-    setup = Setup(agent=agent, params=load_params(agent, params, fields.get("game", DEFAULT_GAME)), **fields)
+    game = fields.get("game", DEFAULT_GAME)
+    if fields.get("max_frames") is None:
+        fields["max_frames"] = platform_named(game).max_frames
+    setup = Setup(agent=agent, params=load_params(agent, params, game), **fields)
     if setup.source == "ram" and raw_source_of(agent) == "pixels" and "pixels" in setup.emulator_class.sources:
         setup = replace(setup, source="pixels")
     setup.check()

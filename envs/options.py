@@ -5,9 +5,9 @@ from numbers import Real
 
 from ..bridge.ale import STICKY
 from ..game.errors import InputError, check_range
-from ..game.platforms import platform_named
+from ..game.platforms import MAX_FRAMES, platform_named
 from ..play.player import MAX_FRAME_SKIP
-from ..play.setup import DEFAULT_GAME, MAX_FRAMES, SIMULATOR, Setup
+from ..play.setup import DEFAULT_GAME, SIMULATOR, Setup
 from ..play.teams import CLASSIC
 
 ROM_BACKEND = "ale"

@@ -57,7 +57,7 @@ class StepRecorder:
         steps = np.zeros(len(self._actions), STEP)
         steps["actions"] = self._actions
         steps["rewards"] = np.diff([*self._scores_before, self.state.score])
-        steps["terminations" if ending == Ending.GAME_OVER else "truncations"][-1] = True
+        steps["terminations" if ending in (Ending.GAME_OVER, Ending.LAST_LEVEL) else "truncations"][-1] = True
         return steps
 
     def _observation(self) -> np.ndarray:

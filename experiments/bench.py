@@ -16,12 +16,13 @@ from ..agents.registry import BUILT_IN
 from ..bridge.ale import ACTIONS, load_rom
 from ..evaluation.outputs import Outputs
 from ..game.atari import atari_world
+from ..game.platforms import MAX_FRAMES
 from ..game.state import Game, Phase
 from ..game.world import GHOST_COUNT, World
 from ..play.loop import play_game
 from ..play.outcome import Ending
 from ..play.player import Player
-from ..play.setup import MAX_FRAMES, SIMULATOR, Setup
+from ..play.setup import SIMULATOR, Setup
 from ..simulator.dice import roll
 from ..simulator.rules import start, step
 from ..support.kernel import kernel

@@ -183,6 +183,7 @@ def _blank_world(custom: Drawing | None) -> Records[ArcadeWorld]:
     world = worlds[0]
     world.custom = bool(custom)
     world.last_level = LAST_LEVEL
+    world.has_end = True
     world.tile_width = world.tile_height = TILE
     world.reach = 5.0
     return worlds

@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..support.kernel import kernel
 from ..support.record import Records
 from .direction import Direction
 from .graph import Graph, graph_of
 from .maze import Maze
-from .state import GHOST_NAMES, TICK, Game, Mode, Phase
-from .world import recipe_of
+from .state import GHOST_NAMES, TICK, Game, Mode, Phase, is_won
+from .world import World, recipe_of
 
 Point = tuple[int, int]
 
@@ -64,6 +65,11 @@ class GameState:
     @property
     def levels_cleared(self) -> int:
         return self.level - 1 + (self.phase == Phase.LEVEL_CHANGE)
+
+    @property
+    def is_won(self) -> bool:
+        """Whether she has just cleared the last level of a game that has one."""
+        return _is_won(self.games, self.worlds)
 
     @property
     def phase(self) -> Phase:
@@ -153,6 +159,11 @@ class GameState:
             "score": self.score,
             "lives": self.lives,
         }
+
+
+@kernel
+def _is_won(games: Records[Game], worlds: Records[World]) -> bool:
+    return is_won(games[0], worlds[0])
 
 
 def _rebuilt(games: bytearray, recipe: Callable[[], Records[Any]]) -> GameState:

@@ -7,6 +7,9 @@ import numpy as np
 from ..support.record import Array, Bool, Int8, Int16, Int32, Record
 
 OWN_COUNTERS = -1  # for `ArcadeGame.shared_dots`
+HER = 4  # among the movers, after the ghosts
+MOVERS = HER + 1
+WHOLE_STEP = 8192  # the unit of `Dynamics.haste` and `lead` is a step divided by this
 
 
 class AtariGhost(Record):
@@ -42,6 +45,15 @@ class ArcadeFruit(Record):
     stride: Int8  # frames gone of the 16 in a leg
 
 
+class Dynamics(Record):
+    """How a copy of the game departs from the board's rules. All zeros is the board itself."""
+
+    haste: Annotated[Array, np.int16, MOVERS]  # what each mover gains on every step
+    lead: Annotated[Array, np.int16, MOVERS]  # what it has gained, and has yet to take
+    extra_blue: Int8  # per cent of the blue time
+    square_turns: Bool  # she can't cut corners
+
+
 class ArcadeGame(Record):
     """The board does most things twice a frame, so its finest time is the half frame."""
 
@@ -53,3 +65,4 @@ class ArcadeGame(Record):
     blue_spent: Int8  # half frames gone of the first of `blue_ticks`
     wait_spent: Int8  # frames gone of the first of the ticks in `wait`
     pen_rests: Bool  # those in the pen move every other frame: whether they skip the next
+    dynamics: Dynamics

@@ -11,6 +11,8 @@ from .arcade import Drawing
 from .direction import PARTS, Direction, is_horizontal
 from .errors import InputError
 
+MAX_FRAMES = 108_000  # half an hour, as in ALE
+
 # A class or function. Built-in ones are named as `module:name`, so that playing from RAM never imports OpenCV.
 Part = str | Callable[..., Any]
 
@@ -38,6 +40,7 @@ class Platform(NamedTuple):
     in_ale: bool = False  # ale-py has its ROM, so the user needs none
     customisable: bool = False  # its simulator takes other ghosts and mazes, as the arcade's does
     four_way: bool = False  # its joystick has no diagonals: only their sideways half counts
+    max_frames: int = MAX_FRAMES  # at which its games are cut off, unless another limit is given. 0 for none
 
     def directions_in(self, stick: int) -> list[Direction]:
         """The headings that this position of the joystick can give her."""
@@ -63,15 +66,18 @@ ATARI = Platform(
 )
 ARCADE = Platform(
     "arcade",
-    rules_version=3,
+    rules_version=4,
     world_builder="game.arcade:arcade_world",
     readers={"ram": "perception.arcade.ram:ArcadeRamReader", "pixels": "perception.arcade.pixels:ArcadePixelReader"},
     viewport=Viewport(offset=(0, 24)),
     rectifier="perception.arcade.grabs:ArcadeRectifier",
     customisable=True,
     four_way=True,
+    max_frames=0,
 )
-THESIS = ARCADE._replace(name="thesis", world_builder="game.arcade:thesis_world", readers={}, rectifier="")
+THESIS = ARCADE._replace(
+    name="thesis", world_builder="game.arcade:thesis_world", readers={}, rectifier="", max_frames=MAX_FRAMES
+)
 
 PLATFORMS = {platform.name: platform for platform in (ATARI, ARCADE, THESIS)}
 

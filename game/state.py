@@ -13,7 +13,7 @@ from ..support.kernel import inlined
 from ..support.record import Array, Bool, Int8, Int16, Int32, Record, UInt64
 from .maze import DOT_WORDS
 from .platform_state import ArcadeFruit, ArcadeGame, ArcadeGhost, ArcadePacMan, AtariFruit, AtariGame, AtariGhost
-from .world import GHOST_COUNT
+from .world import GHOST_COUNT, World
 
 GHOST_NAMES = ("orange", "cyan", "pink", "red")
 TICK = 8  # frames: pauses and blue time are counted in these, rounded up
@@ -74,7 +74,7 @@ class Game(Record):
     pacman: PacMan
     ghosts: Annotated[Sequence[Ghost], Ghost, GHOST_COUNT]
     ghost_count: Int8  # the game has the first so many; the others move, but unseen and harmless
-    unsteered: Bool  # a reader has found that she doesn't follow the joystick, as when someone else plays
+    unsteered: Bool  # the reader was not told the joystick, as when someone else plays
     fruit: Fruit
     phase: Int8
     wait: Int8  # ticks until the phase ends
@@ -106,6 +106,12 @@ def put_dot(game: Game, cell: int) -> None:
 def take_dot(game: Game, cell: int) -> None:
     game.dots[cell >> 6] &= ~(np.uint64(1) << np.uint64(cell & 63))
     game.dots_left -= 1
+
+
+@inlined
+def is_won(game: Game, world: World) -> bool:
+    """Whether she has just cleared the last level of a game that has one."""
+    return world.has_end and game.level == world.last_level and game.phase == Phase.LEVEL_CHANGE
 
 
 @inlined

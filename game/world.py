@@ -19,6 +19,7 @@ class World(Record):
 
     proven: Bool  # its rules have been checked against the real program, so that an agent may trust them
     last_level: Int16  # the last on which a game may start
+    has_end: Bool  # the game ends once that level is cleared
     tile_width: Float  # pixels
     tile_height: Float
     reach: Float  # frames of her travel within which a ghost touches her

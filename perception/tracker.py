@@ -11,6 +11,7 @@ from ..simulator.dice import draw_hidden_plans
 from ..simulator.rules import step
 from ..support.kernel import kernel
 from ..support.record import Array, Records
+from .dynamics import Estimator, identify
 
 MAX_DELAY = 60
 # For predicting someone else's play. Going straight on is worth 1.
@@ -23,6 +24,7 @@ class Tracker:
     def __init__(self, guesses: int = 1) -> None:
         self._sticks = np.full(MAX_DELAY + 1, NONE, np.int8)  # one a frame, the newest last
         self._predicted = Game.zeros(guesses)
+        self._estimators = Estimator.zeros()
 
     def sent(self, stick: int, frames: int = 1) -> None:
         """Note that the joystick is at `stick` for the next `frames`."""
@@ -31,6 +33,10 @@ class Tracker:
     def stick_behind(self, delay: int) -> int:
         """Where the joystick was in the frame that led to an observation `delay` frames old."""
         return int(self._sticks[MAX_DELAY - delay])
+
+    def learn(self, state: GameState, delay: int, frames: int) -> None:
+        """Measure the game's dynamics in a state that came `frames` after the last, and write them into it."""
+        learn(self._estimators, state.games, state.worlds, self.stick_behind(delay), frames)
 
     def predict(self, state: GameState, delay: int) -> GameState:
         """The state `delay` frames on, in a record that the next call overwrites."""
@@ -44,6 +50,11 @@ class Tracker:
 def note_stick(sticks: Array, stick: int, frames: int) -> None:
     for index in range(len(sticks)):
         sticks[index] = sticks[index + frames] if index + frames < len(sticks) else stick
+
+
+@kernel
+def learn(estimators: Records[Estimator], seen: Records[Game], worlds: Records[World], stick: int, frames: int) -> None:
+    identify(estimators[0], seen[0], worlds[0], stick, frames)
 
 
 @kernel

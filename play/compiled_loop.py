@@ -9,8 +9,9 @@ import numpy as np
 
 from ..agents.registry import think
 from ..game.direction import opposite
-from ..game.state import Game, Phase
+from ..game.state import Game, Phase, is_won
 from ..game.world import World
+from ..perception.dynamics import Estimator, identify
 from ..perception.tracker import MAX_DELAY, note_stick, predict
 from ..simulator.arcade.team import Team
 from ..support.kernel import inlined, kernel
@@ -32,6 +33,8 @@ class History(Record):
     frames: Int64  # played so far
     oscillations: Int64
     last_reversal: Int64  # its frame
+    estimator: Estimator
+    seen: Annotated[Records[Game], Game, 1]  # the oldest of `past`, as the player has it
     sent: Annotated[Array, np.int8, MAX_DELAY + 1]  # the player's stick in each frame, the newest last
     past: Annotated[Array, Game, MAX_DELAY + 1]  # a ring of the last `delay` + 1 states
 
@@ -48,14 +51,17 @@ def play_until(
     joysticks: Records[Joystick],
     ledgers: Records[Ledger],
 ) -> None:
-    """Play up to `last_frame`, game over or the score limit. `shown` is room for the states that the agent sees."""
+    """Play up to `last_frame`, the game's end or the score limit. `shown` is room for what the agent sees."""
     history = histories[0]
     game = games[0]
-    while history.frames < last_frame and game.lives and not 0 < history.max_score <= game.score:
+    while history.frames < last_frame and not _has_ended(history, game, worlds[0]):
         oldest = history.frames % (history.delay + 1)
         if history.frames % history.frame_skip == 0:
-            # Predicting also replaces the dice, so that the agent can't foresee the game's random choices.
-            predict(shown, history.past[oldest:], worlds, history.sent, history.predicted_frames)
+            # The player must not know the true dynamics or the dice. Identifying and predicting replace them.
+            history.seen[0] = history.past[oldest]
+            stick_then = history.sent[MAX_DELAY - history.delay]
+            identify(history.estimator, history.seen[0], worlds[0], stick_then, history.frame_skip)
+            predict(shown, history.seen, worlds, history.sent, history.predicted_frames)
             note_stick(history.sent, think(agents, shown, worlds), history.frame_skip)
         heading = game.pacman.heading
         was_playing = game.phase == Phase.PLAY
@@ -65,6 +71,11 @@ def play_until(
             _count_reversal(history)
         history.past[oldest] = game
         history.frames += 1
+
+
+@inlined
+def _has_ended(history: History, game: Game, world: World) -> bool:
+    return game.lives == 0 or is_won(game, world) or 0 < history.max_score <= game.score
 
 
 @inlined

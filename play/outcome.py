@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from ..game.errors import InputError
+from ..game.game_state import GameState
 from .referee import LevelAccount
 
 
@@ -14,10 +15,18 @@ class Untrustworthy(InputError):
 
 class Ending(StrEnum):
     GAME_OVER = "game over"
+    LAST_LEVEL = "last level cleared"
     FRAME_LIMIT = "frame limit"
     SCORE_LIMIT = "score limit"
     END_OF_RECORDING = "end of recording"
     INTERRUPTED = "interrupted"
+
+
+def ending_in(state: GameState) -> Ending | None:
+    """The end of the game itself, if this state shows one."""
+    if not state.lives:
+        return Ending.GAME_OVER
+    return Ending.LAST_LEVEL if state.is_won else None
 
 
 @dataclass

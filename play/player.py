@@ -13,7 +13,9 @@ from ..bridge.ale import ACTIONS
 from ..game.direction import Direction
 from ..game.errors import InputError, check_range
 from ..game.game_state import GameState
+from ..game.platforms import world_named
 from ..perception.arrays import OBS_TYPES, OBSERVERS, make_observer
+from ..perception.key_delay import DelayEstimate, Reversals
 from ..perception.reader import Reader
 from ..perception.tracker import MAX_DELAY, Tracker
 from ..support.plug_ins import check_method
@@ -26,6 +28,7 @@ class Player:
     """Reads each observation, predicts the present from it, and asks the agent where to hold the joystick.
 
     `delay` is how many frames old each observation is. Without `compensate`, the agent takes it as current.
+    On the arcade she raises it, if her keys turn out to land later.
     `frame_skip` is how many frames each action is held. With no `source`, observations are the simulator's states.
     `max_frames` tells the agent when the game will be cut off. Without it, or at 0, she plays to last.
     """
@@ -55,6 +58,9 @@ class Player:
         self._choice = agent
         self._title = title_of(agent)
         self._reader = None if source is None else Reader(source, game)
+        # The 2600's timing is proven, and the simulator's is our own.
+        self.measures_delay = compensate and source is not None and not world_named(game)[0].proven
+        self._delay_estimate = DelayEstimate.in_lock_step(self.delay)
         if (wanted := raw_source_of(agent)) not in (None, source):
             raise InputError(f"The {self._title} observes {wanted!r}. Play it on a ROM, from the source {wanted!r}.")
         self.reset()
@@ -69,6 +75,7 @@ class Player:
         if self._reader:
             self._reader.reset()
         self._tracker = Tracker(guesses_for(self.agent))
+        self._reversals = Reversals()
         self.seen = None
         self.state = None
 
@@ -78,13 +85,17 @@ class Player:
 
     def steer(self, observation: Any, dropped: int = 0) -> Direction:
         """As `act`, but as a position of the joystick. `dropped` frames went by unseen, with the joystick unmoved."""
-        self.seen = self._read(observation, min(dropped, MAX_DELAY))
+        dropped = min(dropped, MAX_DELAY)
+        self.seen = self._read(observation, dropped)
         read_at = perf_counter()
+        self._tracker.learn(self.seen, self.delay, self.frame_skip + dropped)
         self.state = self._tracker.predict(self.seen, self.delay if self.compensate else 0)
         predicted_at = perf_counter()
         stick = self._decide(self.state, observation)
         self.marks = (read_at, predicted_at, perf_counter())
         self._tracker.sent(stick, self.frame_skip)
+        if self.measures_delay:
+            self._measure_delay(self.seen, stick, self.frame_skip + dropped)
         return stick
 
     def ponder(self) -> None:
@@ -107,6 +118,13 @@ class Player:
         if not self._reader:
             return observation
         return self._reader.follow(observation, self.frame_skip + dropped, tracker.stick_behind(self.delay))
+
+    def _measure_delay(self, seen: GameState, stick: Direction, frames: int) -> None:
+        now = self.marks[0]
+        if response := self._reversals.seen(seen, frames, now):
+            self._delay_estimate.add(response)
+            self.delay = self._delay_estimate.frames
+        self._reversals.sent(stick, seen, now)
 
     def _decide(self, state: GameState, observation: Any) -> Direction:
         if self.deadline and self._ponders:

@@ -13,7 +13,7 @@ from ..bridge.ale import MODES, STICKY
 from ..game.arcade import Drawing
 from ..game.errors import InputError, check_range
 from ..game.game_state import GameState
-from ..game.platforms import platform_named
+from ..game.platforms import MAX_FRAMES, platform_named
 from ..perception.tracker import MAX_DELAY
 from ..support.plug_ins import source_files
 from ..support.source_digest import source_digest
@@ -24,7 +24,6 @@ from .referee import MAX_LEVEL
 from .teams import CLASSIC, TEAMS, load_team
 
 DEFAULT_GAME = "atari"
-MAX_FRAMES = 108_000
 SIMULATOR = "simulator"
 DIGEST_LENGTH = 16  # hexadecimal digits kept of a checksum
 

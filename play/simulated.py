@@ -5,7 +5,8 @@ from typing import Any
 
 from ..bridge.ale import STICKY
 from ..game.arcade import Drawing
-from .setup import DEFAULT_GAME, MAX_FRAMES, SIMULATOR, Setup
+from ..game.platforms import MAX_FRAMES
+from .setup import DEFAULT_GAME, SIMULATOR, Setup
 from .teams import CLASSIC
 
 

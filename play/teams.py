@@ -29,18 +29,28 @@ OF_GHOST = (
     Parameter("separation", 1, 0, 8, whole=True),
     Parameter("speed_error", 0, 0, 0.5),
     Parameter("whim", 0, 0, 1),
+    Parameter("aim_error", 0, 0, 16, whole=True),
+    Parameter("clockwise", 0, 0, 1, whole=True),
+    Parameter("late", 0, 0, 1, whole=True),
 )
 OF_COLONY = (
     Parameter("ants", 10, 1, 1000, whole=True),
     Parameter("greed", 0.5, 0, 1),
     Parameter("evaporation", 0.2, 0, 1),
 )
-WAVES = Parameter("waves", 0, 0, 1, whole=True)
+OF_GAME = (
+    Parameter("waves", 0, 0, 1, whole=True),
+    Parameter("reversals", 0, 0, 60),
+    Parameter("her_speed", 1, 0.5, 2),
+    Parameter("blue_time", 1, 0, 2),
+    Parameter("cornering", 1, 0, 1, whole=True),
+)
 VSA_TEMPERATURE = 10
 
 # The thesis gives red's and cyan's constants. Pink takes red's, and orange takes cyan's.
 _WARM = {"cooling": 0.985, "epsilon": 0.3}
 _BLOCKER = {"acceptance": "blocking"}
+BOARD = {"proposal": "classic", "waves": 1}
 TEAMS: dict[str, dict[str, Any]] = {
     CLASSIC: {"proposal": "classic"},
     "hill-climb": {"acceptance": "hill-climb"},
@@ -51,7 +61,10 @@ TEAMS: dict[str, dict[str, Any]] = {
     "blocking": _BLOCKER | {"cyan": _WARM, "orange": _WARM},
     "pincer": {"cyan": _WARM, "pink": _BLOCKER, "orange": _WARM | _BLOCKER},
     "ant-colony": {"proposal": "ants"},
-    "erratic": {"proposal": "classic", "waves": 1, "speed_error": 0.05, "whim": 0.1},
+    "drifting": BOARD | {"speed_error": 0.03, "whim": 0.02},
+    "erratic": BOARD | {"speed_error": 0.05, "whim": 0.1},
+    # `wakka train` meets none of these faults, so that they can test what it has learnt.
+    "foreign": BOARD | {"clockwise": 1, "late": 1, "blue_time": 0.8},
 }
 
 
@@ -68,7 +81,7 @@ def load_team(name: str) -> Records[Team]:
         nested = key in GHOST_NAMES and isinstance(value, dict)
         for setting, given in value.items() if nested else [(key, value)]:
             try:
-                _checked(setting, given, OF_GHOST if nested else (*OF_GHOST, *OF_COLONY, WAVES))
+                _checked(setting, given, OF_GHOST if nested else (*OF_GHOST, *OF_COLONY, *OF_GAME))
             except InputError as error:
                 line = _line_of(read_text(Path(name), "team file", MAX_BYTES), key, setting)
                 raise InputError(f"In {name}, line {line}: {error}") from None
@@ -79,10 +92,10 @@ def make_team(settings: Mapping[str, Any]) -> Records[Team]:
     """Settings at the top level are every ghost's, unless the table of its colour has its own."""
     teams = Team.zeros()
     colony = teams[0].colony
-    teams[0].waves = bool(WAVES.checked(settings.get(WAVES.name, WAVES.default)))
     colony.planned_at[:] = NO_CELL
-    for parameter in OF_COLONY:
-        setattr(colony, parameter.name, parameter.checked(settings.get(parameter.name, parameter.default)))
+    for record, parameters in ((teams[0], OF_GAME), (colony, OF_COLONY)):
+        for parameter in parameters:
+            setattr(record, parameter.name, parameter.checked(settings.get(parameter.name, parameter.default)))
     for member, colour in zip(teams[0].members, GHOST_NAMES, strict=True):
         given = {**settings, **settings.get(colour, {})}
         defaults = {each.name: each.default for each in OF_GHOST} | {"proposal": "both", "acceptance": "msa"}

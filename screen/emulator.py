@@ -13,14 +13,15 @@ from ..bridge.mame import rom_folder
 from ..game.direction import Direction
 from ..game.game_state import GameState
 from ..perception.grabs.rectifier import GAMES
+from ..perception.key_delay import DelayEstimate
 from ..perception.reader import Reader
 from ..play.emulators import Emulator
 from ..play.outcome import Ending
 from ..play.player import Player
 from ..play.setup import Setup
+from .debounce import Debounced
 from .first_moves import first_moves
 from .game_over import GameOverDetector
-from .key_delay import DelayEstimate
 from .monitor import GameMonitor, handling
 from .opening import WindowOptions, open_window
 from .starting import start_game
@@ -41,9 +42,10 @@ class WindowEmulator(Emulator):
         super().__init__(setup)
         self.window = window
         least_delay = window.known.least_delay if window.known else 0
-        self.delay = DelayEstimate(window.feed.profile.key_delay_ms, least_delay)  # it carries over from game to game
+        self.delay = DelayEstimate.in_real_time(window.feed.profile.key_delay_ms, least_delay)  # for all its games
         self.monitors: list[GameMonitor] = []  # one a game
         self._game_over = GameOverDetector(window)
+        self._won = Debounced(False)
         self._first_moves: list[Direction] = []
 
     @classmethod
@@ -57,6 +59,7 @@ class WindowEmulator(Emulator):
     def start(self, seed: int = 0) -> None:
         start_game(self.window)
         self._game_over = GameOverDetector(self.window)
+        self._won = Debounced(False)
         # On the board, the moment of the coin already changes the ghosts' random turns.
         self._first_moves = [] if self.window.coin_operated else first_moves(seed)
 
@@ -80,7 +83,10 @@ class WindowEmulator(Emulator):
         return self.window.shot.observation
 
     def ending(self, state: GameState) -> Ending | None:
-        return Ending.GAME_OVER if self._game_over.is_over(state) else None
+        self._won.update(state.is_won, self.window.shot.grabbed)
+        if self._game_over.is_over(state):
+            return Ending.GAME_OVER
+        return Ending.LAST_LEVEL if self._won.value else None
 
     def close(self) -> None:
         self.window.hold(Direction.NONE)

@@ -12,7 +12,7 @@ from ..calibration.desktop import find_live_game, grab_area
 from ..calibration.profile import Profile
 from ..game.errors import InputError
 from ..perception.grabs.scenery import Rect
-from .key_delay import FRAME
+from ..perception.key_delay import FRAME
 
 # All in seconds.
 POLL = 0.001

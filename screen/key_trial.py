@@ -11,10 +11,10 @@ from ..game.direction import Direction, is_horizontal, opposite
 from ..game.errors import InputError
 from ..game.game_state import GameState, Point
 from ..game.state import Phase
+from ..perception.key_delay import HEADINGS, SETTLED, SURE_PIXELS, Response, Reversals, offset
 from ..perception.reader import Reader
 from .feed import Shot
 from .game_over import GameOverDetector
-from .key_delay import HEADINGS, SETTLED, SURE_PIXELS, Response, Reversals, offset
 from .opening import WindowOptions, open_window
 from .starting import start_game
 from .watchdog import NAME_THE_KEYS

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..game.direction import Direction
+from ..perception.key_delay import DelayEstimate, Reversals
 from ..play.player import Player
 from .debounce import Debounced
-from .key_delay import DelayEstimate, Reversals
 from .stopwatch import MOST_LOST_SHARE, TOTAL, Stopwatch, percentiles, starvation
 from .turns import TurnCounter
 from .watchdog import REPLACED, Watchdog
@@ -30,6 +30,7 @@ class GameMonitor:
         self._watchdog = Watchdog(window)
         self._levels_cleared = Debounced(0)
         player.delay = delay.frames
+        player.measures_delay = False  # it doesn't know which of its keys were sent
         player.deadline = THINKING_TIME
 
     def watch(self) -> None:

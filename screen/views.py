@@ -6,9 +6,9 @@ from ..game.direction import Direction
 from ..game.game_state import GameState
 from ..game.points import LIVES
 from ..game.state import Phase
+from ..perception.key_delay import FRAME
 from ..perception.reader import Reader
 from .debounce import Debounced
-from .key_delay import FRAME
 from .window import GameWindow
 
 MOST_HIDDEN_DOTS = 8  # in a full maze: pills blink, and sprites cover dots

@@ -4,11 +4,11 @@ from ..game.direction import Direction
 from ..game.game_state import GameState
 from ..game.platforms import platform_named
 from ..game.state import Phase
+from ..perception.key_delay import HEADINGS, SETTLED, SURE_PIXELS, offset
 from ..perception.reader import Reader
 from ..play.outcome import Untrustworthy
 from .debounce import LEAST_READINGS
 from .feed import Shot
-from .key_delay import HEADINGS, SETTLED, SURE_PIXELS, offset
 from .window import GameWindow
 
 # In frames. Those that go by unseen hardly count, so that a slow machine sets nothing off.

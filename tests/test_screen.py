@@ -17,10 +17,10 @@ from wakka.cli.app import build
 from wakka.game.direction import LEFT, RIGHT
 from wakka.game.errors import InputError
 from wakka.perception import Reader
+from wakka.perception.key_delay import DelayEstimate, Reversals
 from wakka.screen.debounce import Debounced
 from wakka.screen.feed import Feed, Trouble
 from wakka.screen.first_moves import first_moves
-from wakka.screen.key_delay import DelayEstimate, Reversals
 
 
 @cache
@@ -118,7 +118,7 @@ def test_grabs_that_wait_for_the_monitors_refresh_lose_no_frames(desktop):
 
 @pytest.mark.parametrize("delay", [0, 1, 2, 3, 4, 9])
 def test_the_delay_estimate_follows_her_responses(delay):
-    ale, reader, reversals, estimate = load_rom(sticky=0), Reader("ram"), Reversals(), DelayEstimate(200)
+    ale, reader, reversals, estimate = load_rom(sticky=0), Reader("ram"), Reversals(), DelayEstimate.in_real_time(200)
     late = deque([ale.getRAM()], maxlen=delay + 1)
     for frame in range(1500):
         seen = reader.follow(late[0])
@@ -132,8 +132,8 @@ def test_the_delay_estimate_follows_her_responses(delay):
 
 
 def test_an_emulators_least_delay_only_raises_the_estimate():
-    assert DelayEstimate(0, least=2).frames == 2
-    assert DelayEstimate(125, least=2).frames == 6
+    assert DelayEstimate.in_real_time(0, least=2).frames == 2
+    assert DelayEstimate.in_real_time(125, least=2).frames == 6
 
 
 @given(st.lists(st.tuples(st.integers(1, 2), st.integers(1, 30), st.floats(0.001, 5)), max_size=8))

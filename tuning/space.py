@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..agents.parameters import Parameter, Params, complete, read_params
-from ..agents.registry import idle_parameters, load_params, parameters_of
+from ..agents.registry import idle_parameters, load_params, parameters_of, retired_from
 from ..game.errors import InputError
 
 CubePoint = NDArray[np.float64]  # for each parameter that varies, a share of the way along its range
@@ -85,6 +85,7 @@ class Space:
         self._texts = {each.name for each in parameters_of(agent) if each.is_text}
         if texts := self._texts.intersection(named):
             raise InputError(f"{min(texts)} is text, which can't be tuned. Set it with --params.")
+        self._retired = retired_from(agent)
         self._parameters = [each for each in parameters_of(agent) if not each.is_text]
         if not self._parameters:
             raise InputError(f"{agent} declares no parameters to tune. Give its class a list called parameters.")
@@ -103,7 +104,7 @@ class Space:
     def clamped(self, given: Mapping[str, Any]) -> Params:
         """A value for every numeric parameter: the given one or else the default, moved into its range if need be."""
         numbers = {name: value for name, value in given.items() if name not in self._texts}
-        params = complete(self._parameters, numbers)
+        params = complete(self._parameters, numbers, self._retired)
         moved = {name: span.clamp(params[name]) for name, span in self.ranges.items()}
         return complete(self._parameters, params | moved)
 

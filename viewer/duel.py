@@ -27,6 +27,7 @@ KEYS = {
     "left": Direction.LEFT,
     "a": Direction.LEFT,
 }
+BANNERS = {Ending.GAME_OVER: "GAME OVER", Ending.LAST_LEVEL: "ALL CLEAR"}
 LAST_SCENE_FRAMES = 2 * FRAME_RATE
 
 
@@ -80,4 +81,4 @@ def _pass_on_keys(viewer: Viewer, match: Match) -> None:
 def _hold_last_scene(viewer: Viewer, match: Match) -> None:
     if ending := match.ending():
         for _ in range(LAST_SCENE_FRAMES):
-            viewer(match, "GAME OVER" if ending == Ending.GAME_OVER else "TIME UP")
+            viewer(match, BANNERS.get(ending, "TIME UP"))

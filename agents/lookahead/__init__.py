@@ -22,13 +22,12 @@ from ..map_agent import Legend, MapAgent
 from ..parameters import declared_in
 from .caution import Caution
 from .decision import decide
-from .evaluation import is_learnt
-from .learnt.value import NO_LIMIT, Learnt
-from .learnt.weights import SHIPPED, network_in
+from .learnt.encodings import ENCODINGS, encoding_of
+from .learnt.weights import SHIPPED, load, weights_in
 from .line import CAUSES
 from .moves import LIKELY_DICE, STRIDE
-from .prices import Prices
 from .state import LookaheadState
+from .style import NO_LIMIT, ArcadeStyle, AtariStyle
 
 LEGEND = Legend(CAUSES, fall=2.0, fall_cause="time")
 ROUTE_FRAMES = 160  # of her plan, that the viewer shows
@@ -39,28 +38,38 @@ SLOW_DOWN = 0.7
 SPEED_UP = 1.004
 LEAST_EFFORT = 0.02
 
+# The hand-set prices and fears that users' parameter files may hold. The network has taken their place.
+RETIRED = frozenset({
+    "discount", "dot_worth", "run_cost", "remoteness", "scent", "pill_worth", "dots_a_pill", "last_pill_cost",
+    "long_pill_worth", "long_blue", "patience", "gather_worth", "gather_range", "gather_spread", "trust", "prey_flight",
+    "prey_hope", "fruit_urgency", "full_doubt", "suspicion", "caution", "safe_time", "trap_cost", "wary_trust",
+})  # fmt: skip
+
 
 class Lookahead(MapAgent, name="lookahead", state=LookaheadState, decide=decide):
-    version = 5
-    weights: str | Path = SHIPPED  # a subclass can name another file from `wakka train`
+    version = 6
+    retired = RETIRED
+    weights: str | Path = SHIPPED["atari"]  # a subclass can name a file from `wakka train`, for its game
     # Real-time play sets this, in seconds. Without it the work is counted, not timed, so games repeat exactly.
     deadline: float | None = None
     guesses = 13  # prime to the rollouts' turns at being late
 
     def __init__(self, **params: float) -> None:
         super().__init__(**params)
-        self.states[0].learnt.network = network_in(Path(self.weights))[0]
+        for path in (*SHIPPED.values(), Path(self.weights)):
+            load(self.states[0].evaluation.network, weights_in(path))
         self.states[0].influence[0] = Influence().states[0]
         self.set_frame_limit(0)
 
     @classmethod
     def idle_on(cls, game: str) -> set[str]:
-        unused = (Prices, Caution) if is_learnt(world_named(game)) else (Learnt,)
+        on_atari = ENCODINGS[_encoding_in(world_named(game))] == "atari"
+        unused = (ArcadeStyle, Caution) if on_atari else (AtariStyle,)
         return {each.name for part in unused for each in declared_in(part)}
 
     def set_frame_limit(self, max_frames: int) -> None:
         """Tells her when the game will be cut off, from which follows the price of a life. 0 is no limit."""
-        self.states[0].learnt.frames_left = max_frames or NO_LIMIT
+        self.states[0].atari.frames_left = max_frames or NO_LIMIT
 
     def decide(self, state: GameState) -> Direction:
         began = time.perf_counter()
@@ -104,6 +113,11 @@ class Lookahead(MapAgent, name="lookahead", state=LookaheadState, decide=decide)
 
 def _points(route: np.ndarray) -> list[Point]:
     return list(zip(*route.T.tolist(), strict=True))
+
+
+@kernel
+def _encoding_in(worlds: Records[World]) -> int:
+    return encoding_of(worlds[0])
 
 
 @kernel

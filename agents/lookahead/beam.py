@@ -12,13 +12,13 @@ from ...game.world import World
 from ...support.kernel import inlined, kernel
 from ...support.record import Bool, Float, Int64, Record
 from ..parameters import tunable
-from .caution import confinement, expect_hunters, goes_through
-from .evaluation import Evaluation, earnings, effort, life_worth, promise
+from .caution import goes_through
+from .learnt.value import Evaluation, earnings
 from .line import DANGER, ESTIMATE, NO_LINE, USER_LAYER, Generation, Line
 from .moves import LIKELY_DICE, is_dead, make_move, moves
 from .plan import MAX_DEPTH, Plan
 from .risk import RiskCheck, proximity_cost
-from .selection import Selection, hold_back, keep_best, keep_for_map, offer, start_depth, start_flood
+from .selection import Selection, keep_best, keep_for_map, offer, start_depth, start_flood
 from .spreading import Spread, finish_map, note_arrival, note_death, note_leaders, start_map
 from .tree import Tree, note_clearing, plant, set_leaf, settle
 
@@ -33,11 +33,6 @@ class Beam(Record):
     spread: Spread
     writes_map: Bool  # training needs only the best line
 
-    # For the search under way:
-    life_worth: Float
-    last_depth: Int64
-    depth_discount: Float  # on what is earned at the present depth
-
 
 @inlined
 def root_at(beam: Beam, game: Game, world: World) -> Line:
@@ -45,11 +40,9 @@ def root_at(beam: Beam, game: Game, world: World) -> Line:
     root = beam.generations[0].lines[0]
     root.game = game
     root.cell = _cell_of(game, world.mazes[game.maze])
-    root.earned = 0.0
     root.value = 0.0
     root.discount = 1.0
     root.pills = 0
-    root.lag = 0.0
     root.planned = True
     root.floods = True
     root.only_floods = False
@@ -66,28 +59,22 @@ def search(beam: Beam, evaluation: Evaluation, risk: RiskCheck, plan: Plan, worl
     maze = world.mazes[root.game.maze]
     beam.generations[0].kept[0] = 0
     beam.generations[0].kept_count = 1
-    beam.life_worth = life_worth(evaluation, root.game)
-    beam.last_depth = min(beam.depth + effort(evaluation).further, MAX_DEPTH) - 1
-    beam.depth_discount = 1.0
+    last_depth = evaluation.style.depth - 1
     plant(beam.tree, root)
     start_flood(beam.selection, maze, root)
-    start_map(beam.spread, maze, beam.life_worth * risk.death_cost)
+    start_map(beam.spread, maze, evaluation.style.life_worth * risk.death_cost)
 
-    for depth in range(beam.last_depth + 1):
+    for depth in range(last_depth + 1):
         children = beam.generations[(depth + 1) % 2]
         _extend_all(beam, evaluation, risk, plan, world, depth)
         keep_best(beam.selection, children, width)
         if beam.writes_map:
-            in_beam = children.kept_count
             keep_for_map(beam.selection, children)
-            if not effort(evaluation).comebacks:
-                hold_back(children, in_beam)
         _note_leaves(beam, children, depth)
         if children.kept_count == 0:
             break
-        beam.depth_discount *= effort(evaluation).discount
 
-    settle(beam.tree, beam.last_depth)
+    settle(beam.tree, last_depth)
     if beam.writes_map and beam.tree.best_move != NONE:
         finish_map(beam.spread, beam.tree, maze, root_cell)
 
@@ -131,10 +118,8 @@ def _survives(risk: RiskCheck, parent: Line, line: Line, world: World, move: int
     """Make `line` the parent after one more move. Returns whether she lives through it."""
     line.game = parent.game
     line.game.dice = LIKELY_DICE
-    expect_hunters(risk.caution, line.game, world)
     make_move(line.game, world, move, beat)
     line.cell = _cell_of(line.game, world.mazes[parent.game.maze])
-    line.lag = parent.lag
     line.floods = False
     line.only_floods = False
     return not (is_dead(line.game) or goes_through(risk.caution, parent.game, line.game))
@@ -144,20 +129,17 @@ def _survives(risk: RiskCheck, parent: Line, line: Line, world: World, move: int
 def _evaluate(
     beam: Beam, evaluation: Evaluation, risk: RiskCheck, plan: Plan, parent: Line, line: Line, world: World, depth: int
 ) -> None:
-    danger = risk.death_cost * risk.of_move[line.first_move] if depth == 0 else 0.0
-    danger = beam.life_worth * (danger + confinement(risk.caution, line.game, world, depth))
-    proximity = beam.life_worth * proximity_cost(risk, plan, line.game)
+    style = evaluation.style
+    danger = style.life_worth * (risk.death_cost * risk.of_move[line.first_move]) if depth == 0 else 0.0
+    proximity = style.life_worth * proximity_cost(risk, plan, line.game)
     layer = beam.spread.map.layer[line.cell]
-    earned = earnings(evaluation, parent, line, world) - danger - proximity + layer
+    line.value = parent.value + (earnings(evaluation, parent, line, world) - danger - proximity + layer)
+    line.discount *= style.move_discount
 
-    line.earned = parent.earned + beam.depth_discount * earned
-    line.value = line.earned + beam.depth_discount * promise(evaluation, line, world, beam.last_depth + 1 - depth)
-    line.discount *= 1 - risk.caution.risk_discount * risk.caution.risk_weight
-
-    line.by_cause[DANGER] = -(danger + proximity)
+    line.by_cause[DANGER] -= danger + proximity
     line.by_cause[USER_LAYER] = layer
     for cause in range(ESTIMATE):
-        line.by_cause[cause] = parent.by_cause[cause] + beam.depth_discount * line.by_cause[cause]
+        line.by_cause[cause] += parent.by_cause[cause]
 
 
 @inlined

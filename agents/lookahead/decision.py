@@ -11,12 +11,14 @@ from ..influence.layers import paint
 from ..influence_map import begin_with, best_way, open_ways
 from .beam import root_at, search
 from .caution import watch
-from .evaluation import effort, evaluation_in, observe, prepare
+from .forecast import error_band
+from .learnt.value import prepare
 from .line import MAX_WIDTH
 from .moves import hold
 from .plan import goes_as_foreseen, keep_time, needs_review, stick_for, time_first_move
 from .risk import weigh_risks
 from .state import LookaheadState
+from .style import choose_style
 from .tree import adopt
 
 LEAST_STRENGTH = 0.107  # below this she plays as the agent influence
@@ -35,7 +37,9 @@ def decide(agents: Records[LookaheadState], games: Records[Game], worlds: Record
     plan = agent.plan
     held = keep_time(plan, game)
     watch(agent.risk.caution, game, world, plan.sent, held)
-    observe(evaluation_in(agent, world), game, held)
+    agent.atari.frames_left -= held
+    agent.evaluation.activations.features.error_band = error_band(agent.risk.caution.forecast)
+    choose_style(agent, game, world)
     agent.fell_back = False
     if not _can_move(game, world):
         plan.length = 0
@@ -71,7 +75,7 @@ def _update_map(agent: LookaheadState, games: Records[Game], world: World, held:
     weigh_risks(agent.risk, plan, games, world, agent.influence[0])
     if due:
         at_risk = plan.length == 0 or agent.risk.of_move[plan.moves[0]] > 0
-        old = plan.age >= effort(evaluation_in(agent, world)).plan_life
+        old = plan.age >= agent.evaluation.style.plan_life
         plan.stale |= at_risk or old or not goes_as_foreseen(plan, game)
     first_move = plan.moves[0]
     _search(agent, game, world, full=plan.stale and not agent.will_ponder)
@@ -81,14 +85,14 @@ def _update_map(agent: LookaheadState, games: Records[Game], world: World, held:
 
 @kernel
 def _search(agent: LookaheadState, game: Game, world: World, full: bool) -> None:
-    evaluation = evaluation_in(agent, world)
+    evaluation = agent.evaluation
     width = NARROW
     if full:
-        width = min(max(int(effort(evaluation).width * _strength(agent)), 1), MAX_WIDTH)
+        width = min(max(int(evaluation.style.width * _strength(agent)), 1), MAX_WIDTH)
         agent.plan.stale = False
         agent.plan.age = 0
     agent.beam.writes_map = True
-    prepare(evaluation, root_at(agent.beam, game, world), world, agent.influence[0])
+    prepare(evaluation, root_at(agent.beam, game, world), world)
     search(agent.beam, evaluation, agent.risk, agent.plan, world, width)
     adopt(agent.plan, agent.beam.tree, agent.beam.tree.best_move)
 

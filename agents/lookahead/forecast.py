@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from ...game.maze import MAX_PIXELS, NO_CELL, Maze
+from ...game.maze import MAX_PIXELS
 from ...game.state import Game, Ghost, Mode, Phase
 from ...game.world import GHOST_COUNT, World
 from ...support.kernel import inlined, kernel
@@ -12,8 +12,7 @@ from .moves import hold
 
 FORECAST_FRAMES = 32
 NEAR_MISS = 4  # pixels: up to this, a miss is a matter of speed or of reading
-FASTEST = 1.5  # pixels a frame, which no ghost reaches
-ROUTE_SLACK = 20  # pixels, since routes are timed between cells
+ERROR_BOUNDS = (0.005, 0.015, 0.03, 0.06, 0.12, 0.24)  # between the bands that the network tells apart
 
 # The share of misses starts at a prior, as if from a few forecasts, and comes to rest on the latest ones.
 PRIOR_ERROR = 0.1
@@ -26,7 +25,6 @@ class PredictionError(Record):
 
     missed: Float  # it went another way, or stopped
     drifted: Float  # it was not on the very pixel
-    turned_back: Float  # it was where it could only be by doing so
     count: Int32
 
 
@@ -38,12 +36,26 @@ class Forecast(Record):
 
 
 @inlined
+def team_error(forecast: Forecast) -> float:
+    """The share of all forecasts that miss."""
+    error = 0.0
+    for index in range(GHOST_COUNT):
+        error += forecast.errors[index].missed / GHOST_COUNT
+    return error
+
+
+@inlined
 def prediction_error(forecast: Forecast, index: int) -> float:
     """The share of a ghost's forecasts that miss. Ghosts tend to be alike, so it is at least the team's."""
-    team = 0.0
-    for other in range(GHOST_COUNT):
-        team += forecast.errors[other].missed / GHOST_COUNT
-    return max(forecast.errors[index].missed, team)
+    return max(forecast.errors[index].missed, team_error(forecast))
+
+
+@inlined
+def error_band(forecast: Forecast) -> int:
+    band = 0
+    for bound in ERROR_BOUNDS:
+        band += team_error(forecast) > bound
+    return band
 
 
 @kernel
@@ -61,14 +73,14 @@ def follow_ghosts(forecast: Forecast, game: Game, world: World, stick: int, held
             if forecast.age < FORECAST_FRAMES:
                 return
             for index in range(game.ghost_count):
-                _check(forecast, game, world.mazes[game.maze], index)
+                _check(forecast, game, index)
     forecast.start = game
     forecast.predicted = game
     forecast.age = 0
 
 
 @inlined
-def _check(forecast: Forecast, game: Game, maze: Maze, index: int) -> None:
+def _check(forecast: Forecast, game: Game, index: int) -> None:
     ghost = game.ghosts[index]
     was = forecast.start.ghosts[index]
     predicted = forecast.predicted.ghosts[index]
@@ -76,17 +88,11 @@ def _check(forecast: Forecast, game: Game, maze: Maze, index: int) -> None:
         return
     across = abs(ghost.x - predicted.x)
     miss = min(across, MAX_PIXELS - across) + abs(ghost.y - predicted.y)
-    ahead = maze.ahead[was.y, was.x, was.heading]
-    cell = maze.cell_at[ghost.y, ghost.x]
-    moved = ahead != NO_CELL and cell != NO_CELL and cell != maze.cell_at[was.y, was.x]
-    farthest = FASTEST * forecast.age + ROUTE_SLACK
-    turned_back = moved and miss > NEAR_MISS and maze.onward[ahead, was.heading, cell] > farthest
 
     error = forecast.errors[index]
     error.count = min(error.count + 1, MEMORY)
     error.missed += ((miss > NEAR_MISS) - error.missed) / error.count
     error.drifted += ((miss > 0) - error.drifted) / error.count
-    error.turned_back += (turned_back - error.turned_back) / error.count
 
 
 @inlined

@@ -1,6 +1,6 @@
 """The plan being followed: when to review it, and how to hold the joystick for it frame by frame."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 import numpy as np
 
@@ -17,16 +17,6 @@ SURE_TO_LAND = 4  # frames; a shorter press may be lost, and under delay she wou
 LONGEST_GAP = 4 * STRIDE  # frames between two decisions, after which a plan is of no use
 ERROR_SCALE = 10  # `steering_error`, if she is off the plan at every decision
 ERROR_MEMORY = 2000  # decisions
-
-
-class Effort(NamedTuple):
-    """The search that suits an evaluation."""
-
-    width: int  # of the beam, at strength 1
-    further: int  # moves added to its depth
-    plan_life: int  # the most moves between full searches
-    discount: float  # on each move
-    comebacks: bool  # a line that is kept only for the map may return to the beam, and win
 
 
 class Plan(Record):

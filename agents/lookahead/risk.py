@@ -16,7 +16,7 @@ from ...support.kernel import inlined, kernel
 from ...support.record import Array, Float, Int64, Record, Records, UInt64
 from ..influence.state import InfluenceState
 from ..parameters import tunable
-from .caution import Caution, draw_hunters, goes_through, let_stray, peril, set_risk_weight
+from .caution import Caution, draw_hunters, goes_through, let_stray
 from .moves import hold, is_dead, make_move, moves
 from .plan import MAX_DEPTH, Plan
 
@@ -64,7 +64,6 @@ def weigh_risks(risk: RiskCheck, plan: Plan, games: Records[Game], world: World,
     game = games[0]
     maze = world.mazes[game.maze]
     risk.dice += NEXT_DICE
-    set_risk_weight(risk.caution, game, world)
     for first in range(4):
         risk.of_move[first] = 0.0
         if not allows(moves(game, maze), first) and first != plan.moves[0]:
@@ -77,7 +76,7 @@ def weigh_risks(risk: RiskCheck, plan: Plan, games: Records[Game], world: World,
             second = _safest(influence, risk.after_first, maze, untried)
             untried &= ~(1 << second)
             least = min(least, _risk_of(risk, plan, games, world, influence, (first, second), least))
-        risk.of_move[first] = least + peril(risk.caution, game, risk.after_first, world)
+        risk.of_move[first] = least
 
 
 @kernel

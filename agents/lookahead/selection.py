@@ -13,7 +13,6 @@ from .plan import MAX_DEPTH
 
 PLACES = MAX_CELLS * 4 * 2 * 4 * 4  # cell, heading, half of the edge, pills eaten, position bucket
 RESERVED = 2  # lines for each first move
-LEAST_LAG = 1.0  # points
 
 
 class TranspositionTable(Record):
@@ -56,7 +55,7 @@ def offer(selection: Selection, children: Generation, slot: int, parent: Line, m
     line.place = _place_of(line, maze)
     if line.planned:
         _append(selection.by_place, slot)  # the last plan always runs to the end, so a new one must really be better
-    elif line.lag == 0:
+    else:
         _enter(selection.by_place, children, slot, line.place)
     _enter_as_reserved(selection, children, slot)
 
@@ -107,24 +106,6 @@ def keep_for_map(selection: Selection, children: Generation) -> None:
         line = children.lines[selection.flood.slots[index]]
         line.floods = True
         line.only_floods = _keep(children, selection.flood.slots[index])
-
-
-@kernel
-def hold_back(children: Generation, in_beam: int) -> None:
-    """Keep each line outside the beam at least as far behind the best as when it left. The first `in_beam` are in."""
-    best = -np.inf
-    for index in range(in_beam):
-        best = max(best, children.lines[children.kept[index]].value)
-    for index in range(in_beam, children.kept_count):
-        line = children.lines[children.kept[index]]
-        if in_beam == 0:  # every line of the beam has died, so these take its place
-            line.lag = 0.0
-            continue
-        if line.lag == 0:
-            line.lag = max(best - line.value, LEAST_LAG)
-        excess = max(line.value - (best - line.lag), 0.0)
-        line.earned -= excess
-        line.value -= excess
 
 
 @inlined

@@ -6,16 +6,17 @@ from ...game.state import Game
 from ...support.record import Bool, Float, Record, Records
 from ..influence.state import InfluenceState
 from .beam import Beam
-from .learnt.value import Learnt
+from .learnt.value import Evaluation
 from .plan import Plan
-from .prices import Prices
 from .risk import RiskCheck
+from .style import ArcadeStyle, AtariStyle
 
 
 class LookaheadState(Record):
-    learnt: Learnt  # first, so that its weights start on a cache line
+    evaluation: Evaluation  # first, so that its weights start on a cache line
     beam: Beam
-    prices: Prices
+    atari: AtariStyle
+    arcade: ArcadeStyle  # and any other platform's
     risk: RiskCheck
     plan: Plan
     influence: Annotated[Records[InfluenceState], InfluenceState, 1]

@@ -13,12 +13,12 @@ from ...bridge.ale_window import AleWindow
 from ...bridge.mame_window import MameWindow
 from ...game.direction import Direction
 from ...perception.atari.grabs.scenery import PANEL_BOTTOM
+from ...perception.key_delay import FRAME, DelayEstimate
 from ...perception.reader import Reader
 from ...play.loop import Match
 from ...play.setup import Setup
 from ...screen.emulator import WindowEmulator, warm_up
 from ...screen.feed import FREEZE, LONGEST_WAIT, POLL, STALL, Shot, Trouble
-from ...screen.key_delay import FRAME, DelayEstimate
 from ...screen.key_trial import reverse_her
 from ...screen.opening import WindowOptions, open_window
 from ...screen.stopwatch import LEAST_SAMPLES, STAGES, TOTAL, percentiles, starvation
@@ -95,7 +95,7 @@ def measure(setup: Setup, options: WindowOptions, trials: int) -> dict[str, Timi
     with open_window(options) as window:
         sources = {"ram": "ram", "screen": "pixels"} if window.shared_ram else {str(options.launch): "pixels"}
         timings = {name: Timing() for name in sources}
-        delays = {name: DelayEstimate() for name in sources}
+        delays = {name: DelayEstimate.in_real_time() for name in sources}
         emulator = WindowEmulator(setup, window)
         emulator.start()
         for timed in range(0, trials + MOST_EXTRA_TURNS * REVERSALS_A_TURN, REVERSALS_A_TURN):

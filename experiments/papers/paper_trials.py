@@ -9,7 +9,8 @@ import numpy as np
 from ...agents.parameters import Params
 from ...evaluation.statistics import Estimate
 from ...evaluation.table import Table
-from ...play.setup import MAX_FRAMES, Setup
+from ...game.platforms import MAX_FRAMES
+from ...play.setup import Setup
 from ...tuning import Search, Trial
 from ...tuning.run import open_search
 from ...tuning.tune import finish_with_progress

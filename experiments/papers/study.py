@@ -12,9 +12,9 @@ from ...bridge.ale import STICKY
 from ...evaluation.parallel import Workers
 from ...evaluation.seeds import FIRST_TUNING_SEED
 from ...game.arcade import Drawing
-from ...game.platforms import ATARI, platform_named, world_named
+from ...game.platforms import ATARI, MAX_FRAMES, platform_named, world_named
 from ...play.compiled import CompiledMatch
-from ...play.setup import MAX_FRAMES, Setup
+from ...play.setup import Setup
 from ...play.simulated import Conditions
 from ...simulator.rules import new_game
 from ...tuning.game_log import GameLog

@@ -13,7 +13,6 @@ from wakka.cli.tables import print_result
 from wakka.evaluation.games import run_games
 from wakka.evaluation.parallel import open_workers
 from wakka.evaluation.summary import result_of
-from wakka.play.setup import MAX_FRAMES
 from wakka.play.teams import TEAMS
 
 
@@ -26,7 +25,7 @@ def command(
     sticky: options.Sticky = 0.0,
     seed: options.FirstSeed = 0,
     games: options.Games = 10,
-    max_frames: options.MaxFrames = MAX_FRAMES,
+    max_frames: options.GamesMaxFrames = None,
     jobs: options.Jobs = 0,
     json: JsonOption = False,
 ) -> None:

@@ -10,7 +10,7 @@ from ...game.errors import InputError
 from ...game.game_state import GameState
 from ...game.platforms import part, platform_named
 from ...support.plug_ins import check_constructor, check_method, load_plug_in, watch_plug_in
-from ..outcome import Ending
+from ..outcome import Ending, ending_in
 from ..player import Player
 from ..referee import FrameHook, Referee
 from ..teams import CLASSIC
@@ -134,7 +134,7 @@ class Emulator(ABC):
 
     def ending(self, state: GameState) -> Ending | None:
         """Why the game has ended, if it has. The loop sees to the setup's limits."""
-        return None if state.lives else Ending.GAME_OVER
+        return ending_in(state)
 
     def close(self) -> None:
         """Let go of the game, which is done."""

@@ -13,13 +13,13 @@ from ...game.game_state import GameState
 from ...perception.arcade import addresses as at
 from ...perception.reader import Reader
 from ...support.progress import notes
-from ..outcome import Ending
+from ..outcome import Ending, ending_in
 from ..setup import Setup
 from ..sticky import StickyJoystick
 from . import Emulator
 from .board_start import LATEST_PRESS, PRESS, Witness, start_on_board
 
-GAME_OVER_FRAMES = 4  # in a row, since memory can be caught between two writes
+ENDING_FRAMES = 4  # in a row, since memory can be caught between two writes
 
 
 class Machine(NamedTuple):
@@ -68,7 +68,7 @@ class Mame(Emulator):
         self.mame = self._opened.enter_context(open_lock_step(self.setup.game, self._rom, self._machine.addresses))
         self._joystick = StickyJoystick(self.setup.sticky, seed)
         self._reader = Reader("ram", self.setup.game)
-        self._frames_over = 0
+        self._frames_ended = 0
         self._picture_frame = -1
         started = self._machine.start(self.mame, random.Random(seed), self._witness)
         wrong_files = ", ".join(self.mame.wrong_files)
@@ -89,10 +89,10 @@ class Mame(Emulator):
     def hold(self, stick: Direction) -> None:
         self.mame.step(self._inputs[self._joystick.move(stick)])
         self.state = self._reader.follow(self.mame.ram)
-        self._frames_over = 0 if self.state.lives else self._frames_over + 1
+        self._frames_ended = self._frames_ended + 1 if ending_in(self.state) else 0
 
     def ending(self, state: GameState) -> Ending | None:
-        return Ending.GAME_OVER if self._frames_over >= GAME_OVER_FRAMES else None
+        return ending_in(state) if self._frames_ended >= ENDING_FRAMES else None
 
     def picture(self) -> Any:
         if self._picture_frame != self.mame.frames:

@@ -4,6 +4,7 @@ from typing import Any
 
 from ...game.direction import Direction
 from ...game.game_state import GameState
+from ...game.platform_state import Dynamics
 from ...game.platforms import check_customisable, world_named
 from ...game.world import GHOST_COUNT
 from ...simulator.arcade.team import Team
@@ -17,7 +18,7 @@ from . import Emulator
 
 
 class Simulator(Emulator):
-    """It has no RAM or screen. The player is shown the state itself, without the dice."""
+    """It has no RAM or screen. The player is shown the state itself, without the dice or the dynamics."""
 
     honours = ("sticky", "mode", "level", "ghosts", "maze")
     simulated = True
@@ -56,6 +57,7 @@ class Simulator(Emulator):
     def observe(self) -> GameState:
         shown = self.state.copy()
         shown.game.dice = 0
+        shown.game.arcade.dynamics = Dynamics.zeros()[0]
         return shown
 
     def hold(self, stick: Direction) -> None:

@@ -3,11 +3,11 @@
 from ...game.arcade import MAX_TILES, TUNNEL, ArcadeWorld
 from ...game.direction import DOWN, NONE, allows, opposite
 from ...game.maze import Maze
-from ...game.state import Game, Mode, is_eyes, is_roaming
+from ...game.state import Game, Ghost, Mode, PacMan, is_eyes, is_roaming
 from ...game.world import GHOST_COUNT
 from ...support.kernel import inlined
 from .levels import GHOST_PATTERNS, LAST_SLOW_LEVEL, Gait, elroy_of_level, reversals_of_level, speed_row
-from .motion import on_centre, rotate, stride, tile_of
+from .motion import hastened, on_centre, rotate, stride, tile_of
 from .steering import ORANGE, PINK, RED, classic_turn
 
 TUNNEL_CODE = ord(TUNNEL)
@@ -41,12 +41,16 @@ def run_waves(game: Game, world: ArcadeWorld, maze: Maze) -> None:
 
 
 @inlined
+def is_in_tunnel(game: Game, world: ArcadeWorld, actor: PacMan | Ghost) -> bool:
+    column, row = tile_of(actor)
+    return world.tiles[game.maze, row, column & (MAX_TILES - 1)] == TUNNEL_CODE
+
+
+@inlined
 def gait_of(game: Game, world: ArcadeWorld, index: int) -> int:
     ghost = game.ghosts[index]
-    if game.level <= LAST_SLOW_LEVEL and not world.equal_speeds:
-        column, row = tile_of(ghost)
-        if world.tiles[game.maze, row, column & (MAX_TILES - 1)] == TUNNEL_CODE:
-            return Gait.TUNNEL.value
+    if game.level <= LAST_SLOW_LEVEL and not world.equal_speeds and is_in_tunnel(game, world, ghost):
+        return Gait.TUNNEL.value
     return Gait.BLUE.value if ghost.edible else hostile_gait(game, index)
 
 
@@ -59,13 +63,15 @@ def hostile_gait(game: Game, index: int) -> int:
 
 
 @inlined
-def is_due(game: Game, world: ArcadeWorld, index: int) -> bool:
-    """Give a ghost its half frame. Returns whether it has a step to take through the maze."""
+def steps_due(game: Game, world: ArcadeWorld, index: int) -> int:
+    """Give a ghost its half frame. Returns the steps that it has to take through the maze."""
     ghost = game.ghosts[index]
     if not is_roaming(ghost):
-        return is_eyes(ghost)
+        return int(is_eyes(ghost))
     gait = gait_of(game, world, index)
-    return rotate(GHOST_PATTERNS[speed_row(game, world), gait], ghost.arcade.rotations, gait)
+    if not rotate(GHOST_PATTERNS[speed_row(game, world), gait], ghost.arcade.rotations, gait):
+        return 0
+    return hastened(game.arcade.dynamics, index)
 
 
 @inlined

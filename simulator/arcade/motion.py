@@ -13,10 +13,13 @@ from ...game.direction import (
     step_y,
 )
 from ...game.maze import MAX_PIXELS, NEVER, Maze
+from ...game.platform_state import HER, WHOLE_STEP, Dynamics
 from ...game.state import Game, Ghost, PacMan
 from ...support.kernel import inlined
 from ...support.record import Array
 from .levels import HER_PATTERNS, speed_row
+
+TURNING_SLACK = 1  # pixels from a tile's centre, within which she can turn if she can't cut corners
 
 
 @inlined
@@ -51,6 +54,29 @@ def rotate(pattern: int, rotations: Array, which: int) -> bool:
 
 
 @inlined
+def hastened(dynamics: Dynamics, mover: int) -> int:
+    """The steps that a mover takes for one of the board's. With haste, it is now and then two, or none."""
+    if dynamics.haste[mover] == 0:
+        return 1
+    lead = dynamics.lead[mover] + dynamics.haste[mover]
+    extra = int(lead >= WHOLE_STEP) - int(lead <= -WHOLE_STEP)
+    dynamics.lead[mover] = lead - extra * WHOLE_STEP
+    return 1 + extra
+
+
+@inlined
+def speed_share(dynamics: Dynamics, mover: int) -> float:
+    """A mover's speed, divided by what it would be on the board."""
+    return 1 + dynamics.haste[mover] / WHOLE_STEP
+
+
+@inlined
+def off_centre(pacman: PacMan) -> tuple[int, int]:
+    """How far she is to the right of her tile's centre, and below it."""
+    return ((pacman.x - 1) & (TILE - 1)) + 1 - MIDDLE, (pacman.y & (TILE - 1)) - MIDDLE
+
+
+@inlined
 def quickest_way(maze: Maze, cell: int, exits: int, goal: int) -> int:
     best = NONE
     least = NEVER
@@ -71,24 +97,23 @@ def move_pacman(game: Game, world: ArcadeWorld, maze: Maze, stick: int) -> bool:
         return False
     if not rotate(HER_PATTERNS[speed_row(game, world), on_pill], pacman.arcade.rotations, on_pill):
         return False
-    step_pacman(pacman, world, maze, stick)
+    for _ in range(hastened(game.arcade.dynamics, HER)):
+        step_pacman(pacman, world, maze, stick, game.arcade.dynamics.square_turns)
     return True
 
 
 @inlined
-def step_pacman(pacman: PacMan, world: ArcadeWorld, maze: Maze, stick: int) -> None:
+def step_pacman(pacman: PacMan, world: ArcadeWorld, maze: Maze, stick: int, square_turns: bool) -> None:
     """Moves her a pixel: the stick's way if that is open, or else on. Off the centre line, she also moves toward it."""
     if stick > NONE:
         # The board looks at left, right, up and down in turn, so it never sees a diagonal's upright half.
         stick = RIGHT if stick == UP_RIGHT or stick == DOWN_RIGHT else LEFT
     exits = maze.exits[pacman.y, pacman.x]
-    if allows(exits, stick):
+    across, down = off_centre(pacman)
+    would_cut = abs(down if is_horizontal(stick) else across) > TURNING_SLACK
+    if allows(exits, stick) and not (square_turns and would_cut):
         pacman.heading = stick
     heading = pacman.heading
-    across, down = (
-        ((pacman.x - 1) & (TILE - 1)) + 1 - MIDDLE,
-        (pacman.y & (TILE - 1)) - MIDDLE,
-    )  # from her tile's centre
     if allows(exits, heading) or across * step_x(heading) + down * step_y(heading) < 0:
         if is_horizontal(heading):
             pacman.y -= int(down > 0) - int(down < 0)

@@ -3,15 +3,15 @@
 from ...game.arcade import MIDDLE, ArcadeWorld
 from ...game.direction import LEFT
 from ...game.maze import DOT_WORDS, NO_CELL, Maze
-from ...game.platform_state import OWN_COUNTERS
+from ...game.platform_state import HER, OWN_COUNTERS
 from ...game.points import BONUS_LIFE_SCORE, DOT_POINTS, FIRST_GHOST_POINTS, FRUIT_POINTS, LIVES, PILL_POINTS
 from ...game.state import TICK, Game, Mode, Phase, has_dot, is_eyes, is_roaming, take_dot
 from ...game.world import GHOST_COUNT
 from ...support.kernel import inlined, kernel
 from .fruit import FRUIT_AFTER_DOTS, draw_kind, move_fruit, release_fruit
-from .ghosts import choose_turns, hostile_gait, is_due, move_ghost, run_waves
+from .ghosts import choose_turns, hostile_gait, move_ghost, run_waves, steps_due
 from .levels import GHOST_SPEEDS, HER_SPEEDS, Gait, blue_frames_of_level, maze_of_level, speed_row
-from .motion import move_pacman, tile_of
+from .motion import move_pacman, speed_share, tile_of
 from .pen import count_dot, enter_pen, place_ghosts, run_no_dot_timer, run_pen
 from .steering import choices, hunting_turn, random_way
 from .timers import (
@@ -32,23 +32,34 @@ NEAR = 3  # pixels on each axis, within which she catches a fruit, or on a pill 
 
 
 @inlined
+def pill_frames(game: Game) -> int:
+    return blue_frames_of_level(game.level) * (100 + game.arcade.dynamics.extra_blue) // 100
+
+
+@inlined
 def pill_ticks(game: Game, world: ArcadeWorld) -> int:
-    return blue_frames_of_level(game.level) // TICK
+    return pill_frames(game) // TICK
 
 
 @inlined
 def pacman_pace(game: Game, world: ArcadeWorld) -> float:
-    return HER_SPEEDS[0, 0] / HER_SPEEDS[speed_row(game, world), 0]
+    return HER_SPEEDS[0, 0] / _her_speed(game, world)
 
 
 @inlined
 def ghost_pace(game: Game, world: ArcadeWorld, index: int) -> float:
-    return HER_SPEEDS[speed_row(game, world), 0] / GHOST_SPEEDS[speed_row(game, world), hostile_gait(game, index)]
+    speed = GHOST_SPEEDS[speed_row(game, world), hostile_gait(game, index)]
+    return _her_speed(game, world) / (speed * speed_share(game.arcade.dynamics, index))
 
 
 @inlined
 def blue_pace(game: Game, world: ArcadeWorld) -> float:
-    return HER_SPEEDS[speed_row(game, world), 0] / GHOST_SPEEDS[speed_row(game, world), Gait.BLUE.value]
+    return _her_speed(game, world) / GHOST_SPEEDS[speed_row(game, world), Gait.BLUE.value]
+
+
+@inlined
+def _her_speed(game: Game, world: ArcadeWorld) -> float:
+    return HER_SPEEDS[speed_row(game, world), 0] * speed_share(game.arcade.dynamics, HER)
 
 
 @kernel
@@ -111,7 +122,7 @@ def step(game: Game, world: ArcadeWorld, stick: int) -> None:
         if not open_half(game, world, maze, stick):
             return
         for index in range(game.ghost_count):
-            if is_due(game, world, index):
+            for _ in range(steps_due(game, world, index)):
                 step_ghost(game, world, maze, index)
     close_frame(game, world, maze)
     choose_turns(game, world, maze)
@@ -243,7 +254,7 @@ def _eat(game: Game, world: ArcadeWorld, maze: Maze, cell: int) -> None:
 @inlined
 def frighten(game: Game) -> None:
     """Applies a pill. It turns every ghost back, eyes too, even on a level with no blue time."""
-    set_blue_time(game, 2 * blue_frames_of_level(game.level))
+    set_blue_time(game, 2 * pill_frames(game))
     game.ghosts_eaten = 0
     for index in range(GHOST_COUNT):
         ghost = game.ghosts[index]

@@ -49,14 +49,20 @@ def classic_turn(game: Game, world: ArcadeWorld, maze: Maze, index: int) -> int:
             way = (way + 1) & 3  # clockwise, so that exits are not equally likely
         return way
     column, row = target(game, world, index)
+    return nearest_way(ways, column - (x >> 3), row - (y >> 3), False)
+
+
+@inlined
+def nearest_way(ways: int, across: int, down: int, clockwise: bool) -> int:
+    """The one of `ways` that ends nearest to a tile so far off. On the board, ties go up, left, down, right."""
     best = NONE
     least = 1 << 30
     for turn in range(4):
-        way = -turn & 3  # ties go up, left, down, right
-        across, upright = (x >> 3) + step_x(way) - column, (y >> 3) + step_y(way) - row
-        if allows(ways, way) and across * across + upright * upright < least:
+        way = turn if clockwise else -turn & 3
+        distance = (across - step_x(way)) ** 2 + (down - step_y(way)) ** 2
+        if allows(ways, way) and distance < least:
             best = way
-            least = across * across + upright * upright
+            least = distance
     return best
 
 

@@ -40,8 +40,11 @@ class Member(Record):
     epsilon: Float
     speed_error: Float  # the most by which its speed is off, as a share
     whim: Float  # the share of its classic choices that it makes at random instead
-    haste: Float  # by how much its speed is off in this life
-    lead: Float  # steps that this has gained it, and that it has yet to take
+    aim_error: Int8  # the most tiles by which its classic target is off, on each axis
+    aim_across: Int8  # by how many it is off in this life
+    aim_down: Int8
+    clockwise: Bool  # the order in which it breaks ties, from up
+    late: Bool  # it makes its classic choice at the junction, and not a tile before
     iteration: Int32  # decisions in this life
     proposal: Int8
     acceptance: Int8
@@ -66,6 +69,11 @@ class Team(Record):
     members: Annotated[Sequence[Member], Member, GHOST_COUNT]
     colony: Colony
     waves: Bool  # the opening and the reversals are the board's; otherwise it chases from the start
+    reversals: Float  # unforeseeable ones, in a minute
+    # The rest of the game may be wrong too.
+    her_speed: Float  # a share of the board's
+    blue_time: Float  # likewise
+    cornering: Bool
 
 
 @inlined

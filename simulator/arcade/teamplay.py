@@ -5,14 +5,15 @@ from ...game.direction import NONE, allows
 from ...game.maze import NO_CELL, Maze, onward_exits
 from ...game.state import Game, Mode, Phase, is_roaming
 from ...support.kernel import inlined, kernel
-from ..dice import chance, roll
+from ..dice import chance
 from .annealing import acceptance, propose
 from .ants import ant_way
-from .ghosts import choose_turns, is_choosing, is_due
+from .faults import draw_faults, faulty_turn, reverse_by_chance
+from .ghosts import choose_turns, is_choosing, steps_due
 from .levels import reversals_of_level
 from .rules import close_frame, open_frame, open_half, step_ghost
-from .steering import choices, classic_turn, random_way
-from .team import Member, Proposal, Team, manhattan
+from .steering import random_way
+from .team import Proposal, Team, manhattan
 
 
 @kernel
@@ -33,36 +34,23 @@ def step_against(game: Game, world: ArcadeWorld, team: Team, stick: int) -> None
         if not open_half(game, world, maze, stick):
             return
         for index in range(game.ghost_count):
-            if is_due(game, world, index):
-                for _ in range(_steps(team.members[index]) if is_roaming(game.ghosts[index]) else 1):
-                    _move(game, world, team, index)
+            for _ in range(steps_due(game, world, index)):
+                _move(game, world, team, index)
     close_frame(game, world, maze)
+    reverse_by_chance(game, team)
     for index in range(game.ghost_count):
-        ghost = game.ghosts[index]
-        whim = team.members[index].whim
-        if whim and is_choosing(game, index) and is_roaming(ghost) and chance(game, whim):
-            ghost.arcade.turn = random_way(game, choices(ghost, world, maze))
+        if is_choosing(game, index) and is_roaming(game.ghosts[index]):
+            game.ghosts[index].arcade.turn = faulty_turn(game, world, team.members[index], index)
     choose_turns(game, world, maze)
 
 
 @inlined
 def _start_life(game: Game, team: Team) -> None:
+    draw_faults(game, team)
     for index in range(game.ghost_count):
-        member = team.members[index]
-        member.iteration = 0
-        member.resting = 0
+        team.members[index].iteration = 0
+        team.members[index].resting = 0
         team.colony.planned_at[index] = NO_CELL
-        if member.speed_error:
-            member.haste = member.speed_error * (roll(game, 2001) / 1000 - 1)
-
-
-@inlined
-def _steps(member: Member) -> int:
-    """How many steps a ghost takes for one of the board's. With a speed error, it is now and then none, or two."""
-    member.lead += member.haste
-    extra = int(member.lead)
-    member.lead -= extra
-    return 1 + extra
 
 
 @kernel
@@ -104,8 +92,8 @@ def choose(game: Game, world: ArcadeWorld, team: Team, index: int) -> int:
             return random_way(game, exits)
     way = NONE
     if member.proposal == Proposal.CLASSIC:
-        chosen = ghost.arcade.turn != NONE and not world.ghosts_reverse
-        way = ghost.arcade.turn if chosen else classic_turn(game, world, maze, index)
+        chosen = ghost.arcade.turn != NONE and not (world.ghosts_reverse or member.late)
+        way = ghost.arcade.turn if chosen else faulty_turn(game, world, member, index)
     elif member.proposal == Proposal.ANTS:
         way = ant_way(team.colony, game, world, index, cell)
     if not allows(exits, way):  # those two also fall back on the heuristic when a ghost is in their way

@@ -1,1 +1,1 @@
-"""`wakka train`: the look-ahead's network learns the 2600 game by playing it."""
+"""`wakka train`: the look-ahead's network learns a game by playing it."""

@@ -1,8 +1,8 @@
 """What each round of a training is like."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from math import ceil
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from ...game.errors import InputError, check_range
 
@@ -11,25 +11,85 @@ class Stage(NamedTuple):
     share: float  # of the rounds
     batches: float  # as a share of `Training.batches`, so that a round with a search takes about as long
     rate: float  # as a share of `Training.rate`
+    death_price: float
+    leak: float  # as a share of `Recipe.leaks`
+    turn_cost: float
     width: int  # of the search; 0 for none
     depth: int
     steps: tuple[float, float]  # of the descent, at its start and its end
 
 
+class Recipe(NamedTuple):
+    """How one game is learnt."""
+
+    rounds: int
+    batches: int
+    rate: float
+    stages: tuple[Stage, ...]
+    first_late_level: int
+    plan_life: int  # the most moves between searches
+    move_discount: float
+    dot_bonus: float
+    trace: float
+    exploring: float
+    retrying: float
+    leaks: tuple[float, ...]  # by head
+    importance: tuple[float, ...]  # of each head's error
+
+
 # She never finds out how to gather the ghosts unless waiting is cheap at first.
-STAGES = (
-    Stage(0.15, 1, 0.4, 0, 0, (7e-4, 7e-4)),
-    Stage(0.15, 1, 0.65, 0, 0, (7e-4, 3e-4)),
-    Stage(0.40, 0.2, 0.95, 6, 14, (3e-4, 1.2e-4)),
-    Stage(0.30, 0.08, 1, 12, 26, (1.2e-4, 1e-5)),
-)
+RECIPES = {
+    "atari": Recipe(
+        rounds=160,
+        batches=2000,
+        rate=2.0,
+        stages=(
+            Stage(0.15, 1, 0.4, 600, 1, 2, 0, 0, (7e-4, 7e-4)),
+            Stage(0.15, 1, 0.65, 600, 0.2, 2, 0, 0, (7e-4, 3e-4)),
+            Stage(0.40, 0.2, 0.95, 600, 0, 2, 6, 14, (3e-4, 1.2e-4)),
+            Stage(0.30, 0.08, 1, 600, 0, 2, 12, 26, (1.2e-4, 1e-5)),
+        ),
+        first_late_level=8,
+        plan_life=6,
+        move_discount=1.0,
+        dot_bonus=0,
+        trace=0.88,
+        exploring=0.01,
+        retrying=0.0,
+        leaks=(0, 0, 0, 0.005, 0.005),
+        importance=(0.1, 1.0, 1.0, 1.0, 0.5),
+    ),
+    "arcade": Recipe(
+        rounds=60,
+        batches=600,
+        rate=0.5,
+        stages=(
+            Stage(0.1, 1, 2, 1000, 1.5, 15, 0, 0, (4e-4, 4e-4)),
+            Stage(0.4, 1, 1.5, 2000, 1, 10, 0, 0, (4e-4, 2.5e-4)),
+            Stage(0.5, 0.35, 1, 3000, 1, 0, 4, 9, (2.5e-4, 3e-5)),
+        ),
+        first_late_level=19,
+        plan_life=4,
+        move_discount=0.97,
+        dot_bonus=10,
+        trace=0.85,
+        exploring=0.012,
+        retrying=0.4,
+        leaks=(0.01, 0.004, 0.01, 0.01, 0.02),
+        importance=(0.1, 0.7, 0.5, 0.4, 2.0),
+    ),
+}
 
 
 class Round(NamedTuple):
     """One round's part of a stage."""
 
+    game: str
     batches: int
     rate: float
+    death_price: float
+    leaks: tuple[float, ...]
+    turn_cost: float
     width: int
     depth: int
     step: float
@@ -37,13 +97,14 @@ class Round(NamedTuple):
 
 @dataclass(frozen=True)
 class Training:
-    """Everything that decides the weights. The defaults made those that wakka ships."""
+    """Everything that decides the weights."""
 
-    rounds: int = 160
-    batches: int = 2000  # in a round without a search, for each learner
-    learners: int = 2  # each plays a round by itself, and their weights are averaged
-    rate: float = 2.0  # the price of a frame in the last stage, in points
-    seed: int = 0
+    rounds: int
+    batches: int  # in a round without a search, for each learner
+    learners: int  # each plays a round by itself, and their weights are averaged
+    rate: float  # the price of a frame in the last stage, in points
+    seed: int
+    game: str
 
     def __post_init__(self) -> None:
         for name, most in (("rounds", 10_000), ("batches", 100_000), ("learners", 64)):
@@ -52,15 +113,40 @@ class Training:
         if not 0 < self.rate <= 10:
             raise InputError(f"--rate is {self.rate}. It must be above 0 and at most 10.")
 
+    @classmethod
+    def of(cls, game: str, **given: float | None) -> Self:
+        """The game's own recipe, but for whatever is given."""
+        if game not in RECIPES:
+            raise InputError(f"There is no training for {game!r}. Choose --game {' or '.join(RECIPES)}.")
+        recipe = RECIPES[game]
+        usual = cls(recipe.rounds, recipe.batches, learners=2, rate=recipe.rate, seed=0, game=game)
+        return replace(usual, **{name: value for name, value in given.items() if value is not None})
+
     @property
     def command(self) -> str:
         return "wakka train " + " ".join(f"--{name} {value}" for name, value in asdict(self).items())
 
     def round(self, number: int) -> Round:
-        gone = (number + 0.5) / self.rounds
-        for stage in STAGES:
-            if gone < stage.share:
-                step = stage.steps[0] + (stage.steps[1] - stage.steps[0]) * gone / stage.share
-                return Round(ceil(self.batches * stage.batches), self.rate * stage.rate, stage.width, stage.depth, step)
-            gone -= stage.share
-        raise AssertionError
+        recipe = RECIPES[self.game]
+        stage, gone = _stage_at(recipe.stages, (number + 0.5) / self.rounds)
+        first_step, last_step = stage.steps
+        return Round(
+            game=self.game,
+            batches=ceil(self.batches * stage.batches),
+            rate=self.rate * stage.rate,
+            death_price=stage.death_price,
+            leaks=tuple(stage.leak * leak for leak in recipe.leaks),
+            turn_cost=stage.turn_cost,
+            width=stage.width,
+            depth=stage.depth,
+            step=first_step + (last_step - first_step) * gone,
+        )
+
+
+def _stage_at(stages: tuple[Stage, ...], gone: float) -> tuple[Stage, float]:
+    """The stage that is on after this share of a training, and the share of it that has gone."""
+    for stage in stages[:-1]:
+        if gone < stage.share:
+            return stage, gone / stage.share
+        gone -= stage.share
+    return stages[-1], gone / stages[-1].share

@@ -1,1 +1,1 @@
-"""The 2600 game's evaluation: a small network, learnt by self-play with `wakka train`."""
+"""The evaluation: a small network with a head for each cause, learnt by self-play with `wakka train`."""

@@ -1,6 +1,6 @@
-"""The network. It estimates the points still to come in a level, less a price on the frames that they will take.
+"""The network. It estimates what is still to come in a level: points by their source, frames and deaths.
 
-A hand-set baseline gives most of the estimate, and two layers of 64 rectified units learn the residual.
+A hand-set baseline gives most of each estimate, and two layers of 64 rectified units learn the residual.
 """
 
 from collections.abc import Sequence
@@ -9,36 +9,30 @@ from typing import Annotated
 import numpy as np
 
 from ....game.maze import NO_CELL, Maze
-from ....game.points import points_a_pill
 from ....game.state import Game, Phase, has_dot
-from ....game.world import GHOST_COUNT, MAZE_COUNT, World
-from ....simulator.atari.fruit import FRUIT_AFTER_DOTS
-from ....simulator.rules import fruit_points, pill_ticks
+from ....game.world import MAZE_COUNT, World
 from ....support.bits import lowest_bit
 from ....support.kernel import inlined, kernel
 from ....support.lanes import LANES, Row, filled, put_row, row_of, total, where_positive
 from ....support.record import Array, Float, Int32, Record
-from .chart import CELLS, Chart
-from .features import DOT, INPUTS, Features, gather, row_in
+from .chart import Chart, keep_drawn
+from .encodings import ENCODINGS, ROWS, dot_row, encoding_of, gather, set_baseline
+from .features import BIAS, BRANCH_ROWS, OUTPUTS, Features
+from .heads import DEATHS, DOTS, FRAMES, FRUIT, GHOSTS, HEADS
 
-# After the inputs' rows come two heads, for when no ghost is blue and for when one is. Each has these rows.
-BIAS, OUTPUT, HEAD_ROWS = LANES, LANES + 1, LANES + 2  # first, one for each unit of the first layer
-ROWS = INPUTS + 2 * HEAD_ROWS
-UNIT = 1000  # points, for an output of 1
-WORDS = (CELLS + 63) >> 6
-
-# The baseline, in points.
-DOT_COST = 30
-PILL_WORTH = 200
-TICK_WORTH = 30
-BEST_PILL = 1500
-RUN_COST = 120
-FOOD_COST = 3
+MOST_ROWS = max(ROWS.values())
+UNITS = (100.0, 1000.0, 1000.0, 500.0, 1.0)  # by head: what an output of 1 adds to its baseline
+USUAL_DEATHS = 0.2  # for an output of 0
+SQUARINGS = 5
+MOST_DEATHS_OUTPUT = 6.0
+POOLED_RATE = 2.0  # the price of a frame in a network with one output
 
 
 class Network(Record):
-    weights: Annotated[Array, np.float32, ROWS, LANES]
+    weights: Annotated[Array, np.float32, len(ENCODINGS), MOST_ROWS, LANES]
     charts: Annotated[Sequence[Chart], Chart, MAZE_COUNT]
+    # Weights of format 2 have one output, for points and frames together. It stands in the frames' head.
+    one_output: Annotated[Array, np.int8, len(ENCODINGS)]
 
 
 class Accumulator(Record):
@@ -46,53 +40,58 @@ class Accumulator(Record):
 
     dots: Annotated[Array, np.float32, 1, LANES]  # the sum of their rows
     runs: Int32  # dots, less the pairs of neighbours among them
-    baseline: Float
-    residual: Float  # the network's output. The estimate is the sum of the two
+    food_time: Int32  # hers, to the nearest
+    outlook: Annotated[Array, np.float64, HEADS]  # the estimates
+    pooled: Float  # in their place, from a network with one output
 
 
 class Activations(Record):
     layers: Annotated[Array, np.float32, 2, LANES]
     features: Features
-    head: Int32  # its first row
 
 
 @kernel
-def refresh(network: Network, accumulator: Accumulator, game: Game, maze: Maze) -> None:
+def refresh(network: Network, accumulator: Accumulator, game: Game, world: World) -> None:
     """Sum the dots anew."""
+    maze = world.mazes[game.maze]
+    chart = network.charts[game.maze]
+    keep_drawn(chart, maze)
     dots = filled(0)
     ends = 0
     for cell in range(maze.cell_count):
         if has_dot(game, cell):
-            dots += row_of(network.weights, dot_row(game, cell))
+            dots += row_of(network.weights[encoding_of(world)], dot_row(game, world, chart, cell))
             ends += 2 - _dots_beside(game, maze, cell)
     put_row(accumulator.dots, 0, dots)
     accumulator.runs = ends // 2
 
 
 @inlined
-def update(network: Network, old: Accumulator, new: Accumulator, before: Game, after: Game, maze: Maze) -> None:
+def update(network: Network, old: Accumulator, new: Accumulator, before: Game, after: Game, world: World) -> None:
     """The incremental update: take out the dots eaten between two positions."""
+    maze = world.mazes[before.maze]
     dots = row_of(old.dots, 0)
     ends = 2 * old.runs
-    for word in range(WORDS):
+    for word in range(dot_words(maze) if after.dots_left != before.dots_left else 0):
         eaten = before.dots[word] & ~after.dots[word]
         while eaten:
             cell = lowest_cell(word, eaten)
             eaten = eaten & (eaten - np.uint64(1))
-            dots = dots - row_of(network.weights, dot_row(before, cell))
+            row = dot_row(before, world, network.charts[before.maze], cell)
+            dots = dots - row_of(network.weights[encoding_of(world)], row)
             ends += _dots_beside(before, maze, cell) + _dots_beside(after, maze, cell) - 2
     put_row(new.dots, 0, dots)
     new.runs = ends // 2
 
 
 @inlined
-def lowest_cell(word: int, dots: int) -> int:
-    return 64 * word + lowest_bit(dots)
+def dot_words(maze: Maze) -> int:
+    return (maze.cell_count + 63) >> 6
 
 
 @inlined
-def dot_row(game: Game, cell: int) -> int:
-    return row_in(DOT, game.maze * CELLS + cell, 0, 0)
+def lowest_cell(word: int, dots: int) -> int:
+    return 64 * word + lowest_bit(dots)
 
 
 @inlined
@@ -106,24 +105,44 @@ def _dots_beside(game: Game, maze: Maze, cell: int) -> int:
 
 @kernel
 def estimate(network: Network, accumulator: Accumulator, activations: Activations, game: Game, world: World) -> None:
-    """Set the baseline and the residual, in an accumulator whose dots are up to date."""
+    """Set the outlook, in an accumulator whose dots are up to date."""
+    outlook = accumulator.outlook
+    accumulator.pooled = 0.0
     if game.phase == Phase.LEVEL_CHANGE:
-        accumulator.baseline = accumulator.residual = 0.0
+        _clear(outlook)
         return
-    weights = network.weights
+    weights = network.weights[encoding_of(world)]
     features = activations.features
     gather(features, game, world, network.charts[game.maze], accumulator.runs)
+    set_baseline(outlook, game, world, features, accumulator.runs)
+    accumulator.food_time = features.food_time
+
     first = row_of(accumulator.dots, 0)
     for index in range(features.count):
         first += row_of(weights, features.rows[index])
     put_row(activations.layers, 0, _rectified(first))
-    head = activations.head = INPUTS + HEAD_ROWS * (game.blue_ticks > 0)
-    second = row_of(weights, head + BIAS)
+    branch = BRANCH_ROWS * features.branch
+    second = row_of(weights, branch + BIAS)
     for unit in range(LANES):
-        second += filled(activations.layers[0, unit]) * row_of(weights, head + unit)
-    put_row(activations.layers, 1, _rectified(second))
-    accumulator.residual = UNIT * total(_rectified(second) * row_of(weights, head + OUTPUT))
-    accumulator.baseline = _baseline(game, world) - RUN_COST * accumulator.runs - FOOD_COST * features.food_time
+        second += filled(activations.layers[0, unit]) * row_of(weights, branch + unit)
+    second = _rectified(second)
+    put_row(activations.layers, 1, second)
+
+    outputs = branch + OUTPUTS
+    outlook[FRAMES] += UNITS[FRAMES] * total(second * row_of(weights, outputs + FRAMES))
+    if network.one_output[encoding_of(world)]:
+        accumulator.pooled = outlook[DOTS] + outlook[GHOSTS] + outlook[FRUIT] - POOLED_RATE * outlook[FRAMES]
+        _clear(outlook)
+        return
+    for head in range(FRAMES):
+        outlook[head] += UNITS[head] * total(second * row_of(weights, outputs + head))
+    outlook[DEATHS] = USUAL_DEATHS * _exponential(total(second * row_of(weights, outputs + DEATHS)))
+
+
+@inlined
+def _clear(outlook: Array) -> None:
+    for head in range(HEADS):
+        outlook[head] = 0.0
 
 
 @inlined
@@ -132,14 +151,9 @@ def _rectified(row: Row) -> Row:
 
 
 @inlined
-def _baseline(game: Game, world: World) -> float:
-    """The points left in the level, if she catches every fruit, and each pill and dot is as good or slow as most."""
-    maze = world.mazes[game.maze]
-    pills = 0
-    for index in range(maze.pill_count):
-        pills += has_dot(game, maze.pills[index])
-    eaten = maze.dot_count - game.dots_left
-    fruits = game.fruit.present + (eaten < FRUIT_AFTER_DOTS[0]) + (eaten < FRUIT_AFTER_DOTS[1])
-    share = points_a_pill(game.ghost_count) / points_a_pill(GHOST_COUNT)
-    pill = min(PILL_WORTH + TICK_WORTH * pill_ticks(game, world), BEST_PILL) * share
-    return fruits * fruit_points(game, world) + pills * pill - DOT_COST * game.dots_left
+def _exponential(output: float) -> float:
+    """Nearly exp, so that small risks are told apart. Unlike exp, it rounds alike on every machine."""
+    value = max(1 + min(output, MOST_DEATHS_OUTPUT) / (1 << SQUARINGS), 0.0)
+    for _ in range(SQUARINGS):
+        value *= value
+    return value

@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ....game.direction import NONE
 from ....game.game_state import GameState
 from ....game.platforms import world_named
 from ....simulator.rules import new_game
@@ -12,6 +11,7 @@ from .belief import ArcadeBelief
 from .fitting import new_rows
 from .follower import follow
 from .looks import looks
+from .observation import UNKNOWN
 from .scanner import ArcadeScanner
 
 
@@ -35,6 +35,6 @@ class ArcadePixelReader:
         scanner = self._scanner
         scanner.scan(frame)
         canvas = scanner.inks, scanner.counts, self._looks, self._rows
-        stick = NONE if stick is None else int(stick)
+        stick = UNKNOWN if stick is None else int(stick)
         follow(state.games, self._beliefs, scanner.worlds, scanner.seen, *canvas, int(frames), stick)
         return state

@@ -45,8 +45,6 @@ class ArcadeBelief(Record):
     level_known: Bool
     clues: Clues
     stick: Int8  # at the last observation
-    held: Int32  # frames for which it has been there
-    ignored_input: Int16  # rises while she goes against it
     last_pacman: ArcadeSighting  # where each was last seen, and its status at the last observation
     last_ghosts: Annotated[Sequence[ArcadeSighting], ArcadeSighting, GHOST_COUNT]
     step_phases: Annotated[Sequence[PacMan], PacMan, GUESSES]  # guesses at her chewing and her step patterns
@@ -65,6 +63,7 @@ class ArcadeBelief(Record):
     lags: Int8  # sprites are drawn a frame later than tiles
     nudges: Int8  # on a pill she is drawn a pixel to the left, and red a pixel to the right
     foretells: Int8  # a ghost's eyes show its next heading
+    square_votes: Int8  # against her cutting corners. A picture that lags is stepped on, so the reader must know too
 
 
 @inlined

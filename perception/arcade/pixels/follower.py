@@ -9,18 +9,19 @@ from ....game.points import DOT_POINTS
 from ....game.state import Game, Phase, is_eyes
 from ....game.world import GHOST_COUNT
 from ....simulator.arcade.fruit import see_fruit
-from ....simulator.arcade.ghosts import choose_turns, is_due
+from ....simulator.arcade.ghosts import choose_turns, steps_due
 from ....simulator.arcade.rules import close_frame, step, step_ghost
 from ....simulator.arcade.timers import EATING_FRAMES, pause, pause_left
 from ....support.kernel import inlined, kernel
 from ....support.record import Array, Records
+from ...dynamics import SQUARE_AT, vote_on_cornering
 from .belief import ArcadeBelief, gap, vote
 from .fitting import Canvas
 from .ghosts import see_blue, see_ghost
 from .level import likeliest_level
 from .looks import FRUIT, SpriteLook
 from .observation import ABSENT, GAME_OVER, HIDDEN, SEEN, UNKNOWN, ArcadeObservation, ArcadeSighting
-from .pacman import detect_unsteered, explain_her, hold_her_in, meets_wall, move_her, place_her, slip_her, try_her
+from .pacman import explain_her, hold_her_in, meets_wall, move_her, place_her, slip_her, try_her
 from .phases import STILL, ghosts_moved, has_moved, see_catch, see_start, see_stop
 from .progress import MOST_DISAGREEING, see_dots, see_progress
 from .sprites import in_tunnel, sight_fruit, sight_ghosts, sight_her
@@ -44,7 +45,7 @@ def follow(
     frames: int,
     stick: int,
 ) -> None:
-    """Write to `games` the state that a scanned frame shows, `frames` after the last."""
+    """Write to `games` the state that a scanned frame shows, `frames` after the last. `stick` may be UNKNOWN."""
     belief = beliefs[0]
     world = worlds[0]
     seen = observations[0]
@@ -56,9 +57,13 @@ def follow(
     gain = see_progress(belief, world, seen)
     lags = belief.lags > 0
     canvas = Canvas(inks, counts, looks, rows)
-    steering = NONE if game.unsteered else belief.stick if lags else stick
+    game.unsteered = stick == UNKNOWN
+    stick = NONE if game.unsteered else stick
+    steering = belief.stick if lags else stick
     _track(belief, world, seen, canvas, min(frames, MOST_FRAMES), steering, gain)
-    detect_unsteered(belief, world, stick, frames)
+    if frames == 1 and game.phase == belief.before.phase == Phase.PLAY:
+        belief.square_votes = vote_on_cornering(belief.square_votes, belief.before, game, world, steering)
+        game.arcade.dynamics.square_turns = belief.square_votes >= SQUARE_AT
     belief.stick = stick
     game.score = belief.score
     dead = _is_on_last_life(belief, seen, frames) and game.phase == Phase.DYING and pause_left(game) <= 2
@@ -68,7 +73,7 @@ def follow(
     games[0] = game
     now = games[0]
     if lags and Phase.PLAY <= game.phase <= Phase.EATING:
-        step(now, world, NONE if game.unsteered else stick)
+        step(now, world, stick)
         now.score = game.score
         now.lives = game.lives
         if now.phase == Phase.DYING:
@@ -152,7 +157,7 @@ def _play(belief: ArcadeBelief, world: ArcadeWorld, seen: ArcadeObservation, fra
         for _ in range(2):
             move_her(game, world, stick, 1)
             for index in range(GHOST_COUNT):
-                if is_due(game, world, index):
+                if steps_due(game, world, index):
                     _step_ghost(game, world, index)
         pill = game.score - score > DOT_POINTS * (dots - game.dots_left)
         belief.since_pill = 0 if pill else belief.since_pill + 1
@@ -190,7 +195,7 @@ def _correct(belief: ArcadeBelief, world: ArcadeWorld, seen: ArcadeObservation, 
     elif found.status == HIDDEN and in_tunnel(found.x):
         hold_her_in(game, found)
     belief.since_points = 0 if gain == DOT_POINTS else belief.since_points + frames
-    if belief.since_dot == 0 and belief.since_points <= 1 and frames == 1:
+    if frames == 1 and belief.since_dot + belief.since_points <= 1:
         belief.lags = vote(belief.lags, belief.since_points == 1)
     see_blue(belief, seen, frames)
     moving = belief.still < STILL and game.phase == Phase.PLAY

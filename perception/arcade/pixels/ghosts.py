@@ -48,7 +48,10 @@ def see_blue(belief: ArcadeBelief, seen: ArcadeObservation, frames: int) -> None
         belief.flashed = True
         set_blue_time(game, min(max(blue_time(game), 2), 2 * FLASHING_FRAMES))
     elif blue:
-        early = not belief.flashed and (belief.unflashed > FLASH_FRAMES + PILL_GRACE or game.blue_ticks == 0)
+        # Copies of the game start to flash at different times, so the count from the pill is trusted while it lasts.
+        counted = timed and belief.level_known
+        unflashing = belief.unflashed > FLASH_FRAMES + PILL_GRACE or game.blue_ticks == 0
+        early = unflashing and not (belief.flashed or counted)
         set_blue_time(game, max(blue_time(game), 2 * FLASHING_FRAMES + 2 if early else 2))
     elif over and belief.since_pill > PILL_GRACE:
         belief.clues.blue_frames = belief.since_pill if timed else UNKNOWN

@@ -31,6 +31,8 @@ class ArcadeObservation(Record):
     white_walls: Bool
     banner: Int8
     score: Int32  # or UNKNOWN
+    score_right: Int8  # pixels from the board's place for it
+    score_down: Int8
     spare_lives: Int8
     fruit_icons: Int8
     cells: Annotated[Array, np.int8, MAX_CELLS]  # LIT, EMPTY or UNKNOWN

@@ -14,8 +14,6 @@ from .observation import SEEN, ArcadeSighting
 from .sprites import FAINT
 
 MOST_SLIP = 2  # half frames
-LONG_HELD = 8  # frames, which outlast any error in the delay
-UNSTEERED_AT = 40  # the `ignored_input` at which she counts as unsteered
 WAYS = 6  # to try the joystick: as given, centred, and each heading
 
 
@@ -103,19 +101,3 @@ def hold_her_in(game: Game, found: ArcadeSighting) -> None:
 @inlined
 def meets_wall(game: Game, world: ArcadeWorld) -> bool:
     return not allows(world.mazes[game.maze].exits[game.pacman.y, game.pacman.x], game.pacman.heading)
-
-
-@kernel
-def detect_unsteered(belief: ArcadeBelief, world: ArcadeWorld, stick: int, frames: int) -> None:
-    """Sets `unsteered` once she ignores the joystick: she passes a turn that it holds, or turns while it is centred."""
-    game = belief.game
-    pacman = belief.game.pacman
-    belief.held = belief.held + frames if stick == belief.stick else 0
-    change = 0
-    if stick == NONE:
-        change = UNSTEERED_AT // 2 * (pacman.heading != belief.before.pacman.heading)
-    elif allows(world.mazes[game.maze].exits[pacman.y, pacman.x], stick):
-        change = -1 if pacman.heading == stick else 5
-    if belief.held >= LONG_HELD and game.phase == belief.before.phase == Phase.PLAY and belief.still == 0:
-        belief.ignored_input = min(max(belief.ignored_input + change, 0), 3 * UNSTEERED_AT)
-    game.unsteered = belief.ignored_input >= UNSTEERED_AT

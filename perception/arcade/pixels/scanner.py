@@ -1,7 +1,6 @@
 """Classifies the tiles of a frame: walls, dots, pills, digits and letters. What is left over belongs to sprites.
 
-OpenCV halves a picture of the lit pixels three times. The first halving gives a digit's features, and the last
-each tile's count of lit pixels, which tells the maze and its dots.
+OpenCV halves a picture of the lit pixels three times. That gives each tile's count, which tells the maze and its dots.
 """
 
 from functools import cache
@@ -50,14 +49,14 @@ class ArcadeScanner:
 
     def scan(self, frame: Picture) -> None:
         _look_up(self.inks, cv2.cvtColor(frame, cv2.COLOR_RGB2BGR555).view("<u2"), self._table)
-        blocks = _halve(cv2.threshold(self.inks, BLACK, TILE * TILE, cv2.THRESH_BINARY)[1])
-        self.counts = _halve(_halve(blocks))
+        lit = cv2.threshold(self.inks, BLACK, TILE * TILE, cv2.THRESH_BINARY)[1]
+        self.counts = _halve(_halve(_halve(lit)))
         scheme = self._identify()
         self.sees_maze = scheme is not None
         if scheme:
             self._scheme = scheme
             maze, _, _, dots, level = scheme
-            read_tiles(self.seen, self.worlds, maze, level, dots, self.inks, self.counts, blocks, self._digits)
+            read_tiles(self.seen, self.worlds, maze, level, dots, self.inks, self.counts, self._digits)
             wall_counts, _, wall = self._masks[maze]
             cv2.max(self.inks, wall, dst=self.inks)
             cv2.subtract(self.counts, wall_counts, dst=self.counts)

@@ -1,4 +1,4 @@
-"""Reads the tiles that change: dots and pills, the score, the lives, the row of fruit, and READY! or GAME OVER."""
+"""Reads the tiles that change: dots and pills, the lives, the row of fruit, and READY! or GAME OVER."""
 
 import numpy as np
 
@@ -8,14 +8,11 @@ from ....support.kernel import inlined, kernel
 from ....support.record import Array, Records
 from ..screen import BLACK, BOTTOM, RED, TOP, WHITE, YELLOW
 from .observation import EMPTY, GAME_OVER, LIT, NO_BANNER, READY, UNKNOWN, ArcadeObservation
+from .score import read_score
 
 TAKEN = 15  # the ink of a pixel that is accounted for
 DOT_PIXELS = 4
 PILL_PIXELS = 52
-SCORE_ROW = 1
-DIGITS = 6
-BLANK = 10
-DIGIT_FAULTS = 9  # wrong pixels that still pass
 MOST_LIVES = 5
 MOST_FRUIT = 7
 ICON_PIXELS = 24
@@ -33,14 +30,13 @@ def read_tiles(
     dot_ink: int,
     inks: Array,
     counts: Array,
-    blocks: Array,
     digits: Array,
 ) -> None:
     """Marks as taken, in `inks`, the dots and letters that it reads."""
     seen = observations[0]
     seen.maze = maze
     seen.first_level = first_level
-    seen.score = _read_score(blocks, digits)
+    seen.score = read_score(seen, inks, digits)
     seen.spare_lives = _count_lives(inks)
     seen.fruit_icons = _count_fruit(counts)
     seen.banner = _read_banner(inks, seen.banner)
@@ -48,26 +44,6 @@ def read_tiles(
     # Two mazes have white edges of their own, but then their walls are filled with a colour.
     fill = inks[BOTTOM - 2, 4 * TILE]
     seen.white_walls = inks[BOTTOM - 1, 4 * TILE] == WHITE and (fill == WHITE or fill == BLACK)
-
-
-@kernel
-def _read_score(blocks: Array, digits: Array) -> int:
-    score = 0
-    for column in range(1, DIGITS + 1):
-        digit = UNKNOWN
-        least = DIGIT_FAULTS + 1
-        for candidate in range(len(digits)):
-            faults = 0
-            for y in range(4):
-                for x in range(4):
-                    faults += abs(blocks[4 * SCORE_ROW + y, 4 * column + x] // 16 - digits[candidate, y, x])
-            if faults < least:
-                digit = candidate
-                least = faults
-        if digit == UNKNOWN or (digit == BLANK and (score > 0 or column == DIGITS)):
-            return UNKNOWN
-        score = 10 * score + digit % BLANK
-    return score if score % 10 == 0 else UNKNOWN
 
 
 @inlined

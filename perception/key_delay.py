@@ -1,12 +1,12 @@
 """Measures how late keys arrive, from her reversals: the one move that she can make at any pixel."""
 
 from collections import deque
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from ..game.direction import NONE, STEPS, Direction, opposite
 from ..game.game_state import GameState, Point
 from ..game.state import Phase
-from ..perception.tracker import Tracker
+from .tracker import Tracker
 
 FRAME = 1 / 60  # seconds
 HEADINGS = (Direction.UP, Direction.RIGHT, Direction.DOWN, Direction.LEFT)
@@ -24,7 +24,8 @@ MOST_DELAY = 20
 
 REMEMBERED = 16  # reversals
 # The quantile of their delays to make up for. An early key waits for its junction, but a late one misses it.
-QUANTILE = 0.8
+REAL_TIME_QUANTILE = 0.8
+LOCK_STEP_QUANTILE = 0.4  # there the delay is steady, and only a sticky joystick varies it
 
 
 class Offset(NamedTuple):
@@ -111,12 +112,23 @@ class Reversals:
 
 
 class DelayEstimate:
-    """The delay to make up for, of at least `least` frames. It starts from a calibration, and follows her responses."""
+    """The delay to make up for, of at least `least` frames. It starts at `first`, and follows her responses."""
 
-    def __init__(self, key_delay_ms: float | None = None, least: int = 0) -> None:
-        first = USUAL_DELAY if key_delay_ms is None else key_delay_ms / 1000 / FRAME - FRAMES_TO_SHOW
-        self._delays = deque([max(round(first), 0)], maxlen=REMEMBERED)
+    def __init__(self, first: int, least: int, quantile: float) -> None:
+        self._delays = deque([first], maxlen=REMEMBERED)
         self._least = least
+        self._quantile = quantile
+
+    @classmethod
+    def in_real_time(cls, key_delay_ms: float | None = None, least: int = 0) -> Self:
+        """It starts from a calibration, if there is one."""
+        first = USUAL_DELAY if key_delay_ms is None else key_delay_ms / 1000 / FRAME - FRAMES_TO_SHOW
+        return cls(max(round(first), 0), least, REAL_TIME_QUANTILE)
+
+    @classmethod
+    def in_lock_step(cls, known_delay: int) -> Self:
+        """The game may add some frames of its own to those that the player is told of."""
+        return cls(known_delay, known_delay, LOCK_STEP_QUANTILE)
 
     def add(self, response: Response) -> None:
         if response.well_seen:
@@ -124,8 +136,8 @@ class DelayEstimate:
 
     @property
     def frames(self) -> int:
-        quantile = sorted(self._delays)[int(QUANTILE * len(self._delays))]
-        return min(max(quantile, self._least), MOST_DELAY)
+        quantile = sorted(self._delays)[int(self._quantile * len(self._delays))]
+        return max(min(quantile, MOST_DELAY), self._least)
 
 
 def offset(point: Point, origin: Point, heading: int) -> Offset:

@@ -1,0 +1,59 @@
+"""One learner's part of a round: it starts from the shared weights, and plays games of its own."""
+
+from typing import Any
+
+import numpy as np
+
+from ...agents.lookahead.learnt import arcade, atari
+from ...agents.lookahead.learnt.encodings import ENCODINGS, ROWS
+from ...agents.lookahead.learnt.features import BIAS, BRANCH_ROWS, FIRST_INPUT, OUTPUTS
+from ...agents.lookahead.learnt.weights import Weights, load
+from ...support.lanes import LANES
+from ...support.record import Array, Records
+from .choosing import set_search
+from .curriculum import sessions
+from .schedule import RECIPES, Round
+from .self_play import Learner, practise
+
+# A position has so many dots that their rows start smaller, and take shorter steps. The arcade's share a few rows.
+DOT_ROWS = {
+    "atari": np.arange(atari.DOT[0], atari.HER[0]),
+    "arcade": np.arange(arcade.DOT[0], arcade.HER[0]) + [[0], [arcade.SET_ROWS]],  # noqa: RUF005
+}
+DOT_SHARE = {"atari": 0.4, "arcade": 0.1}
+
+
+def random_weights(game: str, seed: int) -> Weights:
+    spread = np.full((ROWS[game], 1), 0.03)
+    spread[DOT_ROWS[game]] *= DOT_SHARE[game]
+    spread[:FIRST_INPUT] = 0.15
+    spread[:FIRST_INPUT].reshape(-1, BRANCH_ROWS)[:, OUTPUTS:] = 0.002  # she starts by the baseline alone
+    rows = (spread * np.random.default_rng(seed).standard_normal((len(spread), LANES))).astype(np.float32)
+    rows[BIAS:FIRST_INPUT:BRANCH_ROWS] = 0.1
+    return Weights(game, rows)
+
+
+def new_learner(rows: Array, this_round: Round) -> Records[Learner]:
+    recipe = RECIPES[this_round.game]
+    learners = Learner.zeros()
+    learner: Any = learners[0]
+    load(learner.chooser.evaluation.network, Weights(this_round.game, rows))
+    set_search(learner.chooser, this_round.width, this_round.depth, recipe.plan_life, recipe.move_discount)
+    learner.descent.step_share[:] = 1
+    learner.descent.step_share[DOT_ROWS[this_round.game]] = DOT_SHARE[this_round.game]
+    for name in ("rate", "death_price", "leaks", "turn_cost", "step"):
+        setattr(learner, name, getattr(this_round, name))
+    for name in ("first_late_level", "dot_bonus", "trace", "exploring", "retrying", "importance"):
+        setattr(learner, name, getattr(recipe, name))
+    return learners
+
+
+def play_round(rows: Array, this_round: Round, seed: list[int]) -> tuple[Array, Array]:
+    """Returns its weights; and for the early and the late levels, each head's total and the levels cleared."""
+    learners = new_learner(rows, this_round)
+    for session in sessions(this_round.game, this_round.batches, np.random.default_rng(seed)):
+        learners[0].totals[:] = 0  # pyright: ignore[reportIndexIssue]  # only the last is in the game's own mazes
+        practise(learners, *session)
+    learner: Any = learners[0]
+    learnt = learner.chooser.evaluation.network.weights[ENCODINGS.index(this_round.game), : len(rows)]
+    return learnt.copy(), np.column_stack([learner.totals["gained"], learner.totals["cleared"]])
