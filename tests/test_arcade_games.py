@@ -1,3 +1,4 @@
+import json
 import math
 from dataclasses import replace
 
@@ -39,6 +40,15 @@ def test_a_seed_fixes_a_game_and_the_ghosts_turn_at_random():
 def test_the_frame_limit_is_reported():
     result = simulate("paper", {}, 1, replace(ARCADE, max_frames=300))
     assert (result.frames, result.ending) == (300, "frame limit")
+
+
+def test_the_whole_game_ends_when_level_133_is_cleared(cli):
+    conditions = ("--launch", "simulator", "--game", "arcade", "--agent", "influence", "--json")
+    state = new_game(world_named("arcade"), 1, 0, level=132)
+    match = CompiledMatch(PathPaper(), state, replace(ARCADE, max_frames=0, level=132))
+    assert not match.play(10**6)
+    assert (match.outcome().levels, match.outcome().ending) == (2, "last level cleared")
+    assert json.loads(cli("eval", *conditions, "--games", 1, "--jobs", 1)[1])["protocol"]["max_frames"] == 0
 
 
 @pytest.mark.parametrize("conditions", [Setup(ghosts="msa"), Setup(maze=("#PG.#",)), Setup("nes")])

@@ -208,6 +208,18 @@ def test_the_score_rolls_over(artwork):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("right", "down"), [(8, 3), (-3, 0), (17, 5), (0, -2)])
+def test_a_score_that_is_drawn_aside_is_found(artwork, right, down):
+    state, painter, reader = new_game(arcade_world()), Painter(artwork), Reader("pixels", "arcade")
+    for state.game.score in (0, 80, 7650, 123_490):
+        picture = painter.paint(state.games).copy()
+        score = picture[8:16, :56].copy()
+        picture[:24] = 0
+        picture[8 + down : 16 + down, max(right, 0) : 56 + right] = score[:, max(-right, 0) :]
+        assert reader.read(picture).score == state.score
+
+
+@pytest.mark.slow
 def test_the_accuracy_command(shared, lab):
     trace, pictures = shared / "arcade/traces/from-level-1.csv.gz", shared / "arcade/pictures"
     _, out, _ = lab("accuracy", trace, "--artwork", pictures, "--max-frames", 900, "--frame-skip", 3, "--json")

@@ -5,9 +5,10 @@ import pytest
 
 from wakka.agents import make_agent
 from wakka.agents.lookahead.caution import Caution, goes_through
-from wakka.agents.lookahead.forecast import Forecast
-from wakka.agents.lookahead.worst_case import WorstCase, lead_to_junction, sure_life, time_ghosts
+from wakka.agents.lookahead.learnt.chart import Chart, keep_drawn
+from wakka.agents.lookahead.learnt.escapes import Escapes, flood, list_threats
 from wakka.game.direction import DOWN, LEFT, NONE, RIGHT, UP
+from wakka.game.platform_state import HER, WHOLE_STEP
 from wakka.game.platforms import world_named
 from wakka.game.state import Mode, Phase
 from wakka.play.compiled import CompiledMatch
@@ -38,18 +39,19 @@ def scene(her, *ghosts):
     return state
 
 
-def life(state, turned_back=0.0):
-    worst, forecast = WorstCase.zeros()[0], Forecast.zeros()[0]
-    forecast.errors["turned_back"] = turned_back
-    time_ghosts(worst, forecast, state.game, state.worlds[0])
-    return sure_life(worst, state.game, state.worlds[0], 0.0)
+def escapes_from(state):
+    escapes, chart = Escapes.zeros()[0], Chart.zeros()[0]
+    keep_drawn(chart, state.layout)
+    list_threats(escapes, state.game, state.worlds[0], chart)
+    flood(escapes, state.game, state.layout, chart, state.game.pacman.heading)
+    return escapes
 
 
 def test_the_prediction_error_follows_how_the_ghosts_behave():
     classic, erratic, blocking = (played(team)[0] for team in ("classic", "erratic", "blocking"))
     assert classic.forecast.errors["missed"].max() < 0.04 < 0.2 < blocking.forecast.errors["missed"].mean()
     assert classic.forecast.errors["drifted"].max() < 0.05 < 0.3 < erratic.forecast.errors["drifted"].mean()
-    assert (classic.beam_hunters, blocking.beam_hunters) == (0, 0b1111)
+    assert classic.berth < 1 < 3 < erratic.berth
 
 
 def test_it_is_measured_ghost_by_ghost(tmp_path):
@@ -62,19 +64,20 @@ def test_it_is_measured_ghost_by_ghost(tmp_path):
 
 def test_the_2600s_rules_are_trusted():
     caution, _ = played("classic", 600, "atari")
-    assert (caution.risk_weight, caution.berth, caution.beam_hunters) == (0, 0, 0)
+    assert (caution.error, caution.berth, caution.hunters) == (0, 0, 0)
 
 
 def test_a_corridor_that_two_ghosts_could_shut_is_no_safe_route():
     """She is in the top row's middle stretch, which has a junction at each end, in row 4."""
     shut, open_ = (scene((13, 1, RIGHT), (9, 3, UP), other) for other in ((21, 4, LEFT), (21, 29, LEFT)))
-    assert life(shut) < 80 < 120 < life(open_)
-    assert lead_to_junction(shut.game, shut.layout) < 0 < lead_to_junction(open_.game, open_.layout)
+    assert escapes_from(shut).lead < 0 < escapes_from(open_).lead
+    assert escapes_from(shut).safe == 0 < escapes_from(open_).safe
 
 
-def test_a_ghost_that_is_known_to_turn_back_is_feared_from_behind():
-    state = scene((13, 1, RIGHT), (9, 3, UP), (18, 3, DOWN))
-    assert life(state, turned_back=0.5) < 80 < life(state)
+def test_she_can_follow_a_ghost_but_not_meet_one():
+    leaving, coming = (escapes_from(scene((10, 1, RIGHT), (16, 1, heading))) for heading in (RIGHT, LEFT))
+    assert (leaving.blocked, coming.blocked) == (False, True)
+    assert coming.safe == 0 < leaving.safe
 
 
 def test_she_doesnt_count_on_going_through_a_ghost():
@@ -89,13 +92,15 @@ def test_erratic_ghosts_are_off_by_up_to_5_percent_and_one_choice_in_ten():
     state, team, hastes = new_game(world_named("arcade"), 1000), load_team("erratic")[0], []
     for _ in range(200):
         step_against(state.game, state.worlds[0], team, NONE)
-        hastes += team.members["haste"].tolist()
+        hastes += (state.game.arcade.dynamics.haste[:HER] / WHOLE_STEP).tolist()
     assert (min(hastes), max(hastes), np.mean(hastes)) == pytest.approx((-0.05, 0.05, 0), abs=0.004)
 
-    team.members["haste"], turns, pixels = 0.05, [], 0
+    turns, pixels = [], 0
     for seed in range(1500):
         state = scene((6, 29, DOWN), (5, 4, RIGHT))
         state.game.dice, state.game.ghosts[0].x, state.game.ghosts[0].arcade.rotations[0] = seed, 45, seed % 32
+        dynamics = state.game.arcade.dynamics
+        dynamics.haste[0], dynamics.lead[0] = 0.05 * WHOLE_STEP, seed * WHOLE_STEP // 1500
         step_against(state.game, state.worlds[0], team, NONE)
         turns.append(state.game.ghosts[0].arcade.turn)
         pixels += state.game.ghosts[0].x - 45

@@ -96,9 +96,9 @@ def test_workers_with_other_code_are_refused(cluster, two_workers, tmp_path, mon
 
 @pytest.mark.slow
 def test_training_gives_the_same_weights_as_on_one_core(cluster, two_workers, tmp_path):
-    training = Training(rounds=4, batches=10)
+    training = Training.of("atari", rounds=4, batches=10)
     assert train(training, tmp_path / "far", scheduler=cluster.address) == train(training, tmp_path / "near", jobs=1)
-    far, near = (read_weights(tmp_path / name / CHECKPOINT)["weights"] for name in ("far", "near"))
+    far, near = (read_weights(tmp_path / name / CHECKPOINT)[0].rows for name in ("far", "near"))
     assert (far == near).all()
 
 

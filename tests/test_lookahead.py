@@ -95,7 +95,7 @@ def test_a_player_that_stops_pondering_searches_as_it_decides():
     agent.ponder(state)
     for _ in range(200):
         play(agent, state, 1)
-        assert agent.states[0].plan.age <= agent.states[0].learnt.plan_life
+        assert agent.states[0].plan.age <= agent.states[0].atari.plan_life
 
 
 def test_she_gives_a_ghost_a_wider_berth_on_her_last_life():
@@ -118,7 +118,7 @@ def test_a_spare_life_is_cheap_only_when_the_game_will_be_cut_off():
         state = in_play()
         state.game.lives = lives
         player.agent.decide(state)
-        return float(player.agent.states[0].beam.life_worth)
+        return float(player.agent.states[0].evaluation.style.life_worth)
 
     assert price(108_000, 4) < 0.1 < price(108_000, 1) == 1
     assert price(108_000, 4) < price(200_000, 4) < price(None, 4) == price(0, 4) == price(0, 1)
@@ -186,7 +186,7 @@ def test_a_plan_is_kept_only_while_all_goes_as_foreseen():
                 red.mode, red.atari.corner = Mode.SCATTER, (red.atari.corner + 1) % 4
         return seen
 
-    assert ages(disturb=False) == set(range(Lookahead().states[0].learnt.plan_life))
+    assert ages(disturb=False) == set(range(Lookahead().states[0].atari.plan_life))
     assert ages(disturb=True) == {0}
 
 

@@ -92,11 +92,24 @@ def test_released_weights_play_and_their_checkpoint_resumes(cli, ale, tmp_path):
 
     assert isinstance(Player(Mine).act(ale.getRAM()), Action)
     folder = shutil.copytree(SECOND_RELEASE / "train", tmp_path / "train")
-    about = json.loads(read_weights(folder / "checkpoint.npz")["about"].item())
+    about = json.loads(read_weights(folder / "checkpoint.npz")[1]["about"].item())
     (folder / "weights.npz").unlink()
     code, out, _ = cli(*about["command"].split()[1:], "--out", folder, "--jobs", 1, "--json")
     assert (code, json.loads(out)["rounds"]) == (0, about["history"])
-    assert np.array_equal(read_weights(folder / "weights.npz")["weights"], read_weights(Mine.weights)["weights"])
+    written, released = read_weights(folder / "weights.npz")[0], read_weights(Mine.weights)[0]
+    assert np.array_equal(written.rows, released.rows)
+    assert written.one_output and released.one_output
+
+
+@pytest.mark.long
+def test_a_released_checkpoint_trains_on_with_a_head_for_each_cause(cli, tmp_path):
+    arrays = dict(np.load(SECOND_RELEASE / "train" / "checkpoint.npz"))
+    about = json.loads(arrays["about"].item())
+    about["history"].pop()
+    np.savez(tmp_path / "checkpoint.npz", **arrays | {"about": json.dumps(about)})
+    code, out, _ = cli(*about["command"].split()[1:], "--out", tmp_path, "--jobs", 1, "--json")
+    assert (code, json.loads(out)["rounds"][:-1]) == (0, about["history"])
+    assert not read_weights(tmp_path / "weights.npz")[0].one_output
 
 
 def test_a_profile_loads_whole():
