@@ -150,7 +150,8 @@ def test_a_stopped_training_ends_as_an_unbroken_one_does_and_its_weights_play(cl
         weights = tmp_path / "whole" / WEIGHTS
 
     for encoding, loaded in zip(ENCODINGS, Mine().states[0].evaluation.network.weights, strict=True):
-        assert np.array_equal(loaded[: ROWS[encoding]], rows_in(Mine.weights if encoding == game else SHIPPED[encoding]))
+        path = Mine.weights if encoding == game else SHIPPED[encoding]
+        assert np.array_equal(loaded[: ROWS[encoding]], rows_in(path))
 
 
 def test_the_arcades_shipped_weights_name_the_default_training():
@@ -178,7 +179,9 @@ def test_damaged_weights_are_named(tmp_path, damage):
         read_weights(tmp_path / "w.npz")
 
 
-@pytest.mark.parametrize("option", ["--rounds=0", "--batches=-1", "--learners=65", "--rate=nan", "--seed=-1", "--game=thesis"])
+@pytest.mark.parametrize(
+    "option", ["--rounds=0", "--batches=-1", "--learners=65", "--rate=nan", "--seed=-1", "--game=thesis"]
+)
 def test_a_bad_option_is_named_before_a_folder_is_made(cli, tmp_path, option):
     code, _, err = cli("train", option, "--out", tmp_path / "out")
     assert code == 2 and option.split("=")[0] in err

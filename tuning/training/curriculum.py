@@ -57,7 +57,7 @@ def sessions(game: str, batches: int, random: np.random.Generator) -> Iterator[S
 
 def _on_atari(batches: int, random: np.random.Generator) -> Session:
     episodes, games = _new_games(batches, ATARI_LEVELS, random)
-    for index in np.flatnonzero(random.random(len(games)) < FEWER_GHOSTS):
+    for index in np.flatnonzero(random.random(len(games)) < FEWER_GHOSTS).tolist():
         episodes[index].ghost_count = int(random.integers(1, GHOST_COUNT))
     return Session(episodes, (games, atari_world(), None, centred_joysticks(STICKY, len(games))), batches)
 
