@@ -1,9 +1,10 @@
 """From a game's state to a direction."""
 
 from ..game.direction import Direction
-from ..game.game_state import GameState
+from ..game.game_state import GameState, GhostState
+from ..game.state import Mode, Phase
 from .agent import Agent, Thoughts
 from .parameters import Parameter
 from .registry import make_agent
 
-__all__ = ["Agent", "Direction", "GameState", "Parameter", "Thoughts", "make_agent"]
+__all__ = ["Agent", "Direction", "GameState", "GhostState", "Mode", "Parameter", "Phase", "Thoughts", "make_agent"]

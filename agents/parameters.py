@@ -72,14 +72,27 @@ def located_in(record: type, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple
             yield (*path, name), replace(value, name=value.name or name)
 
 
+def declared_by(plug_in: type, title: str) -> Sequence[Parameter]:
+    """Those that a class lists in its attribute `parameters`."""
+    parameters = getattr(plug_in, "parameters", ())
+    if callable(parameters):  # a PyTorch module has a method of this name
+        return ()
+    if not isinstance(parameters, Sequence) or not all(isinstance(each, Parameter) for each in parameters):
+        raise InputError(
+            f"The {title} has parameters that wakka can't read. "
+            "Write: parameters = [Parameter(name, default, low, high)]"
+        )
+    return parameters
+
+
 def complete(parameters: Sequence[Parameter], given: Mapping[str, object], retired: Collection[str] = ()) -> Params:
     """A checked value for every parameter: the given one, or else its default."""
     names = [parameter.name for parameter in parameters]
     for name in given:
         if name not in names and name not in retired:
             close = difflib.get_close_matches(str(name).lower(), names, 1)
-            remedy = f"Did you mean {close[0]}?" if close else f"It has: {', '.join(names) or 'none'}."
-            raise InputError(f"The agent has no parameter called {name!r}. {remedy}")
+            remedy = f"Did you mean {close[0]}?" if close else f"The parameters are: {', '.join(names) or 'none'}."
+            raise InputError(f"There is no parameter called {name!r}. {remedy}")
     return {each.name: each.checked(given.get(each.name, each.default)) for each in parameters}
 
 

@@ -15,7 +15,7 @@ from .agent import Agent, CompiledAgent
 from .influence import Influence
 from .lookahead import Lookahead
 from .paper import Paper
-from .parameters import Parameter, Params, complete, read_params, warn_of_no_effect
+from .parameters import Parameter, Params, complete, declared_by, read_params, warn_of_no_effect
 
 BUILT_IN: dict[str, type[CompiledAgent]] = {"paper": Paper, "influence": Influence, "lookahead": Lookahead}
 DEFAULT_AGENT = "lookahead"
@@ -60,15 +60,7 @@ def raw_source_of(agent: AgentChoice) -> str | None:
 
 
 def parameters_of(agent: AgentChoice) -> Sequence[Parameter]:
-    parameters = getattr(agent_class(agent), "parameters", ())
-    if callable(parameters):  # a PyTorch module has a method of this name
-        return ()
-    if not isinstance(parameters, Sequence) or not all(isinstance(each, Parameter) for each in parameters):
-        raise InputError(
-            f"The {title_of(agent)} has parameters that wakka can't read. "
-            "Write: parameters = [Parameter(name, default, low, high)]"
-        )
-    return parameters
+    return declared_by(agent_class(agent), title_of(agent))
 
 
 def retired_from(agent: AgentChoice) -> Collection[str]:

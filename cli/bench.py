@@ -29,6 +29,7 @@ def command(
         ("", "Frames a second", "Against ALE"),
         [(name, round(rates[key]), f"{rates[key] / rates['ale']:,.3f}") for key, name in names.items()],
     )
+    results.print(f"\nFrom Python, an 8-frame step costs {figures['step_in_ale_frames']:.3f} of a frame of ALE.")
     if steps := figures["steps_a_second"]:
         results.print(
             f"\nThe vector environment makes {steps['vector']:,.0f} steps a second, "

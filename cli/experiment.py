@@ -25,7 +25,9 @@ def command(
     game: Annotated[str, Option(help="arcade, thesis, atari, or for grid rom; the paper's own unless given.")] = "",
     maze: Annotated[Path | None, Option(metavar="FILE", help="Run on your own maze.")] = None,
     games: Annotated[int | None, Option(min=2, max=MAX_GAMES, help="Games or trials of each case.")] = None,
-    ghosts: Annotated[list[str] | None, Option(metavar="FILE", help="A team to add to the tournament.")] = None,
+    ghosts: Annotated[
+        list[str] | None, Option(metavar="TEAM", help="A file or module:Class, for the tournament.")
+    ] = None,
     jobs: options.Jobs = 0,
     scheduler: options.Scheduler = None,
     json: JsonOption = False,

@@ -37,7 +37,7 @@ Launch = Annotated[
     str | None, Option(metavar="EMULATOR", help=f"Where to play: {', '.join(LAUNCHABLE)}, or your own as module:Class.")
 ]
 Mode = Annotated[int, Option(min=MODES[0], max=MODES[-1], help="0 has four ghosts; 1, 2 and 3 have so many.")]
-Ghosts = Annotated[str, _in_simulator(metavar="TEAM", help=f"{', '.join(TEAMS)}, or a TOML file.")]
+Ghosts = Annotated[str, _in_simulator(metavar="TEAM", help=f"{', '.join(TEAMS)}, a TOML file, or module:Class.")]
 MazeFile = Annotated[Path | None, _in_simulator(metavar="FILE", help="Play every level on your own maze.")]
 Level = Annotated[int, _in_simulator(min=1, help="Start on this level.")]
 MaxFrames = Annotated[int, Option(min=0, help="Stop after so many frames; 0 for no limit.")]

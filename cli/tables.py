@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from ..evaluation.score_tables import marked, own_conditions, shortfall, span
-from ..evaluation.summary import Summary
+from ..evaluation.score_tables import marked, own_conditions, pairing, shortfall, span
+from ..evaluation.summary import Summary, scores_by_seed
 from .output import print_table, results
 
 TablesOption = Annotated[
@@ -41,9 +41,10 @@ def print_comparison(comparison: Summary) -> None:
     """Several agents' scores on each seed, their means, and each one's lead over the first."""
     agents = comparison["agents"]
     first, *others = agents
-    if not first["scores"]:
+    if not all(agent["scores"] for agent in agents):
         return
-    rows = zip(map(str, first["seeds"]), *(agent["scores"] for agent in agents), strict=True)
+    columns = [scores_by_seed(agent) for agent in agents]
+    rows = [(str(seed), *(column.get(seed, "") for column in columns)) for seed in sorted(set().union(*columns))]
     print_table(("Seed", *(agent["name"] for agent in agents)), rows)
     results.print()
     for agent in agents:
@@ -52,11 +53,14 @@ def print_comparison(comparison: Summary) -> None:
         results.print(f"{name}: mean {mean}.")
     for agent in others:
         lead = agent["lead"]
-        difference = marked(f"{lead['difference']:+,.0f}", agent, _interval(lead, "+,.0f"))
+        difference = marked(f"{lead['difference']:+,.0f}", agent, _interval(lead, "+,.0f"), pairing(agent, first))
         clear_of_zero = lead["ci95"] and (lead["ci95"][0] > 0 or lead["ci95"][1] < 0)
-        verdict = " That could be chance." if any(lead["differences"]) and not clear_of_zero else ""
+        verdict = (
+            " That could be chance." if (lead["difference"] or any(lead["differences"])) and not clear_of_zero else ""
+        )
         results.print(f"{agent['name']} less {first['name']}: {difference}.{verdict}")
-    _print_shortfall(first)
+    for missing in dict.fromkeys(filter(None, map(shortfall, agents))):
+        results.print(missing)
 
 
 def print_handling(games: Mapping[str, Mapping[str, Any]]) -> None:

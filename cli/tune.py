@@ -8,11 +8,13 @@ from typer import Option
 
 from ..agents.registry import DEFAULT_AGENT
 from ..evaluation.statistics import estimate
+from ..game.errors import InputError
 from ..play.simulated import Conditions
 from ..support.progress import notes
 from ..tuning.folder import BEST
 from ..tuning.methods import METHODS
 from ..tuning.search import DEFAULT_GAMES, DEFAULT_METHOD, DEFAULT_STEP, DEFAULT_TRIALS, MAX_GAMES, Search
+from ..tuning.sides import GHOSTS, PLAYER
 from ..tuning.space import parse_ranges, read_start
 from ..tuning.tune import tune
 from . import options
@@ -32,6 +34,7 @@ STAGES = {
 def command(
     conditions: Conditions,
     agent: options.Agent = DEFAULT_AGENT,
+    side: Annotated[str, Option(help=f"Whose parameters: {PLAYER}, or {GHOSTS} that are written in Python.")] = PLAYER,
     method: Annotated[str, Option(help=f"{', '.join(METHODS)}.")] = DEFAULT_METHOD,
     trials: Annotated[
         int | None, Option(help=f"Candidates to try; for a grid, the most. {DEFAULT_TRIALS}, or all of a stepped grid.")
@@ -59,6 +62,9 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Search for an agent's best parameters in the simulator, then check them on the ROM."""
+    files = [read_start(agent, path, conditions.game) for path in params or ()] or [{}]
+    if side == GHOSTS and len(files) > 1:
+        raise InputError("While the ghosts are tuned, --params sets the one player that they meet. Give one file.")
     search = Search(
         agent,
         method,
@@ -68,8 +74,10 @@ def command(
         conditions,
         ranges=parse_ranges(ranges or ()),
         only=[name.strip() for names in only or () for name in names.split(",") if name.strip()],
-        starts=[read_start(agent, path, conditions.game) for path in params or ()] or [{}],
+        starts=[{}] if side == GHOSTS else files,
         step=step,
+        side=side,
+        player_params=files[0] if side == GHOSTS else {},
     )
     try:
         report = tune(search, out, fresh_games, rom_games, jobs, scheduler)
@@ -79,14 +87,16 @@ def command(
     if json:
         print_json(report)
     else:
-        _print_report(report, out)
+        _print_report(report, out, search.tuned.option)
 
 
-def _print_report(report: dict[str, Any], out: Path) -> None:
+def _print_report(report: dict[str, Any], out: Path, option: str) -> None:
     print_table(("Parameter", "Best"), [(name, f"{value:g}") for name, value in report["best_params"].items()])
     results.print()
     played = {title: report[stage]["scores"] for stage, title in STAGES.items() if report[stage]}
     rows = [(title, len(scores), estimate(scores)) for title, scores in played.items()]
     print_table(("Played", "Games", "Mean (95% interval)"), rows)
+    if report["side"] == GHOSTS:
+        results.print("\nThe ghosts' score is hers, negated.", end="")
     results.print(f"\nThe best of {report['trials']:,} trials, whose table and plots are in {out}.")
-    results.print(f"To use it: --params {out / BEST}")
+    results.print(f"To use it: {option} {out / BEST}")

@@ -1,20 +1,31 @@
 """Games that are stepped together: any number in the simulator, or one on the ROM."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from gymnasium import spaces
 from numpy.typing import NDArray
 
+from ..agents.agent import Thoughts
 from ..bridge.ale import MAX_SEED
+from ..game.arcade import Drawing
+from ..game.direction import Direction
+from ..game.errors import InputError
+from ..game.game_state import GameState
 from ..game.platforms import world_named
 from ..game.state import Game
-from ..perception.arrays import ACTION_DIRECTIONS, make_observer
-from ..perception.arrays.grid import picture_of
+from ..perception.arrays import OBSERVERS, make_observer
 from ..play.emulators.simulator import Simulator
-from ..play.setup import Setup
+from ..play.python_ghosts import PythonGhosts
 from ..play.sticky import centred_joysticks
-from .stepping import Episode, start_games, step_games
+from ..simulator.rules import check_level
+from ..viewer.scene import new_painter
+from .actions import Actions
+from .options import EnvOptions
+from .rom import RAW_SHAPES, CopyableAle
+from .stepping import Episode, judge, start_games, step_games
 
 DICE_STATES = 2**64
 
@@ -22,11 +33,26 @@ DICE_STATES = 2**64
 class Batch:
     """`games` and `episodes` have a row for each game. A subclass keeps them up to date."""
 
-    def __init__(self, setup: Setup, size: int) -> None:
-        self.setup = setup
-        self.worlds = world_named(setup.game)
+    def __init__(self, options: EnvOptions, size: int) -> None:
+        self.options = options
+        self.setup = options.setup()
+        self.actions = Actions(options.full_action_space)
         self.games: Any = Game.zeros(size)
         self.episodes: Any = Episode.zeros(size)
+        self.episodes["max_frames"] = self.setup.max_frames
+        self.episodes["ends_with_life"] = options.terminal_on_life_loss
+        self.worlds = world_named(self.setup.game, self.setup.maze)
+
+    @property
+    def space(self) -> spaces.Box:
+        """That of one game's observation."""
+        if self.options.obs_type not in OBSERVERS:
+            return spaces.Box(0, 255, RAW_SHAPES[self.options.obs_type], np.uint8)
+        observer = make_observer(self.options.obs_type, self.worlds)
+        return spaces.Box(observer.low, observer.high, observer.shape, observer.dtype)
+
+    def observe(self) -> NDArray[Any]:
+        return make_observer(self.options.obs_type, self.worlds)(self.games)
 
     def infos(self) -> dict[str, NDArray[np.int64]]:
         """Gymnasium's `info`, with a value for each game."""
@@ -37,55 +63,77 @@ class Batch:
         }
         return {name: column.astype(np.int64) for name, column in columns.items()}
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Copies share the world, which is large and never changes."""
+        return vars(self) | {"worlds": None}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved, worlds=world_named(saved["setup"].game, saved["setup"].maze))
+
 
 class SimulatedBatch(Batch):
     """It plays the frames that the emulator `Simulator` would, for all of its games in one compiled call."""
 
-    def __init__(self, setup: Setup, size: int) -> None:
-        super().__init__(setup, size)
-        simulator = Simulator(setup)
+    def __init__(self, options: EnvOptions, size: int) -> None:
+        super().__init__(options, size)
+        simulator = Simulator(self.setup)
         self._ghost_count = simulator.ghost_count
         self._fresh_team: Any = simulator.new_teams()
-        self._teams = None if self._fresh_team is None else self._fresh_team.repeat(size)
-        self._joysticks = centred_joysticks(setup.sticky, size)
+        self._teams: Any = None if self._fresh_team is None else self._fresh_team.repeat(size)
+        self._python_team = simulator.python_team
+        self._python_ghosts: dict[int, Any] = {}  # by game
+        self._joysticks = centred_joysticks(self.setup.sticky, size)
         self.games["dice"] = np.random.default_rng().integers(DICE_STATES, size=size, dtype=np.uint64)
 
-    def reset(self, chosen: NDArray[np.bool_], seeds: Sequence[int | None] = ()) -> None:
+    def reset(self, chosen: NDArray[np.bool_], seeds: Sequence[int | None] = (), level: int | None = None) -> None:
         """Start the chosen games again. One without a seed goes on with the dice that it has."""
+        level = self.setup.level if level is None else check_level(self.worlds, level)
         for index, seed in enumerate(seeds):
             if seed is not None and chosen[index]:
                 self.games["dice"][index] = int(seed) % DICE_STATES
         if self._teams is not None:
             self._teams[chosen] = self._fresh_team
-        start_games(self.games, self.episodes, self.worlds, self._joysticks, chosen, self._ghost_count, Game.zeros())
+        if team := self._python_team:
+            self._python_ghosts |= {index: PythonGhosts(team, {}) for index in np.flatnonzero(chosen).tolist()}
+        opening = self._ghost_count, int(level)
+        start_games(self.games, self.episodes, self.worlds, self._joysticks, chosen, opening, Game.zeros())
 
-    def step(self, actions: NDArray[np.int64]) -> None:
-        step_games(
-            self.games,
-            self.episodes,
-            self.worlds,
-            self._teams,
-            self._joysticks,
-            actions,
-            int(self.setup.frame_skip),
-            int(self.setup.max_frames),
-        )
+    def step(self, actions: Any) -> None:
+        sticks = self.actions.sticks(actions, len(self.games))
+        frames = int(self.setup.frame_skip)
+        while step_games(self.games, self.episodes, self.worlds, self._teams, self._joysticks, sticks, frames):
+            for index in np.flatnonzero(self._teams["question"]["ways"]).tolist():
+                self._python_ghosts[index].answer(self._teams, index, self.worlds)
+            frames = 0
 
     def pictures(self) -> list[Any]:
-        """The simulator has no screen, so these show the grid observation."""
-        return [picture_of(planes) for planes in make_observer("grid", self.worlds)(self.games)]
+        from ..viewer.panel import compose  # it needs OpenCV
+
+        painter = _painter(self.setup.game, self.setup.maze)
+        states = (GameState(self.games[[index]], self.worlds) for index in range(len(self.games)))
+        scenes = (painter.shoot(state, Direction.NONE, Thoughts()) for state in states)
+        frames = self.episodes["frames"].tolist()
+        return [compose(scene._replace(frame=frame)) for scene, frame in zip(scenes, frames, strict=True)]
+
+
+@lru_cache(4)
+def _painter(game: str, _maze: Drawing | None) -> Any:
+    """Each keeps the walls that it has painted."""
+    return new_painter(game, "")
 
 
 class RomBatch(Batch):
-    """One game, on the setup's emulator."""
+    """One game, in ALE."""
 
-    def __init__(self, setup: Setup) -> None:
-        super().__init__(setup, 1)
-        self.emulator: Any = setup.emulator_class(setup)
+    def __init__(self, options: EnvOptions) -> None:
+        super().__init__(options, 1)
+        self.emulator: Any = CopyableAle(self.setup)
         self._later_seeds = np.random.default_rng()
 
-    def reset(self, _chosen: NDArray[np.bool_], seeds: Sequence[int | None]) -> None:
+    def reset(self, chosen: NDArray[np.bool_], seeds: Sequence[int | None], level: int | None = None) -> None:
         """A seed is ALE's own, as in `wakka play --seed`."""
+        if level not in (None, 1):
+            raise InputError("The ROM starts only on level 1. For another, choose backend='simulator'.")
         (seed,) = seeds
         if seed is None:
             seed = self._later_seeds.integers(MAX_SEED)
@@ -93,20 +141,26 @@ class RomBatch(Batch):
             self._later_seeds = np.random.default_rng(seed)
         self.emulator.start(int(seed) & MAX_SEED)
         self.games[:] = self.emulator.state.games
-        self.episodes[:] = Episode.zeros()
+        for name in ("frames", "reward", "terminated", "truncated"):
+            self.episodes[name] = 0
 
-    def step(self, actions: NDArray[np.int64]) -> None:
+    def step(self, actions: Any) -> None:
+        stick = Direction(self.actions.sticks(actions, 1)[0])
         emulator = self.emulator
         episode = self.episodes[0]
         for _ in range(self.setup.frame_skip):
             if episode.terminated or episode.truncated:
                 break
-            emulator.hold(ACTION_DIRECTIONS[actions[0]])
-            episode.frames += 1
-            episode.terminated = bool(emulator.ending(emulator.state))
-            episode.truncated = not episode.terminated and episode.frames == self.setup.max_frames
+            lives = emulator.state.lives
+            emulator.hold(stick)
+            judge(self.episodes, 0, bool(emulator.ending(emulator.state)), emulator.state.lives < lives)
         episode.reward = emulator.state.score - self.games[0].score  # ALE's own is wrong at 10,000 and at 1,000,000
         self.games[:] = emulator.state.games
+
+    def observe(self) -> NDArray[Any]:
+        if self.options.obs_type in OBSERVERS:
+            return super().observe()
+        return self.emulator.raw(self.options.obs_type)[None]
 
     def pictures(self) -> list[Any]:
         return [self.emulator.picture()]

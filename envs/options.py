@@ -1,19 +1,28 @@
 """What an environment can be asked for. The names and defaults are those of `ALE/MsPacman-v5`, where it has them."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, fields
 from numbers import Real
+from pathlib import Path
+from typing import Any, Self
 
 from ..bridge.ale import STICKY
+from ..game.arcade import read_maze
 from ..game.errors import InputError, check_range
 from ..game.platforms import MAX_FRAMES, platform_named
-from ..play.player import MAX_FRAME_SKIP
+from ..perception.arrays import OBSERVERS
+from ..play.player import LARGEST_LIMIT, MAX_FRAME_SKIP
 from ..play.setup import DEFAULT_GAME, SIMULATOR, Setup
 from ..play.teams import CLASSIC
+from .rom import RAW_SHAPES
 
 ROM_BACKEND = "ale"
 BACKENDS = (SIMULATOR, ROM_BACKEND)
 RENDER_MODES = ["rgb_array"]
 FRAME_RATE = 60
+MAX_STACK = 64
+
+FileName = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -21,29 +30,65 @@ class EnvOptions:
     backend: str = SIMULATOR
     obs_type: str = "objects"
     game: str = DEFAULT_GAME
-    ghosts: str = CLASSIC
-    mode: int = 0
+    ghosts: FileName = CLASSIC
+    maze: FileName | None = None
+    level: int = 1
+    mode: int | None = 0
+    difficulty: int | None = 0
     frameskip: int = 4
     repeat_action_probability: float = STICKY
+    full_action_space: bool = False
     max_num_frames_per_episode: int | None = MAX_FRAMES
+    max_episode_steps: int | None = None  # `make` wraps one game for this, but `make_vec` hands it on
+    terminal_on_life_loss: bool = False
+    stack_size: int | None = None
     render_mode: str | None = None
+
+    @classmethod
+    def of(cls, given: dict[str, Any], *others: str) -> Self:
+        """`others` are the names of options that the caller has taken for itself."""
+        known = [field.name for field in fields(cls)]
+        for name in given.keys() - known:
+            raise InputError(f"There is no option called {name!r}. Choose from {', '.join([*known, *others])}.")
+        return cls(**given)
 
     def __post_init__(self) -> None:
         # A setup would refuse most of these too, but by the names that they have on the command line.
-        if self.backend not in BACKENDS:
-            raise InputError(f"There is no backend called {self.backend!r}. Choose from {', '.join(BACKENDS)}.")
-        if self.on_rom and not platform_named(self.game).in_ale:
-            raise InputError(f"ALE runs only the 2600's game. Play {self.game!r} with backend='simulator'.")
-        if self.ghosts != CLASSIC and not platform_named(self.game).customisable:
-            raise InputError(f"The game {self.game} has its own ghosts only. Choose game='arcade' or game='thesis'.")
-        if self.render_mode not in (None, *RENDER_MODES):
-            raise InputError(f"There is no render_mode called {self.render_mode!r}. Choose 'rgb_array'.")
+        self._check_game()
+        self._check_observations()
         sticky = self.repeat_action_probability
         if not isinstance(sticky, Real) or not 0 <= sticky <= 1:
             raise InputError(f"repeat_action_probability is {sticky!r}. It must be a number from 0 to 1.")
         check_range("frameskip", self.frameskip, 1, MAX_FRAME_SKIP)
+        if self.max_episode_steps is not None:
+            check_range("max_episode_steps", self.max_episode_steps, 1, LARGEST_LIMIT // MAX_FRAME_SKIP)
         setup = self.setup()
         setup.emulator_class.check(setup)
+
+    def _check_game(self) -> None:
+        if self.backend not in BACKENDS:
+            raise InputError(f"There is no backend called {self.backend!r}. Choose from {', '.join(BACKENDS)}.")
+        if self.on_rom and not platform_named(self.game).in_ale:
+            raise InputError(f"ALE runs only the 2600's game. Play {self.game!r} with backend='simulator'.")
+        if self.on_rom and self.level != 1:
+            raise InputError("The ROM starts only on level 1. For another, choose backend='simulator'.")
+        if not (isinstance(self.ghosts, str | os.PathLike) and isinstance(self.maze, str | os.PathLike | None)):
+            raise InputError("ghosts takes a team's name, a file or 'module:Class', and maze takes a file.")
+        for name, is_given in (("ghosts", self.ghosts != CLASSIC), ("mazes", self.maze)):
+            if is_given and not platform_named(self.game).customisable:
+                raise InputError(f"The game {self.game} has its own {name} only. Choose game='arcade' or 'thesis'.")
+        if self.difficulty not in (0, None):
+            raise InputError(f"difficulty is {self.difficulty!r}, but Ms. Pac-Man has only 0. Leave it out.")
+
+    def _check_observations(self) -> None:
+        if self.obs_type not in (known := (*OBSERVERS, *RAW_SHAPES)):
+            raise InputError(f"There is no obs_type called {self.obs_type!r}. Choose from {', '.join(known)}.")
+        if self.obs_type in RAW_SHAPES and not self.on_rom:
+            raise InputError(f"The simulator has no screen or RAM. For {self.obs_type!r}, choose backend='ale'.")
+        if self.stack_size is not None:
+            check_range("stack_size", self.stack_size, 1, MAX_STACK)
+        if self.render_mode not in (None, *RENDER_MODES):
+            raise InputError(f"There is no render_mode called {self.render_mode!r}. Choose 'rgb_array'.")
 
     @property
     def on_rom(self) -> bool:
@@ -56,12 +101,22 @@ class EnvOptions:
 
     def setup(self) -> Setup:
         """The same, in the emulators' terms."""
+        limits = self.max_num_frames_per_episode, (self.max_episode_steps or 0) * self.frameskip
         return Setup(
             self.game,
             emulator=self.backend,
-            ghosts=self.ghosts,
-            mode=self.mode,
+            ghosts=os.fspath(self.ghosts),
+            maze=read_maze(Path(self.maze)) if self.maze else None,
+            level=self.level,
+            mode=self.mode or 0,
             frame_skip=self.frameskip,
             sticky=self.repeat_action_probability,
-            max_frames=self.max_num_frames_per_episode or 0,
+            max_frames=min(filter(None, limits), default=0),
         )
+
+
+def level_in(reset_options: dict[str, Any] | None, *others: str) -> int | None:
+    """The level that one call of `reset` asks for. `others` are the other names that its options may hold."""
+    for name in (reset_options or {}).keys() - {"level", *others}:
+        raise InputError(f"reset has no option called {name!r}. Choose from {', '.join(['level', *others])}.")
+    return (reset_options or {}).get("level")

@@ -10,6 +10,7 @@ from time import perf_counter
 from ..agents.registry import BUILT_IN
 from ..play.loop import play_game
 from ..play.setup import Setup
+from ..play.teams import python_team
 from ..support.progress import notes
 from .seeds import FIRST_TUNING_SEED
 
@@ -20,9 +21,9 @@ TRIAL_FRAMES = 1500
 def most_seconds(setup: Setup, games: int, jobs: int) -> float | None:
     """How long the games would take if all lasted to the frame limit, or None if that isn't worth finding out.
 
-    A user's agent gets no trial game, which might have side effects.
+    A user's own code gets no trial game, which might have side effects.
     """
-    can_try = setup.agent in BUILT_IN and setup.emulator_class.starts_quickly
+    can_try = setup.agent in BUILT_IN and not python_team(setup.ghosts) and setup.emulator_class.starts_quickly
     if notes.quiet or not can_try or games * setup.max_frames < LEAST_FRAMES:
         return None
     _seconds(setup, 1)  # compiles

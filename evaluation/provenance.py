@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from importlib.metadata import version
 from typing import Any
 
+from ..agents.parameters import complete
 from ..agents.registry import BUILT_IN
 from ..game.platforms import PLATFORMS, platform_named
 from ..play.emulators.simulator import Simulator
 from ..play.setup import Setup
+from ..play.teams import python_team
 
 # The fields of a `Setup` that make up the protocol.
 WHERE = ("game", "emulator", "source", "mode", "level", "ghosts", "maze")
@@ -29,6 +31,8 @@ def protocol_of(setup: Setup) -> dict[str, Any]:
     """The conditions of a setup's games. An emulator may know better than the setup, as a window does of its delay."""
     protocol = {name: getattr(setup, name) for name in (*WHERE, *TIMING, *LIMITS)}
     protocol["simulated"] = issubclass(setup.emulator_class, Simulator)
+    if team := python_team(setup.ghosts):
+        protocol["ghost_params"] = complete(team.parameters, setup.ghost_params)
     return protocol | dict(setup.emulator_class.protocol)
 
 

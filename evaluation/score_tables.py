@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from zlib import crc32
 
 from ..game.errors import InputError
 from ..play.teams import CLASSIC
@@ -32,7 +33,7 @@ def check_tables(paths: Sequence[Path]) -> None:
 def writing_tables(paths: Sequence[Path], results: Sequence[Summary]) -> Iterator[None]:
     """Writes every table as the block ends, even if the block or another table fails. Each result needs a "name"."""
     with ExitStack() as stack:
-        for path in paths if results[0]["scores"] else ():
+        for path in paths if all(result["scores"] for result in results) else ():
             stack.callback(_write_table, path, results)
         yield
 
@@ -41,7 +42,7 @@ def marked(figure: str, result: Summary, *remarks: str) -> str:
     """A figure of this result, and any remarks in brackets. They start with "simulator" if it was played there."""
     if result["protocol"]["simulated"]:
         remarks = "simulator", *remarks
-    return f"{figure} ({'; '.join(remarks)})" if remarks else figure
+    return f"{figure} ({'; '.join(filter(None, remarks))})" if remarks else figure
 
 
 def span(ends: Sequence[float], style: str = ",.0f") -> str:
@@ -60,7 +61,20 @@ def shortfall(result: Summary) -> str:
 
 def own_conditions(result: Summary, results: Sequence[Summary]) -> list[str]:
     """The conditions of one result that some of the others don't share."""
-    return [phrase for phrase in _conditions(result) if any(phrase not in _conditions(other) for other in results)]
+
+    def phrases(of: Summary) -> list[str]:
+        protocol = of["protocol"]
+        return [protocol["game"], f"on {protocol['emulator']}", *_conditions(of), _release(of)]
+
+    return [phrase for phrase in phrases(result) if any(phrase not in phrases(other) for other in results)]
+
+
+def pairing(result: Summary, first: Summary) -> str:
+    """How a result's lead over the first was worked out, if the two have other seeds."""
+    if result["seeds"] == first["seeds"]:
+        return ""
+    count = len(result["lead"]["differences"])
+    return f"paired on {count:,} seeds" if count else "not paired"
 
 
 def _write_table(path: Path, results: Sequence[Summary]) -> None:
@@ -71,7 +85,8 @@ def _write_table(path: Path, results: Sequence[Summary]) -> None:
             text = _agents_table(results).as_latex(_caption(results))
         case _:
             text = _games_table(results).as_csv()
-    write_text(place_for_part(path) if shortfall(results[0]) else path, text, _kind_of(path))
+    stopped = any(shortfall(result) for result in results if "saved_in" not in result)
+    write_text(place_for_part(path) if stopped else path, text, _kind_of(path))
 
 
 def _games_table(results: Sequence[Summary]) -> Table:
@@ -107,6 +122,8 @@ def _agent_row(result: Summary, results: Sequence[Summary]) -> dict[str, object]
         lead = result["lead"]
         row["Lead over the first"] = f"{lead['difference']:+,.0f}" if lead else ""
         row["Its 95% interval"] = (span(lead["ci95"], "+,.0f") if lead["ci95"] else "none") if lead else ""
+    if any(pairing(other, results[0]) for other in results):
+        row["Pairing"] = (pairing(result, results[0]) or "paired") if result["lead"] else ""
     if any(own_conditions(other, results) for other in results):
         row["Conditions"] = "; ".join(own_conditions(result, results))
     return row
@@ -114,16 +131,23 @@ def _agent_row(result: Summary, results: Sequence[Summary]) -> dict[str, object]
 
 def _caption(results: Sequence[Summary]) -> str:
     first = results[0]
-    protocol = first["protocol"]
-    versions = first["versions"]
-    shared = [phrase for phrase in _conditions(first) if phrase not in own_conditions(first, results)]
+    games, emulators = (
+        " and ".join(dict.fromkeys(result["protocol"][name] for result in results)) for name in ("game", "emulator")
+    )
+    own = own_conditions(first, results)
     sentences = [
-        f"Ms. Pac-Man ({protocol['game']}, on {protocol['emulator']}): {'; '.join(shared)}; {_seeds(first['seeds'])}.",
-        shortfall(first),
+        f"Ms. Pac-Man ({games}, on {emulators}): {'; '.join(each for each in _conditions(first) if each not in own)}.",
+        shortfall(first) if all(shortfall(result) == shortfall(first) for result in results) else "",
         *_missing_intervals(results),
-        f"wakka {versions['wakka']}, ale-py {versions['ale_py']}, rules {versions['rules'][protocol['game']]}.",
+        "" if _release(first) in own else f"{_release(first)}.",
     ]
     return " ".join(filter(None, sentences))
+
+
+def _release(result: Summary) -> str:
+    versions = result["versions"]
+    rules = versions["rules"].get(result["protocol"]["game"], "unknown")
+    return f"wakka {versions['wakka']}, ale-py {versions['ale_py']}, rules {rules}"
 
 
 def _conditions(result: Summary) -> list[str]:
@@ -133,9 +157,10 @@ def _conditions(result: Summary) -> list[str]:
         compensation = "" if protocol["compensate"] else " without compensation"
         phrases.append(f"{protocol['delay']} frames late{compensation}")
     if protocol["ghosts"] != CLASSIC:
-        phrases.append(f"ghosts {protocol['ghosts']}")
+        values = (f" {name}={value}" for name, value in protocol.get("ghost_params", {}).items())
+        phrases.append(f"ghosts {protocol['ghosts']}{''.join(values)}")
     if protocol["maze"]:
-        phrases.append("a custom maze")
+        phrases.append(f"custom maze {crc32(''.join(protocol['maze']).encode(errors='replace')):08x}")
     if protocol["level"] > 1:
         phrases.append(f"starting on level {protocol['level']}")
     phrases.append(f"sticky actions {'unknown' if protocol['sticky'] is None else protocol['sticky']}")
@@ -143,7 +168,7 @@ def _conditions(result: Summary) -> list[str]:
     limits = {"frames": protocol["max_frames"], "points": protocol["max_score"]}
     in_force = [f"{limit:,} {unit}" for unit, limit in limits.items() if limit]
     phrases.append(f"at most {' or '.join(in_force)}" if in_force else "no limit")
-    return phrases
+    return [*phrases, _seeds(result["seeds"])]
 
 
 def _seeds(seeds: Sequence[int]) -> str:

@@ -13,7 +13,7 @@ from .folders import OutputFolders
 from .games import run_games
 from .parallel import open_workers
 from .score_tables import check_tables, writing_tables
-from .summary import Summary, comparison_of, result_of
+from .summary import Summary, comparison_of, on_shared_seeds, result_of
 
 
 @contextmanager
@@ -49,20 +49,26 @@ def evaluate(
 @contextmanager
 def compare(
     names: Sequence[str],
-    setups: Sequence[Setup],
-    seeds: range,
+    contenders: Sequence[Setup | Summary],
+    seeds: Sequence[int],
     jobs: int,
     scheduler: str | None,
     tables: Sequence[Path],
 ) -> Iterator[Summary]:
+    """Each contender is a setup to play on `seeds`, or a saved result."""
+    setups = [each for each in contenders if isinstance(each, Setup)]
     if any(setup.emulator_class.real_time for setup in setups):
         raise InputError("Games in real time have no seeds to compare on. Score each agent with wakka eval.")
     check_tables(tables)
     games = [(setup, seed) for seed in seeds for setup in setups]  # seed by seed, so that a stopped run can be compared
-    with open_workers(jobs, scheduler) as workers, run_games(games, workers) as outcomes:
-        by_agent = [[] for _ in setups]
+    with (
+        open_workers(jobs if games else 1, scheduler) as workers,
+        run_games(games, workers, label="Games" if games else None) as outcomes,
+    ):
+        by_setup = [[] for _ in setups]
         for index, outcome in outcomes.items():
-            by_agent[index % len(setups)].append(outcome)
-        comparison = comparison_of(names, setups, by_agent, len(seeds))
+            by_setup[index % len(setups)].append(outcome)
+        played = iter(on_shared_seeds(setups, by_setup, len(seeds)))
+        comparison = comparison_of(names, [next(played) if isinstance(each, Setup) else each for each in contenders])
         with writing_tables(tables, comparison["agents"]):
             yield comparison

@@ -36,6 +36,18 @@ def ci95(values: Sequence[float]) -> list[float] | None:
     return [mean - margin, mean + margin]
 
 
+def unpaired_ci95(values: Sequence[float], others: Sequence[float]) -> list[float] | None:
+    """Welch's 95% interval for the first mean less the second."""
+    if not (ci95(values) and ci95(others)):
+        return None
+    samples = [(statistics.variance(map(float, each)) / len(each), len(each)) for each in (values, others)]
+    variance = sum(part for part, _ in samples)
+    degrees_of_freedom = variance**2 / sum(part**2 / (count - 1) for part, count in samples)
+    margin = student_t(max(int(degrees_of_freedom), 1)) * math.sqrt(variance)
+    difference = statistics.fmean(values) - statistics.fmean(others)
+    return [difference - margin, difference + margin]
+
+
 def student_t(degrees_of_freedom: int) -> float:
     """The 97.5th percentile, to three decimals."""
     if degrees_of_freedom <= len(T_TABLE):

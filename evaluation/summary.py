@@ -7,13 +7,21 @@ from typing import Any
 from ..play.outcome import Ending, Outcome
 from ..play.setup import Setup
 from .provenance import provenance
-from .statistics import ci95
+from .statistics import ci95, unpaired_ci95
+
+FORMAT = 1
 
 Summary = dict[str, Any]
 
 
 def result_of(setup: Setup, outcomes: Iterable[Outcome], planned: int) -> Summary:
-    """The standard protocol's figures, and how to repeat the games. `planned` is how many were to be played.
+    """The standard protocol's figures, and how to repeat the games. `planned` is how many were to be played."""
+    figures = figures_of(outcomes, planned, setup.sticky)
+    return figures | provenance(setup, figures["seeds"])
+
+
+def figures_of(outcomes: Iterable[Outcome], planned: int, sticky: float | None) -> Summary:
+    """The part of a result that follows from its games.
 
     A void game, which a starved machine spoilt, is listed under "games" and "void_games" but counts for nothing.
     """
@@ -21,9 +29,10 @@ def result_of(setup: Setup, outcomes: Iterable[Outcome], planned: int) -> Summar
     counted = [game for game in played if not _why_void(game)]
     scores = [game.score for game in counted]
     return {
+        "format": FORMAT,
         "mean": statistics.fmean(scores) if scores else None,
         "ci95": ci95(scores),
-        "no_interval": _why_no_interval(setup, counted),
+        "no_interval": _why_no_interval(sticky, counted),
         "median": statistics.median(scores) if scores else None,
         "range": [min(scores), max(scores)] if scores else None,
         "reached_frame_limit": sum(game.ending == Ending.FRAME_LIMIT for game in counted),
@@ -32,36 +41,58 @@ def result_of(setup: Setup, outcomes: Iterable[Outcome], planned: int) -> Summar
         "scores": scores,
         "games": [game.as_dict() for game in played],
         "void_games": [{"seed": game.seed, "reason": _why_void(game)} for game in played if _why_void(game)],
-    } | provenance(setup, (game.seed for game in counted))
+        "seeds": [game.seed for game in counted],
+    }
 
 
-def comparison_of(
-    names: Sequence[str], setups: Sequence[Setup], outcomes: Sequence[Iterable[Outcome]], planned: int
-) -> Summary:
-    """Each agent's result over the seeds that all have finished. Each but the first has its lead over the first."""
+def on_shared_seeds(setups: Sequence[Setup], outcomes: Sequence[Iterable[Outcome]], planned: int) -> list[Summary]:
+    """Each setup's result over the seeds that all have finished."""
     by_seed = [{game.seed: game for game in games if not _why_void(game)} for games in outcomes]
-    seeds = sorted(set(by_seed[0]).intersection(*by_seed))
-    agents = [
-        {"name": name, "lead": None} | result_of(setup, [games[seed] for seed in seeds], planned)
-        for name, setup, games in zip(names, setups, by_seed, strict=True)
+    seeds = _shared(by_seed)
+    return [
+        result_of(setup, [games[seed] for seed in seeds], planned) for setup, games in zip(setups, by_seed, strict=True)
     ]
+
+
+def comparison_of(names: Iterable[str], results: Sequence[Summary]) -> Summary:
+    """Several results, of which each but the first has its lead over the first."""
+    agents = [{"name": name, "lead": None} | result for name, result in zip(names, results, strict=True)]
     first, *others = agents
     for agent in others:
-        agent["lead"] = _lead(agent["scores"], first["scores"])
+        agent["lead"] = _lead(agent, first)
     # Where the agents' conditions differ, only their own results give them.
     shared = {
-        name: value if all(agent["protocol"][name] == value for agent in others) else None
+        name: value if all(agent["protocol"].get(name) == value for agent in others) else None
         for name, value in first["protocol"].items()
     }
-    comparison = {"agents": agents, "seeds": seeds, "protocol": shared}
-    comparison |= {"games_played": len(seeds), "games_planned": planned}
+    seeds = _shared([agent["seeds"] for agent in agents])
+    comparison = {"format": FORMAT, "agents": agents, "seeds": seeds, "protocol": shared}
+    comparison |= {name: min(agent[name] for agent in agents) for name in ("games_played", "games_planned")}
     if len(others) == 1:
         comparison |= others[0]["lead"] | {"first": first, "second": others[0]}
     return comparison
 
 
-def _lead(scores: Sequence[int], first_scores: Sequence[int]) -> Summary:
-    differences = [score - first for score, first in zip(scores, first_scores, strict=True)]
+def scores_by_seed(result: Summary) -> dict[int, int]:
+    return dict(zip(result["seeds"], result["scores"], strict=True))
+
+
+def _shared(seeds: Sequence[Iterable[int]]) -> list[int]:
+    return sorted(set(seeds[0]).intersection(*seeds)) if seeds else []
+
+
+def _lead(result: Summary, first: Summary) -> Summary:
+    """It is paired on the seeds that both have played. With too few of those, it is the difference of the means."""
+    scores, first_scores = scores_by_seed(result), scores_by_seed(first)
+    differences = [scores[seed] - first_scores[seed] for seed in _shared([scores, first_scores])]
+    if len(differences) < 2 and scores and first_scores and scores.keys() != first_scores.keys():
+        interval = unpaired_ci95(result["scores"], first["scores"])
+        return {
+            "difference": result["mean"] - first["mean"],
+            "ci95": interval,
+            "no_interval": None if interval else result["no_interval"] or first["no_interval"],
+            "differences": [],
+        }
     reason = _too_few(differences) or "the difference was the same on every seed"
     return {
         "difference": statistics.fmean(differences) if differences else None,
@@ -75,13 +106,13 @@ def _why_void(game: Outcome) -> str | None:
     return game.handling.get("void")
 
 
-def _why_no_interval(setup: Setup, games: Sequence[Outcome]) -> str | None:
+def _why_no_interval(sticky: float | None, games: Sequence[Outcome]) -> str | None:
     scores = [game.score for game in games]
     if ci95(scores):
         return None
     if reason := _too_few(scores):
         return reason
-    if setup.sticky:
+    if sticky:
         return f"all {len(games):,} games made the same score"
     return f"all {len(games):,} games made the same score, as without sticky actions every seed can be the same game"
 

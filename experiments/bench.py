@@ -16,6 +16,7 @@ from ..agents.registry import BUILT_IN
 from ..bridge.ale import ACTIONS, load_rom
 from ..evaluation.outputs import Outputs
 from ..game.atari import atari_world
+from ..game.direction import Direction
 from ..game.platforms import MAX_FRAMES
 from ..game.state import Game, Phase
 from ..game.world import GHOST_COUNT, World
@@ -23,8 +24,9 @@ from ..play.loop import play_game
 from ..play.outcome import Ending
 from ..play.player import Player
 from ..play.setup import SIMULATOR, Setup
+from ..simulator import forward
 from ..simulator.dice import roll
-from ..simulator.rules import start, step
+from ..simulator.rules import new_game, start, step
 from ..support.kernel import kernel
 from ..support.progress import tracked
 from ..support.record import Records
@@ -32,6 +34,7 @@ from ..support.record import Records
 FIRST_SEED = 1000
 ROM_FRAMES = 4000
 RULES_FRAMES = 5_000_000
+FORWARD_STEPS = 50_000
 TRIAL_FRAMES = 6000
 FILMED_FRAMES = 400
 OPENING_FRAMES = 264  # the opening is a still picture, which would flatter the encoder
@@ -42,6 +45,7 @@ def run_bench(rounds: int) -> dict[str, Any]:
         "ale": _bare_ale,
         "play": lambda seed: play_game(Setup(agent="influence", max_frames=ROM_FRAMES), seed).frames,
         "simulator": lambda seed: _rules_alone(Game.zeros(), atari_world(), seed, RULES_FRAMES),
+        "step": _forward_steps,
         "mp4": partial(_filmed, ".mp4"),
         "webm": partial(_filmed, ".webm"),
     }
@@ -60,7 +64,9 @@ def run_bench(rounds: int) -> dict[str, Any]:
             seconds[name] += time.process_time() - began
     rates = {name: frames[name] / seconds[name] for name in contenders}
     steps = {name: rates.pop(name) for name in ("vector", "ale_vector") if name in rates}
+    moves_a_second = rates.pop("step")
     return {
+        "step_in_ale_frames": rates["ale"] / moves_a_second,
         "play_vs_ale": rates["play"] / rates["ale"],
         "simulator_vs_ale": rates["simulator"] / rates["ale"],
         "vector_vs_ale": steps["vector"] / steps["ale_vector"] if steps else None,
@@ -87,6 +93,14 @@ def _bare_ale(seed: int) -> int:
         if ale.game_over():
             return frame + 1
     return ROM_FRAMES
+
+
+def _forward_steps(seed: int) -> int:
+    """Moves of 8 frames by the public `step`, all in play. Returns their number."""
+    state = forward.step(new_game(atari_world(), seed), Direction.LEFT, OPENING_FRAMES + 60, seed)
+    for dice in range(FORWARD_STEPS):
+        forward.step(state, Direction.LEFT, 8, dice)
+    return FORWARD_STEPS
 
 
 @kernel

@@ -66,3 +66,4 @@ class ArcadeGame(Record):
     wait_spent: Int8  # frames gone of the first of the ticks in `wait`
     pen_rests: Bool  # those in the pen move every other frame: whether they skip the next
     dynamics: Dynamics
+    slack: Annotated[Array, np.int8, HER]  # in a search: the tiles by which each ghost's target may be off

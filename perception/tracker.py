@@ -8,7 +8,7 @@ from ..game.maze import NO_CELL, Maze
 from ..game.state import Game, Phase, is_roaming
 from ..game.world import World
 from ..simulator.dice import draw_hidden_plans
-from ..simulator.rules import step
+from ..simulator.rules import step, stray
 from ..support.kernel import kernel
 from ..support.record import Array, Records
 from .dynamics import Estimator, identify
@@ -59,13 +59,19 @@ def learn(estimators: Records[Estimator], seen: Records[Game], worlds: Records[W
 
 @kernel
 def predict(guesses: Records[Game], seen: Records[Game], worlds: Records[World], sticks: Array, delay: int) -> None:
-    """The first guess is the likeliest. Each of the others draws its own plans and choices for the ghosts."""
+    """The first guess is the likeliest. Each of the others draws its own plans and choices for the ghosts.
+
+    Where the rules are not proven, the last is the worst case: whatever they say, each ghost has turned toward her.
+    """
     for guess in range(len(guesses)):
         guesses[guess] = seen[0]
         game = guesses[guess]
         game.dice = np.uint64(guess)  # the same each time, so that plans hold steady
         if guess:
             draw_hidden_plans(game)
+        if 0 < guess == len(guesses) - 1 and not worlds[0].proven:
+            for ghost in range(game.ghost_count):
+                stray(game, worlds[0], ghost, True)
         for index in range(len(sticks) - delay, len(sticks)):
             playing = game.phase == Phase.PLAY
             step(game, worlds[0], _likely_stick(game, worlds[0].mazes[game.maze]) if game.unsteered else sticks[index])

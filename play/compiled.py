@@ -39,8 +39,16 @@ class CompiledMatch:
 
     def play(self, frames: int) -> bool:
         """Play so many more frames, or to the end if that is sooner. Returns whether the game goes on."""
+        last_frame = self.setup.within_frame_limit(self.frames + frames)
+        self._play_until(last_frame)
+        while self.history.decided:
+            self._simulator.answer()
+            self._play_until(last_frame)
+        return not self.ending()
+
+    def _play_until(self, last_frame: int) -> None:
         play_until(
-            self.setup.within_frame_limit(self.frames + frames),
+            last_frame,
             self.agent.states,
             self._histories,
             self._shown,
@@ -50,7 +58,6 @@ class CompiledMatch:
             self._simulator.joysticks,
             self._referee.ledgers,
         )
-        return not self.ending()
 
     def ending(self) -> Ending | None:
         return self._simulator.ending(self.state) or self.setup.limit_reached(self.frames, self.state.score)

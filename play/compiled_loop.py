@@ -15,7 +15,7 @@ from ..perception.dynamics import Estimator, identify
 from ..perception.tracker import MAX_DELAY, note_stick, predict
 from ..simulator.arcade.team import Team
 from ..support.kernel import inlined, kernel
-from ..support.record import Array, Int64, Record, Records
+from ..support.record import Array, Bool, Int64, Record, Records
 from .referee import Ledger, book
 from .simulated_frame import play_frame
 from .sticky import Joystick
@@ -33,6 +33,7 @@ class History(Record):
     frames: Int64  # played so far
     oscillations: Int64
     last_reversal: Int64  # its frame
+    decided: Bool  # for the frame that is yet to be played
     estimator: Estimator
     seen: Annotated[Records[Game], Game, 1]  # the oldest of `past`, as the player has it
     sent: Annotated[Array, np.int8, MAX_DELAY + 1]  # the player's stick in each frame, the newest last
@@ -51,12 +52,12 @@ def play_until(
     joysticks: Records[Joystick],
     ledgers: Records[Ledger],
 ) -> None:
-    """Play up to `last_frame`, the game's end or the score limit. `shown` is room for what the agent sees."""
+    """Play up to `last_frame`, the game's end, the score limit or a team's question. `shown` is for the agent."""
     history = histories[0]
     game = games[0]
     while history.frames < last_frame and not _has_ended(history, game, worlds[0]):
         oldest = history.frames % (history.delay + 1)
-        if history.frames % history.frame_skip == 0:
+        if history.frames % history.frame_skip == 0 and not history.decided:
             # The player must not know the true dynamics or the dice. Identifying and predicting replace them.
             history.seen[0] = history.past[oldest]
             stick_then = history.sent[MAX_DELAY - history.delay]
@@ -65,7 +66,9 @@ def play_until(
             note_stick(history.sent, think(agents, shown, worlds), history.frame_skip)
         heading = game.pacman.heading
         was_playing = game.phase == Phase.PLAY
-        play_frame(games, worlds, teams, joysticks, 0, history.sent[MAX_DELAY])
+        history.decided = not play_frame(games, worlds, teams, joysticks, 0, history.sent[MAX_DELAY])
+        if history.decided:
+            return
         book(ledgers[0], game, worlds[0])
         if was_playing and game.pacman.heading == opposite(heading):
             _count_reversal(history)

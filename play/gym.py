@@ -11,7 +11,6 @@ from ..bridge.ale import ACTIONS
 from ..game.direction import PARTS, STEPS, Direction
 from ..game.errors import InputError
 from ..game.game_state import GameState
-from ..perception.arrays import ACTION_DIRECTIONS
 from .player import MAX_FRAME_SKIP, Player
 
 SKIP_NAMES = ("_skip", "frame_skip")  # what Gymnasium's and Stable-Baselines3's wrappers call their skips
@@ -101,7 +100,10 @@ class _AleAdapter(_Adapter):
         ale = self._atari.ale
         frame = ale.getEpisodeFrameNumber()
         wrapper_skipped = frame - self._last_frame > self._atari._frameskip  # one that we don't know by name
-        if not self.uses_observation or (wrapper_skipped and not self.player.delay):
+        rescaled = self.uses_observation and np.asarray(observation).dtype.kind == "f"  # as by VecNormalize
+        if rescaled and self.player.delay:
+            raise InputError("With a delay, GymPlayer needs plain RAM or RGB observations. Remove the wrappers.")
+        if not self.uses_observation or rescaled or (wrapper_skipped and not self.player.delay):
             observation = ale.getRAM() if self._source == "ram" else ale.getScreenRGB()
         stick = self.steer(frame, observation)
         if self._atari.continuous:
@@ -133,7 +135,7 @@ class _WakkaAdapter(_Adapter):
         state = GameState(self._batch.games[[self._index]], self._batch.worlds)  # indexing by a list makes a copy
         state.game.dice = 0  # the player must not foresee the simulator's choices
         frame = int(self._batch.episodes[self._index].frames)
-        return ACTION_DIRECTIONS.index(self.steer(frame, state))
+        return self._batch.actions.index_of(self.steer(frame, state))
 
 
 def _adapter_for(

@@ -21,7 +21,7 @@ from .emulators import DEFAULT_EMULATOR, Emulator, emulator_named
 from .outcome import Ending
 from .player import LARGEST_LIMIT, MAX_FRAME_SKIP, Player
 from .referee import MAX_LEVEL
-from .teams import CLASSIC, TEAMS, load_team
+from .teams import CLASSIC, TEAMS, load_team, python_team
 
 DEFAULT_GAME = "atari"
 SIMULATOR = "simulator"
@@ -46,7 +46,8 @@ class Setup:
     source: str = "ram"
     mode: int = 0  # 0 has four ghosts; 1, 2 and 3 have so many
     level: int = 1  # on which the game starts
-    ghosts: str = CLASSIC  # a team's name, or its file's
+    ghosts: str = CLASSIC  # a team's name, its file's, or module:Class
+    ghost_params: Params = field(default_factory=dict)  # for a class, over those of its file
     maze: Drawing | None = None  # one to play on in place of the game's own
     frame_skip: int = 1
     compensate: bool = True  # for the delay
@@ -104,8 +105,10 @@ class Setup:
 
 
 def files_of(setup: Setup) -> list[Path]:
-    """Every file that the setup's agent is known to read: its code, its weights and its models."""
-    return source_files(agent_class(setup.agent)) + _data_files(setup)
+    """Every file that the setup's agent and ghosts are known to read: their code, weights and models."""
+    team = python_team(setup.ghosts)
+    team_files = [Path(setup.ghosts), *source_files(team.ghosts_class)] if team else []
+    return source_files(agent_class(setup.agent)) + _data_files(setup) + team_files
 
 
 def versions_of(setup: Setup) -> Versions:
@@ -113,14 +116,21 @@ def versions_of(setup: Setup) -> Versions:
     agent = agent_class(setup.agent)
     versions: Versions = {
         "rules": platform_named(setup.game).rules_version,
-        "agent": vars(agent).get("version") or source_digest(agent.__module__)[:DIGEST_LENGTH],
+        "agent": _version_of(agent),
     }
-    if setup.ghosts not in TEAMS:
+    if team := python_team(setup.ghosts):
+        values = {each.name: each.default for each in team.parameters}
+        versions["team"] = f"{_version_of(team.ghosts_class)}+{crc32(repr((team.name, values)).encode())}"
+    elif setup.ghosts not in TEAMS:
         versions["team"] = crc32(load_team(setup.ghosts).tobytes())
     # A built-in agent's version covers its weights.
     if setup.agent not in BUILT_IN and (files := _data_files(setup)):
         versions["files"] = "+".join(_checksum(path) for path in files)
     return versions
+
+
+def _version_of(plug_in: type) -> int | str:
+    return vars(plug_in).get("version") or source_digest(plug_in.__module__)[:DIGEST_LENGTH]
 
 
 def _data_files(setup: Setup) -> list[Path]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..game.state import Game
+from ..game.world import GHOST_COUNT
 from ..simulator.arcade.team import Team
 from ..simulator.arcade.teamplay import step_against
 from ..simulator.rules import step
@@ -19,11 +20,24 @@ def play_frame(
     joysticks: Records[Joystick],
     index: int,
     stick: int,
-) -> None:
-    """Advance the game at `index`, whose player asks for `stick`. Without `teams`, the ghosts are the game's own."""
+) -> bool:
+    """Advance the game at `index`, whose player asks for `stick`. Without `teams`, the ghosts are the game's own.
+
+    Returns False, with the game as it was, if a ghost that is written in Python must first answer the team's question.
+    """
     game = games[index]
-    stick = move_joystick(joysticks[index], game, stick)
+    joystick = joysticks[index]
     if teams is None:  # settled while compiling, so that a game without a team never compiles the teams' code
-        step(game, worlds[0], stick)
-    else:
-        step_against(game, worlds[0], teams[index], stick)
+        step(game, worlds[0], move_joystick(joystick, game, stick))
+        return True
+    question = teams[index].question
+    question.frame_start = game
+    held = joystick.stick
+    step_against(game, worlds[0], teams[index], move_joystick(joystick, game, stick))
+    if question.ways:
+        games[index] = question.frame_start
+        joystick.stick = held
+        return False
+    for ghost in range(GHOST_COUNT):
+        question.answers[ghost] = 0
+    return True

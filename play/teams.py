@@ -1,4 +1,4 @@
-"""Teams of ghosts by name, or from a TOML file."""
+"""Teams of ghosts by name, from a TOML file, or from a class in Python."""
 
 import difflib
 import os
@@ -14,12 +14,13 @@ from ..game.state import GHOST_NAMES
 from ..simulator.arcade.team import Acceptance, Proposal, Team
 from ..support.files import read_text, read_toml
 from ..support.record import Records
+from .python_ghosts import CLASS, PythonTeam
 
 MAX_BYTES = 16_000
 CLASSIC = "classic"
 
 RULES = {
-    setting: {rule.name.lower().replace("_", "-"): rule for rule in kind}
+    setting: {rule.name.lower().replace("_", "-"): rule for rule in kind if rule is not Proposal.PYTHON}
     for setting, kind in (("proposal", Proposal), ("acceptance", Acceptance))
 }
 OF_GHOST = (
@@ -68,13 +69,29 @@ TEAMS: dict[str, dict[str, Any]] = {
 }
 
 
+def python_team(name: str) -> PythonTeam | None:
+    """The user's class that `--ghosts` names, by itself or through a file, if it names one."""
+    if name in TEAMS:
+        return None
+    if not _is_file(name):
+        return PythonTeam.named(name, {}) if ":" in name else None
+    settings = _read(name)
+    return PythonTeam.in_file(name, settings) if CLASS in settings else None
+
+
 def load_team(name: str) -> Records[Team]:
-    """A built-in team, or the one in the file of that name."""
+    """A built-in team, or the one in the file or the class of that name."""
     if name in TEAMS:
         return make_team(TEAMS[name])
-    if not name.lower().endswith(".toml") and not os.path.isfile(name):
-        raise InputError(f"There is no team called {name!r}. Choose from {', '.join(TEAMS)}, or give a .toml file.")
-    settings = read_toml(Path(name), "team file", MAX_BYTES, 'acceptance = "msa"')
+    if python_team(name):
+        teams: Any = make_team({"separation": 0})
+        teams["members"]["proposal"] = Proposal.PYTHON
+        return teams
+    if not _is_file(name):
+        raise InputError(
+            f"There is no team called {name!r}. Choose from {', '.join(TEAMS)}, or give a .toml file or module:Class."
+        )
+    settings = _read(name)
     if not settings:
         raise InputError(f'{name} sets nothing. Describe the team with lines like: acceptance = "msa"')
     for key, value in settings.items():
@@ -106,6 +123,14 @@ def make_team(settings: Mapping[str, Any]) -> Records[Team]:
         for name, default in defaults.items():
             setattr(member, name, _checked(name, given.get(name, default), OF_GHOST))
     return teams
+
+
+def _is_file(name: str) -> bool:
+    return name.lower().endswith(".toml") or os.path.isfile(name)
+
+
+def _read(name: str) -> dict[str, Any]:
+    return read_toml(Path(name), "team file", MAX_BYTES, 'acceptance = "msa"')
 
 
 def _checked(name: str, value: object, parameters: Iterable[Parameter]) -> float:

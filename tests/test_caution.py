@@ -64,7 +64,7 @@ def test_it_is_measured_ghost_by_ghost(tmp_path):
 
 def test_the_2600s_rules_are_trusted():
     caution, _ = played("classic", 600, "atari")
-    assert (caution.error, caution.berth, caution.hunters) == (0, 0, 0)
+    assert (caution.watching, caution.error, caution.berth) == (False, 0, 0)
 
 
 def test_a_corridor_that_two_ghosts_could_shut_is_no_safe_route():

@@ -1,11 +1,16 @@
 """The Gymnasium environments: the same game in the simulator and on the ROM, singly and in a vector."""
 
+import copy
+
 import ale_py
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
+from gymnasium.vector import AutoresetMode
+from gymnasium.wrappers import AtariPreprocessing, FrameStackObservation
 
+from wakka.agents import Direction
 from wakka.bridge.ale import ACTIONS
 from wakka.game import atari
 from wakka.game.errors import InputError
@@ -135,7 +140,12 @@ def test_objects_tell_how_near_things_lie_along_each_way():
     ("options", "cause"),
     [
         ({"backend": "mame"}, "no backend"),
-        ({"obs_type": "rgb"}, "no obs_type"),
+        ({"obs_type": "rgbb"}, "no obs_type"),
+        ({"obs_type": "rgb"}, "backend='ale'"),
+        ({"frame_skip": 2}, "no option called 'frame_skip'.*frameskip"),
+        ({"difficulty": 1}, "only 0"),
+        ({"level": 3, "backend": "ale"}, "only on level 1"),
+        ({"stack_size": 0}, "stack_size"),
         ({"game": "arcade", "backend": "ale"}, "only the 2600"),
         ({"ghosts": "pincer"}, "own ghosts"),
         ({"frameskip": (2, 5)}, "frameskip"),
@@ -169,3 +179,105 @@ def test_a_seed_gives_the_game_that_play_game_gives(backend):
     assert outcome.score == info["score"] > 0
     np.testing.assert_equal(observation, Objects(states[-1].worlds)(states[-1].games)[0])
     assert env.render().shape[2] == 3
+
+
+def play(env, steps, seed=0):
+    return [
+        env.step(action) for action in np.random.default_rng(seed).integers(9, size=(steps, *env.action_space.shape))
+    ]
+
+
+@pytest.mark.parametrize("make", [gymnasium.make, lambda name, **options: gymnasium.make_vec(name, 2, **options)])
+def test_the_seed_that_it_reports_repeats_an_unseeded_game(make):
+    env = make(ID)
+    env.reset()
+    first = play(env, 200)
+    env.reset(seed=env.np_random_seed)
+    np.testing.assert_equal(play(env, 200), first)
+
+
+@pytest.mark.parametrize("backend", ["simulator", "ale"])
+def test_a_copy_goes_on_as_the_original_does(backend):
+    options = {"obs_type": "rgb"} if backend == "ale" else {}
+    env = gymnasium.make(ID, backend=backend, frameskip=2, repeat_action_probability=0.7, **options)
+    copy.deepcopy(env).reset()
+    env.reset(seed=3)
+    play(env, 140)
+    for seed in range(6):
+        twin = copy.deepcopy(env)
+        np.testing.assert_equal(play(twin, 30, seed), play(env, 30, seed))
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_each_autoreset_mode_stacks_and_ends_as_gymnasiums_own_wrappers_do(mode):
+    options = {"terminal_on_life_loss": True, "max_episode_steps": 170, "level": 2}
+    fast = gymnasium.make_vec(ID, 4, autoreset_mode=mode, stack_size=3, **options)
+    wrappers = [lambda env: FrameStackObservation(env, 3)]
+    singles = gymnasium.make_vec(ID, 4, "sync", {"autoreset_mode": mode}, wrappers, **options)
+    assert fast.observation_space == singles.observation_space
+    np.testing.assert_equal(fast.reset(seed=5), singles.reset(seed=5))
+    ends = np.zeros(2)
+    for actions in np.random.default_rng(0).integers(9, size=(500, 4)):
+        ours, theirs = fast.step(actions), singles.step(actions)
+        for info in (ours[4], theirs[4]):
+            info["final_obs"] = list(info.get("final_obs", ()))
+        np.testing.assert_equal(ours, theirs)
+        ends += ours[2].sum(), ours[3].sum()
+        if mode == AutoresetMode.DISABLED and (ended := ours[2] | ours[3]).any():
+            with pytest.raises(gymnasium.error.ResetNeeded):
+                fast.step(actions)
+            np.testing.assert_equal(*(env.reset(options={"reset_mask": ended})[0] for env in (fast, singles)))
+    assert ends.min() > 0
+
+
+def test_a_level_can_be_chosen_for_every_game_or_for_one():
+    env = gymnasium.make(ID, level=5)
+    levels = [env.reset(options=options)[0][38] * 32 for options in (None, {"level": 8}, {})]
+    assert levels == [5, 8, 5]
+    with pytest.raises(InputError, match="no option called 'lives'"):
+        env.reset(options={"lives": 9})
+
+
+@pytest.mark.long
+def test_a_team_and_a_maze_can_be_paths(fixtures):
+    files = {
+        name: fixtures / "released" / "8c344de" / file for name, file in (("ghosts", "team.toml"), ("maze", "maze.txt"))
+    }
+    env = gymnasium.make(ID, game="arcade", obs_type="grid", render_mode="rgb_array", **files)
+    assert env.reset(seed=0)[0].shape != gymnasium.make(ID, game="arcade", obs_type="grid").observation_space.shape
+    assert play(env, 120)[-1][4]["score"] > 0
+    assert env.render().shape[1] >= 600
+
+
+@pytest.mark.parametrize("full", [False, True])
+def test_directions_and_ales_actions_mean_what_they_say(full):
+    gymnasium.register_envs(ale_py)
+    theirs = gymnasium.make("ALE/MsPacman-v5", full_action_space=full).unwrapped.get_action_meanings()
+    env = gymnasium.make(ID, full_action_space=full, difficulty=0)
+    assert env.unwrapped.get_action_meanings() == theirs
+
+    def after(action):
+        env.reset(seed=0)
+        return [env.step(action)[0] for _ in range(80)][-1].tolist()
+
+    assert after(Direction.RIGHT) == after(ale_py.Action.RIGHTFIRE) == after(theirs.index("RIGHT")) != after(0)
+
+
+@pytest.mark.parametrize("obs_type", ["rgb", "grayscale", "ram"])
+def test_the_roms_own_observations_are_ales(obs_type):
+    gymnasium.register_envs(ale_py)
+    options = {"obs_type": obs_type, "repeat_action_probability": 0}
+    ours, theirs = gymnasium.make(ID, backend="ale", **options), gymnasium.make("ALE/MsPacman-v5", **options)
+    assert ours.observation_space == theirs.observation_space
+    for env in (ours, theirs):
+        env.reset(seed=0)
+    np.testing.assert_equal(*([step[:2] for step in play(env, 100)] for env in (ours, theirs)))
+
+
+def test_atari_preprocessing_works_on_the_rom():
+    rom = gymnasium.make(ID, backend="ale", obs_type="rgb", frameskip=1)
+    env = AtariPreprocessing(rom, terminal_on_life_loss=True)
+    assert env.reset(seed=0)[0].shape == (84, 84)
+    while not (step := env.step(0))[2]:
+        pass
+    assert step[4]["lives"] == 2 and step[0].std() > 10

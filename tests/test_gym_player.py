@@ -131,3 +131,17 @@ def test_minari_collects_an_agents_games(tmp_path, monkeypatch):
     games = list(minari.load_dataset("wakka/paper-v0"))
     assert [game.rewards.sum() for game in games] == [int(score) for score in printed.split()]
     assert all(game.observations.shape == (len(game) + 1, 65) and game.rewards.sum() > 500 for game in games)
+
+
+def test_it_plays_from_the_emulator_when_a_wrapper_rescales_the_ram_and_keeps_its_space():
+    """As Stable-Baselines3's VecNormalize does."""
+
+    def score(change):
+        env = gymnasium.make("ALE/MsPacman-v5", obs_type="ram")
+        player, observation, points = GymPlayer(env, "paper"), env.reset(seed=1000)[0], 0
+        for _ in range(200):
+            observation, reward, *_ = env.step(player.act(change(observation)))
+            points += reward
+        return points
+
+    assert score(lambda ram: (ram - np.float32(100)) / 50) == score(lambda ram: ram) > 100

@@ -22,10 +22,19 @@ def test_links(page):
         assert linked.exists() and (not anchor or anchor in anchors(linked)), f"{target}#{anchor}"
 
 
-@pytest.mark.parametrize("agent", ["Westward", "Nearest"])
-def test_the_tutorials_agents_play(cli, tmp_path, monkeypatch, agent):
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--agent tutorial:Westward",
+        "--agent tutorial:Gambler",
+        pytest.param(
+            "--agent tutorial:Gambler --ghosts tutorial:Hounds --launch simulator --game arcade", marks=pytest.mark.long
+        ),
+    ],
+)
+def test_the_tutorials_agents_and_ghosts_play(cli, tmp_path, monkeypatch, options):
     code = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8"), re.DOTALL)
     (tmp_path / "tutorial.py").write_text("\n".join(code), encoding="utf-8")
     monkeypatch.syspath_prepend(tmp_path)
-    exit_code, out, _ = cli("play", "--agent", f"tutorial:{agent}", "--max-frames", 700, "--json")
+    exit_code, out, _ = cli("play", *options.split(), "--max-frames", 700, "--json")
     assert exit_code == 0 and json.loads(out)["score"] > 200

@@ -11,6 +11,7 @@ from ..game.errors import InputError
 from ..play.setup import Versions
 from .folder import Description, StoredSearch
 from .search import Search
+from .sides import PLAYER
 
 LAST_UNTUNED_FORMAT = 2  # up to this format, starts were filled in from the agent's source, without its tuned values
 
@@ -30,7 +31,7 @@ def check_same_options(search: Search, stored: StoredSearch, versions: Versions,
 def as_begun(search: Search, stored: StoredSearch) -> Search:
     """The search, with its starts filled in as they were by the release that began it."""
     agent = agent_class(search.agent)
-    if stored.format > LAST_UNTUNED_FORMAT or not issubclass(agent, CompiledAgent):
+    if stored.format > LAST_UNTUNED_FORMAT or search.side != PLAYER or not issubclass(agent, CompiledAgent):
         return search
     untuned = {parameter.name: parameter.default for parameter in declared_in(agent.state_type)}
     return replace(search, starts=[{**untuned, **start} for start in search.starts])

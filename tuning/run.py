@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..agents.parameters import Params
@@ -94,15 +94,16 @@ class SearchRun:
     def _play(self, candidates: list[tuple[int, Params]], finished: OnTrial) -> None:
         """Plays each numbered candidate on every seed, and adds it to the journal as soon as it has played them all."""
         shared = self.search.setup
+        side = self.search.tuned
         if versions_of(shared) != self.versions:
             raise InputError("The agent's or the team's files have changed during the search. Run it again.")
 
         def add_trial(index: int, scores: list[int]) -> None:
-            trial = Trial(*candidates[index], tuple(scores))
+            trial = Trial(*candidates[index], tuple(side.sign * score for score in scores))
             self.journal.add(trial)
             finished(trial)
 
-        setups = [replace(shared, params=shared.params | params) for _, params in candidates]
+        setups = [side.with_params(shared, params) for _, params in candidates]
         self.games.play_all(setups, self.search.seeds, label=None, finished=add_trial)
         self.games.clear()
 

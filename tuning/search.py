@@ -6,13 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from ..agents.registry import DEFAULT_AGENT, parameters_of
+from ..agents.registry import DEFAULT_AGENT, load_params
 from ..evaluation.seeds import FIRST_TUNING_SEED, MAX_SEARCH_SEED
 from ..game.errors import InputError, check_range
 from ..play.setup import Setup
 from ..play.simulated import Conditions
 from .folder import Description
 from .methods import METHODS, SearchPlan, grid_shape
+from .sides import GHOSTS, PLAYER, GhostSide, PlayerSide, Side
 from .space import Range, Space, worth_varying
 
 DEFAULT_METHOD = "cma"
@@ -41,11 +42,20 @@ class Search:
     only: Sequence[str] = ()  # if given, parameters that are named neither here nor in `ranges` stay at the start
     starts: Sequence[Mapping[str, Any]] = ({},)  # over the agent's defaults; only hill climbing takes several
     step: float = DEFAULT_STEP  # the first of a climb, or CMA-ES's first deviation, as a share of each range
+    side: str = PLAYER  # whose parameters are searched
+    player_params: Mapping[str, Any] = field(default_factory=dict)  # while the ghosts' are
+
+    @property
+    def tuned(self) -> Side:
+        if self.side == GHOSTS:
+            return GhostSide(self.conditions.ghosts)
+        return PlayerSide(self.agent, self.conditions.game)
 
     @property
     def setup(self) -> Setup:
-        """The setup that all trials share. Its `params` are the agent's text parameters, which are never varied."""
-        return self.conditions.setup(agent=self.agent, params=self._texts_in(self.starts[0]))
+        """The setup that all trials share. Its `params` are those of the agent that are never varied."""
+        fixed = load_params(self.agent, self.player_params) if self.side == GHOSTS else self._texts_in(self.starts[0])
+        return self.conditions.setup(agent=self.agent, params=fixed)
 
     @property
     def seeds(self) -> range:
@@ -56,7 +66,7 @@ class Search:
     def plan(self) -> SearchPlan:
         """Checks the options, and fills in whatever they leave to a default."""
         self._check()
-        space = Space(self.agent, self.ranges, self.only or worth_varying(self.agent, self.conditions.game))
+        space = Space(self.tuned, self.ranges, self.only or worth_varying(self.tuned))
         trials = self._trial_count(space)
         check_range("--games", self.games, 1, min(MAX_GAMES, MAX_GAMES_IN_ALL // trials))
         starts = [space.clamped(start) for start in self.starts]
@@ -75,7 +85,8 @@ class Search:
             **asdict(self.conditions),
             "ranges": plan.space.ranges,
             "starts": plan.starts,
-            "texts": self.setup.params or None,
+            "texts": self._texts_in(self.starts[0]) or None,
+            "fixed_player": self.setup.params if self.side == GHOSTS else None,
         }
         return json.loads(json.dumps(options))
 
@@ -84,12 +95,14 @@ class Search:
             raise InputError("A search's conditions must be a wakka.play.simulated.Conditions. Give it one.")
         if self.method not in METHODS:
             raise InputError(f"There is no method called {self.method!r}. Choose from {', '.join(METHODS)}.")
+        if self.side not in (PLAYER, GHOSTS):
+            raise InputError(f"There is no side called {self.side!r}. Choose {PLAYER} or {GHOSTS}.")
         if not 0 < self.step <= 1:
             raise InputError(f"The step is {self.step}. It must be above 0 and at most 1.")
         check_range("The number of starts", len(self.starts), 1, MAX_CLIMBS if self.method == "hill-climb" else 1)
         check_range("--max-frames", self.conditions.max_frames, 1, MAX_GAME_FRAMES)
         check_range("--seed", self.seed, 0, MAX_SEARCH_SEED)
-        if any(self._texts_in(start) != self.setup.params for start in self.starts):
+        if any(self._texts_in(start) != self._texts_in(self.starts[0]) for start in self.starts):
             raise InputError("The starts differ in a text parameter, which all climbs share. Give each the same text.")
 
     def _trial_count(self, space: Space) -> int:
@@ -100,5 +113,5 @@ class Search:
         return math.prod(grid_shape(space, MAX_TRIALS if whole_grid else asked))
 
     def _texts_in(self, start: Mapping[str, Any]) -> dict[str, str]:
-        texts = [parameter for parameter in parameters_of(self.agent) if parameter.is_text]
+        texts = [parameter for parameter in self.tuned.parameters if parameter.is_text]
         return {text.name: text.checked(start.get(text.name, text.default)) for text in texts}

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..agents.parameters import Parameter, Params, complete, read_params
-from ..agents.registry import idle_parameters, load_params, parameters_of, retired_from
+from ..agents.registry import load_params
 from ..game.errors import InputError
+from .sides import Side
 
 CubePoint = NDArray[np.float64]  # for each parameter that varies, a share of the way along its range
 
@@ -65,10 +66,9 @@ def parse_ranges(texts: Iterable[str]) -> dict[str, Range]:
     return ranges
 
 
-def worth_varying(agent: str, game: str) -> list[str]:
-    """The names of the agent's numeric parameters that make a difference in that game."""
-    idle = idle_parameters(agent, game)
-    return [each.name for each in parameters_of(agent) if not each.is_text and each.name not in idle]
+def worth_varying(side: Side) -> list[str]:
+    """The names of its numeric parameters that make a difference in the game."""
+    return [each.name for each in side.parameters if not each.is_text and each.name not in side.idle]
 
 
 def read_start(agent: str, path: Path, game: str) -> Params:
@@ -80,15 +80,15 @@ def read_start(agent: str, path: Path, game: str) -> Params:
 class Space:
     """`ranges` has a range for each parameter that the search sets, and `free` those that are wider than one value."""
 
-    def __init__(self, agent: str, ranges: Mapping[str, Range], only: Sequence[str]) -> None:
+    def __init__(self, side: Side, ranges: Mapping[str, Range], only: Sequence[str]) -> None:
         named = [*ranges, *only]
-        self._texts = {each.name for each in parameters_of(agent) if each.is_text}
+        self._texts = {each.name for each in side.parameters if each.is_text}
         if texts := self._texts.intersection(named):
             raise InputError(f"{min(texts)} is text, which can't be tuned. Set it with --params.")
-        self._retired = retired_from(agent)
-        self._parameters = [each for each in parameters_of(agent) if not each.is_text]
+        self._retired = side.retired
+        self._parameters = [each for each in side.parameters if not each.is_text]
         if not self._parameters:
-            raise InputError(f"{agent} declares no parameters to tune. Give its class a list called parameters.")
+            raise InputError(f"{side.name} declares no parameters to tune. Give its class a list called parameters.")
         defaults = complete(self._parameters, {})
         complete(self._parameters, {name: defaults.get(name) for name in named})  # refuses misspelt names
         self.ranges = {

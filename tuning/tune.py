@@ -7,8 +7,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from ..agents.parameters import Params, write_params
-from ..agents.registry import idle_parameters, parameters_of
+from ..agents.parameters import Params
 from ..evaluation.forecast import most_seconds
 from ..evaluation.parallel import Workers, open_workers
 from ..evaluation.provenance import provenance
@@ -22,6 +21,7 @@ from .journal import Trial, best_of
 from .plots import plot_parameters, plot_progress
 from .run import SearchRun, open_search
 from .search import Search
+from .sides import Side
 
 REPORT_FORMAT = 1
 ROM_EMULATOR = "ale"
@@ -46,19 +46,20 @@ def tune(
         trials = finish_with_progress(run)
         best = best_of(trials)
         defaults = search.setup
-        winner = replace(defaults, params=defaults.params | _playable(search.agent, best.params))
+        side = search.tuned
+        winner = side.with_params(defaults, _playable(side, best.params))
         about = f"The best of {len(trials)} trials of {search.method}, by its mean in {search.games} simulated games."
-        idle = idle_parameters(search.agent, search.conditions.game)
-        in_use = {name: value for name, value in winner.params.items() if name not in idle}
-        write_params(out / BEST, search.agent, in_use, f"{about}\n{run.caution}")
+        side.write(out / BEST, winner, f"{about}\n{run.caution}")
         plot_progress(out / PROGRESS_PLOT, trials)
         plot_parameters(out / PARAMETERS_PLOT, trials, run.varied)
 
         def check(setup: Setup, seeds: range, label: str) -> dict[str, Any] | None:
-            return _figures(run.games.play_all([setup], seeds, label)[0], seeds) if seeds else None
+            scores = run.games.play_all([setup], seeds, label)[0] if seeds else []
+            return _figures([side.sign * score for score in scores], seeds) if scores else None
 
         report = {
             "format": REPORT_FORMAT,
+            "side": search.side,
             "caution": run.caution or None,
             "trials": len(trials),
             "trial_versions": run.versions,
@@ -108,9 +109,9 @@ def _forecast(run: SearchRun, workers: Workers) -> float | None:
     return most_seconds(run.search.setup, games_left, workers.count) if workers.local else None
 
 
-def _playable(agent: str, params: Params) -> Params:
-    """The values as the agent takes them now. An earlier version may have had more parameters, or wider ranges."""
-    kept = [parameter for parameter in parameters_of(agent) if parameter.name in params]
+def _playable(side: Side, params: Params) -> Params:
+    """The values as the side takes them now. An earlier version may have had more parameters, or wider ranges."""
+    kept = [parameter for parameter in side.parameters if parameter.name in params]
     return {each.name: min(max(params[each.name], each.low), each.high) for each in kept}
 
 

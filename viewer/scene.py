@@ -70,22 +70,23 @@ class Camera:
         return Scene(tuple(self._frames), viewport, state, emulator.stick, thoughts, sound)
 
     def _painter_for(self, setup: Setup) -> "Cabinet | Diagram":
-        if not self._painter:
-            # They need OpenCV and Pillow, which a game that nobody watches does without.
-            from .cabinet import Cabinet
-            from .diagram import Diagram
-
-            title = _title(setup)
-            self._painter = (
-                Cabinet(title) if self._platform.customisable else Diagram(title, self._platform.viewport.zoom)
-            )
+        self._painter = self._painter or new_painter(setup.game, _title(setup))
         return self._painter
+
+
+def new_painter(game: str, title: str) -> "Cabinet | Diagram":
+    # They need OpenCV and Pillow, which a game that nobody watches does without.
+    from .cabinet import Cabinet
+    from .diagram import Diagram
+
+    platform = platform_named(game)
+    return Cabinet(title) if platform.customisable else Diagram(title, platform.viewport.zoom)
 
 
 def _title(setup: Setup) -> str:
     """Such as "PAPER v PINCER"."""
     agent = setup.agent.rpartition(":")[2]
-    ghosts = Path(setup.ghosts).stem
+    ghosts = Path(setup.ghosts).stem.rpartition(":")[2]
     return f"{agent[:NAME_LENGTH].upper()} v {ghosts[:NAME_LENGTH].upper()}"
 
 

@@ -1,23 +1,26 @@
 """Caution toward the ghosts, in proportion to her prediction error. With no error, all of this comes to nothing."""
 
-from ...game.direction import allows
 from ...game.state import Game, Ghost, Phase, is_roaming
 from ...game.world import GHOST_COUNT, World
 from ...simulator.dice import chance
 from ...simulator.rules import stray
 from ...support.kernel import inlined
-from ...support.record import Bool, Float, Int8, Int32, Record
+from ...support.record import Bool, Float, Int32, Record
 from ..parameters import tunable
 from .forecast import Forecast, follow_ghosts, prediction_error, team_error
 from .plan import LONGEST_GAP
 
 MOST_HUNTING_CHANCE = 0.6
+MOST_SLACK = 12  # tiles
+HUNTERS_SLACK = 127
+GOLDEN_RATIO = 0.618034  # its multiples spread evenly between 0 and 1
 MEETING = 26  # pixels: a ghost's distances before and after a move in which she goes through it add up to less
 
 
 class Caution(Record):
     straying: Float = tunable(3, 0, 20, "A ghost's chance to stray in a move of a rollout, over its prediction error")
     hunting: Float = tunable(4, 0, 20, "Its chance to hunt her all through one, likewise")
+    slack: Float = tunable(30, 0, 200, "Tiles by which a ghost's target is taken to be off, over its prediction error")
     drift_berth: Float = tunable(6, 0, 40, "Added to the berth, for ghosts never on the very pixel", name="wary_berth")
     patience: Float = tunable(500, 50, 6000, "Time without a dot that doubles the dot bonus", name="nerve")
 
@@ -28,7 +31,6 @@ class Caution(Record):
     impatience: Float  # from 1. Without it, ghosts on guard would hold her off for ever
     error: Float
     berth: Float
-    hunters: Int8  # one bit a ghost: those that hunt her in the present rollout
 
 
 @inlined
@@ -53,23 +55,34 @@ def watch(caution: Caution, game: Game, world: World, stick: int, held: int) -> 
 
 
 @inlined
+def allow_slack(caution: Caution, game: Game) -> None:
+    """Have close choices go against her, so that no plan hangs on one."""
+    for index in range(GHOST_COUNT if caution.watching else 0):
+        game.arcade.slack[index] = min(int(caution.slack * caution.forecast.errors[index].missed), MOST_SLACK)
+
+
+@inlined
+def guess_for(caution: Caution, rollout: int, guesses: int) -> int:
+    """The tracker's guess from which a rollout starts. Its last, the worst case, is as likely as a hunter is."""
+    if not caution.watching or guesses == 1:
+        return rollout % guesses
+    is_worst = (rollout + 1) * GOLDEN_RATIO % 1 < min(caution.hunting * caution.error, MOST_HUNTING_CHANCE)
+    return guesses - 1 if is_worst else rollout % (guesses - 1)
+
+
+@inlined
 def draw_hunters(caution: Caution, game: Game) -> None:
-    """Choose the ghosts that hunt her in a new rollout."""
-    caution.hunters = 0
-    if not caution.watching:
-        return
-    for index in range(GHOST_COUNT):
-        odds = min(caution.hunting * prediction_error(caution.forecast, index), MOST_HUNTING_CHANCE)
-        caution.hunters |= chance(game, odds) << index
+    """Choose the ghosts that hunt her in a new rollout. With so much slack, every choice of theirs is a close one."""
+    for index in range(GHOST_COUNT if caution.watching else 0):
+        if chance(game, min(caution.hunting * prediction_error(caution.forecast, index), MOST_HUNTING_CHANCE)):
+            game.arcade.slack[index] = HUNTERS_SLACK
 
 
 @inlined
 def let_stray(caution: Caution, game: Game, world: World) -> None:
     """Have the ghosts hunt her or turn at random, for one move of a rollout."""
-    if not caution.watching:
-        return
-    for index in range(GHOST_COUNT):
-        hunting = allows(caution.hunters, index)
+    for index in range(GHOST_COUNT if caution.watching else 0):
+        hunting = game.arcade.slack[index] == HUNTERS_SLACK
         if hunting or chance(game, caution.straying * prediction_error(caution.forecast, index)):
             stray(game, world, index, hunting)
 

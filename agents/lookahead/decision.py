@@ -10,7 +10,7 @@ from ..influence.decision import decide as decide_by_influence
 from ..influence.layers import paint
 from ..influence_map import begin_with, best_way, open_ways
 from .beam import root_at, search
-from .caution import watch
+from .caution import allow_slack, watch
 from .forecast import error_band
 from .learnt.value import prepare
 from .line import MAX_WIDTH
@@ -92,7 +92,9 @@ def _search(agent: LookaheadState, game: Game, world: World, full: bool) -> None
         agent.plan.stale = False
         agent.plan.age = 0
     agent.beam.writes_map = True
-    prepare(evaluation, root_at(agent.beam, game, world), world)
+    root = root_at(agent.beam, game, world)
+    allow_slack(agent.risk.caution, root.game)
+    prepare(evaluation, root, world)
     search(agent.beam, evaluation, agent.risk, agent.plan, world, width)
     adopt(agent.plan, agent.beam.tree, agent.beam.tree.best_move)
 

@@ -16,7 +16,7 @@ from ...support.kernel import inlined, kernel
 from ...support.record import Array, Float, Int64, Record, Records, UInt64
 from ..influence.state import InfluenceState
 from ..parameters import tunable
-from .caution import Caution, draw_hunters, goes_through, let_stray
+from .caution import Caution, allow_slack, draw_hunters, goes_through, guess_for, let_stray
 from .moves import hold, is_dead, make_move, moves
 from .plan import MAX_DEPTH, Plan
 
@@ -94,10 +94,12 @@ def _risk_of(
     slip = min(risk.slip + plan.steering_error, 1.0)
     lost = 0.0
     for rollout in range(risk.rollouts):
-        risk.trail[0] = games[rollout % len(games)]
+        risk.trail[0] = games[guess_for(risk.caution, rollout, len(games))]
         game = risk.trail[0]
         game.dice = risk.dice + np.uint64(rollout + 1)
         draw_hidden_plans(game)
+        if rollout % 3 == 0:
+            allow_slack(risk.caution, game)
         draw_hunters(risk.caution, game)
         first_late, second_late = LATENESS[rollout % len(LATENESS)]
         if not (

@@ -1,6 +1,8 @@
 """What a ghost's decision costs a team, in time and in memory."""
 
 import time
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -10,8 +12,9 @@ from ...game.maze import NO_CELL
 from ...game.platforms import world_named
 from ...game.state import TICK, Game, is_roaming
 from ...game.world import GHOST_COUNT
+from ...play.python_ghosts import PythonGhosts
 from ...play.setup import Setup
-from ...play.teams import load_team
+from ...play.teams import load_team, python_team
 from ...simulator.arcade.annealing import ITERATIONS
 from ...simulator.arcade.team import Colony, Member, Proposal, Team
 from ...simulator.arcade.teamplay import choose
@@ -33,11 +36,13 @@ def decision_times(study: Study, teams: list[str]) -> dict[str, np.ndarray]:
     positions = _positions(study)
     worlds = world_named(study.game, study.maze)
     seconds = study.sized(full=0.2, quick=0.04)
-    return {team: _time_runs(positions.copy(), worlds, load_team(team), seconds) for team in teams}
+    return {team: _time_runs(_decider(positions.copy(), worlds, team), seconds) for team in teams}
 
 
-def decision_bytes(team: str) -> int:
-    """All the memory that a decision works in, beyond the game itself."""
+def decision_bytes(team: str) -> int | None:
+    """All the memory that a decision works in, beyond the game itself. That of a team in Python isn't known."""
+    if python_team(team):
+        return None
     has_ants = any(member.proposal == Proposal.ANTS for member in load_team(team)[0].members)
     return Member.dtype.itemsize + (Colony.dtype.itemsize if has_ants else 0)
 
@@ -64,16 +69,36 @@ def _positions(study: Study) -> Records[Game]:
     return positions  # pyright: ignore[reportReturnType]
 
 
-def _time_runs(
-    positions: Records[Game], worlds: Records[ArcadeWorld], teams: Records[Team], seconds_a_run: float
-) -> np.ndarray:
-    _decide_all(positions, worlds, teams)  # so that compiling isn't timed
+def _decider(positions: Records[Game], worlds: Records[ArcadeWorld], team: str) -> Callable[[], int]:
+    """A function that has the team decide in all the positions, and returns how many decisions that made."""
+    teams = load_team(team)
+    if in_python := python_team(team):
+        return partial(_ask_all, positions, worlds, teams, PythonGhosts(in_python, {}))
+    return partial(_decide_all, positions, worlds, teams)
+
+
+def _ask_all(positions: Records[Game], worlds: Records[ArcadeWorld], teams: Records[Team], ghosts: PythonGhosts) -> int:
+    decisions = 0
+    question = teams[0].question
+    for number in range(len(positions)):
+        question.answers[:] = 0
+        position = np.asarray(positions)[number : number + 1]
+        roaming = _decide_all(position, worlds, teams)  # pyright: ignore[reportArgumentType]
+        while question.ways:
+            ghosts.answer(teams, 0, worlds)
+            _decide_all(position, worlds, teams)  # pyright: ignore[reportArgumentType]
+        decisions += roaming
+    return decisions
+
+
+def _time_runs(decide_all: Callable[[], int], seconds_a_run: float) -> np.ndarray:
+    decide_all()  # so that compiling isn't timed
     times = []
     for _ in range(TIMED_RUNS):
         decisions = 0
         began = time.process_time()
         while (seconds := time.process_time() - began) < seconds_a_run:
-            decisions += _decide_all(positions, worlds, teams)
+            decisions += decide_all()
         times.append(NANOSECONDS_A_SECOND * seconds / decisions)
     return np.array(times)
 

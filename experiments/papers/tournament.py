@@ -133,7 +133,7 @@ def _claims(standings: Standings, times: Times) -> list[Claim]:
 
     score_margin = SCORE_EXCESS * standings.values("score", "ant-colony").mean()
     time_ratio = mean_of(times["ant-colony"] / times["msa"])
-    memory_ratio = exactly(decision_bytes("ant-colony") / decision_bytes("msa"))
+    memory_ratio = exactly(decision_bytes("ant-colony") / decision_bytes("msa"))  # pyright: ignore[reportOptionalOperand, reportOperatorIssue]
     return [
         compared("mSA ghosts flank more than vSA ghosts", "flanked", "flanking", "vsa", low=0),
         compared("The ε offset makes ghosts block", "blocked", "blocking", "flanking", low=0),
@@ -178,7 +178,7 @@ def _teams_table(standings: Standings, times: Times) -> Table:
     rows = []
     for team in standings.teams:
         shares = [shown(mean_share(standings.values(tactic, team)), ".1%") for tactic in TACTICS]
-        rows.append((team, *shares, shown(mean_of(times[team])), decision_bytes(team)))
+        rows.append((team, *shares, shown(mean_of(times[team])), decision_bytes(team) or ""))
     return Table(("Team", "Flanked", "Blocked", "Decision (ns)", "Decision (bytes)"), rows)
 
 

@@ -12,10 +12,6 @@ from ...support.kernel import kernel
 from ...support.record import Array, Records
 
 CORRIDORS, DOTS, PILLS, FRUIT, PACMAN, PREY, DANGER = range(7)
-COLOURS = np.array(
-    [(0, 28, 136), (228, 111, 111), (255, 255, 255), (80, 224, 80), (255, 235, 0), (0, 235, 255), (255, 40, 40)]
-)
-ZOOM = 16
 
 
 class Grid:
@@ -26,7 +22,7 @@ class Grid:
         mazes = worlds[0].mazes
         columns = _squares(maze.cell_x[: maze.cell_count] for maze in mazes)
         rows = _squares(maze.cell_y[: maze.cell_count] for maze in mazes)
-        self.shape = len(COLOURS), len(rows), len(columns)
+        self.shape = DANGER + 1, len(rows), len(columns)
         self._worlds = worlds
         self._corridors = np.array([maze.exits[np.ix_(rows, columns)] != 0 for maze in mazes], np.uint8)
         self._row_at, self._column_at = _nearest(rows), _nearest(columns)
@@ -37,13 +33,6 @@ class Grid:
         planes[:, CORRIDORS] = self._corridors[np.asarray(games)["maze"]]
         _mark(planes, games, self._worlds, self._row_at, self._column_at)
         return planes
-
-
-def picture_of(planes: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    picture = np.zeros((*planes.shape[1:], 3), np.uint8)
-    for plane, colour in zip(planes, COLOURS, strict=True):
-        picture[plane > 0] = colour
-    return picture.repeat(ZOOM, 0).repeat(ZOOM, 1)
 
 
 def _squares(cells: Iterable[Array]) -> list[int]:

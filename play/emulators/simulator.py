@@ -10,10 +10,11 @@ from ...game.world import GHOST_COUNT
 from ...simulator.arcade.team import Team
 from ...simulator.rules import check_level, new_game
 from ...support.record import Records
+from ..python_ghosts import PythonGhosts
 from ..setup import Setup
 from ..simulated_frame import play_frame
 from ..sticky import centred_joysticks
-from ..teams import CLASSIC, load_team
+from ..teams import CLASSIC, load_team, python_team
 from . import Emulator
 
 
@@ -32,6 +33,7 @@ class Simulator(Emulator):
         super().__init__(setup)
         self.worlds = world_named(setup.game, setup.maze)
         self.ghost_count = setup.mode or GHOST_COUNT
+        self.python_team = python_team(setup.ghosts)
 
     @classmethod
     def check(cls, setup: Setup) -> None:
@@ -40,6 +42,7 @@ class Simulator(Emulator):
         if setup.ghosts != CLASSIC:
             check_customisable(setup.game, "ghosts")
             load_team(setup.ghosts)
+            Simulator(setup)._new_python_ghosts()
 
     def start(self, seed: int) -> None:
         self.resume(new_game(self.worlds, seed, self.ghost_count, level=self.setup.level))
@@ -48,11 +51,19 @@ class Simulator(Emulator):
         """Play on from any state, which is kept up to date."""
         self.state = state
         self.joysticks = centred_joysticks(self.setup.sticky)
-        self.teams = self.new_teams()
+        self.teams: Any = self.new_teams()
+        self._python_ghosts: Any = self._new_python_ghosts()
 
     def new_teams(self) -> Records[Team] | None:
         """The ghosts' team as a game starts, or None if they are the game's own."""
         return None if self.setup.ghosts == CLASSIC else load_team(self.setup.ghosts)
+
+    def _new_python_ghosts(self) -> PythonGhosts | None:
+        return self.python_team and PythonGhosts(self.python_team, self.setup.ghost_params)
+
+    def answer(self) -> None:
+        """Have the ghosts that are written in Python answer their team's question."""
+        self._python_ghosts.answer(self.teams, 0, self.state.worlds)
 
     def observe(self) -> GameState:
         shown = self.state.copy()
@@ -61,4 +72,5 @@ class Simulator(Emulator):
         return shown
 
     def hold(self, stick: Direction) -> None:
-        play_frame(self.state.games, self.state.worlds, self.teams, self.joysticks, 0, int(stick))
+        while not play_frame(self.state.games, self.state.worlds, self.teams, self.joysticks, 0, int(stick)):
+            self.answer()

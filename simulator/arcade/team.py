@@ -8,6 +8,7 @@ import numpy as np
 
 from ...game.arcade import TILE
 from ...game.maze import MAX_CELLS, Maze
+from ...game.state import Game
 from ...game.world import GHOST_COUNT
 from ...support.kernel import inlined
 from ...support.record import Array, Bool, Float, Int8, Int16, Int32, Record
@@ -22,6 +23,7 @@ class Proposal(IntEnum):
     RANDOM = 3
     CLASSIC = 4
     ANTS = 5
+    PYTHON = 6  # a user's class is asked
 
 
 class Acceptance(IntEnum):
@@ -65,9 +67,20 @@ class Colony(Record):
     best_length: Int16
 
 
+class Question(Record):
+    """A kernel can't call Python. So it asks, undoes the frame, and plays it again once it has the answer."""
+
+    ways: Int8  # one bit for each that the ghost may take; 0 while nothing is asked
+    ghost: Int8
+    game: Game  # at that moment
+    answers: Annotated[Array, np.int8, GHOST_COUNT]  # in this frame: each ghost's way as one bit, or 0
+    frame_start: Game
+
+
 class Team(Record):
     members: Annotated[Sequence[Member], Member, GHOST_COUNT]
     colony: Colony
+    question: Question
     waves: Bool  # the opening and the reversals are the board's; otherwise it chases from the start
     reversals: Float  # unforeseeable ones, in a minute
     # The rest of the game may be wrong too.

@@ -1,7 +1,7 @@
 """A frame of the arcade game in which a team steers the hostile ghosts."""
 
 from ...game.arcade import TILE, ArcadeWorld
-from ...game.direction import NONE, allows
+from ...game.direction import NONE, allows, only_way
 from ...game.maze import NO_CELL, Maze, onward_exits
 from ...game.state import Game, Mode, Phase, is_roaming
 from ...support.kernel import inlined, kernel
@@ -13,7 +13,7 @@ from .ghosts import choose_turns, is_choosing, steps_due
 from .levels import reversals_of_level
 from .rules import close_frame, open_frame, open_half, step_ghost
 from .steering import random_way
-from .team import Proposal, Team, manhattan
+from .team import Proposal, Question, Team, manhattan
 
 
 @kernel
@@ -90,6 +90,8 @@ def choose(game: Game, world: ArcadeWorld, team: Team, index: int) -> int:
         if (exits & (exits - 1)) == 0:  # a ghost that can't turn back has a choice only at a junction
             member.iteration += 1
             return random_way(game, exits)
+    if member.proposal == Proposal.PYTHON:
+        return _ask(team.question, game, index, exits)
     way = NONE
     if member.proposal == Proposal.CLASSIC:
         chosen = ghost.arcade.turn != NONE and not (world.ghosts_reverse or member.late)
@@ -103,6 +105,18 @@ def choose(game: Game, world: ArcadeWorld, team: Team, index: int) -> int:
     accepted = chance(game, acceptance(member, distance, better))
     member.iteration += 1
     return way if accepted else NONE
+
+
+@inlined
+def _ask(question: Question, game: Game, index: int, ways: int) -> int:
+    """The ghost's answer. Until it has given one, any way will do, as the frame is to be undone."""
+    if question.answers[index]:
+        return only_way(question.answers[index])
+    if not question.ways:
+        question.ways = ways
+        question.ghost = index
+        question.game = game
+    return only_way(ways & -ways)
 
 
 @inlined

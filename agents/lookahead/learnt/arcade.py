@@ -97,6 +97,12 @@ def make_typical(game: Game, world: World, before: Game) -> None:
 
 
 @inlined
+def fruit_scale(game: Game, world: World) -> float:
+    """The network knows only the typical fruit. A dearer one is as hard to catch, and costs more to miss."""
+    return max(game.fruit.present * fruit_points(game, world) / FRUIT_POINTS[TYPICAL_FRUIT], 1.0)
+
+
+@inlined
 def _if_it_has_fruit(world: ArcadeWorld) -> bool:
     return world.has_fruit
 

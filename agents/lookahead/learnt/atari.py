@@ -159,3 +159,9 @@ def _note_ghost(features: Features, game: Game, chart: Chart, index: int, pace: 
             alike = (ghost.mode == other.mode) & (ghost.atari.corner == other.atari.corner)
             manner, gap = relation(chart, ghost, other)
             note(features, PAIR, (index * GHOST_COUNT + earlier) * 2 + alike, manner, gap)
+
+
+@inlined
+def fruit_scale(game: Game, world: World) -> float:
+    """The network is trained on each level's own fruit."""
+    return 1.0

@@ -53,3 +53,9 @@ def set_baseline(outlook: Array, game: Game, world: World, features: Features, r
 @_by_encoding("make_typical")
 def make_typical(game: Game, world: World, before: Game) -> None:
     """After a move of the search, put a typical outcome in place of any that its one roll of the dice has skewed."""
+
+
+@_by_encoding("fruit_scale")
+def fruit_scale(game: Game, world: World) -> float:
+    """How many times dearer the fruit is than the network takes it to be."""
+    ...

@@ -16,7 +16,7 @@ from ....support.kernel import inlined, kernel
 from ....support.lanes import LANES, Row, filled, put_row, row_of, total, where_positive
 from ....support.record import Array, Float, Int32, Record
 from .chart import Chart, keep_drawn
-from .encodings import ENCODINGS, ROWS, dot_row, encoding_of, gather, set_baseline
+from .encodings import ENCODINGS, ROWS, dot_row, encoding_of, fruit_scale, gather, set_baseline
 from .features import BIAS, BRANCH_ROWS, OUTPUTS, Features
 from .heads import DEATHS, DOTS, FRAMES, FRUIT, GHOSTS, HEADS
 
@@ -135,7 +135,8 @@ def estimate(network: Network, accumulator: Accumulator, activations: Activation
         _clear(outlook)
         return
     for head in range(FRAMES):
-        outlook[head] += UNITS[head] * total(second * row_of(weights, outputs + head))
+        unit = UNITS[head] * (fruit_scale(game, world) if head == FRUIT else 1.0)
+        outlook[head] += unit * total(second * row_of(weights, outputs + head))
     outlook[DEATHS] = USUAL_DEATHS * _exponential(total(second * row_of(weights, outputs + DEATHS)))
 
 

@@ -1,0 +1,137 @@
+"""The forward model: what would follow a state, by the rules of its platform."""
+
+from collections.abc import Sequence
+from random import getrandbits
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..game.direction import NONE, Direction, allows
+from ..game.errors import InputError, check_range
+from ..game.game_state import GameState
+from ..game.maze import NO_CELL, onward_exits
+from ..game.state import Game, Phase
+from ..game.world import World
+from ..support.kernel import inlined, kernel
+from ..support.record import Array, Records
+from . import rules
+from .dice import draw_hidden_plans, roll
+
+MOVE_FRAMES = 8
+MOST_FRAMES = 1_000_000  # of one step or rollout
+MOST_ROLLOUTS = 1_000_000
+MOST_SEED = 2**63 - 1
+
+
+def step(state: GameState, stick: Direction, frames: int = MOVE_FRAMES, seed: int | None = None) -> GameState:
+    """The state after the joystick has been held for so many frames. Without a seed, `random` gives one."""
+    if type(stick) is not Direction:
+        raise InputError(f"step takes a Direction, such as Direction.LEFT, and not {stick!r}.")
+    later: Any = np.empty(1, Game.dtype)
+    _hold(later, state.games, state.worlds, int(stick), check_range("frames", frames, 0, MOST_FRAMES), _dice(seed))
+    return GameState(later, state.worlds)
+
+
+class Rollouts(NamedTuple):
+    """How each rollout ended."""
+
+    points: NDArray[np.int64]  # gained
+    died: NDArray[np.bool_]
+    frames: NDArray[np.int64]  # played
+    ends: GameState  # with a row for each
+
+    def state(self, index: int) -> GameState:
+        return GameState(np.asarray(self.ends.games)[[index]], self.ends.worlds)  # pyright: ignore[reportArgumentType]
+
+
+def rollouts(
+    state: GameState, plans: Sequence[Sequence[Direction]] | NDArray[Any], frames: int, seed: int | None = None
+) -> Rollouts:
+    """Plays each plan of 8-frame moves with its own dice. After its plan she wanders, and never turns back.
+
+    A rollout ends after `frames`, or as soon as she dies or clears the level.
+    """
+    moves = _as_moves(plans)
+    ends: Any = np.empty(len(moves), Game.dtype)
+    played = np.empty(len(moves), np.int64)
+    _roll_out(
+        ends, played, state.games, state.worlds, moves, check_range("frames", frames, 0, MOST_FRAMES), _dice(seed)
+    )
+    died = (ends["phase"] == int(Phase.DYING)) | (ends["phase"] == int(Phase.OVER))
+    return Rollouts(ends["score"].astype(np.int64) - state.score, died, played, GameState(ends, state.worlds))
+
+
+def _dice(seed: int | None) -> int:
+    return getrandbits(63) if seed is None else check_range("seed", seed, 0, MOST_SEED)
+
+
+def _as_moves(plans: Any) -> NDArray[np.int64]:
+    refusal = InputError("rollouts takes a list of plans, each a list of Directions, and all of one length.")
+    try:
+        check_range("The number of plans", len(plans), 0, MOST_ROLLOUTS)
+        moves = np.asarray(plans)
+    except InputError:
+        raise
+    except (TypeError, ValueError):
+        raise refusal from None
+    if moves.ndim != 2:
+        raise refusal
+    if moves.size and not (moves.dtype.kind in "iu" and moves.min() >= 0 and moves.max() < len(Direction)):
+        raise refusal
+    return np.array(moves, np.int64, order="C")
+
+
+@inlined
+def _take_over(game: Game, dice: int) -> None:
+    """A state's own dice would tell the future of a simulated game."""
+    game.dice = np.uint64(dice)
+    draw_hidden_plans(game)
+
+
+@kernel
+def _hold(later: Records[Game], now: Records[Game], worlds: Records[World], stick: int, frames: int, dice: int) -> None:
+    later[0] = now[0]
+    _take_over(later[0], dice)
+    for _ in range(frames):
+        rules.step(later[0], worlds[0], stick)
+
+
+@kernel
+def _roll_out(
+    ends: Records[Game], played: Array, now: Records[Game], worlds: Records[World], plans: Array, frames: int, dice: int
+) -> None:
+    for index in range(len(ends)):
+        ends[index] = now[0]
+        game = ends[index]
+        game.dice = np.uint64(dice)
+        _take_over(game, (roll(game, 1 << 30) << 32) + index)  # so that no two seeds share a rollout
+        played[index] = _play(game, worlds[0], plans[index], frames)
+
+
+@inlined
+def _play(game: Game, world: World, plan: Array, frames: int) -> int:
+    """Returns the frames played."""
+    stick = NONE
+    chosen_for = NO_CELL
+    for frame in range(frames):
+        if game.phase > Phase.EATING:
+            return frame
+        her = game.pacman
+        maze = world.mazes[game.maze]
+        ahead = maze.ahead[her.y, her.x, her.heading & 3]
+        if frame < MOVE_FRAMES * len(plan):
+            stick = plan[frame // MOVE_FRAMES]
+        elif ahead != chosen_for and ahead != NO_CELL:
+            chosen_for = ahead
+            stick = _any_of(game, onward_exits(maze.exits[maze.cell_y[ahead], maze.cell_x[ahead]], her.heading))
+        rules.step(game, world, stick)
+    return frames
+
+
+@inlined
+def _any_of(game: Game, ways: int) -> int:
+    way = roll(game, 4)
+    while ways and not allows(ways, way):
+        way = roll(game, 4)
+    return way
