@@ -51,6 +51,7 @@ class Dynamics(Record):
     haste: Annotated[Array, np.int16, MOVERS]  # what each mover gains on every step
     lead: Annotated[Array, np.int16, MOVERS]  # what it has gained, and has yet to take
     extra_blue: Int8  # per cent of the blue time
+    late: Int8  # pixels after the board's moment, a tile before a junction, at which chasing ghosts choose
     square_turns: Bool  # she can't cut corners
 
 

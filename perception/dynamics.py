@@ -19,6 +19,7 @@ from ..simulator.arcade.rules import pill_frames, step
 from ..simulator.arcade.timers import blue_time, set_blue_time
 from ..support.kernel import by_record, inlined, kernel
 from ..support.record import Bool, Float, Int16, Int32, Record
+from .choice_timing import ChoiceTiming, time_choices
 
 LONGEST_GAP = 16  # frames between two states that can still be compared
 
@@ -52,6 +53,7 @@ class Speed(Record):
 class Estimator(Record):
     dynamics: Dynamics  # the estimates
     speeds: Annotated[Sequence[Speed], Speed, MOVERS]
+    timing: ChoiceTiming
     square_votes: Int16
     on_pill: Bool  # since a pill that was seen
     blue_frames: Int32  # of play, since then
@@ -70,6 +72,7 @@ def _identify_arcade(estimator: Estimator, game: Game, world: ArcadeWorld, stick
         if frames == 1:
             estimator.square_votes = vote_on_cornering(estimator.square_votes, before, game, world, stick)
             estimator.dynamics.square_turns = estimator.square_votes >= SQUARE_AT
+            estimator.dynamics.late = time_choices(estimator.timing, game, world)
     _measure_blue_time(estimator, game, frames)
     game.arcade.dynamics = estimator.dynamics
     estimator.before = game

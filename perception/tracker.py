@@ -14,6 +14,7 @@ from ..support.record import Array, Records
 from .dynamics import Estimator, identify
 
 MAX_DELAY = 60
+WORST_LAG = 4  # chances to step
 # For predicting someone else's play. Going straight on is worth 1.
 NEAR_FRAMES = 48
 FEAR = 12.0
@@ -61,7 +62,7 @@ def learn(estimators: Records[Estimator], seen: Records[Game], worlds: Records[W
 def predict(guesses: Records[Game], seen: Records[Game], worlds: Records[World], sticks: Array, delay: int) -> None:
     """The first guess is the likeliest. Each of the others draws its own plans and choices for the ghosts.
 
-    Where the rules are not proven, the last is the worst case: whatever they say, each ghost has turned toward her.
+    Where the rules are not proven, the last is the worst case: she has lost some steps, and each ghost turns to her.
     """
     for guess in range(len(guesses)):
         guesses[guess] = seen[0]
@@ -70,6 +71,7 @@ def predict(guesses: Records[Game], seen: Records[Game], worlds: Records[World],
         if guess:
             draw_hidden_plans(game)
         if 0 < guess == len(guesses) - 1 and not worlds[0].proven:
+            game.pacman.chewing += WORST_LAG
             for ghost in range(game.ghost_count):
                 stray(game, worlds[0], ghost, True)
         for index in range(len(sticks) - delay, len(sticks)):

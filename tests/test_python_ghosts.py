@@ -16,7 +16,7 @@ from wakka.play.setup import Setup
 pytestmark = pytest.mark.long
 
 AMBUSH = Setup("arcade", 2500, agent="paper", emulator="simulator", ghosts="ambush:Ambush")
-SHORT = ("--game", "arcade", "--agent", "paper", "--max-frames", 1500)
+SHORT = ("--game", "arcade", "--agent", "paper", "--max-frames", 4000)
 
 
 @pytest.fixture(autouse=True)

@@ -12,7 +12,7 @@ from ...game.world import World
 from ...support.kernel import inlined, kernel
 from ...support.record import Bool, Float, Int64, Record
 from ..parameters import tunable
-from .caution import goes_through
+from .caution import backs_off_pill, goes_through
 from .learnt.value import Evaluation, earnings
 from .line import DANGER, ESTIMATE, NO_LINE, USER_LAYER, Generation, Line
 from .moves import LIKELY_DICE, is_dead, make_move, moves
@@ -93,7 +93,7 @@ def _extend_all(beam: Beam, evaluation: Evaluation, risk: RiskCheck, plan: Plan,
         if parent.only_floods:
             ways &= ~(1 << opposite(parent.game.pacman.heading))
         for move in range(4):
-            if not allows(ways, move):
+            if not allows(ways, move) or backs_off_pill(risk.caution, parent.game, maze, move):
                 continue
             line = children.lines[slot]
             line.first_move = parent.first_move if depth else move

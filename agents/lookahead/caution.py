@@ -1,5 +1,7 @@
 """Caution toward the ghosts, in proportion to her prediction error. With no error, all of this comes to nothing."""
 
+from ...game.direction import opposite
+from ...game.maze import Maze
 from ...game.state import Game, Ghost, Phase, is_roaming
 from ...game.world import GHOST_COUNT, World
 from ...simulator.dice import chance
@@ -26,6 +28,7 @@ class Caution(Record):
 
     forecast: Forecast
     watching: Bool  # not where the rules are proven
+    unsteady: Bool  # she is often not where her plan had her
     dots_left: Int32
     frames_since_dot: Float
     impatience: Float  # from 1. Without it, ghosts on guard would hold her off for ever
@@ -102,6 +105,16 @@ def goes_through(caution: Caution, before: Game, after: Game) -> bool:
         if near and changed_sides and _is_hostile(was) and _is_hostile(ghost):
             return True
     return False
+
+
+@inlined
+def backs_off_pill(caution: Caution, game: Game, maze: Maze, move: int) -> bool:
+    """Whether a move turns her back from the very edge of a pill's tile. A pixel behind, she would miss it."""
+    her = game.pacman
+    cell = maze.cell_at[her.y, her.x]
+    if not (caution.unsteady and game.blue_ticks and move == opposite(her.heading) and maze.is_pill[cell]):
+        return False
+    return maze.ahead[her.y, her.x, her.heading] == cell and maze.ahead_frames[her.y, her.x, her.heading] > 1
 
 
 @inlined

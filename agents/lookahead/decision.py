@@ -23,6 +23,7 @@ from .tree import adopt
 
 LEAST_STRENGTH = 0.107  # below this she plays as the agent influence
 LAST_TICKS = 2  # of the pause before play, in which she starts to think
+UNSTEADY = 0.3  # a steering error: off the plan at three decisions in a hundred
 NARROW = 1  # the width of a search that values the plan again, beside the reserved lines and the flood
 
 
@@ -37,6 +38,7 @@ def decide(agents: Records[LookaheadState], games: Records[Game], worlds: Record
     plan = agent.plan
     held = keep_time(plan, game)
     watch(agent.risk.caution, game, world, plan.sent, held)
+    agent.risk.caution.unsteady = not world.proven and plan.steering_error > UNSTEADY
     agent.atari.frames_left -= held
     agent.evaluation.activations.features.error_band = error_band(agent.risk.caution.forecast)
     choose_style(agent, game, world)

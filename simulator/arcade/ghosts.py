@@ -1,13 +1,13 @@
 """How the board's ghosts move through the maze: their speeds, their reversals, the opening and Elroy."""
 
-from ...game.arcade import MAX_TILES, TUNNEL, ArcadeWorld
+from ...game.arcade import MAX_TILES, TILE, TUNNEL, ArcadeWorld
 from ...game.direction import DOWN, NONE, allows, opposite
 from ...game.maze import Maze
 from ...game.state import Game, Ghost, Mode, PacMan, is_eyes, is_roaming
 from ...game.world import GHOST_COUNT
 from ...support.kernel import inlined
 from .levels import GHOST_PATTERNS, LAST_SLOW_LEVEL, Gait, elroy_of_level, reversals_of_level, speed_row
-from .motion import hastened, on_centre, rotate, stride, tile_of
+from .motion import hastened, on_centre, rotate, stride, tile_of, to_centre
 from .steering import ORANGE, PINK, RED, classic_turn
 
 TUNNEL_CODE = ord(TUNNEL)
@@ -75,9 +75,17 @@ def steps_due(game: Game, world: ArcadeWorld, index: int) -> int:
 
 
 @inlined
+def is_chasing(ghost: Ghost) -> bool:
+    return ghost.mode == Mode.CHASE and not ghost.edible
+
+
+@inlined
 def move_ghost(game: Game, world: ArcadeWorld, maze: Maze, index: int) -> None:
     """One step of a ghost in the maze. On a centre it takes the turn that it chose a tile before."""
     ghost = game.ghosts[index]
+    late = game.arcade.dynamics.late
+    if late and is_chasing(ghost) and to_centre(ghost) == TILE - late:
+        ghost.arcade.turn = classic_turn(game, world, maze, index)
     if on_centre(ghost):
         way = opposite(ghost.heading) if ghost.arcade.reversing else ghost.arcade.turn
         if not allows(maze.exits[ghost.y, ghost.x], way):

@@ -34,6 +34,12 @@ def on_centre(actor: PacMan | Ghost) -> bool:
 
 
 @inlined
+def to_centre(ghost: Ghost) -> int:
+    """The pixels to its next centre; 0 on one."""
+    return (step_x(ghost.heading) * (MIDDLE - ghost.x) + step_y(ghost.heading) * (MIDDLE - ghost.y)) & (TILE - 1)
+
+
+@inlined
 def through_tunnel(x: int, world: ArcadeWorld) -> int:
     span = world.right + 1 - world.left
     return x + span if x < world.left else x - span if x > world.right else x

@@ -186,7 +186,7 @@ def _correct(belief: ArcadeBelief, world: ArcadeWorld, seen: ArcadeObservation, 
     found = seen.pacman
     last = belief.last_pacman
     if found.status == SEEN:
-        place_her(game, found, last)
+        place_her(game, world, found, last)
         steps = max(abs(found.x - last.x), abs(found.y - last.y))
         steady = last.look == found.look and belief.since_dot > 12 + frames and not game.blue_ticks
         if steady and last.status == SEEN and 0 < steps <= 2 * frames and not meets_wall(game, world):

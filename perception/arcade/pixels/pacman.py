@@ -72,10 +72,14 @@ def explain_her(
 
 
 @kernel
-def place_her(game: Game, found: ArcadeSighting, last: ArcadeSighting) -> None:
+def place_her(game: Game, world: ArcadeWorld, found: ArcadeSighting, last: ArcadeSighting) -> None:
     """Puts her where she is seen, when no joystick and slip would take her exactly there."""
     pacman = game.pacman
     if gap(pacman.x, pacman.y, found.x, found.y) == 0:
+        facing = HER_HEADINGS[found.look]
+        stands = last.status == SEEN and last.look == found.look and gap(last.x, last.y, found.x, found.y) == 0
+        if stands and found.fit >= FAINT and not allows(world.mazes[game.maze].exits[found.y, found.x], facing):
+            pacman.heading = facing  # she has missed a turn that the rules would have let her make
         return
     sideways = across(last.x, found.x)
     down = found.y - last.y
