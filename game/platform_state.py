@@ -67,4 +67,5 @@ class ArcadeGame(Record):
     wait_spent: Int8  # frames gone of the first of the ticks in `wait`
     pen_rests: Bool  # those in the pen move every other frame: whether they skip the next
     dynamics: Dynamics
-    slack: Annotated[Array, np.int8, HER]  # in a search: the tiles by which each ghost's target may be off
+    # In a search: a ghost's choice that fewer tiles would reverse goes against her, or if this is negative, by chance.
+    slack: Annotated[Array, np.int8, HER]

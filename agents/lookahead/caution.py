@@ -13,6 +13,7 @@ from .forecast import Forecast, follow_ghosts, prediction_error, team_error
 from .plan import LONGEST_GAP
 
 MOST_HUNTING_CHANCE = 0.6
+LEAST_ERROR = 0.003  # below it, the rules are taken to be exact
 MOST_SLACK = 12  # tiles
 HUNTERS_SLACK = 127
 GOLDEN_RATIO = 0.618034  # its multiples spread evenly between 0 and 1
@@ -22,8 +23,8 @@ MEETING = 26  # pixels: a ghost's distances before and after a move in which she
 class Caution(Record):
     straying: Float = tunable(3, 0, 20, "A ghost's chance to stray in a move of a rollout, over its prediction error")
     hunting: Float = tunable(4, 0, 20, "Its chance to hunt her all through one, likewise")
-    slack: Float = tunable(30, 0, 200, "Tiles by which a ghost's target is taken to be off, over its prediction error")
-    drift_berth: Float = tunable(6, 0, 40, "Added to the berth, for ghosts never on the very pixel", name="wary_berth")
+    slack: Float = tunable(20, 0, 200, "Tiles by which a ghost's target is taken to be off, over its prediction error")
+    drift_berth: Float = tunable(14, 0, 40, "Added to the berth, for ghosts never on the very pixel", name="wary_berth")
     patience: Float = tunable(500, 50, 6000, "Time without a dot that doubles the dot bonus", name="nerve")
 
     forecast: Forecast
@@ -58,10 +59,12 @@ def watch(caution: Caution, game: Game, world: World, stick: int, held: int) -> 
 
 
 @inlined
-def allow_slack(caution: Caution, game: Game) -> None:
-    """Have close choices go against her, so that no plan hangs on one."""
+def allow_slack(caution: Caution, game: Game, by_chance: bool) -> None:
+    """Have close choices go against her, or else by chance, so that no plan hangs on one."""
     for index in range(GHOST_COUNT if caution.watching else 0):
-        game.arcade.slack[index] = min(int(caution.slack * caution.forecast.errors[index].missed), MOST_SLACK)
+        error = prediction_error(caution.forecast, index)
+        slack = min(1 + int(caution.slack * error), MOST_SLACK) * (error > LEAST_ERROR)
+        game.arcade.slack[index] = -slack if by_chance else slack
 
 
 @inlined

@@ -95,7 +95,7 @@ def _search(agent: LookaheadState, game: Game, world: World, full: bool) -> None
         agent.plan.age = 0
     agent.beam.writes_map = True
     root = root_at(agent.beam, game, world)
-    allow_slack(agent.risk.caution, root.game)
+    allow_slack(agent.risk.caution, root.game, False)
     prepare(evaluation, root, world)
     search(agent.beam, evaluation, agent.risk, agent.plan, world, width)
     adopt(agent.plan, agent.beam.tree, agent.beam.tree.best_move)

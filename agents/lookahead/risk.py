@@ -98,8 +98,7 @@ def _risk_of(
         game = risk.trail[0]
         game.dice = risk.dice + np.uint64(rollout + 1)
         draw_hidden_plans(game)
-        if rollout % 3 == 0:
-            allow_slack(risk.caution, game)
+        allow_slack(risk.caution, game, rollout % 3 > 0)
         draw_hunters(risk.caution, game)
         first_late, second_late = LATENESS[rollout % len(LATENESS)]
         if not (

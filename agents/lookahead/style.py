@@ -17,6 +17,7 @@ NO_LIMIT = 10**18  # frames
 USUAL_GAME = 108_000  # frames: the length for which the 2600's costs of danger are set
 DEAREST_LIFE = 2.0  # in a far longer game. Any dearer, and she would give up points and be no safer
 LEAST_MOVE_DISCOUNT = 0.5
+HOPELESS_ERROR = 0.05  # a prediction error at which no better ambush is worth waiting for
 APPROACH_SHARE = 0.15  # of the dot bonus: a move toward a dot must earn less than one that eats it
 ATARI_DEATH_PRICE = 600  # low, since the search gets her out of most traps that the network knows from its training
 
@@ -55,10 +56,10 @@ class ArcadeStyle(Record):
     """Levels on which she can hunt blue ghosts repay a larger search than those that she has only to survive."""
 
     frame_price: Float = tunable(0.5, 0, 6, "Price of a frame")
-    death_price: Float = tunable(6000, 0, 200000, "Price of a death that the network expects")
+    death_price: Float = tunable(9000, 0, 200000, "Price of a death that the network expects")
     hunting_death_price: Float = tunable(3000, 0, 200000, "The same, where she can hunt")
     dot_bonus: Float = tunable(10, 0, 200, "Added to a dot's worth, to make her hurry more than the network would")
-    pill_cost: Float = tunable(0, 0, 3000, "Taken from a pill's worth, as she can wait for a better ambush")
+    pill_cost: Float = tunable(800, 0, 3000, "Taken from a pill's worth, as she can wait for a better ambush")
     fruit_price: Float = tunable(1, 0, 10, "Price of a point of fruit")
     dice_discount: Float = tunable(0.92, 0.5, 1, "Share of a move's worth left after each random choice before it")
     move_discount: Float = tunable(0.99, 0.5, 1, "Share of a move's worth left after each move before it")
@@ -115,7 +116,7 @@ def _elsewhere(agent: Any, game: Game, world: World) -> None:
     hunting = can_hunt(game, world)
     set_prices(style, own.frame_price, own.hunting_death_price if hunting else own.death_price)
     hurry(style, own.dot_bonus * caution.impatience)
-    style.pill_cost = own.pill_cost / caution.impatience
+    style.pill_cost = own.pill_cost / caution.impatience * max(1 - caution.error / HOPELESS_ERROR, 0.0)
     style.prices[FRUIT] = own.fruit_price
     style.chance_discount = own.dice_discount
     style.move_discount = max(own.move_discount - own.error_discount * caution.error, LEAST_MOVE_DISCOUNT)

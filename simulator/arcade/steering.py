@@ -51,11 +51,12 @@ def classic_turn(game: Game, world: ArcadeWorld, maze: Maze, index: int) -> int:
     column, row = target(game, world, index)
     across, down = column - (x >> 3), row - (y >> 3)
     way = nearest_way(ways, across, down, False)
-    if game.arcade.slack[index] and ghost.mode != Mode.EYES:  # a close choice goes against her
-        worst = hunting_turn(game, world, ghost, ways)
-        margin = across * (step_x(way) - step_x(worst)) + down * (step_y(way) - step_y(worst))
-        if margin < game.arcade.slack[index] * (1 + (worst == opposite(way))):
-            return worst
+    slack = game.arcade.slack[index]
+    if slack and ghost.mode != Mode.EYES:
+        other = hunting_turn(game, world, ghost, ways) if slack > 0 else random_way(game, ways)
+        margin = across * (step_x(way) - step_x(other)) + down * (step_y(way) - step_y(other))
+        if margin < abs(slack) * (1 + (other == opposite(way))):
+            return other
     return way
 
 
