@@ -14,6 +14,7 @@ from wakka.game.state import Mode, Phase
 from wakka.play.compiled import CompiledMatch
 from wakka.play.setup import Setup
 from wakka.play.teams import load_team
+from wakka.simulator.arcade.steering import classic_turn
 from wakka.simulator.arcade.teamplay import step_against
 from wakka.simulator.rules import new_game
 
@@ -78,6 +79,18 @@ def test_she_can_follow_a_ghost_but_not_meet_one():
     leaving, coming = (escapes_from(scene((10, 1, RIGHT), (16, 1, heading))) for heading in (RIGHT, LEFT))
     assert (leaving.blocked, coming.blocked) == (False, True)
     assert coming.safe == 0 < leaving.safe
+
+
+def test_slack_turns_a_close_choice_against_her_but_not_a_clear_one():
+    def turn(her, slack):
+        state = scene(her, (5, 4, RIGHT), (5, 4, RIGHT), (5, 4, RIGHT), (5, 4, RIGHT))
+        state.game.ghosts[3].x, state.game.arcade.slack[3] = 45, slack
+        return classic_turn(state.game, state.worlds[0], state.layout, 3)
+
+    close, clear = (9, 8, LEFT), (9, 17, DOWN)  # as the crow flies, both are below the junction at column 6
+    assert turn(close, 0) == turn(close, 1) == DOWN
+    assert turn(close, 2) == RIGHT
+    assert turn(clear, 2) == turn(clear, 0)
 
 
 def test_she_doesnt_count_on_going_through_a_ghost():

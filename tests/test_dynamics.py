@@ -89,3 +89,10 @@ def test_a_remakes_square_turns_are_found_in_the_seconds_before_a_death(shared, 
         if row is not rows[0]:
             votes = vote_on_cornering(votes, before.game, state.game, state.worlds[0], int(Direction[row["stick"]]))
     assert votes >= SQUARE_AT
+
+
+@pytest.mark.parametrize(("faults", "late"), [({"late": 1}, 8), ({"whim": 0.2, "aim_error": 2}, 0)], ids=str)
+def test_ghosts_that_choose_at_the_junction_are_told_from_those_that_choose_wrongly(match_with, faults, late):
+    match = match_with(**faults)
+    match.play(15_000)
+    assert match.history.estimator.dynamics.late == late
