@@ -43,10 +43,10 @@ def test_the_frame_limit_is_reported():
 
 
 def test_the_whole_game_ends_when_level_133_is_cleared(cli):
-    conditions = ("--launch", "simulator", "--game", "arcade", "--agent", "influence", "--json")
+    conditions = ("--launch", "simulator", "--game", "arcade", "--agent", "paper", "--json")
     state = new_game(world_named("arcade"), 1, 0, level=132)
-    match = CompiledMatch(PathPaper(), state, replace(ARCADE, max_frames=0, level=132))
-    assert not match.play(10**6)
+    match = CompiledMatch(make_agent("influence"), state, replace(ARCADE, max_frames=0, level=132))
+    assert not match.play(20_000)
     assert (match.outcome().levels, match.outcome().ending) == (2, "last level cleared")
     assert json.loads(cli("eval", *conditions, "--games", 1, "--jobs", 1)[1])["protocol"]["max_frames"] == 0
 

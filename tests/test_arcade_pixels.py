@@ -23,6 +23,7 @@ from wakka.calibration.finder import find_maze
 from wakka.calibration.pictures import read_screenshot
 from wakka.calibration.profile import Profile
 from wakka.game.arcade import arcade_world
+from wakka.game.direction import LEFT, UP
 from wakka.game.errors import InputError
 from wakka.game.state import Game, Phase
 from wakka.perception import Reader
@@ -217,6 +218,18 @@ def test_a_score_that_is_drawn_aside_is_found(artwork, right, down):
         picture[:24] = 0
         picture[8 + down : 16 + down, max(right, 0) : 56 + right] = score[:, max(-right, 0) :]
         assert reader.read(picture).score == state.score
+
+
+@pytest.mark.slow
+def test_a_turn_that_she_has_missed_is_not_believed(artwork):
+    state, painter, reader = new_game(arcade_world()), Painter(artwork), Reader("pixels", "arcade")
+    advance(state.games, state.worlds, LEFT, 300)
+    her = state.game.pacman
+    her.x, her.y, her.heading = 52, 20, UP  # toward the top row, where only the way left is open
+    for stick in [UP] * 20 + [LEFT] * 3 + [UP] * 4:
+        advance(state.games, state.worlds, UP, 1)
+        believed = reader.follow(painter.paint(state.games), 1, stick)
+    assert (believed.pacman, believed.heading, believed.game.unsteered) == ((52, 12), UP, False)
 
 
 @pytest.mark.slow

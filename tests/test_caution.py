@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from wakka.agents import make_agent
-from wakka.agents.lookahead.caution import Caution, goes_through
+from wakka.agents.lookahead.caution import HUNTERS_SLACK, Caution, goes_through
+from wakka.agents.lookahead.forecast import PRIOR_ERROR, PRIOR_FORECASTS
 from wakka.agents.lookahead.learnt.chart import Chart, keep_drawn
 from wakka.agents.lookahead.learnt.escapes import Escapes, flood, list_threats
 from wakka.game.direction import DOWN, LEFT, NONE, RIGHT, UP
@@ -14,7 +15,7 @@ from wakka.game.state import Mode, Phase
 from wakka.play.compiled import CompiledMatch
 from wakka.play.setup import Setup
 from wakka.play.teams import load_team
-from wakka.simulator.arcade.steering import classic_turn
+from wakka.simulator.arcade.steering import choices, classic_turn, hunting_turn
 from wakka.simulator.arcade.teamplay import step_against
 from wakka.simulator.rules import new_game
 
@@ -50,8 +51,11 @@ def escapes_from(state):
 
 def test_the_prediction_error_follows_how_the_ghosts_behave():
     classic, erratic, blocking = (played(team)[0] for team in ("classic", "erratic", "blocking"))
-    assert classic.forecast.errors["missed"].max() < 0.04 < 0.2 < blocking.forecast.errors["missed"].mean()
-    assert classic.forecast.errors["drifted"].max() < 0.05 < 0.3 < erratic.forecast.errors["drifted"].mean()
+    misses = classic.forecast.errors["missed"] * classic.forecast.errors["count"]
+    assert misses == pytest.approx(PRIOR_ERROR * PRIOR_FORECASTS)  # not one forecast has missed
+    assert blocking.forecast.errors["missed"].mean() > 0.2
+    # Their speeds are measured, so erratic ghosts drift only until that is done, and when they turn at random.
+    assert classic.forecast.errors["drifted"].max() == 0 < 0.1 < erratic.forecast.errors["drifted"].mean()
     assert classic.berth < 1 < 3 < erratic.berth
 
 
@@ -81,16 +85,19 @@ def test_she_can_follow_a_ghost_but_not_meet_one():
     assert coming.safe == 0 < leaving.safe
 
 
-def test_slack_turns_a_close_choice_against_her_but_not_a_clear_one():
-    def turn(her, slack):
-        state = scene(her, (5, 4, RIGHT), (5, 4, RIGHT), (5, 4, RIGHT), (5, 4, RIGHT))
-        state.game.ghosts[3].x, state.game.arcade.slack[3] = 45, slack
-        return classic_turn(state.game, state.worlds[0], state.layout, 3)
-
-    close, clear = (9, 8, LEFT), (9, 17, DOWN)  # as the crow flies, both are below the junction at column 6
-    assert turn(close, 0) == turn(close, 1) == DOWN
-    assert turn(close, 2) == RIGHT
-    assert turn(clear, 2) == turn(clear, 0)
+def test_more_slack_turns_ever_more_choices_against_her():
+    state = scene((6, 29, LEFT), *[(5, 4, RIGHT)] * 4)
+    game, red, world = state.game, state.game.ghosts[3], state.worlds[0]
+    red.x, changed = 45, np.zeros(4, int)
+    for game.pacman.x, game.pacman.y in state.graph.places.tolist():
+        turns = []
+        for game.arcade.slack[3] in (0, 1, 4, HUNTERS_SLACK):
+            turns.append(classic_turn(game, world, state.layout, 3))
+        worst = hunting_turn(game, world, red, choices(red, world, state.layout))
+        against = [turn == worst for turn in turns]
+        assert against == sorted(against) and against[-1] and set(turns) <= {turns[0], worst}
+        changed += np.array(turns) != turns[0]
+    assert 0 < changed[1] < changed[2] < changed[3]
 
 
 def test_she_doesnt_count_on_going_through_a_ghost():

@@ -58,7 +58,9 @@ def test_a_recording_replays_to_its_score(cli):
 def test_a_parameter_file_loads_whole_and_plays(agent, ale):
     path = RELEASED / f"{agent}.toml"
     player = Player(agent, params=path)
-    assert player.params.items() >= tomllib.loads(path.read_text())["params"].items()
+    values = tomllib.loads(path.read_text())["params"]
+    replaced = {name: values[name] for name in values.keys() & Lookahead.retired if agent == "lookahead"}
+    assert (player.params | replaced).items() >= values.items()  # the next test has those named as having no effect
     assert player.act(ale.getRAM()) in (Action.LEFT, Action.RIGHT, Action.UP, Action.DOWN)
 
 

@@ -124,13 +124,19 @@ def test_a_round_that_clears_no_level_has_no_figures_a_level(cli, tmp_path):
     assert (code, json.loads(out)["rounds"][0]["late_points"]) == (0, None) and "none cleared" in err
 
 
-@pytest.mark.parametrize(("game", "level"), [("atari", 8), ("arcade", 21)])
-def test_a_few_seconds_of_training_raise_her_points_a_frame(tmp_path, game, level):
-    def after(batches):
-        train(Training.of(game, rounds=4, batches=batches, learners=1), tmp_path / str(batches), jobs=1)
-        return points_a_frame(practised(game, rows_in(tmp_path / str(batches) / WEIGHTS), level, 20)[0])
+def trained_for(batches, game, level, folder):
+    train(Training.of(game, rounds=4, batches=batches, learners=1), folder / str(batches), jobs=1)
+    return practised(game, rows_in(folder / str(batches) / WEIGHTS), level, 20)[0]
 
-    assert after(160) > 1.3 * after(1)
+
+def test_a_few_seconds_of_training_raise_her_points_a_frame(tmp_path):
+    trained, untrained = (points_a_frame(trained_for(batches, "atari", 8, tmp_path)) for batches in (160, 1))
+    assert trained > 1.3 * untrained
+
+
+def test_on_the_arcade_they_lower_her_deaths(tmp_path):
+    trained, untrained = (trained_for(batches, "arcade", 21, tmp_path).totals[1].gained for batches in (60, 1))
+    assert trained[DEATHS] < 0.7 * untrained[DEATHS]
 
 
 @pytest.mark.parametrize("game", RECIPES)
