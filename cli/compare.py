@@ -66,5 +66,5 @@ def _seeds(first: int | None, count: int | None, rows: Sequence[Contender]) -> S
     usual = saved or range(FIRST_COMPARISON_SEED, FIRST_COMPARISON_SEED + DEFAULT_GAMES)
     if first is None and count is None:
         return usual
-    first = usual[0] if first is None else first
-    return range(first, first + (count or len(usual)))
+    start = usual[0] if first is None else first
+    return range(start, start + (count or len(usual)))
