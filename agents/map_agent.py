@@ -54,6 +54,12 @@ class MapAgent(CompiledAgent):
                 moves[Direction(way)] = {name: float(best[index]) for name, index in shown.items()}
         return Thoughts(np.sum(list(causes.values()), axis=0), causes=causes, moves=moves, choice=choice)
 
+    def move_values(self) -> dict[Direction, float]:
+        """The totals of `thoughts(state).moves`, at a small part of the cost."""
+        influence, _ = self._deciding_map()
+        rows = {Direction(way): row for way, row in enumerate(influence.row_of.tolist()) if row != NONE}
+        return {way: float(influence.values[row, : influence.cell_count].max()) for way, row in rows.items()}
+
     def _maps(self) -> Sequence[InfluenceMap]:
         """All that the agent may steer by."""
         raise NotImplementedError

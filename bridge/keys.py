@@ -67,6 +67,11 @@ class Keys(NamedTuple):
         """The keys that we ever press."""
         return keys_in(self.up, self.right, self.down, self.left, self.start, self.coin)
 
+    @property
+    def only_stop(self) -> Self:
+        """For watching: a keyboard with these presses nothing, and lets go of nothing that a person holds."""
+        return self._make(chord if chord == self.stop else "" for chord in self)
+
     def of(self, stick: int) -> frozenset[str]:
         """The keys that put the joystick at `stick`."""
         return keys_in(*(getattr(self, way.name.lower()) for way in PARTS[stick]))

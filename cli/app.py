@@ -30,7 +30,7 @@ WAKKA = CommandLine(
     help="Plays Ms. Pac-Man, on the Atari 2600 or the arcade board, from RAM or from the screen.",
     package="wakka.cli",
     groups={
-        "Play and watch": ("play", "duel", "replay"),
+        "Play and watch": ("play", "duel", "replay", "review"),
         "Score and improve agents": ("eval", "compare", "tune", "train", "dataset"),
         "Play from the screen": ("doctor", "calibrate", "latency"),
         "Check the claims": ("experiment", "bench", "fidelity"),

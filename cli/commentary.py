@@ -6,8 +6,10 @@ from contextlib import contextmanager
 from rich.live import Live
 
 from ..evaluation.provenance import provenance
-from ..play.loop import Match, Spectator
+from ..play.emulators.replay import Replay
+from ..play.loop import TOUCHED, Match, Spectator
 from ..play.outcome import Outcome, Untrustworthy
+from ..play.person import HUMAN
 from ..support.progress import notes
 from .output import print_json, results
 from .tables import print_handling
@@ -45,7 +47,7 @@ def commentary(json: bool, check: Callable[[Outcome], None] | None = None, **abo
         if followed and json:
             _print_json(followed, about)
         elif followed:
-            _print_text(followed.outcome())
+            _print_text(followed)
 
 
 def _status(match: Match) -> str:
@@ -58,13 +60,19 @@ def _status(match: Match) -> str:
 
 def _print_json(match: Match, about: dict[str, str]) -> None:
     result = provenance(match.setup, [match.seed])
-    if not match.player:  # a replay
-        result["agent"] = None
+    if match.setup.human:
+        result["agent"] = HUMAN
+    if isinstance(match.emulator, Replay):
+        result |= {"agent": None, "player": match.played_by}
+        result["protocol"] |= match.emulator.protocol
     print_json(result | about | match.outcome().as_dict())
 
 
-def _print_text(game: Outcome) -> None:
-    if reason := game.handling.get("void"):
+def _print_text(match: Match) -> None:
+    game = match.outcome()
+    if player := game.handling.get("player") or match.emulator.earlier_player:
+        results.print(f"Played by {player}.")
+    if (reason := game.handling.get("void")) and reason != TOUCHED:
         results.print(f"Void: {reason}")
     results.print(f"Score {game.score:,}; levels cleared {game.levels}; {game.frames:,} frames; {game.ending}.")
     print_handling({"Game": game.handling})

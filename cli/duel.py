@@ -5,10 +5,12 @@ from typing import Annotated
 from typer import Option
 
 from ..agents.registry import BUILT_IN, DEFAULT_AGENT
+from ..evaluation.outputs import Outputs
 from ..game.arcade import read_maze
+from ..play.person import HUMAN
 from ..play.setup import SIMULATOR
 from ..play.teams import CLASSIC
-from ..viewer.duel import HUMAN, agent_for, duel
+from ..viewer.spectators import Showing
 from ..viewer.window import has_display
 from . import options
 from .commentary import commentary
@@ -26,14 +28,16 @@ def command(
     seed: Annotated[int, Option(min=0, max=options.MAX_SEED, help="Seed of the ghosts' choices.")] = 0,
     max_frames: options.GamesMaxFrames = None,
     params: options.ParamsFile = None,
+    record: options.Record = None,
     video: options.Video = None,
     watch: Annotated[bool | None, Option(help=WATCH_HELP)] = None,
     json: JsonOption = False,
 ) -> None:
     """Play the simulated arcade against a team of ghosts, or watch an agent do so."""
     setup = options.make_setup(
-        agent_for(agent),
+        agent,
         params,
+        human=agent == HUMAN,
         emulator=SIMULATOR,
         game=game,
         ghosts=ghosts,
@@ -45,4 +49,4 @@ def command(
     if watch is None:
         watch = has_display() and not (video or json)
     with commentary(json, agent=agent, ghosts=ghosts, game=game) as commentator:
-        duel(setup, seed, watch, video, [commentator])
+        Outputs(record, Showing(watch, video, lingers=True)).play(setup, seed, [commentator])

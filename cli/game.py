@@ -16,7 +16,7 @@ from ..game.arcade import read_maze
 from ..game.errors import InputError
 from ..game.platforms import MAX_FRAMES
 from ..play.emulators import DEFAULT_EMULATOR, emulator_named
-from ..play.recording import check_recordable
+from ..play.person import HUMAN
 from ..play.roms import check_rom
 from ..play.setup import DEFAULT_GAME, Setup
 from ..play.simulated import Conditions
@@ -47,9 +47,10 @@ class Chosen(NamedTuple):
         """The game's window, found or launched, if it is played from the screen."""
         if not self.window:
             return nullcontext()
+        from ..screen.coach import Coach
         from ..screen.emulator import WindowEmulator
 
-        return WindowEmulator.open(self.setup, self.window)
+        return (Coach if self.setup.human else WindowEmulator).open(self.setup, self.window)
 
 
 def choose_game(
@@ -74,6 +75,7 @@ def choose_game(
     region: screen.Region = None,
     keys: screen.KeyChanges = "",
 ) -> Chosen:
+    human = agent == HUMAN and context.command.name == "play"
     launch = _emulator_to_launch(launch, rom)
     on_screen = screen.is_wanted(source, launch, context.params)
     if launch == screen.WINDOW:  # one that is open already
@@ -88,7 +90,7 @@ def choose_game(
     emulator = screen.WINDOW if on_screen else (launch or DEFAULT_EMULATOR)
     emulator_class = emulator_named(emulator)
     if sticky is None:
-        sticky = STICKY if "sticky" in emulator_class.honours else 0.0
+        sticky = STICKY if "sticky" in emulator_class.honours and not human else 0.0
     fields = {
         "game": game,
         "rom": rom,
@@ -105,9 +107,7 @@ def choose_game(
         "maze": maze and read_maze(maze),
         "level": level,
     }
-    setup = options.make_setup(agent, params, **fields)
-    if context.params.get("record"):
-        check_recordable(setup)
+    setup = options.make_setup(agent, params, human=human, **fields)
     return Chosen(setup, window, fields)
 
 

@@ -4,18 +4,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
-from ..agents.registry import BUILT_IN, load_params, raw_source_of
+from ..agents.registry import BUILT_IN, DEFAULT_AGENT, load_params, raw_source_of
 from ..bridge.ale import MAX_SEED, MODES, STICKY
 from ..bridge.emulators import LAUNCHED
+from ..game.errors import InputError
 from ..game.platforms import MAX_FRAMES, PLATFORMS, platform_named
 from ..perception.tracker import MAX_DELAY
 from ..play.emulators import EMULATORS
+from ..play.person import HUMAN
 from ..play.player import MAX_FRAME_SKIP
 from ..play.setup import DEFAULT_GAME, Setup, files_of
 from ..play.teams import TEAMS
 from ..support.files import protect
+from ..viewer.spectators import EVERY_FRAME
 
 MAX_GAMES = 100_000
 MAX_JOBS = 1024
@@ -27,7 +30,7 @@ def _in_simulator(**details: Any) -> Any:
 
 
 # Who plays
-Agent = Annotated[str, Option(help=f"{', '.join(BUILT_IN)}, or your own as module:Class.")]
+Agent = Annotated[str, Option(help=f"{', '.join(BUILT_IN)}, or your own as module:Class. In play and duel, {HUMAN}.")]
 ParamsFile = Annotated[Path | None, Option("--params", metavar="FILE", help="The agent's parameters, as TOML.")]
 
 # What is played, and where
@@ -63,16 +66,23 @@ Jobs = Annotated[int, Option(min=0, max=MAX_JOBS, help="Processes to use; 0 for 
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")]
 
 # What is kept or shown
-Record = Annotated[Path | None, Option(metavar="FILE", help="Save the game for wakka replay.")]
+Record = Annotated[Path | None, Option(metavar="FILE", help="Save the game for wakka replay and wakka review.")]
 RecordFolder = Annotated[Path | None, Option(metavar="DIR", help="Save each game's recording here.")]
 Video = Annotated[Path | None, Option(metavar="FILE", help="Save a video: .webm, .mp4 or a short .gif.")]
 VideoFolder = Annotated[Path | None, Option(metavar="DIR", help="Save each game's video here.")]
 VideoFrom = Annotated[int, Option(min=0, metavar="FRAME", help="Start the video at this frame.")]
+VideoTo = Annotated[int | None, Option(min=1, metavar="FRAME", help="End the video at this frame.")]
+RecordedGame = Annotated[Path, Argument(metavar="FILE", help="A recording, from wakka play --record.")]
+OwnGame = Annotated[str | None, Option(metavar="MODULE:PLATFORM", help="If it is a game of your own platform.")]
 Watch = Annotated[bool, Option("--watch", help="Show the game in a window, at its real speed.")]
 
 
 def make_setup(agent: str, params: Path | None, **fields: Any) -> Setup:
     """A checked setup, so that any mistake shows now and not in a worker. No output may overwrite its agent's files."""
+    if agent == HUMAN:
+        if not fields.get("human"):
+            raise InputError("A person plays one game at a time. Use --agent human with wakka play or wakka duel.")
+        agent = DEFAULT_AGENT  # for hints, and to hand over to
     game = fields.get("game", DEFAULT_GAME)
     if fields.get("max_frames") is None:
         fields["max_frames"] = platform_named(game).max_frames
@@ -82,3 +92,9 @@ def make_setup(agent: str, params: Path | None, **fields: Any) -> Setup:
     setup.check()
     protect(files_of(setup))
     return setup
+
+
+def filmed_frames(first: int, last: int | None) -> range:
+    if last is not None and last < first:
+        raise InputError(f"The video would end at frame {last:,}, before its start at {first:,}. Raise --video-to.")
+    return EVERY_FRAME[first : None if last is None else last + 1]

@@ -3,40 +3,58 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Option
 
 from ..evaluation.outputs import Outputs
 from ..game.errors import InputError
-from ..play.emulators.ale import Replay
 from ..play.outcome import Ending, Outcome
-from ..play.recording import Recording
-from ..play.setup import Setup
+from ..play.replays import open_replay
+from ..viewer.navigation import frames_to_advise
+from ..viewer.spectators import EVERY_FRAME, Showing
+from ..viewer.window import has_display
 from . import options
 from .commentary import commentary
 from .output import JsonOption, results
 
 
 def command(
-    file: Annotated[Path, typer.Argument(help="A recording, from wakka play --record.")],
+    file: options.RecordedGame,
+    watch: options.Watch = False,
+    retry: Annotated[int | None, Option(min=0, metavar="FRAME", help="Take the joystick from this frame.")] = None,
+    record: Annotated[Path | None, Option(metavar="FILE", help="Save the last retry as a game.")] = None,
     video: options.Video = None,
     video_from: options.VideoFrom = 0,
-    watch: options.Watch = False,
+    video_to: options.VideoTo = None,
+    game: options.OwnGame = None,
     json: JsonOption = False,
 ) -> None:
-    """Play a recording back on the ROM, and check its score."""
-    recording = Recording.load(file)
-    setup = Setup(max_frames=0, sticky=recording.sticky, mode=recording.mode)
+    """Play a recording back with the agent's map, or retry it. A game in ALE has its score checked on the ROM."""
+    showing = Showing(watch or retry is not None, video, options.filmed_frames(video_from, video_to), retry_from=retry)
+    replay = open_replay(file, game, sound=showing.is_wanted)
+    if retry is not None and retry >= replay.length:
+        raise InputError(f"{file} has only {replay.length:,} frames. Lower --retry.")
+    if retry is not None and not has_display():
+        raise InputError("--retry needs a display for its window. Set DISPLAY.")
+    if record and not showing.watch:
+        raise InputError("--record saves a retry, which needs a window. Add --retry FRAME or --watch.")
+    if record and record.resolve() == file.resolve():
+        raise InputError(f"The retry would overwrite {file}. Give --record another name.")
+    if showing.is_wanted:
+        replay.advised = EVERY_FRAME if showing.watch else frames_to_advise(showing.filmed)
+    matched = False
 
     def check(outcome: Outcome) -> None:
-        if outcome.ending != Ending.INTERRUPTED and outcome.score != recording.score:
+        nonlocal matched
+        if not replay.replayable or replay.obeys or outcome.ending == Ending.INTERRUPTED:
+            return
+        if outcome.score != replay.recording.score:
             raise InputError(
-                f"{file} claims a score of {recording.score:,}, but its actions score {outcome.score:,}. "
+                f"{file} claims a score of {replay.recording.score:,}, but its actions score {outcome.score:,}. "
                 "It was altered, or made with another version of ale-py."
             )
+        matched = True
 
-    outputs = Outputs(None, video, video_from, watch)
-    emulator = Replay(outputs.with_sound(setup), recording.frames())
     with commentary(json, check) as commentator:
-        outputs.play(setup, recording.seed, [commentator], emulator)
-    if not json:
+        Outputs(record, showing).play(replay.setup, replay.recording.seed, [commentator], replay)
+    if matched and not json:
         results.print("The score matches the recording.")

@@ -32,9 +32,7 @@ KeyChanges = Annotated[str, _option("--keys", "ROLE=KEY,...", KEYS_HELP)]
 SCREEN_ONLY = ("profile", "region", "keys")
 # The commands' own options that a screen rules out. Its emulator refuses those of a setup.
 NOT_ON_SCREEN = {
-    "record": "a game in an outside emulator can't be replayed. Use --video instead",
     "watch": "a viewer would take the focus from the game. Watch the game's own window, or use --video",
-    "deaths": "it needs the game's RAM. Use --video instead",
     "by_level": "it needs the game's RAM. Leave it out",
 }
 

@@ -10,13 +10,14 @@ from typing import NamedTuple
 from ..game.errors import InputError
 from ..play.emulators import Emulator
 from ..play.outcome import Outcome
-from ..play.recording import RECORDING
+from ..play.recordings import RECORDING
 from ..play.setup import Setup, versions_of
 from ..support.files import FileKind, check_replaceable, drop_drafts, make_folder, starts_with, write_text
+from ..viewer.spectators import Showing
 from ..viewer.video import VIDEO
-from .deaths import DEATH
 from .outputs import Outputs
 from .provenance import protocol_of
+from .review.saved_deaths import DEATH
 
 # A folder's label says whose games it holds. It is hidden, so that `folder/*` names only the games' files.
 LABEL_NAME = ".wakka-run"
@@ -39,7 +40,7 @@ class OutputFolders(NamedTuple):
     def for_seed(self, seed: int) -> Outputs:
         recording = self.recordings and self.recordings / f"seed-{seed}.json"
         video = self.videos and self.videos / f"seed-{seed}.webm"
-        return Outputs(recording, video, watch=self.watch, deaths=self.deaths)
+        return Outputs(recording, Showing(self.watch, video), self.deaths)
 
     def play(self, setup: Setup, seed: int, emulator: Emulator | None = None) -> Outcome:
         return self.for_seed(seed).play(setup, seed, (), emulator)

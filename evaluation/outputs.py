@@ -1,4 +1,4 @@
-"""What is kept of one game besides its score: a recording, a video, and its deaths."""
+"""What is kept or shown of one game besides its score: a recording, its deaths, a video and a window."""
 
 import os
 from collections.abc import Sequence
@@ -11,35 +11,42 @@ from ..game.errors import InputError
 from ..play.emulators import Emulator
 from ..play.loop import Spectator, play_game
 from ..play.outcome import Outcome
-from ..play.recording import open_recording
+from ..play.recorder import open_recorder
 from ..play.setup import Setup
-from ..viewer.spectators import open_viewer
-from .deaths import DeathRecorder
+from ..viewer.spectators import Showing, open_viewer
+from ..viewer.window import has_display
+from .review.saved_deaths import saving_deaths
+
+NO_DISPLAY = "--agent human needs a display for its window. Set DISPLAY, or choose an agent."
 
 
 class Outputs(NamedTuple):
     recording: Path | None = None
-    video: Path | None = None
-    video_from: int = 0  # the video's first frame
-    watch: bool = False  # in a window
+    showing: Showing = Showing()
     deaths: Path | None = None  # a folder
 
     def play(
         self, setup: Setup, seed: int, spectators: Sequence[Spectator] = (), emulator: Emulator | None = None
     ) -> Outcome:
         """`play_game`, with these outputs among the spectators. They are saved however the game ends."""
-        if self.recording and self.video and os.path.realpath(self.recording) == os.path.realpath(self.video):
-            raise InputError(f"The recording and the video would overwrite each other at {self.video}. Rename one.")
+        showing = self.showing
+        if self.recording and showing.video and os.path.realpath(self.recording) == os.path.realpath(showing.video):
+            raise InputError(f"The recording and the video would overwrite each other at {showing.video}. Rename one.")
+        if setup.human and not setup.emulator_class.real_time:
+            if not has_display():
+                raise InputError(NO_DISPLAY)
+            showing = showing._replace(watch=True)
         spectators = list(spectators)
         with ExitStack() as stack:
-            if self.recording:  # first, so that it has the last frame even if another spectator fails there
-                spectators.insert(0, stack.enter_context(open_recording(self.recording, setup, seed)))
-            if self.deaths:
-                spectators.append(DeathRecorder(self.deaths, setup))
-            if self.watch or self.video:
-                spectators.append(stack.enter_context(open_viewer(setup, self.watch, self.video, self.video_from)))
+            if self.recording or self.deaths:
+                recorder = stack.enter_context(open_recorder(self.recording))
+                spectators.insert(0, recorder)  # so that it has the last frame even if another spectator fails there
+                if self.deaths:
+                    stack.enter_context(saving_deaths(recorder, setup, self.deaths))
+            if showing.is_wanted:
+                spectators.append(stack.enter_context(open_viewer(setup.game, showing)))
             return play_game(self.with_sound(setup), seed, spectators, emulator)
 
     def with_sound(self, setup: Setup) -> Setup:
-        """The setup, with sound if anyone will hear it."""
-        return replace(setup, sound=self.watch or bool(self.video))
+        """Sound costs time, so it is made only if someone will hear it."""
+        return replace(setup, sound=self.showing.is_wanted or setup.human)

@@ -68,6 +68,10 @@ def png_of(figure: "Figure") -> bytes:
     return picture.getvalue()
 
 
+def _data_url(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
 class Page:
     """An HTML report, built from the top down. All text is escaped."""
 
@@ -76,19 +80,29 @@ class Page:
         self._title = html_text(title)
         self._parts = [f"<h1>{self._title}</h1>"]
 
-    def heading(self, text: str) -> None:
-        self._parts.append(f"<h2>{html_text(text)}</h2>")
+    def heading(self, text: str, level: int = 2) -> None:
+        self._parts.append(f"<h{level}>{html_text(text)}</h{level}>")
 
     def text(self, text: str) -> None:
         self._parts.append(f"<p>{html_text(text)}</p>")
+
+    def command(self, text: str) -> None:
+        self._parts.append(f"<pre>{html_text(text)}</pre>")
+
+    def clip(self, webm: bytes, jpeg: bytes, description: str) -> None:
+        """The picture is shown until the clip is played."""
+        self._parts.append(
+            f'<video controls muted preload="none" style="width: 40em; max-width: 100%" '
+            f'aria-label="{html_text(description)}" poster="{_data_url("image/jpeg", jpeg)}" '
+            f'src="{_data_url("video/webm", webm)}"></video>'
+        )
 
     def table(self, table: Table) -> None:
         self._parts.append(table.as_html())
 
     def plot(self, figure: "Figure", description: str, attach_as: str = "") -> None:
         picture = png_of(figure)
-        source = f"data:image/png;base64,{base64.b64encode(picture).decode()}"
-        self._parts.append(f'<img alt="{html_text(description)}" src="{source}">')
+        self._parts.append(f'<img alt="{html_text(description)}" src="{_data_url("image/png", picture)}">')
         if attach_as:
             self.attachments[attach_as] = picture
 

@@ -30,6 +30,7 @@ from ..simulator.rules import new_game, start, step
 from ..support.kernel import kernel
 from ..support.progress import tracked
 from ..support.record import Records
+from ..viewer.spectators import EVERY_FRAME, Showing
 
 FIRST_SEED = 1000
 ROM_FRAMES = 4000
@@ -79,7 +80,7 @@ def run_bench(rounds: int) -> dict[str, Any]:
 def _filmed(suffix: str, seed: int) -> int:
     """All of the game's time counts: emulating, thinking, drawing and encoding."""
     with TemporaryDirectory() as folder:
-        outputs = Outputs(video=Path(folder, f"game{suffix}"), video_from=OPENING_FRAMES)
+        outputs = Outputs(showing=Showing(video=Path(folder, f"game{suffix}"), filmed=EVERY_FRAME[OPENING_FRAMES:]))
         return (
             outputs.play(Setup(agent="influence", max_frames=OPENING_FRAMES + FILMED_FRAMES), seed).frames
             - OPENING_FRAMES

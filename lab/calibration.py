@@ -17,7 +17,7 @@ from wakka.game.state import Game, Phase
 from wakka.perception import Reader
 from wakka.perception.grabs.scenery import Pixels
 from wakka.play import Player
-from wakka.play.recording import Recording
+from wakka.play.recordings import Recording, load_actions
 
 from .arcade import accuracy
 from .arcade.artwork import artwork_in
@@ -111,7 +111,7 @@ app = typer.Typer(add_completion=False)
 @app.command()
 def boxes(recording: Path, looks: int = 300, first_seed: int = FIRST_SEED) -> None:
     """Calibrate on one screenshot a look. A maze that isn't found is an error."""
-    stretches = enumerate(_stretches(Recording.load(recording), looks, 1), first_seed)
+    stretches = enumerate(_stretches(load_actions(recording), looks, 1), first_seed)
     errors, seconds = np.transpose([find_box(Look.random(seed), steps[0][0]) for seed, steps in stretches])
     _print({"error_pixels": _spread(errors), "cpu_seconds": _spread(seconds)})
 
@@ -119,7 +119,7 @@ def boxes(recording: Path, looks: int = 300, first_seed: int = FIRST_SEED) -> No
 @app.command()
 def reading(recording: Path, looks: int = 24, frames: int = 900) -> None:
     """Calibrate on the recording's first frame, then read a later stretch, as a rule in another maze."""
-    source = Recording.load(recording)
+    source = load_actions(recording)
     shares = []
     plain = []
     costs = []

@@ -10,7 +10,7 @@ from wakka.game.errors import InputError
 from wakka.game.state import Game, Mode, Phase
 from wakka.game.world import GHOST_COUNT
 from wakka.perception import Reader
-from wakka.play.recording import Recording
+from wakka.play.recordings import Recording
 from wakka.support.record import Records
 
 CLOCK_BITS = 31  # all that the rules depend on

@@ -6,5 +6,5 @@ LAB = CommandLine(
     name="python -m lab",
     help="Measures wakka itself.",
     package="lab.commands",
-    groups={"Perception": ("accuracy", "pictures"), "Tuning": ("transfer", "scaling")},
+    groups={"Perception": ("accuracy", "pictures"), "Tuning": ("transfer", "scaling"), "Reviews": ("planted",)},
 )

@@ -31,6 +31,10 @@ class Tracker:
         """Note that the joystick is at `stick` for the next `frames`."""
         note_stick(self._sticks, int(stick), frames)
 
+    def amend(self, stick: int, frames: int) -> None:
+        """Note that the joystick is really at `stick`, for the `frames` that were last sent."""
+        self._sticks[-frames:] = stick
+
     def stick_behind(self, delay: int) -> int:
         """Where the joystick was in the frame that led to an observation `delay` frames old."""
         return int(self._sticks[MAX_DELAY - delay])

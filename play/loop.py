@@ -15,10 +15,12 @@ from .compiled import CompiledMatch
 from .emulators import Emulator
 from .emulators.simulator import Simulator
 from .outcome import Ending, Outcome
+from .person import HUMAN, Person
 from .player import Player
 from .setup import Setup
 
 COMPILED_FRAMES = 500  # that the compiled loop plays in one call, during which Ctrl-C isn't heard
+TOUCHED = "A person had the joystick, so this game is not the agent's."
 
 # Is called with the match after each frame, and may end it by raising.
 Spectator = Callable[["Match"], None]
@@ -33,11 +35,11 @@ def play_game(
     """
     (emulator or setup.emulator_class).check(setup)
     with nullcontext(emulator) if emulator else setup.emulator_class.open(setup) as emulator:
-        player = setup.player(emulator) if emulator.takes_input else None
+        player = setup.player(emulator)
         with closing(emulator):
             emulator.start(seed)
             # A subclass of the simulator may have methods of its own, which the compiled loop wouldn't call.
-            if type(emulator) is Simulator and player and is_built_in(player.agent) and not spectators:
+            if type(emulator) is Simulator and is_built_in(player.agent) and not spectators:
                 return _play_compiled(CompiledMatch(player.agent, emulator.state, setup), seed)
             return Match(setup, seed, emulator, player).play(spectators)
 
@@ -49,24 +51,32 @@ def _play_compiled(match: CompiledMatch, seed: int) -> Outcome:
 
 
 class Match:
-    """One game, on an emulator that has started it. A replay has no player."""
+    """One game, on an emulator that has started it."""
 
-    def __init__(self, setup: Setup, seed: int, emulator: Emulator, player: Player | None) -> None:
+    def __init__(self, setup: Setup, seed: int, emulator: Emulator, player: Player) -> None:
         self.setup = setup
         self.seed = seed
         self.emulator = emulator
         self.player = player
         self.frame_hook = emulator.frame_hook(player)
+        self.person = Person(steers=setup.human)
         self.frames = 0
+        self._players: dict[str, None] = {}  # who has had the joystick, in order
         self._observations: deque[Any] = deque(maxlen=setup.delay + 1)  # the player is shown the oldest
         self._stick = Direction.NONE
 
     @property
     def state(self) -> GameState:
         """The true state. On a screen it is what the player last saw, so there is none before the first frame."""
-        state = self.emulator.state or (self.player and self.player.seen)
+        state = self.emulator.state or self.player.seen
         assert state
         return state
+
+    @property
+    def played_by(self) -> str | None:
+        """All who have had the joystick, as in "lookahead+human". It is None for a recording that doesn't say."""
+        earlier = self.emulator.earlier_player
+        return "+".join(dict.fromkeys(earlier.split("+") if earlier else ()) | self._players) or None
 
     def play(self, spectators: Sequence[Spectator] = ()) -> Outcome:
         """Play to the end. After a request to stop, it raises KeyboardInterrupt between two frames."""
@@ -83,16 +93,30 @@ class Match:
         if (observation := emulator.observe()) is None and emulator.real_time:
             return
         self._observations.append(observation)
-        if self.player and self.frames % self.setup.frame_skip == 0:
-            self._stick = self.player.steer(self._observations[0], dropped=emulator.elapsed - 1)
+        asked = emulator.asks_player
+        if self.frames % self.setup.frame_skip == 0:
+            if asked:
+                self._stick = self.player.steer(self._observations[0], dropped=emulator.elapsed - 1)
+            if self.person.steers:
+                self._stick = self.person.stick
         emulator.stick = self._stick
         emulator.hold(self._stick)
         self.frames += emulator.elapsed
         self.frame_hook.watch()
-        if self.player:
-            self.player.ponder()
+        if self.person.steers or emulator.obeys:
+            self._players[HUMAN if self.person.steers else self.setup.agent] = None
+        if asked and (self.person.steers or not emulator.obeys):
+            self.player.overrule(emulator.stick)
+        self.player.ponder()
         for spectator in spectators:
             spectator(self)
+
+    def restart_at(self, frame: int) -> None:
+        """For an emulator that has gone to another frame. What was played in between no longer counts."""
+        self.frames = frame
+        self.player.reset()
+        self.person.steers = False
+        self._players.clear()
 
     def ending(self) -> Ending | None:
         """Why the game has ended, if it has."""
@@ -109,4 +133,7 @@ class Match:
             levels=self.setup.levels_cleared(self.state),
             ending=self.ending() or Ending.INTERRUPTED,
         )
-        return replace(outcome, **self.frame_hook.report())
+        outcome = replace(outcome, **self.frame_hook.report())
+        if HUMAN in self._players:
+            outcome.handling |= {"player": self.played_by, "void": TOUCHED}
+        return outcome

@@ -98,6 +98,13 @@ class Player:
             self._measure_delay(self.seen, stick, self.frame_skip + dropped)
         return stick
 
+    def overrule(self, stick: Direction) -> None:
+        """Call this after `steer` or `act`, if someone else has the joystick and holds it at `stick`."""
+        self._tracker.amend(stick, self.frame_skip)
+        self._reversals = Reversals()
+        if hear := getattr(self.agent, "overruled", None):
+            hear()
+
     def ponder(self) -> None:
         """With a `deadline`, call this once each action has been sent, and the next will be ready sooner."""
         if self.deadline and self.state and self.frame_skip == 1 and self._ponders:

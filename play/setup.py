@@ -53,6 +53,7 @@ class Setup:
     compensate: bool = True  # for the delay
     max_score: int = 0  # 0 for no limit
     sound: bool = False  # for spectators: it costs time, and changes nothing in the game
+    human: bool = False  # a person has the joystick from the start, and the agent gives hints
 
     def __post_init__(self) -> None:
         if not isinstance(self.sticky, Real) or not 0 <= self.sticky <= 1:

@@ -53,7 +53,7 @@ class WindowEmulator(Emulator):
     def open(cls, setup: Setup, options: WindowOptions | None = None) -> Iterator[Self]:
         """Finds or launches the window. All that it starts ends with the block."""
         warm_up(setup)
-        with open_window(options or _options_for(setup)) as window:
+        with open_window(options or options_for(setup)) as window:
             yield cls(setup, window)
 
     def start(self, seed: int = 0) -> None:
@@ -104,7 +104,7 @@ def warm_up(setup: Setup) -> None:
         player.steer(blank, dropped)
 
 
-def _options_for(setup: Setup) -> WindowOptions:
+def options_for(setup: Setup) -> WindowOptions:
     """A ROM set or a mode needs an emulator that we launch. Otherwise the game is on the screen already."""
     if setup.rom:
         return WindowOptions("mame", game=setup.game, rom=rom_folder(setup.rom))

@@ -24,6 +24,11 @@ class KeyGate:
         self._windows = windows
         self._window = 0
         self._point = (0, 0)
+        self._is_shut = False
+
+    def shut(self) -> None:
+        """From now on no key gets through, and so nothing is an obstacle."""
+        self._is_shut = True
 
     def aim(self, point: Point) -> None:
         """Takes the window at `point` for the game's. Call it while the game is in view there."""
@@ -32,6 +37,8 @@ class KeyGate:
 
     def hold(self, keys: frozenset[str] = frozenset()) -> None:
         """Holds just these keys, or none if there is an obstacle."""
+        if self._is_shut:
+            return
         self.obstacle = self._find_obstacle()
         self._keyboard.hold(frozenset() if self.obstacle else keys)
 

@@ -44,6 +44,7 @@ class WindowOptions:
     game: str | None = "atari"  # None for whichever is on the screen
     rom: Path | None = None  # the folder that holds the arcade's ROM set
     share_ram: bool = False  # have MAME share it, as our own window always does
+    sends_keys: bool = True
 
 
 @contextmanager
@@ -60,7 +61,7 @@ def open_window(options: WindowOptions) -> Iterator[GameWindow]:
         if known:
             stack.enter_context(display_for_launch(keys.sent, notes.print))
         checks.require(*checks.desktop_checks())
-        keyboard = stack.enter_context(open_keyboard(keys))
+        keyboard = stack.enter_context(open_keyboard(keys if options.sends_keys else keys.only_stop))
         launched, shared_ram = stack.enter_context(_launched(known, game, keys, options))
         grabber = stack.enter_context(Grabber())
         windows = stack.enter_context(closing(open_windows()))

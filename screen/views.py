@@ -29,6 +29,7 @@ class ViewWatcher:
         self._window = window
         self._reader = Reader("pixels", window.feed.game)
         self._looked_at = window.clock.perf_counter()
+        self._lives = 0
         self.forget()
 
     @property
@@ -39,6 +40,12 @@ class ViewWatcher:
     def age(self) -> float:
         """For how many seconds the view has lasted."""
         return self._view.age
+
+    @property
+    def sees_someone_play(self) -> bool:
+        """The cartridge's demo looks like a game on its last life."""
+        under_way = self.view == View.GAME and (self._window.coin_operated or self._lives > 1)
+        return under_way or self.view == View.NEW_GAME
 
     def forget(self) -> None:
         """Judges only by what is seen from now on."""
@@ -66,13 +73,15 @@ class ViewWatcher:
             return View.UNREADABLE
         if state.phase == Phase.OVER:
             return View.GAME_OVER
-        return View.NEW_GAME if self._is_new_game(state) else View.GAME
+        self._lives = state.lives
+        return View.NEW_GAME if is_new_game(state, self._window.coin_operated) else View.GAME
 
-    def _is_new_game(self, state: GameState) -> bool:
-        full_maze = state.dots_left >= state.layout.dot_count - MOST_HIDDEN_DOTS
-        if state.score or not full_maze:
-            return False
-        if self._window.coin_operated:  # its Lives switch has four settings
-            return state.phase == Phase.INTRO
-        # Only the lives tell the cartridge's demo apart. The phase is no guide: blended sprites can seem to move.
-        return state.lives == LIVES
+
+def is_new_game(state: GameState, coin_operated: bool) -> bool:
+    full_maze = state.dots_left >= state.layout.dot_count - MOST_HIDDEN_DOTS
+    if state.score or not full_maze:
+        return False
+    if coin_operated:  # its Lives switch has four settings
+        return state.phase == Phase.INTRO
+    # Only the lives tell the cartridge's demo apart. The phase is no guide: blended sprites can seem to move.
+    return state.lives == LIVES

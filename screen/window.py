@@ -30,6 +30,7 @@ class GameWindow:
     found: FoundGame  # where the game was first seen
     shared_ram: AleWindow | MameWindow | None = None  # only for measuring latency
     shot: Shot  # the latest
+    patience = PATIENCE  # seconds for which the game may be out of reach
 
     def __init__(
         self,
@@ -120,8 +121,8 @@ class GameWindow:
         self._troubled_since = self._troubled_since or now
         seconds = now - self._troubled_since
         message = f"{cause} {self.feed.search_failure}".strip()
-        if seconds > PATIENCE:
-            raise InputError(f"{message} Gave up after {PATIENCE:.0f} seconds.")
+        if seconds > self.patience:
+            raise InputError(f"{message} Gave up after {self.patience:.0f} seconds.")
         usual_pause = LONGEST_INTERMISSION if trouble and self.coin_operated else LONGEST_CARTRIDGE_PAUSE
         if seconds > usual_pause and cause != self._reported:
             notes.print(f"{message} Meanwhile no keys are sent.")

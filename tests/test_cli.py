@@ -18,7 +18,7 @@ from PIL import Image
 from wakka.agents.parameters import write_params
 from wakka.agents.registry import load_params
 from wakka.experiments import bench
-from wakka.play.recording import Recording
+from wakka.play.recordings import Recording, load_actions
 
 QUICK = ("--agent", "influence", "--max-frames", 500)
 VALID = {"format": 1, "seed": 1, "sticky": 0.0, "score": 0, "actions": [[0, 10]]}
@@ -190,7 +190,7 @@ def test_recordings_keep_every_action(tmp_path, actions):
     for action in actions:
         recording.add(action)
     recording.save(tmp_path / "r.json")
-    assert Recording.load(tmp_path / "r.json") == recording
+    assert load_actions(tmp_path / "r.json") == recording
     assert list(recording.frames()) == actions
 
 

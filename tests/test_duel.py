@@ -3,7 +3,6 @@ import shutil
 import subprocess
 import sys
 import time
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,18 +10,16 @@ from PIL import Image
 
 from wakka.agents import Direction, Thoughts
 from wakka.bridge.xvfb import virtual_display
-from wakka.game.errors import InputError
 from wakka.game.platforms import world_named
 from wakka.play.loop import play_game
 from wakka.play.outcome import Ending
 from wakka.play.setup import Setup
 from wakka.simulator.rules import new_game
 from wakka.viewer.cabinet import BAR, ZOOM, Cabinet
-from wakka.viewer.duel import duel
 from wakka.viewer.picture import draw
 
 WAKKA = [sys.executable, "-c", "from wakka.cli.app import main; main()"]
-PINCER = Setup("arcade", sticky=0.0, ghosts="pincer", agent="paper")
+PINCER = ("duel", "--ghosts", "pincer", "--agent", "paper", "--seed", 7, "--json")
 
 # Left alone she runs past the turn to her dots. The ghosts are too far to come in time.
 FORK = """\
@@ -34,15 +31,16 @@ FORK = """\
 """
 
 
-def test_a_duel_is_the_simulated_game():
-    outcome = duel(PINCER, 7, spectators=[id])
-    assert outcome == play_game(replace(PINCER, emulator="simulator"), 7)
+def test_a_duel_is_the_simulated_game(cli):
+    result = json.loads(cli(*PINCER)[1])
+    outcome = play_game(Setup("arcade", sticky=0.0, ghosts="pincer", agent="paper", emulator="simulator"), 7)
+    assert outcome.as_dict().items() <= result.items()
     assert outcome.ending == Ending.GAME_OVER
 
 
-def test_a_recorded_duel(tmp_path):
-    outcome = duel(replace(PINCER, max_frames=9), 7, video_path=tmp_path / "duel.gif")
-    assert (outcome.frames, outcome.ending) == (9, Ending.FRAME_LIMIT)
+def test_a_filmed_duel(cli, tmp_path):
+    result = json.loads(cli(*PINCER, "--max-frames", 9, "--video", tmp_path / "duel.gif")[1])
+    assert (result["frames"], result["ending"]) == (9, Ending.FRAME_LIMIT)
     with Image.open(tmp_path / "duel.gif") as video:
         assert video.size == (980, 840)
         assert video.n_frames > 1
@@ -58,16 +56,16 @@ def test_the_picture_has_everyone_in_their_place():
 
 
 @pytest.mark.parametrize(
-    ("agent", "conditions", "message"),
+    ("options", "message"),
     [
-        ("human", PINCER, "needs a display"),
-        ("paper", Setup(ghosts="msa"), "--game arcade"),
-        ("nobody", PINCER, "no agent"),
+        ("--agent human", "needs a display"),
+        ("--game atari --ghosts msa", "--game arcade"),
+        ("--agent nobody", "no agent"),
     ],
 )
-def test_a_duel_that_cant_be_played(agent, conditions, message):
-    with pytest.raises(InputError, match=message):
-        duel(replace(conditions, agent=agent), 0)
+def test_a_duel_that_cant_be_played(cli, options, message):
+    code, _, errors = cli("duel", *options.split())
+    assert code == 2 and message in errors
 
 
 @pytest.mark.skipif(not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="needs xvfb and xdotool")

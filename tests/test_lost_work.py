@@ -24,7 +24,7 @@ from wakka.game.errors import InputError
 from wakka.game.platforms import world_named
 from wakka.perception import Reader
 from wakka.play import Player
-from wakka.play.recording import MAX_ACTIONS, Recording
+from wakka.play.recordings import MAX_ACTIONS, Recording, load_actions
 from wakka.play.setup import Setup
 from wakka.simulator.rules import new_game
 
@@ -91,7 +91,7 @@ def blames_the_agent(err):
 def test_an_agents_exception_is_its_own_and_the_game_is_kept(cli, faulty, tmp_path):
     code, out, err = cli("play", *faulty(1), "--record", "g.json", "--video", "g.gif", "--json")
     assert code == 2 and blames_the_agent(err)
-    assert json.loads(out)["frames"] == Recording.load(tmp_path / "g.json").frame_count == 99
+    assert json.loads(out)["frames"] == load_actions(tmp_path / "g.json").frame_count == 99
     assert (tmp_path / "g.gif").read_bytes().startswith(b"GIF")
 
 
@@ -103,7 +103,7 @@ def test_games_before_an_agents_exception_are_reported(faulty, jobs, tmp_path):
         out, err = process.communicate(timeout=200)
     assert process.returncode == 2 and blames_the_agent(err)
     assert len(json.loads(out)["scores"]) in ((2,) if jobs == 1 else (2, 3, 4))
-    assert 99 in [Recording.load(path).frame_count for path in (tmp_path / "kept").glob("seed-*")]
+    assert 99 in [load_actions(path).frame_count for path in (tmp_path / "kept").glob("seed-*")]
     assert not list((tmp_path / "kept").glob(".seed*"))
 
 
@@ -136,7 +136,7 @@ def test_workers_keep_the_recordings_of_their_games_in_progress(tmp_path, stop):
         _, err = process.communicate(timeout=100)
     assert "Traceback" not in err
     assert sorted(os.listdir(tmp_path / "recs")) == [".wakka-run", "seed-0.json", "seed-1.json"]
-    assert all(Recording.load(path).frame_count >= 50 for path in tmp_path.glob("recs/seed-*"))
+    assert all(load_actions(path).frame_count >= 50 for path in tmp_path.glob("recs/seed-*"))
 
 
 def test_a_program_gets_its_own_agents_exception(faulty):
@@ -177,7 +177,7 @@ def test_a_request_to_end_is_taken_as_ctrl_c(name, tmp_path):
         out, _ = process.communicate(timeout=100)
     assert process.returncode == 130
     assert sorted(os.listdir(tmp_path)) == ["g.json", "g.webm"]
-    assert Recording.load(tmp_path / "g.json").score == json.loads(out)["score"] > 0
+    assert load_actions(tmp_path / "g.json").score == json.loads(out)["score"] > 0
 
 
 def test_ctrl_c_during_the_imports_is_quiet():
@@ -238,7 +238,7 @@ def test_a_key_of_endless_parts_is_refused_unparsed(cli, option, tmp_path, monke
 def test_endless_or_empty_actions_are_refused(actions, cause, tmp_path):
     (tmp_path / "r.json").write_text(f'{{"format":1,"seed":1,"sticky":0,"score":0,"actions":[{actions}[0,1]]}}')
     with pytest.raises(InputError, match=cause):
-        Recording.load(tmp_path / "r.json")
+        load_actions(tmp_path / "r.json")
 
 
 @pytest.mark.parametrize(

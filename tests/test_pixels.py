@@ -20,7 +20,7 @@ from wakka.game.state import Game, Mode, Phase
 from wakka.perception import Reader
 from wakka.perception.atari import palette
 from wakka.perception.atari.ram import DOTS_EATEN, LIVES, SCORE
-from wakka.play.recording import Recording
+from wakka.play.recordings import load_actions
 
 TARGETS = {"pacman_within_2": 0.995, "ghost_within_3": 0.97, "edible": 0.98, "dots_left_within_1": 0.99, "score": 0.99}
 BLACK = np.zeros((210, 160, 3), np.uint8)
@@ -58,7 +58,7 @@ def short_of(shares, targets):
 @pytest.fixture(scope="module")
 def film(fixtures):
     """Pills, eaten ghosts, fruit and tunnels."""
-    recording = Recording.load(fixtures / "21-levels.json")
+    recording = load_actions(fixtures / "21-levels.json")
     return shoot(recording.start(), islice(recording.frames(), 3000))
 
 

@@ -18,7 +18,7 @@ from wakka.game.state import Phase
 from wakka.play import Player
 from wakka.play.loop import play_game
 from wakka.play.outcome import Ending
-from wakka.play.recording import Recording
+from wakka.play.recordings import Recording
 from wakka.play.setup import Setup
 from wakka.simulator.rules import advance, new_game
 

@@ -13,7 +13,7 @@ from wakka.game.state import Mode, Phase
 from wakka.perception import Reader
 from wakka.perception.atari import ram
 from wakka.play import Player
-from wakka.play.recording import Recording
+from wakka.play.recordings import load_actions
 from wakka.simulator.atari.ghosts import call_off_chase
 
 FLOOR, BLUE_GHOST = (0, 28, 136), (66, 114, 194)
@@ -60,7 +60,7 @@ def follow(ale, next_action):
 @pytest.fixture(scope="module")
 def long_game(fixtures):
     """The emulator's state and the reader's at the start of each level, and the reader's at the end."""
-    recording = Recording.load(fixtures / "21-levels.json")
+    recording = load_actions(fixtures / "21-levels.json")
     ale, actions, starts, modes = recording.start(), recording.frames(), {}, set()
     for state in follow(ale, lambda: next(actions, None)):
         if state.level not in starts and state.phase == Phase.PLAY:

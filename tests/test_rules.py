@@ -14,9 +14,9 @@ from wakka.experiments.fidelity.trace import traces
 from wakka.game.atari import atari_world
 from wakka.game.maze import onward_exits
 from wakka.game.state import Mode, Phase
-from wakka.play.emulators.ale import Replay
 from wakka.play.loop import play_game
-from wakka.play.recording import Recording
+from wakka.play.recordings import Recording, load_actions
+from wakka.play.replays import replay_of
 from wakka.play.setup import Setup
 from wakka.simulator.atari.fruit import move_fruit, release_fruit
 from wakka.simulator.atari.fruit_routes import CORRIDOR_X, CORRIDOR_Y, PLACES, X, Y
@@ -55,7 +55,7 @@ def test_simulator_is_true_to_the_modes_with_fewer_ghosts(tmp_path, mode):
 @pytest.fixture(scope="module")
 def states(fixtures):
     """The ROM's, through all four mazes."""
-    return np.asarray(next(traces(Recording.load(fixtures / "21-levels.json"))).states)
+    return np.asarray(next(traces(load_actions(fixtures / "21-levels.json"))).states)
 
 
 def test_every_fruit_on_the_rom_keeps_to_a_route_pixel_for_pixel(states):
@@ -128,12 +128,10 @@ def test_a_simulated_game_opens_like_the_roms():
         advance(ours.games, ours.worlds, stick, 1)
     theirs = trace.states[300]
     assert (ours.pacman, ours.score) == ((theirs.pacman.x, theirs.pacman.y), theirs.score)
-    assert (
-        ours.score
-        == play_game(
-            Setup(max_frames=300, sticky=0), 1, (), Replay(Setup(sticky=0), (ACTIONS[s].value for s in trace.sticks))
-        ).score
-    )
+    replay = replay_of(random_recording())
+    replay.start()
+    replay.seek(300)
+    assert ours.score == replay.state.score
 
 
 def test_a_late_levels_fruit_is_the_banana_one_time_in_four():

@@ -1,4 +1,4 @@
-"""What the viewer's keys do."""
+"""The keys that change how a game is shown."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,9 @@ SPEEDS = (0.125, 0.25, 0.5, 1, 2, 4, 8)
 SWITCHES = {"p": "paused", "f": "full_screen", "o": "overlays", "m": "muted", "h": "legend"}
 # By pygame's names. On many keyboards + shares a key with =, and the keypad's have brackets.
 SHIFTS = {"-": -1, "[-]": -1, "+": 1, "=": 1, "[+]": 1}
+SHIFT = "shift+"  # before the name of a key that was pressed with it
+
+KeyRow = tuple[tuple[str, str], ...]  # keys and their meanings, for the legend
 
 
 @dataclass
@@ -20,6 +23,7 @@ class Controls:
     cause: int = 0  # presses of C. The floor shows the whole map, and then each cause in turn
 
     def press(self, key: str) -> None:
+        key = key.removeprefix(SHIFT)
         if key in ("escape", "q"):
             raise SystemExit(0)  # a quit that was asked for is no failure
         if key in SWITCHES:

@@ -67,8 +67,9 @@ class KeyEvents:
             if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
                 self._pressed.append(CLOSE_BOX)
             elif event.type == pygame.KEYDOWN:
-                self._pressed.append(pygame.key.name(event.key))
-                self._held.add(self._pressed[-1])
+                name = pygame.key.name(event.key)
+                self._pressed.append(f"shift+{name}" if event.mod & pygame.KMOD_SHIFT else name)
+                self._held.add(name)
             elif event.type == pygame.KEYUP:
                 self._held.discard(pygame.key.name(event.key))
 

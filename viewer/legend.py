@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from .controls import KeyRow
 from .heat_map import BEST, WORST
 from .picture import GHOST_COLOURS
 from .scene import Image
@@ -25,21 +26,20 @@ KEYS = (
     (("P", "pause"), ("N", "next frame"), ("-", "slower"), ("+", "faster"), ("Space", "hurry"), ("Esc", "quit")),
     (("C", "one cause"), ("O", "overlays"), ("F", "full screen"), ("M", "sound"), ("H", "this legend")),
 )
-STEERING = ("Arrows or WASD", "steer")
 
 
 @lru_cache(4)
-def legend(width: int, status: str, steering: bool) -> Image:
-    strip = np.full((3 * ROW + MARGIN, width, 3), BACKGROUND, np.uint8)
+def legend(width: int, status: str, game_keys: KeyRow) -> Image:
+    strip = np.full((4 * ROW + MARGIN, width, 3), BACKGROUND, np.uint8)
     top = MARGIN // 2
     x = MARGIN
-    for colour, meaning in () if steering else MEANINGS:
+    for colour, meaning in MEANINGS:
         strip[MARGIN : MARGIN + SWATCH, x : x + SWATCH] = colour
         x = write(strip, meaning, x + SWATCH + 5, top, GREY) + GAP
-    for row, keys in enumerate(([STEERING] if steering else [], *KEYS)):
+    for row, keys in enumerate((game_keys, *KEYS), 1):
         x = MARGIN
         for key, meaning in keys:
             x = write(strip, f"{key}  ", x, top + row * ROW, YELLOW)
             x = write(strip, meaning, x, top + row * ROW, GREY) + GAP
-    write(strip, status, width - MARGIN, top + 2 * ROW, WHITE, align=1)
+    write(strip, status, width - MARGIN, top + 3 * ROW, WHITE, align=1)
     return strip

@@ -35,8 +35,9 @@ def compose(scene: Scene, overlays: bool = True, cause: str | None = None) -> Im
     picture[0] = BACKGROUND
     picture[1:] = picture[0]  # many times faster than filling it by pixels
     picture[:height, :width] = game
-    caption = f"Frame {scene.frame:,}     Level {scene.state.level}     {scene.agent}"
-    write(picture, caption, MARGIN, size[0] - LINE - 3, GREY)
+    caption = f"Frame {scene.frame:,}     Level {scene.state.level}     {scene.player}"
+    end = write(picture, caption, MARGIN, size[0] - LINE - 3, GREY)
+    write(picture, scene.prompt, min(end + 3 * MARGIN, size[1] - 1), size[0] - LINE - 3, YELLOW)
     if scene.explained and overlays:
         _draw_bars(picture[:, width:], scene.thoughts, cause)
         _draw_scale(picture[:, width:], scene, cause)

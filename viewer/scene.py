@@ -15,7 +15,7 @@ from ..game.errors import InputError
 from ..game.game_state import GameState
 from ..game.platforms import Viewport, platform_named
 from ..play.loop import Match
-from ..play.setup import Setup
+from ..play.person import HUMAN
 from ..support.plug_ins import check_method
 from .sound import SILENCE, Sound, Tones
 
@@ -37,8 +37,9 @@ class Scene(NamedTuple):
     thoughts: Thoughts
     sound: Sound = SILENCE
     frame: int = 0
-    agent: str = ""
+    player: str = ""
     explained: bool = False  # the agent tells its thoughts, though in some frames it has none
+    prompt: str = ""  # what the game is waiting for
 
 
 class Camera:
@@ -47,30 +48,36 @@ class Camera:
     def __init__(self, game: str) -> None:
         self._platform = platform_named(game)
         self._frames: deque[Image] = deque(maxlen=self._platform.viewport.flicker)
+        self._last_frame = -1
         self._tones = Tones(FRAME_RATE)
         self._painter: Cabinet | Diagram | None = None
+        self._title = ""
 
     def shoot(self, match: Match, banner: str = "") -> Scene:
         """Call it every frame. A painted scene can have a `banner` across it, in place of the agent's thoughts."""
-        agent = match.player and match.player.agent
-        name = match.setup.agent.rpartition(":")[2] if agent else "replay"
-        return self._scene(match, banner)._replace(frame=match.frames, agent=name, explained=hasattr(agent, "thoughts"))
+        explained = hasattr(match.player.agent, "thoughts") and (match.emulator.obeys or not match.emulator.real_time)
+        return self._scene(match, banner)._replace(frame=match.frames, player=_caption(match), explained=explained)
 
     def _scene(self, match: Match, banner: str) -> Scene:
         emulator = match.emulator
         thoughts = Thoughts() if banner else _thoughts_in(match)
         picture = emulator.picture()
         if picture is None:
-            return self._painter_for(match.setup).shoot(match.state, emulator.stick, thoughts, banner)
+            return self._painter_for(match).shoot(match.state, emulator.stick, thoughts, banner)
         viewport = self._platform.viewport
-        self._frames.appendleft(picture[: viewport.rows])
+        if match.frames != self._last_frame:  # a game that is held is shot again and again
+            self._frames.appendleft(picture[: viewport.rows])
+        self._last_frame = match.frames
         state = match.state.copy()
         if (sound := emulator.sound()) is None:
             sound = self._tones(state)
         return Scene(tuple(self._frames), viewport, state, emulator.stick, thoughts, sound)
 
-    def _painter_for(self, setup: Setup) -> "Cabinet | Diagram":
-        self._painter = self._painter or new_painter(setup.game, _title(setup))
+    def _painter_for(self, match: Match) -> "Cabinet | Diagram":
+        title = _title(match)
+        if not self._painter or title != self._title:
+            self._painter = new_painter(match.setup.game, title)
+            self._title = title
         return self._painter
 
 
@@ -83,16 +90,35 @@ def new_painter(game: str, title: str) -> "Cabinet | Diagram":
     return Cabinet(title) if platform.customisable else Diagram(title, platform.viewport.zoom)
 
 
-def _title(setup: Setup) -> str:
+def _at_the_joystick(match: Match) -> str:
+    if match.person.steers:
+        return HUMAN
+    name = match.setup.agent if match.emulator.obeys else match.emulator.earlier_player or "replay"
+    return name.rpartition(":")[2]
+
+
+def _caption(match: Match) -> str:
+    """Says whose map it is, if not the player's."""
+    name = _at_the_joystick(match)
+    if _shows_thoughts(match) and (match.person.steers or not match.emulator.obeys):
+        return f"{name[: 2 * NAME_LENGTH]}, with {match.setup.agent.rpartition(':')[2]}'s map"
+    return name
+
+
+def _title(match: Match) -> str:
     """Such as "PAPER v PINCER"."""
-    agent = setup.agent.rpartition(":")[2]
-    ghosts = Path(setup.ghosts).stem.rpartition(":")[2]
-    return f"{agent[:NAME_LENGTH].upper()} v {ghosts[:NAME_LENGTH].upper()}"
+    ghosts = Path(match.emulator.protocol.get("ghosts", match.setup.ghosts)).stem.rpartition(":")[2]
+    return f"{_at_the_joystick(match)[:NAME_LENGTH].upper()} v {ghosts[:NAME_LENGTH].upper()}"
+
+
+def _shows_thoughts(match: Match) -> bool:
+    wanted = match.person.hints or not match.person.steers
+    return wanted and hasattr(match.player.agent, "thoughts")
 
 
 def _thoughts_in(match: Match) -> Thoughts:
     player = match.player
-    if not (player and player.state and hasattr(player.agent, "thoughts")):
+    if not (player.state and _shows_thoughts(match)):
         return Thoughts()
     title = title_of(match.setup.agent)
     check_method(player.agent, title, "thoughts", "state")

@@ -5,59 +5,83 @@ from collections.abc import Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from sys import maxsize
+from typing import NamedTuple
 
 from ..play.loop import Match
-from ..play.setup import Setup
-from .scene import Camera
+from ..play.outcome import Ending
+from .scene import FRAME_RATE, Camera
+from .seat import Seat
 from .video import Video, open_video
-from .window import Window, open_window
+from .window import open_window
 
 # Scenes, of 100 kB each, that may wait for the encoder. A game in real time can't be held up, so it gets more.
 BACKLOG = 60
 REAL_TIME_BACKLOG = 6000
+
+EVERY_FRAME = range(maxsize)
+BANNERS = {Ending.GAME_OVER: "GAME OVER", Ending.LAST_LEVEL: "ALL CLEAR"}
+LAST_SCENE_FRAMES = 2 * FRAME_RATE
+
+
+class Showing(NamedTuple):
+    """How a game is to be shown."""
+
+    watch: bool = False  # in a window
+    video: Path | None = None
+    filmed: range = EVERY_FRAME
+    lingers: bool = False  # on the last scene
+    retry_from: int | None = None  # a frame of a replay
+
+    @property
+    def is_wanted(self) -> bool:
+        return self.watch or bool(self.video)
 
 
 class Viewer:
     """The spectator that shows a game in a window, films it, or both."""
 
     def __init__(
-        self, camera: Camera, window: Window | None, video: Video | None, video_from: int, encoder: Executor
+        self, showing: Showing, camera: Camera, seat: Seat | None, video: Video | None, encoder: Executor
     ) -> None:
-        self.camera = camera
-        self.window = window
+        self._showing = showing
+        self._camera = camera
+        self._seat = seat
         self._video = video
-        self._video_from = video_from
         self._encoder = encoder
         self._backlog: deque[Future[None]] = deque()
 
-    def __call__(self, match: Match, banner: str = "") -> None:
-        video = self._video if match.frames >= self._video_from else None
-        if not (video or self.window):
-            return
-        scene = self.camera.shoot(match, banner)
-        if video:
-            for _ in range(match.emulator.elapsed):  # the scene also stands for any frames that were dropped
-                self._backlog.append(self._encoder.submit(video.show, scene))
-            self.wait_for_encoder(REAL_TIME_BACKLOG if match.emulator.real_time else BACKLOG)
-        if self.window:
-            self.window.show(scene)
+    def __call__(self, match: Match) -> None:
+        self._show(match)
+        if self._showing.lingers and (ending := match.ending()):
+            for _ in range(LAST_SCENE_FRAMES):
+                self._show(match, BANNERS.get(ending, "TIME UP"))
 
     def wait_for_encoder(self, most_waiting: int = 0) -> None:
         """Raises any error that the encoder has met."""
         while self._backlog and (self._backlog[0].done() or len(self._backlog) > most_waiting):
             self._backlog.popleft().result()
 
+    def _show(self, match: Match, banner: str = "") -> None:
+        video = self._video if match.frames in self._showing.filmed else None
+        if not (video or self._seat):
+            return
+        scene = self._camera.shoot(match, banner)
+        if video:
+            for _ in range(match.emulator.elapsed):  # the scene also stands for any frames that were dropped
+                self._backlog.append(self._encoder.submit(video.show, scene))
+            self.wait_for_encoder(REAL_TIME_BACKLOG if match.emulator.real_time else BACKLOG)
+        if self._seat:
+            self._seat.show(match, scene)
+
 
 @contextmanager
-def open_viewer(
-    setup: Setup, watch: bool, video_path: Path | None, video_from: int = 0, steering: bool = False
-) -> Iterator[Viewer]:
-    """With `steering`, the window's legend is for someone who plays."""
+def open_viewer(game: str, showing: Showing) -> Iterator[Viewer]:
     with ExitStack() as stack:
-        window = stack.enter_context(open_window(steering)) if watch else None
-        video = stack.enter_context(open_video(video_path)) if video_path else None
-        encoder = stack.enter_context(ThreadPoolExecutor(1))
-        viewer = Viewer(Camera(setup.game), window, video, video_from, encoder)
+        camera = Camera(game)
+        seat = Seat(stack.enter_context(open_window()), camera, showing.retry_from) if showing.watch else None
+        video = stack.enter_context(open_video(showing.video)) if showing.video else None
+        viewer = Viewer(showing, camera, seat, video, stack.enter_context(ThreadPoolExecutor(1)))
         yield viewer
         # After a failure the pool still drains, but none of its own errors hides that failure.
         viewer.wait_for_encoder()

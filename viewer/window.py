@@ -16,7 +16,7 @@ import numpy as np
 from ..bridge.processes import running
 from ..bridge.signals import stop_requests
 from ..game.errors import InputError
-from .controls import Controls
+from .controls import Controls, KeyRow
 from .scene import FRAME_RATE, Image, Scene
 from .sound import SAMPLES
 
@@ -31,13 +31,13 @@ def has_display() -> bool:
 
 
 class Window:
-    """Show it every frame's scene. It returns when the next is due, so a pause holds the game."""
+    """Show it every frame's scene. It returns when the next is due."""
 
-    def __init__(self, display: Any, steering: bool) -> None:
+    def __init__(self, display: Any) -> None:
         self.controls = Controls()
         self.pressed: list[str] = []  # the keys that went down during the last scene, by pygame's names
+        self.game_keys: KeyRow = ()  # for the legend: those that act on the game
         self._display = display
-        self._steering = steering
         self._due = self._drawn = 0.0
         self._exchange(None, NO_DISPLAY)
 
@@ -53,17 +53,19 @@ class Window:
         audible = controls.speed == 1 and not (hurried or controls.muted or controls.paused)
         self._send(self._picture(scene) if drawing else None, scene.sound.tobytes() if audible else b"")
         self._drawn = now if drawing else self._drawn
-        if controls.holds_the_game():
-            self._pause(scene)
         time.sleep(max(self._due - time.monotonic(), 0))
 
-    def _pause(self, scene: Scene) -> None:
-        with stop_requests(Event()) as stop:  # the loop would hear Ctrl-C only after the pause
-            while self.controls.holds_the_game():
-                self._send(self._picture(scene), b"")
+    def hold(self, scene: Scene) -> None:
+        """Stay on this scene until a key is pressed."""
+        self.pressed = []
+        picture = self._picture(scene)
+        with stop_requests(Event()) as stop:  # the loop would hear Ctrl-C only afterwards
+            self._send(picture, b"")
+            while not self.pressed:
                 time.sleep(SLOWEST_DRAWING)
                 if stop.is_set():
                     raise KeyboardInterrupt
+                self._send(picture, b"")
         self._due = time.monotonic()
 
     def _picture(self, scene: Scene) -> Image:
@@ -73,7 +75,7 @@ class Window:
         picture = compose(scene, self.controls.overlays, self.controls.cause_among(list(scene.thoughts.causes)))
         if not self.controls.legend:
             return picture
-        return np.vstack([picture, legend(picture.shape[1], self.controls.status(), self._steering)])
+        return np.vstack([picture, legend(picture.shape[1], self.controls.status(), self.game_keys)])
 
     def _send(self, picture: Image | None, sound: bytes) -> None:
         request = {"picture": picture, "sound": sound, "full_screen": self.controls.full_screen}
@@ -93,15 +95,14 @@ class Window:
 
 
 @contextmanager
-def open_window(steering: bool = False) -> Iterator[Window]:
-    """With `steering`, its legend is for someone who plays."""
+def open_window() -> Iterator[Window]:
     if not has_display():
         raise InputError(NO_DISPLAY)
     command = [sys.executable, "-P", str(Path(__file__).with_name("display.py")), str(SAMPLES * FRAME_RATE)]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with running(command, env=os.environ | {"PYGAME_HIDE_SUPPORT_PROMPT": "1"}, **pipes) as display:
         try:
-            yield Window(display, steering)
+            yield Window(display)
         finally:
             with suppress(OSError):  # it may be gone, with a picture half sent
                 display.stdin.close()  # pyright: ignore[reportOptionalMemberAccess]

@@ -26,6 +26,7 @@ from .learnt.encodings import ENCODINGS, encoding_of
 from .learnt.weights import SHIPPED, load, weights_in
 from .line import CAUSES
 from .moves import LIKELY_DICE, STRIDE
+from .outlook import Outlook, outlook_of
 from .state import LookaheadState
 from .style import NO_LIMIT, ArcadeStyle, AtariStyle
 
@@ -88,6 +89,14 @@ class Lookahead(MapAgent, name="lookahead", state=LookaheadState, decide=decide)
         agent.pondering = False
         agent.will_ponder = self.deadline is not None
         self._keep_pace(began, 1)
+
+    def overruled(self) -> None:
+        """Someone else has the joystick, so to be off her plan says nothing of how well she can steer."""
+        self.states[0].plan.steering_error = 0
+
+    def outlook(self, state: GameState) -> Outlook:
+        """The points and frames that are still to come in the level."""
+        return Outlook(*outlook_of(self.states, state.games, state.worlds))
 
     def thoughts(self, state: GameState) -> Thoughts:
         thoughts = super().thoughts(state)

@@ -70,7 +70,7 @@ def _play_counting_turns(setup: Setup, seed: int) -> _CountedGame:
     turns = TurnCounter(setup.game)
 
     def count(match: Match) -> None:
-        assert match.player and match.player.seen and match.player.state
+        assert match.player.seen and match.player.state
         turns.watch(match.player.seen, match.player.state, match.emulator.stick)
 
     outcome = play_game(setup, seed, [count])

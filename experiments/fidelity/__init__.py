@@ -12,7 +12,7 @@ from ...game.atari import atari_world
 from ...game.errors import InputError
 from ...game.state import Game, Mode, Phase
 from ...game.world import GHOST_COUNT
-from ...play.recording import Recording
+from ...play.recordings import load_actions
 from .lockstep import WINDOW, junction_choices, run_on
 from .trace import Trace, traces
 
@@ -145,7 +145,7 @@ def _figures(tally: Counter[str]) -> dict[str, Any]:
 
 
 def measure_fidelity(paths: Sequence[Path]) -> dict[str, Any]:
-    recordings = [Recording.load(path) for path in paths]
+    recordings = [load_actions(path) for path in paths]
     fidelity = Fidelity()
     for path, recording in zip(paths, recordings, strict=True):
         for trace in traces(recording):

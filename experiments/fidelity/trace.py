@@ -11,7 +11,7 @@ from ...game.atari import atari_world
 from ...game.state import Game, PacMan
 from ...game.world import World
 from ...perception.atari.ram import RamReader
-from ...play.recording import LAST_ACTION, Recording
+from ...play.recordings.actions import LAST_ACTION, Recording
 from ...simulator.rules import step
 from ...support.kernel import kernel
 from ...support.record import Array, Records

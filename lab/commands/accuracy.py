@@ -35,11 +35,11 @@ def command(
 
 
 def _of_recording(path: Path, frame_skip: int, max_frames: int) -> tuple[dict[str, float], dict[str, Any]]:
-    from wakka.play.recording import Recording
+    from wakka.play.recordings import load_actions
 
     from ..pixel_accuracy import measure
 
-    found = measure(Recording.load(path), frame_skip, max_frames)
+    found = measure(load_actions(path), frame_skip, max_frames)
     return found.shares, {"frames": found.frames, "read_ms": found.read_ms, "read_vs_ale": found.read_ms / found.ale_ms}
 
 

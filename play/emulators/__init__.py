@@ -61,12 +61,14 @@ class Emulator(ABC):
     real_time: ClassVar[bool] = False  # it doesn't wait for the player, and has no true state
     replayable: ClassVar[bool] = False  # ale-py can play its games again from their seeds and inputs
     starts_quickly: ClassVar[bool] = False  # so that a short trial game costs little
-    takes_input: ClassVar[bool] = True  # a replay doesn't
     protocol: ClassVar[Mapping[str, Any]] = {}  # what results report in place of the setup's fields
 
     state: GameState | None = None  # the true one. It is for the referee and the spectators, never for the player
     stick = Direction.NONE  # the last one asked for
     elapsed = 1  # frames between the last two observations
+    obeys = True  # the joystick. A replay doesn't, until a retry
+    asks_player = True  # in this frame. Where it doesn't obey, the player need think only if someone will see its map
+    earlier_player: str | None = None  # of the recording that it plays
 
     def __init__(self, setup: "Setup") -> None:
         self.setup = setup

@@ -1,0 +1,118 @@
+"""Checks reviews against the truth: a mistake is planted in a good game on the ROM, and must then be found."""
+
+from collections.abc import Sequence
+from random import Random
+from statistics import fmean
+from typing import NamedTuple
+
+from wakka.evaluation.review import review
+from wakka.evaluation.review.mistakes import BETTER_FOR, Mistake
+from wakka.evaluation.review.playouts import LIFE
+from wakka.game.direction import Direction
+from wakka.game.game_state import GameState
+from wakka.game.points import BONUS_LIFE_SCORE
+from wakka.game.state import Phase, is_roaming
+from wakka.play.emulators.ale import Ale
+from wakka.play.emulators.replay import Replay
+from wakka.play.loop import Match
+from wakka.play.recorder import Recorder
+from wakka.play.recordings import Recording
+from wakka.play.replays import replay_of
+from wakka.play.setup import Setup
+
+# In frames.
+PLANTED_IN = range(600, 1800)
+BLUNDER = 40  # for which she makes for a ghost
+AFTERMATH = 900  # that the agent then plays
+EARLY = 8  # a verdict so long before the blunder is still about it
+REACH = 25  # of travel, from the ghost
+COSTLY = 1000  # points. Some blunders do her no harm
+
+
+class Trial(NamedTuple):
+    planted: int
+    cost: int  # in truth: points, less a life's price, against the same game with no blunder
+    found: bool  # it heads the list
+    gain: int | None  # from taking the better way at the head of the list
+
+
+def trial(seed: int) -> Trial:
+    planted, recording = planted_game(seed)
+    end = recording.frame_count
+    replay = replay_of(recording)
+    mistakes = review(replay).mistakes
+    played = _worth(replay, end, (), end)
+    cost = _worth(replay, planted, (), end) - played
+    if not mistakes:
+        return Trial(planted, cost, False, None)
+    first: Mistake = mistakes[0]
+    gain = _worth(replay, first.frame, [first.better] * BETTER_FOR, end) - played
+    return Trial(planted, cost, planted - EARLY <= first.frame < planted + BLUNDER, gain)
+
+
+def planted_game(seed: int) -> tuple[int, Recording]:
+    """The default agent plays. At a random frame with a ghost in reach, she is steered straight at it."""
+    setup = Setup()
+    emulator = Ale(setup)
+    emulator.start(seed)
+    match = Match(setup, seed, emulator, setup.player(emulator))
+    recorder = Recorder()
+    earliest = Random(seed).choice(PLANTED_IN)
+    while match.frames < earliest or _way_to_ghost(match.state, REACH) is None:
+        match.step([recorder])
+    planted = match.frames
+    for _ in range(BLUNDER):
+        _step_with(match, _way_to_ghost(match.state, 2 * REACH), recorder)
+    while match.frames < planted + BLUNDER + AFTERMATH and not match.ending():
+        _step_with(match, None, recorder)
+    assert isinstance(recorder.recording, Recording)
+    return planted, recorder.recording
+
+
+def _step_with(match: Match, stick: Direction | None, *spectators: Recorder) -> None:
+    match.person.steers = stick is not None
+    match.person.stick = Direction.NONE if stick is None else stick
+    match.step(spectators)
+
+
+def _way_to_ghost(state: GameState, reach: int) -> Direction | None:
+    """The way to the nearest hostile one, if it is within so many frames."""
+    game = state.game
+    graph = state.graph
+    if state.phase != Phase.PLAY or game.blue_ticks:
+        return None
+    here = graph.cell(*state.pacman)
+    cells = [graph.cell(ghost.x, ghost.y) for ghost in game.ghosts if is_roaming(ghost)]
+    target = min(cells, key=lambda cell: graph.distances[here, cell], default=here)
+    if not 0 < graph.distances[here, target] <= reach:
+        return None
+    ways = {way: cell for way, cell in enumerate(state.layout.neighbour[here].tolist()) if cell >= 0}
+    return Direction(min(ways, key=lambda way: graph.distances[ways[way], target]))
+
+
+def _worth(replay: Replay, frame: int, sticks: Sequence[Direction], end: int) -> int:
+    """At the end, after a retry on the ROM by the agent, who begins with these sticks."""
+    match = Match(replay.setup, replay.recording.seed, replay, replay.setup.player(replay))
+    replay.seek(frame)
+    match.restart_at(frame)
+    replay.retry()
+    for stick in sticks:
+        _step_with(match, stick)
+    while match.frames < end and not match.ending():
+        _step_with(match, None)
+    state = match.state
+    extra_life = state.score >= BONUS_LIFE_SCORE
+    return state.score + LIFE * (state.lives - (state.phase == Phase.DYING) - extra_life)
+
+
+def rates(trials: Sequence[Trial]) -> dict[str, float]:
+    gains = [each.gain for each in trials if each.gain is not None]
+    costly = [each.found for each in trials if each.cost >= COSTLY]
+    return {
+        "games": len(trials),
+        "heads_the_list": fmean(each.found for each in trials),
+        "costly_blunders": len(costly),
+        "a_costly_one_heads_the_list": fmean(costly) if costly else 0.0,
+        "better_way_gains": fmean(gain > 0 for gain in gains) if gains else 0.0,
+        "mean_gain": fmean(gains) if gains else 0.0,
+    }

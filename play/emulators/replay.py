@@ -1,0 +1,142 @@
+"""A recording as an emulator. It can go to any frame, and from there become a live game: a retry."""
+
+from abc import abstractmethod
+from collections.abc import Container
+from enum import StrEnum
+from typing import Any
+
+from ...game.direction import Direction
+from ...game.game_state import GameState
+from ...game.state import Phase
+from ..outcome import Ending
+from ..player import Player
+from ..recordings import Recording, StateRecording
+from ..referee import FrameHook, Referee
+from ..setup import Setup
+from . import Emulator
+
+SHORTEST_LIFE = 120  # frames. From a screen, one death can seem to begin twice
+
+
+class Moment(StrEnum):
+    DEATH = "death"
+    CATCH = "catch"
+    LEVEL = "level"
+
+
+class Replay(Emulator):
+    """Its player is shown the true states, and only advises until a retry."""
+
+    shows_state = True
+    state: Any
+
+    def __init__(self, setup: Setup, recording: Recording | StateRecording) -> None:
+        super().__init__(setup)
+        self.recording = recording
+        self.length = recording.frame_count
+        self.frame = 0  # those played so far
+        self.retry_from: int | None = None
+        self.advised: Container[int] = ()  # the frames in which the player is asked, since someone will see its map
+        self.moments: dict[Moment, list[int]] = {moment: [] for moment in Moment}  # as far as it has ever played
+        self._furthest = 0
+
+    @classmethod
+    def check(cls, setup: Setup) -> None:
+        """Its setup comes from the recording."""
+
+    @property
+    def obeys(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return self.retry_from is not None
+
+    @property
+    def asks_player(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return self.obeys or self.frame in self.advised
+
+    @property
+    def earlier_player(self) -> str | None:  # pyright: ignore[reportIncompatibleVariableOverride]
+        return self.recording.player
+
+    def start(self, seed: int = 0) -> None:
+        self._rewind(0)
+        self._referee = Referee(self.state)
+        self._before = self.state.copy()
+
+    def observe(self) -> GameState:
+        return self.state.copy()
+
+    def hold(self, stick: Direction) -> None:
+        if self.obeys:
+            self._play(stick)
+        else:
+            self.stick = self._show_next()
+        self.frame += 1
+        if self.frame > self._furthest and not self.obeys:
+            self._take_note()
+
+    def seek(self, frame: int) -> None:
+        """Go to the state after so many frames of the recording, or to its end. That ends any retry."""
+        frame = min(max(frame, 0), self.length)
+        start = self._start_before(min(frame, self._furthest))
+        if self.obeys or not start <= self.frame <= frame:
+            self._rewind(start)
+            self.frame = start
+        self.retry_from = None
+        while self.frame < frame and not self.ending(self.state):
+            self.hold(Direction.NONE)
+
+    def next_moment(self, moment: Moment, after: int) -> int | None:
+        """The first beyond that frame. To find it, the replay may play on."""
+        frames = self.moments[moment]
+        if not (frames and frames[-1] > after):
+            self.seek(self._furthest)
+        while not (frames and frames[-1] > after) and not self.ending(self.state):
+            self.hold(Direction.NONE)
+        return next((frame for frame in frames if frame > after), None)
+
+    def retry(self) -> None:
+        """From this frame of the recording on, obey the joystick."""
+        self.retry_from = self.frame
+
+    def frame_hook(self, player: Player | None) -> FrameHook:
+        return self
+
+    def watch(self) -> None:
+        """It keeps its own accounts, since frames may be skipped or shown twice."""
+
+    def report(self) -> dict[str, Any]:
+        return {"accounts": self._referee.accounts if self.frame == self._furthest and not self.obeys else []}
+
+    def ending(self, state: GameState) -> Ending | None:
+        return Ending.END_OF_RECORDING if self.frame >= self.length and not self.obeys else None
+
+    def _take_note(self) -> None:
+        before = self._before.game
+        game = self.state.game
+        deaths = self.moments[Moment.DEATH]
+        died = game.phase in (Phase.DYING, Phase.OVER) and before.phase <= Phase.EATING
+        if died and not (deaths and self.frame - deaths[-1] < SHORTEST_LIFE):
+            deaths.append(self.frame)
+        if game.ghosts_eaten > before.ghosts_eaten and game.phase == Phase.EATING:
+            self.moments[Moment.CATCH].append(self.frame)
+        if game.level != before.level:
+            self.moments[Moment.LEVEL].append(self.frame)
+        self._before.games[0] = game
+        self._referee.state = self.state
+        self._referee.watch()
+        self._furthest = self.frame
+
+    @abstractmethod
+    def _start_before(self, frame: int) -> int:
+        """The latest frame up to this one that `_rewind` can go to."""
+
+    @abstractmethod
+    def _rewind(self, frame: int) -> None:
+        """Set `state` as it was after so many frames."""
+
+    @abstractmethod
+    def _show_next(self) -> Direction:
+        """Play the recording's next frame. Returns where the joystick was."""
+
+    @abstractmethod
+    def _play(self, stick: Direction) -> None:
+        """Play a frame of a retry."""
