@@ -23,7 +23,7 @@ COMPILED_FRAMES = 500  # that the compiled loop plays in one call, during which 
 TOUCHED = "A person had the joystick, so this game is not the agent's."
 
 # Is called with the match after each frame, and may end it by raising.
-Spectator = Callable[["Match"], None]
+Spectator = Callable[["Match"], object]
 
 
 def play_game(

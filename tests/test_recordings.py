@@ -17,13 +17,13 @@ from wakka.play.emulators.replay import Moment
 from wakka.play.loop import play_game
 from wakka.play.recorder import Recorder
 from wakka.play.recordings import load_recording
-from wakka.play.recordings.blocks import COLUMNS, NOT_KEPT, Frame, pack, unpack
+from wakka.play.recordings.blocks import COLUMNS, Frame, pack, unpack
 from wakka.play.replays import open_replay, replay_of
 from wakka.play.setup import Setup
 from wakka.screen.coach import Coach
 
 IN_ALE = Setup(agent="paper", max_frames=2000)
-SIMULATED = Setup("arcade", 2000, sticky=0.0, agent="paper", emulator="simulator", ghosts="pincer")
+SIMULATED = Setup("arcade", 3000, sticky=0.0, agent="paper", emulator="simulator", ghosts="pincer")
 
 
 def recorded(setup):
@@ -70,22 +70,20 @@ def test_the_first_recording_of_states_still_opens(cli, fixtures):
 def test_a_block_keeps_every_number(content, order):
     frames = Frame.zeros(3)
     frames[order[0]] = np.frombuffer(content, Frame.dtype)[0]
-    for name in ("x", "y"):
-        assert (unpack(pack(frames), COLUMNS, 3).game.pacman[name] == frames.game.pacman[name]).all()
-    assert pack(unpack(pack(frames), COLUMNS, 3)) == pack(frames)
-    assert NOT_KEPT == ("game.dice",)
+    frames["game"]["dice"] = 0  # they would tell a retry's future
+    assert (unpack(pack(frames), COLUMNS, 3) == frames).all()
 
 
 def test_a_column_that_is_no_longer_known_is_passed_over(simulated):
     frames = simulated[0].block(1)
     renamed = [name.replace("game.score", "game.retired") for name in COLUMNS]
     opened = unpack(pack(frames), renamed, len(frames))
-    assert not opened.game.score.any() and (opened.game.pacman.x == frames.game.pacman.x).all()
+    assert not opened["game"]["score"].any() and (opened["game"]["pacman"] == frames["game"]["pacman"]).all()
 
 
 def out_of_the_maze(stored):
     frames = unpack(stored["blocks"][0], COLUMNS, 600)
-    frames.game.pacman.y[300] = 999
+    frames[300].game.pacman.y = 999
     return {"blocks": [pack(frames), *stored["blocks"][1:]]}
 
 
@@ -140,4 +138,4 @@ def test_the_coach_records_a_persons_game_and_sends_no_key(monkeypatch, tmp_path
     recorder.recording.save(tmp_path / "game.json")
     recording = load_recording(tmp_path / "game.json")
     assert (recording.player, recording.source, recording.score) == ("human", "screen", max(scores))
-    assert Phase.PLAY in recording.block(0).game.phase
+    assert Phase.PLAY in recording.block(0)["game"]["phase"]

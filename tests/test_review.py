@@ -17,18 +17,27 @@ from wakka.play.recorder import Recorder
 from wakka.play.replays import replay_of
 from wakka.play.setup import Setup
 
-# Her only way out is the turn up to the last dot. She starts leftward, with the ghost behind her.
+# She starts leftward, into a dead end. The ghosts first go round the loop, or in the second maze follow her.
 DEAD_END = """\
 ##########################
-#######.##################
-#######.##################
-#         P   G          #
+###########...........####
+###########.#########.####
+###########.#########.####
+#              P  G      #
+##########################
+"""
+LAST_TURN = """\
+##########################
+#              P G       #
+###########.#########.####
+###########.#########.####
+###########...........####
 ##########################
 """
 
 
-def death_after(stick_at):
-    setup = Setup("arcade", 900, sticky=0.0, agent="paper", emulator="simulator", maze=parse_maze(DEAD_END), human=True)
+def death_after(maze, stick_at):
+    setup = Setup("arcade", 900, sticky=0.0, agent="paper", emulator="simulator", maze=parse_maze(maze), human=True)
     emulator = setup.emulator_class(setup)
     emulator.start(0)
     match, recorder = Match(setup, 0, emulator, setup.player()), Recorder()
@@ -42,13 +51,20 @@ def death_after(stick_at):
 
 @pytest.mark.long
 def test_a_trap_is_dated_from_when_she_could_no_longer_turn_back():
-    death, recording = death_after(lambda _: Direction.LEFT)
+    death, recording = death_after(DEAD_END, lambda _: Direction.LEFT)
     assert (death.cause, death.better) == (Cause.TRAPPED, Direction.RIGHT)
     assert 20 < death.frame - death.trapped_from < 120
     recording.misread = [death.last_chance]
     replay = replay_of(recording)
     replay.start()
     assert deaths_in(replay)[0].cause == Cause.MISREAD_GHOST
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("down_from", "cause"), [(0, Cause.MISSED_TURN), (10, Cause.LATE_KEY)])
+def test_a_turn_that_would_have_saved_her(down_from, cause):
+    death, _ = death_after(LAST_TURN, lambda column: Direction.DOWN if column <= down_from else Direction.LEFT)
+    assert (death.cause, death.turn) == (cause, Direction.DOWN)
 
 
 @pytest.mark.long

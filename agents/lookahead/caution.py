@@ -95,9 +95,12 @@ def let_stray(caution: Caution, game: Game, world: World) -> None:
 
 @inlined
 def goes_through(caution: Caution, before: Game, after: Game) -> bool:
+    return caution.watching and passes_ghost(before, after)
+
+
+@inlined
+def passes_ghost(before: Game, after: Game) -> bool:
     """Whether a move takes her through a hostile ghost. The arcade allows that, but only on the very half frame."""
-    if not caution.watching:
-        return False
     for index in range(after.ghost_count):
         was = before.ghosts[index]
         ghost = after.ghosts[index]

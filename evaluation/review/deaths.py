@@ -5,11 +5,11 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from ...game.direction import PARTS, Direction, opposite
+from ...game.direction import PARTS, Direction
 from ...game.game_state import GameState
 from ...game.state import Phase
 from ...play.emulators.replay import Moment, Replay
-from .escapes import safe_way
+from .escapes import safe_turn, safe_way
 from .stretch import Still, stretch_of
 
 # All in frames.
@@ -17,6 +17,8 @@ LONGEST_TRAP = 360
 OUTLIVED_BY = 90  # an escape must outlast the death by so much
 COARSE_STEP = 8
 LATE = 20  # a key that comes so soon after the last chance was meant for it
+PASSED_FOR = 30  # a turn that she passed so soon before her last chance was missed
+PASSED_BY = 4  # if she keeps her heading for so long after it
 MISLED_FOR = 30  # by a misreading
 CONFIRMED_AFTER = 20  # from a screen, a death can be seen that never was
 
@@ -37,23 +39,26 @@ class Death(NamedTuple):
     cause: Cause
     trapped_from: int  # the first frame from which no way was safe
     better: Direction | None  # the way that was safe until then, if one was found
+    turn: Direction | None  # a safe one, that she went past just before
 
     @property
     def last_chance(self) -> int:
         return max(self.trapped_from - 1, 0)
 
     def as_dict(self) -> dict[str, Any]:
-        return self._asdict() | {"better": None if self.better is None else self.better.name.lower()}
+        ways = {"better": self.better, "turn": self.turn}
+        return self._asdict() | {name: None if way is None else way.name.lower() for name, way in ways.items()}
 
     def explanation(self) -> str:
         trapped = f"No way was safe from frame {self.trapped_from:,}."
         if self.better is None:
             return trapped
         way = self.better.name.lower()
+        turn = way if self.turn is None else self.turn.name.lower()
         return {
             Cause.TRAPPED: f"{trapped} Until then, going {way} would have saved her.",
-            Cause.MISSED_TURN: f"She went past a turn {way}, which would have saved her. {trapped}",
-            Cause.LATE_KEY: f"Going {way} would have saved her, but that key took effect too late. {trapped}",
+            Cause.MISSED_TURN: f"She went past a turn {turn}, which would have saved her. {trapped}",
+            Cause.LATE_KEY: f"Going {turn} would have saved her, but that key took effect too late. {trapped}",
             Cause.MISREAD_GHOST: f"A ghost was not where it seemed, or no longer blue. {trapped} She had to go {way}.",
         }[self.cause]
 
@@ -72,19 +77,29 @@ def _judge(frame: int, stills: Mapping[int, Still], misread: Container[int]) -> 
     killer = _nearest_ghost(stills[frame - 1].state)
     chance, better = _last_chance(frame, stills)
     before = stills[chance].state
-    afterwards = [stills[each] for each in range(chance + 1, min(chance + LATE, frame) + 1)]
+    passed_at, turn = _turn_passed(chance, frame, stills)
+    wanted = better if turn is None else turn
+    afterwards = [stills[each] for each in range(passed_at + 1, min(passed_at + LATE, frame) + 1)]
     lead_up = range(max(chance - MISLED_FOR, min(stills)), frame)
     if any(each in misread for each in lead_up) or _was_deceptive(killer, [stills[each].state for each in lead_up]):
         cause = Cause.MISREAD_GHOST
-    elif better is None or better == before.heading:
-        cause = Cause.TRAPPED
-    elif any(better in (*PARTS[still.stick], still.state.heading) for still in afterwards):
+    elif wanted != before.heading and any(wanted in (*PARTS[each.stick], each.state.heading) for each in afterwards):
         cause = Cause.LATE_KEY
-    elif better != opposite(before.heading) and afterwards[:COARSE_STEP][-1].state.heading == before.heading:
-        cause = Cause.MISSED_TURN
     else:
-        cause = Cause.TRAPPED
-    return Death(frame, before.level, before.ghosts[killer].name, cause, chance + 1, better)
+        cause = Cause.TRAPPED if turn is None else Cause.MISSED_TURN
+    return Death(frame, before.level, before.ghosts[killer].name, cause, chance + 1, better, turn)
+
+
+def _turn_passed(chance: int, death: int, stills: Mapping[int, Still]) -> tuple[int, Direction | None]:
+    """The last safe turn on her straight run into the trap, and when she was at it. Without one, the last chance."""
+    heading = stills[min(chance + PASSED_BY, death)].state.heading
+    for frame in range(chance, max(chance - PASSED_FOR, min(stills)), -1):
+        state = stills[frame].state
+        if state.heading != heading:
+            break
+        if (turn := safe_turn(state, death - frame + OUTLIVED_BY)) is not None:
+            return frame, turn
+    return chance, None
 
 
 def _last_chance(death: int, stills: Mapping[int, Still]) -> tuple[int, Direction | None]:

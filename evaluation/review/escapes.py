@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from ...agents.lookahead.caution import passes_ghost
 from ...agents.lookahead.moves import is_dead, moves
-from ...game.direction import Direction, allows
+from ...game.direction import Direction, allows, is_horizontal
 from ...game.game_state import GameState
 from ...game.maze import MAX_PIXELS
 from ...game.state import Game, Phase
@@ -15,23 +16,32 @@ from ...support.record import Array, Records
 
 STRIDE = 2  # frames between choices
 FIRM = 4  # strides
-ROLLS = range(5)  # of the ghosts' random turns
+ROLLS = 5  # of the ghosts' random turns
+MOST_ROLLS = 3
 SLOTS = 65_521  # for the places that have been tried: a prime
 MOST_TRIES = 200_000
 
 
 def safe_way(state: GameState, frames: int) -> Direction | None:
     """A way that lets her live so long under most rolls. Of those, the best is one that she can hold firmly."""
+    ways = _moves_from(state.games, state.worlds)
+    safe = [Direction(way) for way in range(4) if ways >> way & 1 and _escapes(state, frames, way, 1) >= MOST_ROLLS]
+    return max(safe, key=lambda way: (_escapes(state, frames, way, FIRM), way in state.exits), default=None)
+
+
+def safe_turn(state: GameState, frames: int) -> Direction | None:
+    """One to her left or right, from where she is."""
+    turns = (way for way in state.exits if is_horizontal(way) != is_horizontal(state.heading))
+    return next((way for way in turns if _escapes(state, frames, way, FIRM) >= MOST_ROLLS), None)
+
+
+def _escapes(state: GameState, frames: int, way: int, held: int) -> int:
+    """The number of rolls under which she can live so long, after holding this way for so many strides."""
     trail = Game.zeros(frames // STRIDE + 2)
     untried = np.empty(len(trail), np.int64)
     tried = np.empty(SLOTS, np.int64)
-
-    def escapes(way: int, held: int) -> int:
-        return sum(_can_escape(state.games, state.worlds, (way, held), dice, trail, untried, tried) for dice in ROLLS)
-
-    ways = _moves_from(state.games, state.worlds)
-    safe = [way for way in range(4) if ways >> way & 1 and 2 * escapes(way, 1) > len(ROLLS)]
-    return Direction(max(safe, key=lambda way: (escapes(way, FIRM), way in state.exits))) if safe else None
+    opening = (int(way), held)
+    return sum(_can_escape(state.games, state.worlds, opening, dice, trail, untried, tried) for dice in range(ROLLS))
 
 
 @kernel
@@ -72,7 +82,7 @@ def _can_escape(
         trail[depth + 1] = trail[depth]
         game = trail[depth + 1]
         _play_stride(game, world, way)
-        if is_dead(game) or _was_tried(tried, game, depth):
+        if is_dead(game) or passes_ghost(trail[depth], game) or _was_tried(tried, game, depth):
             continue
         depth += 1
         if depth == len(trail) - 1 or game.phase == Phase.LEVEL_CHANGE:
