@@ -56,7 +56,7 @@ def let_out(state, index, column, row, heading):
 
 
 def test_a_game_is_small_enough_to_copy_freely():
-    assert Game.dtype.itemsize <= 224
+    assert Game.dtype.itemsize <= 256  # four cache lines
 
 
 def test_the_order_of_mazes():

@@ -97,7 +97,6 @@ def test_a_bad_rom_set_gets_one_message(cli, making, cause, tmp_path):
         ("play --game arcade --rom .", "goes by that name"),
         ("play --rom mspacman.zip", "--game arcade"),
         ("play --game thesis", "--launch simulator"),
-        ("play --launch mame --record a.json", "Use --video"),
         ("play --launch mame --mode 1", "mode 0"),
     ],
 )

@@ -172,9 +172,9 @@ def test_the_version_is_the_same_everywhere(cli):
     assert f"\nversion: {VERSION}\n" in (ROOT / "CITATION.cff").read_text()
 
 
-def test_help_lists_the_fourteen_commands_and_begins_with_play(cli):
+def test_help_lists_the_fifteen_commands_and_begins_with_play(cli):
     names = re.findall(r"^. ([a-z]+)  ", cli("--help")[1], re.MULTILINE)
-    assert (names[0], len(names)) == ("play", 14)
+    assert (names[0], len(names)) == ("play", 15)
 
 
 @pytest.mark.parametrize("command", [(), ("play",), ("doctor",)])

@@ -169,7 +169,6 @@ def test_seeds_in_a_row_have_different_first_moves_that_last_under_a_second():
     ("options", "message"),
     [
         ("--source screen", "There is no display"),
-        ("--source screen --record a.json", "Use --video"),
         ("--source screen --watch", "take the focus"),
         ("--source ram --launch stella", "is for --source screen"),
         ("--launch z26", "no emulator called"),

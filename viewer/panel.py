@@ -37,7 +37,8 @@ def compose(scene: Scene, overlays: bool = True, cause: str | None = None) -> Im
     picture[:height, :width] = game
     caption = f"Frame {scene.frame:,}     Level {scene.state.level}     {scene.player}"
     end = write(picture, caption, MARGIN, size[0] - LINE - 3, GREY)
-    write(picture, scene.prompt, min(end + 3 * MARGIN, size[1] - 1), size[0] - LINE - 3, YELLOW)
+    if scene.prompt:
+        write(picture, scene.prompt, min(end + 3 * MARGIN, size[1] - 1), size[0] - LINE - 3, YELLOW)
     if scene.explained and overlays:
         _draw_bars(picture[:, width:], scene.thoughts, cause)
         _draw_scale(picture[:, width:], scene, cause)

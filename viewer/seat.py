@@ -49,6 +49,7 @@ class Seat:
         if self._is_new:  # this comes after the first frame, so that the kernels are compiled by the first key
             self._is_new = False
             self._waiting = match.person.steers
+            self._prepare_hints(match)
             if self._first_retry is not None:
                 self._retry(match, self._first_retry)
         else:
@@ -60,6 +61,12 @@ class Seat:
             self._fill_in_legend(match)
             window.hold(self._camera.shoot(match)._replace(prompt=prompt))
             self._obey(match)
+
+    def _prepare_hints(self, match: Match) -> None:
+        """Their kernel would otherwise be compiled in mid-game."""
+        match.person.hints = True
+        self._camera.shoot(match)
+        match.person.hints = False
 
     def _prompt(self, match: Match) -> str:
         """What the game is waiting for, if anything."""

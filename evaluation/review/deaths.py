@@ -57,7 +57,7 @@ class Death(NamedTuple):
         turn = way if self.turn is None else self.turn.name.lower()
         return {
             Cause.TRAPPED: f"{trapped} Until then, going {way} would have saved her.",
-            Cause.MISSED_TURN: f"She went past a turn {turn}, which would have saved her. {trapped}",
+            Cause.MISSED_TURN: f"She missed a turn {turn}, which would have saved her. {trapped}",
             Cause.LATE_KEY: f"Going {turn} would have saved her, but that key took effect too late. {trapped}",
             Cause.MISREAD_GHOST: f"A ghost was not where it seemed, or no longer blue. {trapped} She had to go {way}.",
         }[self.cause]
