@@ -8,7 +8,7 @@ from ...game.errors import InputError
 from ...support.files import read_text
 from .actions import Recording
 from .base import RECORDING
-from .states import HOLDS, StateRecording
+from .states import StateRecording
 
 __all__ = ["RECORDING", "Recording", "StateRecording", "load_actions", "load_recording"]
 
@@ -21,7 +21,7 @@ def load_recording(path: Path) -> Recording | StateRecording:
     stored = _read_json(path)
     if not isinstance(stored, dict) or "format" not in stored:
         raise InputError(f'{path} is not a recording: it has no "format". Make one with wakka play --record.')
-    return (StateRecording if stored.get("holds") == HOLDS else Recording).from_dict(stored, path)
+    return (StateRecording if "blocks" in stored else Recording).from_dict(stored, path)
 
 
 def load_actions(path: Path) -> Recording:
