@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # The pins are what CI runs on Python 3.11; pyproject.toml has the ranges.
 PINS := --constraint constraints.txt
 
-.PHONY: play test test-long test-slow lint
+.PHONY: play test test-long test-slow test-exhaustive lint
 
 play: .venv/play-ready
 	$(BIN)/wakka play --show $(ARGS)
@@ -14,11 +14,17 @@ test: .venv/test-ready
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 test-long:
-	$(MAKE) test ARGS="-m 'long and not slow' $(ARGS)"
+	$(MAKE) test ARGS="-m 'long and not slow and not exhaustive' $(ARGS)"
 
 test-slow: .venv/core-ready
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "slow and not real_time" $(ARGS)
 	$(BIN)/pytest -m real_time $(ARGS)
+
+test-exhaustive:
+	$(MAKE) test ARGS="-m exhaustive $(ARGS)"
+	$(BIN)/python tests/pinned.py
+	.ci/check-ranges lowest
+	.ci/check-ranges newest
 
 lint: .venv/test-ready .venv/source/wakka
 	$(BIN)/ruff check .

@@ -42,6 +42,7 @@ def test_the_frame_limit_is_reported():
     assert (result.frames, result.ending) == (300, "frame limit")
 
 
+@pytest.mark.long
 def test_the_whole_game_ends_when_level_133_is_cleared(cli):
     conditions = ("--launch", "simulator", "--game", "arcade", "--agent", "paper", "--json")
     state = new_game(world_named("arcade"), 1, 0, level=132)

@@ -270,7 +270,7 @@ def test_a_damaged_trace_is_read_or_gets_a_message(shared, tmp_path_factory, cut
         assert "is not a trace" in str(error)
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_the_targets_on_every_trace(independent):
     readings = [accuracy.read(*independent(level)) for level in (1, 3, 6, 10, 14, 21)]
     shares = accuracy.shares(readings)

@@ -66,7 +66,7 @@ def read_through(look, picture):
     return state
 
 
-@pytest.mark.parametrize("seeds", [range(6), pytest.param(range(6, LOOKS), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(6), pytest.param(range(6, LOOKS), marks=pytest.mark.exhaustive)])
 def test_any_zoom_filter_scanlines_and_bezel_in_each_colour_scheme(artwork, seeds):
     for seed in seeds:
         true = in_play(SCHEMES[seed % len(SCHEMES)].first_level, 330 + seed % 50)

@@ -59,7 +59,7 @@ def test_the_stand_in_tests_its_memory_as_the_listing_says_and_no_game_is_read_i
     assert np.mean(in_game) == pytest.approx(45, abs=10) and np.mean(in_attract_mode) == pytest.approx(50, abs=10)
 
 
-@pytest.mark.parametrize("seeds", [range(3), pytest.param(range(3, 50), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(3), pytest.param(range(3, 50), marks=pytest.mark.exhaustive)])
 def test_every_seed_starts_with_one_coin_before_her_first_move(tmp_path, seeds):
     rom = stand_in.write_rom_set(tmp_path, PUBLISHED)
     moments = set()

@@ -40,6 +40,7 @@ def test_play_records_and_replay_checks(cli, tmp_path):
     assert refused(cli("replay", path), "claims a score of 99,990")
 
 
+@pytest.mark.long
 def test_eval_reports_each_game_and_its_deaths(cli, tmp_path):
     arguments = "eval", "--agent", "paper", "--games", 2, "--jobs", 1, "--seed", 1000, "--max-frames"
     assert "2 of 2 games reached the frame limit" in cli(*arguments, 300, "--by-level")[1]
@@ -62,6 +63,7 @@ def test_compare_takes_an_agent_and_a_parameter_file(cli, tmp_path):
     assert "interval" in cli(*arguments)[1]
 
 
+@pytest.mark.long
 def test_fidelity_reads_what_play_records(cli, tmp_path):
     path = tmp_path / "game.json"
     cli("play", *QUICK, "--sticky", 0, "--record", path)
@@ -86,7 +88,7 @@ def test_bench_gives_ratios_of_frames_a_second(cli, monkeypatch):
     assert figures["agents"]["paper"]["p99_ale_frames"] == figures["agents"]["paper"]["mean_ms"] / 1000 == 1
 
 
-@pytest.mark.parametrize("name", ["median", "best"])
+@pytest.mark.parametrize("name", [pytest.param("median", marks=pytest.mark.exhaustive), "best"])
 @pytest.mark.long
 def test_the_published_games_replay(cli, name):
     root = Path(__file__).parents[1]
@@ -207,6 +209,7 @@ def interrupt(process):
     return json.loads(out)
 
 
+@pytest.mark.long
 def test_ctrl_c_keeps_a_valid_recording(cli, tmp_path):
     process = start("play", "--agent", "influence", "--record", tmp_path / "game.json", "--json")
     assert any("frame 6,000" in line for line in process.stderr)

@@ -74,7 +74,7 @@ def test_both_back_ends_show_the_same_until_a_ghost_chooses_at_random(obs_type):
     assert step[4]["score"] > 0
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_random_play_scores_the_same_on_both_back_ends():
     rom = np.concatenate([random_scores("ale", 1, seed) for seed in range(1000, 1080)])
     simulated = random_scores("simulator", 4000, 1000)

@@ -91,7 +91,7 @@ def test_a_wrong_argument_is_named(call, cause):
         call(new_game(world_named("atari")))
 
 
-@pytest.mark.long
+@pytest.mark.exhaustive
 def test_the_monte_carlo_example_is_short_and_beats_the_paper_on_the_rom(cli, monkeypatch):
     monkeypatch.syspath_prepend(EXAMPLES)
     options = ("--games", 2, "--max-frames", 5000, "--jobs", 1, "--json")

@@ -40,6 +40,7 @@ def test_it_is_the_default():
 
 
 @pytest.mark.parametrize("conditions", [{}, {"frame_skip": 4}, {"delay": 5}], ids=str)
+@pytest.mark.long
 def test_it_clears_levels_and_hunts_ghosts_on_the_rom(conditions):
     outcome = play_game(Setup(agent="lookahead", max_frames=7000, **conditions), 1000)
     assert outcome.levels >= 1

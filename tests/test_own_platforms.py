@@ -52,7 +52,6 @@ def test_a_toy_emulator_is_evaluated_on_seeds_that_differ(cli):
         ((*CARTRIDGE, "--level", 3), "only on level 1"),
         ((*CARTRIDGE, "--source", "pixels"), "no source called 'pixels'"),
         ((*CARTRIDGE, "--game", "arcade"), "plays only --game atari"),
-        ((*CARTRIDGE, "--record", "game.json"), "--video"),
         ((*RING, "--ghosts", "pincer"), "its own ghosts only"),
         (("--game", "ring:RING"), "--launch simulator"),
         (("--game", "ring:SIDE", "--launch", "simulator"), "is not a game"),
@@ -68,3 +67,10 @@ def test_a_team_is_scored_over_many_simulated_games(cli):
     options = "--launch simulator --game arcade --ghosts pincer --agent paper --games 5 --jobs 1"
     figures = result(cli, "eval", *options.split())
     assert figures["ci95"][0] < figures["mean"] < figures["ci95"][1] and figures["protocol"]["ghosts"] == "pincer"
+
+
+def test_a_game_on_ones_own_platform_replays_once_that_is_named(cli, tmp_path):
+    played = json.loads(cli("play", "--agent", "paper", *RING, "--record", tmp_path / "game.json", "--json")[1])
+    assert "name it in --game" in " ".join(cli("replay", tmp_path / "game.json")[2].split())
+    replayed = json.loads(cli("replay", tmp_path / "game.json", "--game", "ring:RING", "--json")[1])
+    assert (replayed["score"], replayed["frames"]) == (played["score"], played["frames"])

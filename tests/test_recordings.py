@@ -39,6 +39,7 @@ def simulated():
 
 
 @pytest.mark.parametrize("setup", [IN_ALE, SIMULATED], ids=["inputs", "states"])
+@pytest.mark.long
 def test_a_replay_shows_any_frame_as_it_was_played(setup, tmp_path):
     recording, states = recorded(setup)
     recording.save(tmp_path / "game.json")
@@ -118,6 +119,7 @@ def test_a_retry_in_the_simulator_obeys_the_joystick(simulated):
     assert places[0] + 10 < places[1]
 
 
+@pytest.mark.long
 def test_the_coach_records_a_persons_game_and_sends_no_key(monkeypatch, tmp_path):
     keys = Keys(start="f2")
     console = Console(keys)

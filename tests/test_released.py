@@ -126,6 +126,7 @@ def test_a_team_plays_on_a_maze(cli):
     assert json.loads(out)["score"] > 0
 
 
+@pytest.mark.long
 def test_a_saved_death_has_all_that_it_had(cli, tmp_path):
     assert cli("eval", "--agent", "paper", "--games", 1, "--seed", 1000, "--deaths", tmp_path)[0] == 0
     old, new = stored("death.json"), json.loads(min(tmp_path.glob("*.json")).read_text())

@@ -53,7 +53,8 @@ def death_after(maze, stick_at):
 def test_a_trap_is_dated_from_when_she_could_no_longer_turn_back():
     death, recording = death_after(DEAD_END, lambda _: Direction.LEFT)
     assert (death.cause, death.better) == (Cause.TRAPPED, Direction.RIGHT)
-    assert 20 < death.frame - death.trapped_from < 120
+    # The way out is 80 pixels off. She must leave in time to be there before the ghost that catches her.
+    assert 80 < death.frame - death.trapped_from < 2 * 80
     recording.misread = [death.last_chance]
     replay = replay_of(recording)
     replay.start()

@@ -17,19 +17,20 @@ def test_sets_are_spread_from_poor_to_good_and_never_repeat():
     assert len({trial.number for trial in spread(trials, 6)}) == 6
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_the_simulator_flatters_the_first_level_by_about_an_eighth():
     """The ROM opens nearly the same way on every seed, and the simulator doesn't. docs/results.md gives this gap."""
     simulated, real = scores_on_both({}, Setup(agent="influence", max_frames=4000), rom_games=64, jobs=2)
     assert fmean(simulated) / fmean(real) == pytest.approx(1.12, abs=0.08)
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_over_four_levels_that_gap_closes():
     simulated, real = scores_on_both({}, Setup(agent="influence", max_frames=16000), rom_games=16, jobs=2)
     assert fmean(simulated) == pytest.approx(fmean(real), rel=0.1)
 
 
+@pytest.mark.long
 def test_the_report_has_every_set(tmp_path):
     figures = transfer(tmp_path, quick=True, jobs=1)
     assert len((tmp_path / "transfer.csv").read_text().splitlines()) == 1 + len(figures["rom_means"])

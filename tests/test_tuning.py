@@ -327,4 +327,4 @@ def test_a_users_own_agent_is_tuned_from_a_file_of_theirs(tmp_path, monkeypatch)
 def test_a_search_leaves_out_the_other_platforms_parameters():
     atari, arcade = (replace(Search(), conditions=Conditions(game)).plan().space.free for game in ("atari", "arcade"))
     assert "faith" in atari and "faith" not in arcade
-    assert "dot_worth" in arcade and "dot_worth" not in atari
+    assert "frame_price" in arcade and "frame_price" not in atari
