@@ -42,7 +42,8 @@ class MapAgent(CompiledAgent):
         influence, legend = self._deciding_map()
         shown = {name: index for index, name in enumerate(legend.causes) if name != LAYER or self.layer is not None}
         choice = Direction(best_way(influence))
-        if choice == Direction.NONE:
+        is_stale = influence.cell_count != state.layout.cell_count  # a misread maze can change between two searches
+        if choice == Direction.NONE or is_stale:
             blank = np.zeros(state.layout.cell_count)
             return Thoughts(blank, causes={name: blank.copy() for name in shown}, choice=choice)
         by_cell = _causes_by_cell(influence, legend, state)

@@ -13,6 +13,7 @@ from wakka.game.platforms import world_named
 from wakka.game.state import Phase
 from wakka.play.loop import play_game
 from wakka.play.setup import Setup
+from wakka.simulator import step
 from wakka.simulator.rules import advance, new_game
 
 ON_ARCADE = pytest.param(Lookahead, "arcade", marks=pytest.mark.long)
@@ -131,3 +132,12 @@ def test_the_example_keeps_her_nearer_home_and_can_be_tuned(cli, tmp_path, monke
     search = "--only homesickness --method random --trials 2 --games 1 --max-frames 400 --fresh-games 0 --rom-games 0"
     assert cli("tune", "--agent", "homebody:Homebody", *search.split(), "--jobs", 1, "--out", tmp_path)[0] == 0
     assert "homesickness" in (tmp_path / "best.toml").read_text()
+
+
+def test_a_map_of_another_maze_is_not_drawn():
+    state = step(new_game(world_named("atari")), Direction.LEFT, 300, seed=0)
+    agent = Lookahead()
+    agent.decide(state)
+    state.game.maze = 3
+    influence = agent.thoughts(state).influence
+    assert len(influence) == state.layout.cell_count and not influence.any()

@@ -38,6 +38,7 @@ RANGES = {
     "corner": (0, 3),
     "elroy": (0, 2),
     "rotations": (0, 31),
+    "other_plans": (0, 63),
 }
 
 
