@@ -1,5 +1,7 @@
 """The look-ahead's prediction error for the ghosts, and the caution that follows from it."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -13,6 +15,7 @@ from wakka.game.platform_state import HER, WHOLE_STEP
 from wakka.game.platforms import world_named
 from wakka.game.state import Mode, Phase
 from wakka.play.compiled import CompiledMatch
+from wakka.play.loop import play_game
 from wakka.play.setup import Setup
 from wakka.play.teams import load_team
 from wakka.simulator.arcade.steering import choices, classic_turn, hunting_turn
@@ -136,3 +139,13 @@ def test_she_outlives_ghosts_that_she_cant_foretell(team):
     _, state = played(team, 12_000, params={"strength": 0.25})
     assert state.lives > 0
     assert state.score > 15_000
+
+
+@pytest.mark.long
+def test_under_the_thesiss_rules_she_does_not_hide_from_stuck_ghosts():
+    setup = Setup("thesis", 12_000, sticky=0.0, emulator="simulator", ghosts="hill-climb")
+    scores = [
+        play_game(replace(setup, agent=agent, params=params), 3000).score
+        for agent, params in (("influence", {}), ("lookahead", {"strength": 0.5}))
+    ]
+    assert scores[1] > 1.3 * scores[0]

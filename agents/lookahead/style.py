@@ -19,6 +19,7 @@ DEAREST_LIFE = 2.0  # in a far longer game. Any dearer, and she would give up po
 LEAST_MOVE_DISCOUNT = 0.5
 HOPELESS_ERROR = 0.05  # a prediction error at which no better ambush is worth waiting for
 APPROACH_SHARE = 0.15  # of the dot bonus: a move toward a dot must earn less than one that eats it
+NO_PILLS_SHARE = 0.1  # of a death's price. With no refuge the network expects death anywhere, and she would only hide
 ATARI_DEATH_PRICE = 600  # low, since the search gets her out of most traps that the network knows from its training
 
 
@@ -114,7 +115,8 @@ def _elsewhere(agent: Any, game: Game, world: World) -> None:
     style = agent.evaluation.style
     caution = agent.risk.caution
     hunting = can_hunt(game, world)
-    set_prices(style, own.frame_price, own.hunting_death_price if hunting else own.death_price)
+    death_price = own.hunting_death_price if hunting else own.death_price
+    set_prices(style, own.frame_price, death_price * (1.0 if world.mazes[game.maze].pill_count else NO_PILLS_SHARE))
     hurry(style, own.dot_bonus * caution.impatience)
     style.pill_cost = own.pill_cost / caution.impatience * max(1 - caution.error / HOPELESS_ERROR, 0.0)
     style.prices[FRUIT] = own.fruit_price
