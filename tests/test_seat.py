@@ -89,6 +89,12 @@ def test_a_retry_on_the_rom_is_saved_as_a_game_that_ale_can_check(monkeypatch, r
     assert "matches" in cli("replay", tmp_path / "retry.json")[1]
 
 
+def test_a_retry_that_is_handed_straight_over_is_not_the_agents_game(monkeypatch, recording, tmp_path):
+    Scripted(monkeypatch, {1: "j"}, last=20)
+    watch(recording, tmp_path / "retry.json", retry_from=1700)
+    assert load_recording(tmp_path / "retry.json").player == "paper+human"
+
+
 @pytest.mark.parametrize(
     ("command", "message"),
     [("play --agent human", "needs a display"), ("eval --agent human", "one game at a time")],

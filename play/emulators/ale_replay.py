@@ -32,7 +32,10 @@ class Checkpoint(NamedTuple):
 
 
 class AleReplay(Replay):
-    """Sends the recorded actions just as they are, with the button."""
+    """Sends the recorded actions just as they are, with the button.
+
+    Its checkpoints only go back to frames of the recording. No player can reach them, and a retry takes none.
+    """
 
     replayable = True
 

@@ -9,6 +9,7 @@ from ...game.direction import Direction
 from ...game.game_state import GameState
 from ...game.state import Phase
 from ..outcome import Ending
+from ..person import HUMAN
 from ..player import Player
 from ..recordings import Recording, StateRecording
 from ..referee import FrameHook, Referee
@@ -54,7 +55,9 @@ class Replay(Emulator):
 
     @property
     def earlier_player(self) -> str | None:  # pyright: ignore[reportIncompatibleVariableOverride]
-        return self.recording.player
+        """A person chose the frame of a retry, even if they then hand the joystick straight over."""
+        players = (self.recording.player, HUMAN if self.obeys else None)
+        return "+".join(filter(None, players)) or None
 
     def start(self, seed: int = 0) -> None:
         self._rewind(0)
