@@ -15,6 +15,7 @@ from .window import GameWindow
 LONGEST_PAUSE = 600  # the opening tune is the game's longest, at 264
 MOST_FRAMES_A_SHOT = 2
 MOST_IGNORED = 60  # in which a way was open and steadily asked for, since she last took it
+PRESS_AGAIN_EVERY = 15  # of those. A press can be lost, as when the machine stalls and the keys' guard lets go
 
 LEAST_LEVEL_SCORE = 1000
 ABSENCE = 2.5  # seconds: time enough for a game to end and another to take its place
@@ -30,7 +31,10 @@ REPLACED = "The game ended while it was out of view, so its score is unknown. Ke
 
 
 class Watchdog:
-    """Raises `Untrustworthy` if the picture is misread, she ignores the keys, or another game has taken over."""
+    """Raises `Untrustworthy` if the picture is misread, she ignores the keys, or another game has taken over.
+
+    A key that she ignores is first pressed again.
+    """
 
     def __init__(self, window: GameWindow) -> None:
         self._window = window
@@ -99,6 +103,8 @@ class Watchdog:
                 key = getattr(self._window.keys, way.name.lower())
                 remedy = self._window.remedy_for_ignored_keys(NAME_THE_KEYS)
                 raise Untrustworthy(f"She doesn't answer the key {key!r}. {remedy}")
+            if self._ignored_frames[way] % PRESS_AGAIN_EVERY == 0:
+                self._window.hold(Direction.NONE)  # the next frame's answer presses it
 
 
 def _dots_have_regrown(before: GameState, now: GameState) -> bool:

@@ -16,13 +16,16 @@ from wakka.calibration.desktop import find_live_game
 from wakka.calibration.profile import Profile
 from wakka.cli.commentary import commentary
 from wakka.evaluation.summary import result_of
+from wakka.game.direction import Direction
 from wakka.game.errors import InputError
 from wakka.game.state import Phase
 from wakka.perception import Reader
 from wakka.perception.atari.grabs.scenery import dot_places
+from wakka.play.loop import play_game
 from wakka.play.outcome import Ending, Untrustworthy
 from wakka.play.setup import Setup
 from wakka.screen import opening, starting
+from wakka.screen.emulator import WindowEmulator
 from wakka.screen.finding import GameFinder
 from wakka.screen.key_trial import measure_key_delay
 from wakka.screen.starting import start_game
@@ -91,6 +94,28 @@ def test_keys_that_do_not_steer_her_give_the_cause_and_no_score(in_mid_game, cap
     with pytest.raises(Untrustworthy, match="doesn't answer the key"), commentary(json=True) as commentator:
         computer.play(900, [commentator])
     assert capsys.readouterr().out == ""
+
+
+class Rightward:
+    def decide(self, state):
+        return Direction.RIGHT if state.phase == Phase.PLAY else Direction.NONE
+
+
+def test_a_press_that_is_lost_is_made_again(in_mid_game):
+    def without_lost_press(keys):
+        """The first press of an arrow never arrives, however long it is held."""
+        if keys == {"right"} and not lost:
+            lost.append(len(computer.pressed))
+        return frozenset() if lost == [len(computer.pressed)] else keys
+
+    lost = []
+    computer = in_mid_game()
+    computer.arriving = without_lost_press
+    window = computer.window()
+    setup = Setup(agent=f"{__name__}:Rightward", emulator="window", source="pixels", sticky=0.0, max_frames=420)
+    play_game(setup, 0, (), WindowEmulator(setup, window))
+    assert computer.pressed[lost[0] - 1 :] == ["right", "right"]
+    assert true_state(computer).pacman[0] > 88
 
 
 def test_a_maze_whose_game_cannot_be_read_gives_no_score(in_mid_game):
