@@ -18,11 +18,12 @@ LIMITS = ("max_frames", "max_score")
 
 
 def versions(*other_games: str) -> dict[str, Any]:
-    """Those of wakka, ale-py, the built-in agents, and the rules of the built-in games and of any others."""
+    """Those of wakka, ale-py, the built-in agents, and the rules and readers of the built-in games and any others."""
     return {
         "wakka": version("wakka"),
         "ale_py": version("ale-py"),
         "rules": {name: platform_named(name).rules_version for name in (*PLATFORMS, *other_games)},
+        "readers": {name: platform_named(name).readers_version for name in (*PLATFORMS, *other_games)},
         "agents": {name: agent.version for name, agent in BUILT_IN.items()},
     }
 

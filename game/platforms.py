@@ -35,6 +35,7 @@ class Platform(NamedTuple):
     rules_version: int  # raise it whenever a simulated game would go differently
     world_builder: Part  # takes a user's maze as well, if the platform is `customisable`
     readers: Mapping[str, Part] = MappingProxyType({})  # by source; without any, the game is only simulated
+    readers_version: int = 1  # raise it whenever they would read a game differently
     viewport: Viewport = Viewport()
     rectifier: Part = ""  # has its screen's size, scenery and colours, and turns grabs into frames
     in_ale: bool = False  # ale-py has its ROM, so the user needs none
@@ -53,6 +54,7 @@ ATARI = Platform(
     rules_version=2,
     world_builder="game.atari:atari_world",
     readers={"ram": "perception.atari.ram:RamReader", "pixels": "perception.atari.pixels:PixelReader"},
+    readers_version=2,
     viewport=Viewport(
         offset=(-8, 6),
         zoom=(4, 2),

@@ -3,14 +3,13 @@
 Each field means the same on every platform. What only one has stands under `atari` or `arcade`.
 """
 
-from collections.abc import Sequence
 from enum import IntEnum
 from typing import Annotated
 
 import numpy as np
 
 from ..support.kernel import inlined
-from ..support.record import Array, Bool, Int8, Int16, Int32, Record, UInt64
+from ..support.record import Array, Bool, Int8, Int16, Int32, Record, Records, UInt64
 from .maze import DOT_WORDS
 from .platform_state import ArcadeFruit, ArcadeGame, ArcadeGhost, ArcadePacMan, AtariFruit, AtariGame, AtariGhost
 from .world import GHOST_COUNT, World
@@ -72,7 +71,7 @@ class Fruit(Record):
 
 class Game(Record):
     pacman: PacMan
-    ghosts: Annotated[Sequence[Ghost], Ghost, GHOST_COUNT]
+    ghosts: Annotated[Records[Ghost], Ghost, GHOST_COUNT]
     ghost_count: Int8  # the game has the first so many; the others move, but unseen and harmless
     unsteered: Bool  # the reader was not told the joystick, as when someone else plays
     fruit: Fruit

@@ -46,7 +46,7 @@ class Tracker:
     def predict(self, state: GameState, delay: int) -> GameState:
         """The state `delay` frames on, in a record that the next call overwrites."""
         if delay == 0:
-            return state
+            return state if len(state.games) == 1 else GameState(state.games[: len(self._predicted)], state.worlds)
         predict(self._predicted, state.games, state.worlds, self._sticks, delay)
         return GameState(self._predicted, state.worlds)
 
@@ -64,12 +64,12 @@ def learn(estimators: Records[Estimator], seen: Records[Game], worlds: Records[W
 
 @kernel
 def predict(guesses: Records[Game], seen: Records[Game], worlds: Records[World], sticks: Array, delay: int) -> None:
-    """The first guess is the likeliest. Each of the others draws its own plans and choices for the ghosts.
+    """The first guess is the likeliest. Each of the others starts from one of the reader's, and draws its own choices.
 
     Where the rules are not proven, the last is the worst case: she has lost some steps, and each ghost turns to her.
     """
     for guess in range(len(guesses)):
-        guesses[guess] = seen[0]
+        guesses[guess] = seen[guess % len(seen)]
         game = guesses[guess]
         game.dice = np.uint64(guess)  # the same each time, so that plans hold steady
         if guess:

@@ -147,5 +147,5 @@ class Player:
     def _array_for_agent(self, state: GameState, observation: Any) -> Any:
         """The array that the agent `observes`, as its own copy."""
         if self._observes in OBSERVERS:
-            return make_observer(self._observes, state.worlds)(state.games)[0]
+            return make_observer(self._observes, state.worlds)(state.games[:1])[0]
         return np.array(observation)

@@ -3,7 +3,8 @@
 A subclass of `Record` only declares a layout. Its instances are rows of a NumPy array, `Records`.
 """
 
-from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar, get_args, get_type_hints
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar, Protocol, Self, TypeVar, get_args, get_type_hints, overload
 
 import numpy as np
 
@@ -24,7 +25,11 @@ class Records(Protocol[Row]):
 
     dtype: Any
 
+    @overload
     def __getitem__(self, index: int, /) -> Row: ...
+    @overload
+    def __getitem__(self, index: slice, /) -> Self: ...
+    def __iter__(self) -> Iterator[Row]: ...
     def __setitem__(self, index: int, row: Row, /) -> None: ...
     def __len__(self) -> int: ...
     def copy(self) -> Self: ...

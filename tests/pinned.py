@@ -35,6 +35,8 @@ def versions_behind(name):
     """A pin's name is `rules GAME`, `AGENT GAME`, or `AGENT rom OPTIONS`."""
     who, game, *_ = name.split()
     rules = {"rules": PLATFORMS["atari" if game == ON_ROM else game].rules_version}
+    if "pixels" in name:
+        rules["readers"] = PLATFORMS["atari"].readers_version
     return rules if who == "rules" else rules | {"agent": BUILT_IN[who].version}
 
 

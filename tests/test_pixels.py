@@ -84,6 +84,25 @@ def test_frame_skip(film, first):
     assert not short_of(shares, TARGETS | {"pacman_within_2": 0.98})
 
 
+@pytest.mark.parametrize("first", range(4))
+def test_with_frame_skip_some_guess_has_each_ghost_that_the_first_misplaces(film, first):
+    reader = Reader("pixels")
+    misses = []  # by step and ghost, for each guess
+    for shot in film[first::4]:
+        guessed = np.asarray(reader.follow(shot.frame, 4, shot.stick).games)["ghosts"]
+        true = np.asarray(shot.state.games)["ghosts"][0]
+        if shot.state.phase == Phase.PLAY and not shot.state.game.blue_ticks:
+            misses += list((abs(guessed["x"] - true["x"]) + abs(guessed["y"] - true["y"]) > 4).T)
+    by_first, by_all = np.sum([(each[0], each.all()) for each in misses], axis=0)
+    assert by_all <= by_first / 4 < len(misses) / 100
+
+
+@pytest.mark.parametrize("first", range(4))
+def test_with_frame_skip_each_catch_counts_once_and_pauses_the_game(film, first):
+    shares = judge(film[first::4], frames=4, steer=True)
+    assert not short_of(shares, dict.fromkeys(("ghosts_eaten", "blue_ticks", "phase"), 0.995))
+
+
 def test_dropped_and_repeated_frames(film):
     picks = np.random.default_rng(0).choice(4, 2500, p=[0.1, 0.75, 0.1, 0.05]).cumsum()
     assert not short_of(judge([film[pick] for pick in picks], steer=True), TARGETS | {"clock": 0.85})

@@ -16,6 +16,7 @@ from .pacman import CHEWING, move_pacman
 LATE_LEVEL = 8  # from here the fruit is drawn at random and blue time is at its shortest
 BANANA = 6  # the last fruit, and twice as likely as any other in that draw
 TOUCHING = 4  # pixels, both axes added
+BLUE_BEAT = 2  # the frame of each tick on which blue time runs down
 CLOCK_AT_LOAD = 71  # ALE has run this many frames by the time it hands over the game
 
 # The time that a ghost takes over a stretch, divided by hers: for orange, cyan, pink and red, and for any blue one.
@@ -128,10 +129,7 @@ def step(game: Game, world: World, stick: int) -> None:
         _pause(game, Phase.LEVEL_CHANGE, LEVEL_CHANGE_TICKS)
     else:
         _meet_ghosts(game)
-    if game.blue_ticks and game.clock % TICK == 2 and game.phase == Phase.PLAY:
-        game.blue_ticks -= 1
-        if game.blue_ticks == 0:
-            _end_blue(game)
+    run_down_blue(game)
     call_off_chase(game)
 
 
@@ -229,13 +227,21 @@ def _meet_ghosts(game: Game) -> None:
         _award(game, FIRST_GHOST_POINTS << game.ghosts_eaten)
         game.ghosts_eaten += 1
         if game.ghosts_eaten == GHOST_COUNT:
-            _end_blue(game)
+            end_blue(game)
         _pause(game, Phase.EATING, EATING_TICKS)
         return
 
 
 @inlined
-def _end_blue(game: Game) -> None:
+def run_down_blue(game: Game) -> None:
+    if game.blue_ticks and game.clock % TICK == BLUE_BEAT and game.phase == Phase.PLAY:
+        game.blue_ticks -= 1
+        if game.blue_ticks == 0:
+            end_blue(game)
+
+
+@inlined
+def end_blue(game: Game) -> None:
     game.blue_ticks = game.ghosts_eaten = 0
     for index in range(GHOST_COUNT):
         game.ghosts[index].edible = False

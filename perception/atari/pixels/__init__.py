@@ -5,12 +5,15 @@ from numpy.typing import NDArray
 
 from ....game.atari import atari_world
 from ....game.game_state import GameState
+from ....game.state import Game
 from ....simulator.rules import new_game
 from .art import FRAME_SHAPE
 from .belief import Belief
 from .follower import follow
 from .observation import UNKNOWN
 from .scanner import Scanner
+
+GUESSES = 13  # the likeliest game, and others that fit what has been seen
 
 
 class PixelReader:
@@ -19,7 +22,10 @@ class PixelReader:
     def __init__(self) -> None:
         self._scanner = Scanner()
         self._beliefs = Belief.zeros()
-        self._state = new_game(atari_world())
+        first = new_game(atari_world())
+        self._state = GameState(Game.zeros(GUESSES), first.worlds)
+        for guess in range(GUESSES):
+            self._state.games[guess] = first.game
 
     @property
     def sees_maze(self) -> bool:

@@ -7,19 +7,21 @@ import numpy as np
 
 from ....game.atari import WIDTH
 from ....game.maze import MAX_CELLS
-from ....game.points import PILL_POINTS
-from ....game.state import Game, Phase
+from ....game.points import FIRST_GHOST_POINTS, PILL_POINTS
+from ....game.state import Game, Ghost, Phase, is_eyes
 from ....game.world import GHOST_COUNT, World
-from ....simulator.atari.rules import step
+from ....simulator.atari.rules import TOUCHING, end_blue, run_down_blue, step
 from ....support.kernel import inlined, kernel
 from ....support.record import Array, Bool, Float, Int8, Int16, Int32, Record
 from .observation import Sighting
 
 FEAST = 100  # points: only fruit and ghosts give so many at once
 CYCLE = 32  # frames after which every speed pattern and animation repeats
+LATELY = 8  # frames since a ghost was seen, in which it can't have gone far astray
 CORNERS = 4
 WANDERS = 8
 PLANS = CORNERS + WANDERS + 1  # each corner, each count of cells left to wander, and the chase
+PARTICLES = 96
 
 
 class Trail(Record):
@@ -30,6 +32,8 @@ class Trail(Record):
     heading: Int8
     age: Int32  # frames since
     unseen: Int32  # frames since it was on screen, which a pill's new start doesn't reset
+    restarted: Bool  # and its particles are yet to be drawn again
+    eyes: Bool  # as its particles have it
     nameless: Bool  # last seen blue, so it may have been taken for another
     odds: Annotated[Array, np.float64, 2, PLANS]  # if the chase has not lately been called off, and if it has
     # The moment of its first turn since.
@@ -37,6 +41,16 @@ class Trail(Record):
     pacman_x: Int16
     pacman_y: Int16
     clock: Int32
+
+
+class Particles(Record):
+    """Ways in which the ghosts may have gone on since each was last seen. Each ghost is weighed by itself."""
+
+    games: Annotated[Sequence[Game], Game, PARTICLES]
+    # By ghost and particle:
+    plans: Annotated[Array, np.int8, GHOST_COUNT, PARTICLES]  # with which it set out
+    fit: Annotated[Array, np.float64, GHOST_COUNT, PARTICLES]  # the likelihood of what has been seen since
+    drawn: Annotated[Array, np.int16, GHOST_COUNT, PLANS]  # how many set out with each plan
 
 
 class Reading(Record):
@@ -59,9 +73,11 @@ class Belief(Record):
     skew_y: Float
     called_off: Float  # the chance that the ghosts have lately all been sent to corners
     trails: Annotated[Sequence[Trail], Trail, GHOST_COUNT]
+    particles: Particles
     disagreement: Annotated[Array, np.int8, MAX_CELLS]  # frames in a row that the screen has disagreed on a dot
     score: Int32
-    gain: Int32  # at the last observation
+    ahead: Int32  # points that the last observation showed for the frame after its sprites
+    feasted: Bool  # the last observation showed points for a ghost or a fruit
     shown_score: Reading
     shown_lives: Reading
     # The ghosts' places, then hers, when each last moved.
@@ -76,11 +92,11 @@ class Belief(Record):
 
 
 @kernel
-def pass_frame(belief: Belief, game: Game, world: World, stick: int, gain: int) -> None:
+def pass_frame(belief: Belief, game: Game, world: World, stick: int) -> None:
     """One frame by the rules, but for events that the screen announces better than the rules foretell them.
 
-    Those are a new level or life, all that the fruit does, and eating a pill or a ghost, which is
-    taken back unless the score has shown a `gain` to match.
+    Those are a new level or life, all that the fruit does, being caught by a ghost that is out of sight,
+    and eating a pill or a ghost, which is taken back unless the score has shown points for it.
     """
     if (game.phase == Phase.LEVEL_CHANGE and game.wait <= 1) or (game.phase == Phase.DYING and game.wait == 0):
         game.clock += 1
@@ -92,21 +108,83 @@ def pass_frame(belief: Belief, game: Game, world: World, stick: int, gain: int) 
     game.fruit = before.fruit
     if game.phase != Phase.OVER:
         game.lives = before.lives
+
     points = game.score - before.score
-    if points >= PILL_POINTS and gain < (FEAST if points >= FEAST else PILL_POINTS):
-        game.phase = Phase.PLAY
-        game.wait = 0
+    game.score = before.score
+    shown = unexplained(belief, game)
+    if points >= FEAST and shown >= FEAST:
+        explain_ghost(belief, game)
+    elif PILL_POINTS <= points < FEAST and shown >= PILL_POINTS:
+        game.score += PILL_POINTS
+    elif points >= PILL_POINTS:
         game.dots_left = before.dots_left
         game.blue_ticks = before.blue_ticks
         game.ghosts_eaten = before.ghosts_eaten
         _restore(game.dots, before.dots)
         _restore(game.ghosts, before.ghosts)
+        _play_on(game)
+    elif game.phase == Phase.DYING and before.phase != Phase.DYING and not _touches_seen_ghost(belief, game):
+        _play_on(game)
+
+
+@inlined
+def _play_on(game: Game) -> None:
+    """Finish a frame that a pause has cut short, as if there had been none."""
+    game.phase = Phase.PLAY
+    game.wait = 0
+    run_down_blue(game)
+
+
+@inlined
+def unexplained(belief: Belief, game: Game) -> int:
+    """Points just shown that no pill, ghost or fruit in `game` has earned. So one gain never counts for two."""
+    return belief.score - game.score
+
+
+@inlined
+def explain_feast(belief: Belief, game: Game) -> int:
+    """Returns the points that it earned."""
+    points = unexplained(belief, game) // FEAST * FEAST
+    game.score += points
+    return points
+
+
+@inlined
+def explain_ghost(belief: Belief, game: Game) -> None:
+    """Its points tell how many she has eaten on this pill."""
+    points = explain_feast(belief, game)
+    for eaten in range(GHOST_COUNT):
+        if points == FIRST_GHOST_POINTS << eaten and game.blue_ticks:
+            game.ghosts_eaten = eaten + 1
+    if game.ghosts_eaten == GHOST_COUNT:
+        end_blue(game)
+
+
+@inlined
+def _touches_seen_ghost(belief: Belief, game: Game) -> bool:
+    for index in range(game.ghost_count):
+        if touches_her(game.ghosts[index], game) and belief.trails[index].unseen <= LATELY:
+            return True
+    return False
+
+
+@inlined
+def touches_her(ghost: Ghost, game: Game) -> bool:
+    touching = abs(ghost.x - game.pacman.x) + abs(ghost.y - game.pacman.y) <= TOUCHING
+    return touching and not is_eyes(ghost)
 
 
 @inlined
 def _restore(items: Array, saved: Array) -> None:
     for index in range(len(items)):
         items[index] = saved[index]
+
+
+@kernel
+def swap(items: Array, one: int, other: int) -> None:
+    saved = items.copy()
+    items[one] = saved[other]
+    items[other] = saved[one]
 
 
 @inlined

@@ -10,13 +10,13 @@ from ....game.atari import CENTRE
 from ....game.maze import Maze
 from ....game.state import TICK, Game, Phase
 from ....game.world import GHOST_COUNT, World
+from ....simulator.atari.rules import BLUE_BEAT
 from ....support.kernel import inlined, kernel
 from .art import EYES, MOUTHS
 from .belief import CYCLE, Belief, gap, pass_frame
 from .observation import LIT, Observation, Sighting
 
 MOUTH_BY_BEAT = np.array([0, 1, 2, 1])  # four frames each
-BLUE_BEAT = 2  # the frame of each tick on which blue time runs down
 
 # Costs, in pixels of error.
 WRONG_SIGN = 2.0
@@ -31,7 +31,7 @@ MAX_MISS = 2  # for one sprite, so that a wrong turn doesn't outweigh the others
 
 
 @kernel
-def set_clock(belief: Belief, world: World, seen: Observation, frames: int, first: int, stick: int, gain: int) -> int:
+def set_clock(belief: Belief, world: World, seen: Observation, frames: int, first: int, stick: int) -> int:
     """Correct the believed clock, and return how many frames to go on from it. `first` is the first one's stick."""
     game = belief.game
     trial = belief.trial
@@ -49,7 +49,7 @@ def set_clock(belief: Belief, world: World, seen: Observation, frames: int, firs
                 if cost < costs[trial.clock % CYCLE]:
                     costs[trial.clock % CYCLE] = cost
                     elapsed[trial.clock % CYCLE] = count
-            pass_frame(belief, trial, world, stick if count else first, gain)
+            pass_frame(belief, trial, world, stick if count else first)
     ceiling = costs.min() + JUMP
     best = 0
     for clock in range(CYCLE):

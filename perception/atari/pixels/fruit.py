@@ -6,7 +6,7 @@ from ....simulator.atari.fruit import move_fruit
 from ....support.kernel import inlined, kernel
 from ..fruit import see_fruit
 from .art import SPRITE_HEIGHT
-from .belief import FEAST, Belief
+from .belief import Belief
 from .observation import Observation
 
 # Frames unseen. On her rows the fruit takes turns with her, so with frame skip it may be missed for long.
@@ -26,7 +26,7 @@ def follow_fruit(belief: Belief, maze: Maze, seen: Observation, frames: int) -> 
     sprite = seen.fruit
     moves = int(belief.fruit_moves)
     fruit = game.fruit
-    if not sprite.seen or belief.gain >= FEAST:  # just eaten, it is still drawn for a frame
+    if not sprite.seen or belief.feasted:  # just eaten, it is still drawn for a frame
         belief.fruitless = belief.fruitless + frames if fruit.present else 0
         beside_her = frames > 1 and abs(fruit.y - game.pacman.y) <= 2 * SPRITE_HEIGHT
         fruit.present &= belief.fruitless <= (GONE_BESIDE_HER if beside_her else GONE)

@@ -1,5 +1,7 @@
 """Checks the believed phase against the screen: who is moving, who is missing, and what the score did."""
 
+import numpy as np
+
 from ....game.maze import Maze
 from ....game.points import FRUIT_POINTS
 from ....game.state import TICK, Game, Mode, Phase, is_eyes
@@ -13,8 +15,9 @@ from ....simulator.atari.rules import (
 )
 from ....simulator.atari.steering import DOOR_X
 from ....support.kernel import inlined, kernel
-from .belief import Belief, gap
+from .belief import FEAST, Belief, explain_feast, explain_ghost, gap
 from .observation import Observation, Sighting
+from .particles import nearest_particle
 from .plans import expect_scatter
 from .trails import restart_trail
 
@@ -50,6 +53,7 @@ def begin_life(belief: Belief, maze: Maze) -> None:
         restart_trail(trail, ghost)
         expect_scatter(trail)
         trail.nameless = False
+        trail.restarted = True
         _mark(belief.marks[index], ghost.x, ghost.y)
     _mark(belief.marks[GHOST_COUNT], game.pacman.x, game.pacman.y)
 
@@ -81,7 +85,7 @@ def see_phase(belief: Belief, maze: Maze, seen: Observation, frames: int) -> Non
     elif game.phase == Phase.PLAY and belief.still >= FROZEN:
         if _at_start(belief, maze):
             begin_life(belief, maze)
-        elif _nearest_ghost(game, False) >= 0:
+        elif _is_near_hostile_ghost(game):
             pause(game, Phase.DYING, DYING_TICKS - 1)
 
 
@@ -114,38 +118,48 @@ def _at_start(belief: Belief, maze: Maze) -> bool:
     return orange.seen and max(away, gap(orange.x, orange.y, DOOR_X, PEN_BOTTOM)) <= MOVED
 
 
-@kernel
-def _nearest_ghost(game: Game, edible: bool) -> int:
-    """The nearest edible ghost, or the nearest dangerous one, if it is close enough to touch her; else -1."""
-    nearest = -1
-    least = BITE
-    for index in range(game.ghost_count - 1, -1, -1):
+@inlined
+def _is_near_hostile_ghost(game: Game) -> bool:
+    for index in range(game.ghost_count):
         ghost = game.ghosts[index]
-        distance = gap(ghost.x, ghost.y, game.pacman.x, game.pacman.y)
-        if ghost.edible == edible and not is_eyes(ghost) and distance < least:
-            nearest = index
-            least = distance
-    return nearest
+        if gap(ghost.x, ghost.y, game.pacman.x, game.pacman.y) < BITE and not (ghost.edible or is_eyes(ghost)):
+            return True
+    return False
 
 
 @kernel
-def see_unforeseen_points(game: Game, points: int) -> None:
+def see_unforeseen_points(belief: Belief, points: int) -> None:
     """The score leapt, and the rules didn't foresee it: she ate the fruit or a ghost."""
+    game = belief.game
     fruit = game.fruit
-    index = _nearest_ghost(game, True)
+    index, miss = _likeliest_prey(belief)
     worth = FRUIT_POINTS[fruit.kind]
-    near = fruit.present and gap(fruit.x, fruit.y, game.pacman.x, game.pacman.y) <= BITE + 4
-    if near and (index < 0 or worth <= points < worth + 100):
+    fruit_fits = worth <= points < worth + FEAST
+    fruit_is_near = fruit.present and gap(fruit.x, fruit.y, game.pacman.x, game.pacman.y) <= BITE + 4
+    if index < 0 or (fruit_fits and (fruit_is_near or miss > BITE)):
         fruit.present = False
-    elif index >= 0:
+        explain_feast(belief, game)
+    else:
+        nearest = nearest_particle(belief, index, game.pacman.x, game.pacman.y)[0]
+        game.ghosts[index] = belief.particles.games[nearest].ghosts[index]
         ghost = game.ghosts[index]
         ghost.edible = False
         ghost.atari.corner = 0
         ghost.atari.count = 0
         ghost.mode = Mode.EYES if ghost.mode != Mode.PEN else Mode.PEN
-        game.ghosts_eaten += 1
-        if game.ghosts_eaten == GHOST_COUNT:
-            game.blue_ticks = game.ghosts_eaten = 0
-    else:
-        return
+        explain_ghost(belief, game)
     pause(game, Phase.EATING, EATING_TICKS)
+
+
+@inlined
+def _likeliest_prey(belief: Belief) -> tuple[int, float]:
+    """The blue ghost that is likeliest to be where she is, or -1, and how far it seems to be."""
+    game = belief.game
+    prey = -1
+    least = np.inf
+    for index in range(game.ghost_count - 1, -1, -1):
+        miss = nearest_particle(belief, index, game.pacman.x, game.pacman.y)[1]
+        if game.ghosts[index].edible and miss < least:
+            prey = index
+            least = miss
+    return prey, least

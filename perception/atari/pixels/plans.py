@@ -7,6 +7,7 @@ from ....game.state import Ghost, Mode, is_roaming
 from ....game.world import GHOST_COUNT
 from ....simulator.atari.ghosts import MOST_SPELLS, SPELL_BITS
 from ....simulator.atari.steering import CORNER_X, CORNER_Y, choose_turn
+from ....simulator.dice import OTHER_PLAN_CHASE, OTHER_PLAN_WANDER
 from ....support.kernel import inlined, kernel
 from ....support.record import Array
 from .belief import CORNERS, PLANS, WANDERS, Belief, Trail
@@ -63,7 +64,7 @@ def _chances_of_turn(belief: Belief, maze: Maze, trail: Trail, heading: int) -> 
         if WANDER < plan < CHASE:
             chances[plan] = chances[WANDER]
             continue
-        _adopt(ghost, plan)
+        adopt(ghost, plan)
         tries = WANDER_SAMPLES if plan == WANDER else 1
         for _ in range(tries):
             chances[plan] += (choose_turn(trial, maze, ghost) == heading) / tries
@@ -98,7 +99,7 @@ def expect_call_off(belief: Belief, frames: int) -> None:
     if belief.called_off > CERTAIN:
         for trail in belief.trails:
             for plan in range(PLANS):
-                trail.odds[AS_BEFORE, plan] = _chance(belief, trail, plan)
+                trail.odds[AS_BEFORE, plan] = chance_of_plan(belief, trail, plan)
         belief.called_off = 0.0
     chance = (1 - belief.called_off) * (1 - (1 - CALL_OFF[game.maze]) ** frames)
     for index in range(GHOST_COUNT):
@@ -115,7 +116,7 @@ def expect_call_off(belief: Belief, frames: int) -> None:
 
 
 @inlined
-def _chance(belief: Belief, trail: Trail, plan: int) -> float:
+def chance_of_plan(belief: Belief, trail: Trail, plan: int) -> float:
     return (1 - belief.called_off) * trail.odds[AS_BEFORE, plan] + belief.called_off * trail.odds[CALLED_OFF, plan]
 
 
@@ -124,7 +125,7 @@ def adopt_likeliest(belief: Belief, index: int) -> None:
     ghost = belief.game.ghosts[index]
     odds = np.empty(PLANS)
     for plan in range(PLANS):
-        odds[plan] = _chance(belief, belief.trails[index], plan)
+        odds[plan] = chance_of_plan(belief, belief.trails[index], plan)
     wandering = cells = 0.0
     for plan in range(WANDER, CHASE):
         wandering = wandering + odds[plan]
@@ -144,12 +145,20 @@ def adopt_likeliest(belief: Belief, index: int) -> None:
             best = plan
             best_bit = bit
             most = chance
-    _adopt(ghost, best)
+    adopt(ghost, best)
     ghost.atari.other_plans = possible & ~(1 << best_bit)
 
 
 @inlined
-def _adopt(ghost: Ghost, plan: int) -> None:
+def plan_bit(ghost: Ghost) -> int:
+    """A roaming ghost's own plan, as `other_plans` would hold it."""
+    if ghost.mode == Mode.SCATTER:
+        return 1 << ghost.atari.corner
+    return 1 << (OTHER_PLAN_WANDER if ghost.mode == Mode.WANDER else OTHER_PLAN_CHASE)
+
+
+@inlined
+def adopt(ghost: Ghost, plan: int) -> None:
     if plan < CORNERS:
         ghost.mode = Mode.SCATTER
         ghost.atari.corner = plan

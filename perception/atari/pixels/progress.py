@@ -88,7 +88,8 @@ def join(belief: Belief, world: World, seen: Observation) -> None:
     belief.slip_rate = FIRST_SLIP_RATE
     belief.joined = True
     belief.stick = UNKNOWN
-    belief.gain = 0
+    belief.ahead = 0
+    game.score = belief.score
 
 
 @inlined

@@ -1,7 +1,7 @@
 """Puts a ghost where it was seen, and retraces how it got there: that gives its heading and its turns."""
 
 from ....game.atari import COLUMNS
-from ....game.direction import DOWN, LEFT, RIGHT, UP, allows, opposite, step_x, step_y
+from ....game.direction import DOWN, LEFT, NONE, RIGHT, UP, allows, opposite, step_x, step_y
 from ....game.maze import MAX_PIXELS, NEVER, Maze, onward_exits
 from ....game.state import Game, Ghost, Mode, is_eyes, is_roaming
 from ....game.world import GHOST_COUNT
@@ -17,7 +17,8 @@ from ....simulator.atari.ghosts import (
 from ....simulator.atari.pacman import through_tunnel
 from ....simulator.atari.steering import DOOR_X, DOOR_Y
 from ....support.kernel import inlined, kernel
-from .belief import Belief, Trail, gap
+from .belief import LATELY, Belief, Trail, gap
+from .particles import nearest_particle
 from .plans import adopt_likeliest, expect_anything, expect_scatter, see_turn
 
 SNAP = 2  # pixels by which a sprite may be seen off its track
@@ -92,8 +93,10 @@ def see_ghost(belief: Belief, maze: Maze, index: int, x: int, y: int, eyes: bool
     if x == 0:
         return
     foreseen = x == ghost.x and y == ghost.y
+    long_unseen = trail.unseen > LATELY
     ghost.x, ghost.y = x, y
     trail.unseen = 0
+    trail.restarted = True
     if _in_pen(x, y):
         _place_in_pen(ghost, eyes, foreseen)
         restart_trail(trail, ghost)
@@ -106,7 +109,7 @@ def see_ghost(belief: Belief, maze: Maze, index: int, x: int, y: int, eyes: bool
         trail.heading = UP
     # A step back of one pixel is more likely a blurred frame than a ghost turning round.
     if x != trail.x - step_x(trail.heading) or y != trail.y - step_y(trail.heading):
-        _move_trail(belief, maze, trail, x, y)
+        _move_trail(belief, maze, trail, x, y, _expected_heading(belief, index, x, y) if long_unseen else NONE)
     ghost.heading = trail.heading
     if eyes:
         ghost.mode = Mode.EYES
@@ -140,7 +143,15 @@ def _place_in_pen(ghost: Ghost, eyes: bool, foreseen: bool) -> None:
 
 
 @inlined
-def _move_trail(belief: Belief, maze: Maze, trail: Trail, x: int, y: int) -> None:
+def _expected_heading(belief: Belief, index: int, x: int, y: int) -> int:
+    """That of a particle at this very place, or NONE."""
+    ghost = belief.particles.games[nearest_particle(belief, index, x, y)[0]].ghosts[index]
+    return ghost.heading if gap(ghost.x, ghost.y, x, y) <= SNAP else NONE
+
+
+@inlined
+def _move_trail(belief: Belief, maze: Maze, trail: Trail, x: int, y: int, expected: int) -> None:
+    """The shortest way to a place may arrive from the wrong side. Then the `expected` heading is trusted."""
     from_x, from_y = trail.x, trail.y
     from_heading = trail.heading
     distance = gap(from_x, from_y, x, y)
@@ -149,10 +160,11 @@ def _move_trail(belief: Belief, maze: Maze, trail: Trail, x: int, y: int) -> Non
     for learning in (False, True):
         trail.x, trail.y = from_x, from_y
         trail.heading = from_heading
-        found = found and _walk(belief, maze, trail, x, y, learning)
+        found = found and _walk(belief, maze, trail, x, y, learning) and opposite(trail.heading) != expected
     if not found:
         trail.x, trail.y = x, y
-        trail.heading = _arrival(maze, from_x, from_y, x, y)
+        fits = expected != NONE and allows(maze.exits[y, x], opposite(expected))
+        trail.heading = expected if fits else _arrival(maze, from_x, from_y, x, y)
         if distance > DETOUR:
             expect_anything(trail)
     trail.age = 0
