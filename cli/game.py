@@ -1,6 +1,6 @@
 """The sets of options that choose a game, an agent and an emulator. A decorator gives each set to a command."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from functools import wraps
 from inspect import Signature, signature
@@ -28,6 +28,12 @@ if TYPE_CHECKING:
     from ..screen.opening import WindowOptions
 
 ROM_EMULATOR = "mame"  # the one that --rom launches, unless --launch names another
+
+# The environment ALE/MsPacman-v5. Its sticky actions and its frame limit are the standard protocol's.
+V5 = "v5"
+V5_EMULATOR = "gymnasium"
+V5_FRAME_SKIP = 4
+SET_BY_PROTOCOL = ("game", "launch", "source", "mode", "delay", "frame_skip", "sticky")
 
 Command = Callable[..., None]
 
@@ -57,6 +63,7 @@ def choose_game(
     context: Context,
     agent: options.Agent = DEFAULT_AGENT,
     params: options.ParamsFile = None,
+    protocol: options.Protocol = None,
     game: options.Game = DEFAULT_GAME,
     rom: options.Rom = None,
     launch: options.Launch = None,
@@ -76,6 +83,9 @@ def choose_game(
     keys: screen.KeyChanges = "",
 ) -> Chosen:
     human = agent == HUMAN and context.command.name == "play"
+    if protocol:
+        _check_protocol(protocol, context.params)
+        launch, source, frame_skip = V5_EMULATOR, "pixels", V5_FRAME_SKIP
     launch = _emulator_to_launch(launch, rom)
     on_screen = screen.is_wanted(source, launch, context.params)
     if launch == screen.WINDOW:  # one that is open already
@@ -109,6 +119,16 @@ def choose_game(
     }
     setup = options.make_setup(agent, params, human=human, **fields)
     return Chosen(setup, window, fields)
+
+
+def _check_protocol(protocol: str, given: Mapping[str, Any]) -> None:
+    """Refuses any option that would make the games other than the protocol's. They may be cut short."""
+    if protocol.lower() != V5:
+        raise InputError(f"There is no protocol called {protocol!r}. Use {V5}, or leave it out for the standard one.")
+    defaults = signature(choose_game).parameters
+    for name in SET_BY_PROTOCOL:
+        if given.get(name) != defaults[name].default:
+            raise InputError(f"--protocol {V5} decides --{name.replace('_', '-')} itself. Leave out one of the two.")
 
 
 def _emulator_to_launch(launch: str | None, rom: Path | None) -> str | None:

@@ -34,6 +34,7 @@ Agent = Annotated[str, Option(help=f"{', '.join(BUILT_IN)}, or your own as modul
 ParamsFile = Annotated[Path | None, Option("--params", metavar="FILE", help="The agent's parameters, as TOML.")]
 
 # What is played, and where
+Protocol = Annotated[str | None, Option(metavar="v5", help="Play ALE/MsPacman-v5 as it comes, seed for seed.")]
 Game = Annotated[str, Option(help=f"{', '.join(PLATFORMS)}, or your own as module:PLATFORM.")]
 Rom = Annotated[Path | None, Option(metavar="PATH", help="For the arcade: your mspacman.zip, or its folder.")]
 Launch = Annotated[

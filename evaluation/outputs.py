@@ -42,7 +42,7 @@ class Outputs(NamedTuple):
                 recorder = stack.enter_context(open_recorder(self.recording))
                 spectators.insert(0, recorder)  # so that it has the last frame even if another spectator fails there
                 if self.deaths:
-                    stack.enter_context(saving_deaths(recorder, setup, self.deaths))
+                    stack.enter_context(saving_deaths(recorder, setup, seed, self.deaths))
             if showing.is_wanted:
                 spectators.append(stack.enter_context(open_viewer(setup.game, showing)))
             return play_game(self.with_sound(setup), seed, spectators, emulator)

@@ -66,7 +66,7 @@ def _blank_for(match: Match) -> Recording | StateRecording:
     setup = match.setup
     emulator = match.emulator
     if emulator.replayable:
-        return Recording(match.seed, setup.sticky, setup.mode)
+        return Recording(emulator.console_seed(match.seed), setup.sticky, setup.mode)
     source = emulator.protocol.get("source", setup.source)
     ghosts = Path(setup.ghosts).name  # without the user's folders
     return StateRecording(match.seed, setup.game, setup.emulator, source, emulator.simulated, ghosts, setup.maze)

@@ -1,5 +1,6 @@
 """`GymPlayer` under Gymnasium's wrappers and vectors."""
 
+import json
 import os
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from gymnasium import wrappers
 from wakka.agents import Direction
 from wakka.game.errors import InputError
 from wakka.play import GymPlayer, Player
+from wakka.play.recordings import load_recording
 
 gymnasium.register_envs(ale_py)
 ALE, OURS = "ALE/MsPacman-v5", "wakka.envs:wakka/MsPacman-v0"
@@ -145,3 +147,28 @@ def test_it_plays_from_the_emulator_when_a_wrapper_rescales_the_ram_and_keeps_it
         return points
 
     assert score(lambda ram: (ram - np.float32(100)) / 50) == score(lambda ram: ram) > 100
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("seed", [0, 1])  # Gymnasium gives ALE a negative seed for the first, and a positive one next
+def test_the_v5_protocol_plays_gymnasiums_own_game(seed, cli, tmp_path):
+    env = gymnasium.make(ALE)
+    player, (observation, _) = GymPlayer(env, "influence"), env.reset(seed=seed)
+    for _ in range(250):
+        observation = env.step(player.act(observation))[0]
+
+    options = ("--agent", "influence", "--seed", seed, "--games", 1, "--max-frames", 1000, "--record", tmp_path)
+    code, out, errors = cli("eval", "--protocol", "v5", *options, "--json")
+    assert code == 0, errors
+    recording = load_recording(tmp_path / f"seed-{seed}.json")
+    ale = recording.start()
+    for action in recording.frames():
+        ale.act(action)
+    assert np.array_equal(ale.getRAM(), env.unwrapped.ale.getRAM())
+    assert (recording.seed < 0, json.loads(out)["seeds"]) == (seed == 0, [seed])
+
+
+@pytest.mark.parametrize("options", ["v4", "v5 --source ram", "v5 --sticky 0", "v5 --delay 2", "v5 --launch simulator"])
+def test_a_protocol_refuses_what_would_change_its_games(options, cli):
+    code, _, errors = cli("eval", "--protocol", *options.split())
+    assert (code, "protocol" in errors) == (2, True)

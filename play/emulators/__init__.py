@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 # Each is imported only when it is chosen, so that playing from RAM never loads what a desktop needs.
 EMULATORS = {
     "ale": "play.emulators.ale:Ale",
+    "gymnasium": "play.emulators.ale:GymnasiumAle",
     "simulator": "play.emulators.simulator:Simulator",
     "mame": "play.emulators.mame:Mame",
     "window": "screen.emulator:WindowEmulator",
@@ -79,6 +80,11 @@ class Emulator(ABC):
         path = f"{cls.__module__}:{cls.__name__}"
         names = {f"wakka.{own_path}": name for name, own_path in EMULATORS.items()}
         return f"emulator {names.get(path, path)}"
+
+    @staticmethod
+    def console_seed(seed: int) -> int:
+        """The one that ale-py needs, to play a `replayable` game again."""
+        return seed
 
     @classmethod
     def check(cls, setup: "Setup") -> None:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from ...bridge.ale import ACTIONS, load_rom
 from ...game.direction import Direction
 from ...game.game_state import GameState
@@ -22,7 +24,7 @@ class Ale(Emulator):
     starts_quickly = True
 
     def start(self, seed: int) -> None:
-        self.ale = load_rom(seed, self.setup.sticky, self.setup.mode, self.setup.sound)
+        self.ale = load_rom(self.console_seed(seed), self.setup.sticky, self.setup.mode, self.setup.sound)
         self.reader = RamReader()
         self.read()
 
@@ -48,3 +50,12 @@ class Ale(Emulator):
         """Bring `state` up to date with the RAM."""
         self._ram = self.ale.getRAM()
         self.state = self.reader.read(self._ram)
+
+
+class GymnasiumAle(Ale):
+    """ALE as Gymnasium seeds it, so that a seed gives the game that it gives in `env.reset(seed=seed)`."""
+
+    @staticmethod
+    def console_seed(seed: int) -> int:
+        _, for_ale = np.random.SeedSequence(seed).generate_state(2).view(np.int32)
+        return int(for_ale)

@@ -66,7 +66,7 @@ class Recording(AnyRecording):
         from pydantic import BaseModel, Field
 
         class Model(BaseModel):
-            seed: int = Field(ge=0, le=MAX_SEED)
+            seed: int = Field(ge=-MAX_SEED - 1, le=MAX_SEED)  # half of Gymnasium's are negative
             sticky: float = Field(ge=0, le=1)
             mode: int = Field(0, ge=MODES[0], le=MODES[-1])
             score: int = Field(ge=0)
