@@ -71,7 +71,7 @@ def test_a_coin_and_start_begin_a_game_that_is_played(arcade, cli):
 
 
 def test_latency_compares_the_arcades_memory_with_its_screen(arcade, cli, tmp_path):
-    code, out, errors = cli("latency", *arcade, "--trials", 2, "--out", tmp_path / "latency")
+    code, out, errors = cli("latency", *arcade, "--trials", 2, "--games", 0, "--out", tmp_path / "latency")
     assert code == 0, errors
     ram, screen = (json.loads(out)[source]["stages"] for source in ("ram", "screen"))
     assert ram["key to motion"]["samples"] == screen["key to motion"]["samples"] == 2

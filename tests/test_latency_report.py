@@ -13,6 +13,7 @@ from wakka.evaluation.latency.sweep import run_sweep
 from wakka.evaluation.latency.timing import MOTION, Timing
 from wakka.evaluation.parallel import Workers
 from wakka.evaluation.report import Page
+from wakka.play.loop import play_game
 from wakka.play.setup import Setup
 from wakka.screen.stopwatch import TOTAL
 
@@ -32,7 +33,7 @@ def test_it_opens_with_which_source_is_slower_and_omits_ranks_that_it_cant_bear(
         "from 3 and 3 samples. That could be chance."
     )
     page = page_of(findings)
-    assert f"</h1>\n<p>{findings.conclusion()}" in page.as_html()
+    assert f"</h1>\n<p>{findings.answer()[0]}</p>\n<p>{findings.conclusion()}" in page.as_html()
     lines = page.attachments["latency.csv"].decode().splitlines()
     rows = {row[1]: row[2:5] for row in csv.reader(lines) if row[0] == "ram"}
     assert (rows[MOTION], rows[TOTAL], rows["decide"]) == (["40.00", "", ""], ["1.10", "1.19", ""], ["1.00"] * 3)
@@ -75,7 +76,7 @@ def latency(cli, monkeypatch, tmp_path):
         monkeypatch.setattr(comparison, "measure", measure)
         monkeypatch.setattr(comparison, "_windows", lambda *_: [comparison.WindowOptions("ale")] * 2)
         monkeypatch.setattr(Page, "plot", lambda *_: None)  # drawing is slow
-        return cli("latency", "--agent", "paper", "--out", tmp_path, *options)
+        return cli("latency", "--agent", "paper", "--out", tmp_path, "--games", 0, *options)
 
     return run
 
@@ -86,6 +87,24 @@ def both(dropped=3):
 
 def files_in(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+
+
+@pytest.mark.long
+def test_its_first_lines_say_how_late_each_screen_is_and_what_that_costs(latency):
+    own = {"ram": timing(1, [30, 30]), "screen": timing(2, [46, 46])}
+    stella = {"stella": timing(2, [196, 196])}
+    options = ("--games", 2, "--max-frames", 600, "--jobs", 1)
+    result = json.loads(latency(own, stella, *options, "--json")[1])
+    assert {name: late["delay"] for name, late in result["later_than_ram"].items()} == {"screen": 1, "stella": 10}
+    assert result["answer"][0].startswith("The screen is 17 ms later than RAM, or 1.0 frames. That costs ")
+    assert result["answer"][1].startswith("Stella's screen is 167 ms later than RAM, or 10.0 frames. That costs ")
+
+    def mean(**fields):
+        return sum(play_game(Setup(agent="paper", max_frames=600, **fields), seed).score for seed in (1000, 1001)) / 2
+
+    lost = result["cost"]["from_ram"] - mean(source="pixels", delay=10, compensate=False)
+    assert result["cost"]["uncompensated"]["mean"] == lost > 0
+    assert latency(own, stella)[1].startswith("The screen is 17 ms later than RAM, or 1.0 frames.\nStella's screen")
 
 
 def test_a_starved_run_draws_no_conclusion_and_replaces_no_sound_report(latency, tmp_path):

@@ -1,16 +1,17 @@
-"""The whole latency comparison: it times each window, sweeps the delays, and writes the report."""
+"""The whole latency comparison: it times each window, plays with its delay, and writes the report."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ...bridge.emulators import STELLA
 from ...bridge.mame import rom_folder
 from ...play.setup import Setup
 from ...screen.opening import WindowOptions
 from ...support.progress import notes
 from ..parallel import open_workers
 from ..report import ReportFolder
+from .answer import lateness_of
+from .cost import measure_costs
 from .findings import LatencyFindings, describe_machine
 from .page import ATTACHMENTS, page_of
 from .sweep import run_sweep
@@ -19,23 +20,22 @@ from .timing import measure
 
 @contextmanager
 def compare_latency(
-    setup: Setup, out: Path, trials: int, with_stella: bool, sweep_games: int, jobs: int
+    setup: Setup, out: Path, trials: int, other: WindowOptions | None, games: int, sweep: bool, jobs: int
 ) -> Iterator[tuple[LatencyFindings, Path]]:
-    """Enters the block with the findings and their report's path. With no `sweep_games` there is no sweep.
+    """Enters the block with the findings and their report's path. `other` is an emulator to time beside our own.
 
     If the run is stopped after a window has been timed, the block still runs, and the cause is raised when it ends.
     """
-    windows = _windows(setup, with_stella)
+    windows = _windows(setup, other)
     report = ReportFolder(out, ATTACHMENTS)
     findings = LatencyFindings(setup, finished=False)
     try:
         for window in windows:
-            notes.print(f"Timing {window.launch}.")
+            notes.print(f"Timing {window.launch or 'the open emulator'}.")
             findings.timings |= measure(setup, window, trials)
             findings.machine = describe_machine()
-        if sweep_games:
-            with open_workers(jobs, None) as workers, run_sweep(setup, sweep_games, workers) as points:
-                findings.sweep = points
+        if games:
+            _play_games(findings, games, sweep, jobs)
         findings.finished = True
     finally:
         if findings.timings:
@@ -43,9 +43,21 @@ def compare_latency(
             yield findings, report.write(page_of(findings), stopped=not whole)
 
 
-def _windows(setup: Setup, with_stella: bool) -> list[WindowOptions]:
+def _play_games(findings: LatencyFindings, games: int, sweep: bool, jobs: int) -> None:
+    with open_workers(jobs, None) as workers:
+        if delays := {late.delay for late in lateness_of(findings.timings).values()}:
+            notes.print("Playing, to find what that costs.")
+            findings.costs = measure_costs(findings.setup, delays, games, workers)
+        if sweep:
+            with run_sweep(findings.setup, games, workers) as points:
+                findings.sweep = points
+
+
+def _windows(setup: Setup, other: WindowOptions | None) -> list[WindowOptions]:
+    """An emulator that is open already comes first, before our own window can cover it."""
+    own = WindowOptions("ale")
     if setup.rom:
-        return [WindowOptions("mame", game=setup.game, rom=rom_folder(setup.rom), share_ram=True)]
-    if with_stella and STELLA.launcher and STELLA.launcher.program.find():
-        return [WindowOptions("ale"), WindowOptions("stella")]
-    return [WindowOptions("ale")]
+        own = WindowOptions("mame", game=setup.game, rom=rom_folder(setup.rom), share_ram=True)
+    if not other or other.launch == own.launch:
+        return [own]
+    return [own, other] if other.launch else [other, own]

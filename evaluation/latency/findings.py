@@ -12,6 +12,8 @@ from ...play.setup import Setup
 from ...screen.stopwatch import LEAST_SAMPLES, STAGES, TOTAL, percentiles
 from ..provenance import provenance
 from ..table import Table
+from .answer import answer_as_dict, answer_lines, lateness_of
+from .cost import Costs
 from .sweep import SweepPoint, sweep_seeds
 from .timing import ALL_STAGES, MOTION, Timing, in_frames
 
@@ -31,8 +33,9 @@ def describe_machine() -> dict[str, Any]:
 @dataclass
 class LatencyFindings:
     setup: Setup
-    timings: dict[str, Timing] = field(default_factory=dict)  # by source: "ram", "screen" and perhaps "stella"
+    timings: dict[str, Timing] = field(default_factory=dict)  # by source: "ram", "screen" and any other emulator
     machine: dict[str, Any] = field(default_factory=describe_machine)
+    costs: Costs | None = None
     sweep: list[SweepPoint] = field(default_factory=list)
     finished: bool = True
 
@@ -48,15 +51,20 @@ class LatencyFindings:
     def as_dict(self) -> dict[str, Any]:
         about = {
             "format": FORMAT,
+            "answer": self.answer(),
+            **answer_as_dict(lateness_of(self.timings), self.costs),
             "conclusion": self.conclusion(),
             "void": self.void,
             "finished": self.finished,
             "machine": self.machine,
         }
-        seeds = sweep_seeds(max((point.games for point in self.sweep), default=0))
+        seeds = sweep_seeds(max((each.games for each in (*self.sweep, self.costs) if each), default=0))
         sources = {name: timing.as_dict() for name, timing in self.timings.items()}
         sweep = {"sweep": [point._asdict() for point in self.sweep]} if self.sweep else {}
         return about | provenance(self.setup, seeds) | sources | sweep
+
+    def answer(self) -> list[str]:
+        return answer_lines(lateness_of(self.timings), self.costs, self.setup)
 
     def conclusion(self) -> str:
         """Which of RAM and the screen is slower at the median, and by how much; or why that can't be said."""

@@ -22,8 +22,10 @@ ATTACHMENTS = (PERCENTILES_FILE, SAMPLES_FILE, SWEEP_FILE)
 GROUP_WIDTH = 0.8  # of one stage's bars together, where stages are 1 apart
 
 METHOD = (
-    "ram and screen take turns on one game in wakka's own window, or for the arcade in MAME's; stella is a game in "
-    "Stella. All send real keys. "
+    "ram and screen take turns on one game in wakka's own window, or for the arcade in MAME's; any other source is "
+    "a game in that emulator. All send real keys. "
+    "How much later a screen is than RAM is the difference in their medians of read to key and key to motion, added. "
+    "Its cost is from games in lock step, with pixels so many whole frames late, against the same seeds from RAM. "
     "Wait is from a frame's emulation to the start of its read or grab, and is known only in wakka's window. "
     "Send and read to key count only the frames on which a key changed. "
     "Key to motion is from a key to the first observation of her reversing. A frame is 16.7 ms. "
@@ -37,7 +39,8 @@ MISSED = (
 
 def page_of(findings: LatencyFindings) -> Page:
     page = Page("Latency: RAM against screen capture")
-    page.text(findings.conclusion())
+    for line in (*findings.answer(), findings.conclusion()):
+        page.text(line)
     page.text(findings.conditions())
     page.plot(_plot_timings(findings), "Time by stage, and the spread of the two totals, for each source")
     page.table(findings.stage_table())

@@ -30,6 +30,8 @@ REVERSALS_A_TURN = 5  # that are timed after that
 MOST_EXTRA_TURNS = 12  # to see enough keys change for a p95
 LIKELY_FRAMES = 4  # the latest so many, one of which a grab shows
 
+OPEN_EMULATOR = "window"  # the source's name for one that we did not launch
+
 WAIT = "wait"
 MOTION = "key to motion"
 ALL_STAGES = (WAIT, *STAGES, TOTAL, MOTION)
@@ -93,7 +95,9 @@ def measure(setup: Setup, options: WindowOptions, trials: int) -> dict[str, Timi
     for source in ("ram", "pixels"):
         warm_up(replace(setup, source=source))
     with open_window(options) as window:
-        sources = {"ram": "ram", "screen": "pixels"} if window.shared_ram else {str(options.launch): "pixels"}
+        sources = (
+            {"ram": "ram", "screen": "pixels"} if window.shared_ram else {options.launch or OPEN_EMULATOR: "pixels"}
+        )
         timings = {name: Timing() for name in sources}
         delays = {name: DelayEstimate.in_real_time() for name in sources}
         emulator = WindowEmulator(setup, window)
