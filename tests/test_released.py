@@ -104,14 +104,16 @@ def test_released_weights_play_and_their_checkpoint_resumes(cli, ale, tmp_path):
 
 
 @pytest.mark.long
-def test_a_released_checkpoint_trains_on_with_a_head_for_each_cause(cli, tmp_path):
+def test_a_released_checkpoint_trains_on_with_its_one_output(cli, tmp_path):
     arrays = dict(np.load(SECOND_RELEASE / "train" / "checkpoint.npz"))
     about = json.loads(arrays["about"].item())
     about["history"].pop()
     np.savez(tmp_path / "checkpoint.npz", **arrays | {"about": json.dumps(about)})
     code, out, _ = cli(*about["command"].split()[1:], "--out", tmp_path, "--jobs", 1, "--json")
     assert (code, json.loads(out)["rounds"][:-1]) == (0, about["history"])
-    assert not read_weights(tmp_path / "weights.npz")[0].one_output
+    before, after = (read_weights(folder / "checkpoint.npz")[0] for folder in (SECOND_RELEASE / "train", tmp_path))
+    assert after.one_output and not np.array_equal(after.rows, before.rows)
+    assert np.array_equal(after.rows.any(axis=1), before.rows.any(axis=1))  # no other head has come into use
 
 
 def test_a_profile_loads_whole():

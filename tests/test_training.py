@@ -11,13 +11,17 @@ from wakka.agents.lookahead.learnt.encodings import ENCODINGS, ROWS, dot_row, se
 from wakka.agents.lookahead.learnt.features import BIAS, BRANCH_ROWS, OUTPUTS
 from wakka.agents.lookahead.learnt.heads import DEATHS, DOTS, FRAMES, FRUIT, GHOSTS, HEADS
 from wakka.agents.lookahead.learnt.network import UNITS, USUAL_DEATHS
-from wakka.agents.lookahead.learnt.weights import SHIPPED, read_weights
+from wakka.agents.lookahead.learnt.weights import SHIPPED, Weights, read_weights
 from wakka.game.arcade import arcade_world
+from wakka.game.atari import atari_world
+from wakka.game.direction import NONE
 from wakka.game.errors import InputError
 from wakka.play.teams import BOARD, TEAMS, make_team
+from wakka.simulator.rules import advance, new_game
 from wakka.support.kernel import kernel
 from wakka.tuning.training import rounds
-from wakka.tuning.training.curriculum import sessions
+from wakka.tuning.training.curriculum import ATARI_SOURCES, sessions
+from wakka.tuning.training.hiding import Hiding, hide
 from wakka.tuning.training.learners import new_learner
 from wakka.tuning.training.mazes import random_maze
 from wakka.tuning.training.rounds import CHECKPOINT, WEIGHTS, train
@@ -37,7 +41,9 @@ def rows_in(path):
 def practised(game, rows, level, batches=1, width=0):
     """With a step of 0, so that the weights stay as they are. The learner holds the last stretch played."""
     training = Training.of(game)
-    learners = new_learner(rows, training.round(training.rounds - 1)._replace(width=width, depth=12, step=0))
+    learners = new_learner(
+        Weights(game, rows), training.round(training.rounds - 1)._replace(width=width, depth=12, step=0)
+    )
     *_, (episodes, machines, _) = sessions(game, 1, np.random.default_rng(0))
     episodes["level"], episodes["delay"], episodes["ghost_count"] = level, 0, 4
     practise(learners, episodes, machines, batches)
@@ -192,3 +198,24 @@ def test_a_bad_option_is_named_before_a_folder_is_made(cli, tmp_path, option):
     code, _, err = cli("train", option, "--out", tmp_path / "out")
     assert code == 2 and option.split("=")[0] in err
     assert not (tmp_path / "out").exists()
+
+
+def test_the_2600_is_learnt_with_ghosts_as_well_hidden_as_they_are_from_pixels():
+    def shares_known(place, plan):
+        state = new_game(atari_world(), seed=1)
+        hiding = Hiding.zeros()[0]
+        hiding.place, hiding.plan = place, plan
+        known = []
+        for _ in range(3000):
+            state.game.lives = 3
+            advance(state.games, state.worlds, NONE, 8)
+            shown = state.copy()
+            hide(hiding, shown.game, state.worlds[0], NONE)
+            pairs = zip(state.ghosts, shown.ghosts, strict=True)
+            known += [(one[1:3] == other[1:3], one.mode == other.mode) for one, other in pairs]
+        return np.mean(known, axis=0)
+
+    from_ram, from_pixels, skipping = (shares_known(*source) for source in dict.fromkeys(ATARI_SOURCES))
+    assert from_ram[0] == from_ram[1] == from_pixels[0] == 1
+    assert 0.8 < from_pixels[1] < 0.99
+    assert 0.9 < skipping[0] < 0.995

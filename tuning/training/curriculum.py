@@ -30,6 +30,8 @@ STICKY_SHARE = 0.15  # of the arcade's games
 ATARI_LEVELS = np.repeat([1, 2, 3, 4, 5, 6, 7, 8, 9], [2, 2, 2, 3, 3, 4, 4, 22, 22])
 ARCADE_LEVELS = np.array([*range(1, 21), *[21, 22] * 9])
 FEWER_GHOSTS = 1 / 24  # the share of the 2600's games
+# The chances that a ghost's place and its plan stay hidden at a move: from RAM, from pixels, and at frame skip 4.
+ATARI_SOURCES = ((0.0, 0.0), (0.0, 0.0), (0.0, 0.95), (0.35, 0.95))
 
 # Those of the thesis's teams that she trains against.
 SPARRING_TEAMS = ("hill-climb", "msa", "blocking", "pincer")
@@ -59,6 +61,8 @@ def _on_atari(batches: int, random: np.random.Generator) -> Session:
     episodes, games = _new_games(batches, ATARI_LEVELS, random)
     for index in np.flatnonzero(random.random(len(games)) < FEWER_GHOSTS).tolist():
         episodes[index].ghost_count = int(random.integers(1, GHOST_COUNT))
+    for episode, source in zip(episodes, random.integers(len(ATARI_SOURCES), size=len(games)), strict=True):
+        episode.hiding.place, episode.hiding.plan = ATARI_SOURCES[source]
     return Session(episodes, (games, atari_world(), None, centred_joysticks(STICKY, len(games))), batches)
 
 

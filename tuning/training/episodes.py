@@ -16,6 +16,7 @@ from ...play.simulated_frame import play_frame
 from ...simulator.rules import start, start_level
 from ...support.kernel import inlined, kernel
 from ...support.record import Array, Int32, Record, Records
+from .hiding import Hiding, hide
 
 LONGEST_LEVEL = 12_000  # frames, after which one that she can't finish starts again
 
@@ -34,6 +35,7 @@ class Episode(Record):
     sent: Annotated[Array, np.int8, STRIDE]
     estimator: Estimator
     caution: Caution
+    hiding: Hiding
 
 
 @inlined
@@ -80,4 +82,6 @@ def observe(episode: Episode, worlds: Records[World]) -> None:
     """Set `shown`, as the player and the agent would after a move."""
     identify(episode.estimator, episode.seen[0], worlds[0], episode.sent[0], STRIDE)
     predict(episode.shown, episode.seen, worlds, episode.sent, episode.delay)
+    if episode.hiding.plan:
+        hide(episode.hiding, episode.shown[0], worlds[0], episode.sent[0])
     watch(episode.caution, episode.shown[0], worlds[0], episode.sent[0], STRIDE)

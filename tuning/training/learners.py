@@ -33,11 +33,12 @@ def random_weights(game: str, seed: int) -> Weights:
     return Weights(game, rows)
 
 
-def new_learner(rows: Array, this_round: Round) -> Records[Learner]:
+def new_learner(weights: Weights, this_round: Round) -> Records[Learner]:
     recipe = RECIPES[this_round.game]
     learners = Learner.zeros()
     learner: Any = learners[0]
-    load(learner.chooser.evaluation.network, Weights(this_round.game, rows))
+    load(learner.chooser.evaluation.network, weights._replace(one_output=False))
+    learner.one_output = weights.one_output
     set_search(learner.chooser, this_round.width, this_round.depth, recipe.plan_life, recipe.move_discount)
     learner.descent.step_share[:] = 1
     learner.descent.step_share[DOT_ROWS[this_round.game]] = DOT_SHARE[this_round.game]
@@ -48,12 +49,12 @@ def new_learner(rows: Array, this_round: Round) -> Records[Learner]:
     return learners
 
 
-def play_round(rows: Array, this_round: Round, seed: list[int]) -> tuple[Array, Array]:
+def play_round(weights: Weights, this_round: Round, seed: list[int]) -> tuple[Array, Array]:
     """Returns its weights; and for the early and the late levels, each head's total and the levels cleared."""
-    learners = new_learner(rows, this_round)
+    learners = new_learner(weights, this_round)
     for session in sessions(this_round.game, this_round.batches, np.random.default_rng(seed)):
         learners[0].totals[:] = 0  # pyright: ignore[reportIndexIssue]  # only the last is in the game's own mazes
         practise(learners, *session)
     learner: Any = learners[0]
-    learnt = learner.chooser.evaluation.network.weights[ENCODINGS.index(this_round.game), : len(rows)]
+    learnt = learner.chooser.evaluation.network.weights[ENCODINGS.index(this_round.game), : len(weights.rows)]
     return learnt.copy(), np.column_stack([learner.totals["gained"], learner.totals["cleared"]])

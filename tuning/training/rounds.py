@@ -42,9 +42,9 @@ def train(
             versions = _versions(training.game)
             for number in range(len(history), training.rounds):
                 seeds = [[training.seed, number, learner] for learner in range(training.learners)]
-                calls = [(weights.rows, training.round(number), seed, versions) for seed in seeds]
+                calls = [(weights, training.round(number), seed, versions) for seed in seeds]
                 learnt, totals = zip(*workers.map(_play_checked_round, calls), strict=True)
-                weights = Weights(training.game, np.mean(learnt, axis=0))
+                weights = weights._replace(rows=np.mean(learnt, axis=0))
                 history.append({"round": number + 1} | _figures(np.sum(totals, axis=0)))
                 about = {"command": training.command, "versions": versions, "history": history}
                 write_weights(out / CHECKPOINT, weights, {"about": json.dumps(about)})
@@ -73,10 +73,12 @@ def _resumed(training: Training, out: Path) -> tuple[Weights, list[Figures]] | N
     return weights, about["history"]
 
 
-def _play_checked_round(rows: Array, this_round: Round, seed: list[int], versions: Versions) -> tuple[Array, Array]:
+def _play_checked_round(
+    weights: Weights, this_round: Round, seed: list[int], versions: Versions
+) -> tuple[Array, Array]:
     if versions != _versions(this_round.game):
         raise InputError("A worker has other rules or code. Install the same wakka on all, and restart them.")
-    return play_round(rows, this_round, seed)
+    return play_round(weights, this_round, seed)
 
 
 def _figures(totals: Array) -> Figures:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...agents.lookahead.forecast import error_band
 from ...agents.lookahead.learnt.encodings import dot_row, encoding_of, make_typical, set_baseline
-from ...agents.lookahead.learnt.heads import DEATHS, HEADS, count_gains
+from ...agents.lookahead.learnt.heads import DEATHS, DOTS, FRAMES, FRUIT, GHOSTS, HEADS, count_gains
 from ...agents.lookahead.learnt.network import (
     UNITS,
     Accumulator,
@@ -84,6 +84,7 @@ class Learner(Record):
     exploring: Float  # the share of moves made at random
     retrying: Float  # the share of stretches with a death that are played again, with other dice
     importance: Annotated[Array, np.float64, HEADS]  # of each head's error
+    one_output: Bool  # the weights have only the frames' head, which stands for all
 
 
 @kernel
@@ -230,6 +231,8 @@ def _fit(learner: Learner, world: World, count: int) -> None:
             errors[head] = target - step.accumulator.outlook[head] + trace * errors[head]
             learner.scaled_errors[head] = learner.importance[head] * errors[head] / UNITS[head]
         learner.scaled_errors[DEATHS] /= 1 + step.accumulator.outlook[DEATHS]  # its output is a logarithm
+        if learner.one_output:
+            _pool_errors(learner)
         for word in range(dot_words(world.mazes[step.game.maze]) if index + 1 < count else 0):
             eaten = step.game.dots[word] & ~following.game.dots[word]
             missed = following.game.dots[word] & ~step.game.dots[word]
@@ -240,6 +243,16 @@ def _fit(learner: Learner, world: World, count: int) -> None:
     first = learner.steps[0].game
     for word in range(dot_words(world.mazes[first.maze])):
         _add_to_dots(learner, first, world, word, first.dots[word], later)
+
+
+@inlined
+def _pool_errors(learner: Learner) -> None:
+    """Give the frames' head the error of the whole value. To split it among the heads would undo their training."""
+    errors = learner.errors
+    points = errors[DOTS] + errors[GHOSTS] + errors[FRUIT] - learner.death_price * errors[DEATHS]
+    for head in range(HEADS):
+        learner.scaled_errors[head] = 0.0
+    learner.scaled_errors[FRAMES] = (errors[FRAMES] - points / learner.rate) / UNITS[FRAMES]
 
 
 @inlined
