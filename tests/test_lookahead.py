@@ -76,16 +76,16 @@ def test_it_falls_back_on_the_map_when_too_slow_and_recovers():
 
 def test_in_real_time_most_searches_wait_until_the_key_has_gone():
     agent, state, searches = make_agent("lookahead"), in_play(), Counter()
-    agent.deadline, plan = np.inf, agent.states[0].plan
+    agent.deadline, risk = np.inf, agent.states[0].risk
     for _ in range(3000):
-        age = int(plan.age)
+        dice = int(risk.dice)  # each search has its own
         stick = agent.decide(state)
-        searches.update(deciding=int(plan.age == 0 < age))
-        due = bool(plan.stale)
+        searches.update(deciding=int(risk.dice != dice))
+        dice = int(risk.dice)
         agent.ponder(state)
-        searches.update(pondering=int(due and not plan.stale))
+        searches.update(pondering=int(risk.dice != dice))
         advance(state.games, state.worlds, int(stick), 1)
-    assert searches["pondering"] > max(3 * searches["deciding"], 50)
+    assert searches["pondering"] > max(10 * searches["deciding"], 300)
     assert state.score > 4000
 
 

@@ -27,7 +27,7 @@ from .learnt.weights import SHIPPED, load, weights_in
 from .line import CAUSES
 from .moves import LIKELY_DICE, STRIDE
 from .outlook import Outlook, outlook_of
-from .state import LookaheadState
+from .state import GUESSES, LookaheadState
 from .style import NO_LIMIT, ArcadeStyle, AtariStyle
 
 LEGEND = Legend(CAUSES, fall=2.0, fall_cause="time")
@@ -48,12 +48,12 @@ RETIRED = frozenset({
 
 
 class Lookahead(MapAgent, name="lookahead", state=LookaheadState, decide=decide):
-    version = 6
+    version = 7
     retired = RETIRED
     weights: str | Path = SHIPPED["atari"]  # a subclass can name a file from `wakka train`, for its game
     # Real-time play sets this, in seconds. Without it the work is counted, not timed, so games repeat exactly.
     deadline: float | None = None
-    guesses = 13  # prime to the rollouts' turns at being late
+    guesses = GUESSES
 
     def __init__(self, **params: float) -> None:
         super().__init__(**params)
@@ -81,7 +81,7 @@ class Lookahead(MapAgent, name="lookahead", state=LookaheadState, decide=decide)
         return stick
 
     def ponder(self, state: GameState) -> None:
-        """In real time, call this after each decision's key has gone. Full searches are then made here instead."""
+        """In real time, call this after each decision's key has gone. Searches are then made here, a frame ahead."""
         agent = self.states[0]
         began = time.perf_counter()
         agent.pondering = True

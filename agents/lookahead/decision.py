@@ -15,7 +15,7 @@ from .forecast import error_band
 from .learnt.value import prepare
 from .line import MAX_WIDTH
 from .moves import hold
-from .plan import goes_as_foreseen, keep_time, needs_review, stick_for, time_first_move
+from .plan import drop_first_move, goes_as_foreseen, keep_time, needs_review, stick_for, time_first_move
 from .risk import weigh_risks
 from .state import LookaheadState
 from .style import choose_style
@@ -33,7 +33,7 @@ def decide(agents: Records[LookaheadState], games: Records[Game], worlds: Record
     game = games[0]
     world = worlds[0]
     if agent.pondering:  # one kernel does both, so that the search is compiled once
-        _ponder(agent, game, world)
+        _ponder(agent, games, world)
         return NONE
     plan = agent.plan
     held = keep_time(plan, game)
@@ -71,21 +71,29 @@ def _update_map(agent: LookaheadState, games: Records[Game], world: World, held:
     plan = agent.plan
     game = games[0]
     due = needs_review(plan, game, world, held)
-    if not due and not _exits(game, world) & ~agent.beam.spread.map.rows:
+    if not (due or _has_unvalued_way(agent, game, world)):
         return
+    first_move = plan.moves[0]
+    _review(agent, games, world, due)
+    if plan.length and (due or plan.moves[0] != first_move):
+        time_first_move(plan, game, world)
+
+
+@kernel
+def _review(agent: LookaheadState, games: Records[Game], world: World, due: bool) -> None:
+    """Weigh the risks, and search. The search is a full one if the plan is stale, unless it can be put off."""
+    plan = agent.plan
+    game = games[0]
     paint(agent.influence[0], game, world, world.mazes[game.maze].cell_at[game.pacman.y, game.pacman.x])
     weigh_risks(agent.risk, plan, games, world, agent.influence[0])
     if due:
         at_risk = plan.length == 0 or agent.risk.of_move[plan.moves[0]] > 0
         old = plan.age >= agent.evaluation.style.plan_life
         plan.stale |= at_risk or old or not goes_as_foreseen(plan, game)
-    first_move = plan.moves[0]
-    _search(agent, game, world, full=plan.stale and not agent.will_ponder)
-    if plan.length and (due or plan.moves[0] != first_move):
-        time_first_move(plan, game, world)
+    _search(agent, game, world, plan.stale and (agent.pondering or not agent.will_ponder))
 
 
-@kernel
+@inlined
 def _search(agent: LookaheadState, game: Game, world: World, full: bool) -> None:
     evaluation = agent.evaluation
     width = NARROW
@@ -124,18 +132,30 @@ def _offer_ways(agent: LookaheadState, game: Game, world: World) -> None:
 
 
 @inlined
-def _ponder(agent: LookaheadState, game: Game, world: World) -> None:
-    """The full search that the last decision put off, from the frame in which the next will land."""
+def _ponder(agent: LookaheadState, games: Records[Game], world: World) -> None:
+    """Do any review that the next decision would need, or that the last put off, from the next one's frame."""
     plan = agent.plan
-    if not (plan.stale and plan.length and plan.frames_left > 1 and _strength(agent) >= LEAST_STRENGTH):
+    if not plan.length or games[0].phase > Phase.EATING or _strength(agent) < LEAST_STRENGTH:
         return
-    agent.next_frame = game
-    hold(agent.next_frame, world, plan.sent, 1)
-    _search(agent, agent.next_frame, world, full=True)
+    ahead = agent.next_frame[: min(len(games), len(agent.next_frame))]
+    for guess in range(len(ahead)):
+        ahead[guess] = games[guess]
+        hold(ahead[guess], world, plan.sent, 1)
+    due = plan.frames_left <= 1
+    if not _can_move(ahead[0], world) or not (due or plan.stale or _has_unvalued_way(agent, ahead[0], world)):
+        return
+    if due:
+        drop_first_move(plan)
+    _review(agent, ahead, world, due)
     if plan.length:
-        _offer_ways(agent, agent.next_frame, world)
-        time_first_move(plan, agent.next_frame, world)
+        _offer_ways(agent, ahead[0], world)
+        time_first_move(plan, ahead[0], world)
         plan.frames_left += 1
+
+
+@inlined
+def _has_unvalued_way(agent: LookaheadState, game: Game, world: World) -> bool:
+    return _exits(game, world) & ~agent.beam.spread.map.rows != 0
 
 
 @inlined

@@ -22,6 +22,8 @@ from .plan import MAX_DEPTH, Plan
 
 # Frames by which the first move and the second are late, in each rollout by turns.
 LATENESS = ((0, 0), (2, 0), (0, 2), (0, 0), (2, 2), (0, 4), (0, 0), (4, 0))
+STEP_FRAMES = 2  # from one of her steps to the next
+TWO_STEPS_LATE = 0.12  # times the slip: a rollout's weight under frame skip
 MAX_ESCAPE = 30  # moves
 TRIES_A_MOVE = 8  # an escape that takes more finding than this is too narrow to count on
 NEXT_DICE = np.uint64(1 << 32)  # added for each check, so that no two share a rollout
@@ -91,7 +93,6 @@ def _risk_of(
 ) -> float:
     """The weighted share of rollouts in which this pair of moves leaves no escape. It stops counting at `enough`."""
     first, second = pair
-    slip = min(risk.slip + plan.steering_error, 1.0)
     lost = 0.0
     for rollout in range(risk.rollouts):
         risk.trail[0] = games[guess_for(risk.caution, rollout, len(games))]
@@ -106,10 +107,24 @@ def _risk_of(
             and _make_late_move(risk, world, first, second, second_late, plan.beat)
             and _can_escape(risk, world, influence, plan.beat)
         ):
-            lost += slip ** ((first_late + second_late) / 2) / risk.rollouts
+            lost += _weight(risk, plan, first_late, second_late) / risk.rollouts
             if lost >= enough:
                 break
     return lost
+
+
+@inlined
+def _weight(risk: RiskCheck, plan: Plan, first_late: int, second_late: int) -> float:
+    """That of a rollout in which her moves are so many frames late.
+
+    Under frame skip a key can't be sent a frame early. So it is often one step late, though still seldom two.
+    """
+    slip = min(risk.slip + plan.steering_error, 1.0)
+    if not plan.skipping:
+        return slip ** ((first_late + second_late) / 2)
+    if max(first_late, second_late) > STEP_FRAMES:
+        return TWO_STEPS_LATE * slip
+    return min(2 * slip, 1.0) if first_late != second_late else slip**first_late
 
 
 @inlined

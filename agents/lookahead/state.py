@@ -11,6 +11,8 @@ from .plan import Plan
 from .risk import RiskCheck
 from .style import ArcadeStyle, AtariStyle
 
+GUESSES = 13  # at the present, from the tracker. It is prime to the rollouts' turns at being late
+
 
 class LookaheadState(Record):
     evaluation: Evaluation  # first, so that its weights start on a cache line
@@ -26,4 +28,4 @@ class LookaheadState(Record):
     hurry: Float  # the share of the search that a slow machine has no time for
     will_ponder: Bool  # full searches are put off until the key has gone
     pondering: Bool
-    next_frame: Game
+    next_frame: Annotated[Records[Game], Game, GUESSES]

@@ -16,6 +16,7 @@ from .plan import MAX_DEPTH
 NO_LIMIT = 10**18  # frames
 USUAL_GAME = 108_000  # frames: the length for which the 2600's costs of danger are set
 DEAREST_LIFE = 2.0  # in a far longer game. Any dearer, and she would give up points and be no safer
+SKIPPING_WIDTH = 1.34  # of the beam under frame skip, where a decision has more time and a plan is sooner upset
 LEAST_MOVE_DISCOUNT = 0.5
 HOPELESS_ERROR = 0.05  # a prediction error at which no better ambush is worth waiting for
 APPROACH_SHARE = 0.15  # of the dot bonus: a move toward a dot must earn less than one that eats it
@@ -94,7 +95,7 @@ def _on_atari(agent: Any, game: Game, world: World) -> None:
     style.move_discount = 1.0
     style.life_worth = _life_worth(own, game)
     style.ambushes = True
-    style.width = own.width
+    style.width = int(own.width * (SKIPPING_WIDTH if agent.plan.skipping else 1.0))
     style.depth = min(agent.beam.depth + own.further, MAX_DEPTH)
     style.plan_life = own.plan_life
 
