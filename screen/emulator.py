@@ -8,10 +8,12 @@ from typing import Any, Self
 
 import numpy as np
 
+from ..bridge.ale import load_rom
 from ..bridge.grabber import Image
 from ..bridge.mame import rom_folder
 from ..game.direction import Direction
 from ..game.game_state import GameState
+from ..game.platforms import platform_named
 from ..perception.grabs.rectifier import GAMES
 from ..perception.key_delay import DelayEstimate
 from ..perception.reader import Reader
@@ -98,10 +100,12 @@ class WindowEmulator(Emulator):
 
 def warm_up(setup: Setup) -> None:
     """Compiles or loads a player's kernels, for which a running game wouldn't wait."""
-    blank = np.zeros(Reader(setup.source, setup.game).shape, np.uint8)
+    observation = np.zeros(Reader(setup.source, setup.game).shape, np.uint8)
+    if setup.source == "ram" and platform_named(setup.game).in_ale:
+        observation = load_rom().getRAM()  # blank RAM would be refused as another game's
     player = replace(setup, delay=1).player()
     for dropped in (0, 1):
-        player.steer(blank, dropped)
+        player.steer(observation, dropped)
 
 
 def options_for(setup: Setup) -> WindowOptions:

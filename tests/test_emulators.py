@@ -64,6 +64,15 @@ def test_a_running_emulator_is_recognised_and_played_and_its_settings_are_left_a
     assert not [path for path in home.rglob("*") if name in str(path.relative_to(home)).lower()]
 
 
+def test_latency_says_how_much_later_each_screen_is_than_the_cartridges_ram(home, cli, tmp_path):
+    options = ("--agent", "influence", "--trials", 2, "--games", 1, "--max-frames", 400, "--jobs", 1)
+    code, out, errors = cli("latency", *options, "--out", tmp_path / "latency", "--json")
+    assert code == 0, errors
+    result = json.loads(out)
+    assert all(result[source]["stages"]["key to motion"]["samples"] == 2 for source in ("ram", "screen", "stella"))
+    assert result["void"] or result["later_than_ram"].keys() == {"screen", "stella"}
+
+
 def test_a_game_that_is_covered_at_first_is_waited_for(user, monkeypatch):
     def say(words):
         said.append(words)

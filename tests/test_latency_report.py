@@ -7,6 +7,7 @@ from collections import defaultdict
 import pytest
 
 from wakka.evaluation.latency import comparison
+from wakka.evaluation.latency.answer import lateness_of
 from wakka.evaluation.latency.findings import LatencyFindings
 from wakka.evaluation.latency.page import page_of
 from wakka.evaluation.latency.sweep import run_sweep
@@ -38,6 +39,14 @@ def test_it_opens_with_which_source_is_slower_and_omits_ranks_that_it_cant_bear(
     rows = {row[1]: row[2:5] for row in csv.reader(lines) if row[0] == "ram"}
     assert (rows[MOTION], rows[TOTAL], rows["decide"]) == (["40.00", "", ""], ["1.10", "1.19", ""], ["1.00"] * 3)
     assert (findings.as_dict()["ram"]["p99_ms"], findings.as_dict()["void"]) == (None, None)
+
+
+def test_lateness_does_not_jump_by_a_frame_when_one_more_answer_takes_two():
+    def lateness(slow_answers):
+        ram = timing(1, [17] * (40 - slow_answers) + [34] * slow_answers)
+        return lateness_of({"ram": ram, "screen": timing(1, [48] * 39 + [900])})["screen"].ms
+
+    assert (lateness(19), lateness(21)) == (pytest.approx(23, abs=0.1), pytest.approx(22, abs=0.1))
 
 
 def test_one_trial_settles_nothing():

@@ -1,14 +1,17 @@
 """The comparison's first lines: how much later each screen is than RAM, and what that costs in points."""
 
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from ...bridge.emulators import LAUNCHED
 from ...perception.tracker import MAX_DELAY
 from ...play.setup import Setup
-from ...screen.stopwatch import TOTAL, percentiles
+from ...screen.stopwatch import LEAST_SAMPLES, TOTAL
 from ..statistics import Estimate
 from .cost import Costs
 from .timing import MOTION, Timing, in_frames
+
+TRIMMED = 0.1  # the share of times left out at each end
 
 
 class Lateness(NamedTuple):
@@ -53,8 +56,15 @@ def answer_as_dict(late: dict[str, Lateness], costs: Costs | None) -> dict[str, 
 
 
 def _loop_ms(timing: Timing) -> float | None:
-    to_key, to_motion = (percentiles(timing.seconds[stage])["p50_ms"] for stage in (TOTAL, MOTION))
-    return None if timing.void or to_key is None or to_motion is None else to_key + to_motion
+    if timing.void or min(len(timing.seconds[stage]) for stage in (TOTAL, MOTION)) < LEAST_SAMPLES[50]:
+        return None
+    return 1000 * (_trimmed_mean(timing.seconds[TOTAL]) + _trimmed_mean(timing.seconds[MOTION]))
+
+
+def _trimmed_mean(seconds: list[float]) -> float:
+    """She answers after a whole number of frames, so a median would jump by one from run to run."""
+    cut = int(TRIMMED * len(seconds))
+    return fmean(sorted(seconds)[cut : len(seconds) - cut])
 
 
 def _how_late(source: str, late: Lateness) -> str:
