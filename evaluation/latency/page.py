@@ -24,7 +24,7 @@ GROUP_WIDTH = 0.8  # of one stage's bars together, where stages are 1 apart
 METHOD = (
     "ram and screen take turns on one game in wakka's own window, or for the arcade in MAME's; any other source is "
     "a game in that emulator. All send real keys. "
-    "How much later a screen is than RAM is the difference in their trimmed means of read to key and key to motion, added. "
+    "A screen's lateness is its trimmed means of read to key and key to motion, added, less those of RAM. "
     "Its cost is from games in lock step, with pixels so many whole frames late, against the same seeds from RAM. "
     "Wait is from a frame's emulation to the start of its read or grab, and is known only in wakka's window. "
     "Send and read to key count only the frames on which a key changed. "
