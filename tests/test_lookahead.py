@@ -8,7 +8,7 @@ import pytest
 
 from wakka.agents import make_agent
 from wakka.agents.lookahead import Lookahead
-from wakka.agents.lookahead.moves import LIKELY_DICE
+from wakka.agents.lookahead.moves import LIKELY_DICE, STRIDE
 from wakka.game.atari import atari_world
 from wakka.game.direction import DOWN, LEFT, RIGHT
 from wakka.game.platforms import world_named
@@ -168,6 +168,7 @@ def test_going_on_toward_a_ghost_is_a_risk_if_only_a_prompt_reversal_would_save_
 def test_the_route_that_the_viewer_draws_is_the_one_she_takes():
     agent = make_agent("lookahead")
     state = play(agent, in_play(), 200)
+    play(agent, state, -state.game.clock % STRIDE)  # to a move's start, since the next may bring a better plan
     agent.decide(state)
     thoughts = agent.thoughts(state)
     assert len(thoughts.ghost_routes) == 4

@@ -10,15 +10,16 @@ from ...game.maze import Maze
 from ...game.state import Game, Phase
 from ...game.world import World
 from ...support.kernel import inlined, kernel
-from ...support.record import Bool, Float, Int64, Record
+from ...support.record import Array, Bool, Float, Int64, Record
 from ..parameters import tunable
 from .caution import backs_off_pill, goes_through
+from .learnt.heads import GHOSTS
 from .learnt.value import Evaluation, earnings
 from .line import DANGER, ESTIMATE, NO_LINE, USER_LAYER, Generation, Line
 from .moves import LIKELY_DICE, is_dead, make_move, moves
 from .plan import MAX_DEPTH, Plan
 from .risk import RiskCheck, proximity_cost
-from .selection import Selection, keep_best, keep_for_map, offer, start_depth, start_flood
+from .selection import Selection, keep_best, keep_flood, keep_reserved, offer, start_depth, start_flood
 from .spreading import Spread, finish_map, note_arrival, note_death, note_leaders, start_map
 from .tree import Tree, note_clearing, plant, set_leaf, settle
 
@@ -31,7 +32,9 @@ class Beam(Record):
     selection: Selection
     tree: Tree
     spread: Spread
-    writes_map: Bool  # training needs only the best line
+    values_ways: Bool  # every first move gets a value. Training needs only the best line
+    writes_map: Bool  # and every cell too
+    regrets: Annotated[Array, np.float64, 4]  # by first move, from hedging. A search that writes the map pays them
 
 
 @inlined
@@ -68,8 +71,10 @@ def search(beam: Beam, evaluation: Evaluation, risk: RiskCheck, plan: Plan, worl
         children = beam.generations[(depth + 1) % 2]
         _extend_all(beam, evaluation, risk, plan, world, depth)
         keep_best(beam.selection, children, width)
+        if beam.values_ways:
+            keep_reserved(beam.selection, children)
         if beam.writes_map:
-            keep_for_map(beam.selection, children)
+            keep_flood(beam.selection, children)
         _note_leaves(beam, children, depth)
         if children.kept_count == 0:
             break
@@ -131,11 +136,13 @@ def _evaluate(
 ) -> None:
     style = evaluation.style
     danger = style.life_worth * (risk.death_cost * risk.of_move[line.first_move]) if depth == 0 else 0.0
+    regret = beam.regrets[line.first_move] if depth == 0 and beam.writes_map else 0.0
     proximity = style.life_worth * proximity_cost(risk, plan, line.game)
     layer = beam.spread.map.layer[line.cell]
-    line.value = parent.value + (earnings(evaluation, parent, line, world) - danger - proximity + layer)
+    line.value = parent.value + (earnings(evaluation, parent, line, world) - danger - regret - proximity + layer)
     line.discount *= style.move_discount
 
+    line.by_cause[GHOSTS] -= regret
     line.by_cause[DANGER] -= danger + proximity
     line.by_cause[USER_LAYER] = layer
     for cause in range(ESTIMATE):

@@ -12,6 +12,7 @@ from ..influence_map import begin_with, best_way, open_ways
 from .beam import root_at, search
 from .caution import allow_slack, watch
 from .forecast import error_band
+from .hedge import hedge, hunts_in_doubt
 from .learnt.value import prepare
 from .line import MAX_WIDTH
 from .moves import hold
@@ -24,6 +25,7 @@ from .tree import adopt
 LEAST_STRENGTH = 0.107  # below this she plays as the agent influence
 LAST_TICKS = 2  # of the pause before play, in which she starts to think
 UNSTEADY = 0.3  # a steering error: off the plan at three decisions in a hundred
+LEFT_BY_HEDGING = 0.35  # of a full search's width
 NARROW = 1  # the width of a search that values the plan again, beside the reserved lines and the flood
 
 
@@ -90,15 +92,20 @@ def _review(agent: LookaheadState, games: Records[Game], world: World, due: bool
         at_risk = plan.length == 0 or agent.risk.of_move[plan.moves[0]] > 0
         old = plan.age >= agent.evaluation.style.plan_life
         plan.stale |= at_risk or old or not goes_as_foreseen(plan, game)
-    _search(agent, game, world, plan.stale and (agent.pondering or not agent.will_ponder))
+    has_time = agent.pondering or not agent.will_ponder
+    strength = _strength(agent)
+    hedges = min(round(agent.atari.hedges * strength), len(games) - 1) if has_time and hunts_in_doubt(game) else 0
+    agent.beam.values_ways = True
+    hedge(agent, games, world, hedges)
+    _search(agent, game, world, plan.stale and has_time, strength * (LEFT_BY_HEDGING if hedges else 1.0))
 
 
 @inlined
-def _search(agent: LookaheadState, game: Game, world: World, full: bool) -> None:
+def _search(agent: LookaheadState, game: Game, world: World, full: bool, strength: float) -> None:
     evaluation = agent.evaluation
     width = NARROW
     if full:
-        width = min(max(int(evaluation.style.width * _strength(agent)), 1), MAX_WIDTH)
+        width = min(max(int(evaluation.style.width * strength), 1), MAX_WIDTH)
         agent.plan.stale = False
         agent.plan.age = 0
     agent.beam.writes_map = True

@@ -96,12 +96,16 @@ def keep_best(selection: Selection, children: Generation, width: int) -> None:
 
 
 @kernel
-def keep_for_map(selection: Selection, children: Generation) -> None:
-    """Keep the reserved lines and the flood's as well. Without them, only the best move would have a value."""
+def keep_reserved(selection: Selection, children: Generation) -> None:
+    """Without these lines, only the best move would have a value."""
     for way in range(4):
         for rank in range(RESERVED):
             if selection.reserved[way, rank] != NO_LINE:
                 _keep(children, selection.reserved[way, rank])
+
+
+@kernel
+def keep_flood(selection: Selection, children: Generation) -> None:
     for index in range(min(selection.flood.count, MAX_EXTRA - 4 * RESERVED)):
         line = children.lines[selection.flood.slots[index]]
         line.floods = True

@@ -47,9 +47,10 @@ class AtariStyle(Record):
         0.92, 0.8, 1, "Share of a move's worth left after each random choice before it", name="faith"
     )
     spare_life: Float = tunable(0.42, 0.1, 1, "Share of the costs of danger left by each life in reserve")
-    width: Int64 = tunable(24, 10, 128, "Lines that the beam keeps at strength 1", whole=True)
-    further: Int64 = tunable(24, 0, 52, "Moves added to the depth", whole=True)
-    plan_life: Int64 = tunable(6, 1, 12, "Moves between full searches, while all goes as foreseen", whole=True)
+    width: Int64 = tunable(42, 10, 128, "Lines that the beam keeps at strength 1", whole=True)
+    further: Int64 = tunable(0, 0, 52, "Moves added to the depth", whole=True)
+    plan_life: Int64 = tunable(3, 1, 12, "Moves between full searches, while all goes as foreseen", whole=True)
+    hedges: Int64 = tunable(6, 0, 12, "Guesses at blue ghosts' hidden plans that are searched too", whole=True)
 
     frames_left: Int64  # until the game is cut off
 

@@ -15,7 +15,7 @@ from ....support.kernel import inlined, kernel
 from ....support.record import Array, Records
 from .belief import CORNERS, PARTICLES, PLANS, Belief, Particles, gap, swap, touches_her
 from .observation import Observation, Sighting
-from .plans import adopt, chance_of_plan, plan_bit
+from .plans import adopt, odds_on_plans, plan_bit
 
 SHARED_LINES = 10  # of two pixels each: ghosts so near in height take turns to be drawn
 UNDER_HER = 7  # pixels within which her sprite may hide a ghost's
@@ -158,7 +158,7 @@ def _draw(belief: Belief, index: int) -> None:
     """Put a ghost's particles where the belief has it, and share out its plans among them."""
     particles = belief.particles
     ghost = belief.game.ghosts[index]
-    plans = _resample(_odds(belief, index, TEMPERING), PARTICLES, 0.5)
+    plans = _resample(odds_on_plans(belief, index, TEMPERING), PARTICLES, 0.5)
     for plan in range(PLANS):
         particles.drawn[index, plan] = 0
     for number in range(PARTICLES):
@@ -215,18 +215,10 @@ def _shares_rows(ghost: Ghost, sprite: Sighting) -> bool:
 
 
 @kernel
-def _odds(belief: Belief, index: int, power: float) -> Array:
-    odds = np.empty(PLANS)
-    for plan in range(PLANS):
-        odds[plan] = chance_of_plan(belief, belief.trails[index], plan) ** power
-    return odds
-
-
-@kernel
 def _chances(belief: Belief, index: int, power: float) -> Array:
     """Of a ghost's particles, by the odds as they are now: another ghost may have shown that the chase is over."""
     particles = belief.particles
-    odds = _odds(belief, index, power)
+    odds = odds_on_plans(belief, index, power)
     chances = np.empty(PARTICLES)
     for number in range(PARTICLES):
         plan = particles.plans[index, number]

@@ -121,11 +121,17 @@ def chance_of_plan(belief: Belief, trail: Trail, plan: int) -> float:
 
 
 @kernel
-def adopt_likeliest(belief: Belief, index: int) -> None:
-    ghost = belief.game.ghosts[index]
+def odds_on_plans(belief: Belief, index: int, power: float) -> Array:
     odds = np.empty(PLANS)
     for plan in range(PLANS):
-        odds[plan] = chance_of_plan(belief, belief.trails[index], plan)
+        odds[plan] = chance_of_plan(belief, belief.trails[index], plan) ** power
+    return odds
+
+
+@kernel
+def adopt_likeliest(belief: Belief, index: int) -> None:
+    ghost = belief.game.ghosts[index]
+    odds = odds_on_plans(belief, index, 1.0)
     wandering = cells = 0.0
     for plan in range(WANDER, CHASE):
         wandering = wandering + odds[plan]
