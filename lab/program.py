@@ -6,5 +6,10 @@ LAB = CommandLine(
     name="python -m lab",
     help="Measures wakka itself.",
     package="lab.commands",
-    groups={"Perception": ("accuracy", "pictures"), "Tuning": ("transfer", "scaling"), "Reviews": ("planted",)},
+    groups={
+        "Perception": ("accuracy", "pictures"),
+        "Real time": ("keys",),
+        "Tuning": ("transfer", "scaling"),
+        "Reviews": ("planted",),
+    },
 )
