@@ -77,7 +77,6 @@ RETROARCH = KnownEmulator(
             "pause_nonactive": "false",
             "suspend_screensaver_enable": "false",
             "ui_menubar_enable": "false",
-            "gamemode_enable": "false",  # its library aborts where there is no D-Bus session
         },
         cores=(
             "~/.config/retroarch/cores/stella*_libretro.so",

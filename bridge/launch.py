@@ -75,6 +75,7 @@ def windowed(command: list[str], folder: Path) -> Iterator[Launched]:
     if sys.platform == "linux":
         # OpenGL can't hold 60 frames a second on a virtual display. macOS, though, has no window without it.
         environment |= {"SDL_VIDEODRIVER": "x11", "SDL_RENDER_DRIVER": "software", "SDL_FRAMEBUFFER_ACCELERATION": "0"}
+        environment["DBUS_FATAL_WARNINGS"] = "0"  # or, with no session bus, GameMode's library would abort RetroArch
     if sys.platform == "darwin" and command[0] != sys.executable:
         environment["HOME"] = str(folder)  # there Stella ignores -basedir, and saves our flags under ~/Library
         (folder / "Library" / "Application Support").mkdir(parents=True)

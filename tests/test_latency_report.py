@@ -7,13 +7,15 @@ from collections import defaultdict
 import pytest
 
 from wakka.evaluation.latency import comparison
-from wakka.evaluation.latency.answer import lateness_of
+from wakka.evaluation.latency.answer import Lateness, answer_lines, lateness_of
+from wakka.evaluation.latency.cost import Costs
 from wakka.evaluation.latency.findings import LatencyFindings
 from wakka.evaluation.latency.page import page_of
 from wakka.evaluation.latency.sweep import run_sweep
 from wakka.evaluation.latency.timing import MOTION, Timing
 from wakka.evaluation.parallel import Workers
 from wakka.evaluation.report import Page
+from wakka.evaluation.statistics import Estimate
 from wakka.play.loop import play_game
 from wakka.play.setup import Setup
 from wakka.screen.stopwatch import TOTAL
@@ -114,6 +116,12 @@ def test_its_first_lines_say_how_late_each_screen_is_and_what_that_costs(latency
     lost = result["cost"]["from_ram"] - mean(source="pixels", delay=10, compensate=False)
     assert result["cost"]["uncompensated"]["mean"] == lost > 0
     assert latency(own, stella)[1].startswith("The screen is 17 ms later than RAM, or 1.0 frames.\nStella's screen")
+
+
+def test_a_lucky_run_from_the_screen_is_not_called_a_negative_cost():
+    costs = Costs(5, 18_000, {2: Estimate(-188, -2278, 1902)}, Estimate(2000, 1000, 3000))
+    line, _ = answer_lines({"stella": Lateness(39)}, costs, Setup())
+    assert line.endswith("nothing in these games: she gained 188 points (-1,902 to 2,278), which could be chance.")
 
 
 def test_a_starved_run_draws_no_conclusion_and_replaces_no_sound_report(latency, tmp_path):

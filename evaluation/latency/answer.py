@@ -75,7 +75,11 @@ def _how_late(source: str, late: Lateness) -> str:
 
 
 def _what_it_costs(costs: Costs, late: Lateness) -> str:
-    return f" That costs {_points(costs.by_delay[late.delay])}."
+    lost = costs.by_delay[late.delay]
+    if lost.mean >= 0:
+        return f" That costs {_points(lost)}."
+    gained = Estimate(-lost.mean, -lost.high, -lost.low)
+    return f" That costs nothing in these games: she gained {_points(gained)}."
 
 
 def _points(lost: Estimate) -> str:
