@@ -41,7 +41,7 @@ class Faulty:
     def decide(self, state):
         self.frames += 1
         Faulty.games += self.frames == 1
-        if Faulty.games == {game} and self.frames == 100:
+        if Faulty.games >= {game} and self.frames == 100:
             open("no-such-model.pt")
         return Direction.LEFT
 """
@@ -255,7 +255,7 @@ def test_endless_or_empty_actions_are_refused(actions, cause, tmp_path):
     ],
 )
 def test_no_output_overwrites_an_input_or_another(cli, arguments, faulty, tmp_path):
-    faulty(0)
+    faulty(sys.maxsize)
     (tmp_path / "sub").mkdir()
     (tmp_path / "link").symlink_to("p.gif")
     for name in ("p.gif", "seed-1.json"):
