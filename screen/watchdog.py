@@ -14,7 +14,7 @@ from .window import GameWindow
 # In frames. Those that go by unseen hardly count, so that a slow machine sets nothing off.
 LONGEST_PAUSE = 600  # the opening tune is the game's longest, at 264
 MOST_FRAMES_A_SHOT = 2
-MOST_IGNORED = 60  # in which a way was open and steadily asked for, since she last took it
+MOST_IGNORED = 60  # in which a way was open and steadily asked for, since she last took it in this life
 PRESS_AGAIN_EVERY = 15  # of those. A press can be lost, as when the machine stalls and the keys' guard lets go
 
 LEAST_LEVEL_SCORE = 1000
@@ -62,6 +62,8 @@ class Watchdog:
         self._stick = stick
         if state.phase == Phase.PLAY:
             self._check_steered(state)
+        elif state.phase == Phase.INTRO:  # what seemed like play just now may have been a misread frame
+            self._ignored_frames = dict.fromkeys(HEADINGS, 0)
         self._last = state.copy()
         self._last_seen_at = shot.grabbed
 

@@ -23,7 +23,9 @@ from wakka.calibration.finder import find_maze, find_mazes, parse_region
 from wakka.calibration.pictures import read_screenshot
 from wakka.calibration.profile import Profile, learn_profile
 from wakka.game.errors import InputError
+from wakka.game.state import Phase
 from wakka.perception import Reader
+from wakka.perception.atari.grabs.colours import COLOURS
 from wakka.perception.atari.grabs.scenery import dot_places, walls
 from wakka.perception.atari.palette import PALETTE, WALLS, WHITE
 from wakka.perception.atari.pixels.observation import UNKNOWN
@@ -173,6 +175,52 @@ def test_frames_mixed_with_the_one_before_are_parted_again(steps):
         (screen.show(one[0]) != true[0])[:172].any(2).sum() for one, true in zip(mixed[-40:], steps[-40:], strict=True)
     ]
     assert np.mean(wrong) < 10
+
+
+MAME_COLOURS = {  # as version 0.251 shows them
+    "background": (0, 15, 94),
+    "maze 0": (249, 157, 187),
+    "score": (202, 146, 66),
+    "lives": (179, 161, 44),
+    "cherry": (147, 48, 81),
+    "pacman": (235, 180, 103),
+    "orange ghost": (168, 110, 26),
+    "cyan ghost": (91, 186, 149),
+    "pink ghost": (204, 119, 198),
+    "red ghost": (182, 86, 118),
+}
+
+
+def as_in_mame(count):
+    """The first frames of a game, in MAME's colours and each mixed with the one before."""
+    ale, frames = load_rom(1000), []
+    colours = np.zeros((256, 256, 3), np.uint16)  # by red and green, which tell these apart
+    for name, colour in MAME_COLOURS.items():
+        colours[COLOURS[name][:2]] = colour
+    for _ in range(count + 20):
+        ale.act(0)
+        red, green, _ = ale.getScreenRGB().transpose(2, 0, 1)
+        frames.append(colours[red, green])
+    return [((before + frame) // 2).astype(np.uint8) for before, frame in pairwise(frames[19:])]
+
+
+@pytest.mark.parametrize("first", range(3))  # the ghosts in the pen take turns
+def test_two_ghosts_mixed_in_the_pen_are_not_learnt_as_a_third(first):
+    pictures = as_in_mame(90)[first:]
+    screen, reader = Screen(PLAIN, pictures[0]), Reader("pixels")
+    assert screen.rectifier.palette["red ghost"] == MAME_COLOURS["red ghost"]
+    shown = [screen.show(picture) for picture in pictures]
+    assert {reader.follow(frame).phase for frame in shown[32:]} == {Phase.INTRO}
+
+
+def test_on_a_screen_that_mixes_frames_colours_are_learnt_and_not_merely_predicted():
+    pictures = as_in_mame(640)
+    screen = Screen(PLAIN, pictures[0])
+    for picture in pictures[200:]:
+        screen.show(picture)
+    assert screen.rectifier.blends
+    ghosts = {name: colour for name, colour in screen.rectifier.palette.items() if "ghost" in name}
+    assert ghosts == {name: MAME_COLOURS[name] for name in ("red ghost", "orange ghost", "cyan ghost")}  # seen unmixed
 
 
 @pytest.mark.parametrize("gamma", [0.4, 0.6, 1.7])

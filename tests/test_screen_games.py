@@ -118,6 +118,19 @@ def test_a_press_that_is_lost_is_made_again(in_mid_game):
     assert true_state(computer).pacman[0] > 88
 
 
+def test_keys_are_not_blamed_for_what_is_misread_before_she_may_move(in_mid_game):
+    def with_a_jumping_ghost(picture):
+        if computer.frames % 24 == 0 and true_state(computer).phase == Phase.INTRO:
+            picture[50:62, 140:180] = np.roll(picture[50:62, 140:180], 8, 1)
+        return picture
+
+    computer = in_mid_game()
+    computer.paint = with_a_jumping_ghost
+    setup = Setup(agent="influence", emulator="window", source="pixels", sticky=0.0, max_frames=400)
+    game = play_game(setup, 0, (), WindowEmulator(setup, computer.window()))
+    assert (game.ending, game.score > 60) == (Ending.FRAME_LIMIT, True)
+
+
 def test_a_maze_whose_game_cannot_be_read_gives_no_score(in_mid_game):
     def without_actors(picture):
         picture[:172] = first[:172]

@@ -70,6 +70,7 @@ class AtariRectifier(Rectifier):
 
         self.blends = self._blend_detector.watch(picture, seen, self.blends)
         if self.blends:
+            picture = picture.copy()  # colours are learnt from the original, or a wrong one would confirm itself
             unblend(picture, layout, shown, wall, sprite_inks, self._inks)
         luma = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
         repaint(picture, luma, layout, shown, wall, sprite_inks, self._inks)

@@ -8,7 +8,7 @@ import numpy as np
 from ...grabs.palette import LEAST_PIXELS, MAX_DEVIATION, Learnt, Palette
 from ...grabs.scenery import MazeFit, Pixels, median
 from .. import palette
-from .scenery import BOTTOM, LUMA, PANEL_BOTTOM, STRIPES, WIDTH, dot_places, walls
+from .scenery import BOTTOM, LUMA, PANEL_BOTTOM, PEN_INSIDE, STRIPES, WIDTH, dot_places, walls
 
 COLOURS = {
     "black": palette.BLACK,
@@ -158,8 +158,9 @@ def _dot_pixels(maze: int) -> Pixels:
 
 @cache
 def _open_pixels(maze: int) -> Pixels:
-    """Flat indices of the corridors' pixels that touch no wall and no dot."""
+    """Flat indices of the corridors' pixels that touch no wall and no dot, outside the pen."""
     scenery = cv2.dilate((walls()[maze] | dot_places()).astype(np.uint8), np.ones((3, 3)))
     scenery[BOTTOM:] = 1
     scenery[:, :STRIPES] = 1
+    scenery[PEN_INSIDE[1:]] = 1  # ghosts wait there on one spot, and orange mixed with pink passes for red
     return np.flatnonzero(scenery == 0)
