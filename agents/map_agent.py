@@ -74,8 +74,8 @@ def _relative_to_her(layer: Any, state: GameState) -> NDArray[np.float64]:
     count = int(state.layout.cell_count)
     try:
         values = np.asarray(layer, np.float64)
-    except (TypeError, ValueError):
-        raise InputError(f"layer(state) returned a {type(layer).__name__}. Return an array of numbers.") from None
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"layer(state) returned a {type(layer).__name__}. Return an array of floats.") from None
     if values.shape != (count,):
         raise InputError(
             f"layer(state) returned the shape {values.shape}. "

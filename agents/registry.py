@@ -14,11 +14,13 @@ from ..support.record import Records
 from .agent import Agent, CompiledAgent
 from .influence import Influence
 from .lookahead import Lookahead
+from .map_agent import MapAgent
 from .paper import Paper
 from .parameters import Parameter, Params, complete, declared_by, read_params, warn_of_no_effect
 
 BUILT_IN: dict[str, type[CompiledAgent]] = {"paper": Paper, "influence": Influence, "lookahead": Lookahead}
 DEFAULT_AGENT = "lookahead"
+OPTIONAL_METHODS = {"set_frame_limit": ["max_frames"], "ponder": ["state"], "thoughts": ["state"], "overruled": []}
 
 AgentChoice = str | type[Any] | Agent  # a name, a class or an instance
 ParamsChoice = Mapping[str, object] | str | os.PathLike[str] | None  # values, or the path of a TOML file of them
@@ -103,11 +105,22 @@ def make_agent(name: AgentChoice, params: Mapping[str, object] | None = None) ->
         found = agent_class(name)
         values = load_params(name, params)
         check_constructor(found, title_of(name), keywords=list(values))
-        return found(**values)
+        return _checked(found(**values), title_of(name))
     check_method(name, title_of(name), "reset")
     if reset := getattr(name, "reset", None):
         reset()
-    return name
+    return _checked(name, title_of(name))
+
+
+def _checked(agent: Agent, title: str) -> Agent:
+    """Refuses an agent whose members can't be used as wakka uses them."""
+    if isinstance(agent, CompiledAgent) and not hasattr(agent, "states"):
+        raise InputError(f"The {title} was never set up. Begin its __init__ with: super().__init__(**params)")
+    for method, arguments in OPTIONAL_METHODS.items():
+        check_method(agent, title, method, *arguments)
+    if isinstance(agent, MapAgent):
+        check_method(agent, title, "layer", "state")
+    return agent
 
 
 def is_built_in(agent: object) -> TypeGuard[CompiledAgent]:

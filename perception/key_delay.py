@@ -1,7 +1,8 @@
 """Measures how late keys arrive, from her reversals: the one move that she can make at any pixel."""
 
-from collections import deque
 from typing import NamedTuple, Self
+
+import numpy as np
 
 from ..game.direction import NONE, STEPS, Direction, opposite
 from ..game.game_state import GameState, Point
@@ -22,10 +23,11 @@ FRAMES_TO_SHOW = 1.5  # from a key to the picture of her reversing, with no dela
 USUAL_DELAY = 2
 MOST_DELAY = 20
 
-REMEMBERED = 16  # reversals
+REMEMBERED = 24  # reversals
 # The quantile of their delays to make up for. An early key waits for its junction, but a late one misses it.
 REAL_TIME_QUANTILE = 0.8
 LOCK_STEP_QUANTILE = 0.4  # there the delay is steady, and only a sticky joystick varies it
+LEEWAY = 0.18  # on either side of that quantile: over twice its sampling error
 
 
 class Offset(NamedTuple):
@@ -112,10 +114,15 @@ class Reversals:
 
 
 class DelayEstimate:
-    """The delay to make up for, of at least `least` frames. It starts at `first`, and follows her responses."""
+    """The distribution of her keys' delays, and the one delay of at least `least` frames to make up for.
+
+    That starts at `first`. It moves only once it is well off its quantile, since each change upsets her plan.
+    """
 
     def __init__(self, first: int, least: int, quantile: float) -> None:
-        self._delays = deque([first], maxlen=REMEMBERED)
+        self._weights = np.zeros(MOST_DELAY + 1)  # by delay
+        self._weights[min(first, MOST_DELAY)] = 1
+        self._delay = first
         self._least = least
         self._quantile = quantile
 
@@ -131,13 +138,18 @@ class DelayEstimate:
         return cls(known_delay, known_delay, LOCK_STEP_QUANTILE)
 
     def add(self, response: Response) -> None:
-        if response.well_seen:
-            self._delays.append(response.delay)
+        if not response.well_seen:
+            return
+        self._weights *= 1 - 1 / REMEMBERED
+        self._weights[min(response.delay, MOST_DELAY)] += 1
+        below = np.cumsum(self._weights) / self._weights.sum()
+        lowest, best, highest = np.searchsorted(below, self._quantile + np.array([-LEEWAY, 0, LEEWAY]))
+        if not lowest <= self._delay <= highest:
+            self._delay = int(best)
 
     @property
     def frames(self) -> int:
-        quantile = sorted(self._delays)[int(self._quantile * len(self._delays))]
-        return max(min(quantile, MOST_DELAY), self._least)
+        return max(self._delay, self._least)
 
 
 def offset(point: Point, origin: Point, heading: int) -> Offset:

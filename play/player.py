@@ -115,8 +115,6 @@ class Player:
             raise InputError(f"An agent can't observe {self._observes!r}. Choose from {', '.join(OBS_TYPES)}.")
         arguments = ("state", "observation") if self._observes else ("state",)
         check_method(self.agent, self._title, "decide", *arguments)
-        check_method(self.agent, self._title, "set_frame_limit", "max_frames")
-        check_method(self.agent, self._title, "ponder", "state")
 
     def _read(self, observation: Any, dropped: int) -> GameState:
         tracker = self._tracker

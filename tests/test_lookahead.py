@@ -200,3 +200,13 @@ def test_a_line_that_eats_a_pill_in_the_arcade_leaves_the_ghosts_corners_alone()
         play(agent, state, 8)
     assert lines["pills"].any()
     assert not lines["game"]["ghosts"]["atari"]["corner"].any()
+
+
+def test_she_says_what_share_of_her_decisions_had_a_search():
+    agent, state = make_agent("lookahead"), in_play()
+    play(agent, state, 100)
+    assert agent.search_share == 1
+    agent.deadline = 0.0
+    play(agent, state, 100)
+    assert 0.5 < agent.search_share < 0.6
+    assert make_agent("lookahead", {"strength": 0}).search_share == 0

@@ -1,5 +1,6 @@
 """The default agent. A search in the simulator spreads the influence, and she steers by the map that it writes."""
 
+import os
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ...game.direction import Direction
+from ...game.errors import InputError
 from ...game.game_state import GameState, Point
 from ...game.platforms import world_named
 from ...game.state import Game, Phase
@@ -21,7 +23,7 @@ from ..influence_map import InfluenceMap
 from ..map_agent import Legend, MapAgent
 from ..parameters import declared_in
 from .caution import Caution
-from .decision import decide
+from .decision import LEAST_STRENGTH, decide
 from .learnt.encodings import ENCODINGS, encoding_of
 from .learnt.weights import SHIPPED, load, weights_in
 from .line import CAUSES
@@ -57,6 +59,10 @@ class Lookahead(MapAgent, name="lookahead", state=LookaheadState, decide=decide)
 
     def __init__(self, **params: float) -> None:
         super().__init__(**params)
+        if not isinstance(self.weights, str | os.PathLike):
+            raise InputError(f"weights is {self.weights!r}. Give the path of a file from `wakka train`.")
+        self._decisions = 0
+        self._searched = 0
         for path in (*SHIPPED.values(), Path(self.weights)):
             load(self.states[0].evaluation.network, weights_in(path))
         self.states[0].influence[0] = Influence().states[0]
@@ -72,8 +78,21 @@ class Lookahead(MapAgent, name="lookahead", state=LookaheadState, decide=decide)
         """Tells her when the game will be cut off, from which follows the price of a life. 0 is no limit."""
         self.states[0].atari.frames_left = max_frames or NO_LIMIT
 
+    @property
+    def search_share(self) -> float:
+        """The share of her decisions in play that had a search. A slow machine leaves the rest to `influence`."""
+        return self._searched / self._decisions if self._decisions else float(self._searches)
+
+    @property
+    def _searches(self) -> bool:
+        agent = self.states[0]
+        return bool(agent.beam.strength * (1 - agent.hurry) >= LEAST_STRENGTH)
+
     def decide(self, state: GameState) -> Direction:
         began = time.perf_counter()
+        if state.phase == Phase.PLAY:
+            self._decisions += 1
+            self._searched += self._searches
         stick = super().decide(state)
         self.states[0].will_ponder = False
         if self.deadline is not None:
