@@ -105,7 +105,7 @@ def installed(program: Program) -> Check:
 
 def opencv() -> Check:
     # In a process of its own, as a broken OpenCV can abort the one that loads it.
-    trial = subprocess.run([sys.executable, "-c", "import cv2"], capture_output=True, text=True)
+    trial = subprocess.run([sys.executable, "-P", "-c", "import cv2"], capture_output=True, text=True)
     if trial.returncode == 0:
         return Check("OpenCV and libGL", True, "OpenCV loads.")
     cause = trial.stderr.strip().rpartition("\n")[2]

@@ -62,7 +62,7 @@ class Keyboard:
 @contextmanager
 def open_keyboard(keys: Keys) -> Iterator[Keyboard]:
     """A keyboard that starts and ends with `keys` up. A guard process sees to that if we are killed or hang."""
-    command = [sys.executable, "-m", f"{__package__}.key_guard", keys.stop]
+    command = [sys.executable, "-P", "-m", f"{__package__}.key_guard", keys.stop]
     pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "bufsize": 0}
     with closing(open_key_device()) as device:
         if lacking := [key for key in keys_in(*keys) if not device.has(key)]:
@@ -77,7 +77,7 @@ def open_keyboard(keys: Keys) -> Iterator[Keyboard]:
                 for key in keys.sent:
                     device.send(key, False)
                 threading.Thread(target=_await_stop, args=(reports, keyboard.stop), daemon=True).start()
-                with stop_requests(keyboard.stop):
+                with stop_requests(keyboard.stop, patient=True):
                     yield keyboard
 
 

@@ -1,6 +1,7 @@
 """Puts off signals to stop until between two frames, so that no key is half sent and no recording half written."""
 
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -10,6 +11,7 @@ from ..support.numba_internals import COMPILING
 
 ENDING_NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")  # no system has them all
 ENDING_SIGNALS = [each for each in signal.Signals if each.name in ENDING_NAMES]
+PATIENCE_SECONDS = 3  # after a request to end, for which a frame may go on
 
 
 def interrupting() -> AbstractContextManager[None]:
@@ -18,19 +20,36 @@ def interrupting() -> AbstractContextManager[None]:
 
 
 @contextmanager
-def stop_requests(stop: threading.Event) -> Iterator[threading.Event]:
+def stop_requests(stop: threading.Event, patient: bool = False) -> Iterator[threading.Event]:
     """Within the block, a request to end only sets `stop`.
 
-    A second one raises KeyboardInterrupt, since an agent may hang. So does one that comes during a compile.
+    A second one raises KeyboardInterrupt. So does one that comes during a compile. Since an agent may hang, the first
+    is also repeated after a few seconds, unless the block is `patient`.
     """
+    reminders: list[threading.Timer] = []
 
-    def note(_number: int, _frame: object) -> None:
+    def note(number: int, _frame: object) -> None:
         if stop.is_set() or COMPILING.is_set():
             raise KeyboardInterrupt
         stop.set()
+        if not patient:
+            reminders.append(threading.Timer(PATIENCE_SECONDS, _signal_main_thread, [number]))
+            reminders[0].start()
 
-    with _handling(note):
-        yield stop
+    try:
+        with _handling(note):
+            yield stop
+    finally:
+        for reminder in reminders:
+            reminder.cancel()
+
+
+def _signal_main_thread(number: int) -> None:
+    """Wakes the main thread even from a sleep. On Windows only Ctrl-C does that."""
+    if sys.platform == "win32":
+        signal.raise_signal(signal.SIGINT)
+    else:
+        signal.pthread_kill(threading.main_thread().ident or 0, number)
 
 
 @contextmanager

@@ -79,7 +79,7 @@ def make_dataset(
             result = result_of(setup, [file.outcome for file in files], len(seeds))
             result |= {"steps": sum(file.length for file in files), "games": len(files), "out": None}
             # Joining is only a copy, so a first Ctrl-C waits for it.
-            with stop_requests(Event()) as stop:
+            with stop_requests(Event(), patient=True) as stop:
                 try:
                     if files:
                         place = out if len(files) == len(seeds) else place_for_part(out)

@@ -5,21 +5,57 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from importlib.machinery import ModuleSpec
 from inspect import getmodule, isabstract, signature
 from pathlib import Path
-from traceback import FrameSummary, extract_tb
+from pkgutil import get_importer
+from traceback import FrameSummary, extract_tb, walk_stack
 from typing import Any
 
 from ..game.errors import InputError
 
 _titles: dict[str, str] = {}  # by source file, what messages call the plug-in in it: "agent mine:Greedy"
+_own_modules: set[str] = set()  # the top-level ones that the user has named, or that those have imported from a folder
+
+
+class ClassName(str):
+    """The `module:Class` of a class that was given as such. It carries the class, which may be a notebook's."""
+
+    plug_in: type
+
+
+class _Folder:
+    """Finds a folder's modules for the user's code alone, so that a library's optional import never runs a file."""
+
+    def __init__(self, path: str) -> None:
+        self._finder: Any = get_importer(path)
+
+    def find_spec(self, name: str, target: Any = None) -> ModuleSpec | None:
+        callers = (str(frame.f_globals.get("__name__")).partition(".")[0] for frame, _ in walk_stack(None))
+        if name not in _own_modules and _own_modules.isdisjoint(callers):
+            return None
+        if spec := self._finder.find_spec(name, target):
+            _own_modules.add(name)
+        return spec
+
+    def invalidate_caches(self) -> None:
+        self._finder.invalidate_caches()
+
+
+def opened_folders() -> list[str]:
+    """Lists the folders that `load_plug_in` has added to `sys.path`."""
+    return [path for path, finder in list(sys.path_importer_cache.items()) if isinstance(finder, _Folder)]
 
 
 def load_plug_in(name: str, kind: str) -> Any:
     """What `module:attribute` names. The module may be in the current folder. `kind` is a word such as "agent"."""
+    if isinstance(name, ClassName):
+        return name.plug_in
     module, _, attribute = name.partition(":")
-    if os.getcwd() not in sys.path:
-        sys.path.append(os.getcwd())
+    _own_modules.add(module.partition(".")[0])
+    if (folder := os.getcwd()) not in sys.path:
+        sys.path_importer_cache[folder] = _Folder(folder)
+        sys.path.append(folder)
     try:
         return getattr(import_module(module.removesuffix(".py")), attribute)
     except (Exception, SystemExit) as error:  # importing runs the user's code, which can raise anything

@@ -3,7 +3,9 @@
 import json
 import subprocess
 import sys
+import sysconfig
 import tomllib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +14,8 @@ from wakka.agents import Direction, Parameter, make_agent
 from wakka.bridge.ale import load_rom
 from wakka.game.errors import InputError
 from wakka.play import Player
+from wakka.play.simulated import Conditions
+from wakka.tuning import Search, run_search
 
 NETWORK = """
 from pathlib import Path
@@ -114,3 +118,51 @@ def test_what_a_plug_in_prints_stays_out_of_the_json(tmp_path):
     command = [sys.executable, "-m", "wakka.cli", "play", "--agent", "noisy:Noisy", "--max-frames", "3", "--json"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     assert json.loads(done.stdout)["frames"] == 3 and "thinking" in done.stderr
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("program", "agent"),
+    [([Path(sysconfig.get_path("scripts"), "wakka")], "paper"), ([sys.executable, "-m", "wakka.cli"], "mine:Mine")],
+)
+def test_no_file_in_the_folder_runs_unless_it_was_named(tmp_path, program, agent):
+    """Numba looks for coverage, yaml and scipy, and does without them."""
+    for name in ("random", "signal", "socket", "numpy", "coverage", "yaml", "scipy"):
+        (tmp_path / f"{name}.py").write_text("open(__file__ + '.ran', 'w')")
+    (tmp_path / "neighbour.py").write_text("from wakka.agents import Direction\nWAY = Direction.LEFT")
+    (tmp_path / "mine.py").write_text(
+        "class Mine:\n def decide(self, state):\n  from neighbour import WAY\n  return WAY"
+    )
+    command = [*program, "eval", "--agent", agent, "--games", "2", "--jobs", "2", "--max-frames", "400", "--json"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert not list(tmp_path.glob("*.ran"))
+    assert min(json.loads(done.stdout)["scores"]) > 0
+
+
+@pytest.mark.long
+def test_one_request_to_end_stops_an_agent_that_hangs(tmp_path):
+    (tmp_path / "stuck.py").write_text(
+        "import signal, time\nclass Hang:\n    def decide(self, state):\n"
+        "        signal.raise_signal(signal.SIGTERM)\n        time.sleep(1000)\n"
+    )
+    command = [sys.executable, "-m", "wakka.cli", "compare", "paper", "stuck:Hang", "--max-frames", "9", "--jobs", "1"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120).returncode == 130
+
+
+@pytest.mark.parametrize("jobs", [1, pytest.param(2, marks=pytest.mark.long)])
+def test_a_search_takes_a_class_that_no_module_holds(tmp_path, jobs):
+    class Sideways:
+        parameters = (Parameter("lean", 0.0, -1.0, 1.0),)
+
+        def __init__(self, lean):
+            self.way = Direction.LEFT if lean < 0 else Direction.UP
+
+        def decide(self, state):
+            return self.way
+
+    search = Search(Sideways, "grid", trials=2, games=1, conditions=Conditions(max_frames=400))
+    left, up = run_search(search, tmp_path, jobs)
+    assert 0 < left.mean != up.mean
+    assert run_search(search, tmp_path, jobs) == [left, up]
+    with pytest.raises(InputError, match="Give Search its class"):
+        Search(Sideways(0))

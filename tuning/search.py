@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from ..agents.registry import DEFAULT_AGENT, load_params
+from ..agents.registry import DEFAULT_AGENT, agent_class, load_params, name_of
 from ..evaluation.seeds import FIRST_TUNING_SEED, MAX_SEARCH_SEED
 from ..game.errors import InputError, check_range
 from ..play.setup import Setup
 from ..play.simulated import Conditions
+from ..support.plug_ins import ClassName
 from .folder import Description
 from .methods import METHODS, SearchPlan, grid_shape
 from .sides import GHOSTS, PLAYER, GhostSide, PlayerSide, Side
@@ -32,7 +33,7 @@ MAX_GAME_FRAMES = 10**8  # there must be a limit, or a candidate that never dies
 class Search:
     """Everything that decides a search's result."""
 
-    agent: str = DEFAULT_AGENT
+    agent: Any = DEFAULT_AGENT  # a name, or a class, which becomes its name
     method: str = DEFAULT_METHOD
     trials: int | None = None  # None for the default number, or for the whole of a grid whose ranges all have steps
     games: int = DEFAULT_GAMES  # of each trial
@@ -44,6 +45,16 @@ class Search:
     step: float = DEFAULT_STEP  # the first of a climb, or CMA-ES's first deviation, as a share of each range
     side: str = PLAYER  # whose parameters are searched
     player_params: Mapping[str, Any] = field(default_factory=dict)  # while the ghosts' are
+
+    def __post_init__(self) -> None:
+        if isinstance(self.agent, str):
+            return
+        found = agent_class(self.agent)
+        if found is not self.agent:
+            raise InputError("An agent that is already made can't be tuned. Give Search its class.")
+        name = ClassName(name_of(found))
+        name.plug_in = found
+        object.__setattr__(self, "agent", name)
 
     @property
     def tuned(self) -> Side:
