@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ..agents.registry import BUILT_IN
+from ..agents.registry import BUILT_IN, DEFAULT_AGENT
 from ..bridge.ale import ACTIONS, load_rom
 from ..evaluation.outputs import Outputs
 from ..game.atari import atari_world
@@ -20,6 +20,7 @@ from ..game.direction import Direction
 from ..game.platforms import MAX_FRAMES
 from ..game.state import Game, Phase
 from ..game.world import GHOST_COUNT, World
+from ..perception import Reader
 from ..play.loop import play_game
 from ..play.outcome import Ending
 from ..play.player import Player
@@ -39,6 +40,9 @@ FORWARD_STEPS = 50_000
 TRIAL_FRAMES = 6000
 FILMED_FRAMES = 400
 OPENING_FRAMES = 264  # the opening is a still picture, which would flatter the encoder
+# The other ways in which the default agent's thinking is timed: each one's source and frame skip.
+VIEWS = {"pixels": ("pixels", 1), "frame skip 4": ("ram", 4), "pixels, frame skip 4": ("pixels", 4)}
+VIEW_FRAMES = 12_000  # at most, of each of those games
 
 
 def run_bench(rounds: int) -> dict[str, Any]:
@@ -68,6 +72,7 @@ def run_bench(rounds: int) -> dict[str, Any]:
     moves_a_second = rates.pop("step")
     return {
         "step_in_ale_frames": rates["ale"] / moves_a_second,
+        "pixel_reader_in_ale_frames": pixel_reading_time(FIRST_SEED, rounds * ROM_FRAMES),
         "play_vs_ale": rates["play"] / rates["ale"],
         "simulator_vs_ale": rates["simulator"] / rates["ale"],
         "vector_vs_ale": steps["vector"] / steps["ale_vector"] if steps else None,
@@ -139,25 +144,45 @@ def simulated_games_a_second(agent: str, seconds: float = 1.0) -> float:
     return games / spent
 
 
-def thinking_times(agent: str, seed: int, max_frames: int) -> dict[str, float]:
+def pixel_reading_time(seed: int, max_frames: int) -> float:
+    """Returns the 2600 pixel reader's time for a frame of one game, over ALE's time for that frame."""
+    player = Player("influence")
+    reader = Reader("pixels")
+    ale = load_rom(seed)
+    reader.follow(ale.getScreenRGB())  # compiles it
+    reading = emulating = 0.0
+    while ale.getEpisodeFrameNumber() < max_frames and not ale.game_over():
+        action = player.act(ale.getRAM())
+        emulating += _timed(ale.act, action)[1]
+        reading += _timed(reader.follow, ale.getScreenRGB())[1]
+    return reading / emulating
+
+
+def _timed(function: Callable[[Any], Any], argument: Any) -> tuple[Any, float]:
+    """Returns the function's result, and the processor's seconds that it took."""
+    began = time.thread_time()
+    return function(argument), time.thread_time() - began
+
+
+def thinking_times(
+    agent: str, seed: int, max_frames: int, source: str = "ram", frame_skip: int = 1
+) -> dict[str, float]:
     """The processor's time from an observation to its action, over a game's frames of play.
 
     The unit is this very game's mean time for a frame of ALE, so both are timed under the same load.
     """
-    player = Player(agent, max_frames=MAX_FRAMES)
+    player = Player(agent, source, frame_skip=frame_skip, max_frames=MAX_FRAMES)
     ale = load_rom(seed)
-    _warm_up(player)
+    observe = ale.getRAM if source == "ram" else ale.getScreenRGB
+    player.act(observe())  # compiles it
+    player.reset()
     thinking = []
     emulating = []
     while len(emulating) < max_frames and not ale.game_over():
-        ram = ale.getRAM()
-        began = time.thread_time()
-        action = player.act(ram)
-        decided = time.thread_time()
-        ale.act(action)
-        emulating.append(time.thread_time() - decided)
+        action, seconds = _timed(player.act, observe())
+        emulating += [_timed(ale.act, action)[1] for _ in range(frame_skip)]
         if player.seen and player.seen.phase == Phase.PLAY:
-            thinking.append(decided - began)
+            thinking.append(seconds)
     mean = float(np.mean(thinking))
     p99 = float(np.percentile(thinking, 99))
     frame = float(np.mean(emulating))
@@ -169,9 +194,11 @@ def thinking_times(agent: str, seed: int, max_frames: int) -> dict[str, float]:
     }
 
 
-def _warm_up(player: Player) -> None:
-    player.act(load_rom(FIRST_SEED).getRAM())
-    player.reset()
+def thinking_by_view(seed: int, max_frames: int) -> dict[str, dict[str, float]]:
+    return {
+        view: thinking_times(DEFAULT_AGENT, seed, min(max_frames, VIEW_FRAMES), *VIEWS[view])
+        for view in tracked(VIEWS, len(VIEWS), "Views")
+    }
 
 
 def agent_speeds(seed: int, max_frames: int) -> dict[str, dict[str, float]]:

@@ -14,9 +14,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from PIL import Image
+from typer.main import get_command
 
 from wakka.agents.parameters import write_params
 from wakka.agents.registry import load_params
+from wakka.cli.app import WAKKA, build
 from wakka.experiments import bench
 from wakka.play.recordings import Recording, load_actions
 
@@ -28,6 +30,15 @@ reusing_tmp_path = settings(suppress_health_check=[HealthCheck.function_scoped_f
 def refused(result, cause):
     code, out, err = result
     return code == 2 and not out and cause in " ".join(err.split())
+
+
+@pytest.mark.parametrize("command", WAKKA.commands)
+def test_an_option_given_twice_is_refused_unless_it_is_a_list(cli, command):
+    for option in get_command(build([command])).commands[command].params:
+        if option.param_type_name == "option":
+            given = option.opts[:1] if option.is_flag else [option.opts[0], "1"]
+            result = cli(command, *given, *given, "--help")
+            assert result[0] == 0 if option.multiple else refused(result, f"{given[0]} is given 2 times")
 
 
 def test_play_records_and_replay_checks(cli, tmp_path):
@@ -85,6 +96,9 @@ def test_bench_gives_ratios_of_frames_a_second(cli, monkeypatch):
     figures = json.loads(cli("bench", "--rounds", 2, "--max-frames", 1000, "--json")[1])
     assert (figures["play_vs_ale"], figures["simulator_vs_ale"], figures["frames_a_second"]["ale"]) == (1, 5, 400)
     assert list(figures["agents"]) == ["paper", "influence", "lookahead"]
+    assert figures["pixel_reader_in_ale_frames"] == 1
+    assert list(figures["thinking"]) == ["pixels", "frame skip 4", "pixels, frame skip 4"]
+    assert figures["thinking"]["frame skip 4"]["mean_ale_frames"] == 1
     assert figures["agents"]["paper"]["p99_ale_frames"] == figures["agents"]["paper"]["mean_ms"] / 1000 == 1
 
 

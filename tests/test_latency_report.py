@@ -87,7 +87,8 @@ def latency(cli, monkeypatch, tmp_path):
         monkeypatch.setattr(comparison, "measure", measure)
         monkeypatch.setattr(comparison, "_windows", lambda *_: [comparison.WindowOptions("ale")] * 2)
         monkeypatch.setattr(Page, "plot", lambda *_: None)  # drawing is slow
-        return cli("latency", "--agent", "paper", "--out", tmp_path, "--games", 0, *options)
+        games = () if "--games" in options else ("--games", 0)
+        return cli("latency", "--agent", "paper", "--out", tmp_path, *games, *options)
 
     return run
 

@@ -119,7 +119,8 @@ def test_tuning_them_lowers_her_score_and_the_winner_is_a_team_file(cli, tmp_pat
     result = json.loads(cli(*again, "--ghosts", tmp_path / "best.toml")[1])
     assert (result["mean"], result["protocol"]["ghost_params"]) == (-report["best_score"], report["best_params"])
     assert "--ghosts" in cli(*search, "--out", tmp_path)[1]
-    assert "different search" in cli(*search, "--out", tmp_path, "--agent", "influence")[2]
+    other = ["influence" if word == "paper" else word for word in search]
+    assert "different search" in cli(*other, "--out", tmp_path)[2]
 
 
 @pytest.mark.parametrize(

@@ -290,8 +290,9 @@ def test_a_long_search_holds_little_but_its_scores(tmp_path, monkeypatch):
     ],
 )
 def test_bad_input_is_named_before_anything_is_written(arguments, cause, tmp_path):
+    agent = () if "--agent" in arguments else ("--agent", "paper")
     with pytest.raises(InputError, match=cause):
-        tune("--agent", "paper", "--out", tmp_path / "out", *arguments.split())
+        tune(*agent, "--out", tmp_path / "out", *arguments.split())
     assert not os.listdir(tmp_path)
 
 
