@@ -12,6 +12,7 @@ from ..game.errors import InputError
 from ..perception.arrays import ACTION_DIRECTIONS
 
 FULL_COUNT = 18
+KEYS = {"NOOP": "e", "UP": "w", "DOWN": "s", "LEFT": "a", "RIGHT": "d", "FIRE": " "}  # as ale-py has them
 
 
 class Actions:
@@ -22,6 +23,11 @@ class Actions:
 
     def __len__(self) -> int:
         return len(self._sticks)
+
+    def by_keys(self) -> dict[tuple[str, ...], int]:
+        """Returns each action's index, by the keys that make it."""
+        chords = (tuple(key for word, key in KEYS.items() if word in meaning) for meaning in self.meanings)
+        return {chord: index for index, chord in enumerate(chords)}
 
     def index_of(self, action: Any) -> Any:
         """A `Direction` and an `ale_py.Action` are numbers too, but would be misread as indices."""

@@ -1,6 +1,7 @@
 """Games that are stepped together: any number in the simulator, or one on the ROM."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from functools import lru_cache
 from typing import Any
 
@@ -33,6 +34,8 @@ DICE_STATES = 2**64
 class Batch:
     """`games` and `episodes` have a row for each game. A subclass keeps them up to date."""
 
+    CHANGING: tuple[str, ...] = ("games", "episodes")  # the attributes that play changes
+
     def __init__(self, options: EnvOptions, size: int) -> None:
         self.options = options
         self.setup = options.setup()
@@ -63,6 +66,13 @@ class Batch:
         }
         return {name: column.astype(np.int64) for name, column in columns.items()}
 
+    def save(self, include_rng: bool) -> Any:
+        """Returns what `restore` takes. The simulator's dice always go with it, as they are the ghosts' too."""
+        return deepcopy({name: getattr(self, name) for name in self.CHANGING})
+
+    def restore(self, saved: Any) -> None:
+        vars(self).update(deepcopy(saved))
+
     def __getstate__(self) -> dict[str, Any]:
         """Copies share the world, which is large and never changes."""
         return vars(self) | {"worlds": None}
@@ -73,6 +83,8 @@ class Batch:
 
 class SimulatedBatch(Batch):
     """It plays the frames that the emulator `Simulator` would, for all of its games in one compiled call."""
+
+    CHANGING = (*Batch.CHANGING, "_teams", "_python_ghosts", "_joysticks")
 
     def __init__(self, options: EnvOptions, size: int) -> None:
         super().__init__(options, size)
@@ -161,6 +173,15 @@ class RomBatch(Batch):
         if self.options.obs_type in OBSERVERS:
             return super().observe()
         return self.emulator.raw(self.options.obs_type)[None]
+
+    def save(self, include_rng: bool) -> Any:
+        console = self.emulator.ale.cloneState(include_rng=include_rng)
+        return super().save(include_rng), console, deepcopy(self.emulator.reader)
+
+    def restore(self, saved: Any) -> None:
+        own, console, reader = saved
+        super().restore(own)
+        self.emulator.restore(console, deepcopy(reader))
 
     def pictures(self) -> list[Any]:
         return [self.emulator.picture()]

@@ -95,9 +95,9 @@ class EnvOptions:
         return self.backend == ROM_BACKEND
 
     @property
-    def steps_a_second(self) -> float:
-        """At the game's real speed."""
-        return FRAME_RATE / self.frameskip
+    def steps_a_second(self) -> int:
+        """At the game's real speed. Gymnasium's keyboard player takes only a whole number."""
+        return round(FRAME_RATE / self.frameskip)
 
     def setup(self) -> Setup:
         """The same, in the emulators' terms."""

@@ -3,8 +3,11 @@
 from collections import deque
 from typing import Any
 
+from ale_py import ALEState
+
 from ..bridge.ale import ACTIONS, load_rom
 from ..game.direction import Direction
+from ..perception.atari.ram import RamReader
 from ..play.emulators.ale import Ale
 
 RAW_SHAPES = {"rgb": (210, 160, 3), "grayscale": (210, 160), "ram": (128,)}  # by `obs_type`
@@ -27,6 +30,13 @@ class CopyableAle(Ale):
         self._stretches[-1][1].append(stick)
         super().hold(stick)
 
+    def restore(self, console: ALEState, reader: RamReader) -> None:
+        """Goes to a saved state. The reader knows what the RAM doesn't hold, such as the score's millions."""
+        self.ale.restoreState(console)
+        self.reader = reader
+        self.read()
+        self._stretches.append((self.ale.cloneState(include_rng=True), []))
+
     def raw(self, obs_type: str) -> Any:
         """One of `RAW_SHAPES`."""
         return {"rgb": self.ale.getScreenRGB, "grayscale": self.ale.getScreenGrayscale, "ram": self.ale.getRAM}[
@@ -41,8 +51,8 @@ class CopyableAle(Ale):
         if not self.state:
             return
         self.ale = load_rom(0, self.setup.sticky, self.setup.mode)
-        self.ale.restoreState(self._stretches[0][0])
-        for _, sticks in self._stretches:
+        for console, sticks in self._stretches:
+            self.ale.restoreState(console)
             for stick in sticks:
                 self.ale.act(ACTIONS[stick])
         self.ale.restoreState(saved["ale"])

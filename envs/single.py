@@ -1,18 +1,31 @@
 """One game as a Gymnasium environment, in the simulator or on the ROM."""
 
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from ..game.errors import InputError
-from .batch import Batch, RomBatch, SimulatedBatch
+from .batch import RomBatch, SimulatedBatch
 from .options import RENDER_MODES, EnvOptions, level_in
 from .stack import Stack
 
 THE_GAME = np.array([True])
+
+
+@dataclass(frozen=True)
+class SavedState:
+    """One moment of an environment. ALE's own state would lack the score, the frame number and the stack."""
+
+    options: EnvOptions
+    batch: Any
+    stack: Stack
 
 
 class MsPacmanEnv(gymnasium.Env[NDArray[Any], np.int64]):
@@ -31,11 +44,27 @@ class MsPacmanEnv(gymnasium.Env[NDArray[Any], np.int64]):
 
     @property
     def ale(self) -> Any:
-        """The present game's `ALEInterface`, for the usual Atari wrappers."""
-        return self.batch.emulator.ale if isinstance(self.batch, RomBatch) else _LivesOnly(self.batch)
+        """Stands for ale-py's `ALEInterface`, for the usual Atari wrappers."""
+        return _RomAle(self) if self.options.on_rom else _SimulatedAle(self)
 
     def get_action_meanings(self) -> list[str]:
         return list(self.batch.actions.meanings)
+
+    def get_keys_to_action(self) -> dict[tuple[str, ...], int]:
+        return self.batch.actions.by_keys()
+
+    def clone_state(self, include_rng: bool = False) -> SavedState:
+        if not self._started:
+            raise ResetNeeded("Call reset() before clone_state().")
+        return SavedState(self.options, self.batch.save(include_rng), copy(self._stack))
+
+    def restore_state(self, state: SavedState) -> None:
+        if not self._started:
+            raise ResetNeeded("Call reset() before restore_state().")
+        if not isinstance(state, SavedState) or replace(state.options, render_mode=self.render_mode) != self.options:
+            raise InputError("That state is not from an environment like this. Restore one from its clone_state().")
+        self.batch.restore(state.batch)
+        self._stack = copy(state.stack)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -65,12 +94,24 @@ def first_seed(env: Any) -> int:
     return env.np_random_seed if env.np_random_seed >= 0 else int(env.np_random.integers(2**63))
 
 
-class _LivesOnly:
-    """Stands in for ALE in the simulator."""
+class _Ale:
+    """Saves and restores the whole environment, where ALE would take only the console."""
 
-    def __init__(self, batch: Batch) -> None:
-        self._batch = batch
+    def __init__(self, env: MsPacmanEnv) -> None:
+        self._batch: Any = env.batch
+        self.cloneState = env.clone_state
+        self.cloneSystemState = partial(env.clone_state, include_rng=True)
+        self.restoreState = self.restoreSystemState = env.restore_state
 
+
+class _RomAle(_Ale):
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):  # as copy and pickle ask of an object that has no attributes yet
+            raise AttributeError(name)
+        return getattr(self._batch.emulator.ale, name)
+
+
+class _SimulatedAle(_Ale):
     def lives(self) -> int:
         return int(self._batch.games[0].lives)
 

@@ -28,5 +28,6 @@ class Stack:
         """Fill the stacks of the chosen games, which have just begun."""
         if self._held is None:
             return observations
+        self._held = self._held.copy()  # a saved state may share it
         self._held[chosen] = observations[chosen, None]
         return self._held.copy()

@@ -281,3 +281,63 @@ def test_atari_preprocessing_works_on_the_rom():
     while not (step := env.step(0))[2]:
         pass
     assert step[4]["lives"] == 2 and step[0].std() > 10
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"backend": "ale"}, pytest.param({"game": "arcade", "ghosts": "msa"}, marks=pytest.mark.long)],
+    ids=str,
+)
+def test_a_restored_state_plays_on_as_it_did(options):
+    env = gymnasium.make(ID, repeat_action_probability=0, stack_size=2, **options).unwrapped
+    env.reset(seed=1000)
+    play(env, 80)
+    by_ale, by_env = env.ale.cloneState(), env.clone_state()
+    first = play(env, 60, 1)
+    env.ale.restoreState(by_ale)
+    np.testing.assert_equal(play(env, 60, 1), first)
+    env.reset(seed=1001)
+    for _ in range(2):
+        env.restore_state(by_env)
+        np.testing.assert_equal(play(copy.deepcopy(env), 60, 1), first)
+        np.testing.assert_equal(play(env, 60, 1), first)
+    with pytest.raises(InputError, match="not from an environment like this"):
+        env.restore_state(None)
+
+
+def test_on_the_rom_a_restored_state_gives_what_it_gives_in_ales_own_environment():
+    def steps(env):
+        env.reset(seed=1000)
+        for _ in range(80):
+            env.step(3)
+        saved = env.unwrapped.ale.cloneState()
+        for _ in range(2):
+            for _, reward, *_, info in (env.step(2 if step < 15 else 1) for step in range(40)):
+                yield reward, info["episode_frame_number"]
+            env.unwrapped.ale.restoreState(saved)
+
+    options = {"obs_type": "ram", "repeat_action_probability": 0}
+    ours, theirs = gymnasium.make(ID, backend="ale", **options), gymnasium.make("ALE/MsPacman-v5", **options)
+    assert list(steps(ours)) == list(steps(theirs))
+
+
+@pytest.mark.parametrize("full", [False, True])
+def test_the_keys_are_ales(full):
+    ours, theirs = (gymnasium.make(name, full_action_space=full).unwrapped for name in (ID, "ALE/MsPacman-v5"))
+    assert ours.get_keys_to_action() == theirs.get_keys_to_action()
+
+
+def test_gymnasiums_keyboard_player_plays_it(monkeypatch):
+    for driver in ("SDL_VIDEODRIVER", "SDL_AUDIODRIVER"):
+        monkeypatch.setenv(driver, "dummy")
+    import pygame
+    from gymnasium.utils.play import play as play_by_keyboard
+
+    actions = []
+
+    def press_a_then_quit(_before, _after, action, *_):
+        actions.append(action)
+        pygame.event.post(pygame.event.Event(pygame.QUIT if len(actions) > 1 else pygame.KEYDOWN, key=pygame.K_a))
+
+    play_by_keyboard(gymnasium.make(ID, render_mode="rgb_array"), callback=press_a_then_quit)
+    assert actions == [0, 3]
