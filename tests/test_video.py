@@ -155,3 +155,9 @@ def test_a_game_that_fails_before_its_first_frame_keeps_the_older_file(older):
         raise ZeroDivisionError
     assert os.listdir(older.parent) == [older.name]
     assert seconds_in(older) == 0.1
+
+
+def test_pictures_go_to_the_disk_and_not_into_memory(suffix, film, tmp_path):
+    with open_video(tmp_path / f"v{suffix}") as video:
+        film(video, 900)
+        assert sum(draft.stat().st_size for draft in tmp_path.iterdir()) > 100_000

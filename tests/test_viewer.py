@@ -7,6 +7,7 @@ import av
 import cv2
 import numpy as np
 import pytest
+from PIL import Image
 
 from wakka.agents import Direction, Thoughts
 from wakka.game.platforms import ARCADE, world_named
@@ -150,3 +151,12 @@ def test_the_keys_pause_step_and_change_the_speed():
     for key in "p" + 9 * "+":
         controls.press(key)
     assert (controls.holds_the_game(), controls.speed) == (False, 8)
+
+
+def test_a_gif_says_where_it_is_cut(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("wakka.viewer.video.GIF_SECONDS", 1)
+    game = "play", "--agent", "paper", "--video", tmp_path / "v.gif", "--video-from", 301, "--max-frames"
+    assert "stops at" not in cli(*game, 360)[2]
+    assert "v.gif stops at frame 361" in "".join(cli(*game, 400)[2].split("\n"))
+    with Image.open(tmp_path / "v.gif") as gif:
+        assert gif.n_frames == 20

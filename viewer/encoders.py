@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 import av
 import cv2
+import numpy as np
 from PIL import Image
+from PIL.GifImagePlugin import getdata, getheader
 
 from .panel import compose
 from .scene import FRAME_RATE, Scene
@@ -28,8 +30,7 @@ CODECS = {
 SOUND_RATE = 48_000  # which both kinds take
 SOUND_BIT_RATE = 64_000
 BT_601 = 6  # FFmpeg's number for the colours that OpenCV converts to. Unless told, players guess by the size.
-GIF_SECONDS = 30  # a GIF is built in memory
-GIF_COLOURS = 128
+GIF_COLOURS = 127  # and one more, which is transparent
 
 
 class Movie:
@@ -73,19 +74,34 @@ class Movie:
 
 
 class Gif:
+    """A GIF, written as it goes. Each picture holds only the pixels that differ from the last."""
+
     FRAMES_A_PICTURE = 3
 
     def __init__(self, path: Path, comment: str) -> None:
-        self._path = path
+        self._file = path.open("wb")
         self._comment = comment
-        self._stills: list[Image.Image] = []
+        self._last: Any = None
 
     def add(self, scene: Scene, frame: int) -> None:
-        if frame % self.FRAMES_A_PICTURE == 0 and frame < GIF_SECONDS * FRAME_RATE:
-            self._stills.append(Image.fromarray(compose(scene)).quantize(GIF_COLOURS, Image.Quantize.FASTOCTREE))
+        if frame % self.FRAMES_A_PICTURE:
+            return
+        picture = compose(scene)
+        if self._last is None:
+            self._last = ~picture
+            blank = Image.new("P", picture.shape[1::-1])
+            self._file.writelines(getheader(blank, info={"loop": 0, "comment": self._comment})[0])
+        changed = (picture != self._last).any(axis=2)
+        changed[0, 0] |= not changed.any()  # a GIF has no empty picture
+        self._last = picture
+        left, top, width, height = cv2.boundingRect(changed.view(np.uint8))
+        box = np.s_[top : top + height, left : left + width]
+        still = Image.fromarray(picture[box]).quantize(GIF_COLOURS, Image.Quantize.FASTOCTREE)
+        still.paste(GIF_COLOURS, mask=Image.fromarray(~changed[box]))
+        still.putpalette([*(still.getpalette() or ()), *bytes(768)][: 3 * (GIF_COLOURS + 1)])
+        options = {"duration": 1000 * self.FRAMES_A_PICTURE // FRAME_RATE, "transparency": GIF_COLOURS, "disposal": 1}
+        self._file.writelines(getdata(still, (left, top), include_color_table=True, **options))
 
     def finish(self) -> None:
-        if self._stills:
-            first, *rest = self._stills
-            milliseconds = 1000 * self.FRAMES_A_PICTURE // FRAME_RATE
-            first.save(self._path, append_images=rest, duration=milliseconds, loop=0, comment=self._comment)
+        with self._file:
+            self._file.write(b";")

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from ..game.errors import InputError
 from ..support.files import FileKind, check_writable, starts_with, whole
-from .scene import Scene
+from ..support.progress import notes
+from .scene import FRAME_RATE, Scene
 
 SUFFIXES = (".mp4", ".webm", ".gif")
+GIF_SECONDS = 30  # a longer one is too large to share
 SIGNATURE = "Made by wakka"  # each video's comment
 
 _is_signed = starts_with(rb"(GIF8|\x1aE\xdf\xa3|....ftyp).*" + SIGNATURE.encode())
@@ -30,17 +32,23 @@ class Video:
         from .encoders import Gif, Movie  # a game that nobody films does without OpenCV and PyAV
 
         self.frames = 0
+        self._cut_at = 0  # the game's first frame for which it had no room
         self._stopped = False
         self._failure: InputError | None = None
         self._opened = ExitStack()
         draft = self._opened.enter_context(whole(path, VIDEO, stopped=lambda: self._stopped))
         encoder = Gif if path.suffix.lower() == ".gif" else Movie
+        self._path = path
+        self._most_frames = GIF_SECONDS * FRAME_RATE if encoder is Gif else None
         self._encoder = encoder(draft, SIGNATURE)
         self._opened.callback(self._encoder.finish)
 
     def show(self, scene: Scene) -> None:
         if self._failure:
             raise self._failure
+        if self.frames == self._most_frames:
+            self._cut_at = self._cut_at or scene.frame
+            return
         try:
             self._encoder.add(scene, self.frames)
         except OSError as error:
@@ -53,6 +61,11 @@ class Video:
         with self._opened:
             if not self.frames:
                 raise InputError("The game ended before the video's first frame. Lower --video-from.")
+        if self._cut_at:
+            notes.print(
+                f"A GIF holds {GIF_SECONDS} seconds, so {self._path} stops at frame {self._cut_at:,}. "
+                "Choose another part with --video-from, or film it all as .mp4 or .webm."
+            )
 
     def _abandon(self, error: OSError) -> None:
         try:
