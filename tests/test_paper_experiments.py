@@ -3,6 +3,8 @@ import json
 import subprocess
 import sys
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import product
 from pkgutil import resolve_name
 from unittest.mock import patch
 
@@ -16,10 +18,13 @@ from wakka.experiments.papers.chase import NEVER_ARRIVED, Chase
 from wakka.experiments.papers.claims import Claim, share_of
 from wakka.experiments.papers.paper_trials import CORE, WEDGE, Sweep
 from wakka.experiments.papers.tactics import TacticCounts, count_tactics
+from wakka.experiments.papers.tournament import measure_game
 from wakka.game.arcade import parse_maze
 from wakka.game.errors import InputError
 from wakka.game.platforms import world_named
 from wakka.game.state import Mode, Phase
+from wakka.play.loop import play_game
+from wakka.play.setup import Setup
 from wakka.simulator.rules import new_game
 
 TINY = parse_maze("#.#######\n#P...G..#\n###.#####")  # games on it end within seconds of play
@@ -178,3 +183,15 @@ def test_the_command(tmp_path):
     figures = json.loads(subprocess.run([*wakka, *arguments], capture_output=True, check=True).stdout)
     assert figures["length_ratio"]["cooling"] < 0.5 < figures["length_ratio"]["heating"]
     assert (tmp_path / "tsp.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.long
+def test_games_that_reach_the_limit_survive_alike_unless_she_died():
+    setup = Setup("arcade", 1800, sticky=0, agent="paper", emulator="simulator")
+    survivals = {}
+    for each, seed in product((setup, replace(setup, agent="influence")), range(1000, 1008)):
+        game = play_game(each, seed)
+        if game.frames == 1800:
+            deaths = sum(level.deaths for level in game.accounts)
+            survivals.setdefault(deaths, set()).add(measure_game(each, seed)["survival"])
+    assert (survivals[0], survivals[1]) == ({30}, {15})

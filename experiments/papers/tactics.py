@@ -21,7 +21,6 @@ DEFINITIONS = (
 class TacticCounts(Record):
     """In how many ticks each thing was so."""
 
-    in_play: Int64
     pressed: Int64
     flanked: Int64
     blocked: Int64
@@ -48,7 +47,6 @@ def count_tactics(all_counts: Records[TacticCounts], games: Records[Game], world
                 stood_still = counts.previous.phase == Phase.PLAY and ghost.x == before.x and ghost.y == before.y
                 blocked |= stood_still and _guards_a_junction(maze, cell, here, exits)
         several_sides = (sides & (sides - 1)) != 0
-        counts.in_play += 1
         counts.pressed += sides != 0
         counts.flanked += several_sides
         counts.blocked += blocked

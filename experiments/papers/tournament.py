@@ -28,7 +28,7 @@ FAR_LESS_TIME = 50  # as a factor
 
 AXIS_LABELS = {
     "score": "score",
-    "survival": "survival (seconds of play)",
+    "survival": "survival (seconds a life)",
     "flanked": "share flanked",
     "blocked": "share blocked",
 }
@@ -42,7 +42,7 @@ class TournamentGame(NamedTuple):
     agent: str
     seed: int
     score: int
-    survival: float  # seconds of play, over all her lives
+    survival: float  # seconds a life
     frames: int  # pauses included
     game_over: bool  # or else it met the frame limit
     pressed: int  # these three count ticks
@@ -78,7 +78,8 @@ def tournament(study: Study) -> StudyResults:
     method = (
         f"Each team meets each agent on the same {len(seeds)} seeds, in the game {study.game}, to game over or "
         f"{max_frames:,} frames. lookahead plays at strength {LOOKAHEAD_STRENGTH}, and no agent is told which team it "
-        f"faces. {DEFINITIONS} "
+        f"faces. Survival is a game's length over the lives that she began, so at the limit it ranks by deaths. "
+        f"{DEFINITIONS} "
         "Decision times are processor time over the same positions, and are the only figures that the seed doesn't fix."
     )
     return StudyResults(
@@ -92,16 +93,17 @@ def tournament(study: Study) -> StudyResults:
     )
 
 
-def play_counting_tactics(setup: Setup, seed: int) -> dict[str, Any]:
+def measure_game(setup: Setup, seed: int) -> dict[str, Any]:
     """Plays a game, and returns the fields of its `TournamentGame` that are measured."""
     match = start_match(setup, seed)
     all_counts = TacticCounts.zeros()
     while match.play(TICK):
         count_tactics(all_counts, match.state.games, match.state.worlds)
     counts = all_counts[0]
+    lives_begun = sum(level.deaths for level in match.outcome().accounts) + bool(match.state.lives)
     return {
         "score": match.state.score,
-        "survival": round(int(counts.in_play) * TICK / FRAMES_A_SECOND, 1),
+        "survival": round(match.frames / lives_begun / FRAMES_A_SECOND, 1),
         "frames": match.frames,
         "game_over": not match.state.lives,
         "pressed": int(counts.pressed),
@@ -116,7 +118,7 @@ def _play(study: Study, teams: list[str], seeds: range, max_frames: int) -> Stan
         for team in teams
         for agent in BUILT_IN
     ]
-    played = study.game_log().play_all(setups, seeds, "Games", play_counting_tactics)
+    played = study.game_log().play_all(setups, seeds, "Games", measure_game)
     games = [
         TournamentGame(setup.ghosts, setup.agent, seed, **measured)
         for setup, by_seed in zip(setups, played, strict=True)
@@ -171,7 +173,7 @@ def _pairings_table(standings: Standings) -> Table:
             frames = round(standings.values("frames", team, agent).mean())
             at_limit = int((standings.values("game_over", team, agent) == 0).sum())
             rows.append((team, agent, score, survival, frames, at_limit))
-    return Table(("Team", "Agent", "Score", "Survival (s)", "Frames", "At the frame limit"), rows)
+    return Table(("Team", "Agent", "Score", "Survival (s a life)", "Frames", "At the frame limit"), rows)
 
 
 def _teams_table(standings: Standings, times: Times) -> Table:
