@@ -26,6 +26,7 @@ MOST_SEED = 2**63 - 1
 
 def step(state: GameState, stick: Direction, frames: int = MOVE_FRAMES, seed: int | None = None) -> GameState:
     """The state after the joystick has been held for so many frames. Without a seed, `random` gives one."""
+    _check_state("step", state)
     if type(stick) is not Direction:
         raise InputError(f"step takes a Direction, such as Direction.LEFT, and not {stick!r}.")
     later: Any = np.empty(1, Game.dtype)
@@ -52,6 +53,7 @@ def rollouts(
 
     A rollout ends after `frames`, or as soon as she dies or clears the level.
     """
+    _check_state("rollouts", state)
     moves = _as_moves(plans)
     ends: Any = np.empty(len(moves), Game.dtype)
     played = np.empty(len(moves), np.int64)
@@ -60,6 +62,14 @@ def rollouts(
     )
     died = (ends["phase"] == int(Phase.DYING)) | (ends["phase"] == int(Phase.OVER))
     return Rollouts(ends["score"].astype(np.int64) - state.score, died, played, GameState(ends, state.worlds))
+
+
+def _check_state(function: str, state: object) -> None:
+    if not isinstance(state, GameState):
+        raise InputError(
+            f"{function} takes a GameState, not {type(state).__name__}. "
+            "Pass the one that decide is given, or that Reader().read(ram) returns."
+        )
 
 
 def _dice(seed: int | None) -> int:

@@ -77,6 +77,9 @@ def test_rollouts_follow_their_plans_and_then_wander_until_she_dies(game):
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
+        (lambda state: step(None, Direction.UP), "takes a GameState, not NoneType"),
+        (lambda state: step(state.as_dict(), Direction.UP), "takes a GameState, not dict"),
+        (lambda state: rollouts(load_rom().getRAM(), [[0]], 8), "takes a GameState, not ndarray"),
         (lambda state: step(state, 3), "takes a Direction"),
         (lambda state: step(state, ACTIONS[0]), "takes a Direction"),
         (lambda state: step(state, Direction.UP, -1), "frames is -1"),
