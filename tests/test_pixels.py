@@ -13,12 +13,14 @@ from typer.testing import CliRunner
 
 from lab.pixel_accuracy import compare
 from lab.program import LAB
-from wakka.bridge.ale import load_rom, stick_of
+from wakka.bridge.ale import ACTIONS, load_rom, stick_of
 from wakka.cli.app import build
 from wakka.game.errors import InputError
 from wakka.game.state import Game, Mode, Phase
 from wakka.perception import Reader
 from wakka.perception.atari import palette
+from wakka.perception.atari.pixels.observation import Observation
+from wakka.perception.atari.pixels.scanner import Scanner
 from wakka.perception.atari.ram import DOTS_EATEN, LIVES, SCORE
 from wakka.play.recordings import load_actions
 
@@ -234,3 +236,17 @@ def test_the_command_reports_accuracy(fixtures):
     assert report["frames"] == 1500 and not short_of(report, TARGETS)
     too_short = CliRunner().invoke(build(program=LAB), [*arguments, "100"])
     assert isinstance(too_short.exception, InputError)
+
+
+def test_a_scanner_sees_in_each_frame_what_a_new_one_would():
+    """It looks again only at pixels that have changed."""
+    ale, scanner, dice = load_rom(1000), Scanner(), np.random.default_rng(0)
+    for step in range(60):
+        for _ in range(11):
+            ale.act(ACTIONS[step // 4 % 4])
+        frame = ale.getScreenRGB()
+        frame[tuple(dice.integers(frame.shape, size=(40, 3)).T)] ^= 128
+        frame.flags.writeable = step % 2 == 0
+        scanner.scan(frame if step % 7 else ~frame)
+        scanner._seen = Observation.zeros()  # a sprite that isn't seen keeps its last place
+        assert scanner.scan(frame).tobytes() == Scanner().scan(frame).tobytes()

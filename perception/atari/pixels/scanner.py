@@ -34,6 +34,8 @@ EMPTY_UP_TO = 50
 SURE_ERROR = 15
 MAX_ERROR = 35
 DOT_LEFT, DOT_TOP = -10, 5  # from a cell's place in RAM to its dot's corner
+RUN = 16  # pixels that are compared with the last frame's at once
+RUN_WORDS = RUN * 3 // 8
 PEN_INSIDE = np.s_[68:91, 70:90]
 
 
@@ -49,15 +51,16 @@ class MazeMasks(NamedTuple):
 class Scanner:
     def __init__(self) -> None:
         self._seen = Observation.zeros()
-        self._inks = np.empty(art.FRAME_SHAPE[:2], np.uint8)
-        self._shades = np.empty(art.FRAME_SHAPE[:2], np.uint8)
+        self._last_frame = np.zeros(art.FRAME_SHAPE, np.uint8)
+        self._inks = np.full(art.FRAME_SHAPE[:2], art.BLACK, np.uint8)
+        self._shades = np.full(art.FRAME_SHAPE[:2], OTHER, np.uint8)
         self._masks = [_masks_of(maze) for maze in range(MAZE_COUNT)]
         self._last_maze = 0
         self.maze = UNKNOWN  # in the last frame
 
     def scan(self, frame: Picture) -> Records[Observation]:
         """What an RGB frame shows, in a record that the next call overwrites."""
-        _look_up(self._inks, self._shades, cv2.cvtColor(frame, cv2.COLOR_RGB2BGR565).view("<u2"), _ink_table())
+        _look_up(self._inks, self._shades, np.ascontiguousarray(frame), self._last_frame, _ink_table())
         tiles = _shrink(self._shades)
         self.maze = self._identify(tiles)
         _observe(self._seen, atari_world(), self.maze, self._inks, tiles, self._masks[self._last_maze].lanes)
@@ -114,10 +117,21 @@ def _masks_of(index: int) -> MazeMasks:
 
 
 @kernel
-def _look_up(inks: Array, shades: Array, colours: Array, table: Array) -> None:
-    for y in range(len(inks)):
-        for x in range(WIDTH):
-            entry = table[colours[y, x, 0]]
+def _look_up(inks: Array, shades: Array, frame: Array, last_frame: Array, table: Array) -> None:
+    """Brings the inks, the shades and `last_frame` up to `frame`. Few pixels change, so it skips runs that haven't."""
+    words = frame.reshape(-1).view(np.uint64)
+    last_words = last_frame.reshape(-1).view(np.uint64)
+    for run in range(len(words) // RUN_WORDS):
+        changes = np.uint64(0)
+        for word in range(RUN_WORDS):
+            changes |= words[run * RUN_WORDS + word] ^ last_words[run * RUN_WORDS + word]
+        if not changes:
+            continue
+        for word in range(RUN_WORDS):
+            last_words[run * RUN_WORDS + word] = words[run * RUN_WORDS + word]
+        y, left = divmod(run * RUN, WIDTH)
+        for x in range(left, left + RUN):
+            entry = table[(frame[y, x, 0] >> 3 << 11) | (frame[y, x, 1] >> 2 << 5) | (frame[y, x, 2] >> 3)]
             inks[y, x] = entry & 255
             shades[y, x] = entry >> 8
 
@@ -135,7 +149,7 @@ def _observe(
         white += inks[MAZE_BOTTOM - 2, x] == art.WHITE
     seen.white_walls = white > WIDTH // 2
     read_panel(seen, inks)
-    find_sprites(seen, inks, lanes)
+    find_sprites(seen, inks.copy(), lanes)
     _read_cells(seen, worlds[0].mazes[maze], tiles)
 
 
