@@ -12,7 +12,7 @@ from ..support.kernel import kernel
 from ..support.record import Array, Bool, Int16, Records
 from .direction import DOWN, RIGHT, step_x, step_y
 from .errors import InputError
-from .fruit_routes import MAX_LEGS, ROUTES, Place, board_routes, shortest_routes
+from .fruit_routes import MAX_LEGS, ROUTES, Place, board_idle_legs, board_routes, shortest_routes
 from .maze import DOOR, DOT, MAX_CELLS, MAX_PILLS, MAX_PIXELS, NO_CELL, PILL, START, Cell, Geometry, Maze, lay_out
 from .world import MAZE_COUNT, World, built_once
 
@@ -20,6 +20,7 @@ TILE = 8  # pixels a side
 MIDDLE = TILE // 2
 MAX_TILES = 32  # a side
 HIDDEN = 32  # pixels of a tunnel that lie off the screen
+BEAT = 6  # frames: the board's timers count by a free-running clock with this period
 LAST_LEVEL = 133  # the board breaks after this one
 PEN_DEPTH = 3  # tiles from the cell outside a full-sized pen to its middle
 
@@ -42,6 +43,7 @@ class ArcadeWorld(World):
     has_fruit: Bool
     hides_tunnels: Bool  # they run on off the screen, and ghosts choose nothing in their mouths
     ghosts_reverse: Bool  # a team's ghosts choose at every tile, and may turn back
+    beat: Int16  # pauses end on a multiple of so many frames
 
     custom: Bool  # a user's maze
     width: Int16  # pixels on the screen
@@ -57,6 +59,7 @@ class ArcadeWorld(World):
     corners: Annotated[Array, np.int16, MAZE_COUNT, 6, 2]
     fruit_routes: Annotated[Array, np.int16, MAZE_COUNT, ROUTES, MAX_LEGS + 1, 2]  # x and y of each tile's centre
     fruit_legs: Annotated[Array, np.int16, MAZE_COUNT, ROUTES]
+    fruit_idle_legs: Annotated[Array, np.int16, MAZE_COUNT, ROUTES, 2]  # it idles before these, and before the first
 
 
 def drawing(maze: int) -> Drawing:
@@ -96,11 +99,17 @@ def parse_maze(text: str) -> Drawing:
     tiles = [list(row) for row in rows]
     for row, column in set(_find(rows, *OPEN)) - set(reached):
         tiles[row][column] = VOID
-    if not _find(rows, DOOR):
-        row, column = reached[-1]  # the farthest from her
-        tiles[row][column] = DOOR
-    if not _find(["".join(row) for row in tiles], DOT, PILL):
+    dots = _find(rows, DOT, PILL)
+    if not dots:
         raise InputError(f"line {first}: the maze that starts here has no dots to eat. Add some, as {DOT}")
+    if not _find(rows, DOOR):
+        free = [
+            place for place in reached[1:] if [place] != dots
+        ]  # the ghosts' start replaces any dot but the only one
+        if not free:
+            raise InputError(f"line {first}: the maze has no room for the ghosts. Add a tile for them, as {DOOR}")
+        row, column = free[-1]  # the farthest from her
+        tiles[row][column] = DOOR
     return tuple("".join(row) for row in tiles)
 
 
@@ -161,6 +170,7 @@ def thesis_world(custom: Drawing | None = None) -> Records[ArcadeWorld]:
     worlds = _blank_world(custom)
     world = worlds[0]
     world.equal_speeds = world.ghosts_reverse = True
+    world.beat = 1
     for index in range(MAZE_COUNT):
         rows = tuple(row.replace(PILL, DOT) for row in custom or drawing(index))
         _build(world, index, rows, cuts_corners=False)
@@ -173,6 +183,7 @@ def arcade_world(custom: Drawing | None = None) -> Records[ArcadeWorld]:
     worlds = _blank_world(custom)
     world = worlds[0]
     world.has_fruit = world.hides_tunnels = True
+    world.beat = BEAT
     for index in range(MAZE_COUNT):
         _build(world, index, custom or drawing(index), cuts_corners=True)
     return worlds
@@ -221,6 +232,7 @@ def _build(world: ArcadeWorld, index: int, rows: Drawing, cuts_corners: bool) ->
     drawn = (width // 2, height) if index == 2 and not world.custom else low_left
     world.corners[index] = low_left, low_right, drawn, low_right, (2, -4), (width - 3, -4)
     routes = shortest_routes(list(cell_of), width, start, door) if world.custom else board_routes(index)
+    world.fruit_idle_legs[index] = 0 if world.custom else board_idle_legs(index)
     for number, route in enumerate(routes):
         world.fruit_legs[index, number] = len(route) - 1
         world.fruit_routes[index, number, : len(route)] = TILE * np.array(route)[:, ::-1] + MIDDLE

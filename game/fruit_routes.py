@@ -43,6 +43,16 @@ def board_routes(maze: int) -> list[list[Place]]:
     ]
 
 
+def board_idle_legs(maze: int) -> list[tuple[int, int]]:
+    """Returns, for each route, the legs on which it starts round the pen and starts its way out."""
+    ways_in = [way_in for _, way_in in WAYS_IN[maze] for _ in WAYS_OUT[maze]]
+    return [(_legs(way_in), _legs(way_in) + _legs(ROUND_THE_PEN)) for way_in in ways_in]
+
+
+def _legs(moves: str) -> int:
+    return len(_walk((0, 0), moves)) - 1
+
+
 def _walk(start: Place, moves: str) -> list[Place]:
     route = [start]
     for letter, tiles in re.findall(r"(\w)(\d+)", moves):

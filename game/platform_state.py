@@ -42,7 +42,8 @@ class ArcadeGhost(Record):
 
 class ArcadeFruit(Record):
     routes: Annotated[int, np.uint16]  # one bit for each route that it may still be on
-    stride: Int8  # frames gone of the 16 in a leg
+    stride: Int8  # frames gone of the 16 in a leg; negative while it idles before one
+    points_frames: Int8  # for which a caught one's points still show. Then whatever fruit is out is removed
 
 
 class Dynamics(Record):
@@ -66,6 +67,7 @@ class ArcadeGame(Record):
     blue_spent: Int8  # half frames gone of the first of `blue_ticks`
     wait_spent: Int8  # frames gone of the first of the ticks in `wait`
     pen_rests: Bool  # those in the pen move every other frame: whether they skip the next
+    beat: Int8  # added to `Game.clock`, it gives the phase of the board's six-frame clock
     dynamics: Dynamics
     # In a search: a ghost's choice that fewer tiles would reverse goes against her, or if this is negative, by chance.
     slack: Annotated[Array, np.int8, HER]

@@ -68,9 +68,10 @@ ATARI = Platform(
 )
 ARCADE = Platform(
     "arcade",
-    rules_version=4,
+    rules_version=5,
     world_builder="game.arcade:arcade_world",
     readers={"ram": "perception.arcade.ram:ArcadeRamReader", "pixels": "perception.arcade.pixels:ArcadePixelReader"},
+    readers_version=2,
     viewport=Viewport(offset=(0, 24)),
     rectifier="perception.arcade.grabs:ArcadeRectifier",
     customisable=True,
@@ -78,7 +79,13 @@ ARCADE = Platform(
     max_frames=0,
 )
 THESIS = ARCADE._replace(
-    name="thesis", world_builder="game.arcade:thesis_world", readers={}, rectifier="", max_frames=MAX_FRAMES
+    name="thesis",
+    rules_version=4,
+    world_builder="game.arcade:thesis_world",
+    readers={},
+    readers_version=1,
+    rectifier="",
+    max_frames=MAX_FRAMES,
 )
 
 PLATFORMS = {platform.name: platform for platform in (ATARI, ARCADE, THESIS)}

@@ -21,7 +21,7 @@ PATTERNS = {
     1: "55555555 6AD56AD5 6AD56AD5 55555555 2AAA5555 24922492 22222222",
     2: "6AD56AD5 5AD6B5AD 5AD6B5AD 6AD56AD5 6AAAD555 24924925 24489122",
     5: "6D6D6D6D 6D6D6D6D 6DB6DB6D 6D6D6D6D 5AD6B5AD 25252525 24489122",
-    21: "6AD56AD5 6AD56AD5 6DB6DB6D 6D6D6D6D 5AD6B5AD 25252525 24489122",
+    21: "6AD56AD5 6AD56AD5 6DB6DB6D 6D6D6D6D 5AD6B5AD 24489122 24489122",
 }
 
 
@@ -106,6 +106,7 @@ def from_state(state):
     memory[0x4E0F] = [ghost.arcade.dots for ghost in ghosts[1:]]
     memory[0x4E12], memory[0x4D9F] = board.shared_dots >= 0, max(board.shared_dots, 0)
     memory[0x4D9D], memory[0x4DD0], memory[0x4DA6] = game.pacman.chewing - 1, game.ghosts_eaten, game.blue_ticks > 0
+    memory[0x4C86] = int(f"{(game.clock + board.beat) // 6 % 10}{(game.clock + board.beat) % 6}", 16)
     memory[0x4DB6] = board.elroy >= 1, board.elroy == 2
     memory[0x4DC1] = board.wave_clock >= (420 if state.level < 5 else 300)
     for address, value in ((0x4D97, board.idle), (0x4DC2, board.wave_clock), (0x4DCB, blue_time(game))):

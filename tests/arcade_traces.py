@@ -98,6 +98,7 @@ def _play(ours, theirs, frame, stick, world, tally, pixels):
         ours[frame] = last
         _time_ghosts(game, theirs, frame, world, tally, pixels, steps == 0)
         game.pacman.chewing = 2 - steps
+        game.fruit.arcade.stride = max(game.fruit.arcade.stride, 0)  # the remake's never idles
         for slot in range(2):
             game.pacman.arcade.rotations[slot] = _rotation(
                 HER_PATTERNS[speed_row(game, world), slot], 2 if steps == 2 else 3

@@ -67,6 +67,10 @@ def test_without_a_start_of_their_own_the_ghosts_get_the_farthest_tile():
     assert parse_maze("######\n#P...#\n######")[1] == "#P..G#"
 
 
+def test_the_ghosts_start_never_replaces_the_only_dot():
+    assert parse_maze("######\n#P  .#\n######")[1] == "#P G.#"
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -80,6 +84,7 @@ def test_without_a_start_of_their_own_the_ghosts_get_the_farthest_tile():
         (SMALL.replace("o", "P"), "line 4: one P too many"),
         ("#PG" + "o" * 9, "line 1: one o too many, in column 12"),
         ("#PG #", "line 1: .* no dots"),
+        ("#P.#", "line 1: .* no room for the ghosts"),
         (" \n\n", "line 1: there is no maze"),
         ("P" + "." * 32, "line 1: the rows are 33 wide"),
         ("#P#\n" + "#.#\n" * 32, "line 33: too many rows"),

@@ -11,6 +11,7 @@ from wakka.perception.arcade.ram import ArcadeRamReader
 from wakka.simulator.arcade.ghosts import gait_of
 from wakka.simulator.arcade.levels import Gait
 from wakka.simulator.arcade.rules import start_level
+from wakka.simulator.arcade.timers import pause_left
 from wakka.simulator.rules import advance, new_game
 
 
@@ -132,3 +133,22 @@ def test_any_bytes_give_a_state_that_can_be_played():
         advance(state.games, state.worlds, LEFT, 300)
         assert all(-15 <= x <= 240 and 0 <= y < 256 for x, y in (state.pacman, *(each[1:3] for each in state.ghosts)))
         assert state.as_dict()["dots_left"] == len(state.dots) + len(state.pills)
+
+
+@pytest.mark.parametrize("clock", range(6))
+def test_a_catch_is_expected_to_end_on_the_boards_clock(clock):
+    state, reader = started(), ArcadeRamReader()
+    reader.read(from_state(state), 77)
+    read = reader.read(changed(state, x4DA4=1, x4C86=0x30 + clock))
+    assert (read.phase, pause_left(read.game)) == (Phase.EATING, 60 - clock)
+
+
+def test_a_fruit_that_comes_out_just_after_a_catch_is_expected_to_go():
+    state, reader = started(), ArcadeRamReader()
+    for place in (state.pacman, None, (20, 140)):
+        state.game.fruit.present, (state.game.fruit.x, state.game.fruit.y) = bool(place), place or (0, 0)
+        read = reader.read(from_state(state)).copy()
+    advance(read.games, read.worlds, NONE, 110)
+    assert read.fruit
+    advance(read.games, read.worlds, NONE, 10)
+    assert not read.fruit

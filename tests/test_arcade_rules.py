@@ -10,6 +10,7 @@ from wakka.game.direction import DOWN, DOWN_LEFT, DOWN_RIGHT, LEFT, NONE, RIGHT,
 from wakka.game.platforms import ARCADE, world_named
 from wakka.game.state import Game, Mode, Phase
 from wakka.simulator.arcade.fruit import release_fruit, see_fruit
+from wakka.simulator.arcade.ghosts import is_in_tunnel
 from wakka.simulator.arcade.levels import maze_of_level
 from wakka.simulator.arcade.rules import start_level, start_life
 from wakka.simulator.arcade.steering import CYAN, ORANGE, PINK, RED, classic_turn, target
@@ -20,7 +21,7 @@ from wakka.simulator.rules import advance, blue_pace, ghost_pace, new_game, pacm
 def playing(game="arcade", ghosts=4, level=1, dots=True, maze=None):
     state = new_game(world_named(game, maze), 1, ghosts)
     start_level(state.game, state.worlds[0], level)
-    state.game.phase = Phase.PLAY
+    state.game.phase, state.game.pacman.chewing = Phase.PLAY, 0
     if not dots:
         state.game.dots[:] = 0
     return state
@@ -119,6 +120,13 @@ def test_tunnels_slow_ghosts_only_in_view_and_up_to_level_3(game, level, row, co
     ghost = let_out(state, ORANGE, column, row, LEFT)
     run(state, NONE, 16)
     assert (8 * column + 4 - ghost.x) % 256 == pixels
+
+
+def test_level_3s_upper_tunnel_has_seven_slow_tiles_a_side():
+    state = playing(level=3)
+    ghosts = (let_out(state, ORANGE, column, 1, LEFT) for column in range(28))
+    slow = [ghost.x // 8 for ghost in ghosts if is_in_tunnel(state.game, state.worlds[0], ghost)]
+    assert slow == [*range(7), *range(21, 28)]
 
 
 def test_each_ghosts_target():
@@ -243,7 +251,7 @@ def test_a_pill_turns_ghosts_blue_and_an_eaten_one_comes_back():
     ghost = let_out(state, ORANGE, 1, 3, DOWN)
     ghost.y += 5
     run(state, DOWN, 1)
-    assert (state.score, blue_time(state.game), ghost.edible, ghost.arcade.reversing) == (50, 720, True, True)
+    assert (state.score, blue_time(state.game), ghost.edible, ghost.arcade.reversing) == (50, 719, True, True)
     ghost.arcade.dots, modes = 60, []
     while not modes or modes[-1] > Mode.CHASE or ghost.edible:
         run(state, DOWN, 1)
@@ -259,23 +267,92 @@ def test_a_pill_with_no_blue_time_still_turns_them_back():
     assert (state.score, state.ghosts[RED].edible, state.game.ghosts[RED].arcade.reversing) == (50, False, True)
 
 
+def eating_a_pill(level, seed=0):
+    """She eats it in the second half of the next frame."""
+    state = playing(level=level)
+    state.game.pacman.x, state.game.pacman.y = state.pills[0]
+    state.game.pacman.chewing, state.game.pacman.arcade.rotations[0], state.game.dice = 1, 1, seed
+    return state
+
+
+def test_a_pill_with_no_blue_time_lasts_half_a_frame_in_which_ghosts_are_slow_and_choose_at_random():
+    turns = Counter()
+    for seed in range(40):
+        state = eating_a_pill(21, seed)
+        red = let_out(state, RED, 13, 17, RIGHT)  # it turns back, and chooses for a junction
+        red.arcade.rotations[:2] = 0, 2  # no step in the first half; and a blue one in the second
+        run(state, NONE, 1)
+        assert (state.score, state.blue_frames, red.edible, red.x) == (50, 0, False, 107)
+        assert list(red.arcade.rotations[:2]) == [1, 3]
+        turns[red.arcade.turn] += 1
+    assert len(turns) == 2
+
+
+@pytest.mark.parametrize(
+    ("halves", "edible", "phase"), [(100, False, Phase.DYING), (100, True, Phase.EATING), (0, False, Phase.PLAY)]
+)
+def test_on_a_pill_she_meets_a_ghost_that_is_rising_through_the_gate(halves, edible, phase):
+    state = playing(dots=False)
+    set_blue_time(state.game, halves)
+    state.game.pacman.x, state.game.pacman.y = 114, 92
+    red = state.game.ghosts[RED]
+    red.y, red.heading, red.mode, red.edible = 95, UP, Mode.LEAVING, edible
+    run(state, NONE, 1)
+    assert state.phase == phase
+    if edible:
+        assert frames_until(state, lambda: red.mode == Mode.ENTERING) < 64
+
+
+@pytest.mark.parametrize("clock", range(6))
+def test_pauses_end_on_the_six_frame_clock(clock):
+    state = playing(dots=False)
+    set_blue_time(state.game, 100)
+    let_out(state, RED, 13, 23, LEFT).edible = True
+    state.game.clock = 599 + clock
+    run(state, NONE, 1)
+    assert frames_until(state, lambda: state.phase == Phase.PLAY) == 60 - clock
+    run(state, NONE, clock)
+    start_life(state.game, state.worlds[0])
+    assert frames_until(state, lambda: state.phase == Phase.PLAY) == 120 - clock
+
+
+@pytest.mark.parametrize(("game", "x"), [("arcade", 112), ("thesis", 111)])
+def test_on_the_board_she_waits_out_a_lifes_first_half_frame(game, x):
+    state = new_game(world_named(game))
+    frames_until(state, lambda: state.phase == Phase.PLAY)
+    run(state, LEFT, 1)
+    assert state.pacman[0] == x
+
+
+def test_cyan_takes_the_pens_middle_for_red_until_he_is_out():
+    state = playing()
+    put(state.game.pacman, 10, 20, RIGHT)
+    let_out(state, CYAN, 10, 5, UP)
+    red = state.game.ghosts[RED]
+    red.y, red.heading, red.mode = 97, UP, Mode.LEAVING
+    assert target(state.game, state.worlds[0], CYAN) == (2 * 12 - 13, 2 * 20 - 14)
+
+
 def test_a_catch_freezes_all_but_earlier_eyes():
     state = playing(dots=False)
     set_blue_time(state.game, 100)
     let_out(state, PINK, 1, 29, RIGHT).mode = Mode.EYES
     caught = let_out(state, RED, 13, 23, LEFT)
-    caught.edible = True
+    caught.edible, state.game.clock = True, 5
     run(state, NONE, 1)
     assert frames_until(state, lambda: state.phase == Phase.PLAY) == 60
-    assert (blue_time(state.game), caught.x, caught.y) == (99, 108, 188)
+    assert (blue_time(state.game), caught.x, caught.y) == (100, 108, 188)
     assert state.layout.travel[state.layout.cell_at[236, 12], state.layout.cell_at[state.ghosts[PINK][2:0:-1]]] > 100
 
 
-@pytest.mark.parametrize(("seconds", "flashes"), [(6, 5), (2, 5), (1, 3)])
-def test_flashes(seconds, flashes):
-    game = playing().game
-    white = [set_blue_time(game, 2 * frames) or is_flashing(game) for frames in range(60 * seconds, -1, -1)]
-    assert (np.diff(np.array(white, int)) == -1).sum() == flashes
+@pytest.mark.parametrize(
+    ("level", "frames", "left"),
+    [(1, 360, 122), (2, 300, 118), (3, 240, 128), (4, 180, 124), (5, 120, 120), (9, 60, 60)],
+)
+def test_flashes_are_counted_from_the_pill(level, frames, left):
+    state = eating_a_pill(level)
+    white = [run(state, NONE, 1) or (hidden(state) and is_flashing(state.game)) for _ in range(frames + 9)]
+    assert white == [False] * (frames - left) + [frame // 14 % 2 == 0 for frame in range(left)] + [False] * 9
 
 
 @pytest.mark.parametrize("level", [1, 3, 6, 10, None])
@@ -297,15 +374,17 @@ def test_the_pauses_and_three_lives():
     state, stretches = new_game(world_named("arcade"), 1), []
     while (phase := state.phase) != Phase.OVER:
         stretches.append((state.lives, phase, frames_until(state, lambda phase=phase: state.phase != phase)))
+    began = np.cumsum([frames for *_, frames in stretches])[2::3]
     assert [stretch for stretch in stretches if stretch[1] != Phase.PLAY] == [
         (lives, phase, frames)
-        for lives, ready in ((3, 258), (2, 120), (1, 120))
+        for lives, ready in ((3, 258), (2, 120 - began[0] % 6), (1, 120 - began[1] % 6))
         for phase, frames in ((Phase.INTRO, ready), (Phase.DYING, 220))
     ]
     state = playing(ghosts=0)
     state.game.dots_left = 1
     frames_until(state, lambda: state.phase == Phase.LEVEL_CHANGE)
-    assert frames_until(state, lambda: state.level == 2) == 234
+    began = state.game.clock
+    assert frames_until(state, lambda: state.level == 2) == 234 - began % 6
 
 
 def test_late_fruit_is_drawn_anew_and_takes_any_of_its_routes():
@@ -340,7 +419,7 @@ def test_a_diagonal_is_its_sideways_half(stick, sideways):
 @pytest.mark.parametrize(
     ("game", "level", "elroy", "hers", "reds", "blues"),
     [("arcade", 1, 0, 16, 15, 10), ("arcade", 4, 1, 18, 18, 11), ("arcade", 4, 2, 18, 19, 11),
-     ("arcade", 20, 0, 20, 19, 12), ("arcade", 21, 0, 18, 19, 12), ("arcade", 21, 2, 18, 21, 12),
+     ("arcade", 20, 0, 20, 19, 12), ("arcade", 21, 0, 18, 19, 9), ("arcade", 21, 2, 18, 21, 9),
      ("thesis", 21, 0, 16, 16, 16)],
 )  # fmt: skip
 def test_paces_follow_the_level_and_elroy(game, level, elroy, hers, reds, blues):
@@ -382,3 +461,48 @@ def test_she_catches_fruit_only_with_a_step(stick, points):
     see_fruit(state.game, state.worlds[0], 108, 92)
     run(state, stick, 2)
     assert state.score == points
+
+
+def points_for_a_step(column, row, heading, across, down):
+    """She takes one step from a tile's centre, which leaves the fruit so far to her right and below her."""
+    state = playing(ghosts=0, dots=False)
+    put(state.game.pacman, column, row, heading)
+    state.game.pacman.arcade.rotations[0] = 1
+    x, y = state.pacman
+    see_fruit(state.game, state.worlds[0], x + (1 if heading == RIGHT else -1) + across, y + down)
+    run(state, heading, 1)
+    return state.score
+
+
+def test_the_reach_for_fruit_is_lopsided():
+    assert [across for across in range(-5, 6) if points_for_a_step(13, 11, RIGHT, across, 0)] == [*range(-3, 3)]
+    assert [down for down in range(-5, 6) if points_for_a_step(13, 11, RIGHT, 0, down)] == [*range(-2, 4)]
+
+
+@pytest.mark.parametrize("heading", [LEFT, RIGHT])
+def test_a_step_from_an_outermost_column_catches_nothing(heading):
+    assert [points_for_a_step(column, 8, heading, 0, 0) for column in (0, 1, 26, 27)] == [0, 100, 100, 0]
+
+
+def test_a_dot_at_the_edge_of_a_users_maze_is_eaten():
+    state = playing(ghosts=0, maze=parse_maze("P#G#\n.#.#\n...#"))
+    run(state, DOWN, 12)
+    assert state.score == 10
+
+
+def test_two_seconds_after_a_catch_the_next_fruit_is_removed():
+    state = playing(ghosts=0, dots=False)
+    put(state.game.pacman, 13, 11, RIGHT)
+    see_fruit(state.game, state.worlds[0], 109, 92)
+    run(state, RIGHT, 1)
+    release_fruit(state.game, state.worlds[0])
+    assert (state.score, frames_until(hidden(state), lambda: not state.fruit)) == (100, 119)
+
+
+def test_fruit_idles_a_frame_at_each_of_its_three_starts():
+    state = playing(ghosts=0)
+    state.game.pacman.x, state.game.pacman.y = state.dots[0]
+    state.game.dots_left -= 63
+    frames_until(state, lambda: state.fruit)
+    frames = frames_until(hidden(state), lambda: not state.fruit)
+    assert frames == 16 * int(state.game.fruit.legs) + 3

@@ -28,7 +28,7 @@ from wakka.perception.arcade.screen import (
 )
 from wakka.perception.grabs.scenery import Pixels
 from wakka.simulator.arcade.steering import RED as RED_GHOST
-from wakka.simulator.arcade.timers import DYING_FRAMES, READY_FRAMES, is_flashing, pause_left
+from wakka.simulator.arcade.timers import DYING_FRAMES, FRUIT_POINTS_FRAMES, READY_FRAMES, is_flashing, pause_left
 from wakka.support.kernel import inlined, kernel
 from wakka.support.record import Array, Int16, Record, Records
 
@@ -36,7 +36,7 @@ from .artwork import Artwork
 
 RGB = np.array([*COLOURS.values()], np.uint8)
 MOUTHS = np.array([0, 1, 0, 2])
-BLINK, FLASH, FLASHES, FREEZE, FRUIT_POINTS_FRAMES = 10, 12, 4, 60, 120  # frames, but for the count of flashes
+BLINK, FLASH, FLASHES, FREEZE = 10, 12, 4, 60  # frames, but for the count of flashes
 CURTAIN = 18  # frames of a level's end without the maze, which stand in for an intermission
 READY, PLAYER_ONE, GAME_OVER, HIGH_SCORE, ONE_UP = (
     np.array(list(text.encode())) for text in ("READY!", "PLAYER ONE", "GAME  OVER", "HIGH SCORE", "1UP")

@@ -16,7 +16,7 @@ from wakka.game.errors import InputError
 from wakka.game.points import FRUIT_POINTS
 from wakka.game.state import GHOST_NAMES, TICK, Game, Mode, Phase
 from wakka.simulator.arcade.levels import blue_frames_of_level, maze_of_level
-from wakka.simulator.arcade.timers import FLASHING_FRAMES
+from wakka.simulator.arcade.timers import FLASH_FRAMES, flashing_frames
 from wakka.support.files import read_bytes
 
 MAX_BYTES = 50_000_000  # unpacked: about 400,000 frames
@@ -94,7 +94,10 @@ def _parse(rows: list[dict[str, str]]) -> ArcadeTrace:
     fruit["x"], fruit["y"] = column("fruit_x", XS), column("fruit_y", YS)
     _count_down_pauses(games)
     on_pill = _lay_dots(games) | games["ghosts"]["edible"].any(1)
-    games["blue_ticks"] = on_pill * (FLASHING_FRAMES // TICK + 2 * (1 - column("flashing", range(2))))
+    first_flash = np.array([flashing_frames(blue_frames_of_level(level)) for level in range(256)])[games["level"]]
+    halves = 2 * (first_flash - FLASH_FRAMES * (1 - column("flashing", range(2)))) - 1  # a time with that colour
+    games["blue_ticks"] = on_pill * (-(-halves // (2 * TICK))).clip(1)
+    games["arcade"]["blue_spent"] = on_pill * (-halves % (2 * TICK))
     return ArcadeTrace(games, column("joystick", WAYS | {"": NONE}))
 
 

@@ -16,6 +16,8 @@ DOT_TILE = 0x10
 PILL_TILE = 0x14
 SLOW_BIT = 0x40
 
+BEAT = 0xC86  # its low half counts the frames of the six-frame clock
+
 GHOST_PLACES, PACMAN_PLACE = 0xD00, 0xD08  # 0, 0 when taken off the screen
 GHOST_HEADINGS, GHOST_TURNS, PACMAN_HEADING = 0xD28, 0xD2C, 0xD30  # 0 is right, and so on clockwise
 # Step patterns are two words, the high one first. She has two; each ghost has three: plain, blue and tunnel.

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ...game.arcade import EMPTY, TILE, TUNNEL, ArcadeWorld, arcade_world
+from ...game.arcade import BEAT, EMPTY, TILE, TUNNEL, ArcadeWorld, arcade_world
 from ...game.game_state import GameState
 from ...game.maze import DOT_WORDS, MAX_PIXELS, Maze
 from ...game.platform_state import OWN_COUNTERS
@@ -11,7 +11,7 @@ from ...game.points import FRUIT_POINTS, unrolled
 from ...game.state import Game, Ghost, Mode, PacMan, Phase, is_eyes, put_dot
 from ...game.world import GHOST_COUNT, built_once
 from ...simulator.arcade import timers
-from ...simulator.arcade.fruit import see_fruit
+from ...simulator.arcade.fruit import run_fruit_timer, see_fruit, take_fruit
 from ...simulator.arcade.ghosts import wave_mode
 from ...simulator.arcade.levels import (
     GHOST_PATTERNS,
@@ -22,7 +22,7 @@ from ...simulator.arcade.levels import (
     reversals_of_level,
     speed_row,
 )
-from ...simulator.arcade.rules import PILL_CHEWING, start
+from ...simulator.arcade.rules import NEAR, PILL_CHEWING, start
 from ...simulator.arcade.steering import RED
 from ...support.kernel import inlined, kernel
 from ...support.record import Array, Records
@@ -85,7 +85,8 @@ def read_ram(games: Records[Game], worlds: Records[ArcadeWorld], raw: Array, fra
     game.level = ram[at.LEVEL] + 1
     game.lives = min(ram[at.LIVES], 99)
     game.maze = maze_of_level(game.level)
-    _read_phase(game, ram, frames)
+    game.arcade.beat = ((ram[at.BEAT] & 15) - game.clock) % BEAT
+    _read_phase(game, world, ram, frames)
     _read_dots(game, world.mazes[game.maze], ram)
     _read_counters(game, ram)
     _read_pacman(game, world, ram)
@@ -131,7 +132,7 @@ def _rotation(ram: Array, address: int, pattern: int) -> int:
 
 
 @inlined
-def _read_phase(game: Game, ram: Array, frames: int) -> None:
+def _read_phase(game: Game, world: ArcadeWorld, ram: Array, frames: int) -> None:
     state = ram[at.GAME_STATE]
     if state < at.PLAYING or at.READY <= state < at.LEVEL_CLEARED or state >= at.NEXT_LEVEL:
         phase = Phase.INTRO
@@ -145,7 +146,10 @@ def _read_phase(game: Game, ram: Array, frames: int) -> None:
     else:
         phase = Phase.EATING if ram[at.GHOST_MET] else Phase.PLAY
     length = timers.OPENING_FRAMES if state < at.PLAYING else PAUSES[phase.value]
-    timers.pause(game, phase, min(max(timers.pause_left(game) - frames, 1), length) if phase == game.phase else length)
+    left = timers.pause_left(game) - frames
+    if phase != game.phase:  # it may have begun in the first of these frames
+        left = length if phase == Phase.DYING else timers.to_beat(game, world, length - frames + 1)
+    timers.pause(game, phase, min(max(left, 1), length))
 
 
 @inlined
@@ -226,11 +230,15 @@ def _read_ghost(game: Game, world: ArcadeWorld, ram: Array, index: int, frames: 
 @inlined
 def _read_fruit(game: Game, world: ArcadeWorld, ram: Array, frames: int) -> None:
     kind = ram[at.FRUIT_KIND] - at.CHERRY
+    run_fruit_timer(game, frames)
     if 0 <= kind < len(FRUIT_POINTS) and _word(ram, at.FRUIT_PLACE):
         x, y = _pixel(ram, at.FRUIT_PLACE)
         game.fruit.arcade.stride += min(frames, 100) * (game.phase == Phase.PLAY)  # where it is due
         see_fruit(game, world, x, y)
         game.fruit.kind = kind
     else:
+        apart = max(abs(game.fruit.x - game.pacman.x), abs(game.fruit.y - game.pacman.y))
+        if game.fruit.present and apart <= NEAR + 3 * frames:  # so it went because she caught it
+            take_fruit(game, world)
         game.fruit.present = False
         game.fruit.kind = min(game.level, len(FRUIT_POINTS)) - 1

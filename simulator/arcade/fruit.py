@@ -10,6 +10,7 @@ from ...game.points import FRUIT_POINTS
 from ...game.state import Game
 from ...support.kernel import inlined, kernel
 from ..dice import roll
+from .timers import FRUIT_POINTS_FRAMES, to_beat
 
 FRUIT_AFTER_DOTS = (64, 176)
 LEG = 16  # frames from one tile's centre to the next
@@ -39,6 +40,22 @@ def release_fruit(game: Game, world: ArcadeWorld) -> None:
     game.fruit.legs = 0
     game.fruit.arcade.routes = ALL_ROUTES
     _start_leg(game, world)
+    game.fruit.arcade.stride -= 1  # it doesn't move in this frame
+
+
+@inlined
+def take_fruit(game: Game, world: ArcadeWorld) -> None:
+    game.fruit.present = False
+    game.fruit.arcade.points_frames = to_beat(game, world, FRUIT_POINTS_FRAMES)
+
+
+@inlined
+def run_fruit_timer(game: Game, frames: int) -> None:
+    """Counts down a caught fruit's points, in pauses too. They share a sprite with the next fruit, which goes too."""
+    fruit = game.fruit
+    if fruit.arcade.points_frames:
+        fruit.arcade.points_frames = max(fruit.arcade.points_frames - frames, 0)
+        fruit.present &= fruit.arcade.points_frames > 0
 
 
 @inlined
@@ -46,6 +63,9 @@ def move_fruit(game: Game, world: ArcadeWorld) -> None:
     """Advances the fruit by one frame."""
     fruit = game.fruit
     done = fruit.arcade.stride
+    if done < 0:
+        fruit.arcade.stride = done + 1
+        return
     fruit.x -= BOUNCE[fruit.heading, 0, done]
     fruit.y -= BOUNCE[fruit.heading, 1, done]
     if done == LEG - 1:
@@ -71,8 +91,20 @@ def _start_leg(game: Game, world: ArcadeWorld) -> None:
     if fruit.legs >= world.fruit_legs[game.maze, route]:
         fruit.present = False
     else:
-        _put(game, world, route, fruit.legs, 0)
+        _put(game, world, route, fruit.legs, _first_stride(game, world, route, fruit.legs))
         fruit.arcade.routes &= routes
+
+
+@inlined
+def _idle_frames(game: Game, world: ArcadeWorld, route: int, leg: int) -> int:
+    """Returns the frames that it has idled by a leg: one each before its way in, round the pen and out."""
+    idle_legs = world.fruit_idle_legs[game.maze, route]
+    return int(leg >= 0) + int(0 < idle_legs[0] <= leg) + int(0 < idle_legs[1] <= leg)
+
+
+@inlined
+def _first_stride(game: Game, world: ArcadeWorld, route: int, leg: int) -> int:
+    return _idle_frames(game, world, route, leg - 1) - _idle_frames(game, world, route, leg)
 
 
 @kernel
@@ -104,31 +136,37 @@ def _put(game: Game, world: ArcadeWorld, route: int, leg: int, stride: int) -> N
     fruit.heading = _heading(game, world, route, leg)
     fruit.arcade.stride = stride
     fruit.arcade.routes = _alike(game, world, route, leg)
-    fruit.x = places[leg, 0] + BOUNCE[fruit.heading, 0, stride]
-    fruit.y = places[leg, 1] + BOUNCE[fruit.heading, 1, stride]
+    fruit.x = places[leg, 0] + BOUNCE[fruit.heading, 0, max(stride, 0)]
+    fruit.y = places[leg, 1] + BOUNCE[fruit.heading, 1, max(stride, 0)]
     fruit.toward = maze.cell_at[places[leg + 1, 1], places[leg + 1, 0]]
     if fruit.toward == NO_CELL:
         fruit.toward = nearest_cell(maze, fruit.x, fruit.y)
+
+
+@inlined
+def _age(game: Game, world: ArcadeWorld, route: int, leg: int, stride: int) -> int:
+    return LEG * leg + stride + _idle_frames(game, world, route, leg)
 
 
 @kernel
 def see_fruit(game: Game, world: ArcadeWorld, x: int, y: int) -> None:
     """For readers: put it at a pixel, on the leg that fits best, and of those the nearest to where it was due."""
     fruit = game.fruit
-    due = LEG * fruit.legs + fruit.arcade.stride if fruit.present else 0
     best = (0, 0, 0)
     least = np.inf
     for route in range(ROUTES):
         places = world.fruit_routes[game.maze, route]
         strange = fruit.present and not (fruit.arcade.routes >> route) & 1
+        due = _age(game, world, route, fruit.legs, fruit.arcade.stride) if fruit.present else 0
         for leg in range(world.fruit_legs[game.maze, route]):
             if abs(places[leg, 0] - x) + abs(places[leg, 1] - y) > 2 * TILE:
                 continue
             heading = _heading(game, world, route, leg)
-            for stride in range(LEG):
-                across = places[leg, 0] + BOUNCE[heading, 0, stride] - x
-                down = places[leg, 1] + BOUNCE[heading, 1, stride] - y
-                misfit = abs(across) + abs(down) + np.sqrt(abs(LEG * leg + stride - due)) / 4 + strange
+            for stride in range(_first_stride(game, world, route, leg), LEG):
+                across = places[leg, 0] + BOUNCE[heading, 0, max(stride, 0)] - x
+                down = places[leg, 1] + BOUNCE[heading, 1, max(stride, 0)] - y
+                late = _age(game, world, route, leg, stride) - due
+                misfit = abs(across) + abs(down) + np.sqrt(abs(late)) / 4 + strange
                 if misfit < least:
                     best = (route, leg, stride)
                     least = misfit

@@ -1,6 +1,6 @@
 """One frame of the arcade game: pauses, eating, collisions, scoring, lives and levels."""
 
-from ...game.arcade import MIDDLE, ArcadeWorld
+from ...game.arcade import MIDDLE, TILE, ArcadeWorld
 from ...game.direction import LEFT
 from ...game.maze import DOT_WORDS, NO_CELL, Maze
 from ...game.platform_state import HER, OWN_COUNTERS
@@ -8,12 +8,12 @@ from ...game.points import BONUS_LIFE_SCORE, DOT_POINTS, FIRST_GHOST_POINTS, FRU
 from ...game.state import TICK, Game, Mode, Phase, has_dot, is_eyes, is_roaming, take_dot
 from ...game.world import GHOST_COUNT
 from ...support.kernel import inlined, kernel
-from .fruit import FRUIT_AFTER_DOTS, draw_kind, move_fruit, release_fruit
-from .ghosts import choose_turns, hostile_gait, move_ghost, run_waves, steps_due
-from .levels import GHOST_SPEEDS, HER_SPEEDS, Gait, blue_frames_of_level, maze_of_level, speed_row
+from .fruit import FRUIT_AFTER_DOTS, draw_kind, move_fruit, release_fruit, run_fruit_timer, take_fruit
+from .ghosts import choose_turns, hostile_gait, is_choosing, move_ghost, run_waves, steps_due
+from .levels import GHOST_SPEEDS, HER_SPEEDS, Gait, maze_of_level, speed_row
 from .motion import move_pacman, speed_share, tile_of
 from .pen import count_dot, enter_pen, place_ghosts, run_no_dot_timer, run_pen
-from .steering import choices, hunting_turn, random_way
+from .steering import choices, classic_turn, hunting_turn, random_way
 from .timers import (
     DYING_FRAMES,
     EATING_FRAMES,
@@ -24,16 +24,13 @@ from .timers import (
     end_pill,
     pause,
     pause_left,
+    pill_frames,
     set_blue_time,
+    to_beat,
 )
 
 DOT_CHEWING, PILL_CHEWING = 2, 7  # half frames
 NEAR = 3  # pixels on each axis, within which she catches a fruit, or on a pill meets a ghost
-
-
-@inlined
-def pill_frames(game: Game) -> int:
-    return blue_frames_of_level(game.level) * (100 + game.arcade.dynamics.extra_blue) // 100
 
 
 @inlined
@@ -102,14 +99,15 @@ def start_life(game: Game, world: ArcadeWorld) -> None:
     pacman = game.pacman
     pacman.x, pacman.y = world.start_x, maze.cell_y[maze.start]
     pacman.heading = LEFT
-    pacman.chewing = 0
+    pacman.chewing = int(not world.equal_speeds)  # the board clears this timer to 0, which means a half frame
     pacman.arcade.rotations[0] = pacman.arcade.rotations[1] = 0
     place_ghosts(game, world, maze)
     game.fruit.present = False
+    game.fruit.arcade.points_frames = 0
     game.ghosts_eaten = 0
     game.arcade.shared_dots = 0
     set_blue_time(game, 0)
-    pause(game, Phase.INTRO, READY_FRAMES)
+    pause(game, Phase.INTRO, to_beat(game, world, READY_FRAMES))
 
 
 @kernel
@@ -124,6 +122,7 @@ def step(game: Game, world: ArcadeWorld, stick: int) -> None:
         for index in range(game.ghost_count):
             for _ in range(steps_due(game, world, index)):
                 step_ghost(game, world, maze, index)
+        close_half(game, world, maze)
     close_frame(game, world, maze)
     choose_turns(game, world, maze)
 
@@ -132,6 +131,7 @@ def step(game: Game, world: ArcadeWorld, stick: int) -> None:
 def open_frame(game: Game, world: ArcadeWorld) -> bool:
     """Counts down any pause. Returns whether the frame is one of play."""
     game.clock += 1
+    run_fruit_timer(game, 1)
     if game.phase == Phase.PLAY:
         return True
     if game.phase != Phase.OVER:
@@ -167,24 +167,26 @@ def _sit_out(game: Game, world: ArcadeWorld) -> None:
 @inlined
 def open_half(game: Game, world: ArcadeWorld, maze: Maze, stick: int) -> bool:
     """All that happens in half a frame before the ghosts move. Returns whether they do."""
-    if game.blue_ticks:
-        set_blue_time(game, blue_time(game) - 1)
-        if game.blue_ticks == 0:
-            end_pill(game)
     for index in range(game.ghost_count):
         if touches(game, index):
-            _meet(game, index)
+            _meet(game, world, index)
             return False
     was_at = game.pacman.x, game.pacman.y
-    if move_pacman(game, world, maze, stick):
+    if move_pacman(game, world, maze, stick) and not _is_in_mouth(world, was_at[0]):
         if game.fruit.present and (game.pacman.x, game.pacman.y) != was_at:
-            _catch_fruit(game)
+            _catch_fruit(game, world)
         x = game.pacman.x
         cell = maze.cell_at[game.pacman.y, game.pacman.x]
         # Off the screen, her cell is the tunnel's nearer mouth, which she has yet to reach.
         if cell != NO_CELL and has_dot(game, cell) and -MIDDLE < x - maze.cell_x[cell] <= MIDDLE:
             _eat(game, world, maze, cell)
     return game.phase == Phase.PLAY
+
+
+@inlined
+def _is_in_mouth(world: ArcadeWorld, x: int) -> bool:
+    """Whether a step from here is one in a tunnel, which eats nothing. A user's maze may have dots at its edge."""
+    return not TILE < x <= world.width - TILE and world.hides_tunnels and not world.custom
 
 
 @inlined
@@ -196,6 +198,24 @@ def step_ghost(game: Game, world: ArcadeWorld, maze: Maze, index: int) -> None:
 
 
 @inlined
+def close_half(game: Game, world: ArcadeWorld, maze: Maze) -> None:
+    """Counts down the pill, after the ghosts have moved."""
+    if game.blue_ticks:
+        set_blue_time(game, blue_time(game) - 1)
+        if game.blue_ticks == 0:
+            _recover(game, world, maze)
+
+
+@kernel
+def _recover(game: Game, world: ArcadeWorld, maze: Maze) -> None:
+    """Ends the pill. A ghost that has just left a centre was blue then, so it still chooses at random."""
+    for index in range(game.ghost_count):
+        if game.ghosts[index].edible and is_choosing(game, index):
+            game.ghosts[index].arcade.turn = classic_turn(game, world, maze, index)
+    end_pill(game)
+
+
+@inlined
 def close_frame(game: Game, world: ArcadeWorld, maze: Maze) -> None:
     run_pen(game, world, maze)
     run_waves(game, world, maze)
@@ -204,11 +224,11 @@ def close_frame(game: Game, world: ArcadeWorld, maze: Maze) -> None:
 
 
 @inlined
-def _catch_fruit(game: Game) -> None:
+def _catch_fruit(game: Game, world: ArcadeWorld) -> None:
     """The board looks only after a step of hers, so fruit passes through her while she stands at a wall."""
     fruit = game.fruit
-    if abs(fruit.x - game.pacman.x) <= NEAR and abs(fruit.y - game.pacman.y) <= NEAR:
-        fruit.present = False
+    if -NEAR <= fruit.x - game.pacman.x < NEAR and -NEAR <= game.pacman.y - fruit.y < NEAR:
+        take_fruit(game, world)
         _score(game, FRUIT_POINTS[fruit.kind])
 
 
@@ -218,11 +238,13 @@ def touches(game: Game, index: int) -> bool:
     ghost = game.ghosts[index]
     pacman = game.pacman
     grazes = game.blue_ticks > 0 and 0 <= pacman.x - ghost.x <= NEAR and 0 <= ghost.y - pacman.y <= NEAR
+    if grazes and ghost.mode == Mode.LEAVING:
+        return True
     return (grazes or tile_of(ghost) == tile_of(pacman)) and is_roaming(ghost)
 
 
 @kernel
-def _meet(game: Game, index: int) -> None:
+def _meet(game: Game, world: ArcadeWorld, index: int) -> None:
     ghost = game.ghosts[index]
     if ghost.edible:
         ghost.edible = False
@@ -230,7 +252,7 @@ def _meet(game: Game, index: int) -> None:
         game.arcade.caught = index
         _score(game, FIRST_GHOST_POINTS << game.ghosts_eaten)
         game.ghosts_eaten += 1
-        pause(game, Phase.EATING, EATING_FRAMES)
+        pause(game, Phase.EATING, to_beat(game, world, EATING_FRAMES))
         run_no_dot_timer(game)  # for this frame, which ends here
     else:
         pause(game, Phase.DYING, DYING_FRAMES)
@@ -248,17 +270,18 @@ def _eat(game: Game, world: ArcadeWorld, maze: Maze, cell: int) -> None:
     if world.has_fruit and (maze.dot_count - game.dots_left) in FRUIT_AFTER_DOTS and not game.fruit.present:
         release_fruit(game, world)
     if game.dots_left == 0:
-        pause(game, Phase.LEVEL_CHANGE, LEVEL_CHANGE_FRAMES)
+        pause(game, Phase.LEVEL_CHANGE, to_beat(game, world, LEVEL_CHANGE_FRAMES))
+        close_half(game, world, maze)  # for this half frame, which ends here
 
 
 @inlined
 def frighten(game: Game) -> None:
-    """Applies a pill. It turns every ghost back, eyes too, even on a level with no blue time."""
-    set_blue_time(game, 2 * pill_frames(game))
+    """Applies a pill. It turns every ghost back, eyes too. With no blue time, it lasts for half a frame."""
+    set_blue_time(game, max(2 * pill_frames(game), 1))
     game.ghosts_eaten = 0
     for index in range(GHOST_COUNT):
         ghost = game.ghosts[index]
-        ghost.edible = game.blue_ticks > 0 and not is_eyes(ghost)
+        ghost.edible = not is_eyes(ghost)
         ghost.arcade.reversing = True
 
 

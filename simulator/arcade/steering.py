@@ -92,6 +92,8 @@ def target(game: Game, world: ArcadeWorld, index: int) -> tuple[int, int]:
     if index == PINK:
         return column + 4 * across, row + 4 * upright
     if index == CYAN:
+        if game.ghosts[RED].mode == Mode.LEAVING:  # red's tile is the pen's middle until he is out
+            x, y = world.pen_x - 1, world.pen_y
         return 2 * (column + 2 * across) - (x >> 3), 2 * (row + 2 * upright) - (y >> 3)
     return column, row
 

@@ -11,7 +11,7 @@ from .ants import ant_way
 from .faults import draw_faults, faulty_turn, reverse_by_chance
 from .ghosts import choose_turns, is_choosing, steps_due
 from .levels import reversals_of_level
-from .rules import close_frame, open_frame, open_half, step_ghost
+from .rules import close_frame, close_half, open_frame, open_half, step_ghost
 from .steering import random_way
 from .team import Proposal, Question, Team, manhattan
 
@@ -36,6 +36,7 @@ def step_against(game: Game, world: ArcadeWorld, team: Team, stick: int) -> None
         for index in range(game.ghost_count):
             for _ in range(steps_due(game, world, index)):
                 _move(game, world, team, index)
+        close_half(game, world, maze)
     close_frame(game, world, maze)
     reverse_by_chance(game, team)
     for index in range(game.ghost_count):

@@ -8,10 +8,10 @@ from ....game.direction import NONE
 from ....game.points import DOT_POINTS
 from ....game.state import Game, Phase, is_eyes
 from ....game.world import GHOST_COUNT
-from ....simulator.arcade.fruit import see_fruit
+from ....simulator.arcade.fruit import run_fruit_timer, see_fruit
 from ....simulator.arcade.ghosts import choose_turns, steps_due
-from ....simulator.arcade.rules import close_frame, step, step_ghost
-from ....simulator.arcade.timers import EATING_FRAMES, pause, pause_left
+from ....simulator.arcade.rules import close_frame, close_half, step, step_ghost
+from ....simulator.arcade.timers import pause, pause_left
 from ....support.kernel import inlined, kernel
 from ....support.record import Array, Records
 from ...dynamics import SQUARE_AT, vote_on_cornering
@@ -22,7 +22,7 @@ from .level import likeliest_level
 from .looks import FRUIT, SpriteLook
 from .observation import ABSENT, GAME_OVER, HIDDEN, SEEN, UNKNOWN, ArcadeObservation, ArcadeSighting
 from .pacman import explain_her, hold_her_in, meets_wall, move_her, place_her, slip_her, try_her
-from .phases import STILL, ghosts_moved, has_moved, see_catch, see_start, see_stop
+from .phases import SHORTEST_CATCH, STILL, ghosts_moved, has_moved, see_catch, see_start, see_stop
 from .progress import MOST_DISAGREEING, see_dots, see_progress
 from .sprites import in_tunnel, sight_fruit, sight_ghosts, sight_her
 from .step_phase import match_step_phases, resample_step_phases
@@ -107,6 +107,7 @@ def _track(
     maze = world.mazes[belief.game.maze]
     belief.before = game
     game.clock += frames
+    run_fruit_timer(game, frames)
     nudge = int(belief.nudges > 0 and game.blue_ticks > 0)
     running = game.phase == Phase.PLAY and belief.still < STILL and belief.tracking
     try_her(belief, world, stick, 0, frames * running)
@@ -123,7 +124,7 @@ def _track(
         moved |= has_moved(seen.pacman, belief.last_pacman)
     belief.still = 0 if moved else belief.still + frames
     if not see_start(belief, world, seen):
-        catching = game.phase == Phase.EATING and pause_left(game) >= EATING_FRAMES - 1
+        catching = game.phase == Phase.EATING and pause_left(game) >= SHORTEST_CATCH - 1
         if moved and game.dots_left and not (running or catching or seen.white_walls):
             game.phase = Phase.PLAY
             _play(belief, world, seen, min(frames, 1), stick)
@@ -159,6 +160,7 @@ def _play(belief: ArcadeBelief, world: ArcadeWorld, seen: ArcadeObservation, fra
             for index in range(GHOST_COUNT):
                 if steps_due(game, world, index):
                     _step_ghost(game, world, index)
+            close_half(game, world, maze)
         pill = game.score - score > DOT_POINTS * (dots - game.dots_left)
         belief.since_pill = 0 if pill else belief.since_pill + 1
         belief.since_dot = 0 if game.dots_left < dots else belief.since_dot + 1

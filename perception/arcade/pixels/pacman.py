@@ -5,7 +5,6 @@ from ....game.direction import DOWN, LEFT, NONE, RIGHT, UP, allows, opposite
 from ....game.state import Game, Phase
 from ....game.world import GHOST_COUNT
 from ....simulator.arcade.rules import open_half
-from ....simulator.arcade.timers import blue_time, set_blue_time
 from ....support.kernel import inlined, kernel
 from .belief import ArcadeBelief, across, gap
 from .fitting import wrapped
@@ -33,7 +32,6 @@ def slip_her(game: Game, world: ArcadeWorld, stick: int, halves: int) -> None:
     if halves < 0:
         game.pacman.chewing -= halves
     elif halves > 0:
-        set_blue_time(game, blue_time(game) + halves * (game.blue_ticks > 0))
         move_her(game, world, stick, halves)
 
 

@@ -8,7 +8,15 @@ from ....game.world import GHOST_COUNT
 from ....simulator.arcade.pen import home_x
 from ....simulator.arcade.rules import frighten, start_life
 from ....simulator.arcade.steering import RED
-from ....simulator.arcade.timers import DYING_FRAMES, EATING_FRAMES, LEVEL_CHANGE_FRAMES, pause, pause_left
+from ....simulator.arcade.timers import (
+    DYING_FRAMES,
+    EARLY,
+    EATING_FRAMES,
+    LEVEL_CHANGE_FRAMES,
+    READY_FRAMES,
+    pause,
+    pause_left,
+)
 from ....support.kernel import inlined, kernel
 from .belief import ArcadeBelief, gap
 from .looks import EYES
@@ -16,6 +24,9 @@ from .observation import ABSENT, READY, SEEN, ArcadeObservation, ArcadeSighting
 from .sprites import FAINT
 
 STILL = 4  # frames; in play, some ghost moves more often than this
+# No picture shows the board's beat, so she is ready for the earliest end of each pause.
+SHORTEST_CATCH = EATING_FRAMES - EARLY
+SHORTEST_READY = READY_FRAMES - EARLY - 5  # its timer runs while the maze is drawn
 
 
 @inlined
@@ -45,11 +56,9 @@ def see_start(belief: ArcadeBelief, world: ArcadeWorld, seen: ArcadeObservation)
         placed &= _stands(seen.ghosts[index], home_x(world, index), y)
     if not placed and seen.banner != READY:
         return False
-    waiting = game.phase == Phase.INTRO
-    left = pause_left(game)
+    left = pause_left(game) if game.phase == Phase.INTRO else SHORTEST_READY
     start_life(game, world)
-    if waiting:
-        pause(game, Phase.INTRO, left)
+    pause(game, Phase.INTRO, min(left, SHORTEST_READY))
     if game.dots_left == maze.dot_count:
         game.arcade.shared_dots = OWN_COUNTERS
     return True
@@ -95,7 +104,7 @@ def see_catch(belief: ArcadeBelief, seen: ArcadeObservation, gain: int) -> None:
         game.ghosts[caught].mode = Mode.EYES
         game.arcade.caught = caught
         game.ghosts_eaten = min(game.ghosts_eaten + 1, GHOST_COUNT)
-        pause(game, Phase.EATING, EATING_FRAMES)
+        pause(game, Phase.EATING, SHORTEST_CATCH)
 
 
 @kernel
