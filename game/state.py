@@ -69,6 +69,15 @@ class Fruit(Record):
     arcade: ArcadeFruit
 
 
+class Rates(Record):
+    """How often things go wrong in this game, as the tracker measures it. All zeros is never."""
+
+    late: Int8  # her keys. This and the next two are indices in the tables of simulator/scenarios.py
+    slip: Int8  # a mover is off its pixel
+    stray: Int8  # a ghost turns against the rules
+    stuck: Int16  # one bit for each position of the joystick that should have moved her just now, and didn't
+
+
 class Game(Record):
     pacman: PacMan
     ghosts: Annotated[Records[Ghost], Ghost, GHOST_COUNT]
@@ -87,6 +96,7 @@ class Game(Record):
     score: Int32
     atari: AtariGame
     arcade: ArcadeGame
+    rates: Rates
     dots: Annotated[Array, np.uint64, DOT_WORDS]  # one bit a cell, pills included
     dice: UInt64  # the simulator's own generator, never the ROM's
 
