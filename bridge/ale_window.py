@@ -1,10 +1,11 @@
 """Our own emulator window: ALE at 60 frames a second, in a process of its own, steered by real keys."""
 
+import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,13 @@ import numpy as np
 
 from ..game.direction import PARTS, Direction
 from .ale import ACTIONS, load_rom
+from .grabber import Area
 from .keys import ALIASES, SPELT_OUT, Keys, keys_in
 from .launch import Launched, throwaway_folder, windowed
 
 FRAME = 1 / 60  # seconds
-SIZE = (640, 420)
+SIZES = ((640, 420), (320, 210), (160, 210))  # the first, unless there is no room for it
+CLEARANCE = (12, 60)  # around the window, for its frame and title bar and those of its neighbour
 CATCH_UP = 4  # frames; after a longer stall the game goes on from where it was
 GAME_OVER_FRAMES = 150  # for which a finished game stays up, before the next starts by itself
 SLOTS = 16
@@ -44,13 +47,27 @@ class AleWindow:
         del self.slots  # this unmaps the file, which until then Windows can't delete
 
 
+def room_beside(taken: Area, monitors: Sequence[Area]) -> Area | None:
+    """The largest place for the window that is clear of `taken`, if a monitor has one."""
+    across, down = CLEARANCE
+    for (width, height), monitor in product(SIZES, monitors):
+        lefts = (monitor.left + across, monitor.right - across - width)
+        tops = (monitor.top + down, monitor.bottom - down - height)
+        for left, top in product(lefts, tops):
+            place = Area(left, top, left + width, top + height)
+            is_beside = place.right + across <= taken.left or taken.right + across <= place.left
+            if is_beside or place.bottom + down <= taken.top or taken.bottom + down <= place.top:
+                return place
+    return None
+
+
 @contextmanager
-def ale_window(keys: Keys, mode: int = 0) -> Iterator[AleWindow]:
-    """Runs the window for the length of the block."""
+def ale_window(keys: Keys, mode: int = 0, place: Area | None = None) -> Iterator[AleWindow]:
+    """Runs the window for the length of the block. Without a `place`, the desktop chooses one."""
     with throwaway_folder() as folder:
         shared = folder / "shared"
         shared.write_bytes(bytes(SLOTS * SLOT.itemsize))
-        command = [sys.executable, "-m", __name__, str(shared), str(keys), str(mode)]
+        command = [sys.executable, "-m", __name__, str(shared), str(keys), str(mode), *map(str, place or ())]
         with windowed(command, folder) as launched, closing(AleWindow(launched, shared)) as window:
             yield window
 
@@ -91,13 +108,18 @@ def _key_names(sdl_name: str, scan_code: int) -> set[str]:
     return names
 
 
-def _run_window(shared: str, console: _Console) -> None:
+def _run_window(shared: str, console: _Console, place: Area | None) -> None:
     """The other process. It returns when the window is closed."""
     import pygame
 
     slots = np.memmap(shared, SLOT, "r+", shape=SLOTS)
+    size = SIZES[0]
+    if place:
+        size = place.right - place.left, place.bottom - place.top
+        os.environ["SDL_VIDEO_WINDOW_POS"] = f"{place.left},{place.top}"
+        os.environ["SDL_WINDOWS_DPI_AWARENESS"] = "permonitor"  # so that it counts pixels as mss does
     pygame.display.init()
-    pygame.display.set_mode(SIZE, pygame.RESIZABLE)
+    pygame.display.set_mode(size, pygame.RESIZABLE)
     pygame.display.set_caption("wakka: Ms. Pac-Man in ALE")
     picture = console.ale.getScreenRGB()
     height, width, _ = picture.shape
@@ -128,5 +150,5 @@ def _run_window(shared: str, console: _Console) -> None:
 
 
 if __name__ == "__main__":
-    _, shared_path, key_text, mode_text = sys.argv
-    _run_window(shared_path, _Console(Keys.parse(key_text), int(mode_text)))
+    _, shared_path, key_text, mode_text, *sides = sys.argv
+    _run_window(shared_path, _Console(Keys.parse(key_text), int(mode_text)), Area(*map(int, sides)) if sides else None)

@@ -20,6 +20,10 @@ LOG = "errors.txt"
 LAST_WORDS = 300  # how many characters of a program's last output a message quotes
 
 
+class EmulatorClosed(InputError):
+    """The emulator, or its window, is gone."""
+
+
 class Launched(NamedTuple):
     """An emulator that we have started."""
 
@@ -31,7 +35,7 @@ class Launched(NamedTuple):
             return
         log = " ".join((self.folder / LOG).read_text(errors="replace").split())
         said = f" It said: {log[-LAST_WORDS:]}" if code and log else ""
-        raise InputError(f"The emulator has closed, with exit code {code}. Launch it again.{said}")
+        raise EmulatorClosed(f"The emulator has closed, with exit code {code}. Launch it again.{said}")
 
 
 def arguments(template: str, **places: object) -> list[str]:

@@ -7,6 +7,7 @@ from math import inf
 from typing import Any, Self
 
 from ..bridge.grabber import Image
+from ..bridge.launch import EmulatorClosed
 from ..game.direction import Direction
 from ..game.game_state import GameState
 from ..perception.reader import Reader
@@ -33,6 +34,7 @@ class Coach(WindowEmulator):
         window.patience = inf  # a person may pause for as long as they like
         self._reader = Reader("pixels", window.feed.game)
         self._reset = Debounced(False)
+        self._closed = False
         self._levels_cleared = Debounced(0)
 
     @classmethod
@@ -49,7 +51,15 @@ class Coach(WindowEmulator):
             watcher.look()
 
     def observe(self) -> Image | None:
-        if (picture := super().observe()) is None:
+        try:
+            picture = super().observe()
+        except EmulatorClosed:
+            if not self.state:
+                raise
+            notes.print("The emulator has closed, so the game ends here.")
+            self._closed = True
+            return None
+        if picture is None:
             return None
         state = self._reader.follow(picture, self.elapsed)
         is_reset = bool(self.state and self.state.score) and is_new_game(state, self.window.coin_operated)
@@ -57,6 +67,11 @@ class Coach(WindowEmulator):
         if not is_reset:  # the next game's first frames must not become this one's last
             self.state = state.copy()
             self._levels_cleared.update(state.levels_cleared, self.window.shot.grabbed)
+        timeline = self.window.timeline
+        jumps = len(timeline.jumps)
+        timeline.watch(self.state or state, self.elapsed)
+        if len(timeline.jumps) > jumps:
+            self._reader.reset()  # what it believes is of another moment, and perhaps another level
         return picture
 
     def hold(self, stick: Direction) -> None:
@@ -72,4 +87,5 @@ class Coach(WindowEmulator):
         return {"levels": self._levels_cleared.value}
 
     def ending(self, state: GameState) -> Ending | None:
-        return Ending.GAME_OVER if self._reset.value else super().ending(state)
+        ending = Ending.GAME_OVER if self._reset.value else super().ending(state)
+        return ending or (Ending.INTERRUPTED if self._closed else None)

@@ -74,6 +74,7 @@ class Feed:
         self.game = profile.game
         self.trouble: Trouble | None = None
         self.stalled = False
+        self.speed = 1.0  # the emulator's, by which time is counted as frames
         self.search_failure = ""  # why the last search didn't find the game
         self._grabber = grabber
         self._region = region
@@ -123,6 +124,10 @@ class Feed:
             return None
         return shot._replace(frames=self._count_frames(shot.grabbed))
 
+    def stop_clock(self) -> None:
+        """Counts no frames for the time since the last one, as the game is known not to have run."""
+        self._frame_shown_at = self._clock.perf_counter()
+
     def _seconds_since(self, moment: float) -> float:
         return self._clock.perf_counter() - moment
 
@@ -136,7 +141,7 @@ class Feed:
     def _poll(self) -> Shot | None:
         """Sleeps until the next frame is nearly due, and then grabs until it shows or the time is up."""
         start = self._clock.perf_counter()
-        due = min(self._frame_shown_at, self._frame_seen_at) + FRAME
+        due = min(self._frame_shown_at, self._frame_seen_at) + FRAME / max(self.speed, 1)
         self._clock.sleep(max(due - HEAD_START - start, 0))
         while not (shot := self._grab_new_frame()) and self._seconds_since(start) < LONGEST_WAIT:
             self._clock.sleep(FRAME if self.trouble else POLL)
@@ -175,11 +180,14 @@ class Feed:
 
     def _count_frames(self, seen_at: float) -> int:
         """How many frames the game has played since the last shot, by the clock."""
+        frame = FRAME / self.speed
         elapsed = seen_at - self._frame_shown_at
-        frames = max(int(elapsed / FRAME + EARLIEST), 1)
-        lateness = elapsed - frames * FRAME
+        frames = max(int(elapsed / frame + EARLIEST), 1)
+        lateness = elapsed - frames * frame
         gain = LATE_GAIN if lateness > 0 else EARLY_GAIN
-        self._frame_shown_at += frames * FRAME + gain * lateness
+        if frames > 1:
+            gain = 0  # we were busy when it appeared, and to follow our own rhythm would make the count drift
+        self._frame_shown_at += frames * frame + gain * lateness
         return min(frames, LONGEST_GAP)
 
     def _search(self) -> None:

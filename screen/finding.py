@@ -10,7 +10,7 @@ import numpy as np
 from ..bridge.ale import cartridge
 from ..bridge.desktops import Windows
 from ..bridge.emulators import recognise, takes_coins
-from ..bridge.grabber import Grabber, Image
+from ..bridge.grabber import Area, Grabber, Image
 from ..bridge.launch import Launched
 from ..calibration.desktop import FoundGame, find_live_game
 from ..calibration.faults import CoveredError, NoGameError, OffScreenError, StillError
@@ -100,3 +100,15 @@ class GameFinder:
 
 def is_where_saved(found: Profile, saved: Profile) -> bool:
     return found.game == saved.game and np.allclose(found.box, saved.box, rtol=0, atol=SAME_PLACE)
+
+
+def wait_until_put_away(game: Area, windows: Windows, stop: Event) -> None:
+    """Has the user take their game off the desktop, before a window opens that might cover it."""
+    window = windows.at(game.centre)
+    notes.print("The next window can't be kept clear of your game. Minimise or close your emulator.")
+    deadline = time.perf_counter() + PATIENCE
+    while window and windows.at(game.centre) == window:
+        if stop.wait(RETRY_EVERY):
+            raise KeyboardInterrupt
+        if time.perf_counter() > deadline:
+            raise InputError("Your emulator was still in the way. Run again, and minimise it when asked.")

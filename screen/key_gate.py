@@ -23,6 +23,7 @@ class KeyGate:
         self._keyboard = keyboard
         self._windows = windows
         self._window = 0
+        self.title = ""  # the window's, when it was aimed at
         self._point = (0, 0)
         self._is_shut = False
 
@@ -34,6 +35,7 @@ class KeyGate:
         """Takes the window at `point` for the game's. Call it while the game is in view there."""
         self._window = self._windows.at(point)
         self._point = point
+        self.title = self._windows.title(self._window)
 
     def hold(self, keys: frozenset[str] = frozenset()) -> None:
         """Holds just these keys, or none if there is an obstacle."""
@@ -52,8 +54,10 @@ class KeyGate:
         return self._windows.at(self._point) == self._window
 
     @property
-    def title(self) -> str:
-        return self._windows.title(self._window)
+    def has_closed(self) -> bool:
+        """Whether the window is gone, and none with its title has taken its place."""
+        windows = self._windows
+        return not (windows.exists(self._window) or (self.title and self.title in map(windows.title, windows.listed())))
 
     def _find_obstacle(self) -> Obstacle | None:
         if not self._windows.has_focus(self._window):

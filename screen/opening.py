@@ -9,11 +9,11 @@ import numpy as np
 
 from ..bridge import checks
 from ..bridge.ale import cartridge
-from ..bridge.ale_window import AleWindow, ale_window
+from ..bridge.ale_window import AleWindow, ale_window, room_beside
 from ..bridge.desktops import open_windows
 from ..bridge.displays import display_for_launch
-from ..bridge.emulators import KNOWN, LAUNCHED, KnownEmulator, recognise
-from ..bridge.grabber import Grabber
+from ..bridge.emulators import KNOWN, LAUNCHED, OUR_WINDOW, KnownEmulator, recognise
+from ..bridge.grabber import Area, Grabber
 from ..bridge.keyboard import open_keyboard
 from ..bridge.keys import FUNCTION_KEYS, Keys, keys_in
 from ..bridge.launch import Launched, launch
@@ -26,7 +26,7 @@ from ..perception.reader import Reader
 from ..perception.tracker import Tracker
 from ..support.progress import notes
 from .feed import Feed
-from .finding import GameFinder, is_where_saved
+from .finding import GameFinder, is_where_saved, wait_until_put_away
 from .key_gate import KeyGate
 from .window import GameWindow
 
@@ -45,6 +45,7 @@ class WindowOptions:
     rom: Path | None = None  # the folder that holds the arcade's ROM set
     share_ram: bool = False  # have MAME share it, as our own window always does
     sends_keys: bool = True
+    beside: Area | None = None  # where the user's own game is, which the one that we launch must not cover
 
 
 @contextmanager
@@ -62,15 +63,20 @@ def open_window(options: WindowOptions) -> Iterator[GameWindow]:
             stack.enter_context(display_for_launch(keys.sent, notes.print))
         checks.require(*checks.desktop_checks())
         keyboard = stack.enter_context(open_keyboard(keys if options.sends_keys else keys.only_stop))
-        launched, shared_ram = stack.enter_context(_launched(known, game, keys, options))
         grabber = stack.enter_context(Grabber())
         windows = stack.enter_context(closing(open_windows()))
+        # Only our own window can be told where to open.
+        place = room_beside(options.beside, grabber.monitors()) if options.beside and known == OUR_WINDOW else None
+        if options.beside and not place:
+            wait_until_put_away(options.beside, windows, keyboard.stop)
+        launched, shared_ram = stack.enter_context(_launched(known, game, keys, options, place))
 
-        found = GameFinder(grabber, windows, options.region, options.game).wait(saved, launched, keyboard.stop)
+        region = place or options.region
+        found = GameFinder(grabber, windows, region, options.game).wait(saved, launched, keyboard.stop)
         if saved and not is_where_saved(found.profile, saved):
             notes.print(f"The profile {profile_path} is stale: the game is not where it says. Playing without it.")
             saved = None
-        feed = Feed(grabber, saved or found.profile, options.region)
+        feed = Feed(grabber, saved or found.profile, region)
         gate = KeyGate(keyboard, windows)
         gate.aim(feed.centre)
         gate.take_focus()
@@ -132,7 +138,7 @@ def _compile_kernels(game: str) -> None:
 
 @contextmanager
 def _launched(
-    known: KnownEmulator | None, game: str, keys: Keys, options: WindowOptions
+    known: KnownEmulator | None, game: str, keys: Keys, options: WindowOptions, place: Area | None
 ) -> Iterator[tuple[Launched | None, AleWindow | MameWindow | None]]:
     """Runs the emulator, if there is one to launch. Yields its process, and its RAM if it shares that."""
     if not known:
@@ -142,5 +148,5 @@ def _launched(
         with launch(known.launcher, game, options.rom or cartridge(), *more) as launched:
             yield launched, MameWindow(launched) if options.share_ram else None
     else:
-        with ale_window(keys, options.mode) as window:
+        with ale_window(keys, options.mode, place) as window:
             yield window.launched, window

@@ -9,6 +9,7 @@ from ..perception.reader import Reader
 from ..play.outcome import Untrustworthy
 from .debounce import LEAST_READINGS
 from .feed import Shot
+from .timeline import Timeline
 from .window import GameWindow
 
 # In frames. Those that go by unseen hardly count, so that a slow machine sets nothing off.
@@ -38,6 +39,7 @@ class Watchdog:
 
     def __init__(self, window: GameWindow) -> None:
         self._window = window
+        window.timeline = Timeline(window.feed)
         self._platform = platform_named(window.feed.game)
         self._last: GameState | None = None
         self._last_seen_at = 0.0
@@ -57,6 +59,8 @@ class Watchdog:
     def check(self, shot: Shot, state: GameState, stick: Direction, levels_cleared: int) -> None:
         """`state` was read from `shot`, and the keys for `stick` are down."""
         self._check_same_game(shot)
+        if self._window.source is self._window.feed:
+            self._window.timeline.watch(state, shot.frames)
         self._check_readable(state, min(shot.frames, MOST_FRAMES_A_SHOT), levels_cleared)
         self._held_frames = self._held_frames + 1 if stick == self._stick else 0
         self._stick = stick

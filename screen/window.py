@@ -5,7 +5,7 @@ import time
 from ..bridge.ale_window import AleWindow
 from ..bridge.emulators import KnownEmulator, takes_coins
 from ..bridge.keys import Keys, keys_in
-from ..bridge.launch import Launched
+from ..bridge.launch import EmulatorClosed, Launched
 from ..bridge.mame_window import MameWindow
 from ..calibration.desktop import FoundGame
 from ..game.direction import Direction
@@ -14,11 +14,13 @@ from ..support.progress import notes
 from .feed import Clock, Feed, Shot, Source, Trouble
 from .finding import PATIENCE
 from .key_gate import KeyGate
+from .timeline import Timeline
 
 # All in seconds.
 TAP = 0.15  # an emulator reads its keys once a frame, and less often on a busy machine
 LONGEST_CARTRIDGE_PAUSE = 3.0  # the user hears of trouble only once it outlasts the game's own pauses
 LONGEST_INTERMISSION = 25.0
+REOPENING = 1.5  # in which an emulator may replace its window, as for another zoom
 
 
 class GameWindow:
@@ -49,6 +51,7 @@ class GameWindow:
         self.clock = clock
         self.coin_operated = takes_coins(feed.game)
         self.stick = Direction.NONE
+        self.timeline = Timeline(feed)  # of the latest game
         self.prefer(key_choices[0])
         self._launched = launched
         self._away_since: float | None = None
@@ -89,6 +92,8 @@ class GameWindow:
         else:
             self.hold(Direction.NONE if source.trouble or source.stalled else self.stick)
         self._away_since = (self._away_since or self.clock.perf_counter()) if source.trouble else None
+        if source.trouble and not self.feed.moving and not self.between_games and self.gate.in_front:
+            self.feed.stop_clock()  # the emulator is paused, or shows a menu
         self._report(source.trouble)
         return shot
 
@@ -120,6 +125,8 @@ class GameWindow:
         now = self.clock.perf_counter()
         self._troubled_since = self._troubled_since or now
         seconds = now - self._troubled_since
+        if trouble and seconds > REOPENING and self.gate.has_closed:
+            raise EmulatorClosed("The game's window has closed. Open it again.")
         message = f"{cause} {self.feed.search_failure}".strip()
         if seconds > self.patience:
             raise InputError(f"{message} Gave up after {self.patience:.0f} seconds.")

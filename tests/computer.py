@@ -55,7 +55,7 @@ class Computer:
         self.said = []
         self.window_title = "Some emulator"
         # Ways to interfere.
-        self.menu = self.covered = lambda: False
+        self.menu = self.covered = self.closed = self.paused = lambda: False
         self.paint = lambda picture: picture
         self.arriving = lambda keys: keys
         self._screen = self._painted_at = None
@@ -71,7 +71,8 @@ class Computer:
         self.now += seconds
         while self.frames < self.machine.frame_rate * self.now:
             self.frames += 1
-            self.machine.step(self.arriving(self.down))
+            if not self.paused():
+                self.machine.step(self.arriving(self.down))
 
     def monitors(self):
         return [self._monitor]
@@ -81,7 +82,7 @@ class Computer:
         if self._painted_at != self.frames:
             self._painted_at = self.frames
             picture = cv2.cvtColor(self.paint(self.machine.picture()), cv2.COLOR_RGB2BGRA)
-            picture |= 255 * self.covered()
+            picture |= 255 * (self.covered() or self.closed())
             self._screen = cv2.copyMakeBorder(picture, *[BORDER] * 4, cv2.BORDER_CONSTANT)
         return self._screen[area.top : area.bottom, area.left : area.right].copy()
 
@@ -95,10 +96,13 @@ class Computer:
         return set()
 
     def at(self, _point):
-        return 1
+        return 2 if self.covered() or self.closed() else 1
 
     def listed(self):
-        return [1]
+        return [] if self.closed() else [1]
+
+    def exists(self, window):
+        return window in self.listed()
 
     def title(self, _window):
         return self.window_title

@@ -18,7 +18,12 @@ from wakka.bridge.ale import cartridge
 from wakka.bridge.emulators import LAUNCHED, STELLA
 from wakka.bridge.launch import find_core, launch
 from wakka.bridge.processes import running
+from wakka.calibration.desktop import grab_area
+from wakka.calibration.finder import overlap
+from wakka.evaluation.latency import comparison
+from wakka.evaluation.latency.timing import Timing
 from wakka.game.direction import Direction
+from wakka.play.recordings import load_recording
 from wakka.screen.feed import Trouble
 from wakka.screen.key_gate import Obstacle
 from wakka.screen.opening import WindowOptions, open_window
@@ -70,7 +75,51 @@ def test_latency_says_how_much_later_each_screen_is_than_the_cartridges_ram(home
     assert code == 0, errors
     result = json.loads(out)
     assert all(result[source]["stages"]["key to motion"]["samples"] == 2 for source in ("ram", "screen", "stella"))
-    assert result["void"] or result["later_than_ram"].keys() == {"screen", "stella"}
+    # A busy machine may void any source. Just those are then named, and left out of the comparison.
+    sources = {name: result[name] for name in ("ram", "screen", "stella")}
+    starved = [name for name, source in sources.items() if source["dropped"] > source["frames"] / 4]
+    assert [name for name, source in sources.items() if source["void"]] == starved
+    assert (result["void"] or "").partition(" are void")[0] == (
+        f"The times for {' and '.join(starved)}" if starved else ""
+    )
+    assert result["later_than_ram"].keys() == (set() if "ram" in starved else {"screen", "stella"} - set(starved))
+
+
+def test_latency_opens_its_own_window_beside_the_users_game(home, cli, tmp_path, monkeypatch):
+    """With no window manager, both would open in the middle of the screen."""
+
+    def measure(setup, options, trials):
+        with open_window(options) as window:
+            areas.append(grab_area(window.feed.profile))
+            found.append((window.known.name, user.root.translate_coords(user.root, *areas[0].centre).child.id))
+            return {options.launch or "window": Timing(area=areas[-1])}
+
+    areas, found = [], []
+    monkeypatch.setattr(comparison, "measure", measure)
+    with desktop() as user, launch(STELLA.launcher, "atari", cartridge(), "-windowedpos", "320x170"):
+        code, _, errors = cli("latency", "--launch", "window", "--games", 0, "--out", tmp_path / "latency", "--json")
+    assert code == 0, errors
+    (first, users), (second, on_top) = found
+    assert (first, second, on_top) == ("Stella", "ALE", users)
+    assert overlap(*areas) == 0
+
+
+def test_the_coach_ends_when_stella_is_closed_and_the_game_is_kept(user, home):
+    wakka = [sys.executable, "-m", "wakka.cli", "play", "--source", "screen", "--agent", "human", "--json"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with (
+        launch(STELLA.launcher, "atari", cartridge()) as stella,
+        running([*wakka, "--record", str(home / "mine.json")], **pipes) as coach,
+    ):
+        assert any("Watching" in line for line in coach.stderr)
+        user.key("F2", True)
+        time.sleep(0.3)
+        user.key("F2", False)
+        time.sleep(7)
+        stella.process.terminate()
+        out, errors = coach.communicate(timeout=30)
+    assert coach.returncode == 0, errors
+    assert load_recording(home / "mine.json").score == json.loads(out)["score"] > 0
 
 
 def test_a_game_that_is_covered_at_first_is_waited_for(user, monkeypatch):

@@ -46,6 +46,10 @@ class Windows(Protocol):
         """All that are open, covered or not."""
         ...
 
+    def exists(self, window: int) -> bool:
+        """Whether it is still open, even if it is minimised or on another desktop."""
+        ...
+
     def close(self) -> None: ...
 
 

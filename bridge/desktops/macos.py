@@ -53,6 +53,10 @@ class MacWindows:
     def listed(self) -> list[int]:
         return list(self._ordinary())
 
+    def exists(self, window: int) -> bool:
+        every = Quartz.CGWindowListCopyWindowInfo(Quartz.kCGWindowListOptionAll, 0) or []
+        return any(each["kCGWindowNumber"] == window for each in every)
+
     def close(self) -> None:
         pass
 

@@ -70,5 +70,8 @@ class Win32Windows:
                 visible.append(window)
         return visible
 
+    def exists(self, window: int) -> bool:
+        return bool(user32.IsWindow(wintypes.HWND(window)))
+
     def close(self) -> None:
         pass

@@ -84,6 +84,9 @@ class X11Windows(Client):
     def listed(self) -> list[int]:
         return [frame.id for frame in self.root.query_tree().children]
 
+    def exists(self, window: int) -> bool:
+        return window in self.listed()
+
     def _frame_of(self, window: Any) -> int:
         """0 if there is no window, or it has closed."""
         with suppress(error.XError):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from ...bridge.mame import rom_folder
@@ -15,7 +16,7 @@ from .cost import measure_costs
 from .findings import LatencyFindings, describe_machine
 from .page import ATTACHMENTS, page_of
 from .sweep import run_sweep
-from .timing import measure
+from .timing import OPEN_EMULATOR, measure
 
 
 @contextmanager
@@ -32,7 +33,8 @@ def compare_latency(
     try:
         for window in windows:
             notes.print(f"Timing {window.launch or 'the open emulator'}.")
-            findings.timings |= measure(setup, window, trials)
+            users = findings.timings.get(OPEN_EMULATOR)
+            findings.timings |= measure(setup, replace(window, beside=users and users.area), trials)
             findings.machine = describe_machine()
         if games:
             _play_games(findings, games, sweep, jobs)
@@ -54,7 +56,7 @@ def _play_games(findings: LatencyFindings, games: int, sweep: bool, jobs: int) -
 
 
 def _windows(setup: Setup, other: WindowOptions | None) -> list[WindowOptions]:
-    """An emulator that is open already comes first, before our own window can cover it."""
+    """An emulator that is open already comes first, so that our own window can open beside it."""
     own = WindowOptions("ale")
     if setup.rom:
         own = WindowOptions("mame", game=setup.game, rom=rom_folder(setup.rom), share_ram=True)

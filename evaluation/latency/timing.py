@@ -10,7 +10,9 @@ import cv2
 import numpy as np
 
 from ...bridge.ale_window import AleWindow
+from ...bridge.grabber import Area
 from ...bridge.mame_window import MameWindow
+from ...calibration.desktop import grab_area
 from ...game.direction import Direction
 from ...perception.atari.grabs.scenery import PANEL_BOTTOM
 from ...perception.key_delay import FRAME, DelayEstimate
@@ -22,6 +24,7 @@ from ...screen.feed import FREEZE, LONGEST_WAIT, POLL, STALL, Shot, Trouble
 from ...screen.key_trial import reverse_her
 from ...screen.opening import WindowOptions, open_window
 from ...screen.stopwatch import LEAST_SAMPLES, STAGES, TOTAL, percentiles, starvation
+from ...screen.timeline import Timeline
 from ...screen.window import GameWindow
 
 # The sources take turns, so that a change in the machine's load falls on both.
@@ -44,6 +47,7 @@ class Timing:
     seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))  # by stage
     frames: int = 0
     dropped: int = 0
+    area: Area | None = None  # where its game was on the desktop
 
     @property
     def void(self) -> str | None:
@@ -98,7 +102,7 @@ def measure(setup: Setup, options: WindowOptions, trials: int) -> dict[str, Timi
         sources = (
             {"ram": "ram", "screen": "pixels"} if window.shared_ram else {options.launch or OPEN_EMULATOR: "pixels"}
         )
-        timings = {name: Timing() for name in sources}
+        timings = {name: Timing(area=grab_area(window.feed.profile)) for name in sources}
         delays = {name: DelayEstimate.in_real_time() for name in sources}
         emulator = WindowEmulator(setup, window)
         emulator.start()
@@ -148,6 +152,7 @@ def _time_play(emulator: WindowEmulator, setup: Setup, timing: Timing) -> None:
         if player.seen and emulator.ending(player.seen):
             emulator.start()
             player.reset()
+            window.timeline = Timeline(window.feed)
     for stage, seconds in stopwatch.seconds.items():
         timing.seconds[stage] += seconds
 
