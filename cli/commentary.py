@@ -6,10 +6,9 @@ from contextlib import contextmanager
 from rich.live import Live
 
 from ..evaluation.provenance import provenance
-from ..play.emulators.replay import Replay
 from ..play.loop import TOUCHED, Match, Spectator
 from ..play.outcome import Outcome, Untrustworthy
-from ..play.person import HUMAN
+from ..play.protocol import few_searches
 from ..support.progress import notes
 from .output import print_json, results
 from .tables import print_handling
@@ -59,12 +58,7 @@ def _status(match: Match) -> str:
 
 
 def _print_json(match: Match, about: dict[str, str]) -> None:
-    result = provenance(match.setup, [match.seed])
-    if match.setup.human:
-        result["agent"] = HUMAN
-    if isinstance(match.emulator, Replay):
-        result |= {"agent": None, "player": match.played_by}
-        result["protocol"] |= match.emulator.protocol
+    result = provenance(match.protocol, [match.seed]) | {"player": match.played_by}
     print_json(result | about | match.outcome().as_dict())
 
 
@@ -75,4 +69,6 @@ def _print_text(match: Match) -> None:
     if (reason := game.handling.get("void")) and reason != TOUCHED:
         results.print(f"Void: {reason}")
     results.print(f"Score {game.score:,}; levels cleared {game.levels}; {game.frames:,} frames; {game.ending}.")
+    if few := few_searches(match.protocol.search_share):
+        results.print(f"The agent {few}.")
     print_handling({"Game": game.handling})

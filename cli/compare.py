@@ -1,6 +1,7 @@
 """`wakka compare`."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
@@ -39,25 +40,46 @@ def command(
     json: JsonOption = False,
 ) -> None:
     """Play agents or parameter files on the same seeds, beside any saved results, and give each one's lead."""
-    names, rows = zip(*(row for contender in contenders for row in _rows_of(contender, chosen)), strict=True)
-    with compare(names, rows, _seeds(seed, games, rows), jobs, scheduler, table or ()) as comparison:
+    choices, rows = zip(*(row for contender in contenders for row in _rows_of(contender, chosen)), strict=True)
+    with compare(_distinct(choices), rows, _seeds(seed, games, rows), jobs, scheduler, table or ()) as comparison:
         if json:
             print_json(comparison)
         else:
             print_comparison(comparison)
 
 
-def _rows_of(argument: str, chosen: Chosen) -> Iterator[tuple[str, Contender]]:
+def _rows_of(argument: str, chosen: Chosen) -> Iterator[tuple[list[str], Contender]]:
+    """Yields each row that an argument stands for, after the names that it could have."""
     label, _, given = ("", "", argument) if "=" not in argument or os.path.isfile(argument) else argument.partition("=")
     path = Path(given)
     if given.lower().endswith(".json"):
         for result in read_results(path):
-            name = " ".join(filter(None, [label, result.pop("name")]))
-            yield name or path.stem, result
+            own = result.pop("name")
+            files = [label] if label else [""] * bool(own) + _tails(path.with_suffix(""))
+            yield [f"{file} {own}".strip() for file in files], result
     elif given.lower().endswith(".toml"):  # one that names no agent is for that of --agent
-        yield label or given, chosen.for_agent(agent_named_in(path) or chosen.setup.agent, path)
+        yield [label] if label else _tails(path), chosen.for_agent(agent_named_in(path) or chosen.setup.agent, path)
     else:
-        yield label or given, chosen.for_agent(given, None)
+        yield [label or given], chosen.for_agent(given, None)
+
+
+def _tails(path: Path) -> list[str]:
+    """A file's name, and then that with one more of its folders at a time."""
+    return [Path(*path.parts[-count:]).as_posix() for count in range(1, len(path.parts) + 1)]
+
+
+def _distinct(choices: Sequence[Sequence[str]]) -> list[str]:
+    """Gives each row the first of its names that no other could have, or else its first with a number."""
+    wanted = Counter(name for names in choices for name in names)
+    given = Counter[str]()
+    distinct: dict[str, None] = {}
+    for names in choices:
+        name = next((name for name in names if wanted[name] == 1), "")
+        while not name or name in distinct:
+            given[names[0]] += 1
+            name = f"{names[0]} ({given[names[0]]})"
+        distinct[name] = None
+    return list(distinct)
 
 
 def _seeds(first: int | None, count: int | None, rows: Sequence[Contender]) -> Sequence[int]:

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from typer import Context
 
 from ..agents.registry import DEFAULT_AGENT
-from ..bridge.ale import STICKY
 from ..bridge.emulators import LAUNCHED
 from ..game.arcade import read_maze
 from ..game.errors import InputError
@@ -18,7 +17,7 @@ from ..game.platforms import MAX_FRAMES
 from ..play.emulators import DEFAULT_EMULATOR, emulator_named
 from ..play.person import HUMAN
 from ..play.roms import check_rom
-from ..play.setup import DEFAULT_GAME, Setup
+from ..play.setup import DEFAULT_GAME, USUAL, Setup
 from ..play.simulated import Conditions
 from ..play.teams import CLASSIC
 from . import options, screen
@@ -74,7 +73,7 @@ def choose_game(
     delay: options.Delay = 0,
     no_compensation: options.NoCompensation = False,
     frame_skip: options.FrameSkip = 1,
-    sticky: options.StickyIfPossible = None,
+    sticky: options.Sticky = None,
     ghosts: options.Ghosts = CLASSIC,
     maze: options.MazeFile = None,
     level: options.Level = 1,
@@ -99,8 +98,8 @@ def choose_game(
         source = "pixels"
     emulator = screen.WINDOW if on_screen else (launch or DEFAULT_EMULATOR)
     emulator_class = emulator_named(emulator)
-    if sticky is None:
-        sticky = STICKY if "sticky" in emulator_class.honours and not human else 0.0
+    if sticky is None and (human or "sticky" not in emulator_class.honours):
+        sticky = 0.0
     fields = {
         "game": game,
         "rom": rom,
@@ -148,7 +147,7 @@ def choose_conditions(
     max_frames: options.MaxFrames = MAX_FRAMES,
     delay: options.Delay = 0,
     frame_skip: options.FrameSkip = 1,
-    sticky: options.Sticky = STICKY,
+    sticky: options.Sticky = USUAL,
     ghosts: options.Ghosts = CLASSIC,
     maze: options.MazeFile = None,
     level: options.Level = 1,

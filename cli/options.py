@@ -55,9 +55,8 @@ Source = Annotated[str | None, Option(help="What the agent is shown: ram (the de
 Delay = Annotated[int, Option(min=0, max=MAX_DELAY, help="Show the agent observations so many frames old.")]
 NoCompensation = Annotated[bool, Option("--no-compensation", help="Take old observations as current.")]
 FrameSkip = Annotated[int, Option(min=1, max=MAX_FRAME_SKIP, help="Hold each action for so many frames.")]
-STICKY_HELP = "Chance that a frame repeats the last action"
-Sticky = Annotated[float, Option(min=0, max=1, help=f"{STICKY_HELP}.")]
-StickyIfPossible = Annotated[float | None, Option(min=0, max=1, help=f"{STICKY_HELP}: {STICKY}, or on a screen 0.")]
+STICKY_HELP = f"Chance that a frame repeats the last action: {STICKY} on the 2600, but 0 on the arcade or a screen."
+Sticky = Annotated[float | None, Option(min=0, max=1, help=STICKY_HELP)]
 
 # How many games, and on which machines
 Seed = Annotated[int, Option(min=0, max=MAX_SEED, help="Seed of the sticky actions, and of the simulator.")]

@@ -45,14 +45,14 @@ def command(
 
     def check(outcome: Outcome) -> None:
         nonlocal matched
-        if not replay.replayable or replay.obeys or outcome.ending == Ending.INTERRUPTED:
+        if replay.obeys or outcome.ending == Ending.INTERRUPTED:
             return
         if outcome.score != replay.recording.score:
             raise InputError(
-                f"{file} claims a score of {replay.recording.score:,}, but its actions score {outcome.score:,}. "
-                "It was altered, or made with another version of ale-py."
+                f"{file} claims a score of {replay.recording.score:,}, but its game scores {outcome.score:,}. "
+                f"It was altered{', or made with another version of ale-py' * replay.replayable}."
             )
-        matched = True
+        matched = replay.replayable  # states prove nothing
 
     with commentary(json, check) as commentator:
         Outputs(record, showing).play(replay.setup, replay.recording.seed, [commentator], replay)

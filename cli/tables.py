@@ -18,6 +18,7 @@ TablesOption = Annotated[
 ]
 
 SOURCES_OF_POINTS = ("dots", "ghosts", "fruit")
+MOST_COLUMNS = 6  # agents whose scores fit side by side
 
 
 def print_result(result: Summary, by_level: bool = False) -> None:
@@ -41,17 +42,20 @@ def print_comparison(comparison: Summary) -> None:
     """Several agents' scores on each seed, their means, and each one's lead over the first."""
     agents = comparison["agents"]
     first, *others = agents
-    if not all(agent["scores"] for agent in agents):
+    if not any(agent["scores"] for agent in agents):
         return
-    columns = [scores_by_seed(agent) for agent in agents]
-    rows = [(str(seed), *(column.get(seed, "") for column in columns)) for seed in sorted(set().union(*columns))]
-    print_table(("Seed", *(agent["name"] for agent in agents)), rows)
-    results.print()
-    for agent in agents:
-        name = ", ".join([agent["name"], *own_conditions(agent, agents)])
-        mean = marked(f"{agent['mean']:,.0f}", agent, _interval(agent))
-        results.print(f"{name}: mean {mean}.")
+    if len(agents) <= MOST_COLUMNS:
+        columns = [scores_by_seed(agent) for agent in agents]
+        rows = [(str(seed), *(column.get(seed, "") for column in columns)) for seed in sorted(set().union(*columns))]
+        print_table(("Seed", *(agent["name"] for agent in agents)), rows)
+        results.print()
+    for agent, own in zip(agents, own_conditions(agents), strict=True):
+        if agent["scores"]:
+            mean = marked(f"{agent['mean']:,.0f}", agent, _interval(agent))
+            results.print(f"{', '.join([agent['name'], *own])}: mean {mean}.")
     for agent in others:
+        if agent["lead"]["difference"] is None:
+            continue
         lead = agent["lead"]
         difference = marked(f"{lead['difference']:+,.0f}", agent, _interval(lead, "+,.0f"), pairing(agent, first))
         clear_of_zero = lead["ci95"] and (lead["ci95"][0] > 0 or lead["ci95"][1] < 0)

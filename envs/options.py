@@ -6,13 +6,12 @@ from numbers import Real
 from pathlib import Path
 from typing import Any, Self
 
-from ..bridge.ale import STICKY
 from ..game.arcade import read_maze
 from ..game.errors import InputError, check_range
 from ..game.platforms import MAX_FRAMES, platform_named
 from ..perception.arrays import OBSERVERS
 from ..play.player import LARGEST_LIMIT, MAX_FRAME_SKIP
-from ..play.setup import DEFAULT_GAME, SIMULATOR, Setup
+from ..play.setup import DEFAULT_GAME, SIMULATOR, USUAL, Setup
 from ..play.teams import CLASSIC
 from .rom import RAW_SHAPES
 
@@ -36,7 +35,7 @@ class EnvOptions:
     mode: int | None = 0
     difficulty: int | None = 0
     frameskip: int = 4
-    repeat_action_probability: float = STICKY
+    repeat_action_probability: float = USUAL
     full_action_space: bool = False
     max_num_frames_per_episode: int | None = MAX_FRAMES
     max_episode_steps: int | None = None  # `make` wraps one game for this, but `make_vec` hands it on
@@ -57,13 +56,14 @@ class EnvOptions:
         self._check_game()
         self._check_observations()
         sticky = self.repeat_action_probability
-        if not isinstance(sticky, Real) or not 0 <= sticky <= 1:
+        if not (sticky is USUAL or (isinstance(sticky, Real) and 0 <= sticky <= 1)):
             raise InputError(f"repeat_action_probability is {sticky!r}. It must be a number from 0 to 1.")
         check_range("frameskip", self.frameskip, 1, MAX_FRAME_SKIP)
         if self.max_episode_steps is not None:
             check_range("max_episode_steps", self.max_episode_steps, 1, LARGEST_LIMIT // MAX_FRAME_SKIP)
         setup = self.setup()
         setup.emulator_class.check(setup)
+        object.__setattr__(self, "repeat_action_probability", setup.sticky)
 
     def _check_game(self) -> None:
         if self.backend not in BACKENDS:

@@ -1,30 +1,43 @@
 """Folders that get a recording, a video or the deaths of each game in a run, and never mix two runs."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from ..game.errors import InputError
 from ..play.emulators import Emulator
 from ..play.outcome import Outcome
+from ..play.protocol import Protocol
 from ..play.recordings import RECORDING
-from ..play.setup import Setup, versions_of
-from ..support.files import FileKind, check_replaceable, drop_drafts, make_folder, starts_with, write_text
+from ..play.setup import Setup, protocol_of, version_fields
+from ..support.files import (
+    FileKind,
+    check_format,
+    check_replaceable,
+    drop_drafts,
+    holds_anything,
+    is_another_process,
+    make_folder,
+    parse_json,
+    starts_with,
+    write_text,
+    writing,
+)
 from ..viewer.spectators import Showing
 from ..viewer.video import VIDEO
 from .outputs import Outputs
-from .provenance import protocol_of
 from .review.saved_deaths import DEATH
 
 # A folder's label says whose games it holds. It is hidden, so that `folder/*` names only the games' files.
 LABEL_NAME = ".wakka-run"
-LABEL_FORMAT = 1
+LABEL_FORMAT = 2
 LABEL = FileKind("folder's label", starts_with(rb'\{"format": \d+, "agent": '))
 
-GAME_FILE = re.compile(r"seed-(?P<seed>\d+)(?P<death>-frame-\d+)?(\.partial(-\d+)?)?\.(?P<suffix>json|webm|gif)")
+GAME_FILE = re.compile(r"seed-(?P<seed>\d+)(?P<death>-frame-\d+)?(\.[a-z]+(-\d+)?)?\.(?P<suffix>json|webm|gif)")
 
 
 class OutputFolders(NamedTuple):
@@ -53,11 +66,16 @@ class OutputFolders(NamedTuple):
             named = re.match(r"seed-(\d+)", stem)
             return bool(named and int(named[1]) in seeds)
 
-        label = _label_of(setup)
+        protocol = protocol_of(setup)
+        label = json.dumps({"format": LABEL_FORMAT} | protocol.as_dict() | {"process": os.getpid()}) + "\n"
         for folder in self.paths:
             make_folder(folder)
-            _check_folder(folder, label, seeds)
+            _check_folder(folder, protocol, seeds)
         for folder in self.paths:
+            # Of two runs that start at once, only one can make the label, and the other is checked against it.
+            with writing(folder), suppress(FileExistsError), open(folder / LABEL_NAME, "x") as file:
+                file.write(label)
+            _check_folder(folder, protocol, seeds)
             write_text(folder / LABEL_NAME, label, LABEL)
         try:
             yield
@@ -66,22 +84,34 @@ class OutputFolders(NamedTuple):
                 drop_drafts(folder, is_this_runs)
 
 
-def _label_of(setup: Setup) -> str:
-    """All that decides the games but their seeds, so that a later run can add more of the same."""
-    played = {"agent": setup.agent, "params": setup.params, "protocol": protocol_of(setup)}
-    return json.dumps({"format": LABEL_FORMAT} | played | {"versions": versions_of(setup)}) + "\n"
-
-
-def _check_folder(folder: Path, label: str, seeds: range) -> None:
+def _check_folder(folder: Path, protocol: Protocol, seeds: range) -> None:
     game_files = [named for path in folder.iterdir() if (named := GAME_FILE.fullmatch(path.name))]
     for named in game_files:
         if int(named["seed"]) in seeds:
             kind = VIDEO if named["suffix"] != "json" else DEATH if named["death"] else RECORDING
             check_replaceable(folder / named[0], kind)
-    label_path = folder / LABEL_NAME
-    check_replaceable(label_path, LABEL)
-    if game_files and not (label_path.exists() and label_path.read_bytes() == label.encode()):
+    labelled, in_use = _read_label(folder / LABEL_NAME)
+    if labelled == protocol:  # a run may add more of the same games, even while another does
+        return
+    if in_use:
+        raise InputError(f"Another run is using {folder}, with other options. Choose another folder.")
+    if game_files:
         raise InputError(
             f"{folder} holds {game_files[0][0]} from another run, whose agent, parameters or conditions differ or are "
             "unknown. Choose another folder, or empty that one."
         )
+
+
+def _read_label(path: Path) -> tuple[Protocol | None, bool]:
+    """Returns the protocol of a folder's games, and whether the run that labelled it is still going."""
+    check_replaceable(path, LABEL)
+    if not holds_anything(path):
+        return None, False
+    label = parse_json(path.read_bytes(), path)
+    check_format(path, label["format"], LABEL_FORMAT)
+    try:
+        if label["format"] == 1:
+            label |= {"ghost_params": {}} | label["protocol"] | version_fields(label["versions"])
+        return Protocol.read(label), "process" in label and is_another_process(label["process"])
+    except (ValueError, TypeError, KeyError, OverflowError):
+        return None, False

@@ -13,7 +13,9 @@ from ..play.loop import Spectator, play_game
 from ..play.outcome import Outcome
 from ..play.recorder import open_recorder
 from ..play.setup import Setup
+from ..support.files import check_writable, set_aside
 from ..viewer.spectators import Showing, open_viewer
+from ..viewer.video import VIDEO
 from ..viewer.window import has_display
 from .review.saved_deaths import saving_deaths
 
@@ -43,6 +45,9 @@ class Outputs(NamedTuple):
                 spectators.insert(0, recorder)  # so that it has the last frame even if another spectator fails there
                 if self.deaths:
                     stack.enter_context(saving_deaths(recorder, setup, seed, self.deaths))
+            if showing.video and (setup.human or setup.emulator_class.real_time or showing.retry_from is not None):
+                check_writable(showing.video, VIDEO)
+                set_aside(showing.video)  # its game may have been as unrepeatable as this one
             if showing.is_wanted:
                 spectators.append(stack.enter_context(open_viewer(setup.game, showing)))
             return play_game(self.with_sound(setup), seed, spectators, emulator)

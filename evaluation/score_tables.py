@@ -1,21 +1,27 @@
 """Results as a table for a paper: CSV, Markdown or LaTeX, by the file's suffix."""
 
+import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 from zlib import crc32
 
 from ..game.errors import InputError
-from ..play.teams import CLASSIC
+from ..play.protocol import few_searches
+from ..play.teams import CLASSIC, TEAMS
 from ..support.files import FileKind, check_writable, place_for_part, starts_with, write_text
 from .summary import Summary
 from .table import Table
 
 GAME_COLUMNS = ("seed", "score", "levels", "frames", "ending")
+MOST_NAMED_PARAMS = 3  # if rows differ in more, a checksum stands for them
+UNKNOWN_VERSION = "of unknown version"
 
 # The last two must match to the file's end: a document that only begins with one of wakka's tables is the user's.
 SIGNATURES = {
-    ".csv": rb"agent,seed,score,levels,frames,ending(,emulator,source,games_planned)?\r\n",
+    ".csv": rb"agent,seed,score,levels,frames,ending(,emulator,source,games_planned(,conditions)?)?\r\n",
     ".md": rb"\| Agent \| Games \| Mean [^\n]*\n(\|[^\n]*\n)+\nMs\. Pac-Man \([^\n]*\n\Z",
     ".tex": (
         rb"\\begin\{table\*\}\n\\centering\\small\n\\caption\{Ms\. Pac-Man \([^\n]*\n\\begin\{tabular\}[^\n]*\n"
@@ -33,16 +39,16 @@ def check_tables(paths: Sequence[Path]) -> None:
 def writing_tables(paths: Sequence[Path], results: Sequence[Summary]) -> Iterator[None]:
     """Writes every table as the block ends, even if the block or another table fails. Each result needs a "name"."""
     with ExitStack() as stack:
-        for path in paths if all(result["scores"] for result in results) else ():
+        for path in paths if any(result["scores"] for result in results) else ():
             stack.callback(_write_table, path, results)
         yield
 
 
 def marked(figure: str, result: Summary, *remarks: str) -> str:
-    """A figure of this result, and any remarks in brackets. They start with "simulator" if it was played there."""
-    if result["protocol"]["simulated"]:
-        remarks = "simulator", *remarks
-    return f"{figure} ({'; '.join(filter(None, remarks))})" if remarks else figure
+    """A figure of this result, and any remarks in brackets, after those that no reader of it may miss."""
+    simulated = "simulator" if result["protocol"]["simulated"] else ""
+    remarks = tuple(filter(None, (simulated, few_searches(result["search_share"]), *remarks)))
+    return f"{figure} ({'; '.join(remarks)})" if remarks else figure
 
 
 def span(ends: Sequence[float], style: str = ",.0f") -> str:
@@ -59,14 +65,17 @@ def shortfall(result: Summary) -> str:
     return " ".join(sentences)
 
 
-def own_conditions(result: Summary, results: Sequence[Summary]) -> list[str]:
-    """The conditions of one result that some of the others don't share."""
-
-    def phrases(of: Summary) -> list[str]:
-        protocol = of["protocol"]
-        return [protocol["game"], f"on {protocol['emulator']}", *_conditions(of), _release(of)]
-
-    return [phrase for phrase in phrases(result) if any(phrase not in phrases(other) for other in results)]
+def own_conditions(results: Sequence[Summary]) -> list[list[str]]:
+    """For each result, its conditions that some others don't share, and how it differs from others of its agent."""
+    shared = _shared_phrases(results)
+    namesakes = defaultdict(list)
+    for result in results:
+        namesakes[result["agent"]].append(result)
+    differences = {agent: _agent_differences(group) for agent, group in namesakes.items()}
+    return [
+        [*next(differences[result["agent"]]), *(phrase for phrase in _phrases(result) if phrase not in shared)]
+        for result in results
+    ]
 
 
 def pairing(result: Summary, first: Summary) -> str:
@@ -91,87 +100,147 @@ def _write_table(path: Path, results: Sequence[Summary]) -> None:
 
 def _games_table(results: Sequence[Summary]) -> Table:
     """A row for each game that counts, to compute on."""
+    conditions = own_conditions(results)
     rows = []
-    for result in results:
-        about = result["protocol"]["emulator"], result["protocol"]["source"], result["games_planned"]
+    for result, own in zip(results, conditions, strict=True):
+        protocol = result["protocol"]
+        about = {name: protocol[name] for name in ("emulator", "source")} | {"games_planned": result["games_planned"]}
+        if any(conditions):
+            about["conditions"] = "; ".join(own)
         counted = set(result["seeds"])
         for game in result["games"]:
             if game["seed"] in counted:
-                rows.append([result["name"], *(game[column] for column in GAME_COLUMNS), *about])
-    return Table(["agent", *GAME_COLUMNS, "emulator", "source", "games_planned"], rows)
+                rows.append({"agent": result["name"]} | {column: game[column] for column in GAME_COLUMNS} | about)
+    return _table_of(rows)
 
 
 def _agents_table(results: Sequence[Summary]) -> Table:
-    """A row for each agent, to be read."""
-    rows = [_agent_row(result, results) for result in results]
-    return Table(list(rows[0]), [list(row.values()) for row in rows])
+    """A row for each agent, to be read. A column that no row fills is left out."""
+    conditions = own_conditions(results)
+    rows = [_agent_row(result) for result in results]
+    all_paired = not any(pairing(result, results[0]) for result in results)
+    for row, result, own in zip(rows, results, conditions, strict=True):
+        if not all_paired and "Lead over the first" in row:
+            row["Pairing"] = pairing(result, results[0]) or "paired"
+        if any(conditions):
+            row["Conditions"] = "; ".join(own)
+    return _table_of(rows)
 
 
-def _agent_row(result: Summary, results: Sequence[Summary]) -> dict[str, object]:
+def _table_of(rows: Sequence[dict[str, Any]]) -> Table:
+    header = list(dict.fromkeys(column for row in sorted(rows, key=len, reverse=True) for column in row))
+    return Table(header, [[row.get(column, "") for column in header] for row in rows])
+
+
+def _agent_row(result: Summary) -> dict[str, object]:
     counted = len(result["scores"])
     row = {
         "Agent": result["name"],
         "Games": f"{counted:,} of {result['games_planned']:,}" if shortfall(result) else counted,
-        "Mean": marked(f"{result['mean']:,.0f}", result),
-        "95% interval": span(result["ci95"]) if result["ci95"] else "none",
-        "Median": f"{result['median']:,.0f}",
-        "Range": span(result["range"]),
-        "At frame limit": result["reached_frame_limit"],
     }
-    if len(results) > 1:
-        lead = result["lead"]
-        row["Lead over the first"] = f"{lead['difference']:+,.0f}" if lead else ""
-        row["Its 95% interval"] = (span(lead["ci95"], "+,.0f") if lead["ci95"] else "none") if lead else ""
-    if any(pairing(other, results[0]) for other in results):
-        row["Pairing"] = (pairing(result, results[0]) or "paired") if result["lead"] else ""
-    if any(own_conditions(other, results) for other in results):
-        row["Conditions"] = "; ".join(own_conditions(result, results))
+    if counted:
+        row["Mean"] = marked(f"{result['mean']:,.0f}", result)
+        row["95% interval"] = span(result["ci95"]) if result["ci95"] else "none"
+        row["Median"] = f"{result['median']:,.0f}"
+        row["Range"] = span(result["range"])
+        row["At frame limit"] = result["reached_frame_limit"]
+    if (lead := result.get("lead")) and lead["difference"] is not None:
+        row["Lead over the first"] = f"{lead['difference']:+,.0f}"
+        row["Its 95% interval"] = span(lead["ci95"], "+,.0f") if lead["ci95"] else "none"
     return row
 
 
 def _caption(results: Sequence[Summary]) -> str:
     first = results[0]
     games, emulators = (
-        " and ".join(dict.fromkeys(result["protocol"][name] for result in results)) for name in ("game", "emulator")
+        " and ".join(dict.fromkeys(str(_known(result["protocol"][name])) for result in results))
+        for name in ("game", "emulator")
     )
-    own = own_conditions(first, results)
+    shared = _shared_phrases(results)
     sentences = [
-        f"Ms. Pac-Man ({games}, on {emulators}): {'; '.join(each for each in _conditions(first) if each not in own)}.",
+        f"Ms. Pac-Man ({games}, on {emulators}): {'; '.join(each for each in _conditions(first) if each in shared)}.",
         shortfall(first) if all(shortfall(result) == shortfall(first) for result in results) else "",
         *_missing_intervals(results),
-        "" if _release(first) in own else f"{_release(first)}.",
+        f"{_release(first)}." if _release(first) in shared else "",
     ]
     return " ".join(filter(None, sentences))
 
 
+def _phrases(result: Summary) -> list[str]:
+    protocol = result["protocol"]
+    return [str(_known(protocol["game"])), f"on {_known(protocol['emulator'])}", *_conditions(result), _release(result)]
+
+
+def _shared_phrases(results: Sequence[Summary]) -> set[str]:
+    """Two teams of one name and unknown versions may differ."""
+    shared = set.intersection(*(set(_phrases(result)) for result in results))
+    return {phrase for phrase in shared if len(results) == 1 or UNKNOWN_VERSION not in phrase}
+
+
+def _agent_differences(results: Sequence[Summary]) -> Iterator[list[str]]:
+    """For each of one agent's results, its version and its parameters, if the others' are not the same."""
+    versions = {result["agent_version"] for result in results}
+    params = [result["params"] or {} for result in results]
+    varied = sorted({name for own in params for name in own | params[0] if own.get(name) != params[0].get(name)})
+    for result, own in zip(results, params, strict=True):
+        phrases = [f"{name}={_text(own.get(name))}" for name in varied]
+        if len(varied) > MOST_NAMED_PARAMS or (varied and len(versions) > 1):
+            phrases = [f"parameters {_checksum(repr(sorted(own.items())))}"]
+        if len(versions) > 1 or (None in versions and len(results) > 1):
+            phrases.insert(0, f"agent {_version(result['agent_version'])}")
+        yield phrases
+
+
 def _release(result: Summary) -> str:
     versions = result["versions"]
-    rules = versions["rules"].get(result["protocol"]["game"], "unknown")
+    rules = _known(result["protocol"]["rules_version"])
     return f"wakka {versions['wakka']}, ale-py {versions['ale_py']}, rules {rules}"
 
 
 def _conditions(result: Summary) -> list[str]:
     protocol = result["protocol"]
-    phrases = [f"mode {protocol['mode']}", f"from {protocol['source']}"]
+    phrases = [f"mode {_known(protocol['mode'])}", f"from {_known(protocol['source'])}"]
     if protocol["delay"]:
         compensation = "" if protocol["compensate"] else " without compensation"
         phrases.append(f"{protocol['delay']} frames late{compensation}")
     if protocol["ghosts"] != CLASSIC:
-        values = (f" {name}={value}" for name, value in protocol.get("ghost_params", {}).items())
-        phrases.append(f"ghosts {protocol['ghosts']}{''.join(values)}")
+        values = [f"{name}={_text(value)}" for name, value in (protocol["ghost_params"] or {}).items()]
+        version = [] if protocol["ghosts"] in TEAMS else [_version(protocol["ghosts_version"])]
+        phrases.append(" ".join(["ghosts", _text(protocol["ghosts"]), *values, *version]))
     if protocol["maze"]:
-        phrases.append(f"custom maze {crc32(''.join(protocol['maze']).encode(errors='replace')):08x}")
-    if protocol["level"] > 1:
-        phrases.append(f"starting on level {protocol['level']}")
-    phrases.append(f"sticky actions {'unknown' if protocol['sticky'] is None else protocol['sticky']}")
-    phrases.append(f"frame skip {protocol['frame_skip']}")
+        phrases.append(f"custom maze {_checksum('/'.join(protocol['maze']))}")
+    if protocol["level"] != 1:
+        phrases.append(f"starting on level {_known(protocol['level'])}")
+    phrases.append(f"sticky actions {_known(protocol['sticky'])}")
+    phrases.append(f"frame skip {_known(protocol['frame_skip'])}")
     limits = {"frames": protocol["max_frames"], "points": protocol["max_score"]}
     in_force = [f"{limit:,} {unit}" for unit, limit in limits.items() if limit]
     phrases.append(f"at most {' or '.join(in_force)}" if in_force else "no limit")
     return [*phrases, _seeds(result["seeds"])]
 
 
+def _known(value: object) -> object:
+    return "unknown" if value is None else value
+
+
+def _text(value: object) -> str:
+    """A value, or a file's name without the user's folders."""
+    return os.path.basename(str(_known(value)))
+
+
+def _version(version: str | None) -> str:
+    if version is None:
+        return UNKNOWN_VERSION
+    return f"of version {version if len(version) < 8 else _checksum(version)}"
+
+
+def _checksum(text: str) -> str:
+    return f"{crc32(text.encode(errors='replace')):08x}"
+
+
 def _seeds(seeds: Sequence[int]) -> str:
+    if not seeds:
+        return "no seeds"
     unbroken = seeds[-1] - seeds[0] == len(seeds) - 1
     return f"seeds {seeds[0]} to {seeds[-1]}" if unbroken else f"seeds {', '.join(map(str, seeds))}"
 

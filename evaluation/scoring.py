@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ..bridge.ale import MAX_SEED
 from ..game.errors import InputError
 from ..play.setup import Setup
 from ..viewer.scene import FRAME_RATE
@@ -13,7 +14,7 @@ from .folders import OutputFolders
 from .games import run_games
 from .parallel import open_workers
 from .score_tables import check_tables, writing_tables
-from .summary import Summary, comparison_of, on_shared_seeds, result_of
+from .summary import Summary, comparison_of, result_of
 
 
 @contextmanager
@@ -59,6 +60,8 @@ def compare(
     setups = [each for each in contenders if isinstance(each, Setup)]
     if any(setup.emulator_class.real_time for setup in setups):
         raise InputError("Games in real time have no seeds to compare on. Score each agent with wakka eval.")
+    if setups and max(seeds) > MAX_SEED:
+        raise InputError(f"No game can be played on seed {max(seeds):,}. Give a --seed well below {MAX_SEED:,}.")
     check_tables(tables)
     games = [(setup, seed) for seed in seeds for setup in setups]  # seed by seed, so that a stopped run can be compared
     with (
@@ -68,7 +71,7 @@ def compare(
         by_setup = [[] for _ in setups]
         for index, outcome in outcomes.items():
             by_setup[index % len(setups)].append(outcome)
-        played = iter(on_shared_seeds(setups, by_setup, len(seeds)))
+        played = (result_of(setup, own, len(seeds)) for setup, own in zip(setups, by_setup, strict=True))
         comparison = comparison_of(names, [next(played) if isinstance(each, Setup) else each for each in contenders])
         with writing_tables(tables, comparison["agents"]):
             yield comparison

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..play.outcome import Ending, Outcome
-from ..play.setup import Setup
+from ..play.protocol import Protocol
+from ..play.setup import Setup, protocol_of
 from .provenance import provenance
 from .statistics import ci95, unpaired_ci95
 
@@ -16,8 +17,17 @@ Summary = dict[str, Any]
 
 def result_of(setup: Setup, outcomes: Iterable[Outcome], planned: int) -> Summary:
     """The standard protocol's figures, and how to repeat the games. `planned` is how many were to be played."""
-    figures = figures_of(outcomes, planned, setup.sticky)
-    return figures | provenance(setup, figures["seeds"])
+    games = list(outcomes)
+    played = [game.protocol for game in games if game.protocol and not _why_void(game)]
+    protocol = Protocol.shared_by(played or [protocol_of(setup)])
+    figures = figures_of(games, planned, protocol.sticky)
+    shared = protocol.as_dict()
+    for game, entries in zip(games, figures["games"], strict=True):
+        if game.protocol:
+            own = {name: value for name, value in game.protocol.as_dict().items() if value != shared[name]}
+            entries["search_share"] = own.pop("search_share", protocol.search_share)
+            entries |= {"protocol": own} if own else {}
+    return figures | provenance(protocol, figures["seeds"])
 
 
 def figures_of(outcomes: Iterable[Outcome], planned: int, sticky: float | None) -> Summary:
@@ -45,15 +55,6 @@ def figures_of(outcomes: Iterable[Outcome], planned: int, sticky: float | None) 
     }
 
 
-def on_shared_seeds(setups: Sequence[Setup], outcomes: Sequence[Iterable[Outcome]], planned: int) -> list[Summary]:
-    """Each setup's result over the seeds that all have finished."""
-    by_seed = [{game.seed: game for game in games if not _why_void(game)} for games in outcomes]
-    seeds = _shared(by_seed)
-    return [
-        result_of(setup, [games[seed] for seed in seeds], planned) for setup, games in zip(setups, by_seed, strict=True)
-    ]
-
-
 def comparison_of(names: Iterable[str], results: Sequence[Summary]) -> Summary:
     """Several results, of which each but the first has its lead over the first."""
     agents = [{"name": name, "lead": None} | result for name, result in zip(names, results, strict=True)]
@@ -78,7 +79,7 @@ def scores_by_seed(result: Summary) -> dict[int, int]:
 
 
 def _shared(seeds: Sequence[Iterable[int]]) -> list[int]:
-    return sorted(set(seeds[0]).intersection(*seeds)) if seeds else []
+    return sorted(set(seeds[0]).intersection(*seeds))
 
 
 def _lead(result: Summary, first: Summary) -> Summary:

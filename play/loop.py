@@ -1,9 +1,10 @@
 """`play_game`, and the loop behind it: any player, on any emulator, in front of any spectators."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from contextlib import closing, nullcontext
 from dataclasses import replace
+from numbers import Real
 from threading import Event
 from typing import Any
 
@@ -11,13 +12,16 @@ from ..agents.registry import is_built_in
 from ..bridge.signals import stop_requests
 from ..game.direction import Direction
 from ..game.game_state import GameState
+from ..game.state import Phase
+from ..game.world import GHOST_COUNT
 from .compiled import CompiledMatch
 from .emulators import Emulator
 from .emulators.simulator import Simulator
 from .outcome import Ending, Outcome
 from .person import HUMAN, Person
 from .player import Player
-from .setup import Setup
+from .protocol import Protocol
+from .setup import Setup, protocol_of
 
 COMPILED_FRAMES = 500  # that the compiled loop plays in one call, during which Ctrl-C isn't heard
 TOUCHED = "A person had the joystick, so this game is not the agent's."
@@ -45,9 +49,15 @@ def play_game(
 
 
 def _play_compiled(match: CompiledMatch, seed: int) -> Outcome:
+    promised = protocol_of(match.setup)
     while match.play(COMPILED_FRAMES):
         pass
-    return match.outcome(seed)
+    return replace(match.outcome(seed), protocol=replace(promised, search_share=_search_share(match.agent)))
+
+
+def _search_share(agent: object) -> float | None:
+    share = getattr(agent, "search_share", None)
+    return float(share) if isinstance(share, Real) and 0 <= float(share) <= 1 else None
 
 
 class Match:
@@ -64,6 +74,9 @@ class Match:
         self._players: dict[str, None] = {}  # who has had the joystick, in order
         self._observations: deque[Any] = deque(maxlen=setup.delay + 1)  # the player is shown the oldest
         self._stick = Direction.NONE
+        self._promised = protocol_of(setup)
+        self._ghost_counts = Counter[int]()  # of the frames in play, since a screen can be misread in some
+        self._first_level: int | None = None
 
     @property
     def state(self) -> GameState:
@@ -77,6 +90,17 @@ class Match:
         """All who have had the joystick, as in "lookahead+human". It is None for a recording that doesn't say."""
         earlier = self.emulator.earlier_player
         return "+".join(dict.fromkeys(earlier.split("+") if earlier else ()) | self._players) or None
+
+    @property
+    def protocol(self) -> Protocol:
+        """What has really played so far."""
+        if self.setup.agent in self._players or not (self._players or self.setup.human):
+            protocol = replace(self._promised, search_share=_search_share(self.player.agent))
+        else:
+            protocol = replace(self._promised, agent=HUMAN, params={}, agent_version=None)
+        for ghost_count, _ in self._ghost_counts.most_common(1):
+            protocol = replace(protocol, mode=ghost_count % GHOST_COUNT, level=self._first_level)
+        return self.emulator.played(protocol)
 
     def play(self, spectators: Sequence[Spectator] = ()) -> Outcome:
         """Play to the end. After a request to stop, it raises KeyboardInterrupt between two frames."""
@@ -103,6 +127,10 @@ class Match:
         emulator.hold(self._stick)
         self.frames += emulator.elapsed
         self.frame_hook.watch()
+        # ALE and the simulator start as they are told. Any other emulator has switches and saved states of its own.
+        if not (emulator.replayable or self._promised.simulated) and self.state.phase == Phase.PLAY:
+            self._ghost_counts[int(self.state.game.ghost_count)] += 1
+            self._first_level = self._first_level or self.state.level
         if self.person.steers or emulator.obeys:
             self._players[HUMAN if self.person.steers else self.setup.agent] = None
         if asked and (self.person.steers or not emulator.obeys):
@@ -132,6 +160,7 @@ class Match:
             frames=self.setup.within_frame_limit(self.frames),  # dropped frames can carry a game past it
             levels=self.setup.levels_cleared(self.state),
             ending=self.ending() or Ending.INTERRUPTED,
+            protocol=self.protocol,
         )
         outcome = replace(outcome, **self.frame_hook.report())
         if HUMAN in self._players:

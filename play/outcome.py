@@ -1,11 +1,12 @@
 """`Outcome`: how a game went, wherever it was played."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
 from ..game.errors import InputError
 from ..game.game_state import GameState
+from .protocol import Protocol
 from .referee import LevelAccount
 
 
@@ -40,9 +41,11 @@ class Outcome:
     ending: Ending
     accounts: list[LevelAccount] = field(default_factory=list)
     handling: dict[str, Any] = field(default_factory=dict)  # in real time: turns missed, frames dropped, latency
+    protocol: Protocol | None = field(default=None, compare=False)
 
     def as_dict(self) -> dict[str, Any]:
-        """As JSON values, with those of `handling` at the top level."""
-        fields = asdict(self)
+        """As JSON values, with those of `handling` at the top level, and without the protocol."""
+        fields = asdict(replace(self, protocol=None))
+        del fields["protocol"]
         handling = fields.pop("handling")
         return fields | handling

@@ -15,7 +15,7 @@ from .teams import CLASSIC, TEAMS
 def open_replay(path: Path, game: str | None = None, sound: bool = False) -> Replay:
     """A file can't make wakka import code, so the user must name any `game` that is their own."""
     recording = load_recording(path)
-    played = recording.game if isinstance(recording, StateRecording) else Setup.game
+    played = recording.protocol.game
     if game not in (None, played):
         raise InputError(f"{path} is a game of {played}, not of {game}. Leave out --game.")
     if played not in PLATFORMS and not game:
@@ -27,14 +27,15 @@ def replay_of(recording: Recording | StateRecording, sound: bool = False) -> Rep
     """Its setup has the default agent. A team that isn't built in gives way to the game's own ghosts."""
     if isinstance(recording, Recording):
         return AleReplay(Setup(max_frames=0, sticky=recording.sticky, mode=recording.mode, sound=sound), recording)
+    played = recording.protocol
     setup = Setup(
-        recording.game,
+        str(played.game),
         max_frames=0,
         sticky=0.0,
         emulator=SIMULATOR,
         level=int(recording.block(0)[0].game.level),
-        ghosts=recording.ghosts if recording.ghosts in TEAMS else CLASSIC,
-        maze=recording.maze,
+        ghosts=str(played.ghosts) if played.ghosts in TEAMS else CLASSIC,
+        maze=played.maze,
     )
     if setup.ghosts != CLASSIC:
         setup.emulator_class.check(setup)

@@ -3,10 +3,9 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from ..bridge.ale import STICKY
 from ..game.arcade import Drawing
 from ..game.platforms import MAX_FRAMES
-from .setup import DEFAULT_GAME, SIMULATOR, Setup
+from .setup import DEFAULT_GAME, SIMULATOR, USUAL, Setup
 from .teams import CLASSIC
 
 
@@ -17,7 +16,7 @@ class Conditions:
     game: str = DEFAULT_GAME
     max_frames: int = MAX_FRAMES
     delay: int = 0
-    sticky: float = STICKY
+    sticky: float = USUAL
     ghosts: str = CLASSIC
     maze: Drawing | None = None
     _: KW_ONLY
@@ -27,6 +26,7 @@ class Conditions:
     def __post_init__(self) -> None:
         setup = self.setup()
         setup.emulator_class.check(setup)
+        object.__setattr__(self, "sticky", setup.sticky)
 
     def setup(self, **more: Any) -> Setup:
         """These conditions in the simulator, with `more` of a setup's fields, such as `agent` and `params`."""

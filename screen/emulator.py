@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
@@ -20,6 +19,7 @@ from ..perception.reader import Reader
 from ..play.emulators import Emulator
 from ..play.outcome import Ending
 from ..play.player import Player
+from ..play.protocol import Protocol
 from ..play.setup import Setup
 from .debounce import Debounced
 from .first_moves import first_moves
@@ -37,8 +37,6 @@ class WindowEmulator(Emulator):
     sources = ("pixels",)
     honours = frozenset({"mode", "rom"})
     real_time = True
-    # The window's emulator has settings of its own, and the delay is measured as the game goes.
-    protocol = MappingProxyType({"source": "screen", "sticky": None, "delay": None})
 
     def __init__(self, setup: Setup, window: GameWindow) -> None:
         super().__init__(setup)
@@ -49,6 +47,11 @@ class WindowEmulator(Emulator):
         self._game_over = GameOverDetector(window)
         self._won = Debounced(False)
         self._first_moves: list[Direction] = []
+
+    @classmethod
+    def promised(cls, asked: Protocol) -> Protocol:
+        """The window's emulator has settings of its own, and the delay is measured as the game goes."""
+        return replace(asked, source="screen", mode=None, level=None, sticky=None, delay=None)
 
     @classmethod
     @contextmanager

@@ -1,12 +1,15 @@
 """Files that are read with a limit, and written whole or not at all, never over one that wakka didn't write."""
 
+import json
+import math
 import os
 import re
 import shutil
 import tomllib
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +19,7 @@ from .progress import notes
 
 MOST_KEY_PARTS = 200  # tomllib's time and memory grow with the square of their number
 SIGNATURE_BYTES = 16_000_000  # how far into a file a signature may reach. An MP4's metadata follows its whole index
+DRAFTS = ".*.wakka-*"
 
 _inputs: list[Path] = []
 
@@ -86,6 +90,20 @@ def read_toml(path: Path, what: str, limit: int, example: str) -> dict[str, Any]
     return values
 
 
+def parse_json(content: str | bytes, path: Path) -> Any:
+    """Refuses infinities and NaN too, which Python reads but which are not JSON."""
+
+    def finite(text: str) -> float:
+        if not math.isfinite(number := float(text)):
+            raise ValueError(f"{text[:20]} is not a finite number")
+        return number
+
+    try:
+        return json.loads(content, parse_float=finite, parse_constant=finite)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is cut off or is not JSON ({error}). Get a whole copy.") from None
+
+
 def check_format(path: Path, version: object, newest: int = 1) -> None:
     if str(version) not in map(str, range(1, newest + 1)):
         raise InputError(f"{path} has format {version!r}, and this wakka reads up to format {newest}. Upgrade wakka.")
@@ -99,6 +117,7 @@ def protecting(inputs: Iterable[Path]) -> Iterator[None]:
         yield
     finally:
         _inputs.clear()
+        _drafts_at_first_sight.cache_clear()
 
 
 def protect(inputs: Iterable[Path]) -> None:
@@ -131,7 +150,7 @@ def check_writable(path: Path, kind: FileKind = IN_OWN_FOLDER) -> None:
     """Call it before the work whose result goes to `path`, so that any refusal comes first."""
     check_replaceable(path, kind)
     with _draft(path):
-        pass
+        _drop(_drafts_at_first_sight(link_target(path).parent.absolute()), lambda stem: stem == path.stem)
 
 
 def make_folder(path: Path) -> None:
@@ -183,11 +202,23 @@ def put_in_place(draft: Path, path: Path, kind: FileKind) -> None:
 
 def place_for_part(path: Path) -> Path:
     """Where a stopped run's result goes: `path` if nothing is there, and otherwise a free name beside it."""
-    if not os.path.exists(path) or not path.stat().st_size:
+    if not holds_anything(path):
         return path
     spare = free_name(link_target(path), "partial")
     notes.print(f"This run is incomplete, so {path} is left as it was. Its part goes to {spare}.")
     return spare
+
+
+def set_aside(path: Path) -> None:
+    """Moves the file there, if there is one, to a free name beside it, and tells the user."""
+    if holds_anything(path):
+        with writing(path):
+            spare = link_target(path).rename(free_name(link_target(path), "earlier"))
+        notes.print(f"{path} held an earlier game, which is now in {spare}.")
+
+
+def holds_anything(path: Path) -> bool:
+    return os.path.isfile(path) and path.stat().st_size > 0
 
 
 def free_name(path: Path, tag: str) -> Path:
@@ -204,15 +235,34 @@ def link_target(path: Path) -> Path:
 
 def drop_drafts(folder: Path, is_ours: Callable[[str], bool]) -> None:
     """Deletes the drafts that killed processes have left, of those files whose stems pass the test."""
-    for draft in folder.glob(".*"):
-        if (named := re.fullmatch(r"\.(.+)\.\d+\.\w+", draft.name)) and is_ours(named[1]):
-            draft.unlink(missing_ok=True)
+    _drop(folder.glob(DRAFTS), is_ours)
+
+
+@cache
+def _drafts_at_first_sight(folder: Path) -> list[Path]:
+    """A command looks once, since it may write thousands of files to one folder."""
+    return list(folder.glob(DRAFTS))
+
+
+def _drop(drafts: Iterable[Path], is_ours: Callable[[str], bool]) -> None:
+    for draft in drafts:
+        named = re.fullmatch(r"\.(.+)\.wakka-([0-9]{1,9})(\.[^.]*)?", draft.name)
+        if named and is_ours(named[1]) and not is_another_process(int(named[2])):
+            with suppress(OSError):  # it may be gone, or another user's
+                draft.unlink()
+
+
+def is_another_process(number: int) -> bool:
+    """Whether a process of this id is running, other than this one."""
+    from psutil import pid_exists
+
+    return number != os.getpid() and pid_exists(number)
 
 
 @contextmanager
 def _draft(path: Path) -> Iterator[Path]:
     # It stands beside the real file, as a rename can't cross from one disk to another.
-    draft = link_target(path).parent / f".{path.stem}.{os.getpid()}{path.suffix}"
+    draft = link_target(path).parent / f".{path.stem}.wakka-{os.getpid()}{path.suffix}"
     try:
         with writing(path):
             draft.write_bytes(b"")

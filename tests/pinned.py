@@ -46,7 +46,7 @@ def play(name, whole=True):
     if who == "rules":
         return wander(game)
     if game != ON_ROM:
-        outcome = simulate(who, {}, 1000, Setup(game, STRETCH, delay=2))
+        outcome = simulate(who, {}, 1000, Setup(game, STRETCH, delay=2, sticky=0.25))
         declared = [(each.name, each.default, each.low, each.high) for each in BUILT_IN[who].parameters]
         return [checksum(repr(declared).encode()), str(outcome.score)]
     with tempfile.TemporaryDirectory() as folder, redirect_stdout(io.StringIO()):

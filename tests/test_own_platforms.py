@@ -40,6 +40,16 @@ def test_a_toy_emulator_plays_the_game_that_ale_does(cli):
     assert result(cli, *options, *CARTRIDGE)["accounts"] == result(cli, *options)["accounts"]
 
 
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("sources", ()), ("sources", "ram"), ("games", 3), ("games", ()), ("honours", None), ("honours", ("stiky",))],
+)
+def test_an_emulator_that_declares_nonsense_is_refused(cli, monkeypatch, name, value):
+    monkeypatch.setattr(f"own_emulator.Cartridge.{name}", value)
+    code, _, err = cli("play", *CARTRIDGE)
+    assert code == 2 and f"Write it like: {name} = " in err
+
+
 def test_a_toy_emulator_is_evaluated_on_seeds_that_differ(cli):
     figures = result(cli, "eval", *CARTRIDGE, "--agent", "paper", "--games", 3, "--max-frames", 1500, "--jobs", 1)
     assert len(set(figures["scores"])) > 1

@@ -100,7 +100,7 @@ def out_of_the_maze(stored):
     ],
 )
 def test_a_damaged_recording_is_refused(simulated, tmp_path, change, message):
-    stored = json.loads(json.dumps(simulated[0].as_dict()))
+    stored = json.loads(simulated[0].as_text())
     (tmp_path / "game.json").write_text(json.dumps(stored | change(stored)))
     with pytest.raises(InputError, match=message):
         open_replay(tmp_path / "game.json")
@@ -139,5 +139,5 @@ def test_the_coach_records_a_persons_game_and_sends_no_key(monkeypatch, tmp_path
     assert (outcome.score, outcome.handling["player"]) == (max(scores), "human") and 0 < outcome.frames < 800
     recorder.recording.save(tmp_path / "game.json")
     recording = load_recording(tmp_path / "game.json")
-    assert (recording.player, recording.source, recording.score) == ("human", "screen", max(scores))
+    assert (recording.player, recording.protocol.source, recording.score) == ("human", "screen", max(scores))
     assert Phase.PLAY in recording.block(0)["game"]["phase"]

@@ -14,7 +14,7 @@ import pytest
 from wakka.cli.tables import print_result
 from wakka.evaluation import forecast
 from wakka.evaluation.score_tables import writing_tables
-from wakka.evaluation.summary import comparison_of, on_shared_seeds, result_of
+from wakka.evaluation.summary import comparison_of, result_of
 from wakka.play.outcome import Ending, Outcome
 from wakka.play.setup import Setup
 from wakka.support import progress
@@ -67,7 +67,7 @@ def game(seed, score, **handling):
 def test_compare_pairs_the_seeds():
     firsts = [game(2, 50), game(1, 100), game(4, 9), game(3, 0)]
     seconds = [game(3, 40), game(1, 130), game(2, 40)]
-    result = comparison_of("ab", on_shared_seeds([Setup()] * 2, [firsts, seconds], planned=4))
+    result = comparison_of("ab", [result_of(Setup(), games, planned=4) for games in (firsts, seconds)])
     assert (result["differences"], result["difference"]) == ([30, -10, 40], 20)
     assert result["ci95"] == pytest.approx([-45.72, 85.72], abs=0.02)  # from a table of Student's t
     assert (result["games_played"], result["games_planned"]) == (3, 4)

@@ -12,6 +12,7 @@ from ...game.platforms import part, platform_named
 from ...support.plug_ins import check_constructor, check_method, load_plug_in, watch_plug_in
 from ..outcome import Ending, ending_in
 from ..player import Player
+from ..protocol import Protocol
 from ..referee import FrameHook, Referee
 from ..teams import CLASSIC
 
@@ -62,7 +63,7 @@ class Emulator(ABC):
     real_time: ClassVar[bool] = False  # it doesn't wait for the player, and has no true state
     replayable: ClassVar[bool] = False  # ale-py can play its games again from their seeds and inputs
     starts_quickly: ClassVar[bool] = False  # so that a short trial game costs little
-    protocol: ClassVar[Mapping[str, Any]] = {}  # what results report in place of the setup's fields
+    protocol: ClassVar[Mapping[str, Any]] = {}
 
     state: GameState | None = None  # the true one. It is for the referee and the spectators, never for the player
     stick = Direction.NONE  # the last one asked for
@@ -107,6 +108,11 @@ class Emulator(ABC):
                 raise InputError(f"The {cls.title()} {feature.refusal}")
 
     @classmethod
+    def promised(cls, asked: Protocol) -> Protocol:
+        """Corrects what a setup asks for, by what is known of this emulator before a game."""
+        return asked
+
+    @classmethod
     def open(cls, setup: "Setup") -> AbstractContextManager[Self]:
         """The emulator, for the length of a `with` block. Override it to hold something across several games."""
         check_constructor(cls, cls.title(), "setup")
@@ -131,6 +137,10 @@ class Emulator(ABC):
     def frame_hook(self, player: Player | None) -> FrameHook:
         """The frame hook for the game just started."""
         return _RefereeOn(self)
+
+    def played(self, promised: Protocol) -> Protocol:
+        """Corrects what was promised, by what the game has shown so far."""
+        return promised
 
     def picture(self) -> Any:
         """The screen in RGB, if there is one. Otherwise the viewer paints the state."""
@@ -173,4 +183,23 @@ def emulator_named(name: str) -> type[Emulator]:
     if not (isinstance(found, type) and issubclass(found, Emulator)):
         raise InputError(f"{name!r} is not an emulator. It must be a subclass of wakka.play.Emulator.")
     watch_plug_in(found, found.title())
+    _check_declarations(found)
     return found
+
+
+def _check_declarations(emulator: type[Emulator]) -> None:
+    """Refuses a user's emulator whose class attributes are not what they must be."""
+
+    def are_names(value: object) -> bool:
+        return isinstance(value, tuple | list | set | frozenset) and all(isinstance(each, str) for each in value)
+
+    sources, games, honours = emulator.sources, emulator.games, emulator.honours
+    checks = {
+        "sources": (are_names(sources) and isinstance(sources, Sequence) and sources, ("ram",)),
+        "games": (games is None or (are_names(games) and games), ("atari",)),
+        "honours": (are_names(honours) and set(honours) <= set(OPTIONAL_FEATURES), tuple(OPTIONAL_FEATURES)),
+    }
+    for name, (is_right, example) in checks.items():
+        if not is_right:
+            given = getattr(emulator, name)
+            raise InputError(f"The {emulator.title()} has {name} = {given!r}. Write it like: {name} = {example}")

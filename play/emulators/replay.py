@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Container
+from dataclasses import replace
 from enum import StrEnum
 from typing import Any
 
@@ -11,6 +12,7 @@ from ...game.state import Phase
 from ..outcome import Ending
 from ..person import HUMAN
 from ..player import Player
+from ..protocol import Protocol
 from ..recordings import Recording, StateRecording
 from ..referee import FrameHook, Referee
 from ..setup import Setup
@@ -58,6 +60,13 @@ class Replay(Emulator):
         """A person chose the frame of a retry, even if they then hand the joystick straight over."""
         players = (self.recording.player, HUMAN if self.obeys else None)
         return "+".join(filter(None, players)) or None
+
+    def played(self, promised: Protocol) -> Protocol:
+        """Only a retry is played by this emulator's setup."""
+        recorded = self.recording.protocol
+        if self.retry_from is None:
+            return recorded
+        return replace(promised, retry_from=self.retry_from, retried=recorded.until(self.retry_from))
 
     def start(self, seed: int = 0) -> None:
         self._rewind(0)

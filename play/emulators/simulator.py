@@ -25,7 +25,6 @@ class Simulator(Emulator):
     simulated = True
     shows_state = True
     starts_quickly = True
-    protocol = {"source": "state"}  # noqa: RUF012
 
     state: Any
 

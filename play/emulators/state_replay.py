@@ -24,8 +24,7 @@ class StateReplay(Replay):
         self._simulator = Simulator(setup)
         self.state = GameState(Game.zeros(), self._simulator.worlds)
         self._block: tuple[int, Any] = (-1, None)
-        # Results must say where the game was really played.
-        self.protocol = {name: getattr(recording, name) for name in ("emulator", "source", "simulated", "ghosts")}  # pyright: ignore[reportAttributeAccessIssue]
+        self.protocol = recording.protocol.as_dict()  # pyright: ignore[reportAttributeAccessIssue]
 
     def retry(self) -> None:
         super().retry()

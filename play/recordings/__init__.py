@@ -1,16 +1,16 @@
 """Recordings: of inputs for a game in ALE, and of states for any other."""
 
-import json
 from pathlib import Path
 from typing import Any
 
 from ...game.errors import InputError
-from ...support.files import read_text
+from ...support.files import parse_json, read_text
+from ..person import HUMAN
 from .actions import Recording
 from .base import RECORDING
 from .states import StateRecording
 
-__all__ = ["RECORDING", "Recording", "StateRecording", "load_actions", "load_recording"]
+__all__ = ["RECORDING", "Recording", "StateRecording", "is_only_copy", "load_actions", "load_recording"]
 
 MAX_BYTES = 32_000_000
 MAX_ACTIONS = 2_000_000  # `lookahead` sends a sixth of these in the longest recording
@@ -32,12 +32,18 @@ def load_actions(path: Path) -> Recording:
     return recording
 
 
+def is_only_copy(path: Path) -> bool:
+    """Whether the recording there may be of a game that can't be played again: a person's, or one in real time."""
+    try:
+        stored = _read_json(path)
+    except InputError:
+        return True
+    return HUMAN in str(stored.get("player", HUMAN)).split("+") or stored.get("source") == "screen"
+
+
 def _read_json(path: Path) -> Any:
     text = read_text(path, "recording", MAX_BYTES)
     # Counted before parsing, which takes 300 bytes of memory for each.
     if text.count("[") + text.count("{") > MAX_ACTIONS + OTHER_CONTAINERS:
         raise InputError(f"{path} has over {MAX_ACTIONS:,} actions, which is the limit. Check the path.")
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is cut off or is not JSON ({error}). Get a whole copy.") from None
+    return parse_json(text, path)

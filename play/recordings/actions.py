@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 from ale_py import ALEInterface
 
 from ...bridge.ale import ACTIONS, MAX_SEED, MODES, load_rom
+from ...game.platforms import ATARI
 from ...support.files import check_format
+from ..teams import CLASSIC
 from .base import AnyRecording, check_length, checked
 
 if TYPE_CHECKING:
@@ -26,6 +28,11 @@ class Recording(AnyRecording):
     mode: int = 0
     score: int = 0
     actions: list[list[int]] = field(default_factory=list)  # [ale_py.Action value, frames held]
+
+    def __post_init__(self) -> None:
+        """Fills in what follows from the format."""
+        implied = {"game": ATARI.name, "simulated": False, "level": 1, "ghosts": CLASSIC, "maze": None}
+        self.protocol = replace(self.protocol, sticky=self.sticky, mode=self.mode, **implied)
 
     def add(self, action: int) -> None:
         """Note one more frame's action."""

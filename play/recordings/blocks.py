@@ -17,7 +17,7 @@ from ...support.record import Int8, Record, Records
 
 BLOCK_FRAMES = 600  # so few that packing them costs a game in real time no frame
 NUMBER = np.dtype("<i8")
-NOT_KEPT = ("game.dice",)  # they would tell a retry's future
+NOT_KEPT = ("game.dice", "game.rates")  # the dice would tell a retry's future, and the rates are the tracker's
 
 # Kernels look tables up by these numbers, and don't check their indices.
 RANGES = {
@@ -32,7 +32,7 @@ RANGES = {
     "level": (1, np.iinfo(np.int16).max),
     "kind": (0, len(FRUIT_POINTS) - 1),
     "toward": (NO_CELL, MAX_CELLS - 1),
-    "ghost_count": (0, GHOST_COUNT),
+    "ghost_count": (1, GHOST_COUNT),
     "ghosts_eaten": (0, GHOST_COUNT),
     "caught": (0, GHOST_COUNT - 1),
     "corner": (0, 3),
@@ -60,7 +60,7 @@ def _numbers_in(layout: np.dtype[Any], name: str = "", offset: int = 0) -> Itera
         yield name.removesuffix("."), (layout, offset)
 
 
-_PLACES = {name: place for name, place in _numbers_in(Frame.dtype) if name not in NOT_KEPT}
+_PLACES = {name: place for name, place in _numbers_in(Frame.dtype) if not name.startswith(NOT_KEPT)}
 COLUMNS = tuple(_PLACES)
 
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from ...game.arcade import Drawing, parse_maze
+from ...game.arcade import parse_maze
 from ...game.errors import InputError
+from ...game.state import Game
 from ...support.files import check_format
 from ...support.record import Records
-from ..teams import CLASSIC
 from .base import AnyRecording, check_length, checked, damaged
 from .blocks import BLOCK_FRAMES, COLUMNS, Frame, check_ranges, pack, unpack
 
@@ -18,18 +18,11 @@ if TYPE_CHECKING:
 FORMAT = 1
 HOLDS = "states"
 MOST_COLUMNS = 1000
-ABOUT = ("seed", "game", "emulator", "source", "simulated", "ghosts", "maze", "score")
 
 
 @dataclass
 class StateRecording(AnyRecording):
     seed: int
-    game: str
-    emulator: str
-    source: str
-    simulated: bool
-    ghosts: str = CLASSIC
-    maze: Drawing | None = None
     score: int = 0
     frames: int = 0
     columns: tuple[str, ...] = COLUMNS
@@ -42,10 +35,17 @@ class StateRecording(AnyRecording):
 
     def watch(self, match: "Match") -> None:
         while 0 < self.frames < match.frames - 1:  # a dropped frame repeats the one before
-            self._add(self._rest[(self.frames - 1) % BLOCK_FRAMES].copy())
+            self.add(*self._rest[(self.frames - 1) % BLOCK_FRAMES].copy())
         while self.frames < match.frames:
-            self._add((match.state.game, match.emulator.stick))
-        self.score = match.state.score
+            self.add(match.state.game, match.emulator.stick)
+
+    def add(self, game: Game, stick: int) -> None:
+        """Notes one more frame: the state after it, and the joystick during it."""
+        self._rest[self.frames % BLOCK_FRAMES] = game, stick
+        self.score = int(game.score)
+        self.frames += 1
+        if self.frames % BLOCK_FRAMES == 0:
+            self.blocks.append(pack(self._rest))
 
     def block(self, index: int) -> Records[Frame]:
         if index < len(self.blocks):
@@ -69,7 +69,7 @@ class StateRecording(AnyRecording):
     def as_dict(self) -> dict[str, Any]:
         rest = self.block(len(self.blocks))
         blocks = [*self.blocks, pack(rest)] if len(rest) else self.blocks
-        about = {name: getattr(self, name) for name in (*ABOUT, "frames", "columns")}
+        about = {name: getattr(self, name) for name in ("seed", "score", "frames", "columns")}
         return {"format": FORMAT, "holds": HOLDS} | about | {"blocks": blocks}
 
     @classmethod
@@ -78,14 +78,8 @@ class StateRecording(AnyRecording):
 
         class Model(BaseModel):
             seed: int = Field(ge=0, lt=2**63)
-            game: str
-            emulator: str
-            source: str
-            simulated: bool
-            ghosts: str
-            maze: list[str] | None
             score: int = Field(ge=0)
-            frames: int = Field(ge=1)
+            frames: int = Field(ge=0)
             columns: list[str] = Field(min_length=1, max_length=MOST_COLUMNS, fail_fast=True)
             blocks: list[str] = Field(fail_fast=True)
 
@@ -93,18 +87,15 @@ class StateRecording(AnyRecording):
         fields = checked(Model, stored, path)
         check_length(path, fields["frames"])
         try:
-            maze = fields["maze"] and parse_maze("\n".join(fields["maze"]))
-            recording = cls(**fields | {"maze": maze or None, "columns": tuple(fields["columns"])})
+            protocol = fields["protocol"]
+            if not protocol.game:
+                raise ValueError("it names no game")
+            maze = parse_maze("\n".join(protocol.maze)) if protocol.maze else None
+            recording = cls(**fields | {"protocol": replace(protocol, maze=maze), "columns": tuple(fields["columns"])})
             recording._open_blocks()
         except (InputError, ValueError) as error:
             raise damaged(path, str(error).rstrip(".")) from None
         return recording
-
-    def _add(self, frame: Any) -> None:
-        self._rest[self.frames % BLOCK_FRAMES] = frame
-        self.frames += 1
-        if self.frames % BLOCK_FRAMES == 0:
-            self.blocks.append(pack(self._rest))
 
     def _open_blocks(self) -> None:
         """Checks them all now, so that no damage shows only in mid-replay."""
