@@ -8,6 +8,7 @@ from .emulators.ale_replay import AleReplay
 from .emulators.replay import Replay
 from .emulators.state_replay import StateReplay
 from .recordings import Recording, StateRecording, load_recording
+from .recordings.base import damaged
 from .setup import SIMULATOR, Setup
 from .teams import CLASSIC, TEAMS
 
@@ -15,6 +16,8 @@ from .teams import CLASSIC, TEAMS
 def open_replay(path: Path, game: str | None = None, sound: bool = False) -> Replay:
     """A file can't make wakka import code, so the user must name any `game` that is their own."""
     recording = load_recording(path)
+    if not recording.frame_count:
+        raise damaged(path, "it holds no frame")
     played = recording.protocol.game
     if game not in (None, played):
         raise InputError(f"{path} is a game of {played}, not of {game}. Leave out --game.")

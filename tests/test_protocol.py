@@ -303,7 +303,7 @@ def without_ghosts(stored):
     ("where", "change", "message"),
     [
         ((), lambda _: {"actions": [], "score": 999_999}, "no frame"),
-        (ARCADE, lambda _: {"blocks": [], "frames": 0}, "no frame"),
+        (ARCADE, lambda _: {"blocks": [], "frames": 0}, "frames: "),
         (ARCADE, lambda _: {"score": 999_999}, "claims a score of 999,999"),
         (ARCADE, without_ghosts, "ghost_count"),
     ],

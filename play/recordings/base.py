@@ -75,8 +75,6 @@ def checked(model: Any, stored: dict[str, Any], path: Path) -> dict[str, Any]:
 
 
 def check_length(path: Path, frames: int) -> None:
-    if not frames:
-        raise damaged(path, "it holds no frame")
     if frames > MAX_FRAMES:
         raise InputError(f"{path} is {frames:,} frames long, over the limit of {MAX_FRAMES:,}.")
 

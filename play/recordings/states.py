@@ -79,7 +79,7 @@ class StateRecording(AnyRecording):
         class Model(BaseModel):
             seed: int = Field(ge=0, lt=2**63)
             score: int = Field(ge=0)
-            frames: int = Field(ge=0)
+            frames: int = Field(ge=1)
             columns: list[str] = Field(min_length=1, max_length=MOST_COLUMNS, fail_fast=True)
             blocks: list[str] = Field(fail_fast=True)
 
