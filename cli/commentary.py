@@ -8,7 +8,7 @@ from rich.live import Live
 from ..evaluation.provenance import provenance
 from ..play.loop import TOUCHED, Match, Spectator
 from ..play.outcome import Outcome, Untrustworthy
-from ..play.protocol import few_searches
+from ..play.protocol import Protocol, few_searches
 from ..support.progress import notes
 from .output import print_json, results
 from .tables import print_handling
@@ -69,6 +69,18 @@ def _print_text(match: Match) -> None:
     if (reason := game.handling.get("void")) and reason != TOUCHED:
         results.print(f"Void: {reason}")
     results.print(f"Score {game.score:,}; levels cleared {game.levels}; {game.frames:,} frames; {game.ending}.")
-    if few := few_searches(match.protocol.search_share):
-        results.print(f"The agent {few}.")
+    for remark in _remarks(match.protocol):
+        results.print(remark)
     print_handling({"Game": game.handling})
+
+
+def _remarks(protocol: Protocol) -> Iterator[str]:
+    """Yields whatever a reader of the score would not suspect."""
+    if few := few_searches(protocol.search_share):
+        yield f"The agent {few}."
+    if protocol.speed not in (None, 1):
+        yield f"The emulator ran at {protocol.speed:.0%} of the game's speed."
+    if protocol.jumps:
+        yield f"A saved state was loaded at frame {' and '.join(f'{last:,}' for _, last in protocol.jumps)}."
+    if protocol.retry_from is not None:
+        yield f"From frame {protocol.retry_from:,} it is a retry{', in the simulator' if protocol.simulated else ''}."

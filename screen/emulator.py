@@ -84,6 +84,10 @@ class WindowEmulator(Emulator):
         self.monitors.append(GameMonitor(self.window, player, self.delay))
         return self.monitors[-1]
 
+    def played(self, promised: Protocol) -> Protocol:
+        timeline = self.window.timeline
+        return replace(promised, speed=timeline.speed, jumps=tuple(timeline.jumps))
+
     def picture(self) -> Image:
         return self.window.shot.observation
 

@@ -64,6 +64,8 @@ class GameMonitor:
         frames = self.stopwatch.frames_in_play
         if self._watchdog.suspects_another_game:
             return REPLACED
+        if void := self._window.timeline.void:
+            return void
         if self._play_without_keys > MOST_LOST_SHARE * frames:
             return (
                 f"No keys could be sent in {self._play_without_keys:,} of {frames:,} frames in play. "

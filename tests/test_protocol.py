@@ -151,6 +151,16 @@ def test_an_earlier_recording_has_null_for_what_it_does_not_say(result, fixtures
     assert replayed["params"] is None and replayed["player"] in ("paper", "influence")
 
 
+def test_a_replay_tells_of_a_slow_emulator_and_a_saved_state(cli):
+    record(Setup(agent="paper", emulator="simulator", max_frames=30), "g.json")
+    recording = load_recording(Path("g.json"))
+    recording.protocol = replace(recording.protocol, speed=0.5, jumps=((5, 20),))
+    recording.save(Path("g.json"))
+    out = cli("replay", "g.json")[1]
+    assert "ran at 50%" in out and "loaded at frame 20." in out
+    assert (recording.protocol.until(19).jumps, recording.protocol.until(20).jumps) == ((), ((5, 20),))
+
+
 def test_a_retry_of_a_real_game_is_simulated_from_its_frame(monkeypatch):
     monkeypatch.syspath_prepend(EXAMPLES)
     record(Setup(agent="paper", emulator="own_emulator:Cartridge", max_frames=30), "0.json")

@@ -66,7 +66,8 @@ class Replay(Emulator):
         recorded = self.recording.protocol
         if self.retry_from is None:
             return recorded
-        return replace(promised, retry_from=self.retry_from, retried=recorded.until(self.retry_from))
+        before = recorded.until(self.retry_from)
+        return replace(promised, jumps=before.jumps, retry_from=self.retry_from, retried=before)
 
     def start(self, seed: int = 0) -> None:
         self._rewind(0)
