@@ -47,13 +47,17 @@ class AleWindow:
         del self.slots  # this unmaps the file, which until then Windows can't delete
 
 
-def room_beside(taken: Area, monitors: Sequence[Area]) -> Area | None:
-    """The largest place for the window that is clear of `taken`, if a monitor has one."""
+def room_beside(taken: Area, monitors: Sequence[Area], sizes: Sequence[tuple[int, int]] = SIZES) -> Area | None:
+    """Finds a place next to `taken` for a window, of the first of these sizes for which a monitor has room."""
     across, down = CLEARANCE
-    for (width, height), monitor in product(SIZES, monitors):
-        lefts = (monitor.left + across, monitor.right - across - width)
-        tops = (monitor.top + down, monitor.bottom - down - height)
-        for left, top in product(lefts, tops):
+    for (width, height), monitor in product(sizes, monitors):
+        lefts = monitor.left + across, monitor.right - across - width  # the least and the most
+        tops = monitor.top + down, monitor.bottom - across - height
+        if lefts[0] > lefts[1] or tops[0] > tops[1]:
+            continue
+        to_the_sides = [(left, taken.top) for left in (taken.right + across, taken.left - across - width)]
+        for left, top in (*to_the_sides, (taken.left, taken.bottom + down), (taken.left, taken.top - down - height)):
+            left, top = min(max(left, lefts[0]), lefts[1]), min(max(top, tops[0]), tops[1])
             place = Area(left, top, left + width, top + height)
             is_beside = place.right + across <= taken.left or taken.right + across <= place.left
             if is_beside or place.bottom + down <= taken.top or taken.bottom + down <= place.top:

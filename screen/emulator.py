@@ -8,8 +8,9 @@ from typing import Any, Self
 import numpy as np
 
 from ..bridge.ale import load_rom
-from ..bridge.grabber import Image
+from ..bridge.grabber import Area, Image
 from ..bridge.mame import rom_folder
+from ..calibration.desktop import grab_area
 from ..game.direction import Direction
 from ..game.game_state import GameState
 from ..game.platforms import platform_named
@@ -87,6 +88,9 @@ class WindowEmulator(Emulator):
     def played(self, promised: Protocol) -> Protocol:
         timeline = self.window.timeline
         return replace(promised, speed=timeline.speed, jumps=tuple(timeline.jumps))
+
+    def area(self) -> Area:
+        return grab_area(self.window.feed.profile)
 
     def picture(self) -> Image:
         return self.window.shot.observation

@@ -128,7 +128,8 @@ def test_it_leaves_the_reported_seeds_alone_and_says_simulator(cli, tmp_path):
 def test_a_stopped_run_leaves_a_whole_dataset_as_it_was(cli, tmp_path):
     command = *SIMULATED, "--out", tmp_path / "g.npz"
     cli(*command)
-    code, out, _ = cli(*command, *stopping_agent(after_decisions=2 * 400 + 9))
+    _, stopping = stopping_agent(after_decisions=2 * 400 + 9)
+    code, out, _ = cli(*(stopping if word == "paper" else word for word in command))
     assert code == 130 and "g.partial.npz" in out and "Stopped after 2 of 4 games" in out
     assert np.load(tmp_path / "g.npz")["seeds"].tolist() == [1000, 1001, 1002, 1003]
     assert seeds_in(tmp_path) == [[1000, 1001], [1000, 1001, 1002, 1003]]

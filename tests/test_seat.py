@@ -3,6 +3,7 @@
 from contextlib import nullcontext, suppress
 
 import pytest
+from PIL import Image
 
 from wakka.evaluation.outputs import Outputs
 from wakka.game.direction import Direction
@@ -13,18 +14,20 @@ from wakka.play.replays import replay_of
 from wakka.play.setup import Setup
 from wakka.viewer import spectators
 from wakka.viewer.controls import Controls
+from wakka.viewer.panel import WIDTH, compose
 from wakka.viewer.spectators import Showing
 
 PAPER = Setup(agent="paper", max_frames=400, sticky=0.0)
 
 
 class Scripted:
-    """Its keys are pressed at the showings with those numbers. It is closed at the last."""
+    """Its keys are pressed, or its frames clicked, at the showings with those numbers. It is closed at the last."""
 
     def __init__(self, monkeypatch, keys, last=10_000):
         self.controls = Controls()
         self.pressed = []
         self.scenes = []
+        self.timeline = self.sought = None
         self._keys = keys
         self._last = last
         monkeypatch.setattr(spectators, "open_window", lambda: nullcontext(self))
@@ -33,7 +36,8 @@ class Scripted:
         self.scenes.append(scene)
         if len(self.scenes) == self._last:
             raise KeyboardInterrupt
-        self.pressed = self._keys.get(len(self.scenes), "").split()
+        done = self._keys.get(len(self.scenes), "")
+        self.pressed, self.sought = (done.split(), None) if isinstance(done, str) else ([], done)
 
     hold = show
 
@@ -70,6 +74,14 @@ def test_hints_are_shown_only_when_asked_for(monkeypatch):
     window = Scripted(monkeypatch, {280: "j", 300: "i"})
     Outputs(showing=Showing(watch=True)).play(PAPER, 0)
     assert window.scenes[290].thoughts.influence is None and window.scenes[310].thoughts.influence is not None
+    assert [compose(window.scenes[index]).shape[1] for index in (290, 310)] == [640, 640 + WIDTH]
+
+
+def test_a_video_keeps_its_size_when_a_person_takes_the_joystick(monkeypatch, tmp_path):
+    Scripted(monkeypatch, {390: "j"})
+    Outputs(showing=Showing(True, tmp_path / "v.gif", range(380, 401))).play(PAPER, 0)
+    with Image.open(tmp_path / "v.gif") as gif:
+        assert (gif.n_frames, gif.width) == (7, 640 + WIDTH)
 
 
 def test_a_replay_jumps_to_a_death_and_steps_back(monkeypatch, recording):
@@ -77,6 +89,13 @@ def test_a_replay_jumps_to_a_death_and_steps_back(monkeypatch, recording):
     watch(recording)
     assert [scene.frame for scene in window.scenes] == [2, 1626, 1627, 1626, 1625, 1505]
     assert window.scenes[1].state.as_dict() == window.scenes[3].state.as_dict()
+
+
+def test_a_replays_timeline_shows_a_death_long_before_it_comes_and_a_click_goes_there(monkeypatch, recording):
+    window = Scripted(monkeypatch, {70: 1700}, last=71)
+    watch(recording)
+    assert (window.timeline.length, window.timeline.moments["death"]) == (1900, [1805])
+    assert [scene.frame for scene in window.scenes[-2:]] == [71, 1701]
 
 
 def test_a_retry_on_the_rom_is_saved_as_a_game_that_ale_can_check(monkeypatch, recording, cli, tmp_path):

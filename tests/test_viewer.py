@@ -1,7 +1,8 @@
 """What the viewer draws and plays."""
 
 import importlib.util
-from itertools import islice
+from dataclasses import replace
+from itertools import combinations, islice
 
 import av
 import cv2
@@ -18,8 +19,9 @@ from wakka.play.loop import play_game
 from wakka.play.setup import Setup
 from wakka.simulator.rules import new_game
 from wakka.viewer.controls import Controls
+from wakka.viewer.heat_map import BEST, NEUTRAL, WORST
 from wakka.viewer.panel import compose
-from wakka.viewer.picture import draw
+from wakka.viewer.picture import DOT, WALL, draw
 from wakka.viewer.scene import Camera, Scene
 from wakka.viewer.sound import SAMPLES, Tones
 
@@ -67,39 +69,86 @@ def test_she_and_each_ghost_are_drawn_once_however_they_move_and_flicker(scenes)
 
 
 @pytest.mark.parametrize("heat", [-1.0, 0.0, 1.0, np.nan])
-def test_the_black_rim_is_round_the_sprites_alone(scenes, heat):
+def test_nothing_covers_a_sprite_and_under_the_map_the_walls_are_grey(scenes, heat):
     for scene in scenes[::29]:
-        thoughts = Thoughts(heat * np.arange(scene.state.layout.cell_count))
+        ghosts = [(ghost.x, ghost.y) for ghost in scene.state.ghosts]
+        thoughts = replace(scene.thoughts, influence=heat * np.arange(scene.state.layout.cell_count), route=ghosts)
         plain = draw(scene, overlays=False)[8 : 2 * art.MAZE_BOTTOM]
-        picture = draw(scene._replace(thoughts=thoughts, stick=Direction.NONE))[8 : 2 * art.MAZE_BOTTOM]
+        picture = draw(scene._replace(thoughts=thoughts))[8 : 2 * art.MAZE_BOTTOM]
         walls = where(plain, palette.WALLS[0])
         sprites = ~(walls | where(plain, palette.BACKGROUND))
-        near = cv2.dilate(sprites.astype(np.uint8), np.ones((5, 5), np.uint8)) > 0
-        assert (picture[walls | sprites] == plain[walls | sprites]).all()
-        assert (where(picture, 0) == (near & ~walls & ~sprites))[2:-2].all()
+        assert (picture[sprites] == plain[sprites]).all()
+        assert not where(picture, palette.WALLS[0]).any()
+        assert (where(picture, WALL) | where(picture, DOT))[walls].mean() > 0.9
 
 
-def test_the_floor_is_greenest_where_the_map_or_the_chosen_cause_is_best(scenes):
+def test_the_floor_is_bluest_where_the_map_or_the_chosen_cause_is_best(scenes):
     scene = scenes[0]
     x = scene.state.graph.places[:, 0].astype(float)
     scene = scene._replace(thoughts=Thoughts(x, causes={"east": 2 * x, "west": -x}))
 
-    def greener_side(cause):
-        green = draw(scene, cause=cause)[:340, :, 1].astype(int)
-        return np.sign(green[:, 320:].sum() - green[:, :320].sum())
+    def bluer_side(cause):
+        blue = draw(scene, cause=cause)[:340, :, 2].astype(int)
+        return np.sign(blue[:, 320:].sum() - blue[:, :320].sum())
 
-    assert [greener_side(cause) for cause in (None, "east", "west")] == [1, 1, -1]
+    assert [bluer_side(cause) for cause in (None, "east", "west")] == [1, 1, -1]
 
 
-def test_the_picture_gives_the_frame_the_level_the_agent_and_each_moves_very_numbers(scenes, monkeypatch):
-    written = []
-    for module in ("panel", "picture"):
-        monkeypatch.setattr(f"wakka.viewer.{module}.write", lambda _, text, *place, **how: written.append(text))
+# What is seen without the long, the middle and the short cones, in linear RGB (Machado, Oliveira and Fernandes, 2009).
+COLOUR_BLINDNESS = {
+    "protanopia": [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+    "deuteranopia": [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+    "tritanopia": [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
+}
+
+
+@pytest.mark.parametrize("kind", COLOUR_BLINDNESS)
+def test_the_colour_blind_can_tell_the_maps_colours_apart(kind):
+    linear = (np.array([[BEST, NEUTRAL, WORST, WALL, DOT]]) / 255) ** 2.2
+    seen = (linear @ np.transpose(COLOUR_BLINDNESS[kind])).clip(0, 1) ** (1 / 2.2)
+    (lab,) = cv2.cvtColor(seen.astype(np.float32), cv2.COLOR_RGB2Lab)
+    assert min(np.linalg.norm(one - other) for one, other in combinations(lab, 2)) > 20
+    assert np.linalg.norm(lab[0] - lab[2]) > 60
+
+
+@pytest.fixture
+def written(monkeypatch):
+    texts = []
+    monkeypatch.setattr("wakka.viewer.panel.write", lambda _, text, *place, **how: texts.append(text) or 0)
+    return texts
+
+
+def test_the_picture_gives_the_frame_the_level_the_agent_and_each_moves_very_numbers(scenes, written):
     moves = {Direction.LEFT: {"dots": 150.0, "danger": -30.0}, Direction.UP: {"dots": 40.0, "danger": -700.0}}
     compose(scenes[0]._replace(thoughts=Thoughts(moves=moves, choice=Direction.LEFT)))
     assert ["Frame", "401", "Level", "1", "influence"] in [text.split() for text in written]
-    assert {"dots", "danger", "150", "-30", "40", "-700"} <= set(written)
-    assert written.count("120") == written.count("-660") == 2  # on the maze, and below the bars
+    assert {"dots", "danger", "150", "-30", "40", "-700", "120", "-660"} <= set(written)
+
+
+class Leaning:
+    """Holds left until a wall stops her, and goes on holding it."""
+
+    search_share = 0.25
+
+    def decide(self, state):
+        return Direction.LEFT
+
+    def thoughts(self, state):
+        return Thoughts(moves={Direction.LEFT: {"rest": 2.0}, Direction.RIGHT: {"rest": 1.0}}, choice=Direction.LEFT)
+
+
+def test_a_move_into_a_wall_is_shown_as_a_wait(written):
+    going, *_, waiting = scenes_of(Setup(agent=f"{__name__}:Leaning", max_frames=400, sticky=0), first=270)
+    for scene, move, has_ring in ((going, "left", False), (waiting, "wait", True)):
+        written.clear()
+        rows, columns = np.nonzero(where(compose(scene)[:340, :640], (255, 255, 255)))
+        assert (min(np.ptp(rows), np.ptp(columns)) > 40) == has_ring
+        assert {"left", "wait"} & set(written) == {move} and f"Best: {move}" in written
+
+
+def test_the_caption_says_when_she_has_had_little_time_to_search():
+    (scene,) = scenes_of(Setup(agent=f"{__name__}:Leaning", max_frames=2), first=1)
+    assert scene.player == "Leaning, searched in 25% of decisions"
 
 
 def test_every_picture_of_a_game_has_one_size():
@@ -123,12 +172,12 @@ def test_overlays_fall_in_place_on_the_arcades_own_frames(shared):
     state.game.phase, state.game.ghosts[0].x = Phase.PLAY, -15  # off the screen, in a tunnel
     state.game.pacman.x, state.game.pacman.y = 112, 188  # where the trace starts
     thoughts = Thoughts(
-        np.ones(state.layout.cell_count), moves={Direction.UP: {}, Direction.DOWN: {}}, choice=Direction.UP
+        np.ones(state.layout.cell_count), moves={Direction.LEFT: {}, Direction.RIGHT: {}}, choice=Direction.LEFT
     )
     picture = draw(Scene([frame], ARCADE.viewport, state, Direction.NONE, thoughts))
     rows, columns = np.nonzero((frame[:272] == (255, 255, 0)).all(2))
     marked = np.argwhere((picture == 255).all(2)).mean(0)
-    assert marked / 3 == pytest.approx((rows.mean() - 9, columns.mean()), abs=3)  # the label of UP
+    assert marked / 3 == pytest.approx((rows.mean(), columns.mean() - 9), abs=3)  # her arrow
     assert (picture[: 3 * 16] == frame[:16].repeat(3, 0).repeat(3, 1)).all()  # no cloud over the score
 
 

@@ -54,6 +54,8 @@ class Cabinet:
         _paint_dots(maze, state)
         _paint_actors(maze, state)
         frame = Pillow.new("RGB", (width, height))
+        frame.paste(self._backdrops[key], (left, BAR))
+        backdrop = np.asarray(frame)
         frame.paste(maze, (left, BAR))
         self._write_bars(frame, state)
         if state.phase == Phase.EATING:
@@ -65,7 +67,9 @@ class Cabinet:
             colour = RED if state.phase == Phase.OVER else YELLOW
             self._write(frame, words, width // 2, below_pen + BAR, colour, boxed=True)
         viewport = Viewport((left, BAR), (ZOOM, ZOOM), FLOOR)
-        return Scene([np.asarray(frame)], viewport, state.copy(), stick, thoughts, self._tones(state))
+        return Scene(
+            [np.asarray(frame)], viewport, state.copy(), stick, thoughts, self._tones(state), backdrop=backdrop
+        )
 
     def _write_bars(self, frame: Pillow.Image, state: GameState) -> None:
         pen = ImageDraw.Draw(frame)

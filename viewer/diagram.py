@@ -46,8 +46,11 @@ class Diagram:
         pen.text((2, 0), banner or BANNERS.get(state.phase) or self._title, YELLOW, self._font)
         status = f"{state.score:,} LEVEL {state.level} LIVES {state.lives}"
         pen.text((2, frame.height - BAR), status, WHITE, self._font)
+        backdrop = np.asarray(self._backdrops[state.maze])
         viewport = Viewport(self._offset, self._zoom, FLOOR)
-        return Scene([np.asarray(frame)], viewport, state.copy(), stick, thoughts, self._tones(state))
+        return Scene(
+            [np.asarray(frame)], viewport, state.copy(), stick, thoughts, self._tones(state), backdrop=backdrop
+        )
 
     def _measure(self, state: GameState) -> None:
         """Chooses one size and offset that suit all of the world's mazes, with a tile's margin."""

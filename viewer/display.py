@@ -21,22 +21,37 @@ class Display:
     def __init__(self) -> None:
         self._window: pygame.Window | None = None
         self._full = False
+        self._size = (1, 1)  # the last picture's
+        self._place = pygame.Rect(0, 0, 1, 1)  # and where it is in the window
+
+    def in_picture(self, point: tuple[int, int]) -> tuple[int, int]:
+        """Converts a point of the window to the picture's pixels."""
+        scale = self._size[0] / self._place.width
+        return int((point[0] - self._place.left) * scale), int((point[1] - self._place.top) * scale)
 
     def draw(self, picture: Any, full: bool) -> None:
         surface = pygame.image.frombuffer(picture, size := picture.shape[1::-1], "RGB")
         if not self._window:
             room = pygame.Rect((0, 0), pygame.display.get_desktop_sizes()[0]).scale_by(MOST_OF_DESKTOP)
             self._window = pygame.Window("wakka", min(size, surface.get_rect().fit(room).size), resizable=True)
+        elif size != self._size and not self._full:  # a panel or a strip has come or gone
+            self._window.size = [round(side * self._place.width / self._size[0]) for side in size]
         if full and not self._full:
             self._window.set_fullscreen(desktop=True)
         elif self._full and not full:
             self._window.set_windowed()
         self._full = full
-        screen = self._window.get_surface()
-        place = surface.get_rect().fit(screen.get_rect())
-        screen.fill("black")
-        screen.blit(surface if place.size == size else pygame.transform.smoothscale(surface, place.size), place)
+        self._size = size
+        self._place = fit_into(self._window.get_surface(), surface)
         self._window.flip()
+
+
+def fit_into(screen: pygame.Surface, picture: pygame.Surface) -> pygame.Rect:
+    """Draws the picture as large as it fits, and returns where."""
+    place = picture.get_rect().fit(screen.get_rect())
+    screen.fill("black")
+    screen.blit(picture if place.size == picture.size else pygame.transform.smoothscale(picture, place.size), place)
+    return place
 
 
 class Speaker:
@@ -57,8 +72,10 @@ class Speaker:
             self._waiting = b""
 
 
-class KeyEvents:
-    def __init__(self) -> None:
+class Events:
+    def __init__(self, display: Display) -> None:
+        self._display = display
+        self._pointer: tuple[int, int] | None = None  # where it has been clicked or dragged to
         self._pressed = list[str]()
         self._held = set[str]()
 
@@ -72,12 +89,17 @@ class KeyEvents:
                 self._held.add(name)
             elif event.type == pygame.KEYUP:
                 self._held.discard(pygame.key.name(event.key))
+            elif (event.type == pygame.MOUSEBUTTONDOWN and event.button == 1) or (
+                event.type == pygame.MOUSEMOTION and event.buttons[0]
+            ):
+                self._pointer = self._display.in_picture(event.pos)
 
     def answer(self) -> None:
         self.read()
-        pickle.dump((self._pressed, self._held), sys.stdout.buffer)
+        pickle.dump((self._pressed, self._held, self._pointer), sys.stdout.buffer)
         sys.stdout.flush()
         self._pressed.clear()
+        self._pointer = None
 
 
 def main(rate: int) -> None:
@@ -86,7 +108,7 @@ def main(rate: int) -> None:
         return
     screen = Display()
     speaker = Speaker(rate)
-    keys = KeyEvents()
+    keys = Events(screen)
     requests = Queue[dict[str, Any]]()
     Thread(target=_listen, args=(requests,), daemon=True).start()
     keys.answer()

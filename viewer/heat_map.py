@@ -1,7 +1,6 @@
 """The influence map as colours on the floor."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
 import cv2
@@ -9,17 +8,21 @@ import numpy as np
 
 from ..agents.agent import Thoughts
 from .scene import Image, Scene
-from .text import Colour
 
-BEST = (25, 150, 90)
-WORST = (150, 10, 60)  # no ghost is as dark
+# Blue and orange stay apart in every common kind of colour blindness.
+BEST = (10, 125, 225)
+NEUTRAL = (8, 9, 16)
+WORST = (190, 85, 0)
+PALETTE = np.stack(
+    [np.interp(range(256), (1, 128, 255), channel) for channel in zip(WORST, NEUTRAL, BEST, strict=True)], 1
+).astype(np.uint8)[:, None]
 LOW_PERCENTILE = 10  # a few deadly cells would otherwise leave all others one shade
 BLUR = (1.5, 2.0)  # across and down, in half pixels
-FAR_FROM_CELLS = 4e-3  # where the cells' blurred weight is less, the floor fades to its own colour
+FAR_FROM_CELLS = 4e-3  # where the cells' blurred weight is less, the floor fades to neutral
 
 
 class Scale(NamedTuple):
-    """The values that are drawn as `WORST`, as the bare floor, and as `BEST`."""
+    """The values that are drawn as `WORST`, as `NEUTRAL`, and as `BEST`."""
 
     low: float
     middle: float
@@ -53,7 +56,7 @@ def heat_map(scene: Scene, values: np.ndarray, shape: Sequence[int]) -> Image:
         layers[(*at, 1)] = 1
     heat, cells = cv2.split(cv2.GaussianBlur(layers, (0, 0), BLUR[0], None, BLUR[1]))
     shades = cv2.convertScaleAbs(heat / (cells + FAR_FROM_CELLS), alpha=127, beta=128)
-    return np.asarray(cv2.resize(cv2.applyColorMap(shades, palette(scene.viewport.floor)), shape[::-1]), np.uint8)
+    return np.asarray(cv2.resize(cv2.applyColorMap(shades, PALETTE), shape[::-1]), np.uint8)
 
 
 def _heat(values: np.ndarray) -> np.ndarray:
@@ -61,10 +64,3 @@ def _heat(values: np.ndarray) -> np.ndarray:
     low, middle, high = scale_of(values)
     span = np.where(values > middle, high - middle, middle - low)
     return np.divide(values - middle, span, out=np.zeros_like(values), where=span > 0).clip(-1, 1)
-
-
-@cache
-def palette(floor: Colour) -> Image:
-    """256 colours, from the worst to the best."""
-    stops = np.array([WORST, np.array(floor) // 3, BEST]).T
-    return np.stack([np.interp(range(256), (1, 128, 255), channel) for channel in stops], 1).astype(np.uint8)[:, None]

@@ -1,45 +1,68 @@
-"""The strip at the foot of the window: what the colours mean, and the keys."""
+"""The strips at the foot of the window: a replay's timeline, and the keys."""
 
 from functools import lru_cache
 
+import cv2
 import numpy as np
 
+from ..play.emulators.replay import Moment
 from .controls import KeyRow
-from .heat_map import BEST, WORST
-from .picture import GHOST_COLOURS
-from .scene import Image
+from .navigation import Timeline
+from .panel import CHOSEN, GAIN, LOSS, MARGIN
+from .scene import FRAME_RATE, Image
 from .text import BACKGROUND, GREY, WHITE, YELLOW, write
 
 # In pixels
 ROW = 20
-MARGIN = 8
 GAP = 14
-SWATCH = 12
+TIMELINE_HEIGHT = 48
+TRACK = 14  # from the top of the timeline to the middle of its track
 
-MEANINGS = (
-    (BEST, "best for her"),
-    (WORST, "worst"),
-    (WHITE, "her plan and her move"),
-    (GHOST_COLOURS[0], "a ghost's expected route"),
-)
 KEYS = (
     (("P", "pause"), ("N", "next frame"), ("-", "slower"), ("+", "faster"), ("Space", "hurry"), ("Esc", "quit")),
     (("C", "one cause"), ("O", "overlays"), ("F", "full screen"), ("M", "sound"), ("H", "this legend")),
 )
+# Each has a shape of its own, so that none is known by its colour alone.
+MARKS = {
+    Moment.LEVEL: (GREY, cv2.MARKER_SQUARE, 8),
+    Moment.CATCH: (GAIN, cv2.MARKER_DIAMOND, 8),
+    Moment.DEATH: (LOSS, cv2.MARKER_TILTED_CROSS, 12),
+}
 
 
 @lru_cache(4)
 def legend(width: int, status: str, game_keys: KeyRow) -> Image:
-    strip = np.full((4 * ROW + MARGIN, width, 3), BACKGROUND, np.uint8)
-    top = MARGIN // 2
-    x = MARGIN
-    for colour, meaning in MEANINGS:
-        strip[MARGIN : MARGIN + SWATCH, x : x + SWATCH] = colour
-        x = write(strip, meaning, x + SWATCH + 5, top, GREY) + GAP
-    for row, keys in enumerate((game_keys, *KEYS), 1):
+    strip = np.full((3 * ROW + 8, width, 3), BACKGROUND, np.uint8)
+    for row, keys in enumerate((game_keys, *KEYS)):
         x = MARGIN
         for key, meaning in keys:
-            x = write(strip, f"{key}  ", x, top + row * ROW, YELLOW)
-            x = write(strip, meaning, x, top + row * ROW, GREY) + GAP
-    write(strip, status, width - MARGIN, top + 3 * ROW, WHITE, align=1)
+            x = write(strip, f"{key} ", x, 4 + row * ROW, YELLOW)
+            x = write(strip, meaning, x, 4 + row * ROW, GREY) + GAP
+    write(strip, status, width - MARGIN, 4 + 2 * ROW, WHITE, align=1)
     return strip
+
+
+def draw_timeline(width: int, timeline: Timeline, frame: int) -> Image:
+    def x_of(frame: int) -> int:
+        return MARGIN + (width - 2 * MARGIN) * min(frame, timeline.length) // max(timeline.length, 1)
+
+    strip = np.full((TIMELINE_HEIGHT, width, 3), BACKGROUND, np.uint8)
+    strip[TRACK - 7 : TRACK + 8, MARGIN:-MARGIN] = CHOSEN
+    key_x = MARGIN + 5
+    for moment, (colour, shape, size) in MARKS.items():
+        places = [(x, TRACK) for x in set(map(x_of, timeline.moments[moment]))]
+        for place in (*places, (key_x, TRACK + 23)):
+            cv2.drawMarker(strip, place, colour, shape, size, 2, cv2.LINE_AA)
+        key_x = write(strip, moment, key_x + 12, TRACK + 14, GREY) + GAP + 5
+    strip[TRACK - 11 : TRACK + 12, x_of(frame) - 1 : x_of(frame) + 2] = WHITE
+    write(strip, f"{_clock(frame)} of {_clock(timeline.length)}", width - MARGIN, TRACK + 14, WHITE, align=1)
+    return strip
+
+
+def frame_at(x: int, width: int, timeline: Timeline) -> int:
+    """Returns the frame that a point on the timeline stands for."""
+    return round((x - MARGIN) / (width - 2 * MARGIN) * timeline.length)
+
+
+def _clock(frames: int) -> str:
+    return "{}:{:02}".format(*divmod(frames // FRAME_RATE, 60))

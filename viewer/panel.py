@@ -1,73 +1,104 @@
-"""The whole picture: the game, a caption below it, and beside it a panel with each move's value by cause."""
+"""The whole picture: the game, a caption below it, and a panel with each move's value and a key to the map."""
 
 import numpy as np
 
 from ..agents.agent import Thoughts
 from ..game.direction import Direction
-from .heat_map import palette, scale_of, values_shown
-from .picture import draw
+from .heat_map import PALETTE, scale_of, values_shown
+from .picture import GHOST_COLOURS, draw, draw_route
 from .scene import Image, Scene
 from .text import BACKGROUND, GREY, LINE, WHITE, YELLOW, number, write
 
 WAYS = (Direction.LEFT, Direction.UP, Direction.DOWN, Direction.RIGHT)
 MOST_CAUSES = 9
-GAIN = (50, 200, 125)
-LOSS = (235, 70, 100)
-CHOSEN = (48, 48, 66)  # behind the chosen move's column
+GAIN = (70, 165, 245)
+LOSS = (245, 140, 40)
+CHOSEN = (44, 47, 66)  # behind the chosen move's column
+HEADLINE = 22  # a font's size
 
 # In pixels. The sides are even, as video codecs need.
-MARGIN = 8
-NAMES = 76  # the width of the causes' names
+MARGIN = 14
+NAMES = 68  # the width of the causes' names
 COLUMN = 54
-ROW = 29
-BAR = 6
+ROW = 40  # at most
+BAR = 4
 WIDTH = 2 * MARGIN + NAMES + len(WAYS) * COLUMN
-HEIGHT = 396
+TABLE_TOP = 48
+TABLE_HEIGHT = 288  # at least
+KEY_HEIGHT = 108
 CAPTION = 24
 
 
-def compose(scene: Scene, overlays: bool = True, cause: str | None = None) -> Image:
-    """Its size is the same for every scene of a game."""
+def size_with_panel(width: int, height: int, stacked: bool) -> tuple[int, int]:
+    """Returns the whole picture's width and height, for a game of this size. A `stacked` panel is below the game."""
+    if stacked:
+        return max(width, 2 * WIDTH), height + TABLE_HEIGHT + CAPTION
+    return width + WIDTH, max(height, TABLE_HEIGHT + KEY_HEIGHT) + CAPTION
+
+
+def compose(scene: Scene, overlays: bool = True, cause: str | None = None, stacked: bool = False) -> Image:
+    """Draws a scene, with the panel if it is `explained`."""
     game = draw(scene, overlays, cause)
     height, width = game.shape[:2]
-    size = (max(height, HEIGHT) + CAPTION, width + WIDTH) if scene.explained else (height + CAPTION, width)
-    picture = np.empty((*size, 3), np.uint8)
+    across, down = size_with_panel(width, height, stacked) if scene.explained else (width, height + CAPTION)
+    picture = np.empty((down, across, 3), np.uint8)
     picture[0] = BACKGROUND
     picture[1:] = picture[0]  # many times faster than filling it by pixels
     picture[:height, :width] = game
     caption = f"Frame {scene.frame:,}     Level {scene.state.level}     {scene.player}"
-    end = write(picture, caption, MARGIN, size[0] - LINE - 3, GREY)
+    end = write(picture, caption, MARGIN, down - LINE - 3, GREY)
     if scene.prompt:
-        write(picture, scene.prompt, min(end + 3 * MARGIN, size[1] - 1), size[0] - LINE - 3, YELLOW)
+        write(picture, scene.prompt, min(end + 2 * MARGIN, across - 1), down - LINE - 3, YELLOW)
     if scene.explained and overlays:
-        _draw_bars(picture[:, width:], scene.thoughts, cause)
-        _draw_scale(picture[:, width:], scene, cause)
+        panel = picture[height:-CAPTION] if stacked else picture[:-CAPTION, width:]
+        write(panel, _headline(scene), MARGIN, MARGIN - 4, WHITE, size=HEADLINE)
+        _draw_table(panel if stacked else panel[:-KEY_HEIGHT], scene.thoughts, cause)
+        _draw_key(panel[TABLE_TOP:, -WIDTH:] if stacked else panel[-KEY_HEIGHT:], scene.thoughts, cause)
     return picture
 
 
-def _draw_bars(panel: Image, thoughts: Thoughts, shown_cause: str | None) -> None:
+def _name_of(move: Direction) -> str:
+    return "wait" if move == Direction.NONE else move.name.lower().replace("_", "-")
+
+
+def _headline(scene: Scene) -> str:
+    """Names her choice. A turn that she holds early comes after the way that she is going."""
+    choice = scene.thoughts.choice
+    if choice not in scene.thoughts.moves:
+        return ""
+    state = scene.state
+    is_early = choice in WAYS and choice not in state.exits and state.heading in state.exits
+    return f"Best: {_name_of(state.heading)}, then {_name_of(choice)}" if is_early else f"Best: {_name_of(choice)}"
+
+
+def _draw_table(panel: Image, thoughts: Thoughts, shown_cause: str | None) -> None:
+    """Draws a column for each move, with its value and then that value's causes."""
     moves = thoughts.moves
     causes = list(dict.fromkeys(name for each in (*moves.values(), thoughts.causes) for name in each))[:MOST_CAUSES]
     largest = max((abs(value) for each in moves.values() for value in each.values()), default=0)
-    total_row = MARGIN + (len(causes) + 1) * ROW
-    for row, name in enumerate(causes, 1):
-        write(panel, name, MARGIN, MARGIN + row * ROW, YELLOW if name == shown_cause else GREY)
-    write(panel, "value", MARGIN, total_row, WHITE)
+    first_row = TABLE_TOP + 2 * LINE + 12
+    row_height = min((len(panel) - first_row - 8) // max(len(causes), 1), ROW)
+    tops = range(first_row, first_row + (len(causes) + 1) * row_height, row_height)
+    if causes:
+        write(panel, "value", MARGIN, TABLE_TOP + LINE + 2, WHITE)
+    for name, top in zip(causes, tops, strict=False):
+        write(panel, name[:10], MARGIN, top, YELLOW if name == shown_cause else GREY)
 
+    # Each way keeps its column. A wait, or a diagonal, takes that of a way which is shut.
+    others = (move for move in moves if move not in WAYS)
     for column, way in enumerate(WAYS):
+        if (move := way if way in moves else next(others, None)) is None:
+            continue
         left = MARGIN + NAMES + column * COLUMN
         middle = left + COLUMN // 2
-        if way == thoughts.choice:
-            panel[MARGIN - 4 : total_row + LINE + 4, left : left + COLUMN] = CHOSEN
-        write(panel, way.name.lower(), middle, MARGIN, WHITE if way in moves else CHOSEN, align=0.5)
-        if way not in moves:
-            continue
-        for row, name in enumerate(causes, 1):
-            value = moves[way].get(name, 0)
-            top = MARGIN + row * ROW
+        if move == thoughts.choice:
+            panel[TABLE_TOP - 4 : tops[-1], left : left + COLUMN] = CHOSEN
+        write(panel, _name_of(move), middle, TABLE_TOP, WHITE, align=0.5)
+        write(panel, number(sum(moves[move].values()), largest), middle, TABLE_TOP + LINE + 2, WHITE, align=0.5)
+        for name, top in zip(causes, tops, strict=False):
+            value = moves[move].get(name, 0)
             write(panel, number(value, largest), middle, top, GREY, align=0.5)
-            _draw_bar(panel, middle, top + LINE, value / largest if largest else 0)
-        write(panel, number(sum(moves[way].values()), largest), middle, total_row, WHITE, align=0.5)
+            _draw_bar(panel, middle, top + LINE - 1, value / largest if largest else 0)
 
 
 def _draw_bar(panel: Image, zero: int, top: int, share: float) -> None:
@@ -75,15 +106,24 @@ def _draw_bar(panel: Image, zero: int, top: int, share: float) -> None:
     panel[top : top + BAR, min(zero + length, zero) : max(zero + length, zero)] = GAIN if length > 0 else LOSS
 
 
-def _draw_scale(panel: Image, scene: Scene, cause: str | None) -> None:
-    values = values_shown(scene.thoughts, cause)
-    if values is None or not values.any():
-        return
-    low, middle, high = scale_of(values)
-    largest = max(abs(low), abs(high))
-    top = len(panel) - 3 * LINE - MARGIN
-    write(panel, f"The floor: {cause or 'the value'} of going there", MARGIN, top, YELLOW if cause else GREY)
-    shades = np.linspace(0, 255, WIDTH - 2 * MARGIN).astype(int)
-    panel[top + LINE + 3 : top + 2 * LINE - 2, MARGIN:-MARGIN] = palette(scene.viewport.floor)[shades, 0]
-    for value, x, align in ((low, MARGIN, 0), (middle, WIDTH // 2, 0.5), (high, WIDTH - MARGIN, 1)):
-        write(panel, number(value, largest), x, top + 2 * LINE, GREY, align)
+def _draw_key(key: Image, thoughts: Thoughts, cause: str | None) -> None:
+    """Says what the floor's colours and the lines mean."""
+    values = values_shown(thoughts, cause)
+    if values is not None:
+        low, _, high = scale_of(values)
+        ends = [f", {number(end, max(abs(low), abs(high)))}" if values.any() else "" for end in (low, high)]
+        meaning = f"What each place is worth: {cause} only" if cause else "What each place is worth to her"
+        write(key, meaning, MARGIN, 0, YELLOW if cause else WHITE)
+        shades = np.linspace(0, 255, WIDTH - 2 * MARGIN).astype(int)
+        key[LINE + 4 : 2 * LINE, MARGIN:-MARGIN] = PALETTE[shades, 0]
+        write(key, f"worst{ends[0]}", MARGIN, 2 * LINE + 3, GREY)
+        write(key, f"best{ends[1]}", WIDTH - MARGIN, 2 * LINE + 3, GREY, align=1)
+    x, y = MARGIN, 4 * LINE + LINE // 2
+    lines = (
+        ([thoughts.route], WHITE, 2, "her plan"),
+        (thoughts.ghost_routes, GHOST_COLOURS[2], 1, "a ghost's likely route"),
+    )
+    for routes, colour, width, meaning in lines:
+        if any(map(len, routes)):
+            draw_route(key, [np.array([(x, y), (x + 20, y)], np.int32)], colour, width)
+            x = write(key, meaning, x + 32, 4 * LINE, GREY) + MARGIN

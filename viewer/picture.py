@@ -1,56 +1,142 @@
-"""Draws a scene's game: the influence map on its floor, the planned routes, and a value on each way open to her."""
+"""Draws a scene's game: the influence map on its floor, the planned routes, and her move."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 
-from ..game.direction import PARTS, STEPS, Direction
+from ..game.direction import PARTS, STEPS
 from ..game.game_state import Point
 from ..game.platforms import Viewport, part
 from ..game.state import Phase
-from .heat_map import heat_map, values_shown
+from .heat_map import NEUTRAL, heat_map, values_shown
 from .scene import Image, Scene
-from .text import BACKGROUND, LINE, WHITE, Colour, number, width_of, write
+from .text import WHITE, Colour
 
-GHOST_COLOURS = ((240, 160, 60), (90, 220, 200), (240, 130, 230), (240, 80, 80))
-TUNNEL_JUMP = 80  # pixels: a longer stretch of a route is a tunnel, and isn't drawn
-RIM = np.ones((5, 5), np.uint8)  # two pixels of the picture all round
-CLEARANCE = np.array((24, 18))  # pixels of the picture, across and down, from her centre to an arrow or a value
-PADDING = 3
+GHOST_COLOURS = ((255, 190, 90), (90, 230, 215), (245, 150, 235), (255, 110, 110))
+# Under the map the walls are grey and the dots pale, so that only the map and the sprites have colour.
+WALL = (62, 65, 78)
+DOT = (232, 226, 214)
+BLACK = (0, 0, 0)
+
+# In the game's pixels
+TUNNEL_JUMP = 80  # a longer stretch of a route is a tunnel, and isn't drawn
+CELL = (8, 10)  # the width and height of a box that holds a cell's dot or pill, and no wall
+SPRITE = (16, 16)  # and of one that holds a sprite
+
+# In the picture's pixels
+RIM = np.ones((5, 5), np.uint8)  # two all round a sprite
+CLEARANCE = np.array((24, 22))  # across and down, from her centre to her arrow
+WAITING_RING = 27
+
+
+class _Layers(NamedTuple):
+    """A frame, and masks of what is in it."""
+
+    frame: Image
+    walls: Image
+    sprites: Image
+    others: Image  # dots, pills and words
 
 
 def draw(scene: Scene, overlays: bool = True, cause: str | None = None) -> Image:
     """With a `cause`, the floor shows that part of the map alone."""
     viewport = scene.viewport
-    frame, sprites = _frame_and_sprites(scene)
-    game = _zoomed(frame, viewport)
-    if not overlays or scene.state.phase not in (Phase.PLAY, Phase.EATING):
+    layers = _layers_of(scene)
+    game = _zoomed(layers.frame, viewport)
+    if not overlays:
         return game
 
-    values = values_shown(scene.thoughts, cause)
-    picture = game.copy() if values is None else _zoomed(heat_map(scene, values, frame.shape[:2]), viewport)
-    for route, colour in zip(scene.thoughts.ghost_routes, GHOST_COLOURS, strict=False):
-        _draw_route(picture, viewport, route, colour, 1)
-    _draw_route(picture, viewport, scene.thoughts.route, WHITE, 2)
-    sprites = _zoomed(sprites, viewport)
-    picture[cv2.dilate(sprites, RIM) > 0] = 0  # parts each from a floor of any colour
-    floor = np.array(viewport.floor, np.uint8)
-    cv2.copyTo(game, _zoomed(~np.asarray(cv2.inRange(frame, floor, floor), np.uint8), viewport), picture)
-
-    her = _places(viewport, [scene.state.pacman])[0]
-    if scene.thoughts.moves:
-        _draw_values(picture, her, scene)
-        cv2.copyTo(game, sprites, picture)
-    else:
-        _draw_joystick(picture, her, scene.stick)
+    in_play = scene.state.phase in (Phase.PLAY, Phase.EATING)
+    values = values_shown(scene.thoughts, cause) if in_play else None
+    has_map = scene.explained or values is not None
+    picture = _zoomed(_repainted(scene, layers, values), viewport) if has_map else game.copy()
+    if in_play:
+        routes = [*zip(scene.thoughts.ghost_routes, GHOST_COLOURS, strict=False), (scene.thoughts.route, WHITE)]
+        for route, colour in routes:
+            if len(route):
+                tunnels = np.flatnonzero(abs(np.diff(np.array(route)[:, 0])) >= TUNNEL_JUMP) + 1
+                draw_route(picture, np.split(_places(viewport, route), tunnels), colour, 2 if colour == WHITE else 1)
+        _draw_move(picture, scene)
+    sprites = _zoomed(layers.sprites, viewport)
+    if has_map:
+        _draw_rims(picture, sprites, scene)
+    cv2.copyTo(game, sprites, picture)  # last, so that nothing covers one
     return picture
 
 
-def _frame_and_sprites(scene: Scene) -> tuple[Image, Image]:
-    if scene.viewport.deflicker:
-        return part(scene.viewport.deflicker)(scene.frames, scene.state)
-    return scene.frames[0], np.zeros(scene.frames[0].shape[:2], np.uint8)
+def draw_route(picture: Image, stretches: Sequence[np.ndarray], colour: Colour, width: int) -> None:
+    for ink, edge in ((BLACK, 2), (colour, 0)):
+        cv2.polylines(picture, stretches, False, ink, width + edge, cv2.LINE_AA)
+        cv2.circle(picture, stretches[-1][-1].tolist(), 3 + width + edge // 2, ink, -1, cv2.LINE_AA)
+
+
+def _layers_of(scene: Scene) -> _Layers:
+    viewport = scene.viewport
+    state = scene.state
+    if viewport.deflicker and scene.backdrop is None:
+        frame, near_actors = part(viewport.deflicker)(scene.frames, state)
+    else:
+        frame = scene.frames[0]
+        actors = [state.pacman, state.fruit, *((ghost.x, ghost.y) for ghost in state.ghosts)]
+        near_actors = _boxes(frame.shape[:2], viewport, [place for place in actors if place], SPRITE)
+    drawn = _is_drawn_on(frame, viewport)
+    if scene.backdrop is not None:
+        walls = drawn & cv2.inRange(frame, scene.backdrop, scene.backdrop)
+    else:
+        # An emulator's maze has walls at the screen's left edge, and all that isn't wall lies in a cell.
+        walls = drawn & ~near_actors & ~_boxes(frame.shape[:2], viewport, state.graph.places, CELL)
+        rows = _rows_of(drawn[:, :1])
+        walls[: rows.start] = walls[rows.stop :] = 0
+    return _Layers(frame, walls, drawn & ~walls & near_actors, drawn & ~walls & ~near_actors)
+
+
+def _boxes(shape: Sequence[int], viewport: Viewport, places: Any, size: tuple[int, int]) -> Image:
+    """Returns a mask with a box round each place. Its sides are even."""
+    x, y = np.add(places, viewport.offset).astype(int).T
+    centres = np.zeros(shape, np.uint8)
+    centres[y.clip(0, shape[0] - 1), x.clip(0, shape[1] - 1)] = 255
+    box = np.ones(size[::-1], np.uint8)
+    return np.asarray(cv2.dilate(centres, box, anchor=[side // 2 - 1 for side in size]), np.uint8)
+
+
+def _is_drawn_on(frame: Image, viewport: Viewport) -> Image:
+    """Returns a mask of the pixels that are neither floor nor black."""
+    floor, black = (cv2.inRange(frame, np.array(colour), np.array(colour)) for colour in (viewport.floor, BLACK))
+    return ~np.asarray(floor | black, np.uint8)
+
+
+def _rows_of(mask: Image) -> slice:
+    _, top, _, height = cv2.boundingRect(np.ascontiguousarray(mask))
+    return slice(top, top + height)
+
+
+def _repainted(scene: Scene, layers: _Layers, values: np.ndarray | None) -> Image:
+    """Returns the frame with its maze in plain colours, and with these values on the floor."""
+    shape = layers.walls.shape
+    maze = _filled(NEUTRAL, shape).copy() if values is None else heat_map(scene, values, shape)
+    cv2.copyTo(_filled(WALL, shape), layers.walls, maze)
+    cv2.copyTo(_filled(DOT, shape), layers.others, maze)
+    picture = layers.frame.copy()
+    rows = _rows_of(layers.walls)
+    picture[rows] = maze[rows]
+    return picture
+
+
+def _draw_rims(picture: Image, sprites: Image, scene: Scene) -> None:
+    """Parts each sprite from a floor of any colour: by a black rim, and a blue ghost by a white one round that."""
+    rims = cv2.dilate(sprites, RIM)
+    if prey := [(ghost.x, ghost.y) for ghost in scene.state.ghosts if ghost.edible]:
+        near = _zoomed(_boxes(scene.frames[0].shape[:2], scene.viewport, prey, SPRITE), scene.viewport)
+        cv2.copyTo(_filled(WHITE, sprites.shape), cv2.dilate(rims & near, RIM), picture)
+    cv2.copyTo(_filled(BLACK, sprites.shape), rims, picture)
+
+
+@lru_cache(16)
+def _filled(colour: Colour, shape: tuple[int, ...]) -> Image:
+    return np.full((*shape, 3), colour, np.uint8)
 
 
 def _zoomed(frame: Image, viewport: Viewport) -> Image:
@@ -61,31 +147,17 @@ def _places(viewport: Viewport, points: Sequence[Point]) -> np.ndarray:
     return ((np.array(points) + viewport.offset) * viewport.zoom).astype(np.int32)
 
 
-def _draw_route(picture: Image, viewport: Viewport, route: Sequence[Point], colour: Colour, width: int) -> None:
-    if len(route):
-        tunnels = np.flatnonzero(abs(np.diff(np.array(route)[:, 0])) >= TUNNEL_JUMP) + 1
-        places = _places(viewport, route)
-        cv2.polylines(picture, np.split(places, tunnels), False, colour, width, cv2.LINE_AA)
-        cv2.circle(picture, places[-1].tolist(), 4, colour, -1, cv2.LINE_AA)
-
-
-def _draw_values(picture: Image, her: np.ndarray, scene: Scene) -> None:
-    """The chosen move's is dark on white."""
-    totals = {way: sum(causes.values()) for way, causes in scene.thoughts.moves.items()}
-    largest = max(map(abs, totals.values()))
-    for way, total in totals.items():
-        text = number(total, largest)
-        size = np.array((width_of(text) + 2 * PADDING, LINE))
-        centre = her + sum(np.array(STEPS[each]) for each in PARTS[way]) * (CLEARANCE + size // 2)
-        left, top = np.clip(centre - size // 2, 0, np.array(picture.shape[1::-1]) - size).tolist()
-        paper, ink = (WHITE, BACKGROUND) if way == scene.thoughts.choice else (BACKGROUND, WHITE)
-        picture[top : top + LINE, left : left + size[0]] = paper
-        write(picture, text, left + PADDING, top, ink)
-
-
-def _draw_joystick(picture: Image, her: np.ndarray, stick: Direction) -> None:
-    for way in PARTS[stick]:
+def _draw_move(picture: Image, scene: Scene) -> None:
+    """Draws an arrow the way that her choice takes her now, or a ring if she waits. Otherwise, the joystick's."""
+    state = scene.state
+    her = _places(scene.viewport, [state.pacman])[0]
+    ways = PARTS[scene.stick]
+    if scene.thoughts.moves and scene.thoughts.choice is not None:
+        ways = [way for way in (*PARTS[scene.thoughts.choice], state.heading) if way in state.exits][:1]
+        if not ways:
+            cv2.circle(picture, her.tolist(), WAITING_RING, WHITE, 2, cv2.LINE_AA)
+    for way in ways:
         along = np.array(STEPS[way])
         base = her + along * CLEARANCE
-        corners = np.array([base + along * 10, base + along[::-1] * 7, base - along[::-1] * 7], np.int32)
+        corners = np.array([base + along * 11, base + along[::-1] * 8, base - along[::-1] * 8], np.int32)
         cv2.fillConvexPoly(picture, corners, WHITE, cv2.LINE_AA)

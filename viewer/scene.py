@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,12 +11,13 @@ from numpy.typing import NDArray
 
 from ..agents.agent import Thoughts
 from ..agents.registry import title_of
-from ..game.direction import Direction
+from ..game.direction import PARTS, Direction
 from ..game.errors import InputError
 from ..game.game_state import GameState
 from ..game.platforms import Viewport, platform_named
 from ..play.loop import Match
 from ..play.person import HUMAN
+from ..play.protocol import few_searches
 from ..support.plug_ins import check_method
 from .sound import SILENCE, Sound, Tones
 
@@ -38,8 +40,9 @@ class Scene(NamedTuple):
     sound: Sound = SILENCE
     frame: int = 0
     player: str = ""
-    explained: bool = False  # the agent tells its thoughts, though in some frames it has none
+    explained: bool = False  # the agent's thoughts are shown, though in some frames it has none
     prompt: str = ""  # what the game is waiting for
+    backdrop: Image | None = None  # of a painted frame: its walls alone
 
 
 class Camera:
@@ -55,7 +58,7 @@ class Camera:
 
     def shoot(self, match: Match, banner: str = "") -> Scene:
         """Call it every frame. A painted scene can have a `banner` across it, in place of the agent's thoughts."""
-        explained = hasattr(match.player.agent, "thoughts") and (match.emulator.obeys or not match.emulator.real_time)
+        explained = _shows_thoughts(match)
         return self._scene(match, banner)._replace(frame=match.frames, player=_caption(match), explained=explained)
 
     def _scene(self, match: Match, banner: str) -> Scene:
@@ -98,22 +101,24 @@ def _at_the_joystick(match: Match) -> str:
 
 
 def _caption(match: Match) -> str:
-    """Says whose map it is, if not the player's."""
+    """Says whose map it is, if not the player's, and when she has had little time to search."""
     name = _at_the_joystick(match)
     if _shows_thoughts(match) and (match.person.steers or not match.emulator.obeys):
         return f"{name[: 2 * NAME_LENGTH]}, with {match.setup.agent.rpartition(':')[2]}'s map"
-    return name
+    few = few_searches(match.protocol.search_share) if match.emulator.obeys else ""
+    return f"{name[: 2 * NAME_LENGTH]}, {few}" if few else name
 
 
 def _title(match: Match) -> str:
     """Such as "PAPER v PINCER"."""
-    ghosts = Path(match.emulator.protocol.get("ghosts", match.setup.ghosts)).stem.rpartition(":")[2]
+    ghosts = Path(match.protocol.ghosts or "").stem.rpartition(":")[2]
     return f"{_at_the_joystick(match)[:NAME_LENGTH].upper()} v {ghosts[:NAME_LENGTH].upper()}"
 
 
 def _shows_thoughts(match: Match) -> bool:
     wanted = match.person.hints or not match.person.steers
-    return wanted and hasattr(match.player.agent, "thoughts")
+    thinks = match.emulator.obeys or not match.emulator.real_time
+    return wanted and thinks and hasattr(match.player.agent, "thoughts")
 
 
 def _thoughts_in(match: Match) -> Thoughts:
@@ -125,4 +130,16 @@ def _thoughts_in(match: Match) -> Thoughts:
     thoughts = player.agent.thoughts(player.state)
     if not isinstance(thoughts, Thoughts):
         raise InputError(f"The {title} returned {thoughts!r} from thoughts(). It must return a Thoughts.")
-    return thoughts
+    return _with_waits_named(thoughts, player.state)
+
+
+def _with_waits_named(thoughts: Thoughts, state: GameState) -> Thoughts:
+    """Renames as `NONE` the best of the moves that hold her against a wall, and drops the others."""
+    exits = set(state.exits)
+    waits = [] if state.heading in exits else [move for move in thoughts.moves if exits.isdisjoint(PARTS[move])]
+    if not waits:
+        return thoughts
+    best = max(waits, key=lambda move: sum(thoughts.moves[move].values()))
+    moves = {move: causes for move, causes in thoughts.moves.items() if move not in waits}
+    choice = Direction.NONE if thoughts.choice in waits else thoughts.choice
+    return replace(thoughts, moves=moves | {Direction.NONE: thoughts.moves[best]}, choice=choice)

@@ -5,7 +5,7 @@ from ..game.state import Phase
 from ..play.emulators.replay import Moment, Replay
 from ..play.loop import Match
 from .controls import SHIFT, KeyRow
-from .navigation import frame_of, go_to
+from .navigation import Timeline, frame_of, go_to
 from .scene import FRAME_RATE, Camera, Scene
 from .window import Window
 
@@ -29,7 +29,7 @@ REPLAYING: KeyRow = (
     ("B", "frame back"),
     ("Left, Right", "2 s"),
     ("D, E, L", "next death, catch, level (Shift: last)"),
-    ("R", "retry from here"),
+    ("R", "retry"),
 )
 
 
@@ -50,10 +50,14 @@ class Seat:
             self._is_new = False
             self._waiting = match.person.steers
             self._prepare_hints(match)
+            if isinstance(match.emulator, Replay):
+                window.timeline = Timeline(match.emulator)
             if self._first_retry is not None:
                 self._retry(match, self._first_retry)
         else:
             window.show(scene)
+        if window.timeline:
+            window.timeline.look_further()
         if match.state.phase in (Phase.DYING, Phase.LEVEL_CHANGE):
             match.person.stick = Direction.NONE
         self._obey(match)
@@ -82,6 +86,8 @@ class Seat:
 
     def _obey(self, match: Match) -> None:
         person = match.person
+        if self._window.sought is not None and isinstance(match.emulator, Replay) and not match.emulator.obeys:
+            self._go_to(match, match.emulator, self._window.sought)
         for pressed in self._window.pressed:
             key = pressed.removeprefix(SHIFT)
             if person.steers and key in STEERING:

@@ -14,23 +14,19 @@ BACKGROUND = (16, 16, 24)
 WHITE = (255, 255, 255)
 GREY = (175, 175, 190)
 YELLOW = (255, 225, 80)
-LINE = 18  # pixels: the height of any text
+LINE = 18  # pixels: the height of text at the usual size
 FONT_SIZE = 14
 MOST_CHARACTERS = 80
 
 
-def write(picture: Image, text: str, x: int, y: int, colour: Colour, align: float = 0) -> int:
+def write(picture: Image, text: str, x: int, y: int, colour: Colour, align: float = 0, size: int = FONT_SIZE) -> int:
     """Returns where the text ends. `y` is its top. With `align` at 0.5, `x` is its middle; at 1, its end."""
-    cover = _cover(text)
+    cover = _cover(text, size)
     left = max(x - int(align * cover.shape[1]), 0)
-    patch = picture[y : y + LINE, left : left + cover.shape[1]]
+    patch = picture[y : y + len(cover), left : left + cover.shape[1]]
     cover = cover[: patch.shape[0], : patch.shape[1]]
     patch[:] = patch + cover * (np.array(colour, np.float32) - patch)
     return left + cover.shape[1]
-
-
-def width_of(text: str) -> int:
-    return _cover(text).shape[1]
 
 
 def number(value: float, largest: float) -> str:
@@ -42,14 +38,14 @@ def number(value: float, largest: float) -> str:
 
 
 @lru_cache(2048)
-def _cover(text: str) -> np.ndarray:
+def _cover(text: str, size: int) -> np.ndarray:
     """How much of each pixel the text covers."""
     text = " ".join(text[:MOST_CHARACTERS].splitlines())
-    image = Pillow.new("L", (int(_font().getlength(text)) + 1, LINE))
-    ImageDraw.Draw(image).text((0, 0), text, 255, _font())
+    image = Pillow.new("L", (int(_font(size).getlength(text)) + 1, LINE * size // FONT_SIZE))
+    ImageDraw.Draw(image).text((0, 0), text, 255, _font(size))
     return np.asarray(image, np.float32)[..., None] / 255
 
 
 @cache
-def _font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(FONT_SIZE)
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size)

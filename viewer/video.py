@@ -49,8 +49,10 @@ class Video:
         if self.frames == self._most_frames:
             self._cut_at = self._cut_at or scene.frame
             return
+        if not self.frames:
+            self._has_panel = scene.explained  # for all of its pictures, which must be of one size
         try:
-            self._encoder.add(scene, self.frames)
+            self._encoder.add(scene._replace(explained=self._has_panel), self.frames)
         except OSError as error:
             self._abandon(error)
         self.frames += 1

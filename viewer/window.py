@@ -17,6 +17,7 @@ from ..bridge.processes import running
 from ..bridge.signals import stop_requests
 from ..game.errors import InputError
 from .controls import Controls, KeyRow
+from .navigation import Timeline
 from .scene import FRAME_RATE, Image, Scene
 from .sound import SAMPLES
 
@@ -37,6 +38,9 @@ class Window:
         self.controls = Controls()
         self.pressed: list[str] = []  # the keys that went down during the last scene, by pygame's names
         self.game_keys: KeyRow = ()  # for the legend: those that act on the game
+        self.timeline: Timeline | None = None  # of a replay
+        self.sought: int | None = None  # the frame that was clicked on it during the last scene
+        self._timeline_box = (0, 0, 0)  # its width, top and bottom in the last picture
         self._display = display
         self._due = self._drawn = 0.0
         self._exchange(None, NO_DISPLAY)
@@ -45,6 +49,7 @@ class Window:
         controls = self.controls
         now = time.monotonic()
         self.pressed = []
+        self.sought = None
         hurried = "space" in self._held
         self._due = now if hurried else max(self._due + 1 / (FRAME_RATE * controls.speed), now - MOST_BEHIND)
         # When behind, drop pictures rather than slow the game.
@@ -56,12 +61,13 @@ class Window:
         time.sleep(max(self._due - time.monotonic(), 0))
 
     def hold(self, scene: Scene) -> None:
-        """Stay on this scene until a key is pressed."""
+        """Stay on this scene until a key is pressed, or the timeline clicked."""
         self.pressed = []
+        self.sought = None
         picture = self._picture(scene)
         with stop_requests(Event()) as stop:  # the loop would hear Ctrl-C only afterwards
             self._send(picture, b"")
-            while not self.pressed:
+            while not self.pressed and self.sought is None:
                 time.sleep(SLOWEST_DRAWING)
                 if stop.is_set():
                     raise KeyboardInterrupt
@@ -69,26 +75,36 @@ class Window:
         self._due = time.monotonic()
 
     def _picture(self, scene: Scene) -> Image:
-        from .legend import legend
+        from .legend import draw_timeline, legend
         from .panel import compose
 
         picture = compose(scene, self.controls.overlays, self.controls.cause_among(list(scene.thoughts.causes)))
-        if not self.controls.legend:
-            return picture
-        return np.vstack([picture, legend(picture.shape[1], self.controls.status(), self.game_keys)])
+        height, width, _ = picture.shape
+        strips = []
+        if self.timeline:
+            strips.append(draw_timeline(width, self.timeline, scene.frame))
+            self._timeline_box = width, height, height + len(strips[0])
+        if self.controls.legend:
+            strips.append(legend(width, self.controls.status(), self.game_keys))
+        return np.vstack([picture, *strips])
 
     def _send(self, picture: Image | None, sound: bytes) -> None:
         request = {"picture": picture, "sound": sound, "full_screen": self.controls.full_screen}
         for key in self._exchange(request, LOST_DISPLAY):
             self.pressed.append(key)
             self.controls.press(key)
+        width, top, bottom = self._timeline_box
+        if self.timeline and self._pointer and top <= self._pointer[1] < bottom:
+            from .legend import frame_at
+
+            self.sought = frame_at(self._pointer[0], width, self.timeline)
 
     def _exchange(self, request: dict[str, Any] | None, failure: str) -> list[str]:
         try:
             if request:
                 pickle.dump(request, self._display.stdin, pickle.HIGHEST_PROTOCOL)
                 self._display.stdin.flush()
-            pressed, self._held = pickle.load(self._display.stdout)
+            pressed, self._held, self._pointer = pickle.load(self._display.stdout)
         except (EOFError, OSError):
             raise InputError(failure) from None
         return pressed
