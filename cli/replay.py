@@ -7,8 +7,11 @@ from typer import Option
 
 from ..evaluation.outputs import Outputs
 from ..game.errors import InputError
+from ..play.emulators.replay import Goal
+from ..play.loop import Match
 from ..play.outcome import Ending, Outcome
 from ..play.replays import open_replay
+from ..support.progress import notes
 from ..viewer.navigation import frames_to_advise
 from ..viewer.spectators import EVERY_FRAME, Showing
 from ..viewer.window import has_display
@@ -54,7 +57,15 @@ def command(
             )
         matched = replay.replayable  # states prove nothing
 
+    told: tuple[Goal | None, bool | None] = (None, None)
+
+    def tell_of_goal(_: Match) -> None:
+        nonlocal told
+        if (goal := replay.goal) and (goal is not told[0] or goal.met != told[1]):
+            notes.print(str(goal))
+            told = goal, goal.met
+
     with commentary(json, check) as commentator:
-        Outputs(record, showing).play(replay.setup, replay.recording.seed, [commentator], replay)
+        Outputs(record, showing).play(replay.setup, replay.recording.seed, [commentator, tell_of_goal], replay)
     if matched and not json:
         results.print("The score matches the recording.")

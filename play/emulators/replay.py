@@ -2,8 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Container
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from random import getrandbits
 from typing import Any
 
 from ...game.direction import Direction
@@ -19,12 +20,45 @@ from ..setup import Setup
 from . import Emulator
 
 SHORTEST_LIFE = 120  # frames. From a screen, one death can seem to begin twice
+SECOND = 60  # frames
+LOOKS_AHEAD = 10 * SECOND  # for a retry's goal
 
 
 class Moment(StrEnum):
     DEATH = "death"
     CATCH = "catch"
     LEVEL = "level"
+
+
+@dataclass
+class Goal:
+    """A retry's goal: to be alive at `frame`, with more than any `score`. Its text is one line for the player."""
+
+    frame: int
+    score: int | None = None
+    met: bool | None = None  # None while it is open
+    _status: str = ""
+
+    def __str__(self) -> str:
+        return self._status
+
+    def watch(self, state: GameState, frame: int) -> None:
+        """Takes in the retry's state after so many frames."""
+        if self.met is not None:
+            return
+        left = f"{(self.frame - frame) / SECOND:.1f} s"
+        if state.phase in (Phase.DYING, Phase.OVER):
+            self.met, self._status = False, "Not this time: you were caught."
+        elif frame < self.frame:
+            self._status = f"Stay alive for {left}." if self.score is None else f"Beat {self.score:,} within {left}."
+        elif self.score is None:
+            self.met, self._status = True, "You did it: you got away."
+        else:
+            self.met = state.score > self.score
+            self._status = f"{'You did it' if self.met else 'Not this time'}: {state.score:,} against {self.score:,}."
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"frame": self.frame, "score": self.score, "met": self.met}
 
 
 class Replay(Emulator):
@@ -39,6 +73,7 @@ class Replay(Emulator):
         self.length = recording.frame_count
         self.frame = 0  # those played so far
         self.retry_from: int | None = None
+        self.goal: Goal | None = None  # of the retry
         self.advised: Container[int] = ()  # the frames in which the player is asked, since someone will see its map
         self.moments: dict[Moment, list[int]] = {moment: [] for moment in Moment}  # as far as it has ever played
         self._furthest = 0
@@ -83,6 +118,8 @@ class Replay(Emulator):
         else:
             self.stick = self._show_next()
         self.frame += 1
+        if self.goal:
+            self.goal.watch(self.state, self.frame)
         if self.frame > self._furthest and not self.obeys:
             self._take_note()
 
@@ -93,7 +130,7 @@ class Replay(Emulator):
         if self.obeys or not start <= self.frame <= frame:
             self._rewind(start)
             self.frame = start
-        self.retry_from = None
+        self.retry_from = self.goal = None
         while self.frame < frame and not self.ending(self.state):
             self.hold(Direction.NONE)
 
@@ -107,7 +144,19 @@ class Replay(Emulator):
         return next((frame for frame in frames if frame > after), None)
 
     def retry(self) -> None:
-        """From this frame of the recording on, obey the joystick."""
+        """Takes over with a goal: to outlive the next death by a second if it is near, or else to beat the score."""
+        start = self.frame
+        self.seek(start + LOOKS_AHEAD)
+        death = next((frame for frame in self.moments[Moment.DEATH] if start < frame <= self.frame), None)
+        goal = Goal(death + SECOND) if death else Goal(start + LOOKS_AHEAD, self.state.score)
+        self.seek(start)
+        self.take_over(getrandbits(63))
+        if self.state.phase not in (Phase.DYING, Phase.OVER):
+            self.goal = goal
+            goal.watch(self.state, start)
+
+    def take_over(self, dice: int) -> None:
+        """From this frame of the recording on, obey the joystick. The dice are for a game that is then simulated."""
         self.retry_from = self.frame
 
     def frame_hook(self, player: Player | None) -> FrameHook:
@@ -117,7 +166,8 @@ class Replay(Emulator):
         """It keeps its own accounts, since frames may be skipped or shown twice."""
 
     def report(self) -> dict[str, Any]:
-        return {"accounts": self._referee.accounts if self.frame == self._furthest and not self.obeys else []}
+        accounts = self._referee.accounts if self.frame == self._furthest and not self.obeys else []
+        return {"accounts": accounts, "handling": {"goal": self.goal.as_dict()} if self.goal else {}}
 
     def ending(self, state: GameState) -> Ending | None:
         return Ending.END_OF_RECORDING if self.frame >= self.length and not self.obeys else None

@@ -1,6 +1,5 @@
 """A recording of states, shown one by one. A retry goes on in the simulator."""
 
-from random import getrandbits
 from typing import Any
 
 import numpy as np
@@ -26,9 +25,9 @@ class StateReplay(Replay):
         self._block: tuple[int, Any] = (-1, None)
         self.protocol = recording.protocol.as_dict()  # pyright: ignore[reportAttributeAccessIssue]
 
-    def retry(self) -> None:
-        super().retry()
-        self.state.game.dice = np.uint64(getrandbits(63))
+    def take_over(self, dice: int) -> None:
+        super().take_over(dice)
+        self.state.game.dice = np.uint64(dice)
         self._simulator.resume(self.state)
 
     def ending(self, state: GameState) -> Ending | None:
