@@ -49,7 +49,9 @@ class Outputs(NamedTuple):
                 check_writable(showing.video, VIDEO)
                 set_aside(showing.video)  # its game may have been as unrepeatable as this one
             if showing.is_wanted:
-                spectators.append(stack.enter_context(open_viewer(setup.game, showing)))
+                spectators.append(
+                    stack.enter_context(open_viewer(setup.game, showing, emulator.area() if emulator else None))
+                )
             return play_game(self.with_sound(setup), seed, spectators, emulator)
 
     def with_sound(self, setup: Setup) -> Setup:

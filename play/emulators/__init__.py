@@ -17,6 +17,7 @@ from ..referee import FrameHook, Referee
 from ..teams import CLASSIC
 
 if TYPE_CHECKING:
+    from ...bridge.grabber import Area
     from ..setup import Setup
 
 # Each is imported only when it is chosen, so that playing from RAM never loads what a desktop needs.
@@ -144,6 +145,10 @@ class Emulator(ABC):
 
     def picture(self) -> Any:
         """The screen in RGB, if there is one. Otherwise the viewer paints the state."""
+        return None
+
+    def area(self) -> "Area | None":
+        """Where its game is on the desktop, if it has a window of its own. The viewer opens beside that."""
         return None
 
     def sound(self) -> Any:
