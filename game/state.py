@@ -10,6 +10,7 @@ import numpy as np
 
 from ..support.kernel import inlined
 from ..support.record import Array, Bool, Int8, Int16, Int32, Record, Records, UInt64
+from .direction import only_way
 from .maze import DOT_WORDS
 from .platform_state import ArcadeFruit, ArcadeGame, ArcadeGhost, ArcadePacMan, AtariFruit, AtariGame, AtariGhost
 from .world import GHOST_COUNT, World
@@ -55,6 +56,7 @@ class Ghost(Record):
     edible: Bool
     atari: AtariGhost
     arcade: ArcadeGhost
+    order: Int8  # from `step(ghosts=...)`: its way at its next junction, as one bit. 0 leaves the choice to it
 
 
 class Fruit(Record):
@@ -131,6 +133,16 @@ def is_roaming(ghost: Ghost) -> bool:
 @inlined
 def is_eyes(ghost: Ghost) -> bool:
     return ghost.mode >= Mode.EYES
+
+
+@inlined
+def obey(ghost: Ghost, ways: int, own_way: int) -> int:
+    """Returns which of `ways` a ghost takes. A junction uses up its `order`, even one that it can't obey there."""
+    if (ways & (ways - 1)) == 0 or not is_roaming(ghost):
+        return own_way
+    ordered = ghost.order & ways
+    ghost.order = 0
+    return only_way(ordered) if ordered else own_way
 
 
 @inlined

@@ -2,8 +2,8 @@
 
 from ...game.arcade import MAX_TILES, TILE, TUNNEL, ArcadeWorld
 from ...game.direction import DOWN, NONE, allows, opposite
-from ...game.maze import Maze
-from ...game.state import Game, Ghost, Mode, PacMan, is_eyes, is_roaming
+from ...game.maze import Maze, onward_exits
+from ...game.state import Game, Ghost, Mode, PacMan, is_eyes, is_roaming, obey
 from ...game.world import GHOST_COUNT
 from ...support.kernel import inlined
 from .levels import GHOST_PATTERNS, LAST_SLOW_LEVEL, Gait, elroy_of_level, reversals_of_level, speed_row
@@ -90,6 +90,8 @@ def move_ghost(game: Game, world: ArcadeWorld, maze: Maze, index: int) -> None:
         way = opposite(ghost.heading) if ghost.arcade.reversing else ghost.arcade.turn
         if not allows(maze.exits[ghost.y, ghost.x], way):
             way = classic_turn(game, world, maze, index)
+        if ghost.order and not ghost.arcade.reversing:
+            way = obey(ghost, onward_exits(maze.exits[ghost.y, ghost.x], ghost.heading), way)
         ghost.heading = way
         ghost.arcade.turn = NONE
         ghost.arcade.reversing = False
