@@ -46,4 +46,6 @@ local function on_frame()
 end
 
 print("wakka-version " .. emu.app_version())
-emu.register_frame_done(on_frame) -- of the frame hooks, the one that both old and current versions have
+-- The older hook is deprecated, but the newer comes after MAME has read its inputs, which makes them a frame late.
+-- The newer also lasts only while its subscription is kept.
+wakka.hook = (emu.register_frame_done or emu.add_machine_frame_notifier)(on_frame)

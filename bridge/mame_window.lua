@@ -6,7 +6,8 @@ wakka = { frame = 0 }
 local memory = manager.machine.devices[":maincpu"].spaces["program"]
 local file = assert(io.open("ram", "wb"))
 
-emu.register_frame_done(function()
+-- As in mame.lua.
+wakka.hook = (emu.register_frame_done or emu.add_machine_frame_notifier)(function()
     wakka.frame = wakka.frame + 1
     file:seek("set")
     file:write(memory:read_range(0x4000, 0x4fff, 8), string.pack("<i8", wakka.frame))

@@ -1,9 +1,12 @@
 """MAME in lock step: the real 2600 cartridge, and a stand-in for the arcade's program."""
 
 import json
+import os
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
@@ -12,7 +15,9 @@ import stand_in
 from desktop import eventually, needs
 
 from wakka.agents import Direction
-from wakka.bridge.mame import rom_folder
+from wakka.bridge.emulators import MAME
+from wakka.bridge.mame import SCRIPT, rom_folder
+from wakka.bridge.mame_window import SHARE_RAM, MameWindow
 from wakka.game.errors import InputError
 from wakka.play.emulators.mame import Mame
 from wakka.play.setup import Setup
@@ -51,6 +56,45 @@ def test_the_picture_is_upright_in_rgb_with_things_where_memory_says(rom):
     for colour, box in (((255, 0, 0), [64, 24, 71, 31]), ((255, 255, 0), [y + 16, x - 8, y + 31, x + 7])):
         places = np.argwhere((picture == colour).all(2))
         assert [*places.min(0), *places.max(0)] == box
+
+
+# MAME 0.251 has only the older hook. The newer is made from its `register_frame`, which comes at the same moment.
+NEWER_HOOK = """
+local every_frame, old = emu.register_frame, emu
+local hooks = setmetatable({}, { __mode = "v" }) -- one lasts only while its subscription is kept
+local function subscribe(hook)
+    local subscription = { hook }
+    hooks[1] = subscription
+    every_frame(function() collectgarbage(); if hooks[1] then hooks[1][1]() end end)
+    return subscription
+end
+emu = { app_version = old.app_version, add_machine_frame_notifier = old.add_machine_frame_notifier or subscribe }
+"""
+
+
+def with_newer_hook(script, folder):
+    (folder / script.name).write_text(NEWER_HOOK + script.read_text())
+    return folder / script.name
+
+
+def test_lock_step_works_with_only_the_newer_hook_and_the_joystick_is_then_a_frame_late(rom, tmp_path, monkeypatch):
+    monkeypatch.setattr("wakka.bridge.mame.SCRIPT", with_newer_hook(SCRIPT, tmp_path))
+    with started(rom) as mame:
+        seen = [mame.hold(Direction[stick]) or mame.observe() for stick in ("LEFT", "RIGHT", "NONE", "NONE")]
+    assert [~ram[stand_in.STICK - 0x4000] & 15 for ram in seen] == [0, 0b0010, 0b0100, 0]
+    assert list(np.diff([ram[stand_in.FRAMES - 0x4000] for ram in seen])) == [1, 1, 1]
+    test_the_picture_is_upright_in_rgb_with_things_where_memory_says(rom)
+
+
+@pytest.mark.parametrize("newer", [False, True])
+def test_the_windows_script_shares_memory_with_either_hook(rom, tmp_path, newer):
+    script = with_newer_hook(Path(SHARE_RAM[1]), tmp_path) if newer else SHARE_RAM[1]
+    options = "-noreadconfig -video none -sound none -nothrottle -skip_gameinfo -seconds_to_run 1 -autoboot_script"
+    command = [MAME.launcher.program.require(), "mspacman", "-rompath", rom.parent, *options.split(), script]
+    environment = os.environ | {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+    subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, timeout=60, check=False)
+    shared = MameWindow(SimpleNamespace(folder=tmp_path)).newest()
+    assert shared["frame"] >= 55 and shared["ram"][stand_in.MODE - 0x4000] == 1
 
 
 def test_a_seed_chooses_the_start_and_the_sticky_frames(rom):
