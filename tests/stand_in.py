@@ -33,10 +33,11 @@ LIVES_SWITCH = {1: 0x00, 2: 0x04, 3: 0x08, 5: 0x0C}
 # The game's memory.
 LIFE_PAGE = 0x4D00  # cleared for each life and level
 RED_Y, HER_Y, HER_X = 0x4D00, 0x4D08, 0x4D09
-HER_HEADING, EATING_PAUSE, RED_STAGE, DYING = 0x4D30, 0x4D9D, 0x4DA0, 0x4DA5
+HER_HEADING, RED_STAGE, DYING = 0x4D30, 0x4DA0, 0x4DA5
 FRUIT_PLACE, FRUIT_KIND = 0x4DD2, 0x4DD4
 MODE, CREDIT_STATE, GAME_STATE = 0x4E00, 0x4E03, 0x4E04
 DOTS_EATEN, LEVEL, LIVES, SPARE_LIVES = 0x4E0E, 0x4E13, 0x4E14, 0x4E15
+BEAT = 0x4C86  # counts frames from 0 to 5. Most pauses end as it comes to 0
 CREDITS, SCORE, IN_INTERMISSION = 0x4E6E, 0x4E80, 0x4F00
 BLANK_TILE, WALL_TILE = 0x40, 0xC0
 MAZE_TILES = {".": 0x10, "o": 0x14, "#": WALL_TILE, "=": WALL_TILE}
@@ -53,7 +54,8 @@ COINS_OWED = 0x4C07  # before the next credit
 COIN_UP, COIN_DOWN, START_DOWN = 0x4C08, 0x4C09, 0x4C0A  # for how many frames
 SAVED = 0x4C0B
 
-MAZES_IN_ROM = 0x2000
+MAZES_IN_ROM, WALLS_IN_ROM = 0x2000, 0x3000  # with their dots, and without
+MAZE_AREA = range(0x40, 0x3C0)  # of the tiles. Reading the last bytes of the ROM would turn decoding on
 RED_TILE = 0x43A1 - 32 * 3 + 5
 RED, YELLOW, BLUE = 1, 2, 3  # colour codes
 
@@ -93,7 +95,8 @@ class Ritual:
     starting: int = 138  # from Start until the mode is that of a game
     lives: int = 3  # where the Lives switch stands, if MAME leaves it at its default
     first_level: int = 1
-    ready: int = 120
+    ready: int = 120  # at the most, like `flashing`
+    drawing: int = 5  # of those, in which the maze is drawn
     plot: tuple = ()  # DEATH, LEVEL_END, FruitEaten or Glitch. After the last, she dies until the game is over
     play: int = 1800  # before each event of the plot
     dying: int = 220
@@ -104,7 +107,7 @@ class Ritual:
 
 
 PUBLISHED = Ritual()
-QUICK = Ritual(rom_check=0, ram_test_pass=0, grid=0, before_red=1, starting=1, ready=3)
+QUICK = Ritual(rom_check=0, ram_test_pass=0, grid=0, before_red=1, starting=1, ready=3, drawing=0)
 
 
 def write_rom_set(folder, ritual=QUICK, *, working=True, without=None):
@@ -116,7 +119,8 @@ def write_rom_set(folder, ritual=QUICK, *, working=True, without=None):
     contents = {
         "pacman.6e": code[:0x1000],
         "pacman.6f": code[0x1000:],
-        "pacman.6h": b"".join(map(_maze_tiles, range(4))),
+        "pacman.6h": b"".join(_maze_tiles(maze, ".o#=") for maze in range(4)),
+        "pacman.6j": b"".join(_maze_tiles(maze, "#=") for maze in range(4)),
         "5e": bytes(tiles),
         "5f": bytes(64) + b"\xff" * 64,  # sprite 1 is solid
         "82s123.7f": bytes([0, 0x07, 0x3F, 0xC0]),  # black, red, yellow, blue
@@ -129,11 +133,11 @@ def write_rom_set(folder, ritual=QUICK, *, working=True, without=None):
     return folder / "mspacman.zip"
 
 
-def _maze_tiles(maze):
+def _maze_tiles(maze, drawn):
     tiles = bytearray([BLANK_TILE] * BANK_SIZE)
     for row, marks in enumerate(drawing_of(maze)):
         for column, mark in enumerate(marks):
-            tiles[0x3A1 - 32 * column + row] = MAZE_TILES.get(mark, BLANK_TILE)
+            tiles[0x3A1 - 32 * column + row] = MAZE_TILES[mark] if mark in drawn else BLANK_TILE
     return bytes(tiles)
 
 
@@ -156,6 +160,14 @@ def _program(ritual):
 
 def _wait(frames, *each_frame):
     return repeat(frames, z80.HALT, *each_frame)
+
+
+def _wait_for_beat(frames):
+    """Waits for the last beat that comes within so many frames."""
+    again = Label()
+    if frames < 6:
+        return _wait(frames)
+    return [_wait(frames - 6), again, z80.HALT, unless(equals(BEAT, 0), jump(again))]
 
 
 def _busy(cycles):
@@ -194,6 +206,7 @@ def _interrupt(ritual):
     return [
         [z80.PUSH_AF, store(WATCHDOG), store(INTERRUPTS_ON, 0)],
         [load(IN0), store(STICK), add(FRAMES, 1)],
+        [add(BEAT, 1), when(equals(BEAT, 6), store(BEAT, 0))],
         unless(equals(MODE, 0), _read_coin(ritual)),
         store(HER_SPRITE, 1 << 2, YELLOW),
         [load(HER_X), z80.ADD_N, 7, store(HER_SPRITE_PLACE)],
@@ -256,13 +269,13 @@ def _game(ritual):
     for event in ritual.plot:
         code.append(_play(ritual.play))
         if event == DEATH:
-            code.append(_death(ritual, over))
+            code.append(_death(ritual, level, over))
         elif event == LEVEL_END:
             code.append(_level_end(ritual, level))
             level += 1
         else:
             code.append(_eat_fruit(event) if isinstance(event, FruitEaten) else _glitch(event))
-    code += [last_lives, _play(ritual.play), _death(ritual, over), jump(last_lives)]
+    code += [last_lives, _play(ritual.play), _death(ritual, level, over), jump(last_lives)]
     return [code, over, _state(0x07), _state(0x08, ritual.game_over)]
 
 
@@ -270,23 +283,34 @@ def _state(state, frames=1):
     return [store(GAME_STATE, state), _wait(frames)]
 
 
-def _ready(ritual, first_state):
-    """Three states, and then play."""
+def _ready(ritual, first_state, level=None):
+    """Three states, and then play. In the second, the maze of any `level` is drawn."""
+    drawing = ritual.drawing if level else 0
     return [
-        [fill(LIFE_PAGE, 256, 0), _state(first_state)],
-        [_place_actors(), _state(first_state + 1)],
-        [_state(first_state + 2, ritual.ready - 2), store(GAME_STATE, 0x03)],
+        [fill(LIFE_PAGE, 256, 0), _state(first_state), store(GAME_STATE, first_state + 1)],
+        [_draw_maze(level, drawing) if level else [], _place_actors(), _wait(1)],
+        [store(GAME_STATE, first_state + 2), _wait_for_beat(ritual.ready - 2 - drawing), store(GAME_STATE, 0x03)],
     ]
 
 
-def _draw_maze(level):
-    tiles = copy(MAZES_IN_ROM + BANK_SIZE * maze_of(level), TILES, BANK_SIZE)
-    return [tiles, store(RED_TILE, WALL_TILE), store(RED_TILE + BANK_SIZE, RED)]
+def _draw_maze(level, frames=0):
+    """Wipes the maze, and draws it from the right: the walls in the first frames, and the dots in the last."""
+    wipe = fill(TILES + MAZE_AREA.start, len(MAZE_AREA), BLANK_TILE)
+    walls = _copy_maze(WALLS_IN_ROM, level, frames // 2)
+    dots = _copy_maze(MAZES_IN_ROM, level, frames - frames // 2)
+    return [[wipe, walls] if frames else [], dots, store(RED_TILE, WALL_TILE), store(RED_TILE + BANK_SIZE, RED)]
+
+
+def _copy_maze(mazes, level, frames=0):
+    size = -(-len(MAZE_AREA) // max(frames, 1))
+    parts = [MAZE_AREA[first : first + size] for first in range(0, len(MAZE_AREA), size)]
+    source = mazes + BANK_SIZE * maze_of(level)
+    return [[copy(source + part.start, TILES + part.start, len(part)), _wait(min(frames, 1))] for part in parts]
 
 
 def _place_actors():
     ghosts = store(RED_Y, 0x64, 0x80, 0x7C, 0x80, 0x7C, 0x90, 0x7C, 0x70)
-    return [ghosts, store(RED_STAGE, 1), store(HER_Y, 0xC4, 0x80), store(HER_HEADING, 2), store(EATING_PAUSE, 0xFF)]
+    return [ghosts, store(RED_STAGE, 1), store(HER_Y, 0xC4, 0x80), store(HER_HEADING, 2)]
 
 
 def _play(frames):
@@ -307,11 +331,11 @@ def _score(points):
     ]
 
 
-def _death(ritual, over):
+def _death(ritual, level, over):
     return [
         [store(DYING, 1), _wait(ritual.dying), add(LIVES, -1), add(SPARE_LIVES, -1)],
         [_state(0x04), _state(0x05), _state(0x06)],
-        [when(equals(LIVES, 0), jump(over)), _ready(ritual, 0x09)],
+        [when(equals(LIVES, 0), jump(over)), _ready(ritual, 0x09, level)],
     ]
 
 
@@ -320,13 +344,13 @@ def _level_end(ritual, level):
     flash = max(ritual.flashing // 24, 1)  # the rest of the time comes before the first
     intermission = [store(IN_INTERMISSION, 1), _state(0x21, ritual.intermission), store(IN_INTERMISSION, 0)]
     return [
-        [store(DOTS_EATEN, DOT_COUNTS[maze_of(level)]), _state(0x0C)],
-        _state(0x0D, max(ritual.flashing - 1 - flash * len(flashes), 1)),
+        [_copy_maze(WALLS_IN_ROM, level), store(DOTS_EATEN, DOT_COUNTS[maze_of(level)]), _state(0x0C)],
+        _state(0x0D, max(ritual.flashing - 1 - flash * len(flashes) - 6, 1)),
         [fill(RED_Y, 8, 0), [_state(state, flash) for state in flashes]],
-        [fill(TILES, BANK_SIZE, BLANK_TILE), _state(0x20)],
+        [fill(TILES, BANK_SIZE, BLANK_TILE), store(GAME_STATE, 0x20), _wait_for_beat(6)],
         intermission if level in LEVELS_BEFORE_INTERMISSIONS else [],
         [_state(0x22, ritual.level_lag), add(LEVEL, 1), store(DOTS_EATEN, 0)],
-        [_draw_maze(level + 1), _ready(ritual, 0x23)],
+        _ready(ritual, 0x23, level + 1),
     ]
 
 

@@ -152,3 +152,11 @@ def test_a_fruit_that_comes_out_just_after_a_catch_is_expected_to_go():
     assert read.fruit
     advance(read.games, read.worlds, NONE, 10)
     assert not read.fruit
+
+
+def test_no_dot_is_lost_while_the_maze_is_drawn_anew_after_a_death():
+    state, reader = started(frames=200), ArcadeRamReader()
+    dots = reader.read(from_state(state)).dots
+    ram = changed(state, x4E04=0x0A)
+    ram[:0x200] = 0x40
+    assert reader.read(ram).dots == dots != started(frames=0).dots

@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from dataclasses import replace
+from itertools import groupby, pairwise
 
 import numpy as np
 import pytest
@@ -13,13 +14,15 @@ from wakka.agents import Direction
 from wakka.bridge.mame import open_lock_step
 from wakka.game.state import Phase
 from wakka.perception import Reader
+from wakka.perception.arcade.screen import COLOURS, dot_places, scheme_of, walls
 from wakka.play.emulators.mame import Mame
 from wakka.play.loop import play_game
 from wakka.play.setup import Setup
+from wakka.simulator.arcade.timers import pause_left
 
 pytestmark = [pytest.mark.long, needs("mame")]
 
-BRISK = replace(QUICK, ready=20, play=30, dying=10, flashing=40, intermission=20, game_over=20)
+BRISK = replace(QUICK, ready=20, drawing=5, play=30, dying=10, flashing=40, intermission=20, game_over=20)
 
 
 def byte(ram, address):
@@ -98,6 +101,43 @@ def test_each_level_has_its_own_account_through_deaths_and_an_intermission(tmp_p
     outcome = played(tmp_path, replace(BRISK, plot=(LEVEL_END, DEATH, LEVEL_END, LEVEL_END), level_lag=level_lag))
     assert (outcome.levels, outcome.ending) == (3, "game over")
     assert [(account.level, account.deaths) for account in outcome.accounts] == [(1, 0), (2, 1), (3, 0), (4, 2)]
+
+
+def each_frame(folder, ritual, frames):
+    """The memory after each, and the state that is read from it."""
+    with closing(Mame(Setup("arcade", rom=stand_in.write_rom_set(folder, ritual)))) as mame:
+        mame.start(0)
+        return [mame.hold(Direction.NONE) or (mame.observe(), mame.state.copy()) for _ in range(frames)]
+
+
+def test_ready_ends_on_the_boards_clock_and_just_when_it_is_expected_to(tmp_path):
+    frames = each_frame(tmp_path, replace(BRISK, ready=120, play=31, dying=12, lives=5), 800)
+    states = [state for _, state in frames]
+    lengths = [len(list(run)) for phase, run in groupby(state.phase for state in states) if phase == Phase.INTRO]
+    assert len(lengths) == 5 and all(115 <= length < 120 for length in lengths[1:])
+    ends = [last for last, state in pairwise(states[150:]) if (last.phase, state.phase) == (Phase.INTRO, Phase.PLAY)]
+    assert [pause_left(state.game) for state in ends] == [1] * 4
+
+
+def picture_of(ram, level):
+    """The maze as far as it has been drawn, in our own description of its walls. The stand-in has no artwork."""
+    scheme, tiles = scheme_of(level), np.zeros((36, 28), np.uint8)
+    tiles[3:34] = ram[0x3A1 - 32 * np.arange(28) + np.arange(31)[:, None]]
+    drawn = np.isin(tiles, (0x10, 0x14)).repeat(8, 0).repeat(8, 1)
+    built = (tiles == stand_in.WALL_TILE).any(0).repeat(8)
+    inks = scheme.wall * walls()[scheme.maze] * built + scheme.dots * dot_places()[scheme.maze] * drawn
+    return np.array([*COLOURS.values()], np.uint8)[inks]
+
+
+@pytest.mark.parametrize(("level", "drawing"), [(6, 5), (14, 5), (14, 14)])
+def test_the_pixel_reader_counts_the_level_while_the_maze_is_drawn_over_several_frames(tmp_path, level, drawing):
+    frames = each_frame(tmp_path, replace(BRISK, first_level=level, plot=(LEVEL_END,), drawing=drawing), 130)
+    frames = frames[[state.phase for _, state in frames].index(Phase.LEVEL_CHANGE) :]
+    reader = Reader("pixels", "arcade")
+    levels = [reader.follow(picture_of(ram, level)).level for ram, _ in frames]
+    dots = {int(np.isin(ram[:0x400], (0x10, 0x14)).sum()) for ram, _ in frames}
+    assert len([count for count in dots if 20 < count < 220]) >= 2
+    assert (levels[0], levels[-1], frames[-1][1].level) == (level, level + 1, level + 1)
 
 
 @pytest.mark.parametrize("scored_after", [0, 1])

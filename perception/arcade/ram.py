@@ -156,6 +156,8 @@ def _read_phase(game: Game, world: ArcadeWorld, ram: Array, frames: int) -> None
 def _read_dots(game: Game, maze: Maze, ram: Array) -> None:
     """From the screen, since the board brings its own list up to date only at a death."""
     fresh = game.phase == Phase.INTRO and ram[at.DOTS_EATEN] == 0  # the maze may not have been drawn yet
+    if game.phase == Phase.INTRO and not fresh and game.dots_left == maze.dot_count - ram[at.DOTS_EATEN]:
+        return  # it is drawn anew after a death too
     game.dots_left = 0
     for word in range(DOT_WORDS):
         game.dots[word] = 0

@@ -40,6 +40,7 @@ class ArcadeBelief(Record):
     joined: Bool
     spare_life_memory: Int16  # counts down frames of play since a spare life was last seen
     tracking: Bool  # sprites have been looked for since this level was taken up
+    drawing: Int32  # frames of this pause in which the maze has looked half drawn
     score: Int32  # as shown, with its roll-overs
     gain: Int16  # points, at the last observation
     level_known: Bool

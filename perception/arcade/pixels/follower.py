@@ -23,8 +23,8 @@ from .looks import FRUIT, SpriteLook
 from .observation import ABSENT, GAME_OVER, HIDDEN, SEEN, UNKNOWN, ArcadeObservation, ArcadeSighting
 from .pacman import explain_her, hold_her_in, meets_wall, move_her, place_her, slip_her, try_her
 from .phases import SHORTEST_CATCH, STILL, ghosts_moved, has_moved, see_catch, see_start, see_stop
-from .progress import MOST_DISAGREEING, see_dots, see_progress
-from .sprites import in_tunnel, sight_fruit, sight_ghosts, sight_her
+from .progress import is_being_drawn, see_dots, see_progress
+from .sprites import in_tunnel, sight_coloured_ghosts, sight_fruit, sight_her, sight_other_ghosts
 from .step_phase import match_step_phases, resample_step_phases
 
 MOST_FRAMES = 60  # that are simulated between two observations
@@ -50,9 +50,7 @@ def follow(
     world = worlds[0]
     seen = observations[0]
     game = belief.game
-    # The board draws a maze over several frames, and its dots last.
-    redrawing = belief.joined and seen.lit_count == 0 and (game.dots_left > MOST_DISAGREEING or seen.maze != game.maze)
-    if seen.maze == UNKNOWN or redrawing:
+    if seen.maze == UNKNOWN or is_being_drawn(belief, world, seen, frames):
         return
     gain = see_progress(belief, world, seen)
     lags = belief.lags > 0
@@ -110,6 +108,7 @@ def _track(
     run_fruit_timer(game, frames)
     nudge = int(belief.nudges > 0 and game.blue_ticks > 0)
     running = game.phase == Phase.PLAY and belief.still < STILL and belief.tracking
+    sight_coloured_ghosts(seen, canvas, maze, game, nudge)  # before her, since her bow would fit on red
     try_her(belief, world, stick, 0, frames * running)
     sight_her(seen, canvas, maze, belief.trial.pacman.x, belief.trial.pacman.y, nudge)
     if running:
@@ -117,7 +116,7 @@ def _track(
     else:
         _wait(game, world, frames)
     see_catch(belief, seen, gain)
-    sight_ghosts(seen, canvas, maze, game, belief.before, nudge)
+    sight_other_ghosts(seen, canvas, maze, game, belief.before, nudge)
 
     moved = ghosts_moved(belief, seen)
     if game.phase != Phase.DYING:
@@ -130,11 +129,12 @@ def _track(
             _play(belief, world, seen, min(frames, 1), stick)
         _correct(belief, world, seen, frames, gain)
         see_stop(belief, seen)
-    see_dots(belief, maze, seen)
+    if game.phase != Phase.DYING:  # the board wipes the dots before it draws them for the next life
+        see_dots(belief, maze, seen)
 
     due = game.clock % SEARCH_EVERY < frames or not belief.tracking
     _follow_fruit(belief, world, seen, canvas, due)
-    if due:
+    if due and game.phase != Phase.LEVEL_CHANGE:  # the row of fruit may be the next level's already
         game.level = likeliest_level(belief, seen)
     if game.phase == Phase.INTRO or not belief.tracking:
         belief.lasted[:] = 0
@@ -215,7 +215,7 @@ def _follow_fruit(
     found = seen.fruit
     fruit = game.fruit
     fruit.present &= belief.before.fruit.present
-    sight_fruit(seen, canvas, world.mazes[game.maze], fruit, search)
+    sight_fruit(seen, canvas, world.mazes[game.maze], fruit, search or belief.before.fruit.present)
     if found.status == SEEN:
         fruit.kind = belief.clues.fruit_kind = found.look - FRUIT
         if not fruit.present or gap(fruit.x, fruit.y, found.x, found.y):

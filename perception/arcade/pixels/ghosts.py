@@ -40,6 +40,9 @@ def see_blue(belief: ArcadeBelief, seen: ArcadeObservation, frames: int) -> None
     timed = belief.since_pill < LONGEST_PILL  # or else it was eaten unseen
     if timed and (blue or white):
         belief.clues.least_blue_frames = belief.since_pill
+    if (blue or white) and not game.blue_ticks:  # the rules ended the pill too soon, for those out of sight too
+        for index in range(GHOST_COUNT):
+            game.ghosts[index].edible = belief.before.ghosts[index].edible
     if white:
         if timed and not belief.flashed and belief.since_pill > 2 * FLASH_FRAMES:
             belief.clues.blue_frames = belief.since_pill + FLASHING_FRAMES
@@ -78,9 +81,8 @@ def see_ghost(belief: ArcadeBelief, world: ArcadeWorld, found: ArcadeSighting, i
     if in_pen(found.x, found.y):
         _see_in_pen(game, world, found, last, index, eyes)
         return
-    if eyes and not is_eyes(ghost):
-        ghost.mode = Mode.EYES
-    if not (eyes and ghost.mode == Mode.ENTERING and ghost.x == found.x) and (eyes or not is_roaming(ghost)):
+    at_gate = ghost.mode == Mode.ENTERING and ghost.x == found.x == world.pen_x and found.y == maze.cell_y[maze.door]
+    if not (eyes and at_gate) and (eyes or not is_roaming(ghost)):
         ghost.mode = Mode.EYES if eyes else wave_mode(game, index)
     if index == RED and game.blue_ticks and found.fit >= PLAIN_SIGHT and found.y % TILE != MIDDLE:
         belief.nudges = vote(belief.nudges, (found.x + (belief.nudges > 0)) % TILE != MIDDLE)

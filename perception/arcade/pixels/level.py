@@ -28,7 +28,7 @@ def likeliest_level(belief: ArcadeBelief, seen: ArcadeObservation) -> int:
         belief.level_known = True
         return seen.fruit_icons
     if belief.level_known:
-        return believed
+        return max(believed, seen.fruit_icons)  # the seventh fruit may be drawn after the maze
     best = believed
     least = 1e9
     for level in range(1, max(believed, LAST_NEW_LEVEL) + 1):

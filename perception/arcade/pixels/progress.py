@@ -18,20 +18,36 @@ from .observation import ABSENT, EMPTY, LIT, UNKNOWN, ArcadeObservation
 MAX_GAIN = 10_000  # points from one observation to the next
 BLINK = 10  # frames for which pills are dark
 MOST_DISAGREEING = 20  # so many cells that differ from the belief mean another level, or another game
+LONGEST_DRAWING = 30  # frames. The board takes about five
 LONG_AGO = 1 << 20  # frames
+
+
+@kernel
+def is_being_drawn(belief: ArcadeBelief, world: ArcadeWorld, seen: ArcadeObservation, frames: int) -> bool:
+    """Whether to pass over this picture. The board draws the maze for each life over several frames, and dots last."""
+    game = belief.game
+    belief.drawing *= game.phase != Phase.PLAY
+    if not belief.joined or _gain(belief, seen) > MAX_GAIN or not _is_at_odds(game, world, seen):
+        return False
+    if seen.lit_count == 0:
+        return True
+    if game.phase == Phase.PLAY or _is_full(world, seen):
+        return False
+    belief.drawing += frames
+    return belief.drawing <= LONGEST_DRAWING
 
 
 @kernel
 def see_progress(belief: ArcadeBelief, world: ArcadeWorld, seen: ArcadeObservation) -> int:
     """Notices a new level, or a picture that has nothing to do with the last. Returns the points just gained."""
     game = belief.game
-    gain = 0 if seen.score == UNKNOWN else (seen.score - belief.score) % ROLL_OVER
+    gain = _gain(belief, seen)
     if not belief.joined or gain > MAX_GAIN:
         _join(belief, world, seen)
         return 0
     belief.score += gain
-    if seen.maze != game.maze or _disagreeing_cells(game, world.mazes[game.maze], seen) > MOST_DISAGREEING:
-        if game.dots_left > MOST_DISAGREEING or seen.lit_count < world.mazes[seen.maze].dot_count - MOST_DISAGREEING:
+    if _is_at_odds(game, world, seen):
+        if game.dots_left > MOST_DISAGREEING or not _is_full(world, seen):
             _join(belief, world, seen)
         else:
             belief.level_known &= seen.maze == maze_of_level(game.level + 1)
@@ -40,11 +56,22 @@ def see_progress(belief: ArcadeBelief, world: ArcadeWorld, seen: ArcadeObservati
 
 
 @inlined
-def _disagreeing_cells(game: Game, maze: Maze, seen: ArcadeObservation) -> int:
+def _gain(belief: ArcadeBelief, seen: ArcadeObservation) -> int:
+    return 0 if seen.score == UNKNOWN else (seen.score - belief.score) % ROLL_OVER
+
+
+@inlined
+def _is_full(world: ArcadeWorld, seen: ArcadeObservation) -> bool:
+    return seen.lit_count >= world.mazes[seen.maze].dot_count - MOST_DISAGREEING
+
+
+@inlined
+def _is_at_odds(game: Game, world: ArcadeWorld, seen: ArcadeObservation) -> bool:
+    """Whether the maze or its dots are too unlike the belief for this to be the same level."""
     count = 0
-    for cell in range(maze.cell_count):
+    for cell in range(world.mazes[game.maze].cell_count):
         count += seen.cells[cell] == (EMPTY if has_dot(game, cell) else LIT)
-    return count
+    return seen.maze != game.maze or count > MOST_DISAGREEING
 
 
 @kernel

@@ -1,4 +1,7 @@
-"""Finds each sprite: first near where the rules expect it, and failing that anywhere."""
+"""Finds each sprite: first near where the rules expect it, and failing that anywhere.
+
+The surest come first, and take their pixels. So no belief can put one sprite on another that is plainly drawn.
+"""
 
 from ....game.maze import NO_CELL, Maze
 from ....game.state import Fruit, Game, Ghost, is_eyes
@@ -12,9 +15,11 @@ from .looks import BLUE_GHOST, EYES, FRUIT, GHOST, HER, LOOK_COUNT, WHITE_GHOST
 from .observation import ABSENT, HIDDEN, SEEN, UNKNOWN, ArcadeObservation, ArcadeSighting
 
 REACH, TUNNEL_REACH, HER_TUNNEL_REACH = 2, 12, 22  # pixels; she may turn back unseen
+MOST_CLIMBS = 8  # of REACH each, which is a sprite's width
 LEAST_SEEN_FIT = 3
 LEAST_HIDDEN_FIT = -6
 FAINT = 24  # a fit below this may be of scraps of another sprite
+LEAST_COLOURED = 47  # a third of a ghost. Nothing else in its colour fits nearly so well
 LEAST_EYES = 27  # more than their whites alone
 
 
@@ -36,7 +41,7 @@ def _look_near(found: ArcadeSighting, canvas: Canvas, first: int, count: int, x:
     if in_tunnel(x):
         fit_near(found, canvas, first, count, x, y, HER_TUNNEL_REACH if first == HER else TUNNEL_REACH, 0)
         return
-    for _ in range(3):
+    for _ in range(MOST_CLIMBS):
         fit = found.fit
         fit_near(found, canvas, first, count, x, y, REACH, REACH)
         if found.fit <= max(fit, LEAST_SEEN_FIT) or gap(x, y, found.x, found.y) < REACH:
@@ -83,6 +88,25 @@ def _settle(found: ArcadeSighting, spare: ArcadeSighting, canvas: Canvas, maze: 
             take(canvas, spare.look, found.x, found.y)
 
 
+@inlined
+def _in_layer(layer: int, nudge: int) -> int:
+    """Returns the ghost that is so far from the top of the pile. A nudged red is at the bottom."""
+    return (RED - layer - nudge) % GHOST_COUNT
+
+
+@kernel
+def sight_coloured_ghosts(seen: ArcadeObservation, canvas: Canvas, maze: Maze, game: Game, nudge: int) -> None:
+    """Finds the ghosts that plainly show their own colours, whatever is believed of them."""
+    for layer in range(GHOST_COUNT):
+        index = _in_layer(layer, nudge)
+        found = seen.ghosts[index]
+        found.fit = WORST
+        _look_near(found, canvas, GHOST + index, 1, game.ghosts[index].x, game.ghosts[index].y)
+        _look_anywhere(found, seen.spare, canvas, GHOST + index, 1)
+        if found.fit >= LEAST_COLOURED:
+            _settle(found, seen.spare, canvas, maze)
+
+
 @kernel
 def sight_her(seen: ArcadeObservation, canvas: Canvas, maze: Maze, x: int, y: int, nudge: int) -> None:
     found = seen.pacman
@@ -94,15 +118,17 @@ def sight_her(seen: ArcadeObservation, canvas: Canvas, maze: Maze, x: int, y: in
 
 
 @kernel
-def sight_ghosts(seen: ArcadeObservation, canvas: Canvas, maze: Maze, game: Game, before: Game, nudge: int) -> None:
-    """Finds the ghosts, in the order in which they cover each other. Bare eyes come last, as every ghost has eyes."""
+def sight_other_ghosts(
+    seen: ArcadeObservation, canvas: Canvas, maze: Maze, game: Game, before: Game, nudge: int
+) -> None:
+    """Finds those that are blue, eyes or mostly covered, from the top down. Eyes come last, as all have them."""
     for eyes in range(2):
         for layer in range(GHOST_COUNT):
-            index = (RED - layer - nudge) % GHOST_COUNT  # a nudged red is at the bottom
+            index = _in_layer(layer, nudge)
             ghost = game.ghosts[index]
             found = seen.ghosts[index]
             was_eyes = is_eyes(ghost) or is_eyes(before.ghosts[index])
-            if was_eyes != eyes:
+            if was_eyes != eyes or (found.look == GHOST + index and found.fit >= LEAST_COLOURED):
                 continue
             x, y = ghost.x + nudge * (index == RED), ghost.y
             found.fit = WORST
@@ -111,8 +137,8 @@ def sight_ghosts(seen: ArcadeObservation, canvas: Canvas, maze: Maze, game: Game
                 _look_near(found, canvas, EYES, FRUIT - EYES, x, y)
             elif ghost.edible or before.ghosts[index].edible:
                 _look_near(found, canvas, BLUE_GHOST, 1, x, y)
+            if was_eyes or ghost.edible or before.ghosts[index].edible:  # eyes would fit anywhere on a white ghost
                 _look_near(found, canvas, WHITE_GHOST, 1, x, y)
-            _look_anywhere(found, seen.spare, canvas, GHOST + index, 1)
             _settle(found, seen.spare, canvas, maze)
     _adopt_strays(seen, canvas, maze, game, BLUE_GHOST, EYES - BLUE_GHOST)
     _adopt_strays(seen, canvas, maze, game, EYES, FRUIT - EYES)
