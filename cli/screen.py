@@ -11,6 +11,8 @@ from ..bridge.keys import Keys
 from ..bridge.mame import rom_folder
 from ..game.errors import InputError
 from ..play import emulators
+from ..play.person import HUMAN
+from ..viewer.window import NO_DISPLAY, has_display
 
 if TYPE_CHECKING:
     from ..screen.opening import WindowOptions
@@ -30,11 +32,6 @@ Region = Annotated[str | None, _option("--region", "LEFT,TOP,RIGHT,BOTTOM", "Loo
 KeyChanges = Annotated[str, _option("--keys", "ROLE=KEY,...", KEYS_HELP)]
 
 SCREEN_ONLY = ("profile", "region", "keys")
-# The commands' own options that a screen rules out. Its emulator refuses those of a setup.
-NOT_ON_SCREEN = {
-    "watch": "a viewer would take the focus from the game. Watch the game's own window, or use --video",
-    "by_level": "it needs the game's RAM. Leave it out",
-}
 
 
 def is_wanted(source: str | None, launch: str | None, given: Mapping[str, Any]) -> bool:
@@ -58,9 +55,12 @@ def check_options(launch: str | None, given: Mapping[str, Any]) -> None:
         raise InputError(f"--launch {launch} has no window to play from. Leave out --source screen and its options.")
     if given.get("mode") and launch != emulators.DEFAULT_EMULATOR:
         raise InputError("From the screen, --mode needs --launch ale. Elsewhere, use the Game Select switch.")
-    for name, reason in NOT_ON_SCREEN.items():
-        if given.get(name):
-            raise InputError(f"--{name.replace('_', '-')} doesn't go with --source screen: {reason}.")
+    if given.get("by_level"):
+        raise InputError("--by-level doesn't go with --source screen: it needs the game's RAM. Leave it out.")
+    if given.get("watch") and given.get("agent") == HUMAN:
+        raise InputError("--watch shows an agent's thoughts, and here you play. Leave it out, and review the game.")
+    if given.get("watch") and not has_display():  # a launched emulator would get a hidden one
+        raise InputError(NO_DISPLAY)
 
 
 def window_options(

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from ..agents.map_agent import MapAgent
 from ..bridge.ale import load_rom
 from ..bridge.grabber import Area, Image
 from ..bridge.mame import rom_folder
@@ -117,6 +118,8 @@ def warm_up(setup: Setup) -> None:
     player = replace(setup, delay=1).player()
     for dropped in (0, 1):
         player.steer(observation, dropped)
+    if isinstance(player.agent, MapAgent) and player.state:
+        player.agent.thoughts(player.state)  # for a viewer or a video
 
 
 def options_for(setup: Setup) -> WindowOptions:

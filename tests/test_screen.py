@@ -169,7 +169,7 @@ def test_seeds_in_a_row_have_different_first_moves_that_last_under_a_second():
     ("options", "message"),
     [
         ("--source screen", "There is no display"),
-        ("--source screen --watch", "take the focus"),
+        ("--launch stella --watch", "no display to open a window on"),
         ("--source ram --launch stella", "is for --source screen"),
         ("--launch z26", "no emulator called"),
         ("--launch stella --keys stop=f2", "two roles"),

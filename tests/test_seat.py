@@ -102,6 +102,7 @@ def test_a_retry_on_the_rom_is_saved_as_a_game_that_ale_can_check(monkeypatch, r
     window = Scripted(monkeypatch, {3: "right"}, last=60)
     watch(recording, tmp_path / "retry.json", retry_from=1700)
     assert [(scene.frame, bool(scene.prompt)) for scene in window.scenes[2:4]] == [(1700, True), (1701, False)]
+    assert (window.goal.frame, window.goal.met) == (1865, False)
     retry = load_recording(tmp_path / "retry.json")
     assert (retry.player, retry.frame_count) == ("paper+human", 1757)
     assert list(retry.frames())[:1700] == list(recording.frames())[:1700]

@@ -12,6 +12,7 @@ import pytest
 from desktop import needs
 
 from wakka.bridge.xvfb import virtual_display
+from wakka.viewer.picture import WALL
 
 pytestmark = needs("Xvfb", "xdotool")
 WAKKA = [sys.executable, "-m", "wakka.cli"]
@@ -22,7 +23,7 @@ def wait_for_the_maze(game):
     import mss
 
     with mss.MSS() as screen:
-        while not (np.array(screen.grab(screen.monitors[0]))[..., :3] == (111, 111, 228)).all(2).any():
+        while not (np.array(screen.grab(screen.monitors[0]))[..., :3] == WALL[::-1]).all(2).any():
             assert game.poll() is None
             time.sleep(0.1)
 

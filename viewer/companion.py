@@ -13,7 +13,6 @@ from typing import IO, Any
 
 from ..bridge.ale_window import room_beside
 from ..bridge.grabber import Area, Grabber
-from ..bridge.processes import running
 from ..game.errors import InputError
 from ..game.platforms import platform_named
 from ..perception.reader import Reader
@@ -33,6 +32,7 @@ SDL_SETTINGS = {
     "SDL_WINDOWS_DPI_AWARENESS": "permonitor",  # so that it counts pixels as mss does
     "SDL_NO_SIGNAL_HANDLERS": "1",
 }
+LOW_PRIORITY = getattr(subprocess, "IDLE_PRIORITY_CLASS", 0)  # on Windows
 GWL_EXSTYLE = -20
 WS_EX_NOACTIVATE_AND_APPWINDOW = 0x0804_0000
 SW_SHOWNOACTIVATE = 4
@@ -72,12 +72,13 @@ def open_companion(game: str, beside: Area) -> Iterator[Companion]:
     environment = os.environ | SDL_SETTINGS | ({"SDL_VIDEODRIVER": "x11"} if sys.platform == "linux" else {})
     command = [sys.executable, "-P", "-m", __name__, *map(str, [*place, int(stacked)])]
     pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "bufsize": 0}
-    with running(command, env=environment, **pipes) as process:
+    # It stays in our session, since Linux shares the processor among sessions whatever their processes' priorities.
+    with subprocess.Popen(command, env=environment, creationflags=LOW_PRIORITY, **pipes) as process:
         assert process.stdin and process.stdout
-        if READY not in process.stdout:
-            raise InputError(NO_WINDOW)
         with closing(Companion(process.stdin)) as companion:
             try:
+                if READY not in process.stdout:
+                    raise InputError(NO_WINDOW)
                 yield companion
             finally:
                 process.kill()

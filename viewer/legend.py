@@ -1,4 +1,4 @@
-"""The strips at the foot of the window: a replay's timeline, and the keys."""
+"""The strips at the foot of the window: a replay's timeline or a retry's goal, and the keys."""
 
 from functools import lru_cache
 
@@ -8,7 +8,7 @@ import numpy as np
 from ..play.emulators.replay import Moment
 from .controls import KeyRow
 from .navigation import Timeline
-from .panel import CHOSEN, GAIN, LOSS, MARGIN
+from .panel import CHOSEN, GAIN, HEADLINE, LOSS, MARGIN
 from .scene import FRAME_RATE, Image
 from .text import BACKGROUND, GREY, WHITE, YELLOW, write
 
@@ -56,6 +56,14 @@ def draw_timeline(width: int, timeline: Timeline, frame: int) -> Image:
         key_x = write(strip, moment, key_x + 12, TRACK + 14, GREY) + GAP + 5
     strip[TRACK - 11 : TRACK + 12, x_of(frame) - 1 : x_of(frame) + 2] = WHITE
     write(strip, f"{_clock(frame)} of {_clock(timeline.length)}", width - MARGIN, TRACK + 14, WHITE, align=1)
+    return strip
+
+
+def draw_goal(width: int, words: str, met: bool | None) -> Image:
+    """Draws a retry's goal, in a strip that takes the timeline's place."""
+    strip = np.full((TIMELINE_HEIGHT, width, 3), BACKGROUND, np.uint8)
+    colour = {None: WHITE, True: GAIN, False: LOSS}[met]
+    write(strip, f"{words} R retries." if met is False else words, MARGIN, 8, colour, size=HEADLINE)
     return strip
 
 

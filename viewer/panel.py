@@ -18,7 +18,7 @@ HEADLINE = 22  # a font's size
 
 # In pixels. The sides are even, as video codecs need.
 MARGIN = 14
-NAMES = 68  # the width of the causes' names
+NAMES = 76  # the width of the causes' names
 COLUMN = 54
 ROW = 40  # at most
 BAR = 4

@@ -11,6 +11,7 @@ from ..game.direction import PARTS, STEPS
 from ..game.game_state import Point
 from ..game.platforms import Viewport, part
 from ..game.state import Phase
+from ..play.person import HUMAN
 from .heat_map import NEUTRAL, heat_map, values_shown
 from .scene import Image, Scene
 from .text import WHITE, Colour
@@ -148,12 +149,13 @@ def _places(viewport: Viewport, points: Sequence[Point]) -> np.ndarray:
 
 
 def _draw_move(picture: Image, scene: Scene) -> None:
-    """Draws an arrow the way that her choice takes her now, or a ring if she waits. Otherwise, the joystick's."""
+    """Draws an arrow the way that her choice takes her now, or a ring if she waits. A person sees the joystick."""
     state = scene.state
     her = _places(scene.viewport, [state.pacman])[0]
     ways = PARTS[scene.stick]
-    if scene.thoughts.moves and scene.thoughts.choice is not None:
-        ways = [way for way in (*PARTS[scene.thoughts.choice], state.heading) if way in state.exits][:1]
+    if scene.thoughts.moves or (ways and scene.player != HUMAN):
+        choice = scene.stick if scene.thoughts.choice is None else scene.thoughts.choice
+        ways = [way for way in (*PARTS[choice], state.heading) if way in state.exits][:1]
         if not ways:
             cv2.circle(picture, her.tolist(), WAITING_RING, WHITE, 2, cv2.LINE_AA)
     for way in ways:

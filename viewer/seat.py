@@ -82,11 +82,12 @@ class Seat:
         keys = PLAYING if match.person.steers else WATCHING
         if isinstance(match.emulator, Replay):
             keys = keys + RETRYING if match.emulator.obeys else REPLAYING
+            self._window.goal = match.emulator.goal
         self._window.game_keys = keys
 
     def _obey(self, match: Match) -> None:
         person = match.person
-        if self._window.sought is not None and isinstance(match.emulator, Replay) and not match.emulator.obeys:
+        if self._window.sought is not None and isinstance(match.emulator, Replay):
             self._go_to(match, match.emulator, self._window.sought)
         for pressed in self._window.pressed:
             key = pressed.removeprefix(SHIFT)

@@ -16,6 +16,7 @@ import numpy as np
 from ..bridge.processes import running
 from ..bridge.signals import stop_requests
 from ..game.errors import InputError
+from ..play.emulators.replay import Goal
 from .controls import Controls, KeyRow
 from .navigation import Timeline
 from .scene import FRAME_RATE, Image, Scene
@@ -39,6 +40,7 @@ class Window:
         self.pressed: list[str] = []  # the keys that went down during the last scene, by pygame's names
         self.game_keys: KeyRow = ()  # for the legend: those that act on the game
         self.timeline: Timeline | None = None  # of a replay
+        self.goal: Goal | None = None  # of a retry
         self.sought: int | None = None  # the frame that was clicked on it during the last scene
         self._timeline_box = (0, 0, 0)  # its width, top and bottom in the last picture
         self._display = display
@@ -75,13 +77,15 @@ class Window:
         self._due = time.monotonic()
 
     def _picture(self, scene: Scene) -> Image:
-        from .legend import draw_timeline, legend
+        from .legend import draw_goal, draw_timeline, legend
         from .panel import compose
 
         picture = compose(scene, self.controls.overlays, self.controls.cause_among(list(scene.thoughts.causes)))
         height, width, _ = picture.shape
         strips = []
-        if self.timeline:
+        if self.goal:
+            strips.append(draw_goal(width, str(self.goal), self.goal.met))
+        elif self.timeline:
             strips.append(draw_timeline(width, self.timeline, scene.frame))
             self._timeline_box = width, height, height + len(strips[0])
         if self.controls.legend:
@@ -94,7 +98,7 @@ class Window:
             self.pressed.append(key)
             self.controls.press(key)
         width, top, bottom = self._timeline_box
-        if self.timeline and self._pointer and top <= self._pointer[1] < bottom:
+        if self.timeline and not self.goal and self._pointer and top <= self._pointer[1] < bottom:
             from .legend import frame_at
 
             self.sought = frame_at(self._pointer[0], width, self.timeline)
