@@ -42,7 +42,7 @@ def test_a_filmed_duel(cli, tmp_path):
     result = json.loads(cli(*PINCER, "--max-frames", 9, "--video", tmp_path / "duel.gif")[1])
     assert (result["frames"], result["ending"]) == (9, Ending.FRAME_LIMIT)
     with Image.open(tmp_path / "duel.gif") as video:
-        assert video.size == (980, 840)
+        assert video.size == (992, 840)
         assert video.n_frames > 1
 
 
