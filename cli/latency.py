@@ -31,16 +31,18 @@ def command(
     region: screen.Region = None,
     keys: screen.KeyChanges = "",
     sweep: Annotated[bool, Option("--sweep", help="Also play with delays of 0 to 12 frames.")] = False,
-    games: Annotated[int, Option(min=0, max=1000, help="Games at each delay; 0 to leave out the cost in points.")] = 5,
-    max_frames: Annotated[int, Option(min=1, help="The length of those games, at most.")] = 6000,
+    games: Annotated[
+        int | None, Option(min=0, max=1000, help="Also play so many at each delay, for points; 0 for the times alone.")
+    ] = None,
+    max_frames: Annotated[int, Option(min=1, help="The length of each game, at most.")] = 6000,
     jobs: options.Jobs = 0,
     json: JsonOption = False,
 ) -> None:
-    """Find how much later the screen is than RAM, and what that costs in points."""
+    """Find how much later the screen is than RAM, and what that costs her."""
     from ..evaluation.latency.comparison import compare_latency
 
     check_rom(game, rom)
-    if sweep and not games:
+    if sweep and games == 0:
         raise InputError("--sweep needs games to play. Give --games 1 or more.")
     if not launch and (profile or region or keys):
         launch = screen.WINDOW
@@ -65,10 +67,9 @@ def _to_launch(name: str) -> str | None:
 
 
 def _print(findings: "LatencyFindings", report: Path) -> None:
-    if answer := findings.answer():
-        results.print("\n".join(answer) + "\n")
-    results.print(f"{findings.conclusion()}\n")
-    print_table(*findings.narrow_stage_table())
+    for paragraph in filter(None, ("\n".join(findings.answer()), findings.conclusion())):
+        results.print(f"{paragraph}\n")
+    print_table(*findings.loop_table())
     if findings.sweep:
         results.print()
         print_table(*findings.sweep_table())

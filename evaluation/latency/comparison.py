@@ -5,26 +5,28 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from ...bridge.emulators import LAUNCHED
 from ...bridge.mame import rom_folder
 from ...play.setup import Setup
 from ...screen.opening import WindowOptions
 from ...support.progress import notes
 from ..parallel import open_workers
 from ..report import ReportFolder
-from .answer import lateness_of
-from .cost import measure_costs
+from .cost import measure_costs, run_sweep
 from .findings import LatencyFindings, describe_machine
 from .page import ATTACHMENTS, page_of
-from .sweep import run_sweep
-from .timing import OPEN_EMULATOR, measure
+from .timing import OPEN_EMULATOR, measure, name_of
+
+SWEEP_GAMES = 5  # at each point, unless the user says
 
 
 @contextmanager
 def compare_latency(
-    setup: Setup, out: Path, trials: int, other: WindowOptions | None, games: int, sweep: bool, jobs: int
+    setup: Setup, out: Path, trials: int, other: WindowOptions | None, games: int | None, sweep: bool, jobs: int
 ) -> Iterator[tuple[LatencyFindings, Path]]:
     """Enters the block with the findings and their report's path. `other` is an emulator to time beside our own.
 
+    `games` are played for the cost in points. With None, only the tracker's short games are played, and with 0 none.
     If the run is stopped after a window has been timed, the block still runs, and the cause is raised when it ends.
     """
     windows = _windows(setup, other)
@@ -32,11 +34,11 @@ def compare_latency(
     findings = LatencyFindings(setup, finished=False)
     try:
         for window in windows:
-            notes.print(f"Timing {window.launch or 'the open emulator'}.")
+            notes.print(f"Timing {name_of(LAUNCHED.get(window.launch or ''))}.")
             users = findings.timings.get(OPEN_EMULATOR)
             findings.timings |= measure(setup, replace(window, beside=users and users.area), trials)
             findings.machine = describe_machine()
-        if games:
+        if games != 0:
             _play_games(findings, games, sweep, jobs)
         findings.finished = True
     finally:
@@ -45,13 +47,19 @@ def compare_latency(
             yield findings, report.write(page_of(findings), stopped=not whole)
 
 
-def _play_games(findings: LatencyFindings, games: int, sweep: bool, jobs: int) -> None:
+def _play_games(findings: LatencyFindings, games: int | None, sweep: bool, jobs: int) -> None:
+    setup = findings.setup
+    delays = {late.delay for late in findings.lateness.values()}
     with open_workers(jobs, None) as workers:
-        if delays := {late.delay for late in lateness_of(findings.timings).values()}:
+        if delays - {0}:
             notes.print("Playing, to find what that costs.")
-            findings.costs = measure_costs(findings.setup, delays, games, workers)
+            # A window has no sticky actions, and they too would put her off her place.
+            with run_sweep(replace(setup, source="pixels", sticky=0), 1, workers, delays - {0}) as points:
+                findings.tracking = points
+        if delays and games:
+            findings.costs = measure_costs(setup, delays, games, workers)
         if sweep:
-            with run_sweep(findings.setup, games, workers) as points:
+            with run_sweep(setup, games or SWEEP_GAMES, workers) as points:
                 findings.sweep = points
 
 

@@ -1,27 +1,34 @@
-"""`LatencyFindings`: the comparison's conclusion, tables and JSON."""
+"""`LatencyFindings`: the comparison's sentences, tables and JSON. Every time in a sentence is a trimmed mean."""
 
-import math
 import os
 import platform
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
-
+from ...perception.tracker import MAX_DELAY
 from ...play.setup import Setup
-from ...screen.stopwatch import LEAST_SAMPLES, STAGES, TOTAL, percentiles
+from ...screen.stopwatch import LEAST_SAMPLES
 from ..provenance import provenance
+from ..statistics import Estimate
 from ..table import Table
-from .answer import answer_as_dict, answer_lines, lateness_of
-from .cost import Costs
-from .sweep import SweepPoint, sweep_seeds
-from .timing import ALL_STAGES, MOTION, Timing, in_frames
+from .cost import Costs, SweepPoint, sweep_seeds
+from .timing import ALL_STAGES, LOOP, Timing, in_frames, margin_between
 
 FORMAT = 1
-Z_95 = 1.96  # standard deviations of a normal variable that hold 95% of it
 
 REFRESH_WAIT = "On Windows a grab first waits for the monitor's refresh, and that wait is part of the stage read."
 UNFINISHED = "This run was stopped early, so these are only the parts that it finished."
+
+
+class Lateness(NamedTuple):
+    """How much longer a screen's whole loop takes than that of RAM."""
+
+    ms: float
+    margin_ms: float | None  # half of its 95% interval
+
+    @property
+    def delay(self) -> int:
+        return min(max(round(in_frames(self.ms)), 0), MAX_DELAY)
 
 
 def describe_machine() -> dict[str, Any]:
@@ -35,6 +42,9 @@ class LatencyFindings:
     setup: Setup
     timings: dict[str, Timing] = field(default_factory=dict)  # by source: "ram", "screen" and any other emulator
     machine: dict[str, Any] = field(default_factory=describe_machine)
+    tracking: list[SweepPoint] = field(
+        default_factory=list
+    )  # a game at each screen's delay, and one without the tracker
     costs: Costs | None = None
     sweep: list[SweepPoint] = field(default_factory=list)
     finished: bool = True
@@ -42,68 +52,110 @@ class LatencyFindings:
     @property
     def void(self) -> str | None:
         """Why some of the times say nothing of their source, if that is so."""
-        starved = {name: timing.void for name, timing in self.timings.items() if timing.void}
-        if not starved:
+        if not (starved := [timing for timing in self.timings.values() if timing.void]):
             return None
-        first, reason = next(iter(starved.items()))
-        return f"The times for {' and '.join(starved)} are void. For {first}, {reason}"
+        names = " and ".join(timing.name for timing in starved)
+        return f"The times for {names} are void. For {starved[0].name}, {starved[0].void}"
 
-    def as_dict(self) -> dict[str, Any]:
-        about = {
-            "format": FORMAT,
-            "answer": self.answer(),
-            **answer_as_dict(lateness_of(self.timings), self.costs),
-            "conclusion": self.conclusion(),
-            "void": self.void,
-            "finished": self.finished,
-            "machine": self.machine,
+    @property
+    def lateness(self) -> dict[str, Lateness]:
+        """By source, for each screen that was soundly timed, if RAM was too."""
+        ram = self.timings.get("ram")
+        if not ram or (from_ram := ram.loop_ms) is None:
+            return {}
+        return {
+            source: Lateness(loop - from_ram, margin_between(timing, ram))
+            for source, timing in self.timings.items()
+            if timing is not ram and (loop := timing.loop_ms) is not None
         }
-        seeds = sweep_seeds(max((each.games for each in (*self.sweep, self.costs) if each), default=0))
-        sources = {name: timing.as_dict() for name, timing in self.timings.items()}
-        sweep = {"sweep": [point._asdict() for point in self.sweep]} if self.sweep else {}
-        return about | provenance(self.setup, seeds) | sources | sweep
+
+    def sources(self) -> list[str]:
+        """RAM first, and then the screens in the order in which they were timed."""
+        return sorted(self.timings, key=lambda source: source not in ("ram", "screen"))
 
     def answer(self) -> list[str]:
-        return answer_lines(lateness_of(self.timings), self.costs, self.setup)
+        """A sentence for each source that isn't void."""
+        return [self._sentence(source) for source in self.sources() if not self.timings[source].void]
 
     def conclusion(self) -> str:
-        """Which of RAM and the screen is slower at the median, and by how much; or why that can't be said."""
-        sentences = [self.void, None if self.finished else UNFINISHED]
-        if not any(timing.void for name, timing in self.timings.items() if name in ("ram", "screen")):
-            sentences += [self._verdict(TOTAL), self._widest_gap(), self._verdict(MOTION)]
-        return " ".join(filter(None, sentences))
+        """Says what is missing from the run, and what the lateness costs."""
+        return " ".join(filter(None, [self.void, None if self.finished else UNFINISHED, *self._cost_sentences()]))
 
     def conditions(self) -> str:
-        dropped = ", ".join(f"{name} {one.dropped:,} of {one.frames:,}" for name, one in self.timings.items())
+        dropped = ", ".join(f"{one.name} {one.dropped:,} of {one.frames:,}" for one in self.timings.values())
         load = "" if self.machine["load"] is None else f", load average {self.machine['load']}"
         where = f"{self.machine['system']}, {self.machine['cores']} cores{load}"
         wait = f" {REFRESH_WAIT}" if self.machine["system"].startswith("Windows") else ""
         return f"Frames dropped: {dropped}. Agent {self.setup.agent}; {where}.{wait}"
 
+    def as_dict(self) -> dict[str, Any]:
+        costs = self.costs
+
+        def late(each: Lateness) -> dict[str, Any]:
+            figures = {"ms": each.ms, "margin_ms": each.margin_ms, "frames": in_frames(each.ms), "delay": each.delay}
+            lost = costs and costs.by_delay[each.delay]._asdict()
+            return {name: value and round(value, 3) for name, value in figures.items()} | {"points_lost": lost}
+
+        cost = costs and {
+            "games": costs.games,
+            "from_ram": costs.from_ram,
+            "uncompensated": costs.uncompensated._asdict(),
+        }
+        about = {
+            "format": FORMAT,
+            "answer": self.answer(),
+            "later_than_ram": {source: late(each) for source, each in self.lateness.items()},
+            "tracking": [point._asdict() for point in self.tracking],
+            "cost": cost,
+            "conclusion": self.conclusion(),
+            "void": self.void,
+            "finished": self.finished,
+            "machine": self.machine,
+        }
+        seeds = sweep_seeds(max((each.games for each in (*self.tracking, *self.sweep, costs) if each), default=0))
+        sources = {name: timing.as_dict() for name, timing in self.timings.items()}
+        sweep = {"sweep": [point._asdict() for point in self.sweep]} if self.sweep else {}
+        return about | provenance(self.setup, seeds) | sources | sweep
+
+    def loop_table(self) -> Table:
+        """The opening picture's figures: a column for each source."""
+        timings = [self.timings[source] for source in self.sources()]
+        rows = [(stage, *(_cell(timing.mean_ms(stage)) for timing in timings)) for stage in LOOP]
+        whole = ("whole loop", *(_cell(timing.loop_ms) for timing in timings))
+        return Table(("Mean ms", *(timing.label for timing in timings)), [*rows, whole])
+
     def stage_table(self) -> Table:
-        ranks = [f"p{rank} {unit}" for unit in ("ms", "frames") for rank in LEAST_SAMPLES]
+        """Each stage's mean, and how long it takes at worst."""
         rows = [
-            (source, stage, *_cells(figures, "ms"), *_cells(figures, "frames"), figures["samples"])
-            for source, stage, figures in self._stages()
+            (
+                self.timings[source].label,
+                stage,
+                *(_cell(each[f"{rank}_ms"]) for rank in ("mean", "p95", "p99")),
+                each["samples"],
+            )
+            for source, stage, each in self._stages()
         ]
-        return Table(("Source", "Stage", *ranks, "Samples"), rows)
+        return Table(("Source", "Stage", "Mean ms", "p95 ms", "p99 ms", "Samples"), rows)
 
-    def narrow_stage_table(self) -> Table:
-        """The same figures, to fit a terminal."""
-
-        def joined(figures: dict[str, Any], unit: str) -> str:
-            return " / ".join(cell or "-" for cell in _cells(figures, unit))
-
+    def percentile_table(self) -> Table:
+        """For programs, so its sources have the JSON's keys."""
+        columns = [f"p{rank}_{unit}" for unit in ("ms", "frames") for rank in LEAST_SAMPLES]
         rows = [
-            (f"{source}: {stage}", joined(figures, "ms"), joined(figures, "frames"), figures["samples"])
-            for source, stage, figures in self._stages()
+            (
+                self._key(source),
+                stage,
+                *(_cell(each[name]) for name in columns),
+                each["samples"],
+                _cell(each["mean_ms"]),
+            )
+            for source, stage, each in self._stages()
         ]
-        return Table(("Stage", "ms: p50 / p95 / p99", "frames", "n"), rows)
+        return Table(("Source", "Stage", *(name.replace("_", " ") for name in columns), "Samples", "Mean ms"), rows)
 
     def sample_table(self) -> Table:
         """Every time measured."""
         rows = [
-            (self.label(source), stage, round(1000 * seconds, 4))
+            (self._key(source), stage, round(1000 * seconds, 4))
             for source, timing in self.timings.items()
             for stage in ALL_STAGES
             for seconds in timing.seconds[stage]
@@ -114,49 +166,62 @@ class LatencyFindings:
         header = ("Delay", "Compensation", "Games", "Mean", "Low", "High", "Turns", "Missed", "%")
         return Table(header, [_sweep_row(point) for point in self.sweep])
 
-    def label(self, source: str) -> str:
-        """A source's name in tables and plots, which are read apart from the conclusion."""
+    def _key(self, source: str) -> str:
         return f"{source} (void)" if self.timings[source].void else source
 
     def _stages(self) -> list[tuple[str, str, dict[str, Any]]]:
         return [
-            (self.label(source), stage, figures)
-            for source, timing in self.timings.items()
-            for stage, figures in timing.as_dict()["stages"].items()
+            (source, stage, figures)
+            for source in self.sources()
+            for stage, figures in self.timings[source].as_dict()["stages"].items()
         ]
 
-    def _median(self, source: str, stage: str) -> float | None:
-        return percentiles(self.timings[source].seconds[stage])["p50_ms"] if source in self.timings else None
+    def _sentence(self, source: str) -> str:
+        timing = self.timings[source]
+        if (loop := timing.loop_ms) is None:
+            return f"From {timing.name} there are too few samples to tell. Raise --trials."
+        opening = f"From {timing.name} the whole loop takes {loop:.1f} ms"
+        if not (late := self.lateness.get(source)):
+            return f"{opening}, or {in_frames(loop):.1f} frames."
+        margin = f" ± {late.margin_ms:.1f}" if late.margin_ms else ""
+        gap = f"{abs(late.ms):.1f}{margin} ms {'more' if late.ms >= 0 else 'less'}"
+        return f"{opening}: {gap} than from RAM, or {abs(in_frames(late.ms)):.1f} frames."
 
-    def _gap(self, stage: str) -> float | None:
-        """By how many milliseconds the screen is slower."""
-        ram = self._median("ram", stage)
-        screen = self._median("screen", stage)
-        return None if ram is None or screen is None else screen - ram
+    def _cost_sentences(self) -> list[str]:
+        sentences = []
+        points = {(point.delay, point.compensated): point for point in self.tracking}
+        for delay in sorted({late.delay for late in self.lateness.values()}):
+            if (without := points.get((delay, False))) and (tracked := points.get((delay, True))):
+                sentences.append(
+                    f"{self._at(delay)} and without the tracker, she decides from the wrong place in "
+                    f"{without.misplaced_percent:.0f}% of frames, and misses {without.missed_turns} of "
+                    f"{without.intended_turns} turns. With it, that is {tracked.misplaced_percent:.0f}%, and "
+                    f"{tracked.missed_turns} of {tracked.intended_turns}."
+                )
+        if costs := self.costs:
+            games = "1 game" if costs.games == 1 else f"{costs.games} games"
+            sentences.append(
+                f"From RAM she makes {costs.from_ram:,.0f} points in {self.setup.max_frames:,} frames, over {games}."
+            )
+            sentences += [f"{self._at(delay)} she {_change(lost)}." for delay, lost in costs.by_delay.items()]
+            sentences.append(f"Without the tracker, at the longest delay, she {_change(costs.uncompensated)}.")
+            if any(lost.low <= 0 <= lost.high for lost in (*costs.by_delay.values(), costs.uncompensated)):
+                sentences.append("An interval that holds 0 could be chance: more --games would narrow it.")
+        return sentences
 
-    def _widest_gap(self) -> str | None:
-        gaps = {stage: abs(gap) for stage in STAGES if (gap := self._gap(stage)) is not None}
-        if not gaps:
-            return None
-        stage = max(gaps, key=gaps.__getitem__)
-        return f"The stage in which they differ most is {stage}, by {gaps[stage]:.2f} ms."
-
-    def _verdict(self, stage: str) -> str:
-        if (gap := self._gap(stage)) is None:
-            return f"From {stage} there are too few samples to compare the screen with RAM."
-        ram = self.timings["ram"].seconds[stage]
-        screen = self.timings["screen"].seconds[stage]
-        caveat = "" if _differ_significantly(ram, screen) else " That could be chance."
-        return (
-            f"From {stage}, the screen is {abs(gap):.2f} ms {'slower' if gap > 0 else 'faster'} than RAM, or "
-            f"{in_frames(abs(gap)):.2f} of a frame: medians of {self._median('screen', stage):.2f} and "
-            f"{self._median('ram', stage):.2f} ms, from {len(screen):,} and {len(ram):,} samples.{caveat}"
-        )
+    def _at(self, delay: int) -> str:
+        names = " and ".join(self.timings[source].name for source, late in self.lateness.items() if late.delay == delay)
+        return f"At the delay of {names} ({delay} {'frame' if delay == 1 else 'frames'})"
 
 
-def _cells(figures: dict[str, Any], unit: str) -> list[str]:
-    values = (figures[f"p{rank}_{unit}"] for rank in LEAST_SAMPLES)
-    return ["" if value is None else f"{value:.2f}" for value in values]
+def _change(lost: Estimate) -> str:
+    if lost.mean >= 0:
+        return f"loses {lost}"
+    return f"gains {Estimate(-lost.mean, -lost.high, -lost.low)}"
+
+
+def _cell(value: float | None) -> str:
+    return "" if value is None else f"{value:.2f}"
 
 
 def _sweep_row(point: SweepPoint) -> tuple[object, ...]:
@@ -164,14 +229,3 @@ def _sweep_row(point: SweepPoint) -> tuple[object, ...]:
     scores = (round(point.mean), round(point.low), round(point.high))
     turns = (point.intended_turns, point.missed_turns, f"{point.missed_percent:.1f}")
     return (*conditions, *scores, *turns)
-
-
-def _differ_significantly(one: list[float], other: list[float]) -> bool:
-    """By the Mann-Whitney U test at 5%, in its normal approximation."""
-    ordered = sorted(one)
-    below = np.searchsorted(ordered, other, "left").sum()
-    below_or_tied = np.searchsorted(ordered, other, "right").sum()
-    u_statistic = (below + below_or_tied) / 2
-    pairs = len(one) * len(other)
-    deviation = math.sqrt(pairs * (len(one) + len(other) + 1) / 12)
-    return abs(u_statistic - pairs / 2) > Z_95 * deviation

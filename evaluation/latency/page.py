@@ -4,12 +4,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...screen.stopwatch import STAGES, TOTAL, percentiles
 from ..report import Page, new_plot
 from ..seeds import FIRST_TUNING_SEED
+from .cost import SweepPoint
 from .findings import LatencyFindings
-from .sweep import SweepPoint
-from .timing import MOTION
+from .timing import LOOP, in_frames
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -19,17 +18,17 @@ SAMPLES_FILE = "samples.csv"
 SWEEP_FILE = "sweep.csv"
 ATTACHMENTS = (PERCENTILES_FILE, SAMPLES_FILE, SWEEP_FILE)
 
-GROUP_WIDTH = 0.8  # of one stage's bars together, where stages are 1 apart
+# For each stage of the loop. The colour-blind can tell them apart.
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#000000", "#b9c3cc")
 
 METHOD = (
-    "ram and screen take turns on one game in wakka's own window, or for the arcade in MAME's; any other source is "
-    "a game in that emulator. All send real keys. "
-    "A screen's lateness is its trimmed means of read to key and key to motion, added, less those of RAM. "
-    "Its cost is from games in lock step, with pixels so many whole frames late, against the same seeds from RAM. "
-    "Wait is from a frame's emulation to the start of its read or grab, and is known only in wakka's window. "
-    "Send and read to key count only the frames on which a key changed. "
-    "Key to motion is from a key to the first observation of her reversing. A frame is 16.7 ms. "
-    "A p95 needs 20 samples and a p99 100: with fewer it is left out."
+    "The whole loop runs from a read or a grab, through her key, to the first read or grab that shows her reversing. "
+    "Each time is a mean without the fastest tenth and the slowest, and ± gives a 95% interval. A frame is 16.7 ms. "
+    "RAM and the screen take turns on one game in wakka's window, or for the arcade in MAME's. All send real keys. "
+    "The costs are from games in lock step, with pixels so many whole frames late. "
+    "Wait is from a frame's emulation to its read or grab. "
+    "It is part of key to motion, and only wakka's window tells it. "
+    "Send and read to key count only the frames on which a key changed. A p95 needs 20 samples, and a p99 100."
 )
 MISSED = (
     "A turn is intended when the agent still asks for it as she reaches the junction in the state that it is given, "
@@ -39,13 +38,14 @@ MISSED = (
 
 def page_of(findings: LatencyFindings) -> Page:
     page = Page("Latency: RAM against screen capture")
-    for line in (*findings.answer(), findings.conclusion()):
+    page.plot(_plot_loops(findings), "A bar for each source, with its whole loop split by stage")
+    for line in filter(None, (*findings.answer(), findings.conclusion())):
         page.text(line)
-    page.text(findings.conditions())
-    page.plot(_plot_timings(findings), "Time by stage, and the spread of the two totals, for each source")
+    page.heading("Each stage")
     page.table(findings.stage_table())
     page.text(METHOD)
-    page.attach(PERCENTILES_FILE, findings.stage_table())
+    page.text(findings.conditions())
+    page.attach(PERCENTILES_FILE, findings.percentile_table())
     page.attach(SAMPLES_FILE, findings.sample_table())
     if findings.sweep:
         setup = findings.setup
@@ -60,23 +60,23 @@ def page_of(findings: LatencyFindings) -> Page:
     return page
 
 
-def _plot_timings(findings: LatencyFindings) -> "Figure":
-    figure, (by_stage, total, motion) = new_plot(3)
-    spreads = {TOTAL: total, MOTION: motion}
-    width = GROUP_WIDTH / len(findings.timings)
-    for index, (source, timing) in enumerate(findings.timings.items()):
-        label = findings.label(source)
-        figures = [percentiles(timing.seconds[stage]) for stage in STAGES]
-        p50 = np.array([each["p50_ms"] for each in figures], float)  # None becomes NaN, which is not drawn
-        p95 = np.array([each["p95_ms"] for each in figures], float)
-        places = np.arange(len(STAGES)) - GROUP_WIDTH / 2 + (index + 0.5) * width
-        by_stage.bar(places, p50, width, yerr=[np.zeros_like(p50), p95 - p50], label=label)
-        for stage, axes in spreads.items():
-            axes.ecdf(1000 * np.array(timing.seconds[stage] or [0]), label=label)
-    by_stage.set(title="By stage: p50, with a line to p95", ylabel="ms", xticks=range(len(STAGES)), xticklabels=STAGES)
-    by_stage.legend()
-    for stage, axes in spreads.items():
-        axes.set(title=stage.capitalize(), xlabel="ms", ylabel="share of samples", xlim=(0, None))
+def _plot_loops(findings: LatencyFindings) -> "Figure":
+    timings = [findings.timings[source] for source in findings.sources()]
+    figure, (axes,) = new_plot()
+    figure.set_size_inches(9, 1.3 + 0.6 * len(timings))
+    rows = range(len(timings))
+    ends = np.zeros(len(timings))
+    for stage, colour in zip(LOOP, COLOURS, strict=True):
+        means = [timing.mean_ms(stage) or 0 for timing in timings]
+        axes.barh(rows, means, 0.62, ends, color=colour, label=stage)
+        ends = ends + means
+    totals = [f"{ms:.1f} ms, {in_frames(ms):.1f} frames" if (ms := timing.loop_ms) else "" for timing in timings]
+    axes.bar_label(axes.containers[-1], totals, padding=5)
+    axes.set_yticks(rows, [timing.label for timing in timings])
+    axes.set(xlabel="ms, from reading a frame to seeing her answer it", xlim=(0, 1.25 * max(ends.max(), 1)))
+    axes.invert_yaxis()
+    axes.grid(False, axis="y")
+    figure.legend(loc="outside upper center", ncols=len(LOOP), frameon=False)
     return figure
 
 

@@ -4,12 +4,14 @@ import time
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 
 from ...bridge.ale_window import AleWindow
+from ...bridge.emulators import OUR_WINDOW, KnownEmulator
 from ...bridge.grabber import Area
 from ...bridge.mame_window import MameWindow
 from ...calibration.desktop import grab_area
@@ -26,6 +28,7 @@ from ...screen.opening import WindowOptions, open_window
 from ...screen.stopwatch import LEAST_SAMPLES, STAGES, TOTAL, percentiles, starvation
 from ...screen.timeline import Timeline
 from ...screen.window import GameWindow
+from ..statistics import unpaired_ci95
 
 # The sources take turns, so that a change in the machine's load falls on both.
 FRAMES_A_TURN = 120  # that the agent plays
@@ -38,12 +41,15 @@ OPEN_EMULATOR = "window"  # the source's name for one that we did not launch
 WAIT = "wait"
 MOTION = "key to motion"
 ALL_STAGES = (WAIT, *STAGES, TOTAL, MOTION)
+LOOP = (*STAGES, MOTION)  # from a read or a grab to the one that shows her answer
+TRIMMED = 0.1  # the share of times that a mean leaves out at each end
 
 
 @dataclass
 class Timing:
     """What was measured of one source."""
 
+    name: str  # for people
     seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))  # by stage
     frames: int = 0
     dropped: int = 0
@@ -54,9 +60,29 @@ class Timing:
         """Why these times say nothing of the source, if that is so."""
         return starvation(self.dropped, self.frames)
 
+    @property
+    def label(self) -> str:
+        """Its name in tables and plots, which are read apart from the sentences."""
+        return f"{self.name} (void)" if self.void else self.name
+
+    @property
+    def loop_ms(self) -> float | None:
+        """The sum of the stages' means, if they are sound."""
+        means = [mean for stage in LOOP if (mean := self.mean_ms(stage)) is not None]
+        return None if self.void or len(means) < len(LOOP) else sum(means)
+
+    def mean_ms(self, stage: str) -> float | None:
+        return _trimmed_mean_ms(self.seconds[stage])
+
     def as_dict(self) -> dict[str, Any]:
         stages = {stage: _figures(self.seconds[stage]) for stage in ALL_STAGES if self.seconds[stage]}
-        counts = {"frames": self.frames, "dropped": self.dropped, "void": self.void}
+        counts = {
+            "name": self.name,
+            "loop_ms": self.loop_ms,
+            "frames": self.frames,
+            "dropped": self.dropped,
+            "void": self.void,
+        }
         return _figures(self.seconds[TOTAL]) | {"stages": stages} | counts
 
 
@@ -102,7 +128,10 @@ def measure(setup: Setup, options: WindowOptions, trials: int) -> dict[str, Timi
         sources = (
             {"ram": "ram", "screen": "pixels"} if window.shared_ram else {options.launch or OPEN_EMULATOR: "pixels"}
         )
-        timings = {name: Timing(area=grab_area(window.feed.profile)) for name in sources}
+        timings = {
+            name: Timing("RAM" if name == "ram" else name_of(window.known), area=grab_area(window.feed.profile))
+            for name in sources
+        }
         delays = {name: DelayEstimate.in_real_time() for name in sources}
         emulator = WindowEmulator(setup, window)
         emulator.start()
@@ -116,6 +145,12 @@ def measure(setup: Setup, options: WindowOptions, trials: int) -> dict[str, Timi
                 _time_play(emulator, replace(setup, source=source, max_frames=0), timings[name])
                 timings[name].seconds[MOTION] += _time_reversals(window, source, reversals)
     return timings
+
+
+def name_of(emulator: KnownEmulator | None) -> str:
+    if emulator == OUR_WINDOW:
+        return "wakka's window"
+    return emulator.name if emulator else "your emulator"
 
 
 def _switch_to(window: GameWindow, source: str) -> None:
@@ -186,8 +221,28 @@ def in_frames(milliseconds: float) -> float:
     return milliseconds / 1000 / FRAME
 
 
+def margin_between(one: Timing, other: Timing) -> float | None:
+    """Returns half the 95% interval of two loops' difference, in ms. Key to motion has nearly all of their spread.
+
+    A trimmed mean's error is that of the times with their ends pulled in, over the share that it keeps (Yuen's method).
+    """
+    samples = [timing.seconds[MOTION] for timing in (one, other)]
+    interval = unpaired_ci95(*(np.clip(each, _kept(each)[0], _kept(each)[-1]).tolist() for each in samples))
+    return 1000 * (interval[1] - interval[0]) / 2 / (1 - 2 * TRIMMED) if interval else None
+
+
+def _kept(seconds: list[float]) -> list[float]:
+    cut = int(TRIMMED * len(seconds))
+    return sorted(seconds)[cut : len(seconds) - cut]
+
+
+def _trimmed_mean_ms(seconds: list[float]) -> float | None:
+    """She answers after a whole number of frames, so a median would jump by one from run to run."""
+    return round(1000 * fmean(_kept(seconds)), 3) if len(seconds) >= LEAST_SAMPLES[50] else None
+
+
 def _figures(seconds: list[float]) -> dict[str, Any]:
-    """The percentiles in milliseconds and in frames, as JSON values."""
-    in_ms = percentiles(seconds)
+    """The mean and the percentiles, in milliseconds and in frames, as JSON values."""
+    in_ms = {"mean_ms": _trimmed_mean_ms(seconds)} | percentiles(seconds)
     frames = {name.replace("ms", "frames"): ms and round(in_frames(ms), 3) for name, ms in in_ms.items()}
     return in_ms | frames | {"samples": len(seconds)}
