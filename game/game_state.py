@@ -7,10 +7,10 @@ import numpy as np
 
 from ..support.kernel import kernel
 from ..support.record import Records
-from .direction import Direction
+from .direction import Direction, allows, only_way, opposite
 from .graph import Graph, graph_of
-from .maze import Maze
-from .state import GHOST_NAMES, TICK, Game, Mode, Phase, is_won
+from .maze import NO_CELL, Maze, onward_exits
+from .state import GHOST_NAMES, TICK, Game, Mode, Phase, is_roaming, is_won
 from .world import World, recipe_of
 
 Point = tuple[int, int]
@@ -117,6 +117,13 @@ class GameState:
         return ghosts[: self.game.ghost_count]
 
     @property
+    def ways(self) -> dict[str, list[Direction]]:
+        """By its name, the ways that each ghost may take at its next junction. Eyes and those in the pen have none."""
+        names = GHOST_NAMES[: self.game.ghost_count]
+        bits = {name: _next_ways(self.games, self.worlds, index) for index, name in enumerate(names)}
+        return {name: [Direction(way) for way in range(4) if (ways >> way) & 1] for name, ways in bits.items()}
+
+    @property
     def fruit(self) -> Point | None:
         fruit = self.game.fruit
         return (int(fruit.x), int(fruit.y)) if fruit.present else None
@@ -164,6 +171,27 @@ class GameState:
 @kernel
 def _is_won(games: Records[Game], worlds: Records[World]) -> bool:
     return is_won(games[0], worlds[0])
+
+
+@kernel
+def _next_ways(games: Records[Game], worlds: Records[World], index: int) -> int:
+    """Follows a ghost's corridor to a junction, and returns its ways from there, one bit each."""
+    ghost = games[0].ghosts[index]
+    maze = worlds[0].mazes[games[0].maze]
+    heading = int(ghost.heading)
+    cell = maze.ahead[ghost.y, ghost.x, heading]
+    if cell == NO_CELL or not is_roaming(ghost):
+        return 0
+    for passed in range(maze.cell_count):
+        exits = maze.exits[maze.cell_y[cell], maze.cell_x[cell]]
+        ways = onward_exits(exits, heading)
+        if passed == 0 and ghost.arcade.reversing and allows(exits, opposite(heading)):
+            ways = 1 << opposite(heading)
+        if ways & (ways - 1):
+            return ways
+        heading = only_way(ways)
+        cell = maze.neighbour[cell, heading]
+    return 0
 
 
 def _rebuilt(games: bytearray, recipe: Callable[[], Records[Any]]) -> GameState:

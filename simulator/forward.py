@@ -1,6 +1,6 @@
 """The forward model: what would follow a state, by the rules of its platform."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import getrandbits
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from ..game.direction import NONE, Direction, allows
 from ..game.errors import InputError, check_range
 from ..game.game_state import GameState
 from ..game.maze import NO_CELL, onward_exits
-from ..game.state import Game, Phase
+from ..game.state import GHOST_NAMES, Game, Phase, is_eyes
 from ..game.world import World
 from ..support.kernel import inlined, kernel
 from ..support.record import Array, Records
@@ -24,13 +24,23 @@ MOST_ROLLOUTS = 1_000_000
 MOST_SEED = 2**63 - 1
 
 
-def step(state: GameState, stick: Direction, frames: int = MOVE_FRAMES, seed: int | None = None) -> GameState:
-    """The state after the joystick has been held for so many frames. Without a seed, `random` gives one."""
+def step(
+    state: GameState,
+    stick: Direction,
+    frames: int = MOVE_FRAMES,
+    seed: int | None = None,
+    ghosts: Mapping[str, Direction] | None = None,
+) -> GameState:
+    """The state after the joystick has been held for so many frames. Without a seed, `random` gives one.
+
+    Each ghost that `ghosts` names takes that way at its next junction, if it may, even if that comes in a later step.
+    """
     _check_state("step", state)
     if type(stick) is not Direction:
         raise InputError(f"step takes a Direction, such as Direction.LEFT, and not {stick!r}.")
     later: Any = np.empty(1, Game.dtype)
-    _hold(later, state.games, state.worlds, int(stick), check_range("frames", frames, 0, MOST_FRAMES), _dice(seed))
+    now = state.games if ghosts is None else _with_orders(state, ghosts)
+    _hold(later, now, state.worlds, int(stick), check_range("frames", frames, 0, MOST_FRAMES), _dice(seed))
     return GameState(later, state.worlds)
 
 
@@ -72,6 +82,20 @@ def _check_state(function: str, state: object) -> None:
         )
 
 
+def _with_orders(state: GameState, ghosts: Mapping[str, Direction]) -> Records[Game]:
+    names = GHOST_NAMES[: state.game.ghost_count]
+    if not isinstance(ghosts, Mapping):
+        raise InputError(f"ghosts is {ghosts!r}. Write it like: ghosts={{{names[-1]!r}: Direction.UP}}")
+    games = state.games.copy()
+    for name, way in ghosts.items():
+        if name not in names:
+            raise InputError(f"This game has no ghost called {name!r}. Choose from {', '.join(names)}.")
+        if type(way) is not Direction or way >= NONE:
+            raise InputError(f"{name} can't go {way!r}. Give it Direction.UP, RIGHT, DOWN or LEFT.")
+        games[0].ghosts[names.index(name)].order = 1 << way
+    return games
+
+
 def _dice(seed: int | None) -> int:
     return getrandbits(63) if seed is None else check_range("seed", seed, 0, MOST_SEED)
 
@@ -105,6 +129,9 @@ def _hold(later: Records[Game], now: Records[Game], worlds: Records[World], stic
     _take_over(later[0], dice)
     for _ in range(frames):
         rules.step(later[0], worlds[0], stick)
+        for index in range(later[0].ghost_count):
+            if later[0].phase > Phase.EATING or is_eyes(later[0].ghosts[index]):  # it will start afresh
+                later[0].ghosts[index].order = 0
 
 
 @kernel

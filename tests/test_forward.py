@@ -6,8 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
 
-from wakka.agents import Direction, Phase
+from wakka.agents import Direction, Mode, Phase
 from wakka.bridge.ale import ACTIONS, load_rom
 from wakka.game.errors import InputError
 from wakka.game.platforms import world_named
@@ -74,6 +76,48 @@ def test_rollouts_follow_their_plans_and_then_wander_until_she_dies(game):
     assert (wandered.frames[~wandered.died] == 600).all() and wandered.frames[wandered.died].min() < 500
 
 
+def next_choice(state, index, order):
+    """Plays frame by frame until the ghost has used its order up. Returns its heading then, unless it was upset."""
+    name = state.ghosts[index].name
+    later = step(state, Direction.NONE, 0, seed=0, ghosts={name: order})
+    while later.game.ghosts[index].order:
+        before, later = later, step(later, Direction.NONE, 1, seed=0)
+        assume(later.phase == Phase.PLAY and later.blue_frames <= before.blue_frames)
+        assume(later.game.ghosts[index].arcade.reversing <= before.game.ghosts[index].arcade.reversing)
+    return later.ghosts[index].heading
+
+
+@pytest.mark.parametrize("game", GAMES)
+@given(st.integers(1, 15), st.integers(0, 10**6), st.integers(100, 900), st.integers(0, 3))
+def test_a_ghost_takes_each_of_its_ways_when_told_and_no_other(game, level, seed, frames, index):
+    start = step(new_game(world_named(game), level=level), Direction.LEFT, 270, seed)
+    state = rollouts(start, [[]], frames, seed).state(0)
+    ways = state.ways[state.ghosts[index].name]
+    assume(state.phase == Phase.PLAY)
+    assert bool(ways) == (state.ghosts[index].mode <= Mode.CHASE)
+    before = state.games.tobytes()
+    for order in map(Direction, range(4) if ways else ()):
+        taken = next_choice(state, index, order)
+        assert taken == order if order in ways else taken in ways
+    assert state.games.tobytes() == before
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_expectimax_example_is_short_and_dies_less_than_without_its_fear(cli, game, monkeypatch):
+    monkeypatch.syspath_prepend(EXAMPLES)
+    command = "eval", "--launch", "simulator", "--game", game, "--seed", 1000, "--games", 2, "--jobs", 1, "--json"
+    command += "--agent", "expectimax:Expectimax", "--max-frames", 1500
+
+    def played():
+        games = json.loads(cli(*command)[1])["games"]
+        return sum(game["score"] for game in games), sum(game["accounts"][0]["deaths"] for game in games)
+
+    score, deaths = played()
+    monkeypatch.setattr("expectimax.DEATH", 0)
+    assert score > 1200 and deaths < played()[1]
+    assert len((EXAMPLES / "expectimax.py").read_text(encoding="utf-8").splitlines()) < 60
+
+
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
@@ -84,6 +128,9 @@ def test_rollouts_follow_their_plans_and_then_wander_until_she_dies(game):
         (lambda state: step(state, ACTIONS[0]), "takes a Direction"),
         (lambda state: step(state, Direction.UP, -1), "frames is -1"),
         (lambda state: step(state, Direction.UP, seed=0.5), "seed is 0.5"),
+        (lambda state: step(state, Direction.UP, ghosts={"blinky": Direction.UP}), "no ghost called 'blinky'"),
+        (lambda state: step(state, Direction.UP, ghosts={"red": Direction.NONE}), "red can't go"),
+        (lambda state: step(state, Direction.UP, ghosts=[Direction.UP]), "Write it like"),
         (lambda state: rollouts(state, [[0], [1, 2]], 8), "of one length"),
         (lambda state: rollouts(state, [[9]], 8), "list of Directions"),
         (lambda state: rollouts(state, 100, 8), "list of plans"),

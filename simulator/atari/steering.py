@@ -4,7 +4,7 @@ import numpy as np
 
 from ...game.direction import DOWN, LEFT, RIGHT, UP, allows, opposite
 from ...game.maze import Maze, onward_exits
-from ...game.state import Game, Ghost, Mode
+from ...game.state import Game, Ghost, Mode, obey
 from ...support.kernel import inlined
 from ..dice import roll
 
@@ -33,7 +33,8 @@ def choose_turn(game: Game, maze: Maze, ghost: Ghost) -> int:
         x, y = ghost.x + WHIM_X[whim], ghost.y + WHIM_Y[whim]
     else:
         x, y = DOOR_X, DOOR_Y
-    return toward(exits, x - ghost.x, y - ghost.y, game.clock)
+    way = toward(exits, x - ghost.x, y - ghost.y, game.clock)
+    return obey(ghost, exits, way) if ghost.order else way
 
 
 @inlined
