@@ -1,20 +1,22 @@
 """`wakka compare`."""
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from typer import Argument, Option
 
 from ..agents.parameters import agent_named_in
 from ..bridge.ale import MAX_SEED
+from ..evaluation.entries import MOVE_MS, Entry, end_process, enter_agent, enter_team
 from ..evaluation.saved_results import read_results
-from ..evaluation.scoring import compare
+from ..evaluation.scoring import compare, play_entries
 from ..evaluation.seeds import FIRST_COMPARISON_SEED
 from ..evaluation.summary import Summary
-from ..play.setup import Setup
+from ..play.teams import CLASSIC
 from . import options
 from .game import Chosen, with_contender_options
 from .output import JsonOption, print_json
@@ -24,8 +26,18 @@ DEFAULT_GAMES = 10
 CONTENDERS_HELP = "Agents' names, .toml parameter files or saved .json results. LABEL=... names one's row."
 SEED_HELP = f"Seed of the first game: {FIRST_COMPARISON_SEED:,}, or as in the first saved result."
 GAMES_HELP = f"How many games: {DEFAULT_GAMES}, or as in the first saved result."
+MOVE_TIME_HELP = (
+    "Milliseconds after which a user's agent or team forfeits the game, if it hasn't moved; 0 for no limit."
+)
 
-Contender = Setup | Summary
+
+class Contender(NamedTuple):
+    """An agent to play, or one's saved results."""
+
+    names: list[str]  # that it could have, from the shortest
+    agent: str = ""
+    params: Path | None = None
+    saved: Sequence[Summary] = ()
 
 
 @with_contender_options
@@ -34,33 +46,56 @@ def command(
     contenders: Annotated[list[str], Argument(help=CONTENDERS_HELP)],
     seed: Annotated[int | None, Option(min=0, max=MAX_SEED - options.MAX_GAMES, help=SEED_HELP)] = None,
     games: Annotated[int | None, Option(min=1, max=options.MAX_GAMES, help=GAMES_HELP)] = None,
+    ghosts: options.Teams = None,
+    move_time: Annotated[int, Option(metavar="MS", min=0, max=10**9, help=MOVE_TIME_HELP)] = MOVE_MS,
     jobs: options.Jobs = 0,
     scheduler: options.Scheduler = None,
     table: TablesOption = None,
+    plot: Annotated[Path | None, Option(metavar="FILE", help="Also draw the scores as .png, .svg or .pdf.")] = None,
     json: JsonOption = False,
 ) -> None:
-    """Play agents or parameter files on the same seeds, beside any saved results, and give each one's lead."""
-    choices, rows = zip(*(row for contender in contenders for row in _rows_of(contender, chosen)), strict=True)
-    with compare(_distinct(choices), rows, _seeds(seed, games, rows), jobs, scheduler, table or ()) as comparison:
-        if json:
-            print_json(comparison)
-        else:
-            print_comparison(comparison)
+    """Play agents or parameter files against teams of ghosts on the same seeds, beside any saved results."""
+    given = [each for argument in contenders for each in _contenders_in(argument, chosen.setup.agent)]
+    seeds = _seeds(seed, games, next((each.saved[0]["seeds"] for each in given if each.saved), None))
+    ghosts = list(dict.fromkeys(ghosts or [CLASSIC]))
+    try:
+        team_names = _distinct([_tails(Path(team)) if os.path.isfile(team) else [team] for team in ghosts])
+        teams = [enter_team(name, team, chosen.setup) for name, team in zip(team_names, ghosts, strict=True)]
+        names = _distinct([each.names for each in given])
+        agents = [_enter(name, each, chosen) for name, each in zip(names, given, strict=True)]
+        play_all = partial(play_entries, jobs, scheduler, move_time)
+        with compare(agents, teams, seeds, play_all, table or (), plot) as comparison:
+            if json:
+                print_json(comparison)
+            else:
+                print_comparison(comparison)
+    finally:
+        end_process()
 
 
-def _rows_of(argument: str, chosen: Chosen) -> Iterator[tuple[list[str], Contender]]:
-    """Yields each row that an argument stands for, after the names that it could have."""
+def _contenders_in(argument: str, usual_agent: str) -> Iterator[Contender]:
     label, _, given = ("", "", argument) if "=" not in argument or os.path.isfile(argument) else argument.partition("=")
     path = Path(given)
     if given.lower().endswith(".json"):
+        by_name = defaultdict(list)
+        repeats = Counter[tuple[str, str]]()  # an earlier release let two rows have one name
         for result in read_results(path):
-            own = result.pop("name")
+            repeats[result["name"], result["ghosts"]] += 1
+            by_name[result["name"], repeats[result["name"], result["ghosts"]]].append(result)
+        for (own, _), saved in by_name.items():
             files = [label] if label else [""] * bool(own) + _tails(path.with_suffix(""))
-            yield [f"{file} {own}".strip() for file in files], result
+            yield Contender([f"{file} {own}".strip() for file in files], saved=saved)
     elif given.lower().endswith(".toml"):  # one that names no agent is for that of --agent
-        yield [label] if label else _tails(path), chosen.for_agent(agent_named_in(path) or chosen.setup.agent, path)
+        yield Contender([label] if label else _tails(path), agent_named_in(path) or usual_agent, path)
     else:
-        yield [label or given], chosen.for_agent(given, None)
+        yield Contender([label or given], given)
+
+
+def _enter(name: str, contender: Contender, chosen: Chosen) -> Entry | list[Summary]:
+    if contender.saved:
+        return [result | {"name": name} for result in contender.saved]
+    make_setup = partial(options.make_setup, contender.agent, contender.params, **chosen.fields)
+    return enter_agent(name, contender.agent, make_setup, chosen.setup)
 
 
 def _tails(path: Path) -> list[str]:
@@ -82,9 +117,8 @@ def _distinct(choices: Sequence[Sequence[str]]) -> list[str]:
     return list(distinct)
 
 
-def _seeds(first: int | None, count: int | None, rows: Sequence[Contender]) -> Sequence[int]:
+def _seeds(first: int | None, count: int | None, saved: Sequence[int] | None) -> Sequence[int]:
     """Unless they are given, those of the first saved result, so that new games are paired with its own."""
-    saved = next((row["seeds"] for row in rows if not isinstance(row, Setup)), None)
     usual = saved or range(FIRST_COMPARISON_SEED, FIRST_COMPARISON_SEED + DEFAULT_GAMES)
     if first is None and count is None:
         return usual

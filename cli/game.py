@@ -7,13 +7,15 @@ from inspect import Signature, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from typer import Context
+import tomli_w
+from typer import Context, Exit
 
-from ..agents.registry import DEFAULT_AGENT
+from ..agents.parameters import FORMAT as PARAMS_FORMAT
+from ..agents.registry import DEFAULT_AGENT, idle_parameters, load_params, parameters_of
 from ..bridge.emulators import LAUNCHED
 from ..game.arcade import read_maze
 from ..game.errors import InputError
-from ..game.platforms import MAX_FRAMES
+from ..game.platforms import MAX_FRAMES, platform_named
 from ..play.emulators import DEFAULT_EMULATOR, emulator_named
 from ..play.person import HUMAN
 from ..play.roms import check_rom
@@ -21,6 +23,7 @@ from ..play.setup import DEFAULT_GAME, USUAL, Setup
 from ..play.simulated import Conditions
 from ..play.teams import CLASSIC
 from . import options, screen
+from .output import results
 
 if TYPE_CHECKING:
     from ..screen.emulator import WindowEmulator
@@ -44,10 +47,6 @@ class Chosen(NamedTuple):
     window: "WindowOptions | None"  # for play from the screen
     fields: dict[str, Any]  # those of the setup that don't depend on the agent
 
-    def for_agent(self, agent: str, params: Path | None) -> Setup:
-        """The same game for another agent."""
-        return options.make_setup(agent, params, **self.fields)
-
     def open_window(self) -> "AbstractContextManager[WindowEmulator | None]":
         """The game's window, found or launched, if it is played from the screen."""
         if not self.window:
@@ -62,6 +61,7 @@ def choose_game(
     context: Context,
     agent: options.Agent = DEFAULT_AGENT,
     params: options.ParamsFile = None,
+    show_params: options.ShowParams = False,
     protocol: options.Protocol = None,
     game: options.Game = DEFAULT_GAME,
     rom: options.Rom = None,
@@ -81,6 +81,9 @@ def choose_game(
     region: screen.Region = None,
     keys: screen.KeyChanges = "",
 ) -> Chosen:
+    if show_params:
+        results.print(_described_params(agent, params, game))
+        raise Exit
     human = agent == HUMAN and context.command.name == "play"
     if protocol:
         _check_protocol(protocol, context.params)
@@ -120,6 +123,19 @@ def choose_game(
     return Chosen(setup, window, fields)
 
 
+def _described_params(agent: str, file: Path | None, game: str) -> str:
+    """Returns a parameter file with each value's meaning and range. One that the game doesn't use is a comment."""
+    values = load_params(agent, file)
+    idle = idle_parameters(agent, platform_named(game).name)
+    lines = [tomli_w.dumps({"format": PARAMS_FORMAT, "agent": agent}), "[params]"]
+    for each in parameters_of(agent):
+        limits = "any text" if each.is_text else f"{'whole, ' * each.whole}from {each.low:g} to {each.high:g}"
+        setting = tomli_w.dumps({each.name: values[each.name]}).strip()
+        lines.append(" ".join(f"# {each.meaning} ({limits})".split()))
+        lines.append(f"# {setting}  # has no effect on {game}\n" if each.name in idle else f"{setting}\n")
+    return "\n".join(lines).rstrip()
+
+
 def _check_protocol(protocol: str, given: Mapping[str, Any]) -> None:
     """Refuses any option that would make the games other than the protocol's. They may be cut short."""
     if protocol.lower() != V5:
@@ -153,7 +169,7 @@ def choose_conditions(
     level: options.Level = 1,
 ) -> Conditions:
     drawing = read_maze(maze) if maze else None
-    return Conditions(game, max_frames, delay, sticky, ghosts, drawing, frame_skip=frame_skip, level=level)
+    return Conditions(game, max_frames, delay, sticky, ghosts, drawing, frame_skip=frame_skip, level=level)  # pyright: ignore[reportArgumentType]
 
 
 def _with_options_of(choose: Callable[..., Any], without: Collection[str] = ()) -> Callable[[Command], Command]:
@@ -177,5 +193,5 @@ def _with_options_of(choose: Callable[..., Any], without: Collection[str] = ()) 
 
 
 with_game_options = _with_options_of(choose_game)
-with_contender_options = _with_options_of(choose_game, without=("params", *screen.SCREEN_ONLY))
+with_contender_options = _with_options_of(choose_game, without=("params", "show_params", "ghosts", *screen.SCREEN_ONLY))
 with_conditions = _with_options_of(choose_conditions)

@@ -32,6 +32,7 @@ def _in_simulator(**details: Any) -> Any:
 # Who plays
 Agent = Annotated[str, Option(help=f"{', '.join(BUILT_IN)}, or your own as module:Class. In play and duel, {HUMAN}.")]
 ParamsFile = Annotated[Path | None, Option("--params", metavar="FILE", help="The agent's parameters, as TOML.")]
+ShowParams = Annotated[bool, Option("--show-params", help="Only print them, with meanings and ranges, as such a file.")]
 
 # What is played, and where
 Protocol = Annotated[str | None, Option(metavar="v5", help="Play ALE/MsPacman-v5 as it comes, seed for seed.")]
@@ -41,7 +42,9 @@ Launch = Annotated[
     str | None, Option(metavar="EMULATOR", help=f"Where to play: {', '.join(LAUNCHABLE)}, or your own as module:Class.")
 ]
 Mode = Annotated[int, Option(min=MODES[0], max=MODES[-1], help="0 has four ghosts; 1, 2 and 3 have so many.")]
-Ghosts = Annotated[str, _in_simulator(metavar="TEAM", help=f"{', '.join(TEAMS)}, a TOML file, or module:Class.")]
+GHOSTS_HELP = f"{', '.join(TEAMS)}, a TOML file, or module:Class."
+Ghosts = Annotated[str, _in_simulator(metavar="TEAM", help=GHOSTS_HELP)]
+Teams = Annotated[list[str] | None, _in_simulator(metavar="TEAM", help=f"{GHOSTS_HELP} Repeat it for several.")]
 MazeFile = Annotated[Path | None, _in_simulator(metavar="FILE", help="Play every level on your own maze.")]
 Level = Annotated[int, _in_simulator(min=1, help="Start on this level.")]
 MaxFrames = Annotated[int, Option(min=0, help="Stop after so many frames; 0 for no limit.")]
@@ -72,7 +75,7 @@ Video = Annotated[Path | None, Option(metavar="FILE", help="Save a video: .webm,
 VideoFolder = Annotated[Path | None, Option(metavar="DIR", help="Save each game's video here.")]
 VideoFrom = Annotated[int, Option(min=0, metavar="FRAME", help="Start the video at this frame.")]
 VideoTo = Annotated[int | None, Option(min=1, metavar="FRAME", help="End the video at this frame.")]
-RecordedGame = Annotated[Path, Argument(metavar="FILE", help="A recording, from wakka play --record.")]
+RecordedGame = Annotated[Path, Argument(metavar="FILE", help="A recording, or a video of a game.")]
 OwnGame = Annotated[str | None, Option(metavar="MODULE:PLATFORM", help="If it is a game of your own platform.")]
 Watch = Annotated[bool, Option("--watch", help="Show the game in a window, at its real speed.")]
 

@@ -72,11 +72,16 @@ def print_json(result: dict[str, Any]) -> None:
     results.print(json.dumps(result | {"versions": versions()}, allow_nan=False))
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """The first column is aligned to the left, and the others, which hold figures, to the right."""
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], unbroken: bool = False) -> None:
+    """The first column is aligned to the left, and the others, which hold figures, to the right.
+
+    An `unbroken` table is as wide as its cells, even if the terminal is not.
+    """
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for index, title in enumerate(header):
         table.add_column(title, justify="right" if index else "left")
     for row in rows:
         table.add_row(*(f"{value:,}" if isinstance(value, int) else str(value) for value in row))
-    results.print(table, soft_wrap=False)
+    if unbroken:
+        table.width = results.measure(table, options=results.options.update_width(sys.maxsize)).maximum
+    results.print(table, soft_wrap=False, crop=not unbroken)

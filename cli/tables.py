@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from pathlib import Path
 from statistics import fmean
 from typing import Annotated, Any
 
 from typer import Option
 
-from ..evaluation.score_tables import marked, own_conditions, pairing, shortfall, span
+from ..evaluation.score_tables import caption, cross_table, marked, own_conditions, pairing, reasons, shortfall, span
 from ..evaluation.summary import Summary, scores_by_seed
 from .output import print_table, results
 
@@ -44,6 +45,9 @@ def print_comparison(comparison: Summary) -> None:
     first, *others = agents
     if not any(agent["scores"] for agent in agents):
         return
+    if "teams" in comparison:
+        _print_cross_table(comparison)
+        return
     if len(agents) <= MOST_COLUMNS:
         columns = [scores_by_seed(agent) for agent in agents]
         rows = [(str(seed), *(column.get(seed, "") for column in columns)) for seed in sorted(set().union(*columns))]
@@ -53,6 +57,8 @@ def print_comparison(comparison: Summary) -> None:
         if agent["scores"]:
             mean = marked(f"{agent['mean']:,.0f}", agent, _interval(agent))
             results.print(f"{', '.join([agent['name'], *own])}: mean {mean}.")
+        if agent["forfeits"]:
+            results.print(f"  Forfeited {reasons([agent])}")
     for agent in others:
         if agent["lead"]["difference"] is None:
             continue
@@ -65,6 +71,18 @@ def print_comparison(comparison: Summary) -> None:
         results.print(f"{agent['name']} less {first['name']}: {difference}.{verdict}")
     for missing in dict.fromkeys(filter(None, map(shortfall, agents))):
         results.print(missing)
+
+
+def _print_cross_table(comparison: Summary) -> None:
+    """Prints the figures, and below them the columns of words, which would not fit beside them."""
+    header, rows = cross_table(comparison)
+    figures = len(comparison["teams"]) + 3
+    print_table(header[:figures], (row[:figures] for row in rows), unbroken=True)
+    for column in range(figures, len(header)):
+        results.print(f"\n{header[column]}:")
+        for row in filter(itemgetter(column), rows):
+            results.print(f"  {row[0]}, {row[column]}" if row[1] else f"  {row[column]}")
+    results.print(f"\n{caption(comparison['agents'], crossed=True)}")
 
 
 def print_handling(games: Mapping[str, Mapping[str, Any]]) -> None:

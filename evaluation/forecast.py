@@ -10,7 +10,7 @@ from time import perf_counter
 from ..agents.registry import BUILT_IN
 from ..play.loop import play_game
 from ..play.setup import Setup
-from ..play.teams import python_team
+from ..play.teams import class_named_by
 from ..support.progress import notes
 from .seeds import FIRST_TUNING_SEED
 
@@ -23,7 +23,7 @@ def most_seconds(setup: Setup, games: int, jobs: int) -> float | None:
 
     A user's own code gets no trial game, which might have side effects.
     """
-    can_try = setup.agent in BUILT_IN and not python_team(setup.ghosts) and setup.emulator_class.starts_quickly
+    can_try = setup.agent in BUILT_IN and not class_named_by(setup.ghosts) and setup.emulator_class.starts_quickly
     if notes.quiet or not can_try or games * setup.max_frames < LEAST_FRAMES:
         return None
     _seconds(setup, 1)  # compiles

@@ -34,7 +34,8 @@ class _Versions(BaseModel, extra="allow"):
 
 
 class _Result(BaseModel, extra="allow"):
-    name: str = ""  # only within a comparison
+    name: str = ""  # these two only within a comparison
+    ghosts: str = ""
     games: list[_Game]
     games_planned: Count = 0
     protocol: dict[str, Any]
@@ -67,7 +68,12 @@ def _summary(result: _Result, path: Path) -> Summary:
     figures = figures_of(outcomes, max(result.games_planned, len(outcomes)), protocol.sticky)
     if not figures["seeds"] or len(set(figures["seeds"])) < len(figures["seeds"]):
         raise InputError(f"{path} holds no game that counts, or holds a seed twice. Play those games again.")
-    about = {"name": result.name, "versions": result.versions.model_dump(), "saved_in": str(path)}
+    about = {
+        "name": result.name,
+        "ghosts": result.ghosts or str(protocol.ghosts),
+        "versions": result.versions.model_dump(),
+        "saved_in": str(path),
+    }
     return figures | protocol.as_result() | about
 
 

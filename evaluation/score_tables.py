@@ -1,7 +1,7 @@
 """Results as a table for a paper: CSV, Markdown or LaTeX, by the file's suffix."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -17,12 +17,16 @@ from .table import Table
 
 GAME_COLUMNS = ("seed", "score", "levels", "frames", "ending")
 MOST_NAMED_PARAMS = 3  # if rows differ in more, a checksum stands for them
+MOST_REASONS = 3  # that a table gives for one entry's forfeits
 UNKNOWN_VERSION = "of unknown version"
 
 # The last two must match to the file's end: a document that only begins with one of wakka's tables is the user's.
 SIGNATURES = {
-    ".csv": rb"agent,seed,score,levels,frames,ending(,emulator,source,games_planned(,conditions)?)?\r\n",
-    ".md": rb"\| Agent \| Games \| Mean [^\n]*\n(\|[^\n]*\n)+\nMs\. Pac-Man \([^\n]*\n\Z",
+    ".csv": (
+        rb"agent,seed,score,levels,frames,ending"
+        rb"(,emulator,source,games_planned(,ghosts)?(,conditions)?(,forfeit)?)?\r\n"
+    ),
+    ".md": rb"\| Agent \| (Games \| Mean|Rank) [^\n]*\n(\|[^\n]*\n)+\nMs\. Pac-Man \([^\n]*\n\Z",
     ".tex": (
         rb"\\begin\{table\*\}\n\\centering\\small\n\\caption\{Ms\. Pac-Man \([^\n]*\n\\begin\{tabular\}[^\n]*\n"
         rb"(\\hline\n|[^\n]* \\\\\n)+\\end\{tabular\}\n\\end\{table\*\}\n\Z"
@@ -36,12 +40,63 @@ def check_tables(paths: Sequence[Path]) -> None:
 
 
 @contextmanager
-def writing_tables(paths: Sequence[Path], results: Sequence[Summary]) -> Iterator[None]:
+def writing_tables(
+    paths: Sequence[Path], results: Sequence[Summary], comparison: Summary | None = None
+) -> Iterator[None]:
     """Writes every table as the block ends, even if the block or another table fails. Each result needs a "name"."""
+    crossed = comparison if comparison and "teams" in comparison else None
     with ExitStack() as stack:
         for path in paths if any(result["scores"] for result in results) else ():
-            stack.callback(_write_table, path, results)
+            stack.callback(_write_table, path, results, crossed)
         yield
+
+
+def is_stopped(results: Sequence[Summary]) -> bool:
+    return any(shortfall(result) for result in results if "saved_in" not in result)
+
+
+def reasons(results: Sequence[Summary], side: str | None = None) -> str:
+    """Says how many games that side forfeited, or else either, and why."""
+    counts = Counter(game["reason"] for each in results for game in each["forfeits"] if side in (None, game["by"]))
+    told = counts.most_common(MOST_REASONS)
+    if untold := counts.total() - sum(count for _, count in told):
+        told.append(("other reasons.", untold))
+    return " ".join(f"{_games(count)}: {reason}" for reason, count in told)
+
+
+def cross_table(comparison: Summary) -> Table:
+    """A row for each agent and a column for each team, both by rank. Columns of words follow those of figures."""
+    results = comparison["agents"]
+    teams = comparison["teams"]
+    by_agent = defaultdict(list)
+    for result in results:
+        by_agent[result["name"]].append(result)
+    own = dict(zip(map(id, results), own_conditions(results, crossed=True), strict=True))
+    rows = []
+    for agent in comparison["ranking"]:
+        played = by_agent[agent["name"]]
+        cells = {each["ghosts"]: _cell(each, each["forfeits"], few_searches(each["search_share"])) for each in played}
+        conditions = "; ".join(dict.fromkeys(phrase for each in played for phrase in own[id(each)]))
+        figures = [*(cells.get(team["name"], "") for team in teams), _cell(agent)]
+        rows.append([agent["name"], agent["rank"], *figures, reasons(played, "agent"), conditions])
+    faults = (reasons([each for each in results if each["ghosts"] == team["name"]], "ghosts") for team in teams)
+    why = " ".join(f"{team['name']}, {fault}" for team, fault in zip(teams, faults, strict=True) if fault)
+    rows.append(["All agents", "", *map(_cell, teams), "", why, ""])
+    rows.append(["Team's rank", "", *(team["rank"] for team in teams), "", "", ""])
+    header = ["Agent", "Rank", *(team["name"] for team in teams), "All teams", "Forfeits", "Conditions"]
+    filled = [column for column in range(len(header)) if column < len(header) - 2 or any(row[column] for row in rows)]
+    return Table([header[column] for column in filled], [[row[column] for column in filled] for row in rows])
+
+
+def _cell(figures: Summary, forfeits: Sequence[object] = (), remark: str = "") -> str:
+    if figures["mean"] is None:
+        return ""
+    margin = f" ±{figures['ci95'][1] - figures['mean']:,.0f}" if figures["ci95"] else ""
+    return f"{figures['mean']:,.0f}{margin}{'*' * bool(forfeits)}{f' ({remark})' * bool(remark)}"
+
+
+def _games(count: int) -> str:
+    return f"{count:,} game{'s' * (count != 1)}"
 
 
 def marked(figure: str, result: Summary, *remarks: str) -> str:
@@ -65,9 +120,12 @@ def shortfall(result: Summary) -> str:
     return " ".join(sentences)
 
 
-def own_conditions(results: Sequence[Summary]) -> list[list[str]]:
-    """For each result, its conditions that some others don't share, and how it differs from others of its agent."""
-    shared = _shared_phrases(results)
+def own_conditions(results: Sequence[Summary], crossed: bool = False) -> list[list[str]]:
+    """For each result, its conditions that some others don't share, and how it differs from others of its agent.
+
+    In a `crossed` table, a team's column stands for it, unless its results are not all of one team.
+    """
+    shared = _shared_phrases(results) | set(_teams_of(results) if crossed else ())
     namesakes = defaultdict(list)
     for result in results:
         namesakes[result["agent"]].append(result)
@@ -86,31 +144,32 @@ def pairing(result: Summary, first: Summary) -> str:
     return f"paired on {count:,} seeds" if count else "not paired"
 
 
-def _write_table(path: Path, results: Sequence[Summary]) -> None:
-    match path.suffix.lower():
-        case ".md":
-            text = _agents_table(results).as_markdown(_caption(results))
-        case ".tex":
-            text = _agents_table(results).as_latex(_caption(results))
-        case _:
-            text = _games_table(results).as_csv()
-    stopped = any(shortfall(result) for result in results if "saved_in" not in result)
-    write_text(place_for_part(path) if stopped else path, text, _kind_of(path))
+def _write_table(path: Path, results: Sequence[Summary], crossed: Summary | None) -> None:
+    if (suffix := path.suffix.lower()) == ".csv":
+        text = _games_table(results, bool(crossed)).as_csv()
+    else:
+        table = cross_table(crossed) if crossed else _agents_table(results)
+        text = (table.as_markdown if suffix == ".md" else table.as_latex)(caption(results, bool(crossed)))
+    write_text(place_for_part(path) if is_stopped(results) else path, text, _kind_of(path))
 
 
-def _games_table(results: Sequence[Summary]) -> Table:
+def _games_table(results: Sequence[Summary], crossed: bool) -> Table:
     """A row for each game that counts, to compute on."""
-    conditions = own_conditions(results)
+    conditions = own_conditions(results, crossed)
     rows = []
     for result, own in zip(results, conditions, strict=True):
         protocol = result["protocol"]
         about = {name: protocol[name] for name in ("emulator", "source")} | {"games_planned": result["games_planned"]}
+        if crossed:
+            about["ghosts"] = result["ghosts"]
         if any(conditions):
             about["conditions"] = "; ".join(own)
         counted = set(result["seeds"])
+        forfeits = {game["seed"]: {"forfeit": game["reason"]} for game in result["forfeits"]}
         for game in result["games"]:
             if game["seed"] in counted:
-                rows.append({"agent": result["name"]} | {column: game[column] for column in GAME_COLUMNS} | about)
+                figures = {column: game[column] for column in GAME_COLUMNS}
+                rows.append({"agent": result["name"]} | figures | about | forfeits.get(game["seed"], {}))
     return _table_of(rows)
 
 
@@ -118,12 +177,15 @@ def _agents_table(results: Sequence[Summary]) -> Table:
     """A row for each agent, to be read. A column that no row fills is left out."""
     conditions = own_conditions(results)
     rows = [_agent_row(result) for result in results]
+    has_forfeits = any(result["forfeits"] for result in results)
     all_paired = not any(pairing(result, results[0]) for result in results)
     for row, result, own in zip(rows, results, conditions, strict=True):
         if not all_paired and "Lead over the first" in row:
             row["Pairing"] = pairing(result, results[0]) or "paired"
         if any(conditions):
             row["Conditions"] = "; ".join(own)
+        if has_forfeits:
+            row["Forfeits"] = reasons([result])
     return _table_of(rows)
 
 
@@ -150,7 +212,7 @@ def _agent_row(result: Summary) -> dict[str, object]:
     return row
 
 
-def _caption(results: Sequence[Summary]) -> str:
+def caption(results: Sequence[Summary], crossed: bool) -> str:
     first = results[0]
     games, emulators = (
         " and ".join(dict.fromkeys(str(_known(result["protocol"][name])) for result in results))
@@ -160,10 +222,33 @@ def _caption(results: Sequence[Summary]) -> str:
     sentences = [
         f"Ms. Pac-Man ({games}, on {emulators}): {'; '.join(each for each in _conditions(first) if each in shared)}.",
         shortfall(first) if all(shortfall(result) == shortfall(first) for result in results) else "",
-        *_missing_intervals(results),
+        *(_cross_notes(results) if crossed else _missing_intervals(results)),
         f"{_release(first)}." if _release(first) in shared else "",
     ]
     return " ".join(filter(None, sentences))
+
+
+def _cross_notes(results: Sequence[Summary]) -> Iterator[str]:
+    yield "Each cell is her mean score, ± its 95% interval if the games differed."
+    if any(result["forfeits"] for result in results):
+        yield "* has forfeited games, which count with the score that they had."
+        yield "The means over all leave out opponents that forfeit, and a team that does ranks last."
+    if versions := [phrase for phrase in _teams_of(results) if phrase.removeprefix("ghosts ") not in TEAMS]:
+        yield f"With {'; '.join(versions)}."
+
+
+def _teams_of(results: Sequence[Summary]) -> list[str]:
+    """Describes each team that is the same in all its results."""
+    described = defaultdict(set)
+    for result in results:
+        described[result["ghosts"]].add(_team(result["protocol"]))
+    return [min(phrases) for phrases in described.values() if len(phrases) == 1]
+
+
+def _team(protocol: Summary) -> str:
+    values = [f"{name}={_text(value)}" for name, value in (protocol["ghost_params"] or {}).items()]
+    version = [] if protocol["ghosts"] in TEAMS else [_version(protocol["ghosts_version"])]
+    return " ".join(["ghosts", _text(protocol["ghosts"]), *values, *version])
 
 
 def _phrases(result: Summary) -> list[str]:
@@ -180,13 +265,14 @@ def _shared_phrases(results: Sequence[Summary]) -> set[str]:
 def _agent_differences(results: Sequence[Summary]) -> Iterator[list[str]]:
     """For each of one agent's results, its version and its parameters, if the others' are not the same."""
     versions = {result["agent_version"] for result in results}
+    may_differ = len(versions) > 1 or (None in versions and sum(each["params"] is not None for each in results) > 1)
     params = [result["params"] or {} for result in results]
     varied = sorted({name for own in params for name in own | params[0] if own.get(name) != params[0].get(name)})
     for result, own in zip(results, params, strict=True):
         phrases = [f"{name}={_text(own.get(name))}" for name in varied]
         if len(varied) > MOST_NAMED_PARAMS or (varied and len(versions) > 1):
             phrases = [f"parameters {_checksum(repr(sorted(own.items())))}"]
-        if len(versions) > 1 or (None in versions and len(results) > 1):
+        if may_differ:
             phrases.insert(0, f"agent {_version(result['agent_version'])}")
         yield phrases
 
@@ -204,9 +290,7 @@ def _conditions(result: Summary) -> list[str]:
         compensation = "" if protocol["compensate"] else " without compensation"
         phrases.append(f"{protocol['delay']} frames late{compensation}")
     if protocol["ghosts"] != CLASSIC:
-        values = [f"{name}={_text(value)}" for name, value in (protocol["ghost_params"] or {}).items()]
-        version = [] if protocol["ghosts"] in TEAMS else [_version(protocol["ghosts_version"])]
-        phrases.append(" ".join(["ghosts", _text(protocol["ghosts"]), *values, *version]))
+        phrases.append(_team(protocol))
     if protocol["maze"]:
         phrases.append(f"custom maze {_checksum('/'.join(protocol['maze']))}")
     if protocol["level"] != 1:

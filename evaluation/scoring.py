@@ -1,20 +1,27 @@
 """Scoring one agent, or comparing several. Each enters its block with the result, even that of a stopped run."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ..bridge.ale import MAX_SEED
 from ..game.errors import InputError
+from ..play.outcome import Ending, Outcome
 from ..play.setup import Setup
+from ..support.files import check_writable
 from ..viewer.scene import FRAME_RATE
+from .entries import Entry, end_process, play_or_forfeit
 from .folders import OutputFolders
 from .games import run_games
 from .parallel import open_workers
+from .score_plots import plot_kind, write_plot
 from .score_tables import check_tables, writing_tables
 from .summary import Summary, comparison_of, result_of
+
+# Plays setups on seeds, and enters its block with each setup's finished games.
+PlayAll = Callable[[Sequence[Setup], Sequence[int]], AbstractContextManager[Sequence[Sequence[Outcome]]]]
 
 
 @contextmanager
@@ -49,29 +56,54 @@ def evaluate(
 
 @contextmanager
 def compare(
-    names: Sequence[str],
-    contenders: Sequence[Setup | Summary],
+    agents: Sequence[Entry | Sequence[Summary]],
+    teams: Sequence[Entry],
     seeds: Sequence[int],
-    jobs: int,
-    scheduler: str | None,
-    tables: Sequence[Path],
+    play_all: PlayAll,
+    tables: Sequence[Path] = (),
+    plot: Path | None = None,
 ) -> Iterator[Summary]:
-    """Each contender is a setup to play on `seeds`, or a saved result."""
-    setups = [each for each in contenders if isinstance(each, Setup)]
-    if any(setup.emulator_class.real_time for setup in setups):
-        raise InputError("Games in real time have no seeds to compare on. Score each agent with wakka eval.")
-    if setups and max(seeds) > MAX_SEED:
-        raise InputError(f"No game can be played on seed {max(seeds):,}. Give a --seed well below {MAX_SEED:,}.")
+    """Plays each agent against each team on the same seeds. In an agent's place may stand its saved, named results."""
     check_tables(tables)
+    if plot:
+        check_writable(plot, plot_kind(plot))
+    pairings = [agent.against(team) for agent in agents if isinstance(agent, Entry) for team in teams]
+    if pairings and max(seeds) > MAX_SEED:
+        raise InputError(f"No game can be played on seed {max(seeds):,}. Give a --seed well below {MAX_SEED:,}.")
+    with play_all([each.setup for each in pairings if not each.forfeit], seeds) as by_setup:
+        played = iter(by_setup)
+
+        def result_against(agent: Entry, team: Entry) -> Summary:
+            pairing = agent.against(team)
+            forfeit = pairing.forfeit
+            games = [forfeit.of(Outcome(seed, 0, 0, 0, Ending.FORFEIT)) for seed in seeds] if forfeit else next(played)
+            return {"name": agent.name, "ghosts": team.name} | result_of(pairing.protocol, games, len(seeds))
+
+        results: list[Summary] = []
+        for agent in agents:
+            results += [result_against(agent, team) for team in teams] if isinstance(agent, Entry) else agent
+        comparison = comparison_of([result["name"] for result in results], results)
+        with ExitStack() as outputs:
+            if plot:
+                outputs.callback(write_plot, plot, comparison)
+            outputs.enter_context(writing_tables(tables, comparison["agents"], comparison))
+            yield comparison
+
+
+@contextmanager
+def play_entries(
+    jobs: int, scheduler: str | None, move_ms: float, setups: Sequence[Setup], seeds: Sequence[int]
+) -> Iterator[list[list[Outcome]]]:
+    """Is a `PlayAll`, once its first three arguments are given. An entry that fails forfeits that game."""
     games = [(setup, seed) for seed in seeds for setup in setups]  # seed by seed, so that a stopped run can be compared
+    play = partial(play_or_forfeit, move_ms=move_ms)
+    if jobs != 1 and len(games) > 1:
+        end_process()  # each worker will have its own
     with (
         open_workers(jobs if games else 1, scheduler) as workers,
-        run_games(games, workers, label="Games" if games else None) as outcomes,
+        run_games(games, workers, play, label="Games" if games else None) as outcomes,
     ):
         by_setup = [[] for _ in setups]
         for index, outcome in outcomes.items():
             by_setup[index % len(setups)].append(outcome)
-        played = (result_of(setup, own, len(seeds)) for setup, own in zip(setups, by_setup, strict=True))
-        comparison = comparison_of(names, [next(played) if isinstance(each, Setup) else each for each in contenders])
-        with writing_tables(tables, comparison["agents"]):
-            yield comparison
+        yield by_setup

@@ -1,6 +1,9 @@
 """Results: what is reported of an agent's games, and of several agents' on the same seeds. All are JSON values."""
 
+import math
 import statistics
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -15,11 +18,11 @@ FORMAT = 1
 Summary = dict[str, Any]
 
 
-def result_of(setup: Setup, outcomes: Iterable[Outcome], planned: int) -> Summary:
+def result_of(promised: Setup | Protocol, outcomes: Iterable[Outcome], planned: int) -> Summary:
     """The standard protocol's figures, and how to repeat the games. `planned` is how many were to be played."""
     games = list(outcomes)
     played = [game.protocol for game in games if game.protocol and not _why_void(game)]
-    protocol = Protocol.shared_by(played or [protocol_of(setup)])
+    protocol = Protocol.shared_by(played or [protocol_of(promised) if isinstance(promised, Setup) else promised])
     figures = figures_of(games, planned, protocol.sticky)
     shared = protocol.as_dict()
     for game, entries in zip(games, figures["games"], strict=True):
@@ -51,16 +54,30 @@ def figures_of(outcomes: Iterable[Outcome], planned: int, sticky: float | None) 
         "scores": scores,
         "games": [game.as_dict() for game in played],
         "void_games": [{"seed": game.seed, "reason": _why_void(game)} for game in played if _why_void(game)],
+        "forfeits": [
+            {"seed": game.seed, "reason": str(game.handling.get("forfeit")), "by": _side_at_fault(game)}
+            for game in counted
+            if game.ending == Ending.FORFEIT
+        ],
         "seeds": [game.seed for game in counted],
     }
 
 
 def comparison_of(names: Iterable[str], results: Sequence[Summary]) -> Summary:
-    """Several results, of which each but the first has its lead over the first."""
-    agents = [{"name": name, "lead": None} | result for name, result in zip(names, results, strict=True)]
+    """Several results, of which each has its lead over the first.
+
+    If a name has results against several teams, each team has its own first, and both sides are ranked.
+    """
+    agents = [
+        {"name": name, "ghosts": str(result["protocol"]["ghosts"]), "lead": None} | result
+        for name, result in zip(names, results, strict=True)
+    ]
     first, *others = agents
+    is_crossed = len({agent["name"] for agent in agents}) < len(agents)
+    firsts = {agent["ghosts"]: agent for agent in reversed(agents)}
     for agent in others:
-        agent["lead"] = _lead(agent, first)
+        if (rival := firsts[agent["ghosts"]] if is_crossed else first) is not agent:
+            agent["lead"] = _lead(agent, rival)
     # Where the agents' conditions differ, only their own results give them.
     shared = {
         name: value if all(agent["protocol"].get(name) == value for agent in others) else None
@@ -69,13 +86,49 @@ def comparison_of(names: Iterable[str], results: Sequence[Summary]) -> Summary:
     seeds = _shared([agent["seeds"] for agent in agents])
     comparison = {"format": FORMAT, "agents": agents, "seeds": seeds, "protocol": shared}
     comparison |= {name: min(agent[name] for agent in agents) for name in ("games_played", "games_planned")}
-    if len(others) == 1:
+    if is_crossed:
+        comparison |= {"ranking": _ranking(agents, "agent"), "teams": _ranking(agents, "ghosts")}
+    elif len(others) == 1:
         comparison |= others[0]["lead"] | {"first": first, "second": others[0]}
     return comparison
 
 
 def scores_by_seed(result: Summary) -> dict[int, int]:
     return dict(zip(result["seeds"], result["scores"], strict=True))
+
+
+def _ranking(results: Sequence[Summary], side: str) -> list[Summary]:
+    """Ranks the agents, or the teams, by her mean score against the opponents that all have met.
+
+    An opponent that forfeits is left out, unless all do, since its games say little of the other side. A team that
+    forfeits comes last, since ending a game early would otherwise pay.
+    """
+    own, other = ("name", "ghosts") if side == "agent" else ("ghosts", "name")
+    entries: dict[str, list[Summary]] = defaultdict(list)
+    for result in results:
+        entries[result[own]].append(result)
+    met = set.intersection(*({each[other] for each in rows if each["scores"]} for rows in entries.values()))
+    sound = met - {each[other] for each in results if any(game["by"] != side for game in each["forfeits"])}
+    ranking = []
+    for name, rows in entries.items():
+        columns = [scores_by_seed(each) for each in rows if each[other] in (sound or met)]
+        means = [statistics.fmean(column[seed] for column in columns) for seed in _shared(columns or [()])]
+        forfeits = sum(game["by"] == side for each in rows for game in each["forfeits"])
+        mean = statistics.fmean(means) if means else None
+        ranking.append({"name": name, "mean": mean, "ci95": ci95(means), "forfeited": forfeits})
+
+    def standing(entry: Summary) -> tuple[bool, float]:
+        if entry["mean"] is None:
+            return True, math.inf
+        return (False, -entry["mean"]) if side == "agent" else (bool(entry["forfeited"]), entry["mean"])
+
+    ranking.sort(key=standing)
+    order = list(map(standing, ranking))
+    return [{"rank": bisect_left(order, standing(entry)) + 1} | entry for entry in ranking]
+
+
+def _side_at_fault(game: Outcome) -> str:
+    return "ghosts" if game.handling.get("forfeited_by") == "ghosts" else "agent"
 
 
 def _shared(seeds: Sequence[Iterable[int]]) -> list[int]:

@@ -20,6 +20,7 @@ class Ending(StrEnum):
     FRAME_LIMIT = "frame limit"
     SCORE_LIMIT = "score limit"
     END_OF_RECORDING = "end of recording"
+    FORFEIT = "forfeit"
     INTERRUPTED = "interrupted"
 
 

@@ -7,7 +7,7 @@ from functools import cache
 from numbers import Real
 from pathlib import Path
 from types import CodeType
-from typing import Any
+from typing import Any, Self
 from zlib import crc32
 
 from ..agents.parameters import Params, complete
@@ -85,10 +85,11 @@ class Setup:
     def emulator_class(self) -> type[Emulator]:
         return emulator_named(self.emulator)
 
-    def check(self) -> None:
+    def check(self) -> Self:
         """Refuses whatever the emulator or the agent can't take, without starting a game."""
         self.emulator_class.check(self)
         self.player()
+        return self
 
     def player(self, emulator: Emulator | None = None) -> Player:
         """A new player for the setup's emulator, unless another is given."""

@@ -79,6 +79,14 @@ def python_team(name: str) -> PythonTeam | None:
     return PythonTeam.in_file(name, settings) if CLASS in settings else None
 
 
+def class_named_by(name: str) -> str | None:
+    """Returns the `module:Class` that `--ghosts` names, by itself or through a file, without loading it."""
+    if name in TEAMS or not _is_file(name):
+        return name if ":" in name else None
+    found = _read(name).get(CLASS)
+    return None if found is None else str(found)
+
+
 def load_team(name: str) -> Records[Team]:
     """A built-in team, or the one in the file or the class of that name."""
     if name in TEAMS:

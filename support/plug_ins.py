@@ -9,12 +9,12 @@ from importlib.machinery import ModuleSpec
 from inspect import getmodule, isabstract, signature
 from pathlib import Path
 from pkgutil import get_importer
-from traceback import FrameSummary, extract_tb, walk_stack
+from traceback import FrameSummary, extract_tb, walk_stack, walk_tb
 from typing import Any
 
 from ..game.errors import InputError
 
-_titles: dict[str, str] = {}  # by source file, what messages call the plug-in in it: "agent mine:Greedy"
+_titles: dict[type | str, str] = {}  # by class and by source file, what messages call a plug-in: "agent mine:Greedy"
 _own_modules: set[str] = set()  # the top-level ones that the user has named, or that those have imported from a folder
 
 
@@ -75,6 +75,7 @@ def source_files(plug_in: type) -> list[Path]:
 
 def watch_plug_in(plug_in: type, title: str) -> None:
     """From now on, `blaming_plug_ins` reports errors in the files of this class as those of `title`."""
+    _titles[plug_in] = title
     for path in source_files(plug_in):
         _titles[str(path)] = title
 
@@ -93,7 +94,9 @@ def blaming_plug_ins() -> Iterator[None]:
         theirs = [frame for frame in extract_tb(error.__traceback__) if str(Path(frame.filename)) in _titles]
         if not theirs:
             raise
-        title = _titles[str(Path(theirs[-1].filename))]
+        # One file may hold several plug-ins.
+        owners = [type(frame.f_locals.get("self")) for frame, _ in walk_tb(error.__traceback__)]
+        title = next(filter(None, map(_titles.get, owners)), _titles[str(Path(theirs[-1].filename))])
         raise InputError(f"The {title} raised {_describe(error, theirs[-1:])}") from error
 
 

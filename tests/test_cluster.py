@@ -117,3 +117,11 @@ def test_losing_a_worker_midway_changes_nothing(cluster, two_workers, tmp_path):
 def test_rom_games_on_the_cluster_are_those_played_here(cli, cluster, two_workers, command):
     games = *command, "--games", 2, "--max-frames", 400, "--json"
     assert cli(*games, "--scheduler", cluster.address)[:2] == cli(*games, "--jobs", 1)[:2]
+
+
+def test_an_agent_that_hangs_on_the_cluster_forfeits(cli, cluster, two_workers, monkeypatch):
+    (cluster.folder / "stubborn.py").write_text("class Hang:\n    def decide(self, state):\n        while True: pass\n")
+    monkeypatch.chdir(cluster.folder)
+    options = "--games", 1, "--max-frames", 400, "--move-time", 100, "--scheduler", cluster.address, "--json"
+    paper, hang = json.loads(cli("compare", "paper", "stubborn:Hang", *options)[1])["agents"]
+    assert paper["scores"][0] > 0 and "took too long" in hang["forfeits"][0]["reason"]

@@ -103,6 +103,7 @@ def test_a_ghost_takes_each_of_its_ways_when_told_and_no_other(game, level, seed
 
 
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.long
 def test_the_expectimax_example_is_short_and_dies_less_than_without_its_fear(cli, game, monkeypatch):
     monkeypatch.syspath_prepend(EXAMPLES)
     command = "eval", "--launch", "simulator", "--game", game, "--seed", 1000, "--games", 2, "--jobs", 1, "--json"

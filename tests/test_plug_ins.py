@@ -140,12 +140,13 @@ def test_no_file_in_the_folder_runs_unless_it_was_named(tmp_path, program, agent
 
 
 @pytest.mark.long
-def test_one_request_to_end_stops_an_agent_that_hangs(tmp_path):
+@pytest.mark.parametrize(("words", "process"), [("eval --agent", "getpid"), ("compare paper", "getppid")])
+def test_one_request_to_end_stops_an_agent_that_hangs(tmp_path, words, process):
     (tmp_path / "stuck.py").write_text(
-        "import signal, time\nclass Hang:\n    def decide(self, state):\n"
-        "        signal.raise_signal(signal.SIGTERM)\n        time.sleep(1000)\n"
+        "import os, signal, time\nclass Hang:\n    def decide(self, state):\n"
+        f"        os.kill(os.{process}(), signal.SIGTERM)\n        time.sleep(1000)\n"
     )
-    command = [sys.executable, "-m", "wakka.cli", "compare", "paper", "stuck:Hang", "--max-frames", "9", "--jobs", "1"]
+    command = [sys.executable, "-m", "wakka.cli", *words.split(), "stuck:Hang", "--max-frames", "9", "--jobs", "1"]
     assert subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=120).returncode == 130
 
 

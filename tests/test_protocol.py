@@ -14,7 +14,6 @@ import pytest
 from computer import Computer, Console
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from stopping import stopping_agent
 
 from wakka.bridge.ale import load_rom
 from wakka.bridge.keys import Keys
@@ -216,9 +215,14 @@ def test_each_saved_row_costs_the_same_however_many_there_are(cli, fixtures, mon
     assert 200 <= len(described) < 10 * 200
 
 
-def test_a_stopped_comparison_reports_and_writes_the_one_game_that_ended(cli):
-    _, stopping, *options = stopping_agent(after_decisions=2)
-    code, out, _ = cli("compare", "paper", stopping, *options, "--jobs", 1, "--max-frames", 400, "--table", "t.csv")
+def test_a_stopped_comparison_reports_and_writes_the_one_game_that_ended(cli, monkeypatch):
+    def play(setup, seed):
+        if setup.agent == "influence":
+            raise KeyboardInterrupt
+        return play_game(setup, seed)
+
+    monkeypatch.setattr("wakka.evaluation.entries.play_game", play)
+    code, out, _ = cli("compare", "paper", "influence", "--jobs", 1, "--max-frames", 400, "--table", "t.csv")
     (_, row) = Path("t.csv").read_text().splitlines()
     assert code == 130 and f"mean {row.split(',')[2]} " in out and row.startswith("paper,")
 

@@ -8,11 +8,10 @@ from typing import TypeVar
 import numpy as np
 
 from ...agents.registry import is_built_in, make_agent
-from ...bridge.ale import STICKY
 from ...evaluation.parallel import Workers
 from ...evaluation.seeds import FIRST_TUNING_SEED
 from ...game.arcade import Drawing
-from ...game.platforms import ATARI, MAX_FRAMES, platform_named, world_named
+from ...game.platforms import ATARI, MAX_FRAMES, world_named
 from ...play.compiled import CompiledMatch
 from ...play.setup import Setup
 from ...play.simulated import Conditions
@@ -54,10 +53,8 @@ class Study:
         return np.random.default_rng(self.seed)
 
     def conditions(self, max_frames: int = MAX_FRAMES) -> Conditions:
-        """Sticky actions are ALE's invention, so the games that it doesn't have are played without them."""
         game = ATARI.name if self.game == ROM else self.game
-        sticky = STICKY if platform_named(game).in_ale else 0.0
-        return Conditions(game, max_frames, sticky=sticky, maze=self.maze)
+        return Conditions(game, max_frames, maze=self.maze)
 
     def game_log(self) -> GameLog:
         """Plays games on the study's workers, and keeps each in its folder for a later run."""

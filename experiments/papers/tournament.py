@@ -1,14 +1,21 @@
-"""Every team of ghosts against every agent, on the same seeds. The thesis judged its teams only by eye."""
+"""The thesis's claims about its teams, tested on a comparison of every agent against every team."""
 
-from dataclasses import replace
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 
 from ...agents.registry import BUILT_IN
-from ...evaluation.report import new_plot
+from ...evaluation.entries import Entry
+from ...evaluation.score_plots import plot_bars
+from ...evaluation.scoring import compare
+from ...evaluation.summary import Summary
 from ...evaluation.table import Table
 from ...game.state import TICK
+from ...play.outcome import Ending, Outcome
 from ...play.setup import Setup
 from ...play.teams import TEAMS
 from .claims import Claim, exactly, mean_of, mean_share, shown
@@ -26,54 +33,25 @@ FLANKING_SHORTFALL = 0.05  # in the share of pressed ticks
 SCORE_EXCESS = 0.1  # as a share of her score against the ants
 FAR_LESS_TIME = 50  # as a factor
 
-AXIS_LABELS = {
-    "score": "score",
-    "survival": "survival (seconds a life)",
-    "flanked": "share flanked",
-    "blocked": "share blocked",
+PLOTS = {
+    "tournament": {"score": "score", "survival": "survival (seconds a life)"},
+    "tactics": {"flanked": "share flanked", "blocked": "share blocked"},
 }
-BARS_HEIGHT = 0.8  # of one team's bars together, where teams are 1 apart
+GAME_COLUMNS = ("seed", "score", "survival", "frames", "game_over", "pressed", *TACTICS)  # the last three count ticks
 
+Results = Sequence[Summary]  # one for each agent against each team
 Times = dict[str, np.ndarray]  # by team: nanoseconds a decision, in each timed run
-
-
-class TournamentGame(NamedTuple):
-    team: str
-    agent: str
-    seed: int
-    score: int
-    survival: float  # seconds a life
-    frames: int  # pauses included
-    game_over: bool  # or else it met the frame limit
-    pressed: int  # these three count ticks
-    flanked: int
-    blocked: int
-
-
-class Standings:
-    """All the tournament's games."""
-
-    def __init__(self, teams: list[str], games: list[TournamentGame]) -> None:
-        self.teams = teams
-        self.games = sorted(games)
-
-    def values(self, field: str, team: str, agent: str | None = None) -> np.ndarray:
-        """A field of a team's games, against one agent or all. A tactic is given as a share of the pressed ticks.
-
-        Every team's come in the same order of agent and seed, so two teams' can be compared in pairs.
-        """
-        games = [game for game in self.games if game.team == team and agent in (None, game.agent)]
-        values = np.array([getattr(game, field) for game in games], float)
-        if field in TACTICS:
-            values /= [max(game.pressed, 1) for game in games]
-        return values
 
 
 def tournament(study: Study) -> StudyResults:
     teams = list(dict.fromkeys([*TEAMS, *study.teams]))
     seeds = study.seeds(study.repeats(full=20, quick=2))
     max_frames = study.sized(full=12_000, quick=1800)
-    standings = _play(study, teams, seeds, max_frames)
+    conditions = study.conditions(max_frames)
+    agents = [Entry.of(name, conditions.setup(agent=name, params=AGENT_PARAMS.get(name, {}))) for name in BUILT_IN]
+    ghosts = [Entry.of(team, replace(conditions, ghosts=team).setup()) for team in teams]
+    with compare(agents, ghosts, seeds, partial(_play_all, study)) as comparison:
+        results = comparison["agents"]
     times = decision_times(study, teams)
     method = (
         f"Each team meets each agent on the same {len(seeds)} seeds, in the game {study.game}, to game over or "
@@ -82,58 +60,61 @@ def tournament(study: Study) -> StudyResults:
         f"{DEFINITIONS} "
         "Decision times are processor time over the same positions, and are the only figures that the seed doesn't fix."
     )
+    games = [(*_names(each), *map(game.get, GAME_COLUMNS)) for each in results for game in each["games"]]
     return StudyResults(
         study,
         method,
-        _claims(standings, times),
-        _figures(standings, times),
-        plots={"tournament": _plot(standings, ("score", "survival")), "tactics": _plot(standings, TACTICS)},
-        data={"games": Table(TournamentGame._fields, standings.games)},
-        summaries={"pairings": _pairings_table(standings), "teams": _teams_table(standings, times)},
+        _claims(results, times),
+        _figures(results, times),
+        plots={
+            name: plot_bars(
+                {label: {_names(each): _values([each], field) for each in results} for field, label in axes.items()}
+            )
+            for name, axes in PLOTS.items()
+        },
+        data={"games": Table(("team", "agent", *GAME_COLUMNS), sorted(games))},
+        summaries={"pairings": _pairings_table(results), "teams": _teams_table(results, times)},
     )
 
 
-def measure_game(setup: Setup, seed: int) -> dict[str, Any]:
-    """Plays a game, and returns the fields of its `TournamentGame` that are measured."""
+def play_measured(setup: Setup, seed: int) -> dict[str, Any]:
+    """Plays a game, and returns its outcome's fields as JSON values, with the ghosts' tactics as its `handling`."""
     match = start_match(setup, seed)
     all_counts = TacticCounts.zeros()
     while match.play(TICK):
         count_tactics(all_counts, match.state.games, match.state.worlds)
-    counts = all_counts[0]
-    lives_begun = sum(level.deaths for level in match.outcome().accounts) + bool(match.state.lives)
-    return {
-        "score": match.state.score,
-        "survival": round(match.frames / lives_begun / FRAMES_A_SECOND, 1),
-        "frames": match.frames,
-        "game_over": not match.state.lives,
-        "pressed": int(counts.pressed),
-        "flanked": int(counts.flanked),
-        "blocked": int(counts.blocked),
-    }
+    game = match.outcome(seed)
+    lives_begun = sum(level.deaths for level in game.accounts) + bool(match.state.lives)
+    measures = {name: int(getattr(all_counts[0], name)) for name in ("pressed", *TACTICS)}
+    survival = round(game.frames / lives_begun / FRAMES_A_SECOND, 1)
+    handling = measures | {"survival": survival, "game_over": game.ending == Ending.GAME_OVER}
+    return asdict(replace(game, accounts=[], handling=handling))
 
 
-def _play(study: Study, teams: list[str], seeds: range, max_frames: int) -> Standings:
-    setups = [
-        replace(study.conditions(max_frames), ghosts=team).setup(agent=agent, params=AGENT_PARAMS.get(agent, {}))
-        for team in teams
-        for agent in BUILT_IN
-    ]
-    played = study.game_log().play_all(setups, seeds, "Games", measure_game)
-    games = [
-        TournamentGame(setup.ghosts, setup.agent, seed, **measured)
-        for setup, by_seed in zip(setups, played, strict=True)
-        for seed, measured in zip(seeds, by_seed, strict=True)
-    ]
-    return Standings(teams, games)
+@contextmanager
+def _play_all(study: Study, setups: Sequence[Setup], seeds: Sequence[int]) -> Iterator[list[list[Outcome]]]:
+    """Keeps each game in the study's folder, so that a stopped run can carry on."""
+    played = study.game_log().play_all(setups, seeds, "Games", play_measured)
+    yield [[Outcome(**game) for game in games] for games in played]
 
 
-def _claims(standings: Standings, times: Times) -> list[Claim]:
+def _names(result: Summary) -> tuple[str, str]:
+    return result["ghosts"], result["name"]
+
+
+def _values(results: Results, field: str, team: str | None = None) -> Any:
+    """A field of all games, or of one team's, in order of agent and seed. A tactic is a share of the pressed ticks."""
+    games = [game for each in results if team in (None, each["ghosts"]) for game in each["games"]]
+    return np.array([game[field] / (max(game["pressed"], 1) if field in TACTICS else 1) for game in games])
+
+
+def _claims(results: Results, times: Times) -> list[Claim]:
     def compared(published: str, field: str, team: str, other: str, **test: float) -> Claim:
-        difference = mean_of(standings.values(field, team) - standings.values(field, other))
+        difference = mean_of(_values(results, field, team) - _values(results, field, other))
         style = "+.1%" if field in TACTICS else "+,.0f"
         return Claim(published, f"{field.capitalize()}: {team} less {other}", difference, style, **test)
 
-    score_margin = SCORE_EXCESS * standings.values("score", "ant-colony").mean()
+    score_margin = SCORE_EXCESS * _values(results, "score", "ant-colony").mean()
     time_ratio = mean_of(times["ant-colony"] / times["msa"])
     memory_ratio = exactly(decision_bytes("ant-colony") / decision_bytes("msa"))  # pyright: ignore[reportOptionalOperand, reportOperatorIssue]
     return [
@@ -149,52 +130,34 @@ def _claims(standings: Standings, times: Times) -> list[Claim]:
     ]
 
 
-def _figures(standings: Standings, times: Times) -> dict[str, Any]:
+def _figures(results: Results, times: Times) -> dict[str, Any]:
     def of_team(team: str) -> dict[str, Any]:
         by_agent = {
-            field: {agent: standings.values(field, team, agent).mean() for agent in BUILT_IN}
+            field: {each["name"]: _values([each], field).mean() for each in results if each["ghosts"] == team}
             for field in ("score", "survival", "frames")
         }
-        tactics = {tactic: standings.values(tactic, team).mean() for tactic in TACTICS}
+        tactics = {tactic: _values(results, tactic, team).mean() for tactic in TACTICS}
         return {**by_agent, **tactics, "decision_ns": times[team].mean(), "decision_bytes": decision_bytes(team)}
 
     return {
-        "teams": {team: of_team(team) for team in standings.teams},
+        "teams": {team: of_team(team) for team in times},
         "ant_colony_over_msa": times["ant-colony"].mean() / times["msa"].mean(),
     }
 
 
-def _pairings_table(standings: Standings) -> Table:
+def _pairings_table(results: Results) -> Table:
     rows = []
-    for agent in BUILT_IN:
-        for team in standings.teams:
-            score = shown(mean_of(standings.values("score", team, agent)))
-            survival = shown(mean_of(standings.values("survival", team, agent)))
-            frames = round(standings.values("frames", team, agent).mean())
-            at_limit = int((standings.values("game_over", team, agent) == 0).sum())
-            rows.append((team, agent, score, survival, frames, at_limit))
+    for each in results:
+        score, survival = (shown(mean_of(_values([each], field))) for field in ("score", "survival"))
+        rows.append(
+            (*_names(each), score, survival, round(_values([each], "frames").mean()), each["reached_frame_limit"])
+        )
     return Table(("Team", "Agent", "Score", "Survival (s a life)", "Frames", "At the frame limit"), rows)
 
 
-def _teams_table(standings: Standings, times: Times) -> Table:
+def _teams_table(results: Results, times: Times) -> Table:
     rows = []
-    for team in standings.teams:
-        shares = [shown(mean_share(standings.values(tactic, team)), ".1%") for tactic in TACTICS]
+    for team in times:
+        shares = [shown(mean_share(_values(results, tactic, team)), ".1%") for tactic in TACTICS]
         rows.append((team, *shares, shown(mean_of(times[team])), decision_bytes(team) or ""))
     return Table(("Team", "Flanked", "Blocked", "Decision (ns)", "Decision (bytes)"), rows)
-
-
-def _plot(standings: Standings, fields: tuple[str, ...]) -> Any:
-    """A panel for each field, with a bar for each team and agent."""
-    teams = standings.teams
-    bar_height = BARS_HEIGHT / len(BUILT_IN)
-    figure, panels = new_plot(len(fields))
-    for panel, field in zip(panels, fields, strict=True):
-        for place, agent in enumerate(BUILT_IN):
-            means, lows, _ = np.array([mean_of(standings.values(field, team, agent)) for team in teams]).T
-            centres = np.arange(len(teams)) - BARS_HEIGHT / 2 + (place + 0.5) * bar_height
-            panel.barh(centres, means, bar_height, xerr=means - lows, error_kw={"lw": 0.7}, label=agent)
-        panel.set_yticks(range(len(teams)), teams, parse_math=False)
-        panel.set(xlabel=AXIS_LABELS[field], xlim=0, ylim=(len(teams) - 0.5, -0.5))
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=len(BUILT_IN))
-    return figure
