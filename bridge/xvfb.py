@@ -14,6 +14,8 @@ XVFB = Program(
     "Xvfb", "Xvfb", {"apt": "xvfb", "dnf": "xorg-x11-server-Xvfb", "pacman": "xorg-server-xvfb"}, "https://www.x.org"
 )
 
+displaced: list[str] = []  # for each server that is running, the `DISPLAY` that it has replaced, or ""
+
 
 def virtual_display(size: tuple[int, int] = SIZE, depth: int = 24) -> AbstractContextManager[str]:
     """Runs Xvfb as this process's display for the length of the block."""
@@ -29,8 +31,12 @@ def serving(server: Program, *options: str) -> Iterator[str]:
         number = process.stdout.readline().decode().strip()  # written once it takes clients
         if not number:
             raise InputError(f"{server.name} didn't start. To see why, run: {' '.join(command)}")
-        with _environment(DISPLAY=f":{number}", WAYLAND_DISPLAY="", XDG_SESSION_TYPE="x11"):
-            yield f":{number}"
+        displaced.append(os.environ.get("DISPLAY", ""))
+        try:
+            with _environment(DISPLAY=f":{number}", WAYLAND_DISPLAY="", XDG_SESSION_TYPE="x11"):
+                yield f":{number}"
+        finally:
+            displaced.pop()
 
 
 @contextmanager

@@ -18,10 +18,11 @@ from wakka.bridge.desktops import open_windows
 from wakka.bridge.emulators import STELLA
 from wakka.bridge.grabber import Area, Grabber
 from wakka.bridge.launch import launch
+from wakka.bridge.xvfb import virtual_display
 from wakka.calibration.desktop import find_live_game
 from wakka.calibration.finder import overlap
 from wakka.game.errors import InputError
-from wakka.viewer.companion import Companion, place_beside
+from wakka.viewer.companion import Companion, open_companion, place_beside
 from wakka.viewer.heat_map import BEST
 
 
@@ -44,6 +45,13 @@ def test_a_window_that_has_stopped_reading_holds_up_no_frame():
             companion.show(None, SimpleNamespace(frame=frame, frames=bytes(1_000_000)))
         assert os.read(reading, 1)
         os.close(reading)
+
+
+@pytest.mark.long
+@needs("Xvfb")
+def test_for_a_game_on_a_display_of_its_own_it_opens_on_the_users():
+    with desktop() as user, virtual_display(), open_companion("atari", Area(0, 0, 1280, 800)):
+        assert [window.get_attributes().map_state for window in user.root.query_tree().children].count(2) == 1
 
 
 @pytest.mark.slow

@@ -13,6 +13,7 @@ from typing import IO, Any
 
 from ..bridge.ale_window import room_beside
 from ..bridge.grabber import Area, Grabber
+from ..bridge.xvfb import SIZE, displaced
 from ..game.errors import InputError
 from ..game.platforms import platform_named
 from ..perception.reader import Reader
@@ -67,9 +68,13 @@ class Companion:
 @contextmanager
 def open_companion(game: str, beside: Area) -> Iterator[Companion]:
     """Opens the window clear of that part of the desktop. Call it before the game starts, as it takes a second."""
-    with Grabber() as grabber:
-        place, stacked = place_beside(game, beside, grabber.monitors())
     environment = os.environ | SDL_SETTINGS | ({"SDL_VIDEODRIVER": "x11"} if sys.platform == "linux" else {})
+    if displaced and displaced[-1]:  # under Wayland the game has a display of its own, which no window here can cover
+        environment["DISPLAY"] = displaced[-1]
+        place, stacked = place_beside(game, Area(0, 0, 0, 0), [Area(0, 0, *SIZE)])
+    else:
+        with Grabber() as grabber:
+            place, stacked = place_beside(game, beside, grabber.monitors())
     command = [sys.executable, "-P", "-m", __name__, *map(str, [*place, int(stacked)])]
     pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "bufsize": 0}
     # It stays in our session, since Linux shares the processor among sessions whatever their processes' priorities.

@@ -64,7 +64,7 @@ def _name_of(move: Direction) -> str:
 def _headline(scene: Scene) -> str:
     """Names her choice. A turn that she holds early comes after the way that she is going."""
     choice = scene.thoughts.choice
-    if choice not in scene.thoughts.moves:
+    if choice is None or choice not in scene.thoughts.moves:
         return ""
     state = scene.state
     is_early = choice in WAYS and choice not in state.exits and state.heading in state.exits

@@ -85,7 +85,7 @@ def _layers_of(scene: Scene) -> _Layers:
         near_actors = _boxes(frame.shape[:2], viewport, [place for place in actors if place], SPRITE)
     drawn = _is_drawn_on(frame, viewport)
     if scene.backdrop is not None:
-        walls = drawn & cv2.inRange(frame, scene.backdrop, scene.backdrop)
+        walls = drawn & np.asarray(cv2.inRange(frame, scene.backdrop, scene.backdrop), np.uint8)
     else:
         # An emulator's maze has walls at the screen's left edge, and all that isn't wall lies in a cell.
         walls = drawn & ~near_actors & ~_boxes(frame.shape[:2], viewport, state.graph.places, CELL)
@@ -106,7 +106,7 @@ def _boxes(shape: Sequence[int], viewport: Viewport, places: Any, size: tuple[in
 def _is_drawn_on(frame: Image, viewport: Viewport) -> Image:
     """Returns a mask of the pixels that are neither floor nor black."""
     floor, black = (cv2.inRange(frame, np.array(colour), np.array(colour)) for colour in (viewport.floor, BLACK))
-    return ~np.asarray(floor | black, np.uint8)
+    return ~np.asarray(cv2.bitwise_or(floor, black), np.uint8)
 
 
 def _rows_of(mask: Image) -> slice:
@@ -131,7 +131,7 @@ def _draw_rims(picture: Image, sprites: Image, scene: Scene) -> None:
     rims = cv2.dilate(sprites, RIM)
     if prey := [(ghost.x, ghost.y) for ghost in scene.state.ghosts if ghost.edible]:
         near = _zoomed(_boxes(scene.frames[0].shape[:2], scene.viewport, prey, SPRITE), scene.viewport)
-        cv2.copyTo(_filled(WHITE, sprites.shape), cv2.dilate(rims & near, RIM), picture)
+        cv2.copyTo(_filled(WHITE, sprites.shape), cv2.dilate(cv2.bitwise_and(rims, near), RIM), picture)
     cv2.copyTo(_filled(BLACK, sprites.shape), rims, picture)
 
 

@@ -73,7 +73,7 @@ def _plot_loops(findings: LatencyFindings) -> "Figure":
     totals = [f"{ms:.1f} ms, {in_frames(ms):.1f} frames" if (ms := timing.loop_ms) else "" for timing in timings]
     axes.bar_label(axes.containers[-1], totals, padding=5)
     axes.set_yticks(rows, [timing.label for timing in timings])
-    axes.set(xlabel="ms, from reading a frame to seeing her answer it", xlim=(0, 1.25 * max(ends.max(), 1)))
+    axes.set(xlabel="ms, from reading a frame to seeing her answer it", xlim=(0, 1.35 * max(ends.max(), 1)))
     axes.invert_yaxis()
     axes.grid(False, axis="y")
     figure.legend(loc="outside upper center", ncols=len(LOOP), frameon=False)
