@@ -6,11 +6,11 @@ from typing import Annotated
 from typer import Option
 
 from ..evaluation.outputs import Outputs
+from ..evaluation.review.video import open_game
 from ..game.errors import InputError
 from ..play.emulators.replay import Goal
 from ..play.loop import Match
 from ..play.outcome import Ending, Outcome
-from ..play.replays import open_replay
 from ..support.progress import notes
 from ..viewer.navigation import frames_to_advise
 from ..viewer.spectators import EVERY_FRAME, Showing
@@ -33,7 +33,7 @@ def command(
 ) -> None:
     """Play a recording back with the agent's map, or retry it. A game in ALE has its score checked on the ROM."""
     showing = Showing(watch or retry is not None, video, options.filmed_frames(video_from, video_to), retry_from=retry)
-    replay = open_replay(file, game, sound=showing.is_wanted)
+    replay = open_game(file, game, sound=showing.is_wanted)
     if retry is not None and retry >= replay.length:
         raise InputError(f"{file} has only {replay.length:,} frames. Lower --retry.")
     if retry is not None and not has_display():

@@ -33,6 +33,7 @@ LEAST_PLOT_WIDTH = 7.0
 DOTS_AN_INCH = 110
 
 OPENING = '<!doctype html><html lang="en">\n<meta charset="utf-8">'
+FITS_PHONES = '<meta name="viewport" content="width=device-width, initial-scale=1">'
 STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 62em; margin: 2em auto;
        padding: 0 1em }
@@ -86,16 +87,10 @@ class Page:
     def text(self, text: str) -> None:
         self._parts.append(f"<p>{html_text(text)}</p>")
 
-    def command(self, text: str) -> None:
-        self._parts.append(f"<pre>{html_text(text)}</pre>")
-
-    def clip(self, webm: bytes, jpeg: bytes, description: str) -> None:
-        """The picture is shown until the clip is played."""
-        self._parts.append(
-            f'<video controls muted preload="none" style="width: 40em; max-width: 100%" '
-            f'aria-label="{html_text(description)}" poster="{_data_url("image/jpeg", jpeg)}" '
-            f'src="{_data_url("video/webm", webm)}"></video>'
-        )
+    def embed(self, html: str, data: object) -> None:
+        """Adds markup of our own. Its script finds `data` as JSON in the element whose id is "data"."""
+        inert = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+        self._parts.append(f'<script id="data" type="application/json">{inert}</script>\n{html}')
 
     def table(self, table: Table) -> None:
         self._parts.append(table.as_html())
@@ -113,7 +108,7 @@ class Page:
 
     def as_html(self) -> str:
         checksums = {name: crc32(content) for name, content in self.attachments.items()}
-        head = f"{OPENING}<title>{self._title}</title><style>{STYLE}</style>"
+        head = f"{OPENING}<title>{self._title}</title><style>{STYLE}</style>{FITS_PHONES}"
         return "\n".join([head, *self._parts, f"<!-- attachments {json.dumps(checksums)} -->", "</html>\n"])
 
     def write(self, path: Path) -> None:

@@ -6,8 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from wakka.evaluation.review import review
-from wakka.evaluation.review.mistakes import BETTER_FOR, Mistake
-from wakka.evaluation.review.playouts import LIFE
+from wakka.evaluation.review.mistakes import BETTER_FOR, LIFE
 from wakka.game.direction import Direction
 from wakka.game.game_state import GameState
 from wakka.game.points import BONUS_LIFE_SCORE
@@ -32,7 +31,7 @@ COSTLY = 1000  # points. Some blunders do her no harm
 class Trial(NamedTuple):
     planted: int
     cost: int  # in truth: points, less a life's price, against the same game with no blunder
-    found: bool  # it heads the list
+    found: bool  # it heads the list, on which deaths come first
     gain: int | None  # from taking the better way at the head of the list
 
 
@@ -40,14 +39,18 @@ def trial(seed: int) -> Trial:
     planted, recording = planted_game(seed)
     end = recording.frame_count
     replay = replay_of(recording)
-    mistakes = review(replay).mistakes
+    _, _, deaths, mistakes = review(replay)
     played = _worth(replay, end, (), end)
     cost = _worth(replay, planted, (), end) - played
-    if not mistakes:
+    if deaths and (escape := deaths[0].escape):
+        frame, sticks = escape.frame, [way for way, frames in escape.moves for _ in range(frames)]
+        found = frame < planted + BLUNDER and planted < deaths[0].frame
+    elif mistakes:
+        frame, sticks = mistakes[0].frame, [mistakes[0].better] * BETTER_FOR
+        found = planted - EARLY <= frame < planted + BLUNDER
+    else:
         return Trial(planted, cost, False, None)
-    first: Mistake = mistakes[0]
-    gain = _worth(replay, first.frame, [first.better] * BETTER_FOR, end) - played
-    return Trial(planted, cost, planted - EARLY <= first.frame < planted + BLUNDER, gain)
+    return Trial(planted, cost, found, _worth(replay, frame, sticks, end) - played)
 
 
 def planted_game(seed: int) -> tuple[int, Recording]:
@@ -95,7 +98,7 @@ def _worth(replay: Replay, frame: int, sticks: Sequence[Direction], end: int) ->
     match = Match(replay.setup, replay.recording.seed, replay, replay.setup.player(replay))
     replay.seek(frame)
     match.restart_at(frame)
-    replay.retry()
+    replay.take_over(0)
     for stick in sticks:
         _step_with(match, stick)
     while match.frames < end and not match.ending():

@@ -10,6 +10,6 @@ LAB = CommandLine(
         "Perception": ("accuracy", "pictures"),
         "Real time": ("keys",),
         "Tuning": ("transfer", "scaling"),
-        "Reviews": ("planted",),
+        "Reviews": ("escapes", "planted"),
     },
 )

@@ -2,7 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from ..bridge.emulators import takes_coins
 from ..game.direction import Direction
@@ -10,7 +10,7 @@ from ..game.game_state import GameState, GhostState
 from ..game.state import Mode, Phase
 from ..simulator import step
 from ..support.progress import notes
-from .feed import LONGEST_GAP, Feed
+from .feed import LONGEST_GAP
 
 # The speed is measured by how far the ghosts go in short stretches of play, against how far the rules take them.
 STRETCH = range(12, 40)  # frames
@@ -27,6 +27,13 @@ MOST_POINTS = 7000  # that a moment's play can bring
 MOST_DOTS = 20  # that can seem to go at once, as when the reader takes up a game afresh
 FRAMES_A_DOT = 6  # at the quickest
 JUMPED = "The game jumped to another moment at frame {:,}, as when a saved state is loaded."
+
+
+class Paced(Protocol):
+    """Counts a game's frames by the clock: a window's `Feed`, or the reader of a video."""
+
+    game: str
+    speed: float
 
 
 @dataclass
@@ -58,7 +65,7 @@ class _Progress(NamedTuple):
 class Timeline:
     """Call `watch` with each state that is read. It sets the feed's speed, by which frames are counted."""
 
-    def __init__(self, feed: Feed) -> None:
+    def __init__(self, feed: Paced) -> None:
         # A saved state that was loaded at the second frame of a pair undid those from the first on.
         self.jumps: list[tuple[int, int]] = []
         self._feed = feed

@@ -1,35 +1,55 @@
-"""Each death in a replay: her last chance to escape it, and why she didn't."""
+"""Each death in a replay: its cause, and how to escape it."""
 
-from collections.abc import Container, Mapping
+import math
+from collections.abc import Iterator
 from enum import StrEnum
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from ...game.direction import PARTS, Direction
-from ...game.game_state import GameState
-from ...game.state import Phase
-from ...play.emulators.replay import Moment, Replay
-from .escapes import safe_turn, safe_way
-from .stretch import Still, stretch_of
+from ...game.direction import PARTS, STEPS, Direction, opposite
+from ...game.game_state import GameState, GhostState, Point
+from ...game.state import Mode, Phase
+from ...play.emulators.replay import SECOND, Moment, Replay
+from .escapes import LONGEST_LEAD, SHORTEST_LEAD, Escape, EscapeFinder
 
-# All in frames.
-LONGEST_TRAP = 360
-OUTLIVED_BY = 90  # an escape must outlast the death by so much
-COARSE_STEP = 8
-LATE = 20  # a key that comes so soon after the last chance was meant for it
-PASSED_FOR = 30  # a turn that she passed so soon before her last chance was missed
-PASSED_BY = 4  # if she keeps her heading for so long after it
-MISLED_FOR = 30  # by a misreading
+# In frames.
 CONFIRMED_AFTER = 20  # from a screen, a death can be seen that never was
+MOMENT = 12  # over which her last motion is judged
+STOOD_FOR = 30  # at least, for it to be a cause by itself
+LATE_BY = 20  # at most, for a key that was meant for a turn
+LEAST_PRESS = 4
+LED_TO_IT = 30  # a late key longer before her last chance was made good
+TOO_LATE_TO_TURN_BACK = 30
+NO_WAY_OUT_FOR = 50  # at least, in a trap
+TURNS_WITHIN = 120  # of the death, to count as missed
+MISLED_FOR = 60
 
-JUMP = range(9, 100)  # pixels in a frame: more than any ghost's step, and less than a trip through the tunnel
+DITHER = 5  # pixels
+HEMMED_IN_WITHIN = 60  # frames of her travel, at which a second ghost bars the other way
+JUMP = range(17, 100)  # pixels between readings: more than a ghost's steps, and less than a trip through the tunnel
 
 
 class Cause(StrEnum):
-    TRAPPED = "trapped"
+    STOOD_STILL = "stood still"
+    WALKED_INTO_GHOST = "walked into a ghost"
+    BLUE_GHOST_TURNED_BACK = "blue ghost turned back"
+    REVIVED_GHOST = "revived ghost"
     MISSED_TURN = "missed turn"
     LATE_KEY = "late key"
+    TRAPPED = "trapped"
     MISREAD_GHOST = "misread ghost"
+
+
+WHAT_HAPPENED = {
+    Cause.STOOD_STILL: "You stood still, and {ghost} caught you.",
+    Cause.WALKED_INTO_GHOST: "You walked into {ghost}.",
+    Cause.BLUE_GHOST_TURNED_BACK: "The pill ran out, and {ghost} turned back from blue beside you.",
+    Cause.REVIVED_GHOST: "You were surprised by {ghost}.",
+    Cause.MISSED_TURN: "You missed your way out, and {ghost} caught you.",
+    Cause.LATE_KEY: "You steered {way} too late, and {ghost} caught you.",
+    Cause.TRAPPED: "You were trapped, and {ghost} caught you.",
+    Cause.MISREAD_GHOST: "A ghost was not where it seemed to be, and {ghost} caught you.",
+}
 
 
 class Death(NamedTuple):
@@ -37,95 +57,197 @@ class Death(NamedTuple):
     level: int
     ghost: str
     cause: Cause
-    trapped_from: int  # the first frame from which no way was safe
-    better: Direction | None  # the way that was safe until then, if one was found
-    turn: Direction | None  # a safe one, that she went past just before
+    escape: Escape | None
+    last_chance: int  # the last escape's frame, or else the first at which one was sought
+    revived: bool  # the ghost had been eaten, and had come back
 
     @property
-    def last_chance(self) -> int:
-        return max(self.trapped_from - 1, 0)
+    def retry_from(self) -> int:
+        return self.escape.frame if self.escape else self.last_chance
 
     def as_dict(self) -> dict[str, Any]:
-        ways = {"better": self.better, "turn": self.turn}
-        return self._asdict() | {name: None if way is None else way.name.lower() for name, way in ways.items()}
+        better = self.escape and self.escape.way.name.lower()
+        return {name: getattr(self, name) for name in ("frame", "level", "ghost", "cause")} | {
+            "escape": self.escape and self.escape.as_dict(),
+            "trapped_from": self.last_chance + 1,
+            "better": better,
+            "turn": better if self.cause in (Cause.MISSED_TURN, Cause.LATE_KEY) else None,
+        }
 
     def explanation(self) -> str:
-        trapped = f"No way was safe from frame {self.trapped_from:,}."
-        if self.better is None:
-            return trapped
-        way = self.better.name.lower()
-        turn = way if self.turn is None else self.turn.name.lower()
-        return {
-            Cause.TRAPPED: f"{trapped} Until then, going {way} would have saved her.",
-            Cause.MISSED_TURN: f"She missed a turn {turn}, which would have saved her. {trapped}",
-            Cause.LATE_KEY: f"Going {turn} would have saved her, but that key took effect too late. {trapped}",
-            Cause.MISREAD_GHOST: f"A ghost was not where it seemed, or no longer blue. {trapped} She had to go {way}.",
-        }[self.cause]
+        escape = self.escape
+        happened = WHAT_HAPPENED[self.cause].format(ghost=self.ghost, way=escape and escape.way.name.lower())
+        if self.revived:
+            happened += " You had eaten it, but it came back from the pen no longer blue."
+        if not escape:
+            return f"{happened} No escape was found in the {(self.frame - self.last_chance) / SECOND:.0f} s before."
+        *first, last = escape.moves
+        keys = [f"{way.name.lower()} for {frames / SECOND:.1f} s" for way, frames in first] + [last[0].name.lower()]
+        return (
+            f"{happened} To escape, {(self.frame - escape.frame) / SECOND:.1f} s earlier steer {', then '.join(keys)}."
+        )
 
 
 def deaths_in(replay: Replay) -> list[Death]:
+    """Leaves out any that the loading of a saved state undid."""
     replay.seek(replay.length)
     deaths = []
     for frame in list(replay.moments[Moment.DEATH]):
-        stills = stretch_of(replay, frame - LONGEST_TRAP, frame + CONFIRMED_AFTER)
-        if stills[max(stills)].state.phase != Phase.PLAY:
-            deaths.append(_judge(frame, stills, set(replay.recording.misread)))
+        replay.seek(frame - 1)
+        had_ghosts = bool(replay.state.ghosts)
+        replay.seek(frame + CONFIRMED_AFTER)
+        if had_ghosts and replay.state.phase != Phase.PLAY and not was_undone(replay, frame, CONFIRMED_AFTER):
+            deaths.append(_Inquest(replay, frame).verdict())
     return deaths
 
 
-def _judge(frame: int, stills: Mapping[int, Still], misread: Container[int]) -> Death:
-    killer = _nearest_ghost(stills[frame - 1].state)
-    chance, better = _last_chance(frame, stills)
-    before = stills[chance].state
-    passed_at, turn = _turn_passed(chance, frame, stills)
-    wanted = better if turn is None else turn
-    afterwards = [stills[each] for each in range(passed_at + 1, min(passed_at + LATE, frame) + 1)]
-    lead_up = range(max(chance - MISLED_FOR, min(stills)), frame)
-    if any(each in misread for each in lead_up) or _was_deceptive(killer, [stills[each].state for each in lead_up]):
-        cause = Cause.MISREAD_GHOST
-    elif wanted != before.heading and any(wanted in (*PARTS[each.stick], each.state.heading) for each in afterwards):
-        cause = Cause.LATE_KEY
-    else:
-        cause = Cause.TRAPPED if turn is None else Cause.MISSED_TURN
-    return Death(frame, before.level, before.ghosts[killer].name, cause, chance + 1, better, turn)
+def was_undone(replay: Replay, frame: int, margin: int = 0) -> bool:
+    return any(first - margin <= frame <= last + margin for first, last in replay.recording.protocol.jumps)
 
 
-def _turn_passed(chance: int, death: int, stills: Mapping[int, Still]) -> tuple[int, Direction | None]:
-    """The last safe turn on her straight run into the trap, and when she was at it. Without one, the last chance."""
-    heading = stills[min(chance + PASSED_BY, death)].state.heading
-    for frame in range(chance, max(chance - PASSED_FOR, min(stills)), -1):
-        state = stills[frame].state
-        if state.heading != heading:
-            break
-        if (turn := safe_turn(state, death - frame + OUTLIVED_BY)) is not None:
-            return frame, turn
-    return chance, None
+class _Inquest:
+    """Looks into the last seconds of one life."""
+
+    def __init__(self, replay: Replay, death: int) -> None:
+        self._death = death
+        self._misread = replay.recording.misread
+        self._states: dict[int, GameState] = {}  # by the frames played, up to the last before the death
+        self._sticks: dict[int, Direction] = {}  # in the frame that led to each
+        loaded = [last for _, last in replay.recording.protocol.jumps if last < death]
+        for frame in range(max(death - LONGEST_LEAD, *loaded, 0), death):
+            replay.seek(frame)
+            if replay.state.phase not in (Phase.PLAY, Phase.EATING) and frame < death - SECOND:
+                self._states.clear()  # her life had not begun
+            self._states[frame] = replay.state.copy()
+            self._sticks[frame] = replay.stick
+        self._last = self._states[death - 1]
+        ghosts = self._last.ghosts
+        self._killer = min(ghosts, key=lambda ghost: (ghost.mode >= Mode.EYES, _gap(ghost, self._last.pacman))).name
+        self._finder = EscapeFinder(replay, death, self._states)
+
+    def verdict(self) -> Death:
+        latest = self._finder.latest()
+        last_chance = latest.frame if latest else min(self._states)
+        cause, escape = self._cause(latest, last_chance)
+        revived = self._was_revived()
+        return Death(self._death, self._last.level, self._killer, cause, escape or latest, last_chance, revived)
+
+    def _cause(self, latest: Escape | None, last_chance: int) -> tuple[Cause, Escape | None]:
+        """Returns the first that fits, with the escape that goes with it, if it has one of its own."""
+        if surprise := self._surprise():
+            return surprise, None
+        stood_for = self._frames_stood()
+        long_doomed = self._death - last_chance > NO_WAY_OUT_FOR and not self._finder.any_within(NO_WAY_OUT_FOR)
+        # One who stops because she is cornered has not died of standing still.
+        could_leave = self._death - stood_for <= last_chance + (-STOOD_FOR if long_doomed else MOMENT)
+        if stood_for >= STOOD_FOR and could_leave:
+            return Cause.STOOD_STILL, None
+        for way, due in self._late_keys():
+            if due >= last_chance - LED_TO_IT and (escape := self._finder.by_way(way, due)):
+                return Cause.LATE_KEY, escape
+        if long_doomed and self._is_hemmed_in():
+            return Cause.TRAPPED, None
+        walked_into = stood_for < MOMENT and self._was_nearing_killer()
+        if walked_into and not long_doomed:
+            return Cause.WALKED_INTO_GHOST, None
+        for way, frame in self._turns_passed():
+            if escape := self._finder.by_way(way, frame):
+                return Cause.MISSED_TURN, escape
+        if long_doomed or not latest:
+            return Cause.TRAPPED, None
+        return Cause.STOOD_STILL if stood_for >= MOMENT else Cause.MISSED_TURN, None
+
+    def _within(self, frames: int) -> list[int]:
+        """Returns the frames of her life that are at most so long before the death."""
+        return [frame for frame in self._states if frame >= self._death - frames]
+
+    def _killer_within(self, frames: int) -> list[GhostState]:
+        states = (self._states[frame] for frame in self._within(frames))
+        return [ghost for state in states for ghost in state.ghosts if ghost.name == self._killer]
+
+    def _surprise(self) -> Cause | None:
+        """Returns the way in which the ghost that caught her was not what it seemed, if there is one."""
+        lately = self._killer_within(SECOND)
+        jumped = any(_gap(before, (after.x, after.y)) in JUMP for before, after in pairwise(lately))
+        if jumped or any(frame in self._misread for frame in self._within(MISLED_FOR)):
+            return Cause.MISREAD_GHOST
+        if self._was_revived():
+            had_just_come_out = any(ghost.mode >= Mode.PEN for ghost in self._killer_within(SHORTEST_LEAD))
+            return Cause.REVIVED_GHOST if had_just_come_out or not self._was_nearing_killer() else None
+        return Cause.BLUE_GHOST_TURNED_BACK if any(ghost.edible for ghost in lately) else None
+
+    def _was_revived(self) -> bool:
+        """Whether she had eaten it, and it has been out of the pen for under a second, or the pill still lasts."""
+        was_eaten = any(ghost.mode >= Mode.EYES for ghost in self._killer_within(LONGEST_LEAD))
+        came_out = any(ghost.mode >= Mode.PEN for ghost in self._killer_within(SECOND))
+        return (was_eaten and came_out) or (self._last.blue_frames > 0 and not self._killer_within(1)[0].edible)
+
+    def _frames_stood(self) -> int:
+        """Returns for how long she stood or dithered in one place, until a moment before the death or later."""
+
+        def stay(end: int, leeway: int) -> int:
+            place = self._states[end].pacman
+            start = end
+            while start - 1 in self._states and math.dist(self._states[start - 1].pacman, place) <= leeway:
+                start -= 1
+            return self._death - start if end - start >= (STOOD_FOR if leeway else LEAST_PRESS) else 0
+
+        return max(stay(end, leeway) for end in self._within(MOMENT) for leeway in (0, DITHER))
+
+    def _was_nearing_killer(self) -> bool:
+        """Whether her own last steps took her towards the place from which it came."""
+        start = self._states[self._within(MOMENT)[0]].pacman
+        ghost = self._killer_within(MOMENT)[0]
+        return _gap(ghost, self._last.pacman) < _gap(ghost, start) and not self._was_followed()
+
+    def _was_followed(self) -> bool:
+        ghost = self._killer_within(1)[-1]
+        (x, y), (across, down) = self._last.pacman, STEPS[self._last.heading]
+        return ghost.heading == self._last.heading and (ghost.x - x) * across + (ghost.y - y) * down < 0
+
+    def _is_hemmed_in(self) -> bool:
+        """Whether, half a second before the end, each way out led to a wall or nearer to a hostile ghost."""
+        state = self._states[self._within(SECOND // 2)[0]]
+        graph = state.graph
+        here = graph.cell(*state.pacman)
+        hostile = [graph.cell(ghost.x, ghost.y) for ghost in state.ghosts if _is_hostile(ghost)]
+        near = [cell for cell in hostile if graph.distances[here, cell] <= HEMMED_IN_WITHIN]
+        ways = graph.neighbours(here).values()
+        return all(any(graph.distances[way, cell] < graph.distances[here, cell] for cell in near) for way in ways)
+
+    def _turns_passed(self) -> Iterator[tuple[Direction, int]]:
+        """Yields each way that she could have turned and didn't, with the frame before it came up, latest first."""
+        frames = self._within(TURNS_WITHIN)
+        graph = self._last.graph
+        cells = {frame: graph.cell(*self._states[frame].pacman) for frame in frames}
+        arrivals = [frame for frame in frames[1:] if cells[frame] != cells[frame - 1]]
+        for arrival, leaving in reversed(list(pairwise([*arrivals, self._death - 1]))):
+            used = (cells[arrival - 1], cells[leaving])
+            for way, neighbour in graph.neighbours(cells[arrival]).items():
+                if neighbour not in used and way != self._states[arrival].heading:
+                    yield way, arrival
+
+    def _late_keys(self) -> Iterator[tuple[Direction, int]]:
+        """Yields each key that came just too late, with the frame by which it was due."""
+        for way, arrival in self._turns_passed():
+            after = range(arrival, self._death)
+            went_straight_on = len({self._states[frame].heading for frame in after[:MOMENT]}) == 1
+            held = [frame for frame in after if way in PARTS[self._sticks[frame]]]
+            was_meant = len(held) >= LEAST_PRESS and held[0] <= arrival + LATE_BY
+            # A key that turned her further on was meant for that turn.
+            if went_straight_on and was_meant and all(self._states[frame].heading != way for frame in after):
+                yield way, arrival
+        for before, frame in pairwise(self._within(TOO_LATE_TO_TURN_BACK)):
+            was, now = self._states[before], self._states[frame]
+            (x, y), (across, down) = was.pacman, STEPS[was.heading]
+            ghost = self._killer_within(self._death - before)[0]
+            if now.heading == opposite(was.heading) and (ghost.x - x) * across + (ghost.y - y) * down > 0:
+                yield now.heading, frame - MOMENT
 
 
-def _last_chance(death: int, stills: Mapping[int, Still]) -> tuple[int, Direction | None]:
-    """The last frame after which she had a safe way, and that way."""
-    life = [death - 1]
-    while life[-1] - 1 in stills and stills[life[-1] - 1].state.phase in (Phase.PLAY, Phase.EATING):
-        life.append(life[-1] - 1)
-
-    def way_at(frame: int) -> Direction | None:
-        return safe_way(stills[frame].state, death - frame + OUTLIVED_BY)
-
-    for coarse in range(0, len(life), COARSE_STEP):
-        if way_at(life[coarse]) is not None:
-            ways = ((frame, way_at(frame)) for frame in life[max(coarse - COARSE_STEP + 1, 0) : coarse + 1])
-            return next((frame, way) for frame, way in ways if way is not None)
-    return life[-1], None
+def _is_hostile(ghost: GhostState) -> bool:
+    return not ghost.edible and ghost.mode not in (Mode.PEN, Mode.EYES, Mode.ENTERING)
 
 
-def _nearest_ghost(state: GameState) -> int:
-    x, y = state.pacman
-    gaps = [abs(ghost.x - x) + abs(ghost.y - y) for ghost in state.ghosts]
-    return gaps.index(min(gaps))
-
-
-def _was_deceptive(index: int, states: list[GameState]) -> bool:
-    """Whether this ghost had just been blue, or was seen to jump."""
-    seen = [state.ghosts[index] for state in states if state.phase == Phase.PLAY and index < len(state.ghosts)]
-    steps = (abs(after.x - before.x) + abs(after.y - before.y) for before, after in pairwise(seen))
-    return any(ghost.edible for ghost in seen) or any(step in JUMP for step in steps)
+def _gap(ghost: GhostState, point: Point) -> int:
+    return abs(ghost.x - point[0]) + abs(ghost.y - point[1])

@@ -1,109 +1,171 @@
-"""Whether any play at all could have kept her alive, by a search that is exact to two frames."""
+"""Escapes that a person could make: a few keys, each held for a while, which work though they come a little late."""
+
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ...agents.lookahead.caution import passes_ghost
-from ...agents.lookahead.moves import is_dead, moves
-from ...game.direction import Direction, allows, is_horizontal
+from ...game.direction import Direction
 from ...game.game_state import GameState
-from ...game.maze import MAX_PIXELS
-from ...game.state import Game, Phase
-from ...game.world import World
-from ...simulator.dice import draw_hidden_plans
-from ...simulator.rules import step
-from ...support.kernel import inlined, kernel
-from ...support.record import Array, Records
+from ...game.state import Phase
+from ...play.emulators.replay import Replay
+from ...simulator.forward import MOVE_FRAMES, rollouts
 
-STRIDE = 2  # frames between choices
-FIRM = 4  # strides
-ROLLS = 5  # of the ghosts' random turns
-MOST_ROLLS = 3
-SLOTS = 65_521  # for the places that have been tried: a prime
-MOST_TRIES = 200_000
+# In frames.
+LONGEST_LEAD = 300  # from an escape's start to the death
+SHORTEST_LEAD = 20  # nobody reacts faster
+LATE = 6  # a tenth of a second
+START_EVERY = 6
+A_KEY_IS_WORTH = 12  # so much earlier an escape may start, for each key that it saves
+AFTERWARDS = 64  # of wandering, which tell an escape into the open from one into the next trap
 
+LEAST_HOLD = 2  # moves of a plan, for one key
+PLANS = 3000  # that are drawn for each start
+NARROWED_TO = 200  # of the simplest, after the first few variations
+FIRST_VARIATIONS = 5
+MOST_TRIALS = 10  # in the replay itself, for each start
 
-def safe_way(state: GameState, frames: int) -> Direction | None:
-    """A way that lets her live so long under most rolls. Of those, the best is one that she can hold firmly."""
-    ways = _moves_from(state.games, state.worlds)
-    safe = [Direction(way) for way in range(4) if ways >> way & 1 and _escapes(state, frames, way, 1) >= MOST_ROLLS]
-    return max(safe, key=lambda way: (_escapes(state, frames, way, FIRM), way in state.exits), default=None)
+# A variation is how late the first key comes, in frames, and how much later again the others do, in moves.
+VARIATIONS = ((LATE, 0), (0, 0), (0, 1), (LATE, -1), *((late, 0) for late in range(LATE + 1) for _ in range(3)))
 
-
-def safe_turn(state: GameState, frames: int) -> Direction | None:
-    """One to her left or right, from where she is."""
-    turns = (way for way in state.exits if is_horizontal(way) != is_horizontal(state.heading))
-    return next((way for way in turns if _escapes(state, frames, way, FIRM) >= MOST_ROLLS), None)
+Plans = NDArray[np.int64]  # a row for each, with a way for each move
 
 
-def _escapes(state: GameState, frames: int, way: int, held: int) -> int:
-    """The number of rolls under which she can live so long, after holding this way for so many strides."""
-    trail = Game.zeros(frames // STRIDE + 2)
-    untried = np.empty(len(trail), np.int64)
-    tried = np.empty(SLOTS, np.int64)
-    opening = (int(way), held)
-    return sum(_can_escape(state.games, state.worlds, opening, dice, trail, untried, tried) for dice in range(ROLLS))
+class Standard(NamedTuple):
+    outlives_by: int  # frames
+    most_keys: int
+    most_failures: int  # among the variations
 
 
-@kernel
-def _moves_from(games: Records[Game], worlds: Records[World]) -> int:
-    return moves(games[0], worlds[0].mazes[games[0].maze])
+SOUND = Standard(90, 4, 0)
+BARE = Standard(60, 6, 5)  # if there is no better
 
 
-@kernel
-def _can_escape(
-    games: Records[Game],
-    worlds: Records[World],
-    opening: tuple[int, int],
-    dice: int,
-    trail: Records[Game],
-    untried: Array,
-    tried: Array,
-) -> bool:
-    """Depth first, to the end of the trail. The opening is a way, and the strides for which it is held."""
-    first_way, held = opening
-    world = worlds[0]
-    for slot in range(SLOTS):
-        tried[slot] = 0
-    trail[0] = games[0]
-    trail[0].dice = np.uint64(dice)
-    draw_hidden_plans(trail[0])
-    untried[0] = 1 << first_way
-    depth = 0
-    tries = 0
-    while depth >= 0 and tries < MOST_TRIES:
-        if not untried[depth]:
-            depth -= 1
-            continue
-        way = trail[depth].pacman.heading
-        while not allows(untried[depth], way):
-            way = (way + 1) & 3
-        untried[depth] &= ~(1 << way)
-        tries += 1
-        trail[depth + 1] = trail[depth]
-        game = trail[depth + 1]
-        _play_stride(game, world, way)
-        if is_dead(game) or passes_ghost(trail[depth], game) or _was_tried(tried, game, depth):
-            continue
-        depth += 1
-        if depth == len(trail) - 1 or game.phase == Phase.LEVEL_CHANGE:
-            return True
-        untried[depth] = 1 << first_way if depth < held else moves(game, world.mazes[game.maze])
-    return False
+class Escape(NamedTuple):
+    """After so many frames of the game, hold each way for so many frames."""
+
+    frame: int
+    moves: list[tuple[Direction, int]]
+    line: list[GameState]  # what then happens, from that frame on
+
+    @property
+    def way(self) -> Direction:
+        return self.moves[0][0]
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"frame": self.frame, "moves": [[way.name.lower(), frames] for way, frames in self.moves]}
 
 
-@inlined
-def _play_stride(game: Game, world: World, way: int) -> None:
-    played = 0
-    while played < STRIDE and game.phase <= Phase.EATING:
-        step(game, world, way)
-        played += game.phase == Phase.PLAY
+def lifetimes(state: GameState, plans: Plans, frames: int, seed: int) -> NDArray[np.int64]:
+    """Returns for how many of `frames` she lives on each plan, in a future of its own. All chance comes in here."""
+    futures = rollouts(state, plans, frames, seed)
+    return np.where(futures.died, futures.frames - 1, frames)
 
 
-@inlined
-def _was_tried(tried: Array, game: Game, depth: int) -> bool:
-    her = game.pacman
-    place = (((depth + 1) * MAX_PIXELS + her.x) * MAX_PIXELS + her.y) * 4 + her.heading
-    key = 2 * place + (game.blue_ticks > 0)
-    found = tried[key % SLOTS] == key
-    tried[key % SLOTS] = key
-    return found
+class EscapeFinder:
+    """Finds the escapes from one death. `states` are those of her life before it, by frame."""
+
+    def __init__(self, replay: Replay, death: int, states: Mapping[int, GameState]) -> None:
+        self._replay = replay
+        self._death = death
+        self._states = states
+
+    def latest(self) -> Escape | None:
+        """Returns the last escape, or a simpler one from just before it."""
+        return self._latest_by(SOUND) or self._latest_by(BARE)
+
+    def any_within(self, frames: int) -> bool:
+        """Whether there was even a bare escape, so shortly before the death."""
+        starts = range(self._death - SHORTEST_LEAD, self._death - frames - 1, -START_EVERY)
+        return any(self._from(start, BARE) for start in starts if start in self._states)
+
+    def by_way(self, way: Direction, frame: int) -> Escape | None:
+        """Returns one that begins with this key, which is down by `frame` even if it comes late."""
+        starts = (frame - LATE, frame - LATE - START_EVERY)
+        return next(filter(None, (self._from(start, SOUND, way) for start in starts if start in self._states)), None)
+
+    def _latest_by(self, standard: Standard) -> Escape | None:
+        def cost(start: int, keys: int) -> int:
+            return A_KEY_IS_WORTH * keys - start
+
+        best = None
+        for start in range(self._death - SHORTEST_LEAD, min(self._states) - 1, -START_EVERY):
+            if best and cost(start, 1) > cost(best.frame, len(best.moves)):
+                break
+            found = self._from(start, standard)
+            if found and not (best and cost(start, len(found.moves)) > cost(best.frame, len(best.moves))):
+                best = found
+        return best
+
+    def _from(self, start: int, standard: Standard, way: Direction | None = None) -> Escape | None:
+        if start + LATE >= self._death:
+            return None
+        length = -(-(self._death + standard.outlives_by - start) // MOVE_FRAMES)
+        plans = _draw_plans(length, standard.most_keys, way)
+        for plan in self._survivors(start, plans, standard.most_failures)[:MOST_TRIALS]:
+            moves = [(Direction(key), MOVE_FRAMES * len(list(held))) for key, held in groupby(plan.tolist())]
+            line = self._play(start, moves)
+            if line and _takes_each_way(line, moves) and all(self._play(start + 1 + n, moves) for n in range(LATE)):
+                return Escape(start, moves, line)
+        return None
+
+    def _survivors(self, start: int, plans: Plans, most_failures: int) -> Plans:
+        """Returns those that the simulator bears out: the simplest first, and of those the safest."""
+        frames = MOVE_FRAMES * plans.shape[1]
+        failures = np.zeros(len(plans), int)
+        lived = np.zeros(len(plans), int)
+        for number, (late, shift) in enumerate(VARIATIONS):
+            varied = plans.take(np.arange(plans.shape[1]) - shift, axis=1, mode="clip")
+            lifetime = lifetimes(self._states[start + late], varied, frames + AFTERWARDS, number)
+            failures += lifetime < frames
+            lived += lifetime
+            kept = np.lexsort((-lived, _keys_in(plans), failures))
+            kept = kept[failures[kept] <= most_failures][: NARROWED_TO if number >= FIRST_VARIATIONS else None]
+            plans, failures, lived = plans[kept], failures[kept], lived[kept]
+            if not len(plans):
+                break
+        return plans
+
+    def _play(self, start: int, moves: list[tuple[Direction, int]]) -> list[GameState] | None:
+        """Returns the states of a retry with these moves, or None if she dies. A game in ALE is retried on the ROM."""
+        replay = self._replay
+        replay.seek(start)
+        replay.take_over(dice=start)
+        line = [replay.state.copy()]
+        for way in _each_frame(moves):
+            replay.hold(way)
+            if replay.state.phase in (Phase.DYING, Phase.OVER):
+                return None
+            line.append(replay.state.copy())
+        return line
+
+
+def _draw_plans(length: int, most_keys: int, first_way: Direction | None) -> Plans:
+    """Draws plans of so many moves. As many have one key as have two, so the simple ones all come up."""
+    random = np.random.default_rng(length)
+    keys = random.integers(most_keys, size=(PLANS, 1)) + 1
+    changes = np.sort(random.integers(LEAST_HOLD, length - LEAST_HOLD + 1, (PLANS, most_keys - 1)), axis=1)
+    changes = np.where(np.arange(1, most_keys) < keys, random.permuted(changes, axis=1), length)
+    changes.sort(axis=1)
+    too_quick = ((np.diff(changes, axis=1) < LEAST_HOLD) & (changes[:, 1:] < length)).any(axis=1)
+    ways = random.integers(4, size=(PLANS, most_keys))
+    if first_way is not None:
+        ways[:, 0] = first_way
+    key_of_move = (changes[:, None, :] <= np.arange(length)[:, None]).sum(axis=2)
+    return np.unique(np.take_along_axis(ways, key_of_move, axis=1)[~too_quick], axis=0)
+
+
+def _keys_in(plans: Plans) -> NDArray[np.int64]:
+    return 1 + np.count_nonzero(np.diff(plans, axis=1), axis=1)
+
+
+def _each_frame(moves: list[tuple[Direction, int]]) -> Iterator[Direction]:
+    return (way for way, frames in moves for _ in range(frames))
+
+
+def _takes_each_way(line: list[GameState], moves: list[tuple[Direction, int]]) -> bool:
+    """Whether she goes each way while its key is held. A key that does nothing would be puzzling advice."""
+    held = groupby(zip(_each_frame(moves), line[1:], strict=True), key=lambda pair: pair[0])
+    return all(any(state.heading == way for _, state in pairs) for way, pairs in held)

@@ -1,23 +1,32 @@
 """The costliest moves. The survey's doubts are tried against the better way, in pairs of playouts with like dice."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
 from ...game.direction import Direction
 from ...game.game_state import GameState
-from ...play.emulators.replay import Replay
+from ...game.state import Phase
+from ...play.emulators.replay import SECOND, Replay
+from ...play.emulators.simulator import Simulator
+from ...simulator import step
 from ...support.progress import tracked
-from .deaths import Death
-from .playouts import Playouts
-from .stretch import stretch_of
-from .survey import Doubt, Survey
+from .deaths import Death, was_undone
+from .survey import Doubt, Survey, adviser
 
 # In frames.
 BETTER_FOR = 8
 PLAYED_FOR = 24
+HORIZON = 8 * SECOND  # of a playout
+SHOWN_FOR = 3 * SECOND  # of the better one
 APART = 32  # nearer doubts are about the same move
-ONE_MISTAKE = 120  # and so are nearer mistakes, since each playout sees so far
+ONE_MISTAKE = 2 * SECOND  # and so are nearer mistakes, or one so soon before the escape from a death
+
+# In points.
+LIFE = 5000
+LEAST_LOSS = 50
 
 
 class Round(NamedTuple):
@@ -35,7 +44,6 @@ class Round(NamedTuple):
 
 HEATS = Round("Doubts", 250, 3, 80, range(2))
 FINAL = Round("Mistakes", 1000, 1, 12, range(2, 10))  # fresh dice, so that luck in the heats adds nothing to a figure
-LEAST_LOSS = 50  # points
 
 
 class Mistake(NamedTuple):
@@ -45,15 +53,40 @@ class Mistake(NamedTuple):
     error: int  # the standard error of that
     played: Direction
     better: Direction
+    line: Sequence[GameState] = ()  # one way in which the game might have gone on from the better move
 
     def as_dict(self) -> dict[str, Any]:
-        return self._asdict() | {"played": self.played.name.lower(), "better": self.better.name.lower()}
+        figures = {name: getattr(self, name) for name in ("frame", "level", "points_lost", "error")}
+        return figures | {"played": self.played.name.lower(), "better": self.better.name.lower()}
 
     def explanation(self) -> str:
         return (
-            f"She went {self.played.name.lower()}. Going {self.better.name.lower()} was better by about "
+            f"You went {self.played.name.lower()}. Going {self.better.name.lower()} was better by about "
             f"{self.points_lost:,} points, give or take {self.error:,}."
         )
+
+
+class _Playouts:
+    """Has the agent play on from a move, in the simulator."""
+
+    def __init__(self, replay: Replay) -> None:
+        self._simulator = Simulator(replace(replay.setup, sticky=0.0))
+        self._player = adviser(replay)
+
+    def play(self, start: GameState, sticks: Sequence[Direction], dice: int) -> Iterator[GameState]:
+        """Begins with these sticks, and goes on until she dies. Yields one state, as it is after each frame."""
+        simulator = self._simulator
+        simulator.resume(state := step(start, Direction.NONE, frames=0, seed=dice))
+        self._player.reset()
+        for frame in range(HORIZON):
+            simulator.hold(sticks[frame] if frame < len(sticks) else self._player.steer(simulator.observe()))
+            yield state
+            if state.phase in (Phase.DYING, Phase.OVER):
+                return
+
+    def worth(self, start: GameState, sticks: Sequence[Direction], dice: int) -> int:
+        *_, end = self.play(start, sticks, dice)
+        return end.score - start.score - LIFE * (end.phase in (Phase.DYING, Phase.OVER))
 
 
 class _Entrant(NamedTuple):
@@ -62,7 +95,7 @@ class _Entrant(NamedTuple):
     headings: list[Direction]  # hers, from there on
     better: Direction
 
-    def judged(self, playouts: Playouts, dice: range) -> Mistake:
+    def judged(self, playouts: _Playouts, dice: range) -> Mistake:
         losses = [
             playouts.worth(self.state, [self.better] * BETTER_FOR, each)
             - playouts.worth(self.state, self.headings, each)
@@ -72,34 +105,47 @@ class _Entrant(NamedTuple):
         played = next(way for way in self.headings if way != self.better)
         return Mistake(self.frame, self.state.level, round(fmean(losses)), round(error), played, self.better)
 
+    def line(self, playouts: _Playouts) -> list[GameState]:
+        states = playouts.play(self.state, [self.better] * BETTER_FOR, FINAL.dice[0])
+        return [self.state, *(state.copy() for state in islice(states, SHOWN_FOR))]
+
 
 def mistakes_in(replay: Replay, survey: Survey, deaths: Sequence[Death]) -> list[Mistake]:
-    """The costliest first. Those whose loss might well be chance are left out."""
-    playouts = Playouts(replay.setup)
-    by_regret = sorted(survey.doubts, key=lambda doubt: -doubt.regret)
+    """Returns the costliest first, without those that led to a death, or whose loss might well be chance."""
+
+    def is_its_own(doubt: Doubt) -> bool:
+        fatal = any(death.retry_from - ONE_MISTAKE <= doubt.frame <= death.frame for death in deaths)
+        return not (fatal or was_undone(replay, doubt.frame, PLAYED_FOR))
+
+    playouts = _Playouts(replay)
+    by_regret = sorted(filter(is_its_own, survey.doubts), key=lambda doubt: -doubt.regret)
     doubts = _apart(by_regret, APART, HEATS.places(survey.frames))
-    doubts += (Doubt(death.last_chance, 0, death.better) for death in deaths if death.better is not None)
     entrants = {each.frame: each for doubt in sorted(doubts) if (each := _entrant(replay, doubt))}
     mistakes = _play(HEATS, list(entrants.values()), playouts)
-    finalists = _apart(mistakes, ONE_MISTAKE, FINAL.places(survey.frames) + len(deaths))
+    finalists = _apart(mistakes, ONE_MISTAKE, FINAL.places(survey.frames))
     mistakes = _play(FINAL, [entrants[each.frame] for each in finalists], playouts)
-    return [each for each in mistakes if each.points_lost > 2 * each.error]
+    sure = (each for each in mistakes if each.points_lost > 2 * each.error)
+    return [each._replace(line=entrants[each.frame].line(playouts)) for each in sure]
 
 
 def _entrant(replay: Replay, doubt: Doubt) -> _Entrant | None:
-    here, *later = (still.state for still in stretch_of(replay, doubt.frame, doubt.frame + PLAYED_FOR).values())
-    headings = [state.heading for state in later]
+    replay.seek(doubt.frame)
+    here = replay.state.copy()
+    headings = []
+    for frame in range(doubt.frame, doubt.frame + PLAYED_FOR):
+        replay.seek(frame + 1)
+        headings.append(replay.state.heading)
     differs = any(way != doubt.better for way in headings)
     return _Entrant(doubt.frame, here, headings, doubt.better) if differs else None
 
 
-def _play(this: Round, entrants: Sequence[_Entrant], playouts: Playouts) -> list[Mistake]:
+def _play(this: Round, entrants: Sequence[_Entrant], playouts: _Playouts) -> list[Mistake]:
     judged = (entrant.judged(playouts, this.dice) for entrant in tracked(entrants, len(entrants), this.title))
     return sorted((each for each in judged if each.points_lost >= LEAST_LOSS), key=lambda each: -each.points_lost)
 
 
 def _apart(moves: Iterable[Any], gap: int, most: int) -> list[Any]:
-    """The first so many, without any that is within `gap` frames of an earlier one."""
+    """Returns the first so many, without any that is within `gap` frames of an earlier one."""
     kept = []
     for move in moves:
         if len(kept) < most and all(abs(move.frame - other.frame) > gap for other in kept):

@@ -1,105 +1,96 @@
-"""A review as one page: a graph of the game, and a clip of each moment."""
+"""A review as an analysis board. board.html draws it, from the game's states, which are packed into the page."""
 
+import base64
+import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import Any
 
+import numpy as np
+
+from ...game.game_state import GameState
+from ...game.platforms import platform_named
+from ...game.world import GHOST_COUNT
 from ...play.emulators.replay import Replay
-from ...support.progress import progress
-from ...viewer.scene import FRAME_RATE
-from ..report import Page, new_plot
+from ..report import Page
 from . import Review
-from .clips import film, scenes_of
-from .playouts import LIFE
-from .wording import NO_DEATHS, NO_MISTAKES, deaths_table, mistakes_table, retry_command, summary
+from .survey import SAMPLE_EVERY
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-LEAD_IN = 3 * FRAME_RATE // 2
-AFTER_MISTAKE = FRAME_RATE
-AFTER_DEATH = FRAME_RATE // 4
-MOST_DEATHS = 20  # that get a clip
-MOST_MISTAKES = 5
-
-BLUE = "#1f5fbf"
-RED = "#c62828"
-GREY = "#777777"
+MOST_ROWS = 200_000  # of a longer game, only some frames are kept, so that the page stays under 5 MB
+ABSENT, BLUE = -1, -2  # a ghost's look, which is otherwise its mode
 
 
-def page_of(review: Review, replay: Replay, file: Path) -> Page:
+def page_of(review: Review, file: Path) -> Page:
     file = Path(file.name)  # a page gets shared, and the user's folders are their own
     page = Page(f"Review of {file}")
-    page.text(summary(review, replay))
-    page.plot(_graph(review), "The score, the expected score and the danger through the game")
-    page.text(
-        "The expected score is what the agent would have at the level's end, if it took over. "
-        "Danger is the chance that wandering at random would kill her within two seconds."
-    )
-    deaths = review.deaths[:MOST_DEATHS]
-    mistakes = review.mistakes[:MOST_MISTAKES]
-    with progress("Clips", len(deaths) + len(mistakes)) as advance:
-
-        def show(title: str, explanation: str, frame: int, last: int) -> None:
-            page.heading(title, level=3)
-            page.text(f"{explanation} To try it yourself, run:")
-            page.command(retry_command(file, frame))
-            page.clip(*_clip(replay, frame, last), title)
-            advance()
-
-        page.heading("Deaths")
-        if deaths:
-            page.table(deaths_table(review))
-        else:
-            page.text(NO_DEATHS)
-        for death in deaths:
-            title = f"Frame {death.frame:,}: {death.cause}"
-            show(title, death.explanation(), death.last_chance, death.frame + AFTER_DEATH)
-
-        page.heading("The costliest moves")
-        page.text(f"Each loss is measured by having the agent play on from both moves. A life counts {LIFE:,} points.")
-        if mistakes:
-            page.table(mistakes_table(review))
-        else:
-            page.text(NO_MISTAKES)
-        for mistake in mistakes:
-            title = f"Frame {mistake.frame:,}: {mistake.points_lost:,} points"
-            show(title, mistake.explanation(), mistake.frame, mistake.frame + AFTER_MISTAKE)
+    page.text(review.summary())
+    page.embed(Path(__file__).with_name("board.html").read_text("utf-8"), _board_of(review, file))
     return page
 
 
-def _clip(replay: Replay, frame: int, last: int) -> tuple[bytes, bytes]:
-    """As WebM, and the moment itself as JPEG."""
-    import cv2
+def _board_of(review: Review, file: Path) -> dict[str, Any]:
+    replay = review.replay
+    stride = review.survey.frames // MOST_ROWS + 1
+    mazes: dict[int, dict[str, Any]] = {}
 
-    from ...viewer.panel import compose
+    def packed(states: Iterable[GameState]) -> str:
+        """Packs a column after a column, as differences, which are nearly all zero."""
+        rows = []
+        for state in states:
+            rows.append(_row_of(state))
+            if state.maze not in mazes:
+                mazes[state.maze] = _maze_of(state)
+        columns = np.diff(np.array(rows).T, prepend=np.int32(0)).astype("<i4")
+        return base64.b64encode(zlib.compress(columns.tobytes())).decode()
 
-    scenes = scenes_of(replay, frame - LEAD_IN, last)
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "clip.webm")
-        film(scenes, path)
-        clip = path.read_bytes()
-    moment = min(scenes, key=lambda scene: abs(scene.frame - frame - 1))  # it has the map for the move
-    return clip, cv2.imencode(".jpg", cv2.cvtColor(compose(moment), cv2.COLOR_RGB2BGR))[1].tobytes()
+    remarks = [
+        {
+            "death": remark.is_death,
+            "frame": remark.frame,
+            "from": remark.retry_from,
+            "title": remark.title,
+            "explanation": remark.explanation,
+            "command": remark.retry_command(file),
+            "line": packed(remark.line) if remark.line else None,
+        }
+        for remark in review.remarks()
+    ]
+    world = replay.state.worlds[0]
+    return {
+        "frames": review.survey.frames,
+        "stride": stride,
+        "columns": len(_row_of(replay.state)),
+        "game": packed(_states_of(replay, range(0, review.survey.frames + stride, stride))),
+        "mazes": mazes,
+        "zoom": platform_named(replay.setup.game).viewport.zoom,
+        "tile": (float(world.tile_width), float(world.tile_height)),
+        "dangerEvery": SAMPLE_EVERY,
+        "danger": [round(100 * chance) for chance in review.survey.danger],
+        "undone": replay.recording.protocol.jumps,
+        "remarks": remarks,
+    }
 
 
-def _graph(review: Review) -> "Figure":
-    figure, (points, danger) = new_plot(2, columns=1)
-    figure.set_size_inches(9, 5)
-    samples = review.survey.samples
-    frames = [sample.frame for sample in samples]
-    points.plot(frames, [sample.expected for sample in samples], color=BLUE, label="Expected at the level's end")
-    points.plot(frames, [sample.score for sample in samples], color=GREY, label="Score")
-    points.set(ylabel="Points")
-    danger.fill_between(frames, [100 * sample.danger for sample in samples], color=RED, alpha=0.4, linewidth=0)
-    danger.set(xlabel="Frame", ylabel="Danger, %", ylim=(0, 100))
-    danger.sharex(points)
-    for label, moments, marker, colour in (("Death", review.deaths, "X", RED), ("Mistake", review.mistakes, "v", BLUE)):
-        if moments:
-            height = [0.96 if label == "Death" else 0.89] * len(moments)
-            place = {"transform": points.get_xaxis_transform(), "color": colour, "label": label}
-            points.plot([moment.frame for moment in moments], height, marker, **place)
-    points.margins(y=0.2)
-    points.set_ylim(bottom=0)
-    figure.legend(loc="outside upper center", ncols=4, frameon=False)
-    return figure
+def _states_of(replay: Replay, frames: range) -> Iterator[GameState]:
+    for frame in frames:
+        replay.seek(frame)
+        yield replay.state
+
+
+def _row_of(state: GameState) -> np.ndarray:
+    """Returns what is drawn of a state, in the order of the columns that board.html names."""
+    ghosts = [(ghost.x, ghost.y, ghost.heading, BLUE if ghost.edible else ghost.mode) for ghost in state.ghosts]
+    ghosts += [(0, 0, 0, ABSENT)] * (GHOST_COUNT - len(ghosts))
+    status = (state.maze, state.level, state.score, state.lives, state.phase, state.blue_frames)
+    actors = (*state.pacman, state.heading, *(state.fruit or (0, 0)), *(each for ghost in ghosts for each in ghost))
+    return np.concatenate((status, actors, state.game.dots.astype("<u8").view("<i4")), dtype=np.int32)
+
+
+def _maze_of(state: GameState) -> dict[str, Any]:
+    graph = state.graph
+    cells = range(len(graph.places))
+    return {
+        "places": graph.places.tolist(),
+        "edges": [(cell, way, other) for cell in cells for way, other in graph.neighbours(cell).items()],
+        "pills": [cell for cell in cells if state.layout.is_pill[cell]],
+    }

@@ -7,13 +7,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...agents.registry import raw_source_of
+from ...play.emulators.replay import Replay
+from ...play.loop import Match
 from ...play.recorder import Recorder
 from ...play.recordings import Recording, StateRecording
 from ...play.replays import replay_of
 from ...play.setup import Setup
 from ...support.files import FileKind, starts_with, write_text
-from ...viewer.scene import FRAME_RATE
-from .clips import film, scenes_of
+from ...viewer.navigation import go_to
+from ...viewer.scene import FRAME_RATE, Camera, Scene
+from ...viewer.spectators import EVERY_FRAME
+from ...viewer.video import open_video
 from .deaths import deaths_in
 
 FORMAT = 1
@@ -37,9 +41,23 @@ def _save_deaths(recording: Recording | StateRecording, played: Setup, seed: int
         replay.setup = replace(replay.setup, agent=played.agent, params=played.params)
     replay.start()
     for death in deaths_in(replay):
-        scenes = scenes_of(replay, death.frame - CLIP_FRAMES + 1, death.frame)
+        scenes = _scenes_of(replay, death.frame - CLIP_FRAMES + 1, death.frame)
         stem = folder / f"seed-{seed}-frame-{death.frame}"
-        film(scenes, stem.with_suffix(".gif"))
+        with open_video(stem.with_suffix(".gif")) as video:
+            for scene in scenes:
+                video.show(scene)
         states = [scene.state.as_dict() | {"stick": scene.stick.name.lower()} for scene in scenes]
         saved = {"format": FORMAT, "seed": seed, "frame": death.frame, "states": states}
         write_text(stem.with_suffix(".json"), json.dumps(saved | death.as_dict()) + "\n", DEATH)
+
+
+def _scenes_of(replay: Replay, first: int, last: int) -> list[Scene]:
+    replay.advised = EVERY_FRAME
+    match = Match(replay.setup, replay.recording.seed, replay, replay.setup.player(replay))
+    camera = Camera(replay.setup.game)
+    go_to(match, replay, first, camera)
+    scenes = [camera.shoot(match)]
+    while match.frames < last and not match.ending():
+        match.step()
+        scenes.append(camera.shoot(match))
+    return scenes

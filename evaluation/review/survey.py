@@ -9,22 +9,16 @@ import numpy as np
 from ...game.direction import Direction
 from ...game.game_state import GameState
 from ...game.state import Phase
-from ...play.emulators.replay import Replay
-from ...play.loop import Match
-from ...simulator import rollouts
+from ...play.emulators.replay import SECOND, Replay
+from ...play.player import Player
 from ...support.progress import progress
+from .escapes import lifetimes
 
-SAMPLE_EVERY = 30  # frames
+QUICK = {"strength": 0.2}  # the agent's parameters: many playouts tell more than a few better ones
+SAMPLE_EVERY = 15  # frames
 GRACE = 4  # frames within which a way counts as taken
-DANGER_FRAMES = 120
-NO_PLANS = np.empty((64, 0), np.int64)  # one for each rollout, in which she wanders
-
-
-class Sample(NamedTuple):
-    frame: int
-    score: int
-    expected: float  # the score at the level's end
-    danger: float  # the chance that wandering on would kill her within `DANGER_FRAMES`
+DANGER_FRAMES = 2 * SECOND
+NO_PLANS = np.empty((64, 0), np.int64)  # one for each future, in which she wanders
 
 
 class Doubt(NamedTuple):
@@ -37,44 +31,44 @@ class Doubt(NamedTuple):
 
 @dataclass
 class Survey:
-    samples: list[Sample] = field(default_factory=list)
+    # For every `SAMPLE_EVERY` frames, the chance that wandering on would kill her within `DANGER_FRAMES`.
+    danger: list[float] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
     score: int = 0
     frames: int = 0
 
 
+def adviser(replay: Replay) -> Player:
+    """Returns the default agent, to be shown this replay's states."""
+    return Player(source=None, game=replay.setup.game, params=QUICK)
+
+
 def survey_of(replay: Replay) -> Survey:
-    """It leaves the replay at its end."""
+    """Plays the replay from its start to its end."""
     replay.start()
-    replay.advised = range(replay.length)
-    match = Match(replay.setup, replay.recording.seed, replay, replay.setup.player(replay))
-    agent = match.player.agent
+    player = adviser(replay)
+    player.steer(replay.observe())  # it compiles, which would spoil the progress bar's forecast
     survey = Survey()
     advice: deque[dict[Direction, float]] = deque(maxlen=GRACE)
     headings: deque[Direction] = deque(maxlen=GRACE)  # after each piece of advice
-    _compile(match)
     with progress("Frames", replay.length) as advance:
-        while not match.ending():
-            was_in_play = match.state.phase == Phase.PLAY
-            match.step()
-            advice.append(agent.move_values() if was_in_play else {})
-            headings.append(match.state.heading)
-            if len(advice) == GRACE and (doubt := _doubt(match.frames - GRACE, advice[0], headings)):
+        while not replay.ending(replay.state):
+            before = replay.observe()
+            if replay.frame % SAMPLE_EVERY == 0:
+                survey.danger.append(_danger(before, replay.frame))
+                advance(replay.frame)
+            choice = player.steer(before)
+            replay.hold(Direction.NONE)
+            differs = before.phase == Phase.PLAY and choice != replay.state.heading
+            moves = player.agent.thoughts(before).moves if differs else {}
+            player.overrule(replay.state.heading)
+            advice.append({way: sum(causes.values()) for way, causes in moves.items()})
+            headings.append(replay.state.heading)
+            if len(advice) == GRACE and (doubt := _doubt(replay.frame - GRACE, advice[0], headings)):
                 survey.doubts.append(doubt)
-            if match.frames % SAMPLE_EVERY == 0:
-                advance(match.frames)
-                if match.state.phase == Phase.PLAY:
-                    survey.samples.append(_sample(match.frames, match.state, agent.outlook(match.state).points))
-    survey.score = match.state.score
-    survey.frames = match.frames
+    survey.score = replay.state.score
+    survey.frames = replay.frame
     return survey
-
-
-def _compile(match: Match) -> None:
-    """Before the progress bar, whose forecast it would spoil."""
-    player = match.setup.player(match.emulator)
-    player.steer(match.state.copy())
-    _sample(0, match.state, player.agent.outlook(match.state).points)
 
 
 def _doubt(frame: int, values: dict[Direction, float], taken: deque[Direction]) -> Doubt | None:
@@ -83,9 +77,10 @@ def _doubt(frame: int, values: dict[Direction, float], taken: deque[Direction]) 
         return None
     better = max(values, key=values.__getitem__)
     regret = values[better] - max(known)
-    return Doubt(frame, regret, better) if regret > 0 else None
+    return Doubt(frame, regret, better) if regret > 0 and better < Direction.NONE else None
 
 
-def _sample(frame: int, state: GameState, points_to_come: float) -> Sample:
-    danger = float(rollouts(state, NO_PLANS, DANGER_FRAMES, seed=frame).died.mean())
-    return Sample(frame, state.score, state.score + max(points_to_come, 0), danger)
+def _danger(state: GameState, seed: int) -> float:
+    if state.phase not in (Phase.PLAY, Phase.EATING):
+        return 0.0
+    return float(np.mean(lifetimes(state, NO_PLANS, DANGER_FRAMES, seed) < DANGER_FRAMES))

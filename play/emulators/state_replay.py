@@ -23,7 +23,6 @@ class StateReplay(Replay):
         self._simulator = Simulator(setup)
         self.state = GameState(Game.zeros(), self._simulator.worlds)
         self._block: tuple[int, Any] = (-1, None)
-        self.protocol = recording.protocol.as_dict()  # pyright: ignore[reportAttributeAccessIssue]
 
     def take_over(self, dice: int) -> None:
         super().take_over(dice)

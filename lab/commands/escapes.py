@@ -1,0 +1,26 @@
+"""`python -m lab escapes`."""
+
+from itertools import islice
+from typing import Annotated
+
+from typer import Option
+
+from wakka.cli import options
+from wakka.cli.output import JsonOption, print_json, print_table
+from wakka.support.progress import tracked
+
+
+def command(
+    seed: options.FirstSeed = 0,
+    deaths: Annotated[int, Option(min=1, help="For each kind of clumsy player.")] = 20,
+    json: JsonOption = False,
+) -> None:
+    """Review the deaths of clumsy players, and try each escape on the ROM."""
+    from ..escapes import KINDS, counts, trials
+
+    each_trial = (trial for kind in KINDS for trial in islice(trials(kind, seed), deaths))
+    done = list(tracked(each_trial, deaths * len(KINDS), "Deaths"))
+    if json:
+        print_json(counts(done) | {"trials": [each._asdict() for each in done]})
+    else:
+        print_table(("Figure", "Deaths"), [(name.replace("_", " "), number) for name, number in counts(done).items()])
