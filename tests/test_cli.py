@@ -122,7 +122,7 @@ def test_video_shows_the_cloud(cli, tmp_path, suffix):
     video = cv2.VideoCapture(str(path))
     assert video.get(cv2.CAP_PROP_FRAME_COUNT) == 10
     blue, green, red = video.read()[1].astype(int).transpose(2, 0, 1)
-    assert ((green > red + 30) & (green > blue)).mean() > 0.02
+    assert ((blue > 170) & (green > red + 60)).mean() > 0.02  # brighter than the floor, and no wall or word
     assert os.listdir(tmp_path) == [path.name]
 
 

@@ -179,6 +179,7 @@ def test_overlays_fall_in_place_on_the_arcades_own_frames(shared):
     marked = np.argwhere((picture == 255).all(2)).mean(0)
     assert marked / 3 == pytest.approx((rows.mean(), columns.mean() - 9), abs=3)  # her arrow
     assert (picture[: 3 * 16] == frame[:16].repeat(3, 0).repeat(3, 1)).all()  # no cloud over the score
+    assert (picture[3 * 25, 3 * 112] == WALL).all()  # the top wall, which starts inside a rounded corner
 
 
 def test_a_game_without_sound_of_its_own_gets_tones():

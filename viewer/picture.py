@@ -26,6 +26,7 @@ BLACK = (0, 0, 0)
 TUNNEL_JUMP = 80  # a longer stretch of a route is a tunnel, and isn't drawn
 CELL = (8, 10)  # the width and height of a box that holds a cell's dot or pill, and no wall
 SPRITE = (16, 16)  # and of one that holds a sprite
+EDGE = 8  # the columns at the left that hold nothing but wall
 
 # In the picture's pixels
 RIM = np.ones((5, 5), np.uint8)  # two all round a sprite
@@ -89,7 +90,7 @@ def _layers_of(scene: Scene) -> _Layers:
     else:
         # An emulator's maze has walls at the screen's left edge, and all that isn't wall lies in a cell.
         walls = drawn & ~near_actors & ~_boxes(frame.shape[:2], viewport, state.graph.places, CELL)
-        rows = _rows_of(drawn[:, :1])
+        rows = _rows_of(drawn[:, :EDGE])
         walls[: rows.start] = walls[rows.stop :] = 0
     return _Layers(frame, walls, drawn & ~walls & near_actors, drawn & ~walls & ~near_actors)
 
