@@ -29,7 +29,7 @@ def redraw_sprites(frames: Sequence[Image], state: GameState) -> tuple[Image, Im
         maze[_where(maze, ink) > 0] = palette.BACKGROUND
     sprites[: art.MAZE_BOTTOM] = _where(maze, palette.PACMAN)
 
-    if state.fruit and state.phase == Phase.PLAY:
+    if state.fruit and state.phase in (Phase.PLAY, Phase.EATING):
         kind = int(state.game.fruit.kind)
         _around(maze, state.fruit)[:] = _without(_around(maze, state.fruit), palette.FRUITS[kind], state)
         _stamp(frame, sprites, art.FRUITS[kind], state.fruit, palette.FRUITS[kind])
