@@ -1,7 +1,7 @@
 """`Timeline`: keeps a game in a window to its own time, though its emulator runs slow or loads a saved state."""
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from ..bridge.emulators import takes_coins
@@ -17,6 +17,8 @@ STRETCH = range(12, 40)  # frames
 MOST_UNSEEN = 6  # frames, beyond which the reader may lose a ghost
 MOST_PIXELS_A_FRAME = 4  # a ghost that seems to have gone further has wrapped round, or was misread
 NOISE = 16  # pixels by which the two sums may differ by chance
+LEAST_VOTES = 5
+MAJORITY = 0.75
 MEMORY = 800  # pixels, after which both begin again
 CARTRIDGE_TOLERANCE = 0.1
 BOARD_TOLERANCE = 0.3  # its ghosts' speeds differ from level to level, and in copies of the game
@@ -42,6 +44,8 @@ class _Travel:
 
     seen: float = 0
     due: float = 0
+    further: list[bool] = field(default_factory=list)  # for each ghost's stretch: than was due
+    shorter: list[bool] = field(default_factory=list)
 
     @property
     def ratio(self) -> float:
@@ -50,6 +54,14 @@ class _Travel:
     def add(self, seen: float, due: float) -> None:
         self.seen += seen
         self.due += due
+        self.further.append(seen > due)
+        self.shorter.append(seen < due)
+
+    @property
+    def is_unanimous(self) -> bool:
+        """Whether nearly all stretches err the same way. A misplaced ghost that snaps back spoils only one."""
+        votes = sum(self.further if self.seen > self.due else self.shorter)
+        return votes >= max(LEAST_VOTES, MAJORITY * len(self.further))
 
     def differs_by(self, share: float) -> bool:
         return self.due > NOISE and abs(self.seen - self.due) > NOISE + share * self.due
@@ -82,7 +94,8 @@ class Timeline:
     @property
     def speed(self) -> float:
         """The emulator's mean speed in this game, which is 1 if it is as it should be."""
-        return round(self._overall.ratio, 2) if self._overall.differs_by(self._tolerance) else 1.0
+        differs = self._told_of_speed and self._overall.differs_by(self._tolerance)
+        return round(self._overall.ratio, 2) if differs else 1.0
 
     @property
     def void(self) -> str | None:
@@ -126,8 +139,11 @@ class Timeline:
             if roams and max(_gap(first, seen), _gap(first, due)) <= MOST_PIXELS_A_FRAME * frames:
                 self._lately.add(_gap(first, seen), _gap(first, due))
                 self._overall.add(_gap(first, seen), _gap(first, due) / self._feed.speed)
-        if self._lately.differs_by(self._tolerance) or self._lately.due > MEMORY:
-            self._set_speed(self._feed.speed * self._lately.ratio)
+        lately = self._lately
+        differs = lately.differs_by(self._tolerance) and lately.is_unanimous
+        if differs or (lately.due > MEMORY and self._feed.speed != 1):
+            self._set_speed(self._feed.speed * lately.ratio)
+        if differs or lately.due > MEMORY:
             self._lately = _Travel()
 
     def _set_speed(self, speed: float) -> None:

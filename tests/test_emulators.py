@@ -80,8 +80,9 @@ def test_latency_says_how_much_later_each_screen_is_than_the_cartridges_ram(home
     starved = [name for name, source in sources.items() if source["dropped"] > source["frames"] / 4]
     assert [name for name, source in sources.items() if source["void"]] == starved
     assert (result["void"] or "").partition(" are void")[0] == (
-        f"The times for {' and '.join(starved)}" if starved else ""
+        f"The times for {' and '.join(sources[name]['name'] for name in starved)}" if starved else ""
     )
+    assert [source["name"] for source in sources.values()] == ["RAM", "wakka's window", "Stella"]
     assert result["later_than_ram"].keys() == (set() if "ram" in starved else {"screen", "stella"} - set(starved))
 
 
@@ -92,7 +93,7 @@ def test_latency_opens_its_own_window_beside_the_users_game(home, cli, tmp_path,
         with open_window(options) as window:
             areas.append(grab_area(window.feed.profile))
             found.append((window.known.name, user.root.translate_coords(user.root, *areas[0].centre).child.id))
-            return {options.launch or "window": Timing(area=areas[-1])}
+            return {options.launch or "window": Timing(window.known.name, area=areas[-1])}
 
     areas, found = [], []
     monkeypatch.setattr(comparison, "measure", measure)

@@ -226,10 +226,13 @@ def film(path, pictures, size=(576, 432), borders=(24, 96)):
 
 @pytest.mark.long
 def test_a_video_of_the_cartridge_is_reviewed_as_its_recording_is(clumsy, tmp_path):
-    """It opens on something else, and has a pause in it."""
+    """It opens on something else, then the demo, and has a pause in it."""
 
     def pictures():
         yield from [np.zeros((210, 160, 3), np.uint8)] * 20
+        ale = recording.start()
+        ale.setRAM(123, 0)  # no spare lives and no points, as in the demo
+        yield from (ale.getScreenRGB() for _ in range(30) if ale.act(0) + ale.act(0) == 0)
         ale = recording.start()
         for frame, action in enumerate(recording.frames()):
             ale.act(action)
@@ -244,7 +247,7 @@ def test_a_video_of_the_cartridge_is_reviewed_as_its_recording_is(clumsy, tmp_pa
     truth.seek(1000)
     assert (replay.recording.score, replay.recording.protocol.jumps) == (truth.state.score, ())
     assert (seen.ghost, seen.cause) == (true.ghost, true.cause)
-    assert true.frame - 45 < seen.frame <= true.frame + 10  # the maze is sought twice a second
+    assert true.frame - 45 < seen.frame <= true.frame + 10  # it takes half a second to be sure of a new game
 
 
 @pytest.mark.long

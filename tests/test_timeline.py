@@ -1,5 +1,7 @@
 """A person's game in a made-up window, whose emulator is slowed, paused, rewound or closed."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from computer import Computer, Console
@@ -13,8 +15,10 @@ from wakka.game.state import Phase
 from wakka.perception import Reader
 from wakka.play.loop import play_game
 from wakka.play.outcome import Ending
+from wakka.play.recordings import load_recording
 from wakka.play.setup import Setup
 from wakka.screen.coach import Coach
+from wakka.screen.timeline import Timeline
 
 pytestmark = pytest.mark.long
 
@@ -56,6 +60,18 @@ def test_frames_that_a_busy_machine_drops_are_not_taken_for_a_slow_emulator(comp
     _, timeline, ahead = coached(computer, 1000)
     assert (timeline.void, computer.said[1:]) == (None, [])
     assert np.ptp(ahead) <= 3
+
+
+def test_ghosts_that_are_misplaced_on_joining_a_game_are_no_sign_of_its_speed(fixtures):
+    recording = load_recording(fixtures / "21-levels.json").until(7500)
+    ale = recording.start()
+    feed = SimpleNamespace(game="atari", speed=1.0)
+    for frame, action in enumerate(recording.frames()):
+        if frame % 120 == 0:
+            reader, timeline = Reader("pixels"), Timeline(feed)
+        ale.act(action)
+        timeline.watch(reader.follow(ale.getScreenRGB()), 1)
+        assert (feed.speed, timeline.void) == (1, None)
 
 
 @pytest.mark.parametrize("shows", ["the game", "a menu"])

@@ -78,7 +78,8 @@ class _Take:
         self._frames_due = max(self._frames_due - frames, -1)
         state = self._reader.follow(frame, frames)
         before = self._state
-        is_reset = bool(before and before.score) and is_new_game(state, takes_coins(self.game))
+        coins = takes_coins(self.game)
+        is_reset = bool(before and not is_new_game(before, coins)) and is_new_game(state, coins)
         self.is_over.update(is_reset or state.phase == Phase.OVER, now)
         if is_reset or not self._reader.sees_maze:
             return
