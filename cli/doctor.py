@@ -18,6 +18,7 @@ def command(
     game: options.Game = "atari",
     rom: options.Rom = None,
     out: Annotated[Path, Option(metavar="FILE", help="Where a report on the arcade goes, if one is due.")] = REPORT,
+    minutes: Annotated[int, Option(help="How long to play the arcade, in the game's time.")] = 1,
     json: JsonOption = False,
 ) -> None:
     """Check what this machine has for playing from the screen; or with --game arcade, wakka against your ROM."""
@@ -25,7 +26,7 @@ def command(
     if rom:
         from ..evaluation.board_report import check_board
 
-        checks = check_board(game, rom, out)
+        checks = check_board(game, rom, out, minutes)
     else:
         checks = all_checks()
     ok = all(check.ok for check in checks)

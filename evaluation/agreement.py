@@ -23,6 +23,7 @@ CLAIMS = {
     "pixels: ghosts, within 3 pixels": 0.9,
     "pixels: which ghosts are blue": 0.95,
     "pixels: dots left and score": 0.9,
+    "pixels: the level": 0.99,
     "simulator: her, half a second on": 0.9,
     "simulator: chasing ghosts, likewise": 0.8,
 }
@@ -31,16 +32,20 @@ Moment = dict[str, Any]  # a frame's number, its memory as bytes, its picture, a
 
 
 class Agreement:
-    """A spectator of a game that is played from RAM with no sticky actions."""
+    """A spectator of games that are played from RAM with no sticky actions."""
 
     def __init__(self, game: str) -> None:
-        self._pixels = Reader("pixels", game)
-        self._tracker = Tracker()
-        self._past = deque[GameState](maxlen=AHEAD)
+        self._game = game
         self._tried = Counter[str]()
         self._held = Counter[str]()
         self._failing = Counter[str]()
         self._moments: dict[str, Moment] = {}  # each claim's first lasting failure
+        self.begin_game()
+
+    def begin_game(self) -> None:
+        self._pixels = Reader("pixels", self._game)
+        self._tracker = Tracker()
+        self._past = deque[GameState](maxlen=AHEAD)
 
     def __call__(self, match: Match) -> None:
         emulator = match.emulator
@@ -61,13 +66,14 @@ class Agreement:
         self._past.append(true)
 
     def _judge(self, true: GameState, seen: GameState, predicted: GameState | None) -> Iterator[tuple[str, bool]]:
-        corridor, scores, her, ghosts, blue, counts, her_path, ghost_paths = CLAIMS
+        corridor, scores, her, ghosts, blue, counts, level, her_path, ghost_paths = CLAIMS
         x, y = true.pacman
         yield corridor, bool(true.layout.cell_at[y, x] != NO_CELL)
         if self._past and (last := self._past[-1]).dots_left != true.dots_left and last.phase == Phase.PLAY:
             yield scores, last.dots_left > true.dots_left and true.score >= last.score + DOT_POINTS
         yield her, _near(seen.pacman, true.pacman, 2)
         yield counts, abs(seen.dots_left - true.dots_left) <= 1 and seen.score == true.score
+        yield level, seen.level == true.level
         for ours, real in zip(seen.ghosts, true.ghosts, strict=False):
             yield ghosts, _near(ours[1:3], real[1:3], 3)
             yield blue, ours.edible == real.edible

@@ -1,4 +1,4 @@
-"""`wakka doctor --game arcade`: a minute on the user's ROM, and a report of the memory and pictures at a fault."""
+"""`wakka doctor --game arcade`: games on the user's ROM, and a report of the memory and pictures at a fault."""
 
 import io
 import json
@@ -6,33 +6,39 @@ import traceback
 import zipfile
 from collections import deque
 from contextlib import suppress
+from dataclasses import replace
+from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
 
 from PIL import Image
 
 from ..bridge.checks import Check
-from ..game.errors import InputError
+from ..game.errors import InputError, check_range
 from ..play.emulators.mame import Mame
 from ..play.loop import Match, play_game
 from ..play.setup import Setup
 from ..support.files import FileKind, check_writable, whole, zip_of
 from ..support.progress import progress
 from .agreement import Agreement, Moment
+from .board_rules import RuleWatch
 from .provenance import versions
 
-FORMAT = 2
+FORMAT = 3
 REPORT_FILE = FileKind("report on the arcade", zip_of("report.json"))
 MINUTE = 3600  # frames
+MOST_MINUTES = 24 * 60
+FIRST_AGENT, LATER_AGENT = "influence", "lookahead"  # one soon shows deaths, and the other the late levels
 LAST_FRAMES = 4  # of play, that the report keeps
 STARTS = "a game starts"
 RUNS = "the game runs"
 
 
-def check_board(game: str, rom: Path, out: Path) -> list[Check]:
-    """If any check fails, the report is written to `out`."""
+def check_board(game: str, rom: Path, out: Path, minutes: int) -> list[Check]:
+    """Plays for so many minutes of the game's time. If any check fails, the report is written to `out`."""
+    frames = MINUTE * check_range("--minutes", minutes, 1, MOST_MINUTES)
     check_writable(out, REPORT_FILE)
-    trial = _Trial(Setup(game, MINUTE, sticky=0.0, agent="influence", emulator="mame", rom=rom))
+    trial = _Trial(Setup(game, frames, sticky=0.0, agent=FIRST_AGENT, emulator="mame", rom=rom))
     send = f"Please send wakka's authors {out}, which holds none of your ROM."
     checks = trial.run(send)
     if not all(check.ok for check in checks):
@@ -45,6 +51,9 @@ class _Trial:
         self._setup = setup
         self._emulator = Mame(setup, witness=self._note_step)
         self._agreement = Agreement(setup.game)
+        self._rules = RuleWatch()
+        self._frames = 0  # of all games
+        self._first_frame = 0  # of MAME's, in which the first game was played
         self._start: list[Moment] = []
         self._last_frames: deque[Moment] = deque(maxlen=LAST_FRAMES)
         self._traceback: str | None = None
@@ -52,16 +61,19 @@ class _Trial:
     def run(self, remedy: str) -> list[Check]:
         fault = ""
         try:
-            with progress("Playing a minute of the game", MINUTE) as advance:
-                play_game(self._setup, 0, [self._note_frame, self._agreement, lambda _: advance()], self._emulator)
+            self._play()
+        except KeyboardInterrupt:  # what has been seen so far is still reported
+            if not self._frames:
+                raise
         except Exception as error:  # a fault of wakka's own is just what the report is for
             fault = str(error) if isinstance(error, InputError) else f"wakka failed with {error!r}."
             self._traceback = traceback.format_exc().replace(str(Path.home()), "~")
         if not self._emulator.state:
             return [Check(STARTS, False, fault, remedy)]
         return [
-            Check(STARTS, True, f"After {self._start[-1]['frame']:,} frames."),
-            Check(RUNS, not fault, fault or "With no fault.", remedy if fault else None),
+            Check(STARTS, True, f"After {self._first_frame:,} frames."),
+            Check(RUNS, not fault, fault or f"For {self._frames:,} frames, with no fault.", remedy if fault else None),
+            self._rules.check(f"wakka has this wrong. {remedy}"),
             *self._agreement.checks(f"wakka has this wrong. {remedy}"),
         ]
 
@@ -72,13 +84,30 @@ class _Trial:
             "traceback": self._traceback,
             "start": self._start,
             "last_frames": list(self._last_frames),
+            "broken_rules": list(self._rules.breaches.values()),
             "claims": self._agreement.evidence(),
         }
+
+    def _play(self) -> None:
+        """Plays one game after another, until the time is up."""
+        total = self._setup.max_frames
+        with progress("Playing the game", total) as advance:
+            spectators = [self._note_frame, self._rules, self._agreement, lambda _: advance()]
+            for seed in takewhile(lambda _: self._frames < total, count()):
+                self._start.clear()
+                self._rules.begin_game()
+                self._agreement.begin_game()
+                setup = replace(
+                    self._setup, max_frames=total - self._frames, agent=LATER_AGENT if seed else FIRST_AGENT
+                )
+                play_game(setup, seed, spectators, self._emulator)
 
     def _note_step(self, step: str) -> None:
         self._start.append({"step": step} | self._moment())
 
     def _note_frame(self, match: Match) -> None:
+        self._first_frame = self._first_frame or self._emulator.mame.frames
+        self._frames += 1
         self._last_frames.append(self._moment())
 
     def _moment(self) -> Moment:

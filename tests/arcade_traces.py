@@ -1,9 +1,9 @@
 """Follows the traces of an independent remake in the simulator, frame by frame, and counts what agrees.
 
 The simulator is told only what its rules leave open or the remake does its own way: random choices, the lengths of
-pauses, and in which frames a mover's steps fall. Speeds are counted apart. What disagrees is put right.
+pauses, the fruit's idling, and when a mover's steps fall. Speeds are counted apart. What disagrees is put right.
 
-To print the figures: python tests/arcade_traces.py FOLDER_OF_TRACES
+To print the figures: PYTHONPATH=. python tests/arcade_traces.py FOLDER_OF_TRACES
 """
 
 import csv
