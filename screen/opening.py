@@ -24,6 +24,7 @@ from ..game.errors import InputError
 from ..perception.grabs.scenery import Rect
 from ..perception.reader import Reader
 from ..perception.tracker import Tracker
+from ..simulator import step
 from ..support.progress import notes
 from .feed import Feed
 from .finding import GameFinder, is_where_saved, wait_until_put_away
@@ -128,12 +129,13 @@ def _profile_path(options: WindowOptions) -> Path | None:
 
 
 def _compile_kernels(game: str) -> None:
-    """Those of the reader and the tracker, for which a running game wouldn't wait."""
+    """Those of the reader, the tracker and the timeline, for which a running game wouldn't wait."""
     reader = Reader("pixels", game)
     state = reader.read(np.zeros(reader.shape, np.uint8))
     tracker = Tracker()
     tracker.sent(Direction.NONE)
     tracker.predict(state, 1)
+    step(state, Direction.NONE)
 
 
 @contextmanager
