@@ -17,7 +17,8 @@ from lab.planted import BLUNDER, planted_game
 from wakka.evaluation.review import Review, page, review
 from wakka.evaluation.review.deaths import Cause, deaths_in
 from wakka.evaluation.review.escapes import LATE, LEAST_HOLD, _draw_plans
-from wakka.evaluation.review.survey import Survey
+from wakka.evaluation.review.mistakes import _entrant
+from wakka.evaluation.review.survey import Doubt, Survey
 from wakka.evaluation.review.video import open_game
 from wakka.game.arcade import parse_maze
 from wakka.game.direction import Direction
@@ -178,6 +179,13 @@ def test_a_death_that_a_saved_state_undid_is_not_reviewed():
     (death,) = deaths_of(recording)
     recording.protocol = replace(recording.protocol, jumps=((death.frame + 2, death.frame + 35),))
     assert deaths_of(recording) == []
+
+
+@pytest.mark.long
+def test_a_better_way_is_one_that_she_can_take(clumsy):
+    replay = started(clumsy)
+    assert _entrant(replay, Doubt(275, 1.0, RIGHT))
+    assert not _entrant(replay, Doubt(275, 1.0, DOWN))
 
 
 @pytest.mark.long

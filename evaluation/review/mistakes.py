@@ -22,7 +22,7 @@ PLAYED_FOR = 24
 HORIZON = 8 * SECOND  # of a playout
 SHOWN_FOR = 3 * SECOND  # of the better one
 APART = 32  # nearer doubts are about the same move
-ONE_MISTAKE = 2 * SECOND  # and so are nearer mistakes, or one so soon before the escape from a death
+ONE_MISTAKE = 3 * SECOND  # and so are nearer mistakes, or one so soon before the escape from a death
 
 # In points.
 LIFE = 5000
@@ -136,7 +136,8 @@ def _entrant(replay: Replay, doubt: Doubt) -> _Entrant | None:
         replay.seek(frame + 1)
         headings.append(replay.state.heading)
     differs = any(way != doubt.better for way in headings)
-    return _Entrant(doubt.frame, here, headings, doubt.better) if differs else None
+    is_open = step(here, doubt.better, BETTER_FOR, seed=0).heading == doubt.better
+    return _Entrant(doubt.frame, here, headings, doubt.better) if differs and is_open else None
 
 
 def _play(this: Round, entrants: Sequence[_Entrant], playouts: _Playouts) -> list[Mistake]:
