@@ -97,6 +97,16 @@ def test_the_workers_end_when_eval_is_killed(started):
         os.kill(int(parent.split()[0]), signal.SIGKILL)
 
 
+def test_entries_that_hang_or_die_forfeit_even_with_one_job(wakka, tmp_path):
+    moves = {"Good": "return state.heading", "Hangs": "10 ** 10 ** 10", "Dies": "os._exit(0)"}
+    classes = [f"class {name}:\n    def decide(self, state): {move}\n" for name, move in moves.items()]
+    (tmp_path / "entries.py").write_text("import os\n" + "".join(classes))
+    options = "--games", 1, "--max-frames", 400, "--jobs", 1, "--move-time", 2000, "--json"
+    good, hangs, dies = wakka("compare", *(f"entries:{name}" for name in moves), *options)["agents"]
+    assert good["scores"][0] > 0 and not good["forfeits"]
+    assert "too long" in hangs["forfeits"][0]["reason"] and "exited" in dies["forfeits"][0]["reason"]
+
+
 def test_an_open_menu_is_noticed(user):
     done = subprocess.run([WINDOWS / "python", "-c", MENU], input="", capture_output=True, text=True, timeout=120)
     assert done.stdout.split() == ["game", "False", "True"], done.stderr
