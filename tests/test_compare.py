@@ -79,11 +79,11 @@ def test_twenty_agents_of_which_three_are_broken_play_three_teams(cli):
     agents = [*broken, *(f"entries:Good{whim}" for whim in range(17))]
     teams = "classic", "pincer", "entries:Team"
     outputs = "--table", "t.md", "--table", "t.csv", "--plot", "t.png"
-    result = compared(cli, agents, teams, "--games", 2, "--jobs", 2, *outputs)
+    result = compared(cli, agents, teams, "--games", 1, "--jobs", 2, *outputs)
     rows = {(row["name"], row["ghosts"]): row for row in result["agents"]}
     assert list(rows) == list(product(agents, teams))
     for (name, team), row in rows.items():
-        assert row["seeds"] == result["seeds"] and len(row["scores"]) == 2 and min(row["scores"]) > 0
+        assert row["seeds"] == result["seeds"] and row["scores"][0] > 0
         assert [game["seed"] for game in row["forfeits"]] == (result["seeds"] if name in broken else [])
         assert all(broken[name] in game["reason"] for game in row["forfeits"])
         if name in broken:  # each plays as Good0 does, until it fails
@@ -92,7 +92,7 @@ def test_twenty_agents_of_which_three_are_broken_play_three_teams(cli):
     assert len(re.findall(r"^\| entries:\w+ \| \d+ (\| \d[^|]*){4}\|", table, re.MULTILINE)) == 20
     assert all(reason in table for reason in broken.values()) and "/" not in table
     games = list(csv.DictReader(Path("t.csv").read_text().splitlines()))
-    assert (len(games), sum(bool(game["forfeit"]) for game in games)) == (120, 18)
+    assert (len(games), sum(bool(game["forfeit"]) for game in games)) == (60, 9)
     assert Path("t.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -1,7 +1,7 @@
 """Emulators: the places where a game can run, and what each of them can do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
@@ -64,7 +64,6 @@ class Emulator(ABC):
     real_time: ClassVar[bool] = False  # it doesn't wait for the player, and has no true state
     replayable: ClassVar[bool] = False  # ale-py can play its games again from their seeds and inputs
     starts_quickly: ClassVar[bool] = False  # so that a short trial game costs little
-    protocol: ClassVar[Mapping[str, Any]] = {}
 
     state: GameState | None = None  # the true one. It is for the referee and the spectators, never for the player
     stick = Direction.NONE  # the last one asked for
