@@ -104,7 +104,7 @@ def clumsy_game(kind: Callable[[Random], Hands], seed: int) -> Recording:
 
 def as_watched(recording: Recording) -> StateRecording:
     """Returns the game as it is read from 30 pictures a second, with neither its keys nor a ROM to try things on."""
-    watched = StateRecording(0, protocol=Protocol(game="atari"))
+    watched = StateRecording(0, protocol=Protocol(game="atari", source="screen"))
     ale = recording.start()
     reader = Reader("pixels")
     state = reader.follow(ale.getScreenRGB())

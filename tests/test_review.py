@@ -142,6 +142,16 @@ def test_the_causes_that_people_have(scene, cause):
     assert (death.cause, death.ghost) == (cause, "red")
 
 
+@pytest.mark.long
+def test_a_death_that_a_screen_showed_late_is_dated_from_the_touch():
+    recording = staged((50, 158), RIGHT, (110, 158, LEFT, Mode.CHASE), 0, False)
+    (true,) = deaths_of(recording)
+    recording.block(0)["game"]["phase"][: true.frame + 59] = Phase.PLAY
+    recording.protocol = Protocol(game="atari", source="screen")
+    (seen,) = deaths_of(recording)
+    assert (seen.cause, seen.frame) == (true.cause, pytest.approx(true.frame, abs=3))
+
+
 def test_a_game_with_no_ghosts_has_no_death_to_review():
     recording = staged((18, 158), LEFT, (26, 158, LEFT, Mode.CHASE), 0, False)
     recording.block(0)["game"]["ghost_count"] = 0

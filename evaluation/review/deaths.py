@@ -14,6 +14,7 @@ from .escapes import LONGEST_LEAD, SHORTEST_LEAD, Escape, EscapeFinder
 
 # In frames.
 CONFIRMED_AFTER = 20  # from a screen, a death can be seen that never was
+SEEN_LATE_BY = range(48, 62)
 MOMENT = 12  # over which her last motion is judged
 STOOD_FOR = 30  # at least, for it to be a cause by itself
 LATE_BY = 20  # at most, for a key that was meant for a turn
@@ -25,6 +26,7 @@ TURNS_WITHIN = 120  # of the death, to count as missed
 MISLED_FOR = 60
 
 DITHER = 5  # pixels
+TOUCHING = 7  # pixels, as read from a screen
 HEMMED_IN_WITHIN = 60  # frames of her travel, at which a second ghost bars the other way
 JUMP = range(17, 100)  # pixels between readings: more than a ghost's steps, and less than a trip through the tunnel
 
@@ -97,8 +99,21 @@ def deaths_in(replay: Replay) -> list[Death]:
         had_ghosts = bool(replay.state.ghosts)
         replay.seek(frame + CONFIRMED_AFTER)
         if had_ghosts and replay.state.phase != Phase.PLAY and not was_undone(replay, frame, CONFIRMED_AFTER):
-            deaths.append(_Inquest(replay, frame).verdict())
+            deaths.append(_Inquest(replay, _true_start(replay, frame)).verdict())
     return deaths
+
+
+def _true_start(replay: Replay, seen: int) -> int:
+    """Returns the frame at which she was caught. From a screen, that may show only a second later, as the ghosts go."""
+    if replay.recording.protocol.source == "screen":
+        replay.seek(seen)
+        place = replay.state.pacman
+        for frame in range(max(seen - SEEN_LATE_BY.stop, 1), seen - SEEN_LATE_BY.start):
+            replay.seek(frame)
+            touched = any(_is_hostile(ghost) and _gap(ghost, place) <= TOUCHING for ghost in replay.state.ghosts)
+            if touched and math.dist(replay.state.pacman, place) <= 2:
+                return frame
+    return seen
 
 
 def was_undone(replay: Replay, frame: int, margin: int = 0) -> bool:
