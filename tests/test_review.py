@@ -152,13 +152,6 @@ def test_a_death_that_a_screen_showed_late_is_dated_from_the_touch():
     assert (seen.cause, seen.frame) == (true.cause, pytest.approx(true.frame, abs=3))
 
 
-def test_a_game_with_no_ghosts_has_no_death_to_review():
-    recording = staged((18, 158), LEFT, (26, 158, LEFT, Mode.CHASE), 0, False)
-    recording.block(0)["game"]["ghost_count"] = 0
-    assert Phase.DYING in recording.block(0)["game"]["phase"]
-    assert deaths_of(recording) == []
-
-
 @pytest.mark.long
 def test_a_beginners_deaths_are_named_once_and_each_escape_works_on_the_rom(shared):
     path = shared / "cases" / "inputs" / "beginner.json"

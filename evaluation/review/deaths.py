@@ -95,10 +95,8 @@ def deaths_in(replay: Replay) -> list[Death]:
     replay.seek(replay.length)
     deaths = []
     for frame in list(replay.moments[Moment.DEATH]):
-        replay.seek(frame - 1)
-        had_ghosts = bool(replay.state.ghosts)
         replay.seek(frame + CONFIRMED_AFTER)
-        if had_ghosts and replay.state.phase != Phase.PLAY and not was_undone(replay, frame, CONFIRMED_AFTER):
+        if replay.state.phase != Phase.PLAY and not was_undone(replay, frame, CONFIRMED_AFTER):
             deaths.append(_Inquest(replay, _true_start(replay, frame)).verdict())
     return deaths
 
