@@ -6,6 +6,7 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
@@ -33,6 +34,8 @@ class Pool:
         from joblib import cpu_count
         from joblib.externals.loky import ProcessPoolExecutor
 
+        # Loky replaces a worker that has grown by 300 MB, as one that compiles does. No task is lost.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
         self.size = size
         self.folder = os.getcwd()  # from which its workers take relative paths
         workers_end, self._lifeline = Pipe(duplex=False)

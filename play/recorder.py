@@ -21,6 +21,8 @@ MISPLACED = 6  # pixels
 REMEMBERED_FRAMES = 90  # before a death
 SAVING_INTERVAL = 1  # seconds, in a person's game
 
+_saving = Lock()  # two threads of one process would share a draft
+
 
 class Recorder:
     """Of a replay, it keeps the latest retry, with the game that led up to it."""
@@ -102,9 +104,9 @@ class _File:
             if not (recording := self._recorder.recording):
                 return
             text = recording.as_text()
-        with writing(self._path):
+        with _saving, writing(self._path):
             self._make_room(stopped, unique=self._is_a_persons() or recording.protocol.source == "screen")
-        write_text(self._path, text, RECORDING)
+            write_text(self._path, text, RECORDING)
         self._saved = text.encode()
 
     def _is_a_persons(self) -> bool:

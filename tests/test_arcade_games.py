@@ -52,7 +52,7 @@ def test_the_whole_game_ends_when_level_133_is_cleared(cli):
     assert json.loads(cli("eval", *conditions, "--games", 1, "--jobs", 1)[1])["protocol"]["max_frames"] == 0
 
 
-@pytest.mark.parametrize("conditions", [Setup(ghosts="msa"), Setup(maze=("#PG.#",)), Setup("nes")])
+@pytest.mark.parametrize("conditions", [Setup(ghosts="msa"), Setup(maze=("#PG.#",)), Setup("nes", sticky=0)])
 def test_what_the_2600_cant_play(conditions):
     with pytest.raises(InputError):
         simulate("paper", {}, 1, conditions)

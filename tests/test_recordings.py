@@ -72,6 +72,7 @@ def test_a_block_keeps_every_number(content, order):
     frames = Frame.zeros(3)
     frames[order[0]] = np.frombuffer(content, Frame.dtype)[0]
     frames["game"]["dice"] = 0  # they would tell a retry's future
+    frames["game"]["rates"] = 0  # the tracker's, and not the game's
     assert (unpack(pack(frames), COLUMNS, 3) == frames).all()
 
 

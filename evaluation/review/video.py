@@ -1,6 +1,7 @@
 """Reads a game from a video of it: calibration finds the maze, and the pixel reader follows the play."""
 
 import math
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -23,7 +24,7 @@ from ...perception.grabs.scenery import Pixels
 from ...perception.reader import Reader
 from ...play.emulators.replay import SECOND, Replay
 from ...play.protocol import Protocol
-from ...play.recordings import StateRecording
+from ...play.recordings import RECORDING, StateRecording
 from ...play.replays import open_replay, replay_of
 from ...screen.debounce import Debounced
 from ...screen.feed import FREEZE, LONGEST_GAP
@@ -43,7 +44,7 @@ SEARCH_EVERY = (0.5, 4.0)  # at first, and after a long time without a game
 
 def open_game(path: Path, game: str | None = None, sound: bool = False) -> Replay:
     """Opens a recording, or a video of either game."""
-    if path.suffix.lower() not in SUFFIXES:
+    if path.suffix.lower() not in SUFFIXES or (os.path.isfile(path) and RECORDING.recognises(path)):
         return open_replay(path, game, sound)
     takes = [take for take in _takes_in(path, game) if take.was_played]
     if not takes:
