@@ -8,7 +8,7 @@ from typing import Annotated
 
 import numpy as np
 
-from ..game.direction import NONE, allows
+from ..game.direction import NONE
 from ..game.maze import MAX_CELLS
 from ..support.kernel import inlined
 from ..support.record import Array, Int8, Int16, Record
@@ -23,7 +23,8 @@ class InfluenceMap(Record):
     layer: Annotated[Array, np.float64, MAX_CELLS]  # a user's own influence, less its value where she is
     cell_count: Int16
     rows: Int8  # one bit for each that has been written
-    row_of: Annotated[Array, np.int8, 4]  # for each way of the joystick, the plans that it begins now; NONE if shut
+    # By first move: where to hold the joystick to begin its best plan, as a turn is held early. NONE if it is shut.
+    sticks: Annotated[Array, np.int8, 4]
     tie_break: Int8  # the way that wins among equals
 
 
@@ -32,39 +33,31 @@ def clear(influence: InfluenceMap, cell_count: int) -> None:
     influence.cell_count = cell_count
     influence.rows = 0
     for row in range(4):
-        influence.row_of[row] = NONE
+        influence.sticks[row] = NONE
         for cell in range(cell_count):
             influence.values[row, cell] = NO_PLAN
 
 
 @inlined
-def open_ways(influence: InfluenceMap, ways: int, tie_break: int) -> None:
-    """Offer the controller these ways, one bit each, in so far as the map has plans for them."""
-    influence.tie_break = tie_break
-    for way in range(4):
-        influence.row_of[way] = way if allows(ways & influence.rows, way) else NONE
-
-
-@inlined
-def begin_with(influence: InfluenceMap, stick: int, way: int) -> None:
-    """Note that the plans of `way` are best begun with the joystick at `stick`, as when a turn is held early."""
-    influence.row_of[stick] = way
-    influence.tie_break = stick
-
-
-@inlined
 def best_way(influence: InfluenceMap) -> int:
-    """The controller: the open way that leads to the best entry of the map."""
+    """Return the open way that leads to the best entry of the map. At a wall, the way into it is a wait."""
     best = NONE
     highest = NO_PLAN
     for way in range(4):
-        if influence.row_of[way] == NONE:
+        if influence.sticks[way] == NONE:
             continue
-        value = best_value(influence, influence.row_of[way])
+        value = best_value(influence, way)
         if value > highest or (value == highest and way == influence.tie_break):
             best = way
             highest = value
     return best
+
+
+@inlined
+def steer(influence: InfluenceMap) -> int:
+    """The controller: return where to hold the joystick for the best way."""
+    way = best_way(influence)
+    return NONE if way == NONE else influence.sticks[way]
 
 
 @inlined

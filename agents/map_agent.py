@@ -41,25 +41,19 @@ class MapAgent(CompiledAgent):
         """The numbers behind the last decision. It changes nothing."""
         influence, legend = self._deciding_map()
         shown = {name: index for index, name in enumerate(legend.causes) if name != LAYER or self.layer is not None}
-        choice = Direction(best_way(influence))
+        way = best_way(influence)
+        choice = Direction(way if way == NONE else influence.sticks[way])
         is_stale = influence.cell_count != state.layout.cell_count  # a misread maze can change between two searches
         if choice == Direction.NONE or is_stale:
             blank = np.zeros(state.layout.cell_count)
             return Thoughts(blank, causes={name: blank.copy() for name in shown}, choice=choice)
         by_cell = _causes_by_cell(influence, legend, state)
         causes = {name: by_cell[:, index] for name, index in shown.items()}
-        moves = {}
-        for way in sorted(range(4), key=lambda way: way != choice):  # the choice goes first, as it wins any tie
-            if influence.row_of[way] != NONE:
-                best = _best_entry(influence, influence.row_of[way])
-                moves[Direction(way)] = {name: float(best[index]) for name, index in shown.items()}
+        # The choice goes first, as it wins any tie. A turn that is held early has the value of the plan that it begins.
+        rows = {choice: way} | {Direction(row): row for row in _open_rows(influence) if row != choice}
+        entries = {move: _best_entry(influence, row) for move, row in rows.items()}
+        moves = {move: {name: float(entry[index]) for name, index in shown.items()} for move, entry in entries.items()}
         return Thoughts(np.sum(list(causes.values()), axis=0), causes=causes, moves=moves, choice=choice)
-
-    def move_values(self) -> dict[Direction, float]:
-        """The totals of `thoughts(state).moves`, at a small part of the cost."""
-        influence, _ = self._deciding_map()
-        rows = {Direction(way): row for way, row in enumerate(influence.row_of.tolist()) if row != NONE}
-        return {way: float(influence.values[row, : influence.cell_count].max()) for way, row in rows.items()}
 
     def _maps(self) -> Sequence[InfluenceMap]:
         """All that the agent may steer by."""
@@ -86,13 +80,17 @@ def _relative_to_her(layer: Any, state: GameState) -> NDArray[np.float64]:
     return values - values[state.graph.cell(*state.pacman)]
 
 
+def _open_rows(influence: InfluenceMap) -> list[int]:
+    return [row for row, stick in enumerate(influence.sticks.tolist()) if stick != NONE]
+
+
 def _best_entry(influence: InfluenceMap, row: int) -> NDArray[np.float64]:
     return influence.causes[row, np.argmax(influence.values[row, : influence.cell_count])]
 
 
 def _causes_by_cell(influence: InfluenceMap, legend: Legend, state: GameState) -> NDArray[np.float64]:
     """Each cell's best entry among the open ways. One that has none follows from the nearest that has."""
-    rows = np.unique(influence.row_of[influence.row_of != NONE])
+    rows = np.array(_open_rows(influence))
     values = influence.values[rows, : influence.cell_count]
     cells = np.arange(influence.cell_count)
     causes = influence.causes[rows[values.argmax(axis=0)], cells]

@@ -8,7 +8,8 @@ from typer import Option
 
 from ..play.setup import DEFAULT_GAME
 from ..support.progress import notes, progress
-from ..tuning.training.rounds import WEIGHTS, Figures, train
+from ..tuning.training.curve import Figures
+from ..tuning.training.rounds import WEIGHTS, train
 from ..tuning.training.schedule import RECIPES, Training
 from ..tuning.training.self_play import BATCH
 from . import options
@@ -50,6 +51,8 @@ def command(
 
 def _line(figures: Figures) -> str:
     parts = [f"{levels} levels: {_per_level(figures, levels)}" for levels in ("early", "late")]
+    if "agent_score" in figures:
+        parts.append(f"the agent scores {figures['agent_score']:,}")
     return f"Round {figures['round']}, {'; '.join(parts)}"
 
 

@@ -69,5 +69,3 @@ class ArcadeGame(Record):
     pen_rests: Bool  # those in the pen move every other frame: whether they skip the next
     beat: Int8  # added to `Game.clock`, it gives the phase of the board's six-frame clock
     dynamics: Dynamics
-    # In a search: a ghost's choice that fewer tiles would reverse goes against her, or if this is negative, by chance.
-    slack: Annotated[Array, np.int8, HER]

@@ -37,6 +37,8 @@ MOST_HASTE = 0.99
 CUT_VOTES = 8
 SQUARE_AT = 9
 MOST_VOTES = 24
+SURELY_LANDED = 5  # frames for which a key has been down
+SURE_VOTES = 3  # that a frame then has
 
 BLUE_SLACK = 3  # frames by which a reading of the blue time may be off
 
@@ -55,6 +57,8 @@ class Estimator(Record):
     speeds: Annotated[Sequence[Speed], Speed, MOVERS]
     timing: ChoiceTiming
     square_votes: Int16
+    stick: Int16
+    held: Int32  # frames for which the joystick has been there
     on_pill: Bool  # since a pill that was seen
     blue_frames: Int32  # of play, since then
     before: Game  # the last state
@@ -64,13 +68,16 @@ class Estimator(Record):
 @kernel
 def _identify_arcade(estimator: Estimator, game: Game, world: ArcadeWorld, stick: int, frames: int) -> None:
     before = estimator.before
+    estimator.held = frames + estimator.held * (stick == estimator.stick)
+    estimator.stick = stick
     if game.phase > Phase.EATING:
         for mover in range(MOVERS):
             _forget(estimator.speeds[mover], KEPT_MEMORY)
     if game.phase == before.phase == Phase.PLAY and 0 < frames <= LONGEST_GAP:
         _measure_speeds(estimator, game, world, frames)
         if frames == 1:
-            estimator.square_votes = vote_on_cornering(estimator.square_votes, before, game, world, stick)
+            for _ in range(SURE_VOTES if estimator.held >= SURELY_LANDED else 1):
+                estimator.square_votes = vote_on_cornering(estimator.square_votes, before, game, world, stick)
             estimator.dynamics.square_turns = estimator.square_votes >= SQUARE_AT
             estimator.dynamics.late = time_choices(estimator.timing, game, world)
     _measure_blue_time(estimator, game, frames)
@@ -184,7 +191,7 @@ def vote_on_cornering(votes: int, before: Game, game: Game, world: ArcadeWorld, 
     early = abs(down if is_horizontal(stick) else across) > TURNING_SLACK + 1
     if not (early and allows(world.mazes[game.maze].exits[was.y, was.x], stick)):
         return votes
-    cut = her.x != was.x and her.y != was.y
+    cut = her.heading == stick and her.x != was.x and her.y != was.y
     return max(votes - CUT_VOTES, 0) if cut else min(votes + 1, MOST_VOTES)
 
 

@@ -1,5 +1,7 @@
 """Makes up for latency: from an old state and the commands still in flight, the state when the next one lands."""
 
+from typing import Annotated
+
 import numpy as np
 
 from ..game.direction import NONE, opposite
@@ -7,25 +9,35 @@ from ..game.game_state import GameState
 from ..game.maze import NO_CELL, Maze
 from ..game.state import Game, Phase, is_roaming
 from ..game.world import World
-from ..simulator.dice import draw_hidden_plans
-from ..simulator.rules import step, stray
+from ..simulator.rules import step
+from ..simulator.scenarios import MOST_LATE, disturb, draw_lateness
 from ..support.kernel import kernel
-from ..support.record import Array, Records
+from ..support.record import Array, Record, Records
 from .dynamics import Estimator, identify
+from .rates import LONGEST_MOVE, Meter, measure
 
 MAX_DELAY = 60
-WORST_LAG = 4  # chances to step
+STICKS = MAX_DELAY + LONGEST_MOVE + MOST_LATE + 1  # that are remembered
 # For predicting someone else's play. Going straight on is worth 1.
 NEAR_FRAMES = 48
 FEAR = 12.0
 RELUCTANCE = 4.0
 
 
+class Track(Record):
+    """What the tracker knows of a game."""
+
+    sticks: Annotated[Array, np.int8, STICKS]  # one a frame, the newest last
+    estimator: Estimator
+    meter: Meter
+
+
 class Tracker:
     def __init__(self, guesses: int = 1) -> None:
-        self._sticks = np.full(MAX_DELAY + 1, NONE, np.int8)  # one a frame, the newest last
+        self._tracks = Track.zeros()
+        self._sticks = self._tracks[0].sticks
+        self._sticks[:] = NONE
         self._predicted = Game.zeros(guesses)
-        self._estimators = Estimator.zeros()
 
     def sent(self, stick: int, frames: int = 1) -> None:
         """Note that the joystick is at `stick` for the next `frames`."""
@@ -36,15 +48,15 @@ class Tracker:
         self._sticks[-frames:] = stick
 
     def stick_behind(self, delay: int) -> int:
-        """Where the joystick was in the frame that led to an observation `delay` frames old."""
-        return int(self._sticks[MAX_DELAY - delay])
+        """Return where the joystick was in the frame that led to an observation `delay` frames old."""
+        return int(self._sticks[-1 - delay])
 
     def learn(self, state: GameState, delay: int, frames: int) -> None:
-        """Measure the game's dynamics in a state that came `frames` after the last, and write them into it."""
-        learn(self._estimators, state.games, state.worlds, self.stick_behind(delay), frames)
+        """Measure the game's dynamics and rates in a state that came `frames` after the last, and write them in it."""
+        learn(self._tracks, state.games, state.worlds, delay, frames)
 
     def predict(self, state: GameState, delay: int) -> GameState:
-        """The state `delay` frames on, in a record that the next call overwrites."""
+        """Return the state `delay` frames on, in a record that the next call overwrites."""
         if delay == 0:
             return state if len(state.games) == 1 else GameState(state.games[: len(self._predicted)], state.worlds)
         predict(self._predicted, state.games, state.worlds, self._sticks, delay)
@@ -58,27 +70,31 @@ def note_stick(sticks: Array, stick: int, frames: int) -> None:
 
 
 @kernel
-def learn(estimators: Records[Estimator], seen: Records[Game], worlds: Records[World], stick: int, frames: int) -> None:
-    identify(estimators[0], seen[0], worlds[0], stick, frames)
+def learn(tracks: Records[Track], seen: Records[Game], worlds: Records[World], delay: int, frames: int) -> None:
+    track = tracks[0]
+    sticks = track.sticks[: STICKS - delay]
+    identify(track.estimator, seen[0], worlds[0], sticks[-1], frames)
+    measure(track.meter, seen[0], worlds[0], sticks, frames)
+    for guess in range(1, len(seen)):
+        seen[guess].rates = seen[0].rates
 
 
 @kernel
 def predict(guesses: Records[Game], seen: Records[Game], worlds: Records[World], sticks: Array, delay: int) -> None:
-    """The first guess is the likeliest. Each of the others starts from one of the reader's, and draws its own choices.
-
-    Where the rules are not proven, the last is the worst case: she has lost some steps, and each ghost turns to her.
-    """
+    """Fill in the guesses. The first is the likeliest, and each other is a scenario of the unseen frames."""
+    if seen[0].rates.stuck:
+        delay = 0  # her keys are doing nothing, so she must choose anew from where she really is
     for guess in range(len(guesses)):
         guesses[guess] = seen[guess % len(seen)]
         game = guesses[guess]
-        game.dice = np.uint64(guess)  # the same each time, so that plans hold steady
+        game.dice = np.uint64(
+            guess * (game.clock << 8 | 1)
+        )  # the first's are the same each time, so that plans hold steady
+        late = 0
         if guess:
-            draw_hidden_plans(game)
-        if 0 < guess == len(guesses) - 1 and not worlds[0].proven:
-            game.pacman.chewing += WORST_LAG
-            for ghost in range(game.ghost_count):
-                stray(game, worlds[0], ghost, True)
-        for index in range(len(sticks) - delay, len(sticks)):
+            disturb(game, worlds[0])
+            late = draw_lateness(game)
+        for index in range(len(sticks) - delay - late, len(sticks) - late):
             playing = game.phase == Phase.PLAY
             step(game, worlds[0], _likely_stick(game, worlds[0].mazes[game.maze]) if game.unsteered else sticks[index])
             if playing and game.phase == Phase.DYING:

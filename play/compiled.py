@@ -29,7 +29,7 @@ class CompiledMatch:
         history.frame_skip = setup.frame_skip
         history.max_score = setup.max_score
         history.last_reversal = -OSCILLATION_FRAMES - 1
-        history.sent[:] = NONE
+        history.tracks[0].sticks[:] = NONE
         history.past[: setup.delay + 1] = state.game
         self._shown = Game.zeros(guesses_for(agent) if history.predicted_frames else 1)
 

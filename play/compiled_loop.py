@@ -5,14 +5,11 @@ It stands apart from `CompiledMatch`, since an edit to anything that this module
 
 from typing import Annotated, Any
 
-import numpy as np
-
 from ..agents.registry import think
 from ..game.direction import opposite
 from ..game.state import Game, Phase, is_won
 from ..game.world import World
-from ..perception.dynamics import Estimator, identify
-from ..perception.tracker import MAX_DELAY, note_stick, predict
+from ..perception.tracker import MAX_DELAY, Track, learn, note_stick, predict
 from ..simulator.arcade.team import Team
 from ..support.kernel import inlined, kernel
 from ..support.record import Array, Bool, Int64, Record, Records
@@ -34,9 +31,8 @@ class History(Record):
     oscillations: Int64
     last_reversal: Int64  # its frame
     decided: Bool  # for the frame that is yet to be played
-    estimator: Estimator
+    tracks: Annotated[Records[Track], Track, 1]
     seen: Annotated[Records[Game], Game, 1]  # the oldest of `past`, as the player has it
-    sent: Annotated[Array, np.int8, MAX_DELAY + 1]  # the player's stick in each frame, the newest last
     past: Annotated[Array, Game, MAX_DELAY + 1]  # a ring of the last `delay` + 1 states
 
 
@@ -55,18 +51,18 @@ def play_until(
     """Play up to `last_frame`, the game's end, the score limit or a team's question. `shown` is for the agent."""
     history = histories[0]
     game = games[0]
+    sticks = history.tracks[0].sticks
     while history.frames < last_frame and not _has_ended(history, game, worlds[0]):
         oldest = history.frames % (history.delay + 1)
         if history.frames % history.frame_skip == 0 and not history.decided:
             # The player must not know the true dynamics or the dice. Identifying and predicting replace them.
             history.seen[0] = history.past[oldest]
-            stick_then = history.sent[MAX_DELAY - history.delay]
-            identify(history.estimator, history.seen[0], worlds[0], stick_then, history.frame_skip)
-            predict(shown, history.seen, worlds, history.sent, history.predicted_frames)
-            note_stick(history.sent, think(agents, shown, worlds), history.frame_skip)
+            learn(history.tracks, history.seen, worlds, history.delay, history.frame_skip)
+            predict(shown, history.seen, worlds, sticks, history.predicted_frames)
+            note_stick(sticks, think(agents, shown, worlds), history.frame_skip)
         heading = game.pacman.heading
         was_playing = game.phase == Phase.PLAY
-        history.decided = not play_frame(games, worlds, teams, joysticks, 0, history.sent[MAX_DELAY])
+        history.decided = not play_frame(games, worlds, teams, joysticks, 0, sticks[-1])
         if history.decided:
             return
         book(ledgers[0], game, worlds[0])

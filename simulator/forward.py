@@ -16,7 +16,8 @@ from ..game.world import World
 from ..support.kernel import inlined, kernel
 from ..support.record import Array, Records
 from . import rules
-from .dice import draw_hidden_plans, roll
+from .dice import roll
+from .scenarios import draw_hidden_plans
 
 MOVE_FRAMES = 8
 MOST_FRAMES = 1_000_000  # of one step or rollout

@@ -39,6 +39,11 @@ def where_positive(gate: Row, row: Row) -> Row:
     return np.where(gate > 0, row, np.float32(0))
 
 
+def positive_lanes(row: Row) -> Any:
+    """Return a word with a bit set for each lane that is above 0."""
+    return np.packbits(row > 0, bitorder="little").view("<u8")[0]
+
+
 def square_root(row: Row) -> Row:
     return np.sqrt(row)
 
@@ -99,6 +104,11 @@ def _(context: Any, builder: Any, called: Any, values: Any) -> Any:
 @_compiled(where_positive, _ROW, _ROW, _ROW)
 def _(context: Any, builder: Any, called: Any, values: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", values[0], _ZEROS), values[1], _ZEROS)
+
+
+@_compiled(positive_lanes, types.uint64, _ROW)
+def _(context: Any, builder: Any, called: Any, values: Any) -> Any:
+    return builder.bitcast(builder.fcmp_ordered(">", values[0], _ZEROS), ir.IntType(LANES))
 
 
 @_compiled(square_root, _ROW, _ROW)

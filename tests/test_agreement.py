@@ -22,6 +22,7 @@ from wakka.perception import Reader
 from wakka.play.emulators.simulator import Simulator
 from wakka.play.loop import play_game
 from wakka.play.setup import Setup
+from wakka.simulator.arcade.rules import stray
 from wakka.simulator.arcade.steering import ORANGE, RED
 from wakka.simulator.arcade.timers import pause
 
@@ -123,7 +124,8 @@ def hurry_red(game):
 
 
 def let_ghosts_stray(game):
-    game.arcade.slack[:] = -50
+    for index in range(4):
+        stray(game, arcade_world()[0], index, False)
 
 
 def free_orange(game):

@@ -12,7 +12,7 @@ from wakka.game.direction import Direction
 from wakka.game.platform_state import HER, WHOLE_STEP
 from wakka.game.platforms import world_named
 from wakka.game.state import Phase
-from wakka.perception.dynamics import vote_on_cornering
+from wakka.perception.tracker import Tracker
 from wakka.play import Player
 from wakka.play.compiled import CompiledMatch
 from wakka.play.emulators.simulator import Simulator
@@ -38,7 +38,7 @@ def match_with(tmp_path):
 def test_the_board_itself_is_measured_as_the_board(match_with):
     match = match_with()
     while match.play(50) and match.frames < 9000:
-        assert not any(match.history.estimator.dynamics.tobytes())
+        assert not any(match.history.tracks[0].estimator.dynamics.tobytes())
 
 
 @pytest.mark.parametrize("seed", range(1000, 1004))
@@ -46,7 +46,9 @@ def test_each_movers_speed_is_measured_to_within_a_per_cent(match_with, seed):
     match = match_with(seed, speed_error=0.05, her_speed=0.9 + 0.05 * (seed % 4))
     while match.frames < 300 or (match.state.phase <= Phase.EATING and match.frames < 2500):
         match.play(1)
-    true, measured = (each.dynamics.haste / WHOLE_STEP for each in (match.state.game.arcade, match.history.estimator))
+    true, measured = (
+        each.dynamics.haste / WHOLE_STEP for each in (match.state.game.arcade, match.history.tracks[0].estimator)
+    )
     assert np.abs(true[:HER]).max() > 0.02
     assert measured == pytest.approx(true, abs=0.01)
 
@@ -55,13 +57,13 @@ def test_each_movers_speed_is_measured_to_within_a_per_cent(match_with, seed):
 def test_the_blue_time_is_measured(match_with, share):
     match = match_with(blue_time=share)
     match.play(4000)
-    assert match.history.estimator.dynamics.extra_blue == pytest.approx(100 * (share - 1), abs=2)
+    assert match.history.tracks[0].estimator.dynamics.extra_blue == pytest.approx(100 * (share - 1), abs=2)
 
 
 def test_square_turns_are_found_out_within_seconds(match_with):
     match = match_with(cornering=0)
     match.play(900)
-    assert match.history.estimator.dynamics.square_turns
+    assert match.history.tracks[0].estimator.dynamics.square_turns
 
 
 @pytest.mark.parametrize("late", [0, 3, 7])
@@ -78,21 +80,27 @@ def test_keys_that_land_later_than_she_was_told_raise_her_delay(late):
 
 
 @pytest.mark.parametrize("case", ["stands-at-a-wall", "run-down-from-behind", "turns-back-into-red"])
-def test_a_remakes_last_seconds_before_a_death_vote_for_square_turns(shared, case):
+def test_a_remakes_square_turns_are_found_in_the_seconds_before_a_death(shared, case):
     with gzip.open(shared / f"cases/remake-deaths/{case}.csv.gz", "rt") as file:
         rows = list(csv.DictReader(file))
-    state, votes = new_game(world_named("arcade")), 0
+    state, tracker = new_game(world_named("arcade")), Tracker()
+    state.game.phase, her = Phase.PLAY, state.game.pacman
     for row in rows:
-        before, her = state.copy(), state.game.pacman
-        state.game.maze = int(row["read_maze"])
+        state.game.maze = int(row["read_maze"]) - 1  # these files count the mazes from 1
         her.x, her.y, her.heading = int(row["read_x"]), int(row["read_y"]), Direction[row["read_heading"]]
-        if row is not rows[0]:
-            votes = vote_on_cornering(votes, before.game, state.game, state.worlds[0], int(Direction[row["stick"]]))
-    assert votes > 0
+        tracker.sent(Direction[row["stick"]])
+        tracker.learn(state, 0, 1)
+    assert state.game.arcade.dynamics.square_turns
+
+
+def test_late_keys_are_not_taken_for_square_turns():
+    match = CompiledMatch(make_agent("influence"), new_game(world_named("arcade"), 1000), Setup("arcade", sticky=0.5))
+    while match.play(10) and match.frames < 9000:
+        assert not match.history.tracks[0].estimator.dynamics.square_turns
 
 
 @pytest.mark.parametrize(("faults", "late"), [({"late": 1}, 8), ({"whim": 0.2, "aim_error": 2}, 0)], ids=str)
 def test_ghosts_that_choose_at_the_junction_are_told_from_those_that_choose_wrongly(match_with, faults, late):
     match = match_with(**faults)
     match.play(15_000)
-    assert match.history.estimator.dynamics.late == late
+    assert match.history.tracks[0].estimator.dynamics.late == late

@@ -39,7 +39,7 @@ def misread(state, doubted=True):
 def first_move(state, **params):
     agent = Lookahead(**params)
     agent.decide(state)
-    return agent.states[0].plan.moves[0]
+    return agent.states[0].plan.route.moves[0]
 
 
 def test_she_goes_the_way_that_suits_most_guesses(hunts):
@@ -48,19 +48,23 @@ def test_she_goes_the_way_that_suits_most_guesses(hunts):
     assert sum(first_move(misread(hunt)) == move for hunt, move in misled) > 0.6 * len(misled)
 
 
-def test_regrets_go_when_the_doubt_does(hunts):
-    agent = Lookahead()
-    agent.decide(misread(hunts[0]))
-    assert agent.states[0].beam.regrets.any()
-    agent.decide(misread(hunts[10], doubted=False))
-    assert not agent.states[0].beam.regrets.any()
+def values(agent, state):
+    agent.decide(state)
+    return agent.thoughts(state).moves
+
+
+def test_nothing_is_hedged_without_doubt(hunts):
+    in_doubt, sure = misread(hunts[0]), misread(hunts[0], doubted=False)
+    assert values(Lookahead(), in_doubt) != values(Lookahead(hedges=0), in_doubt)
+    assert values(Lookahead(), sure) == values(Lookahead(hedges=0), sure)
 
 
 def test_in_real_time_no_key_waits_for_it(hunts):
-    agent, state = Lookahead(), misread(hunts[0])
-    agent.deadline = 60
-    agent.ponder(state)
-    agent.decide(state)
-    assert not agent.states[0].beam.regrets.any()
-    agent.ponder(state)
-    assert agent.states[0].beam.regrets.any()
+    agents, state = (Lookahead(), Lookahead(hedges=0)), misread(hunts[0])
+    for agent in agents:
+        agent.deadline = 60
+        agent.ponder(state)
+    assert values(agents[0], state) == values(agents[1], state)
+    for agent in agents:
+        agent.ponder(state)
+    assert agents[0].thoughts(state).moves != agents[1].thoughts(state).moves

@@ -48,28 +48,48 @@ def test_every_open_move_has_a_value_and_she_takes_the_best(kind, game):
     assert np.mean(distinct) > 0.9
 
 
+def rows_of(agent, ways):
+    """The best entries, from the map's own numbers and not from anything that reports her choice."""
+    influence, _ = agent._deciding_map()
+    return {way: influence.values[way, : influence.cell_count].max() for way in ways}
+
+
+@each_agent_and_game
+def test_she_goes_the_way_whose_row_of_the_map_is_best(kind, game):
+    agent, went = kind(), []
+    for state, stick in decisions(agent, game, 1500):
+        rows = rows_of(agent, {*state.exits, state.heading, stick})
+        best = [way for way in rows if rows[way] == max(rows.values())]
+        places = [step(state, way, 2, seed=0).pacman for way in (stick, *best)]
+        went.append(places[0] in places[1:])
+    # Just past a junction, `influence` goes on for a frame or two before it turns back.
+    assert np.mean(went) > 0.98 if kind is Influence else all(went)
+
+
 @each_agent_and_game
 def test_the_causes_add_up_to_the_values_that_the_controller_reads(kind, game):
     agent = kind()
-    for state, _ in decisions(agent, game, 900):
-        influence, _ = agent._deciding_map()
-        for way, causes in agent.thoughts(state).moves.items():
-            row = influence.values[influence.row_of[way], : influence.cell_count]
-            assert sum(causes.values()) == pytest.approx(row.max())
+    for state, stick in decisions(agent, game, 900):
+        moves = agent.thoughts(state).moves
+        rows = rows_of(agent, moves)
+        assert sum(moves.pop(stick).values()) == pytest.approx(max(rows.values()))
+        for way, causes in moves.items():
+            assert sum(causes.values()) == pytest.approx(rows[way])
 
 
 def test_editing_the_map_between_two_searches_changes_the_move():
     agent = Lookahead()
     edits = 0
     for state, stick in decisions(agent, "atari", 600):
-        others = set(state.exits) - {stick, Direction(agent.states[0].plan.moves[0])}
+        others = set(state.exits) - {stick, Direction(agent.states[0].plan.route.moves[0])}
         if state.game.clock % 64 == 2 and others:
             other = min(others)
             edited = Lookahead()
             edited.states[:] = agent.states
-            edited.states[0].beam.spread.map.values[other, 0] = 1e6
-            edited.decide(state)
-            assert edited.states[0].plan.moves[0] == other == edited.thoughts(state).choice
+            edited.states[0].map.values[other, 0] = 1e6
+            written = edited.states[0].map.values.copy()
+            assert step(state, edited.decide(state), 2).pacman == step(state, other, 2).pacman
+            assert np.array_equal(edited.states[0].map.values, written)
             edits += 1
     assert edits >= 4
 

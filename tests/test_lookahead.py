@@ -10,7 +10,7 @@ from wakka.agents import make_agent
 from wakka.agents.lookahead import Lookahead
 from wakka.agents.lookahead.moves import LIKELY_DICE, STRIDE
 from wakka.game.atari import atari_world
-from wakka.game.direction import DOWN, LEFT, RIGHT
+from wakka.game.direction import DOWN, LEFT, RIGHT, Direction
 from wakka.game.platforms import world_named
 from wakka.game.state import Mode, Phase
 from wakka.perception.tracker import Tracker
@@ -76,14 +76,14 @@ def test_it_falls_back_on_the_map_when_too_slow_and_recovers():
 
 def test_in_real_time_most_searches_wait_until_the_key_has_gone():
     agent, state, searches = make_agent("lookahead"), in_play(), Counter()
-    agent.deadline, risk = np.inf, agent.states[0].risk
+    agent.deadline, memory = np.inf, agent.states[0]
     for _ in range(3000):
-        dice = int(risk.dice)  # each search has its own
+        reviews = int(memory.reviews)
         stick = agent.decide(state)
-        searches.update(deciding=int(risk.dice != dice))
-        dice = int(risk.dice)
+        searches.update(deciding=int(memory.reviews) - reviews)
+        reviews = int(memory.reviews)
         agent.ponder(state)
-        searches.update(pondering=int(risk.dice != dice))
+        searches.update(pondering=int(memory.reviews) - reviews)
         advance(state.games, state.worlds, int(stick), 1)
     assert searches["pondering"] > max(10 * searches["deciding"], 300)
     assert state.score > 4000
@@ -96,21 +96,7 @@ def test_a_player_that_stops_pondering_searches_as_it_decides():
     agent.ponder(state)
     for _ in range(200):
         play(agent, state, 1)
-        assert agent.states[0].plan.age <= agent.states[0].atari.plan_life
-
-
-def test_she_gives_a_ghost_a_wider_berth_on_her_last_life():
-    def pixels_inside_it(lives):
-        agent, state = make_agent("lookahead", {"berth": 30, "unease": 300, "spare_life": 0.1}), in_play()
-        agent.set_frame_limit(108_000)
-        state.game.lives, inside = lives, 0
-        for _ in range(250):
-            x, y = play(agent, state, 8).pacman
-            hostile = [each for each in state.ghosts if each.mode < Mode.PEN and not each.edible]
-            inside += sum(max(30 - abs(each.x - x) - abs(each.y - y), 0) for each in hostile)
-        return inside
-
-    assert 3 * pixels_inside_it(1) < pixels_inside_it(4)
+        assert agent.states[0].plan.age <= agent.states[0].style.plan_life
 
 
 def test_a_spare_life_is_cheap_only_when_the_game_will_be_cut_off():
@@ -119,7 +105,7 @@ def test_a_spare_life_is_cheap_only_when_the_game_will_be_cut_off():
         state = in_play()
         state.game.lives = lives
         player.agent.decide(state)
-        return float(player.agent.states[0].evaluation.style.life_worth)
+        return float(player.agent.states[0].evaluation.prices.life) / player.params["death_cost"]
 
     assert price(108_000, 4) < 0.1 < price(108_000, 1) == 1
     assert price(108_000, 4) < price(200_000, 4) < price(None, 4) == price(0, 4) == price(0, 1)
@@ -151,18 +137,45 @@ def test_the_tracker_guesses_both_ways_for_a_ghost_in_doubt():
     assert DOWN not in headings()
 
 
-def test_going_on_toward_a_ghost_is_a_risk_if_only_a_prompt_reversal_would_save_her():
-    def nearest_without_risk(slip):
-        for distance in range(8, 40):
-            agent, state = make_agent("lookahead", {"slip": slip}), in_play()
-            her, red = state.game.pacman, state.game.ghosts[3]
-            her.x, her.y, her.heading = 110, 158, LEFT
-            red.x, red.y, red.heading, red.mode = 110 - distance, 158, RIGHT, Mode.CHASE
-            agent.decide(state)
-            if agent.states[0].risk.of_move[LEFT] == 0:
-                return distance
+def danger_of_going_on(distance, late, lives=3):
+    """Toward a ghost that is so far ahead."""
+    state = in_play()
+    her, red = state.game.pacman, state.game.ghosts[3]
+    her.x, her.y, her.heading = 110, 158, LEFT
+    red.x, red.y, red.heading, red.mode = 110 - distance, 158, RIGHT, Mode.CHASE
+    state.game.rates.late, state.game.lives = late, lives
+    state.game.dots[:], state.game.clock = 0, state.game.clock // 8 * 8
+    agent = type("Lured", (Lookahead,), {"layer": lambda self, state: -20.0 * state.graph.places[:, 0]})()
+    agent.set_frame_limit(108_000)
+    agent.decide(state)
+    return -agent.thoughts(state).moves[Direction.LEFT]["danger"]
 
-    assert nearest_without_risk(0.2) >= nearest_without_risk(0) + 4
+
+def test_going_on_toward_a_ghost_is_a_risk_if_only_a_prompt_reversal_would_save_her():
+    def nearest_without_risk(late):
+        return 1 + max(distance for distance in range(8, 40) if danger_of_going_on(distance, late))
+
+    assert nearest_without_risk(late=2) >= nearest_without_risk(late=0) + 4
+
+
+def test_the_same_risk_costs_more_on_her_last_life():
+    distance = max(distance for distance in range(8, 40) if danger_of_going_on(distance, 2))
+    assert danger_of_going_on(distance, 2, lives=1) > 5 * danger_of_going_on(distance, 2, lives=3) > 0
+
+
+@pytest.mark.parametrize("off", [{"depth": 1}, {"network": 0}, {"futures": 0}], ids=str)
+def test_each_part_can_be_switched_off_by_itself(off):
+    def way(params):
+        agent, state = make_agent("lookahead", params), in_play()
+        state.game.rates.late = 2
+        return [(play(agent, state, 8).pacman, state.score) for _ in range(300)]
+
+    assert way(off) != way({})
+    assert way(off)[-1][1] >= 200
+
+
+def test_there_are_few_parameters():
+    assert len(Lookahead.parameters) <= 15
 
 
 def test_the_route_that_the_viewer_draws_is_the_one_she_takes():
@@ -188,7 +201,7 @@ def test_a_plan_is_kept_only_while_all_goes_as_foreseen():
                 red.mode, red.atari.corner = Mode.SCATTER, (red.atari.corner + 1) % 4
         return seen
 
-    assert ages(disturb=False) == set(range(Lookahead().states[0].atari.plan_life))
+    assert ages(disturb=False) == set(range(Lookahead().states[0].style.plan_life))
     assert ages(disturb=True) == {0}
 
 
@@ -199,7 +212,7 @@ def test_a_line_that_eats_a_pill_in_the_arcade_leaves_the_ghosts_corners_alone()
     while not lines["pills"].any() and state.game.clock < 3000:
         play(agent, state, 8)
     assert lines["pills"].any()
-    assert not lines["game"]["ghosts"]["atari"]["corner"].any()
+    assert not lines["position"]["game"]["ghosts"]["atari"]["corner"].any()
 
 
 def test_she_says_what_share_of_her_decisions_had_a_search():

@@ -13,13 +13,17 @@ from ale_py import Action, ALEInterface, roms
 from lab.program import LAB
 from wakka.agents import Agent, Direction, GameState, Parameter, Thoughts, make_agent
 from wakka.agents.lookahead import Lookahead
+from wakka.agents.lookahead.learnt.features import FRAMES
+from wakka.agents.lookahead.learnt.network import Accumulator, estimate, refresh
 from wakka.agents.lookahead.learnt.weights import read_weights
 from wakka.calibration.profile import Profile
 from wakka.cli.app import WAKKA, build
 from wakka.game.errors import InputError
+from wakka.game.platforms import world_named
 from wakka.perception import Reader
 from wakka.play import GymPlayer, Player
 from wakka.play.simulated import Conditions
+from wakka.simulator.rules import new_game
 from wakka.tuning import Range, Search, Trial, best_of, climbs, run_search
 
 RELEASED = Path(__file__).parent / "fixtures" / "released" / "8c344de"
@@ -70,7 +74,7 @@ def test_values_that_have_no_effect_are_named(cli, tmp_path, caplog):
         agent = "influence" if path.stem == "influence" else "lookahead"
         assert cli("play", "--agent", agent, "--params", path, "--max-frames", 1)[0] == 0
     idle, empty = caplog.messages
-    assert "18 of 26 values have no effect on atari" in idle and "dot_worth" in idle and "sets no parameter" in empty
+    assert "22 of 26 values have no effect on atari" in idle and "dot_worth" in idle and "sets no parameter" in empty
 
 
 def test_the_second_releases_recording_profile_and_search_open_whole(cli, tmp_path):
@@ -100,11 +104,10 @@ def test_released_weights_play_and_their_checkpoint_resumes(cli, ale, tmp_path):
     assert (code, json.loads(out)["rounds"]) == (0, about["history"])
     written, released = read_weights(folder / "weights.npz")[0], read_weights(Mine.weights)[0]
     assert np.array_equal(written.rows, released.rows)
-    assert written.one_output and released.one_output
 
 
 @pytest.mark.long
-def test_a_released_checkpoint_trains_on_with_its_one_output(cli, tmp_path):
+def test_a_released_checkpoint_trains_on(cli, tmp_path):
     arrays = dict(np.load(SECOND_RELEASE / "train" / "checkpoint.npz"))
     about = json.loads(arrays["about"].item())
     about["history"].pop()
@@ -112,8 +115,19 @@ def test_a_released_checkpoint_trains_on_with_its_one_output(cli, tmp_path):
     code, out, _ = cli(*about["command"].split()[1:], "--out", tmp_path, "--jobs", 1, "--json")
     assert (code, json.loads(out)["rounds"][:-1]) == (0, about["history"])
     before, after = (read_weights(folder / "checkpoint.npz")[0] for folder in (SECOND_RELEASE / "train", tmp_path))
-    assert after.one_output and not np.array_equal(after.rows, before.rows)
-    assert np.array_equal(after.rows.any(axis=1), before.rows.any(axis=1))  # no other head has come into use
+    assert 0 < np.abs(after.rows - before.rows).max() < 0.1
+
+
+def test_weights_with_one_output_give_the_estimate_that_they_gave():
+    class Mine(Lookahead):
+        weights = SECOND_RELEASE / "train" / "weights.npz"
+
+    evaluation, accumulator = Mine().states[0].evaluation, Accumulator.zeros()[0]
+    state = new_game(world_named("atari"), 1000)
+    refresh(evaluation.network, accumulator, state.game, state.worlds[0])
+    estimate(evaluation.network, accumulator, evaluation.activations, state.game, state.worlds[0])
+    points, frames = accumulator.outlook[:FRAMES].sum(), accumulator.outlook[FRAMES]
+    assert (points, frames) == pytest.approx((3563.54, 2246), abs=0.1)  # as in release 0.2.0
 
 
 def test_a_profile_loads_whole():

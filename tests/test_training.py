@@ -1,5 +1,6 @@
 """The learnt evaluation: its arithmetic, its files, and `wakka train`."""
 
+import csv
 import json
 from itertools import pairwise
 
@@ -8,20 +9,30 @@ import pytest
 
 from wakka.agents.lookahead import Lookahead
 from wakka.agents.lookahead.learnt.encodings import ENCODINGS, ROWS, dot_row, set_baseline
-from wakka.agents.lookahead.learnt.features import BIAS, BRANCH_ROWS, OUTPUTS
-from wakka.agents.lookahead.learnt.heads import DEATHS, DOTS, FRAMES, FRUIT, GHOSTS, HEADS
+from wakka.agents.lookahead.learnt.features import (
+    BIAS,
+    BRANCH_ROWS,
+    DEATHS,
+    DOTS,
+    FRAMES,
+    FRUIT,
+    GHOSTS,
+    HEADS,
+    OUTPUTS,
+)
 from wakka.agents.lookahead.learnt.network import UNITS, USUAL_DEATHS
 from wakka.agents.lookahead.learnt.weights import SHIPPED, Weights, read_weights
 from wakka.game.arcade import arcade_world
 from wakka.game.atari import atari_world
-from wakka.game.direction import NONE
 from wakka.game.errors import InputError
-from wakka.play.teams import BOARD, TEAMS, make_team
-from wakka.simulator.rules import advance, new_game
+from wakka.play.compiled import CompiledMatch
+from wakka.play.setup import Setup
+from wakka.simulator.rules import new_game
+from wakka.simulator.scenarios import LATE_RATES, SLIP_RATES, STRAY_RATES
 from wakka.support.kernel import kernel
 from wakka.tuning.training import rounds
-from wakka.tuning.training.curriculum import ATARI_SOURCES, sessions
-from wakka.tuning.training.hiding import Hiding, hide
+from wakka.tuning.training.curriculum import sessions
+from wakka.tuning.training.curve import SEEDS
 from wakka.tuning.training.learners import new_learner
 from wakka.tuning.training.mazes import random_maze
 from wakka.tuning.training.rounds import CHECKPOINT, WEIGHTS, train
@@ -44,10 +55,11 @@ def practised(game, rows, level, batches=1, width=0):
     learners = new_learner(
         Weights(game, rows), training.round(training.rounds - 1)._replace(width=width, depth=12, step=0)
     )
-    *_, (episodes, machines, _) = sessions(game, 1, np.random.default_rng(0))
-    episodes["level"], episodes["delay"], episodes["ghost_count"] = level, 0, 4
-    practise(learners, episodes, machines, batches)
-    return learners[0], machines[1]
+    *_, (episodes, worlds, _) = sessions(game, 1, np.random.default_rng(0))
+    episodes["level"], episodes["doubt"], episodes["ghost_count"] = level, 0, 4
+    episodes["truth"]["game"]["rates"]["late"] = 2
+    practise(learners, episodes, worlds, batches)
+    return learners[0], worlds
 
 
 def points_a_frame(learner, heads=(DOTS, GHOSTS, FRUIT)):
@@ -57,29 +69,30 @@ def points_a_frame(learner, heads=(DOTS, GHOSTS, FRUIT)):
 
 @kernel
 def parts_of(step, world, chart, dots, baseline):
-    set_baseline(baseline, step.game, world, step.activations.features, step.accumulator.runs)
-    return [dot_row(step.game, world, chart, dot) for dot in dots]
+    set_baseline(baseline, step.position.game, world, step.activations.features, step.position.accumulator.runs)
+    return [dot_row(step.position.game, world, chart, dot) for dot in dots]
 
 
 @pytest.mark.parametrize(("game", "level"), [("atari", 1), ("atari", 9), ("arcade", 1), ("arcade", 6), ("arcade", 21)])
 def test_the_estimate_carried_from_move_to_move_is_that_of_plain_numpy(game, level):
     weights = rows_in(SHIPPED[game]).astype(float)
     learner, worlds = practised(game, weights, level)
-    steps = [step for step in learner.steps if step.game.dots_left]
+    steps = [step for step in learner.steps if step.position.game.dots_left and not step.fatal]
     assert len(steps) > 10
     for step in steps:
-        dots = np.flatnonzero(np.unpackbits(step.game.dots.view(np.uint8), bitorder="little"))
+        dots = np.flatnonzero(np.unpackbits(step.position.game.dots.view(np.uint8), bitorder="little"))
         features, baseline = step.activations.features, np.zeros(HEADS)
-        chart = learner.chooser.evaluation.network.charts[step.game.maze]
+        chart = learner.evaluation.network.charts[step.position.game.maze]
         rows = [*features.rows[: features.count], *parts_of(step, worlds[0], chart, dots, baseline)]
         branch = weights[BRANCH_ROWS * features.branch :]
         first = np.maximum(weights[rows].sum(0), 0)
         outputs = branch[OUTPUTS : OUTPUTS + HEADS] @ np.maximum(first @ branch[:BIAS] + branch[BIAS], 0)
-        outlook = step.accumulator.outlook
+        outlook = step.position.accumulator.outlook
         assert outlook[:DEATHS] == pytest.approx((baseline + UNITS * outputs)[:DEATHS], abs=0.1)
-        assert outlook[DEATHS] == pytest.approx(USUAL_DEATHS * (1 + outputs[DEATHS] / 32) ** 32, rel=0.01)
-        pairs = np.isin(worlds[0].mazes[step.game.maze].neighbour[dots], dots).sum() // 2
-        assert step.accumulator.runs == len(dots) - pairs
+        usual = USUAL_DEATHS * branch[OUTPUTS + DEATHS].any()
+        assert outlook[DEATHS] == pytest.approx(usual * (1 + outputs[DEATHS] / 32) ** 32, rel=0.01)
+        pairs = np.isin(worlds[0].mazes[step.position.game.maze].neighbour[dots], dots).sum() // 2
+        assert step.position.accumulator.runs == len(dots) - pairs
 
 
 def test_with_the_shipped_network_a_small_search_eats_more_ghosts_than_none_and_dies_less():
@@ -98,13 +111,16 @@ def test_any_training_goes_through_its_stages_in_order_with_a_shrinking_step(gam
     assert count < 7 or len({this_round.rate for this_round in schedule}) == len(RECIPES[game].stages)
 
 
-def test_the_foreign_teams_faults_are_held_out_of_training():
-    board, foreign = make_team(BOARD)[0], make_team(TEAMS["foreign"])[0]
-    assert foreign.members["late"].all() and foreign.members["clockwise"].all() and foreign.blue_time != board.blue_time
-    teams = np.concatenate([each.machines[2] for each in sessions("arcade", 2000, np.random.default_rng(0))])
-    assert not teams["members"]["late"].any() and not teams["members"]["clockwise"].any()
-    assert (teams["blue_time"] == board.blue_time).all()
-    assert teams["members"]["whim"].any() and teams["members"]["speed_error"].any()
+@pytest.mark.parametrize("game", RECIPES)
+def test_every_rate_is_met_in_training_but_the_foreign_teams_faults_are_not(game):
+    random = np.random.default_rng(0)
+    games = np.concatenate([each.episodes for _ in range(3) for each in sessions(game, 2000, random)])["truth"]["game"]
+    tables = {"late": LATE_RATES} | ({"slip": SLIP_RATES, "stray": STRAY_RATES} if game == "arcade" else {})
+    for name, rates in tables.items():
+        assert set(games["rates"][name]) == set(range(len(rates)))
+    dynamics = games["arcade"]["dynamics"]
+    assert dynamics["haste"].any() == dynamics["square_turns"].any() == (game == "arcade")
+    assert not dynamics["late"].any() and not dynamics["extra_blue"].any()
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -166,18 +182,11 @@ def test_a_stopped_training_ends_as_an_unbroken_one_does_and_its_weights_play(cl
         assert np.array_equal(loaded[: ROWS[encoding]], rows_in(path))
 
 
-def test_the_arcades_shipped_weights_name_the_default_training():
-    assert read_weights(SHIPPED["arcade"])[1]["command"] == Training.of("arcade").command
-
-
-def test_a_folder_with_anything_else_in_it_is_refused_and_kept(cli, tmp_path, monkeypatch):
+def test_a_folder_with_anything_else_in_it_is_refused_and_kept(cli, tmp_path):
     train(TINY, tmp_path, jobs=1)
     before = (tmp_path / CHECKPOINT).read_bytes()
     code, _, err = cli("train", *OPTIONS, "--rate", 3, "--out", tmp_path)
     assert code == 2 and "different training" in err
-    monkeypatch.setattr(rounds, "_versions", lambda game: {"rules": 0})
-    with pytest.raises(InputError, match="other rules"):
-        train(TINY, tmp_path, jobs=1)
     assert (tmp_path / CHECKPOINT).read_bytes() == before
     (tmp_path / CHECKPOINT).unlink()
     with pytest.raises(InputError, match="not this training's"):
@@ -200,22 +209,23 @@ def test_a_bad_option_is_named_before_a_folder_is_made(cli, tmp_path, option):
     assert not (tmp_path / "out").exists()
 
 
-def test_the_2600_is_learnt_with_ghosts_as_well_hidden_as_they_are_from_pixels():
-    def shares_known(place, plan):
-        state = new_game(atari_world(), seed=1)
-        hiding = Hiding.zeros()[0]
-        hiding.place, hiding.plan = place, plan
-        known = []
-        for _ in range(3000):
-            state.game.lives = 3
-            advance(state.games, state.worlds, NONE, 8)
-            shown = state.copy()
-            hide(hiding, shown.game, state.worlds[0], NONE)
-            pairs = zip(state.ghosts, shown.ghosts, strict=True)
-            known += [(one[1:3] == other[1:3], one.mode == other.mode) for one, other in pairs]
-        return np.mean(known, axis=0)
+def test_a_training_that_was_begun_under_other_rules_goes_on_and_says_so(tmp_path, monkeypatch, caplog):
+    history = train(TINY, tmp_path, jobs=1)
+    monkeypatch.setattr(rounds, "_versions", lambda game: {"rules": 0})
+    assert train(TINY, tmp_path, jobs=1) == history
+    assert "other rules" in caplog.text
 
-    from_ram, from_pixels, skipping = (shares_known(*source) for source in dict.fromkeys(ATARI_SOURCES))
-    assert from_ram[0] == from_ram[1] == from_pixels[0] == 1
-    assert 0.8 < from_pixels[1] < 0.99
-    assert 0.9 < skipping[0] < 0.995
+
+def test_the_curve_has_the_real_agents_score_at_each_doubling(tmp_path):
+    history = train(Training.of("atari", rounds=5, batches=30, learners=1), tmp_path, jobs=1)
+    with (tmp_path / "curve.csv").open() as file:
+        curve = list(csv.DictReader(file))
+    assert [int(point["round"]) for point in curve] == [1, 2, 4, 5]
+    assert (tmp_path / "curve.png").exists()
+
+    class Mine(Lookahead):
+        weights = tmp_path / CHECKPOINT
+
+    matches = [CompiledMatch(Mine(), new_game(atari_world(), seed), Setup(max_frames=600)) for seed in SEEDS]
+    scores = [(match.play(600), match.state.score)[1] for match in matches]
+    assert int(curve[-1]["agent_score"]) == history[-1]["agent_score"] == round(np.mean(scores)) > 0

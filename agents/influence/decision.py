@@ -7,7 +7,7 @@ from ...game.world import World
 from ...support.kernel import inlined, kernel
 from ...support.record import Records
 from ..clock import frames_between
-from ..influence_map import begin_with, best_way, clear, open_ways
+from ..influence_map import clear, steer
 from .layers import paint, paint_scent
 from .routes import write_routes
 from .state import InfluenceState
@@ -31,7 +31,8 @@ def decide(agents: Records[InfluenceState], games: Records[Game], worlds: Record
     for way in range(4):
         if allows(maze.exits[game.pacman.y, game.pacman.x], way):
             write_routes(agent, game, world, way, haste)
-    return steer(agent, game, maze)
+    _open_ways(agent, game, maze)
+    return steer(agent.map)
 
 
 @inlined
@@ -50,14 +51,11 @@ def _remember(agent: InfluenceState, game: Game) -> None:
 
 
 @kernel
-def steer(agent: InfluenceState, game: Game, maze: Maze) -> int:
-    open_ways(agent.map, agent.map.rows, NONE)
-    way = best_way(agent.map)
-    if way == NONE:
-        return NONE
-    stick = _stick_to_begin(agent, game, maze, way)
-    begin_with(agent.map, stick, way)
-    return stick
+def _open_ways(agent: InfluenceState, game: Game, maze: Maze) -> None:
+    agent.map.tie_break = NONE
+    for way in range(4):
+        if allows(agent.map.rows, way):
+            agent.map.sticks[way] = _stick_to_begin(agent, game, maze, way)
 
 
 @inlined

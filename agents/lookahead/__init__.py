@@ -21,16 +21,12 @@ from ..influence import LEGEND as INFLUENCE_LEGEND
 from ..influence import Influence
 from ..influence_map import InfluenceMap
 from ..map_agent import Legend, MapAgent
-from ..parameters import declared_in
-from .caution import Caution
-from .decision import LEAST_STRENGTH, decide
+from .decision import GUESSES, LEAST_STRENGTH, LookaheadState, decide
 from .learnt.encodings import ENCODINGS, encoding_of
 from .learnt.weights import SHIPPED, load, weights_in
-from .line import CAUSES
 from .moves import LIKELY_DICE, STRIDE
-from .outlook import Outlook, outlook_of
-from .state import GUESSES, LookaheadState
-from .style import NO_LIMIT, ArcadeStyle, AtariStyle
+from .style import ARCADE_ONLY, ATARI_ONLY, NO_LIMIT
+from .value import CAUSES
 
 LEGEND = Legend(CAUSES, fall=2.0, fall_cause="time")
 ROUTE_FRAMES = 160  # of her plan, that the viewer shows
@@ -41,16 +37,19 @@ SLOW_DOWN = 0.7
 SPEED_UP = 1.004
 LEAST_EFFORT = 0.02
 
-# The hand-set prices and fears that users' parameter files may hold. The network has taken their place.
+# Those of earlier releases, which users' parameter files may hold.
 RETIRED = frozenset({
     "discount", "dot_worth", "run_cost", "remoteness", "scent", "pill_worth", "dots_a_pill", "last_pill_cost",
     "long_pill_worth", "long_blue", "patience", "gather_worth", "gather_range", "gather_spread", "trust", "prey_flight",
     "prey_hope", "fruit_urgency", "full_doubt", "suspicion", "caution", "safe_time", "trap_cost", "wary_trust",
+    "rate", "dot_haste", "width", "further", "frame_price", "death_price", "hunting_death_price", "fruit_price",
+    "dice_discount", "move_discount", "error_discount", "hunting_width", "survival_width", "survival_depth",
+    "search_every", "berth", "unease", "slip", "escape_depth", "straying", "hunting", "slack", "wary_berth",
 })  # fmt: skip
 
 
 class Lookahead(MapAgent, name="lookahead", state=LookaheadState, decide=decide):
-    version = 8
+    version = 9
     retired = RETIRED
     weights: str | Path = SHIPPED["atari"]  # a subclass can name a file from `wakka train`, for its game
     # Real-time play sets this, in seconds. Without it the work is counted, not timed, so games repeat exactly.
@@ -64,19 +63,17 @@ class Lookahead(MapAgent, name="lookahead", state=LookaheadState, decide=decide)
         self._decisions = 0
         self._searched = 0
         for path in (*SHIPPED.values(), Path(self.weights)):
-            load(self.states[0].evaluation.network, weights_in(path))
+            load(self.states[0].evaluation.network, weights_in(path), self.states[0].style.network)
         self.states[0].influence[0] = Influence().states[0]
         self.set_frame_limit(0)
 
     @classmethod
     def idle_on(cls, game: str) -> set[str]:
-        on_atari = ENCODINGS[_encoding_in(world_named(game))] == "atari"
-        unused = (ArcadeStyle, Caution) if on_atari else (AtariStyle,)
-        return {each.name for part in unused for each in declared_in(part)}
+        return set(ARCADE_ONLY if ENCODINGS[_encoding_in(world_named(game))] == "atari" else ATARI_ONLY)
 
     def set_frame_limit(self, max_frames: int) -> None:
         """Tells her when the game will be cut off, from which follows the price of a life. 0 is no limit."""
-        self.states[0].atari.frames_left = max_frames or NO_LIMIT
+        self.states[0].style.frames_left = max_frames or NO_LIMIT
 
     @property
     def search_share(self) -> float:
@@ -86,7 +83,7 @@ class Lookahead(MapAgent, name="lookahead", state=LookaheadState, decide=decide)
     @property
     def _searches(self) -> bool:
         agent = self.states[0]
-        return bool(agent.beam.strength * (1 - agent.hurry) >= LEAST_STRENGTH)
+        return bool(agent.style.strength * (1 - agent.hurry) >= LEAST_STRENGTH)
 
     def decide(self, state: GameState) -> Direction:
         began = time.perf_counter()
@@ -109,14 +106,6 @@ class Lookahead(MapAgent, name="lookahead", state=LookaheadState, decide=decide)
         agent.will_ponder = self.deadline is not None
         self._keep_pace(began, 1)
 
-    def overruled(self) -> None:
-        """Someone else has the joystick, so to be off her plan says nothing of how well she can steer."""
-        self.states[0].plan.steering_error = 0
-
-    def outlook(self, state: GameState) -> Outlook:
-        """The points and frames that are still to come in the level."""
-        return Outlook(*outlook_of(self.states, state.games, state.worlds))
-
     def thoughts(self, state: GameState) -> Thoughts:
         thoughts = super().thoughts(state)
         hers, *ghosts = _foresee(self.states, state.copy().games, state.worlds)[: 1 + state.game.ghost_count]
@@ -132,7 +121,7 @@ class Lookahead(MapAgent, name="lookahead", state=LookaheadState, decide=decide)
         agent.hurry = 1 - min(max(effort, LEAST_EFFORT), 1)
 
     def _maps(self) -> Sequence[InfluenceMap]:
-        return self.states[0].beam.spread.map, self.states[0].influence[0].map
+        return self.states[0].map, self.states[0].influence[0].map
 
     def _deciding_map(self) -> tuple[InfluenceMap, Legend]:
         own, fallback = self._maps()
@@ -156,9 +145,9 @@ def _foresee(agents: Records[LookaheadState], games: Records[Game], worlds: Reco
     places = np.empty((1 + GHOST_COUNT, ROUTE_FRAMES, 2), np.int64)
     frame = 0
     move = 0
-    while frame < ROUTE_FRAMES and move < plan.length and game.phase <= Phase.EATING:
+    while frame < ROUTE_FRAMES and move < plan.route.length and game.phase <= Phase.EATING:
         game.dice = LIKELY_DICE
-        step(game, worlds[0], plan.moves[move])
+        step(game, worlds[0], plan.route.moves[move])
         if game.phase == Phase.PLAY:
             places[0, frame, 0] = game.pacman.x
             places[0, frame, 1] = game.pacman.y

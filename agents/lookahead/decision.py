@@ -1,32 +1,72 @@
-"""One decision: bring the map up to date, by a search if need be, and steer by it."""
+"""One decision: bring the map up to date, by adding up the scenarios, and steer by it."""
 
-from ...game.direction import NONE
+from typing import Annotated
+
+import numpy as np
+
+from ...game.direction import NONE, allows
 from ...game.maze import NO_CELL
 from ...game.state import Game, Phase
 from ...game.world import World
+from ...simulator.scenarios import LATE_RATES, MOST_LATE, chance_of_lateness
+from ...support.bits import lowest_bit
 from ...support.kernel import inlined, kernel
-from ...support.record import Records
+from ...support.record import Array, Bool, Float, Int64, Record, Records
 from ..influence.decision import decide as decide_by_influence
-from ..influence.layers import paint
-from ..influence_map import begin_with, best_way, open_ways
-from .beam import root_at, search
-from .caution import allow_slack, watch
-from .forecast import error_band
-from .hedge import hedge, hunts_in_doubt
-from .learnt.value import prepare
-from .line import MAX_WIDTH
-from .moves import hold
-from .plan import drop_first_move, goes_as_foreseen, keep_time, needs_review, stick_for, time_first_move
-from .risk import weigh_risks
-from .state import LookaheadState
-from .style import choose_style
-from .tree import adopt
+from ..influence.state import InfluenceState
+from ..influence_map import InfluenceMap, best_value, best_way, steer
+from .learnt.features import GHOSTS
+from .moves import Scenario, hold, is_fatal, move_in, moves
+from .plan import (
+    LONGEST_GAP,
+    Plan,
+    drop_first_move,
+    goes_as_foreseen,
+    keep_time,
+    needs_review,
+    note_sent,
+    stick_to_begin,
+    time_first_move,
+)
+from .search import ALL_WAYS, MAX_WIDTH, Beam, Breadth, Route, cell_of, search, trace
+from .spreading import charge, spread
+from .style import Style, choose_prices
+from .value import DANGER, Evaluation
 
-LEAST_STRENGTH = 0.107  # below this she plays as the agent influence
+GUESSES = 13  # at the present, from the tracker. It is odd, so that each meets keys of every lateness
+LEAST_STRENGTH = 0.1  # below this she plays as the agent influence
 LAST_TICKS = 2  # of the pause before play, in which she starts to think
-UNSTEADY = 0.3  # a steering error: off the plan at three decisions in a hundred
-LEFT_BY_HEDGING = 0.35  # of a full search's width
-NARROW = 1  # the width of a search that values the plan again, beside the reserved lines and the flood
+SKIPPING_WIDTH = 1.34  # scales the beam under frame skip, where a decision has more time and a plan is sooner upset
+
+ESCAPE_WIDTH = 4
+HEDGE_WIDTH = 6
+LEFT_BY_HEDGING = 0.35  # of the likeliest scenario's width
+MOST_REGRET = 3000.0  # what all four ghosts are worth
+
+
+class LookaheadState(Record):
+    evaluation: Evaluation  # first, so that its weights start on a cache line
+    beam: Beam
+    style: Style
+    map: InfluenceMap
+    routes: Annotated[Records[Route], Route, 4]  # each first move's best, in the likeliest scenario
+    plan: Plan
+    influence: Annotated[Records[InfluenceState], InfluenceState, 1]
+    fell_back: Bool  # on `influence` and its map, for the last decision
+
+    scenario: Scenario  # the one in hand
+    trail: Annotated[Records[Game], Game, 2]  # a route's last two states in it
+    reviews: Int64  # so far. No two share a scenario
+    # By first move, in this review:
+    values: Annotated[Array, np.float64, 4]
+    losses: Annotated[Array, np.float64, 4]
+    tried: Annotated[Array, np.int64, 4]  # scenarios
+
+    # In real time:
+    hurry: Float  # the share of the search that a slow machine has no time for
+    will_ponder: Bool  # full searches are put off until the key has gone
+    pondering: Bool
+    next_frame: Annotated[Records[Game], Game, GUESSES]
 
 
 @kernel
@@ -34,115 +74,245 @@ def decide(agents: Records[LookaheadState], games: Records[Game], worlds: Record
     agent = agents[0]
     game = games[0]
     world = worlds[0]
+    plan = agent.plan
     if agent.pondering:  # one kernel does both, so that the search is compiled once
         _ponder(agent, games, world)
         return NONE
-    plan = agent.plan
-    held = keep_time(plan, game)
-    watch(agent.risk.caution, game, world, plan.sent, held)
-    agent.risk.caution.unsteady = not world.proven and plan.steering_error > UNSTEADY
-    agent.atari.frames_left -= held
-    agent.evaluation.activations.features.error_band = error_band(agent.risk.caution.forecast)
-    choose_style(agent, game, world)
+    _note_time(agent.style, game, keep_time(plan, game))
+    choose_prices(agent.style, agent.evaluation.prices, game, world)
     agent.fell_back = False
     if not _can_move(game, world):
-        plan.length = 0
-        open_ways(agent.beam.spread.map, 0, NONE)
+        plan.route.length = 0
+        agent.map.sticks[:] = NONE
         return NONE
 
+    due = needs_review(plan, game, world)
     if _strength(agent) < LEAST_STRENGTH:
-        plan.length = 0
-    else:
-        _update_map(agent, games, world, held)
-    if plan.length == 0:
+        plan.route.length = 0
+    elif due or _has_unvalued_way(agent, game, world):
+        _review(agent, games, world, due)
+    if plan.route.length == 0:
         agent.fell_back = True
         return decide_by_influence(agent.influence, games, worlds)
-    return _steer(agent, game, world, held)
+    _open_ways(agent, game, world)
+    _follow(agent, best_way(agent.map), game, world, False)
+    stick = steer(agent.map)
+    note_sent(plan, game, stick)
+    return stick
+
+
+@inlined
+def _note_time(style: Style, game: Game, held: int) -> None:
+    style.frames_left -= held
+    if game.dots_left != style.dots_left:
+        style.frames_since_dot = 0
+    elif game.phase == Phase.PLAY and held <= LONGEST_GAP:
+        style.frames_since_dot += held
+    style.dots_left = game.dots_left
 
 
 @inlined
 def _can_move(game: Game, world: World) -> bool:
-    in_maze = world.mazes[game.maze].cell_at[game.pacman.y, game.pacman.x] != NO_CELL
+    in_maze = cell_of(game, world.mazes[game.maze]) != NO_CELL
     waiting = game.phase > Phase.EATING or (game.phase == Phase.INTRO and game.wait > LAST_TICKS)
     return in_maze and not waiting
 
 
 @inlined
-def _update_map(agent: LookaheadState, games: Records[Game], world: World, held: int) -> None:
-    """Search after each move, after a surprise, and wherever a way has opened that has no value yet."""
-    plan = agent.plan
-    game = games[0]
-    due = needs_review(plan, game, world, held)
-    if not (due or _has_unvalued_way(agent, game, world)):
-        return
-    first_move = plan.moves[0]
-    _review(agent, games, world, due)
-    if plan.length and (due or plan.moves[0] != first_move):
-        time_first_move(plan, game, world)
+def _strength(agent: LookaheadState) -> float:
+    return agent.style.strength * (1 - agent.hurry)
+
+
+@inlined
+def _has_unvalued_way(agent: LookaheadState, game: Game, world: World) -> bool:
+    return world.mazes[game.maze].exits[game.pacman.y, game.pacman.x] & ~agent.map.rows != 0
 
 
 @kernel
 def _review(agent: LookaheadState, games: Records[Game], world: World, due: bool) -> None:
-    """Weigh the risks, and search. The search is a full one if the plan is stale, unless it can be put off."""
+    """Write the map anew. The likeliest scenario gives each plan its value, and the others add what it may lose."""
     plan = agent.plan
     game = games[0]
-    paint(agent.influence[0], game, world, world.mazes[game.maze].cell_at[game.pacman.y, game.pacman.x])
-    weigh_risks(agent.risk, plan, games, world, agent.influence[0])
+    agent.reviews += 1
     if due:
-        at_risk = plan.length == 0 or agent.risk.of_move[plan.moves[0]] > 0
-        old = plan.age >= agent.evaluation.style.plan_life
-        plan.stale |= at_risk or old or not goes_as_foreseen(plan, game)
+        plan.stale |= plan.age >= agent.style.plan_life or not goes_as_foreseen(plan, game)
     has_time = agent.pondering or not agent.will_ponder
     strength = _strength(agent)
-    hedges = min(round(agent.atari.hedges * strength), len(games) - 1) if has_time and hunts_in_doubt(game) else 0
-    agent.beam.values_ways = True
-    hedge(agent, games, world, hedges)
-    _search(agent, game, world, plan.stale and has_time, strength * (LEFT_BY_HEDGING if hedges else 1.0))
+    hedges = min(round(agent.style.hedges * strength), len(games) - 1) if has_time and _hunts_in_doubt(game) else 0
+    width = 1  # that values the plan again, beside the lines that the map needs
+    if plan.stale and has_time:
+        width = agent.style.width * strength * (SKIPPING_WIDTH if plan.skipping else 1.0)
+        width = min(max(int(width * (LEFT_BY_HEDGING if hedges else 1.0)), 1), MAX_WIDTH)
+        plan.stale = False
+        plan.age = 0
+
+    _search_likeliest(agent, game, world, int(width))
+    favourite = agent.beam.best_way
+    if favourite == NONE:
+        plan.route.length = 0
+        return
+    _add_hedges(agent, games, world, hedges)
+    way = _add_dangers(agent, games, world, favourite)
+    plan.stale |= way != favourite or agent.losses[way] > 0
+    _follow(agent, way, game, world, due)
 
 
 @inlined
-def _search(agent: LookaheadState, game: Game, world: World, full: bool, strength: float) -> None:
-    evaluation = agent.evaluation
-    width = NARROW
-    if full:
-        width = min(max(int(evaluation.style.width * strength), 1), MAX_WIDTH)
-        agent.plan.stale = False
-        agent.plan.age = 0
-    agent.beam.writes_map = True
-    root = root_at(agent.beam, game, world)
-    allow_slack(agent.risk.caution, root.game, False)
-    prepare(evaluation, root, world)
-    search(agent.beam, evaluation, agent.risk, agent.plan, world, width)
-    adopt(agent.plan, agent.beam.tree, agent.beam.tree.best_move)
+def _search_likeliest(agent: LookaheadState, game: Game, world: World, width: int) -> None:
+    beam = agent.beam
+    maze = world.mazes[game.maze]
+    for cell in range(maze.cell_count):
+        agent.evaluation.layer[cell] = agent.map.layer[cell]
+    scenario = _start_scenario(agent, game)
+    depth = agent.style.horizon
+    search(beam, agent.evaluation, world, scenario, agent.plan.route, ALL_WAYS, width, depth, Breadth.EACH_CELL.value)
+    if beam.best_way != NONE:
+        spread(agent.map, beam, agent.evaluation, maze, cell_of(game, maze))
+        for way in range(4):
+            trace(agent.routes[way], beam, way)
 
 
 @inlined
-def _steer(agent: LookaheadState, game: Game, world: World, held: int) -> int:
-    """The map chooses the way. The plan only says how to hold the joystick for it, and breaks ties."""
+def _start_scenario(agent: LookaheadState, game: Game) -> Scenario:
+    scenario = agent.scenario
+    scenario.game = game
+    scenario.stick = agent.plan.sent
+    scenario.beat = agent.plan.beat
+    scenario.drawn = False
+    scenario.late = 0
+    return scenario
+
+
+@inlined
+def _hunts_in_doubt(game: Game) -> bool:
+    for index in range(game.ghost_count):
+        if game.ghosts[index].edible and game.ghosts[index].atari.other_plans:
+            return True
+    return False
+
+
+@inlined
+def _add_hedges(agent: LookaheadState, games: Records[Game], world: World, count: int) -> None:
+    """A pill sends each ghost to a random corner, which pictures show only turn by turn.
+
+    So some guesses are searched as if they were true, and each first move pays its regrets. That is QMDP.
+    """
+    beam = agent.beam
+    agent.losses[:] = 0
+    for number in range(count):
+        scenario = _start_scenario(agent, games[1 + number * (len(games) - 1) // count])
+        depth = agent.style.horizon
+        guide = agent.plan.route
+        search(beam, agent.evaluation, world, scenario, guide, ALL_WAYS, HEDGE_WIDTH, depth, Breadth.EACH_WAY.value)
+        for way in range(4):
+            dies = beam.best_way == NONE or beam.leaves[way].dies
+            regret = MOST_REGRET if dies else beam.leaves[beam.best_way].value - beam.leaves[way].value
+            agent.losses[way] += min(regret, MOST_REGRET)
+    for way in range(4):
+        charge(agent.map, way, GHOSTS, agent.losses[way])
+
+
+@inlined
+def _add_dangers(agent: LookaheadState, games: Records[Game], world: World, favourite: int) -> int:
+    """Charge first moves for the scenarios in which they leave no escape, and return the best one.
+
+    A scenario can only lower a move's value. So the work goes to whichever move is leading, until one has met them all.
+    """
+    for way in range(4):
+        agent.values[way] = best_value(agent.map, way)
+        agent.losses[way] = 0.0
+        agent.tried[way] = 0
+    leader = favourite
+    while True:
+        for way in range(4):
+            if agent.values[way] - agent.losses[way] > agent.values[leader] - agent.losses[leader]:
+                leader = way
+        if agent.tried[leader] >= agent.style.futures:
+            break
+        agent.tried[leader] += 1
+        weight = _draw_scenario(agent, games, agent.tried[leader])
+        if not _has_escape(agent, world, leader):
+            agent.losses[leader] += weight * agent.evaluation.prices.life
+    for way in range(4):
+        charge(agent.map, way, DANGER, agent.losses[way])
+    return leader
+
+
+@inlined
+def _draw_scenario(agent: LookaheadState, games: Records[Game], number: int) -> float:
+    """Make the scenario of this number the one in hand, and return its weight.
+
+    Every other one has keys on time, every fourth has them a frame late, and so on. The weights make up for that.
+    """
+    scenario = _start_scenario(agent, games[number % len(games)])
+    scenario.drawn = True
+    scenario.game.dice = np.uint64((agent.reviews << 32) + number)
+    rates = scenario.game.rates
+    if not rates.late:
+        return 1 / agent.style.futures
+    scenario.late = min(lowest_bit(np.uint64(number)), MOST_LATE)
+    oversampling = chance_of_lateness(0.5, scenario.late) / chance_of_lateness(LATE_RATES[rates.late], scenario.late)
+    return 1 / (oversampling * agent.style.futures)
+
+
+@inlined
+def _has_escape(agent: LookaheadState, world: World, way: int) -> bool:
+    """Tell whether she can stay alive after a first move, in the scenario in hand."""
+    route = agent.routes[way]
+    depth = min(agent.style.depth, agent.style.escape_depth)
+    if _survives(agent, world, route, depth):
+        return True
+    breadth = Breadth.BEST_LINE.value
+    search(agent.beam, agent.evaluation, world, agent.scenario, route, 1 << way, ESCAPE_WIDTH, depth, breadth)
+    return not agent.beam.leaves[way].dies
+
+
+@kernel
+def _survives(agent: LookaheadState, world: World, route: Route, depth: int) -> bool:
+    """Tell whether a route keeps her alive for so many moves. Most do, and that saves a search."""
+    scenario = agent.scenario
+    agent.trail[0] = scenario.game
+    game = agent.trail[0]
+    for ply in range(min(depth, route.length)):
+        agent.trail[1] = game
+        move_in(scenario, game, world, route.moves[ply - 1] if ply else scenario.stick, route.moves[ply])
+        if is_fatal(agent.trail[1], game, world):
+            return False
+        if game.phase == Phase.LEVEL_CHANGE:
+            return True
+    return route.length >= depth
+
+
+@inlined
+def _follow(agent: LookaheadState, way: int, game: Game, world: World, anew: bool) -> None:
+    """Make a first move's best route the plan."""
     plan = agent.plan
-    influence = agent.beam.spread.map
-    _offer_ways(agent, game, world)
-    way = best_way(influence)
-    if way != plan.moves[0]:
-        adopt(plan, agent.beam.tree, way)
+    anew |= plan.route.moves[0] != way
+    plan.route = agent.routes[way]
+    if anew:
         time_first_move(plan, game, world)
-    stick = stick_for(plan, game, world, held)
-    begin_with(influence, stick, way)
-    return stick
 
 
 @inlined
-def _offer_ways(agent: LookaheadState, game: Game, world: World) -> None:
-    """The plan's move is among them, since it may be a turn that she has yet to reach, or a wait at a wall."""
-    planned = agent.plan.moves[0]
-    open_ways(agent.beam.spread.map, _exits(game, world) | (1 << planned), planned)
+def _open_ways(agent: LookaheadState, game: Game, world: World) -> None:
+    """Offer the controller each way that she can take. If she is stuck, the keys that have failed her are left out."""
+    plan = agent.plan
+    influence = agent.map
+    influence.tie_break = plan.route.moves[0]
+    ways = influence.rows & (moves(game, world.mazes[game.maze]) | 1 << influence.tie_break)
+    failed = game.rates.stuck if ways & ~game.rates.stuck else 0
+    for way in range(4):
+        influence.sticks[way] = NONE
+        if allows(ways & ~failed, way):
+            stick = stick_to_begin(plan, agent.routes[way], game, world)
+            influence.sticks[way] = way if allows(failed, stick) else stick
 
 
 @inlined
 def _ponder(agent: LookaheadState, games: Records[Game], world: World) -> None:
     """Do any review that the next decision would need, or that the last put off, from the next one's frame."""
     plan = agent.plan
-    if not plan.length or games[0].phase > Phase.EATING or _strength(agent) < LEAST_STRENGTH:
+    if not plan.route.length or games[0].phase > Phase.EATING or _strength(agent) < LEAST_STRENGTH:
         return
     ahead = agent.next_frame[: min(len(games), len(agent.next_frame))]
     for guess in range(len(ahead)):
@@ -154,22 +324,7 @@ def _ponder(agent: LookaheadState, games: Records[Game], world: World) -> None:
     if due:
         drop_first_move(plan)
     _review(agent, ahead, world, due)
-    if plan.length:
-        _offer_ways(agent, ahead[0], world)
+    if plan.route.length:
+        _open_ways(agent, ahead[0], world)
         time_first_move(plan, ahead[0], world)
         plan.frames_left += 1
-
-
-@inlined
-def _has_unvalued_way(agent: LookaheadState, game: Game, world: World) -> bool:
-    return _exits(game, world) & ~agent.beam.spread.map.rows != 0
-
-
-@inlined
-def _exits(game: Game, world: World) -> int:
-    return world.mazes[game.maze].exits[game.pacman.y, game.pacman.x]
-
-
-@inlined
-def _strength(agent: LookaheadState) -> float:
-    return agent.beam.strength * (1 - agent.hurry)

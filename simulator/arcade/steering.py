@@ -1,7 +1,7 @@
 """Which way the board's ghosts choose: each one's target, and the turn toward it, a tile ahead."""
 
 from ...game.arcade import MIDDLE, TILE, ArcadeWorld
-from ...game.direction import NONE, UP, allows, is_horizontal, only_way, opposite, step_x, step_y
+from ...game.direction import NONE, UP, allows, is_horizontal, only_way, step_x, step_y
 from ...game.maze import MAX_PIXELS, NEVER, Maze, onward_exits
 from ...game.state import Game, Ghost, Mode
 from ...game.world import GHOST_COUNT
@@ -49,15 +49,7 @@ def classic_turn(game: Game, world: ArcadeWorld, maze: Maze, index: int) -> int:
             way = (way + 1) & 3  # clockwise, so that exits are not equally likely
         return way
     column, row = target(game, world, index)
-    across, down = column - (x >> 3), row - (y >> 3)
-    way = nearest_way(ways, across, down, False)
-    slack = game.arcade.slack[index]
-    if slack and ghost.mode != Mode.EYES:
-        other = hunting_turn(game, world, ghost, ways) if slack > 0 else random_way(game, ways)
-        margin = across * (step_x(way) - step_x(other)) + down * (step_y(way) - step_y(other))
-        if margin < abs(slack) * (1 + (other == opposite(way))):
-            return other
-    return way
+    return nearest_way(ways, column - (x >> 3), row - (y >> 3), False)
 
 
 @inlined

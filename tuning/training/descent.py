@@ -4,11 +4,11 @@ from typing import Annotated
 
 import numpy as np
 
-from ...agents.lookahead.learnt.features import BIAS, BRANCH_ROWS, OUTPUTS
-from ...agents.lookahead.learnt.heads import HEADS
+from ...agents.lookahead.learnt.features import BIAS, BRANCH_ROWS, HEADS, OUTPUTS
 from ...agents.lookahead.learnt.network import MOST_ROWS, Activations
+from ...support.bits import lowest_bit
 from ...support.kernel import inlined, kernel
-from ...support.lanes import LANES, Row, filled, put_row, row_of, square_root, total, where_positive
+from ...support.lanes import LANES, Row, filled, positive_lanes, put_row, row_of, square_root, total, where_positive
 from ...support.record import Array, Record
 
 DECAY = 0.01  # of a weight, in units of the step
@@ -35,10 +35,12 @@ def propagate(descent: Descent, weights: Array, activations: Activations, errors
     second = where_positive(output, second)
     add_gradient(descent, branch + BIAS, second)
     put_row(descent.unit_gradient, 0, filled(0))
-    for unit in range(LANES):
-        if activations.layers[0, unit] > 0:
-            add_gradient(descent, branch + unit, filled(activations.layers[0, unit]) * second)
-            descent.unit_gradient[0, unit] = total(second * row_of(weights, branch + unit))
+    active = positive_lanes(row_of(activations.layers, 0))
+    while active:
+        unit = lowest_bit(active)
+        active &= active - np.uint64(1)
+        add_gradient(descent, branch + unit, filled(activations.layers[0, unit]) * second)
+        descent.unit_gradient[0, unit] = total(second * row_of(weights, branch + unit))
     first = row_of(descent.unit_gradient, 0)
     for index in range(activations.features.count):
         add_gradient(descent, activations.features.rows[index], first)

@@ -10,7 +10,6 @@ from ...agents.lookahead.learnt.features import BIAS, BRANCH_ROWS, FIRST_INPUT, 
 from ...agents.lookahead.learnt.weights import Weights, load
 from ...support.lanes import LANES
 from ...support.record import Array, Records
-from .choosing import set_search
 from .curriculum import sessions
 from .schedule import RECIPES, Round
 from .self_play import Learner, practise
@@ -21,6 +20,7 @@ DOT_ROWS = {
     "arcade": np.arange(arcade.DOT[0], arcade.HER[0]) + [[0], [arcade.SET_ROWS]],  # noqa: RUF005
 }
 DOT_SHARE = {"atari": 0.4, "arcade": 0.1}
+FAITH = 0.93  # training has its own values for the agent's parameters, so that tuning those leaves it repeatable
 
 
 def random_weights(game: str, seed: int) -> Weights:
@@ -37,14 +37,27 @@ def new_learner(weights: Weights, this_round: Round) -> Records[Learner]:
     recipe = RECIPES[this_round.game]
     learners = Learner.zeros()
     learner: Any = learners[0]
-    load(learner.chooser.evaluation.network, weights._replace(one_output=False))
-    learner.one_output = weights.one_output
-    set_search(learner.chooser, this_round.width, this_round.depth, recipe.plan_life, recipe.move_discount)
+    load(learner.evaluation.network, weights)
+    prices = learner.evaluation.prices
+    prices.frame = this_round.rate
+    prices.life = prices.risk = this_round.death_price
+    prices.faith = FAITH
+    prices.trust = recipe.trust
+    prices.ambushes = True
     learner.descent.step_share[:] = 1
     learner.descent.step_share[DOT_ROWS[this_round.game]] = DOT_SHARE[this_round.game]
-    for name in ("rate", "death_price", "leaks", "turn_cost", "step"):
+    for name in ("width", "depth", "leaks", "turn_cost", "step"):
         setattr(learner, name, getattr(this_round, name))
-    for name in ("first_late_level", "dot_bonus", "trace", "exploring", "retrying", "importance"):
+    for name in (
+        "first_late_level",
+        "plan_life",
+        "near_miss",
+        "dot_bonus",
+        "trace",
+        "exploring",
+        "retrying",
+        "importance",
+    ):
         setattr(learner, name, getattr(recipe, name))
     return learners
 
@@ -56,5 +69,5 @@ def play_round(weights: Weights, this_round: Round, seed: list[int]) -> tuple[Ar
         learners[0].totals[:] = 0  # pyright: ignore[reportIndexIssue]  # only the last is in the game's own mazes
         practise(learners, *session)
     learner: Any = learners[0]
-    learnt = learner.chooser.evaluation.network.weights[ENCODINGS.index(this_round.game), : len(weights.rows)]
+    learnt = learner.evaluation.network.weights[ENCODINGS.index(this_round.game), : len(weights.rows)]
     return learnt.copy(), np.column_stack([learner.totals["gained"], learner.totals["cleared"]])

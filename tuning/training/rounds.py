@@ -1,12 +1,13 @@
 """A training run: rounds of self-play, which resume wherever they were stopped."""
 
 import json
+import logging
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
-from ...agents.lookahead.learnt.heads import DEATHS, DOTS, FRAMES, FRUIT, GHOSTS
+from ...agents.lookahead.learnt.features import DEATHS, DOTS, FRAMES, FRUIT, GHOSTS
 from ...agents.lookahead.learnt.weights import FORMAT, Weights, read_weights, write_weights
 from ...evaluation.parallel import open_workers
 from ...game.errors import InputError
@@ -14,14 +15,16 @@ from ...game.platforms import platform_named
 from ...support.files import drop_drafts, make_folder
 from ...support.record import Array
 from ..folder import locked
+from .curve import CURVE, Figures, is_on_curve, score_agent, write_curve
 from .learners import play_round, random_weights
 from .schedule import Round, Training
 
 CHECKPOINT = "checkpoint.npz"
 WEIGHTS = "weights.npz"
 
-Figures = dict[str, float | None]
 Versions = dict[str, int]
+
+logger = logging.getLogger(__name__)
 
 
 def train(
@@ -35,7 +38,7 @@ def train(
     with open_workers(jobs, scheduler) as workers:
         make_folder(out)
         with locked(out):
-            drop_drafts(out, lambda stem: f"{stem}.npz" in (CHECKPOINT, WEIGHTS))
+            drop_drafts(out, lambda stem: stem == CURVE or f"{stem}.npz" in (CHECKPOINT, WEIGHTS))
             weights, history = _resumed(training, out) or (random_weights(training.game, training.seed), [])
             for figures in history:
                 finished(figures)
@@ -46,8 +49,12 @@ def train(
                 learnt, totals = zip(*workers.map(_play_checked_round, calls), strict=True)
                 weights = weights._replace(rows=np.mean(learnt, axis=0))
                 history.append({"round": number + 1} | _figures(np.sum(totals, axis=0)))
+                if is_on_curve(training, number + 1):
+                    history[-1] |= score_agent(training, weights, workers)
                 about = {"command": training.command, "versions": versions, "history": history}
                 write_weights(out / CHECKPOINT, weights, {"about": json.dumps(about)})
+                if is_on_curve(training, number + 1):
+                    write_curve(out, history)
                 finished(history[-1])
             halved = weights._replace(rows=weights.rows.astype(np.float16))
             write_weights(out / WEIGHTS, halved, {"command": training.command})
@@ -60,8 +67,9 @@ def _versions(game: str) -> Versions:
 
 def _resumed(training: Training, out: Path) -> tuple[Weights, list[Figures]] | None:
     if not (out / CHECKPOINT).exists():
-        if (out / WEIGHTS).exists():
-            raise InputError(f"{out} holds a {WEIGHTS} that is not this training's. Choose another folder.")
+        for name in (WEIGHTS, f"{CURVE}.csv", f"{CURVE}.png"):
+            if (out / name).exists():
+                raise InputError(f"{out} holds a {name} that is not this training's. Choose another folder.")
         return None
     weights, arrays = read_weights(out / CHECKPOINT)
     about = json.loads(arrays["about"].item()) if "about" in arrays else {}
@@ -69,7 +77,7 @@ def _resumed(training: Training, out: Path) -> tuple[Weights, list[Figures]] | N
     if training.command not in (command, f"{command} --game {weights.game}"):  # format 2 named no game
         raise InputError(f"{out} holds a different training: {command}. Choose another folder.")
     if about["versions"]["rules"] != _versions(training.game)["rules"]:
-        raise InputError(f"The training in {out} was begun under other rules. Choose another folder.")
+        logger.warning(f"The training in {out} was begun under other rules, and goes on under today's.")
     return weights, about["history"]
 
 

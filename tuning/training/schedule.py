@@ -13,7 +13,7 @@ class Stage(NamedTuple):
     rate: float  # as a share of `Training.rate`
     death_price: float
     leak: float  # as a share of `Recipe.leaks`
-    turn_cost: float
+    turn_cost: float  # for turning back, against dithering
     width: int  # of the search; 0 for none
     depth: int
     steps: tuple[float, float]  # of the descent, at its start and its end
@@ -28,12 +28,13 @@ class Recipe(NamedTuple):
     stages: tuple[Stage, ...]
     first_late_level: int
     plan_life: int  # the most moves between searches
-    move_discount: float
+    trust: float  # the search's discount on what follows a move
+    near_miss: float  # the share of a death that is counted for ending a move close to a hostile ghost
     dot_bonus: float
-    trace: float
-    exploring: float
-    retrying: float
-    leaks: tuple[float, ...]  # by head
+    trace: float  # λ: how much of the next position's error this one takes on
+    exploring: float  # the share of moves made at random
+    retrying: float  # the share of stretches with a death that are played again, with other dice
+    leaks: tuple[float, ...]  # by head: the share of its residual that a move loses, which sets how far it looks
     importance: tuple[float, ...]  # of each head's error
 
 
@@ -51,7 +52,8 @@ RECIPES = {
         ),
         first_late_level=8,
         plan_life=6,
-        move_discount=1.0,
+        trust=1.0,
+        near_miss=0.0,
         dot_bonus=0,
         trace=0.88,
         exploring=0.01,
@@ -70,12 +72,13 @@ RECIPES = {
         ),
         first_late_level=19,
         plan_life=4,
-        move_discount=0.97,
+        trust=0.97,
+        near_miss=0.0,
         dot_bonus=10,
         trace=0.85,
         exploring=0.012,
         retrying=0.4,
-        leaks=(0.01, 0.004, 0.01, 0.01, 0.02),
+        leaks=(0.01, 0.004, 0.01, 0.01, 0.04),
         importance=(0.1, 0.7, 0.5, 0.4, 2.0),
     ),
 }

@@ -1,6 +1,7 @@
 """Temporal-difference learning. She plays a stretch by the network, and it is fitted to that.
 
-It values the positions that she foresees, and learns from what truly follows them. So it comes to allow for surprises.
+She values each move in the likeliest scenario, and then it is played in one that is drawn. So the network comes to
+allow for whatever goes wrong at the game's rates.
 """
 
 from collections.abc import Sequence
@@ -8,44 +9,50 @@ from typing import Annotated
 
 import numpy as np
 
-from ...agents.lookahead.forecast import error_band
 from ...agents.lookahead.learnt.encodings import dot_row, encoding_of, make_typical, set_baseline
-from ...agents.lookahead.learnt.heads import DEATHS, DOTS, FRAMES, FRUIT, GHOSTS, HEADS, count_gains
-from ...agents.lookahead.learnt.network import (
-    UNITS,
-    Accumulator,
-    Activations,
-    dot_words,
-    estimate,
-    lowest_cell,
-    refresh,
-    update,
-)
-from ...agents.lookahead.learnt.value import haste
-from ...agents.lookahead.moves import LIKELY_DICE, is_dead, make_move, moves
-from ...agents.lookahead.style import hurry, set_prices
-from ...game.direction import allows, opposite
-from ...game.state import Game, Phase
+from ...agents.lookahead.learnt.features import DEATHS, HEADS, count_gains
+from ...agents.lookahead.learnt.network import UNITS, Activations, dot_words, estimate, lowest_cell, refresh
+from ...agents.lookahead.moves import Scenario, is_dead, is_fatal, move_in, moves
+from ...agents.lookahead.plan import Plan, drop_first_move, goes_as_foreseen, time_first_move
+from ...agents.lookahead.search import ALL_WAYS, Beam, Breadth, search, trace
+from ...agents.lookahead.style import APPROACH_SHARE
+from ...agents.lookahead.value import Evaluation, Position, assess, price_move
+from ...game.direction import NONE, allows, opposite
+from ...game.points import LIVES
+from ...game.state import Game, Mode, Phase, is_roaming
 from ...game.world import World
 from ...simulator.dice import chance, roll
+from ...simulator.rules import start, start_level, step
+from ...simulator.scenarios import draw_lateness
 from ...support.kernel import inlined, kernel
 from ...support.lanes import Row, filled
-from ...support.record import Array, Bool, Float, Int64, Record, Records, UInt64
-from .choosing import Chooser, candidates
+from ...support.record import Array, Bool, Float, Int32, Int64, Record, Records, UInt64
 from .descent import Descent, add_gradient, descend, propagate
-from .episodes import Episode, Machines, needs_restart, observe, play_move, restart, sit_out
 
 STRETCH = 32  # moves played in one game at a time
 BATCH = 1024  # moves between changes to the weights
 OTHER_DICE = np.uint64(1 << 40)
+LONGEST_LEVEL = 12_000  # frames, after which one that she can't finish starts again
+NERVE = 500  # frames without a dot that double its bonus
+NEAR_MISS = 12  # pixels from a hostile ghost
+ANY_CORNER = 0b1111  # as `AtariGhost.other_plans`
+
+
+class Episode(Record):
+    """One game of a training, which repeats its own level. Its rates stay as the curriculum set them."""
+
+    truth: Scenario
+    level: Int32
+    ghost_count: Int32
+    doubt: Float  # the chance that a ghost's corner is hidden at a move, as it is from pixels
+    last_dot: Int32  # the clock then
 
 
 class Step(Record):
     """One move, and the position to which she expects it to lead."""
 
     activations: Activations
-    accumulator: Accumulator
-    game: Game
+    position: Position
     stick: Int64
     fatal: Bool  # as she foresees it
     foreseen: Annotated[Array, np.float64, HEADS]  # its gains
@@ -61,123 +68,155 @@ class Totals(Record):
 
 class Learner(Record):
     descent: Descent
-    chooser: Chooser
+    evaluation: Evaluation
+    beam: Beam
     trials: Annotated[Sequence[Step], Step, 4]  # where each move leads
     steps: Annotated[Records[Step], Step, STRETCH + 1]
-    present: Accumulator
+    present: Position
+    likeliest: Scenario
+    plan: Plan
+    worth: Annotated[Array, np.float64, HEADS]
     baseline: Annotated[Array, np.float64, HEADS]
     errors: Annotated[Array, np.float64, HEADS]
     scaled_errors: Annotated[Array, np.float64, HEADS]
-    saved_episode: Episode  # as the stretch began
-    saved_game: Game
+    saved: Episode  # as the stretch began
     totals: Annotated[Sequence[Totals], Totals, 2]  # of the early levels, and the late
 
+    # As in `Round` and `Recipe`:
+    width: Int64
+    depth: Int64
+    plan_life: Int64
     first_late_level: Int64
-    rate: Float  # the price of a frame
-    death_price: Float
     dot_bonus: Float
-    turn_cost: Float  # for turning back, against dithering
-    step: Float  # of the descent
-    # By head: the share of its residual that a move loses. That bounds it while she can't yet clear a level.
+    turn_cost: Float
+    near_miss: Float
+    step: Float
     leaks: Annotated[Array, np.float64, HEADS]
-    trace: Float  # λ: how much of the next position's error this one takes on
-    exploring: Float  # the share of moves made at random
-    retrying: Float  # the share of stretches with a death that are played again, with other dice
-    importance: Annotated[Array, np.float64, HEADS]  # of each head's error
-    one_output: Bool  # the weights have only the frames' head, which stands for all
+    trace: Float
+    exploring: Float
+    retrying: Float
+    importance: Annotated[Array, np.float64, HEADS]
 
 
 @kernel
-def practise(learners: Records[Learner], episodes: Records[Episode], machines: Machines, batches: int) -> None:
-    """The games take turns."""
+def practise(learners: Records[Learner], episodes: Records[Episode], worlds: Records[World], batches: int) -> None:
+    """Play and learn for so many batches. The episodes take turns."""
     learner = learners[0]
-    games, worlds, _, _ = machines
+    world = worlds[0]
     turn = 0
     for _ in range(batches):
         played = 0
         while played < BATCH:
-            turn = (turn + 1) % len(games)
-            if needs_restart(games[turn]):
-                restart(episodes[turn], machines, turn)
-                observe(episodes[turn], worlds)
-            learner.saved_episode = episodes[turn]
-            learner.saved_game = games[turn]
-            count, died = _play(learner, episodes[turn], machines, turn)
-            _fit(learner, worlds[0], count)
+            turn = (turn + 1) % len(episodes)
+            game = episodes[turn].truth.game
+            if game.dots_left == 0 or game.clock > LONGEST_LEVEL:
+                start(game, world, episodes[turn].ghost_count)
+                start_level(game, world, episodes[turn].level)
+                _sit_out(episodes[turn], world)
+            learner.saved = episodes[turn]
+            count, died = _play(learner, episodes[turn], world)
+            _fit(learner, world, count)
             played += count
-            if died and chance(games[turn], learner.retrying):
-                episodes[turn] = learner.saved_episode
-                games[turn] = learner.saved_game
-                games[turn].dice += OTHER_DICE
-        descend(learner.descent, learner.chooser.evaluation.network.weights[encoding_of(worlds[0])], learner.step)
+            if died and chance(game, learner.retrying):
+                episodes[turn] = learner.saved
+                game.dice += OTHER_DICE
+        descend(learner.descent, learner.evaluation.network.weights[encoding_of(world)], learner.step)
 
 
 @kernel
-def _play(learner: Learner, episode: Episode, machines: Machines, index: int) -> tuple[int, bool]:
-    """Plays a stretch of one game. Returns the number of moves made, and whether she died."""
-    games, worlds, _, _ = machines
-    game = games[index]
+def _sit_out(episode: Episode, world: World) -> None:
+    """Play through the pause before a level, or after a death. She never runs out of lives."""
+    game = episode.truth.game
+    game.lives = LIVES
+    while game.phase != Phase.PLAY:
+        step(game, world, NONE)
+    episode.truth.stick = NONE
+    episode.last_dot = game.clock
+
+
+@kernel
+def _play(learner: Learner, episode: Episode, world: World) -> tuple[int, bool]:
+    """Play a stretch of one episode. Returns the number of moves made, and whether she died."""
+    truth = episode.truth
+    game = truth.game
+    before = learner.present.game
     totals = learner.totals[int(game.level >= learner.first_late_level)]
-    learner.chooser.plan.length = 0
+    learner.plan.route.length = 0
     died = False
     for count in range(STRETCH):
-        _choose(learner, episode, game, worlds, count)
-        step = learner.steps[count]
-        learner.trials[0].game = game
-        play_move(episode, machines, index, step.stick)
-        make_typical(game, worlds[0], learner.trials[0].game)
-        count_gains(step.gained, learner.trials[0].game, game)
-        if is_dead(game):
-            died = True
-            step.gained[DEATHS] = 1.0
-            sit_out(episode, machines, index)
+        _choose(learner, episode, world, count)
+        made = learner.steps[count]
+        truth.late = draw_lateness(game)
+        move_in(truth, game, world, truth.stick, made.stick)
+        truth.stick = made.stick
+        make_typical(game, world, before)
+        count_gains(made.gained, before, game)
+        made.gained[DEATHS] = is_dead(game)
         for head in range(HEADS):
-            totals.gained[head] += step.gained[head]
+            totals.gained[head] += made.gained[head]
+        if game.dots_left != before.dots_left:
+            episode.last_dot = game.clock
         if game.phase == Phase.LEVEL_CHANGE:
             totals.cleared += 1
-            for head in range(HEADS):
-                learner.steps[count + 1].best[head] = 0.0
+            learner.steps[count + 1].best[:] = 0.0
             return count + 1, died
-        observe(episode, worlds)
-    _choose(learner, episode, game, worlds, STRETCH)
+        if is_dead(game):
+            died = True
+            _sit_out(episode, world)
+        elif learner.near_miss and _is_near_miss(game):
+            made.gained[DEATHS] = learner.near_miss
+    _choose(learner, episode, world, STRETCH)
     return STRETCH, died
 
 
-@kernel
-def _choose(learner: Learner, episode: Episode, game: Game, worlds: Records[World], count: int) -> None:
-    """Make `steps[count]` her next move. The true `game` only lends its dice, for exploring."""
-    world = worlds[0]
-    shown = episode.shown[0]
-    evaluation = learner.chooser.evaluation
-    evaluation.activations.features.error_band = error_band(episode.caution.forecast)
-    set_prices(evaluation.style, learner.rate, learner.death_price)
-    hurry(evaluation.style, learner.dot_bonus * episode.caution.impatience)
-    if count and _have_same_dots(learner.steps[count - 1].game, shown):
-        learner.present = learner.steps[count - 1].accumulator
-    else:
-        refresh(evaluation.network, learner.present, shown, world)
-        estimate(evaluation.network, learner.present, evaluation.activations, shown, world)
+@inlined
+def _is_near_miss(game: Game) -> bool:
+    for index in range(game.ghost_count):
+        ghost = game.ghosts[index]
+        near = abs(ghost.x - game.pacman.x) + abs(ghost.y - game.pacman.y) < NEAR_MISS
+        if near and is_roaming(ghost) and not ghost.edible:
+            return True
+    return False
 
-    ways = candidates(learner.chooser, shown, world)
+
+@kernel
+def _choose(learner: Learner, episode: Episode, world: World, count: int) -> None:
+    """Make `steps[count]` her next move."""
+    game = episode.truth.game
+    for index in range(game.ghost_count if episode.doubt else 0):
+        if game.ghosts[index].mode == Mode.SCATTER and chance(game, episode.doubt):
+            game.ghosts[index].atari.other_plans = ANY_CORNER
+    evaluation = learner.evaluation
+    evaluation.prices.dot_bonus = learner.dot_bonus * (1 + ((game.clock - episode.last_dot) / NERVE) ** 2)
+    evaluation.prices.approach_bonus = APPROACH_SHARE * evaluation.prices.dot_bonus
+    present = learner.present
+    present.game = game
+    if count and _have_same_dots(learner.steps[count - 1].position.game, game):
+        present.accumulator = learner.steps[count - 1].position.accumulator
+    else:
+        refresh(evaluation.network, present.accumulator, game, world)
+        estimate(evaluation.network, present.accumulator, evaluation.activations, game, world)
+
+    ways = _candidates(learner, game, world)
     best = 0
     highest = -np.inf
     for stick in range(4):
-        value = _try(learner, shown, world, stick) if allows(ways, stick) else -np.inf
+        value = _try(learner, world, stick) if allows(ways, stick) else -np.inf
         if value > highest:
             best = stick
             highest = value
     chosen = best
     if chance(game, learner.exploring):
         stick = roll(game, 4)
-        if allows(moves(shown, world.mazes[shown.maze]), stick):
-            _try(learner, shown, world, stick)
+        if allows(moves(game, world.mazes[game.maze]), stick):
+            _try(learner, world, stick)
             chosen = best if learner.trials[stick].fatal else stick
 
     learner.steps[count] = learner.trials[chosen]
-    step = learner.steps[count]
-    step.greedy = chosen == best
+    made = learner.steps[count]
+    made.greedy = chosen == best
     for head in range(HEADS):
-        step.best[head] = learner.trials[best].foreseen[head] + learner.trials[best].accumulator.outlook[head]
+        made.best[head] = learner.trials[best].foreseen[head] + learner.trials[best].position.accumulator.outlook[head]
 
 
 @inlined
@@ -189,75 +228,80 @@ def _have_same_dots(one: Game, other: Game) -> bool:
 
 
 @kernel
-def _try(learner: Learner, shown: Game, world: World, stick: int) -> float:
+def _candidates(learner: Learner, game: Game, world: World) -> int:
+    """Return one bit for each move that is worth trying. After a search, that is the plan's alone."""
+    plan = learner.plan
+    beam = learner.beam
+    drop_first_move(plan)
+    if learner.width and (plan.age >= learner.plan_life or not goes_as_foreseen(plan, game)):
+        scenario = learner.likeliest
+        scenario.game = game
+        breadth = Breadth.BEST_LINE.value
+        search(beam, learner.evaluation, world, scenario, plan.route, ALL_WAYS, learner.width, learner.depth, breadth)
+        plan.route.length = plan.age = 0
+        if beam.best_way != NONE:
+            trace(plan.route, beam, beam.best_way)
+    if plan.route.length == 0:
+        return moves(game, world.mazes[game.maze])
+    time_first_move(plan, game, world)
+    return 1 << plan.route.moves[0]
+
+
+@kernel
+def _try(learner: Learner, world: World, stick: int) -> float:
     """Foresee a move in `trials[stick]`. Returns its value."""
-    evaluation = learner.chooser.evaluation
-    prices = evaluation.style.prices
+    evaluation = learner.evaluation
+    before = learner.present.game
     trial = learner.trials[stick]
     trial.stick = stick
-    trial.game = shown
-    game = trial.game
-    game.dice = LIKELY_DICE
-    make_move(game, world, stick, 0)
-    make_typical(game, world, shown)
-    trial.fatal = is_dead(game)
-    trial.activations.features.error_band = evaluation.activations.features.error_band
-    update(evaluation.network, learner.present, trial.accumulator, shown, game, world)
-    estimate(evaluation.network, trial.accumulator, trial.activations, game, world)
-    count_gains(trial.foreseen, shown, game)
-
-    value = haste(evaluation.style, shown.dots_left - game.dots_left, learner.present, trial.accumulator)
-    value -= learner.turn_cost * (game.pacman.heading == opposite(shown.pacman.heading))
-    value += prices[DEATHS] * trial.fatal  # even a network that has learnt nothing must not walk into a ghost
+    trial.position.game = before
+    game = trial.position.game
+    move_in(learner.likeliest, game, world, stick, stick)
+    assess(evaluation.network, trial.activations, learner.present, trial.position, world)
+    trial.fatal = is_fatal(before, game, world)
+    if trial.fatal:  # this the network need not learn
+        trial.position.accumulator.outlook[DEATHS] = 1.0
+    count_gains(trial.foreseen, before, game)
+    price_move(learner.worth, evaluation.prices, learner.present, trial.position)
+    value = -learner.turn_cost * (game.pacman.heading == opposite(before.pacman.heading))
     for head in range(HEADS):
-        value += prices[head] * (trial.foreseen[head] + trial.accumulator.outlook[head])
-    return value
+        value += learner.worth[head]
+    return value - evaluation.prices.life * trial.fatal
 
 
 @kernel
 def _fit(learner: Learner, world: World, count: int) -> None:
     """Add the gradient of each position's errors against its λ-returns, which stop at a random move."""
-    weights = learner.chooser.evaluation.network.weights[encoding_of(world)]
+    weights = learner.evaluation.network.weights[encoding_of(world)]
     errors = learner.errors
     later = filled(0)  # the gradient of the positions to come, for each dot that they have
     for index in range(count - 1, -1, -1):
-        step = learner.steps[index]
+        made = learner.steps[index]
+        game = made.position.game
+        outlook = made.position.accumulator.outlook
         following = learner.steps[index + 1]
-        trace = learner.trace if following.greedy and index + 1 < count else 0.0
-        set_baseline(learner.baseline, step.game, world, step.activations.features, step.accumulator.runs)
+        carried = learner.trace if following.greedy and index + 1 < count else 0.0
+        set_baseline(learner.baseline, game, world, made.activations.features, made.position.accumulator.runs)
         for head in range(HEADS):
-            target = step.gained[head] - step.foreseen[head] + following.best[head]
-            target -= learner.leaks[head] * (step.accumulator.outlook[head] - learner.baseline[head])
-            errors[head] = target - step.accumulator.outlook[head] + trace * errors[head]
+            target = made.gained[head] - made.foreseen[head] + following.best[head]
+            target -= learner.leaks[head] * (outlook[head] - learner.baseline[head])
+            errors[head] = target - outlook[head] + carried * errors[head]
             learner.scaled_errors[head] = learner.importance[head] * errors[head] / UNITS[head]
-        learner.scaled_errors[DEATHS] /= 1 + step.accumulator.outlook[DEATHS]  # its output is a logarithm
-        if learner.one_output:
-            _pool_errors(learner)
-        for word in range(dot_words(world.mazes[step.game.maze]) if index + 1 < count else 0):
-            eaten = step.game.dots[word] & ~following.game.dots[word]
-            missed = following.game.dots[word] & ~step.game.dots[word]
-            _add_to_dots(learner, step.game, world, word, eaten, filled(0) - later)
-            _add_to_dots(learner, step.game, world, word, missed, later)
-        if step.game.phase != Phase.LEVEL_CHANGE:
-            later += propagate(learner.descent, weights, step.activations, learner.scaled_errors)
-    first = learner.steps[0].game
+        learner.scaled_errors[DEATHS] *= (not made.fatal) / (1 + outlook[DEATHS])  # its output is a logarithm
+        for word in range(dot_words(world.mazes[game.maze]) if index + 1 < count else 0):
+            next_dots = following.position.game.dots[word]
+            _add_to_dots(learner, game, world, word, game.dots[word] & ~next_dots, filled(0) - later)
+            _add_to_dots(learner, game, world, word, next_dots & ~game.dots[word], later)
+        if game.phase != Phase.LEVEL_CHANGE:
+            later += propagate(learner.descent, weights, made.activations, learner.scaled_errors)
+    first = learner.steps[0].position.game
     for word in range(dot_words(world.mazes[first.maze])):
         _add_to_dots(learner, first, world, word, first.dots[word], later)
 
 
 @inlined
-def _pool_errors(learner: Learner) -> None:
-    """Give the frames' head the error of the whole value. To split it among the heads would undo their training."""
-    errors = learner.errors
-    points = errors[DOTS] + errors[GHOSTS] + errors[FRUIT] - learner.death_price * errors[DEATHS]
-    for head in range(HEADS):
-        learner.scaled_errors[head] = 0.0
-    learner.scaled_errors[FRAMES] = (errors[FRAMES] - points / learner.rate) / UNITS[FRAMES]
-
-
-@inlined
 def _add_to_dots(learner: Learner, game: Game, world: World, word: int, dots: UInt64, amount: Row) -> None:
-    chart = learner.chooser.evaluation.network.charts[game.maze]
+    chart = learner.evaluation.network.charts[game.maze]
     while dots:
         add_gradient(learner.descent, dot_row(game, world, chart, lowest_cell(word, dots)), amount)
         dots &= dots - np.uint64(1)

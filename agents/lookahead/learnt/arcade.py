@@ -14,15 +14,31 @@ from ....game.world import GHOST_COUNT, World
 from ....simulator.arcade.fruit import FRUIT_AFTER_DOTS
 from ....simulator.arcade.levels import reversals_of_level
 from ....simulator.rules import fruit_points, ghost_pace, pill_ticks
+from ....simulator.scenarios import LATE_RATES, SLIP_RATES, STRAY_RATES
 from ....support.bits import count_bits
 from ....support.kernel import by_record, inlined, kernel
 from ....support.record import Array
 from .chart import KINDS, LONGEST, UNIT_FRAMES, Chart, her_time, spot_of, time_to
 from .escapes import FAR, MOST_SAFE, arrival_of, first_arrival, flood, list_threats
-from .features import BLUE, FIRST_INPUT, MANNERS, TIMES, Features, Layout, band, clip, find_food, note, relation, row_in
-from .heads import DOTS, FRAMES, FRUIT, GHOSTS
+from .features import (
+    BLUE,
+    DOTS,
+    FIRST_INPUT,
+    FRAMES,
+    FRUIT,
+    GHOSTS,
+    MANNERS,
+    TIMES,
+    Features,
+    Layout,
+    band,
+    clip,
+    find_food,
+    note,
+    relation,
+    row_in,
+)
 
-ERROR_BANDS = 7
 TYPICAL_FRUIT = 4  # the apple, which is nearest to the mean of those drawn at random
 VIEW = 7  # tiles on each side of her, in which a ghost's offset is told apart
 PACES = 12
@@ -35,7 +51,7 @@ NO_CHOICE, TOWARD, AWAY = range(3)  # a ghost's next turn
 _layout = Layout()
 DOT = _layout.block(KINDS)
 HER = _layout.block(KINDS, 4)  # heading
-ERROR = _layout.block(ERROR_BANDS, 2)  # whether her turns are square
+STRAYING = _layout.block(len(STRAY_RATES), 2)  # whether her turns are square
 SPEEDS = _layout.block(PACES, PACES)  # red's pace, and pink's
 WAVE = _layout.block(2, TIMES // 2)  # whether the opening is over, time to the next reversal
 PROGRESS = _layout.block(5, TIMES)  # pills left, dots left
@@ -68,7 +84,10 @@ GHOST_TO_PILL = _layout.block(GHOST_COUNT, 4, TIMES)  # mode
 GHOST_LAG = _layout.block(BLUE_TIMES, 32)  # how long after her it can be at that pill
 PAIR = _layout.block(GHOST_COUNT * GHOST_COUNT, MANNERS, TIMES // 2)
 SET_ROWS = _layout.rows - FIRST_INPUT
-ROWS = FIRST_INPUT + 2 * SET_ROWS
+_layout.rows += SET_ROWS
+# Both sets share these:
+MISHAPS = _layout.block(len(LATE_RATES), len(SLIP_RATES))
+ROWS = _layout.rows
 
 # The baseline: points for a pill, and frames for the dots.
 PILL_WORTH = 100  # low: a network that expects too much of its pills never eats one, and so never finds out
@@ -146,7 +165,8 @@ def gather(features: Features, game: Game, world: World, chart: Chart, runs: int
     maze = world.mazes[game.maze]
     hunting = can_hunt(game, world)
     blue_time = clip((pill_ticks(game, world) + 3) // 7, BLUE_TIMES - 1)  # about its seconds
-    features.count = 0
+    features.count = features.shift = 0
+    note(features, MISHAPS, game.rates.late, game.rates.slip, 0)
     features.shift = SET_ROWS * hunting
     features.branch = hunting + (game.blue_ticks > 0)
     list_threats(features.escapes, game, world, chart)
@@ -189,7 +209,7 @@ def _pace_band(pace: float) -> int:
 
 @inlined
 def _note_rules(features: Features, game: Game, world: World) -> None:
-    note(features, ERROR, features.error_band, game.arcade.dynamics.square_turns, 0)
+    note(features, STRAYING, game.rates.stray, game.arcade.dynamics.square_turns, 0)
     red = _pace_band(ghost_pace(game, world, GHOST_COUNT - 1))
     note(features, SPEEDS, red, _pace_band(ghost_pace(game, world, GHOST_COUNT - 2)), 0)
     first, second = reversals_of_level(game.level)

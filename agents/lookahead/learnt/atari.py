@@ -9,12 +9,28 @@ from ....simulator.atari.fruit_routes import LENGTHS, WAYS
 from ....simulator.atari.ghosts import MOST_SPELLS
 from ....simulator.atari.rules import GHOST_PACES
 from ....simulator.rules import fruit_points, pill_ticks
+from ....simulator.scenarios import LATE_RATES
 from ....support.bits import count_bits
 from ....support.kernel import inlined, kernel
 from ....support.record import Array
 from .chart import LONGEST, Chart, her_time, spot_of, time_to
-from .features import BLUE, MANNERS, TIMES, Features, Layout, band, clip, find_food, note, relation, row_in
-from .heads import DOTS, FRAMES, FRUIT, GHOSTS
+from .features import (
+    BLUE,
+    DOTS,
+    FRAMES,
+    FRUIT,
+    GHOSTS,
+    MANNERS,
+    TIMES,
+    Features,
+    Layout,
+    band,
+    clip,
+    find_food,
+    note,
+    relation,
+    row_in,
+)
 
 CELLS = 168  # in the largest maze
 PLACES = MAZE_COUNT * CELLS
@@ -47,6 +63,8 @@ GHOST_LAG = _layout.block(4, 32)  # mode, how long after her it can be at that p
 PAIR = _layout.block(GHOST_COUNT * GHOST_COUNT * 2, MANNERS, TIMES // 2)  # and whether they have the same plan
 CHASE_AGE = _layout.block(MAZE_COUNT, MOST_SPELLS)
 FRUIT_STAY = _layout.block(FRUITS, 16, WAYS)  # the least moves that it has left, in 32s; ways out that it has passed
+LATE_KEYS = _layout.block(len(LATE_RATES))
+GHOST_DOUBT = _layout.block(GHOST_COUNT, 2)  # for one whose plan is hidden: whether it is blue
 ROWS = _layout.rows
 
 # The baseline: points for a pill, and frames for the dots.
@@ -93,6 +111,7 @@ def gather(features: Features, game: Game, world: World, chart: Chart, runs: int
     note(features, HER, game.maze * CELLS + spot_of(chart, pacman).cell, pacman.heading, 0)
     note(features, HUNT, game.blue_ticks & 63, game.ghosts_eaten & 3, 0)
     note(features, RUNS, clip(runs, 31), 0, 0)
+    note(features, LATE_KEYS, game.rates.late, 0, 0)
     _note_food(features, game, maze, chart)
     _note_fruit(features, game, maze, chart)
     chasers = 0
@@ -141,6 +160,8 @@ def _note_ghost(features: Features, game: Game, chart: Chart, index: int, pace: 
     spot = spot_of(chart, ghost)
     place = game.maze * CELLS + spot.ahead[ghost.heading]
     note(features, GHOST_PLACE, place, ghost.heading, ghost.mode == Mode.CHASE)
+    if ghost.atari.other_plans:
+        note(features, GHOST_DOUBT, index, ghost.edible, 0)
     if ghost.mode == Mode.SCATTER:
         note(features, GHOST_ERRAND, place, ghost.atari.corner, 0)
     across = clip((ghost.x - pacman.x + 5 * VIEW + 2) // 5, 2 * VIEW)

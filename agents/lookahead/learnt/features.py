@@ -1,17 +1,24 @@
-"""What the network sees of a position: a few dozen features, each of which selects one row of its first layer."""
+"""What the network sees of a position, and what it estimates.
+
+It sees a few dozen features, each of which selects one row of its first layer. Each of its heads counts one thing from
+the position to the level's end, so that they add up.
+"""
 
 from typing import Annotated
 
 import numpy as np
 
 from ....game.maze import NO_CELL, Maze
+from ....game.points import FRUIT_POINTS, PRIZE_UNIT
 from ....game.state import Game, Ghost, has_dot
 from ....support.kernel import inlined
 from ....support.lanes import LANES
 from ....support.record import Array, Int32, Record
 from .chart import LONGEST, Chart, her_time, spot_of, time_to
 from .escapes import Escapes
-from .heads import HEADS
+
+HEADS = 5
+DOTS, GHOSTS, FRUIT, FRAMES, DEATHS = range(HEADS)  # the first three are in points
 
 # The weights start with the second layer, in a branch for each stage of play. A branch has these rows.
 BRANCHES = 3
@@ -47,7 +54,6 @@ class Features(Record):
     count: Int32
     shift: Int32  # added to each row, by a platform that has more than one set of them
     branch: Int32
-    error_band: Int32  # how badly she has been predicting the ghosts. The agent sets it
     # Her nearest pill and dot, or NO_CELL, and her times to them.
     pill: Int32
     pill_time: Int32
@@ -111,3 +117,17 @@ def relation(chart: Chart, ghost: Ghost, other: Ghost) -> tuple[int, int]:
     one = time_to(chart, spot, ghost.heading, there.cell)
     two = time_to(chart, there, other.heading, spot.cell)
     return 2 if abs(one - two) < HEAD_ON else int(one < two), band(min(one, two)) >> 1
+
+
+@inlined
+def count_gains(gains: Array, before: Game, after: Game) -> None:
+    """Set what one move has added to each head's count, if she has lived through it."""
+    points = after.score - before.score
+    fruit = 0
+    if before.fruit.present and not after.fruit.present and points >= FRUIT_POINTS[before.fruit.kind]:
+        fruit = FRUIT_POINTS[before.fruit.kind]
+    gains[DOTS] = points % PRIZE_UNIT
+    gains[GHOSTS] = points - points % PRIZE_UNIT - fruit
+    gains[FRUIT] = fruit
+    gains[FRAMES] = after.clock - before.clock
+    gains[DEATHS] = 0.0

@@ -13,26 +13,23 @@ from ....game.state import Game, Phase, has_dot
 from ....game.world import MAZE_COUNT, World
 from ....support.bits import lowest_bit
 from ....support.kernel import inlined, kernel
-from ....support.lanes import LANES, Row, filled, put_row, row_of, total, where_positive
-from ....support.record import Array, Float, Int32, Record
+from ....support.lanes import LANES, Row, filled, positive_lanes, put_row, row_of, total, where_positive
+from ....support.record import Array, Int32, Record
 from .chart import Chart, keep_drawn
 from .encodings import ENCODINGS, ROWS, dot_row, encoding_of, fruit_scale, gather, set_baseline
-from .features import BIAS, BRANCH_ROWS, OUTPUTS, Features
-from .heads import DEATHS, DOTS, FRAMES, FRUIT, GHOSTS, HEADS
+from .features import BIAS, BRANCH_ROWS, DEATHS, FRUIT, HEADS, OUTPUTS, Features
 
 MOST_ROWS = max(ROWS.values())
 UNITS = (100.0, 1000.0, 1000.0, 500.0, 1.0)  # by head: what an output of 1 adds to its baseline
 USUAL_DEATHS = 0.2  # for an output of 0
 SQUARINGS = 5
 MOST_DEATHS_OUTPUT = 6.0
-POOLED_RATE = 2.0  # the price of a frame in a network with one output
 
 
 class Network(Record):
     weights: Annotated[Array, np.float32, len(ENCODINGS), MOST_ROWS, LANES]
     charts: Annotated[Sequence[Chart], Chart, MAZE_COUNT]
-    # Weights of format 2 have one output, for points and frames together. It stands in the frames' head.
-    one_output: Annotated[Array, np.int8, len(ENCODINGS)]
+    usual_deaths: Annotated[Array, np.float64, len(ENCODINGS)]  # 0 for weights that say nothing of deaths
 
 
 class Accumulator(Record):
@@ -42,7 +39,6 @@ class Accumulator(Record):
     runs: Int32  # dots, less the pairs of neighbours among them
     food_time: Int32  # hers, to the nearest
     outlook: Annotated[Array, np.float64, HEADS]  # the estimates
-    pooled: Float  # in their place, from a network with one output
 
 
 class Activations(Record):
@@ -107,9 +103,9 @@ def _dots_beside(game: Game, maze: Maze, cell: int) -> int:
 def estimate(network: Network, accumulator: Accumulator, activations: Activations, game: Game, world: World) -> None:
     """Set the outlook, in an accumulator whose dots are up to date."""
     outlook = accumulator.outlook
-    accumulator.pooled = 0.0
     if game.phase == Phase.LEVEL_CHANGE:
-        _clear(outlook)
+        for head in range(HEADS):
+            outlook[head] = 0.0
         return
     weights = network.weights[encoding_of(world)]
     features = activations.features
@@ -123,27 +119,20 @@ def estimate(network: Network, accumulator: Accumulator, activations: Activation
     put_row(activations.layers, 0, _rectified(first))
     branch = BRANCH_ROWS * features.branch
     second = row_of(weights, branch + BIAS)
-    for unit in range(LANES):
+    active = positive_lanes(first)  # few are, so the rest are skipped
+    while active:
+        unit = lowest_bit(active)
+        active &= active - np.uint64(1)
         second += filled(activations.layers[0, unit]) * row_of(weights, branch + unit)
     second = _rectified(second)
     put_row(activations.layers, 1, second)
 
     outputs = branch + OUTPUTS
-    outlook[FRAMES] += UNITS[FRAMES] * total(second * row_of(weights, outputs + FRAMES))
-    if network.one_output[encoding_of(world)]:
-        accumulator.pooled = outlook[DOTS] + outlook[GHOSTS] + outlook[FRUIT] - POOLED_RATE * outlook[FRAMES]
-        _clear(outlook)
-        return
-    for head in range(FRAMES):
-        unit = UNITS[head] * (fruit_scale(game, world) if head == FRUIT else 1.0)
-        outlook[head] += unit * total(second * row_of(weights, outputs + head))
-    outlook[DEATHS] = USUAL_DEATHS * _exponential(total(second * row_of(weights, outputs + DEATHS)))
-
-
-@inlined
-def _clear(outlook: Array) -> None:
-    for head in range(HEADS):
-        outlook[head] = 0.0
+    for head in range(DEATHS):
+        scale = UNITS[head] * (fruit_scale(game, world) if head == FRUIT else 1.0)
+        outlook[head] += scale * total(second * row_of(weights, outputs + head))
+    usual = network.usual_deaths[encoding_of(world)]
+    outlook[DEATHS] = usual * _exponential(total(second * row_of(weights, outputs + DEATHS)))
 
 
 @inlined

@@ -15,31 +15,37 @@ from ....support.files import FileKind, check_format, read_bytes, whole, zip_of
 from ....support.lanes import LANES
 from ....support.record import Array
 from .encodings import ENCODINGS, ROWS
-from .features import BRANCH_ROWS, FIRST_INPUT, OUTPUTS
-from .heads import FRAMES
-from .network import Network
+from .features import BRANCH_ROWS, DEATHS, FIRST_INPUT, FRAMES, GHOSTS, OUTPUTS
+from .network import USUAL_DEATHS, Network
 
-FORMAT = 3  # raise it whenever a row comes to mean something else
+FORMAT = 4  # raise it whenever a row comes to mean something else
 SHIPPED = {game: Path(__file__).parent / f"{game}.npz" for game in ENCODINGS}
 MAX_BYTES = 50_000_000
 WEIGHTS_FILE = FileKind("file of weights", zip_of("format.npy", "weights.npy"))
 
-# Format 2 was the 2600's alone. After the inputs it had two branches, each with one output.
-OLD_BRANCHES = 2
-OLD_BRANCH_ROWS = OUTPUTS + 1
+# Format 3 lacked the last rows, for the rates. Format 2 was the 2600's alone, with two branches after the inputs.
+ROWS_IN_FORMAT_3 = {"atari": 19_586, "arcade": 23_644}
+ROWS_IN_FORMAT_2 = 19_508
+BRANCH_ROWS_IN_FORMAT_2 = OUTPUTS + 1
 
 
 class Weights(NamedTuple):
     game: str  # one of `ENCODINGS`
     rows: Array
-    one_output: bool = False
 
 
-def load(network: Network, weights: Weights) -> None:
-    """Give a network these weights for their game."""
+def branches_of(rows: Array) -> Array:
+    """Return a view of the second layer and the outputs, by branch."""
+    return rows[:FIRST_INPUT].reshape(-1, BRANCH_ROWS, LANES)
+
+
+def load(network: Network, weights: Weights, share: float = 1.0) -> None:
+    """Give a network these weights for their game, with only a `share` of what they add to the baseline."""
     encoding = ENCODINGS.index(weights.game)
     network.weights[encoding, : len(weights.rows)] = weights.rows
-    network.one_output[encoding] = weights.one_output
+    outputs = branches_of(network.weights[encoding])[:, OUTPUTS:]
+    outputs *= share
+    network.usual_deaths[encoding] = USUAL_DEATHS * outputs[:, DEATHS].any()
 
 
 @lru_cache(maxsize=4)
@@ -50,7 +56,7 @@ def weights_in(path: Path) -> Weights:
 
 def write_weights(path: Path, weights: Weights, others: Mapping[str, Any]) -> None:
     with whole(path, WEIGHTS_FILE) as draft:
-        np.savez(draft, format=FORMAT, game=weights.game, weights=weights.rows, one_output=weights.one_output, **others)
+        np.savez(draft, format=FORMAT, game=weights.game, weights=weights.rows, **others)
 
 
 def read_weights(path: Path) -> tuple[Weights, dict[str, Array]]:
@@ -60,21 +66,32 @@ def read_weights(path: Path) -> tuple[Weights, dict[str, Array]]:
     rows = arrays.get("weights")
     if "format" in arrays:
         check_format(path, arrays["format"].tolist(), FORMAT)
-    if facts.get("format") == 2 and _are_rows(rows, ROWS["atari"] - FIRST_INPUT + OLD_BRANCHES * OLD_BRANCH_ROWS):
+    game = str(facts.get("game"))
+    if facts.get("format") == FORMAT and _are_rows(rows, ROWS.get(game)):
+        return Weights(game, rows), arrays
+    if facts.get("format") == 3 and _are_rows(rows, ROWS_IN_FORMAT_3.get(game)):
+        return _from_format_3(game, rows, bool(facts.get("one_output"))), arrays
+    if facts.get("format") == 2 and _are_rows(rows, ROWS_IN_FORMAT_2):
         return _from_format_2(rows), arrays
-    if facts.get("format") == FORMAT and _are_rows(rows, ROWS.get(str(facts.get("game")))):
-        return Weights(facts["game"], rows, bool(facts.get("one_output"))), arrays
     raise InputError(f"{path} is damaged, or is not a file of weights. `wakka train` makes those.")
 
 
+def _from_format_3(game: str, old: Array, one_output: bool) -> Weights:
+    rows = np.pad(old, ((0, ROWS[game] - len(old)), (0, 0)))
+    if one_output:  # it stood in the frames' head, as frames saved. Most of what it knows is of catching ghosts
+        outputs = branches_of(rows)[:, OUTPUTS:]
+        outputs[:, GHOSTS] = -outputs[:, FRAMES]
+        outputs[:, FRAMES] = 0
+    return Weights(game, rows)
+
+
 def _from_format_2(old: Array) -> Weights:
-    inputs, *branches = np.split(old, len(old) - OLD_BRANCH_ROWS * np.arange(OLD_BRANCHES, 0, -1))
-    rows = np.concatenate([np.zeros((FIRST_INPUT, LANES), old.dtype), inputs])
-    for number, branch in enumerate(branches):
-        first = number * BRANCH_ROWS
-        rows[first : first + OUTPUTS] = branch[:OUTPUTS]
-        rows[first + OUTPUTS + FRAMES] = -branch[OUTPUTS]  # points gained, as frames saved
-    return Weights("atari", rows, one_output=True)
+    inputs, *branches = np.split(old, len(old) - BRANCH_ROWS_IN_FORMAT_2 * np.array([2, 1]))
+    rows = np.pad(inputs, ((FIRST_INPUT, 0), (0, 0)))
+    for branch, stored in zip(branches_of(rows), branches, strict=False):
+        branch[:OUTPUTS] = stored[:OUTPUTS]
+        branch[OUTPUTS + FRAMES] = -stored[OUTPUTS]
+    return _from_format_3("atari", rows, one_output=True)
 
 
 def _unpacked(content: bytes) -> dict[str, Array]:

@@ -7,7 +7,7 @@ from ....game.state import Ghost, Mode, is_roaming
 from ....game.world import GHOST_COUNT
 from ....simulator.atari.ghosts import MOST_SPELLS, SPELL_BITS
 from ....simulator.atari.steering import CORNER_X, CORNER_Y, choose_turn
-from ....simulator.dice import OTHER_PLAN_CHASE, OTHER_PLAN_WANDER
+from ....simulator.scenarios import OTHER_PLAN_CHASE, OTHER_PLAN_WANDER
 from ....support.kernel import inlined, kernel
 from ....support.record import Array
 from .belief import CORNERS, PLANS, WANDERS, Belief, Trail
