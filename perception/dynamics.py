@@ -38,7 +38,7 @@ CUT_VOTES = 8
 SQUARE_AT = 9
 MOST_VOTES = 24
 SURELY_LANDED = 5  # frames for which a key has been down
-SURE_VOTES = 3  # that a frame then has
+SURE_VOTES = 5  # that a frame then has, so that two corners are enough
 
 BLUE_SLACK = 3  # frames by which a reading of the blue time may be off
 

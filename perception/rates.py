@@ -24,6 +24,7 @@ JITTER = 1  # pixels by which a reading of her may wander while she stands
 
 USUAL_LATE = 2  # of `LATE_RATES`, until her keys have shown otherwise. It is ALE's sticky actions
 LEAST_LATE = 0.01  # stands for the rate of 0, so that one misreading doesn't rule that out
+RULED_OUT = 0.12  # the odds, at most, that the rate is higher than she takes it to be
 SWITCHING = 0.0005  # the chance that the rate has changed since the last key
 MEMORY = 4000  # moves of one ghost
 FIRST_STRAY = 0.02  # she starts wary, as if from the next so many moves
@@ -54,7 +55,7 @@ def measure(meter: Meter, game: Game, world: World, sticks: Array, frames: int) 
         _compare(meter, game, world, sticks)
     else:
         game.rates.stuck = 0
-    game.rates.late = _likeliest_late(meter)
+    game.rates.late = _worst_likely_late(meter)
     if not world.proven:
         moves = meter.moves + FIRST_MOVES
         game.rates.slip = _nearest(SLIP_RATES, meter.slips / moves)
@@ -116,12 +117,14 @@ def _odds(meter: Meter, band: int) -> float:
 
 
 @inlined
-def _likeliest_late(meter: Meter) -> int:
-    best = 0
-    for band in range(len(LATE_RATES)):
-        if _odds(meter, band) > _odds(meter, best):
-            best = band
-    return best
+def _worst_likely_late(meter: Meter) -> int:
+    """Return the highest rate that her keys haven't ruled out. To guess too low would cost lives."""
+    band = len(LATE_RATES) - 1
+    above = _odds(meter, band)
+    while band and above < RULED_OUT:
+        band -= 1
+        above += _odds(meter, band)
+    return band
 
 
 @inlined

@@ -8,6 +8,7 @@ import pytest
 from wakka.agents import Direction
 from wakka.agents.influence import Influence
 from wakka.agents.lookahead import Lookahead
+from wakka.agents.lookahead.moves import STRIDE
 from wakka.game.errors import InputError
 from wakka.game.platforms import world_named
 from wakka.game.state import Phase
@@ -60,7 +61,8 @@ def test_she_goes_the_way_whose_row_of_the_map_is_best(kind, game):
     for state, stick in decisions(agent, game, 1500):
         rows = rows_of(agent, {*state.exits, state.heading, stick})
         best = [way for way in rows if rows[way] == max(rows.values())]
-        places = [step(state, way, 2, seed=0).pacman for way in (stick, *best)]
+        frames = 2 if kind is Influence else STRIDE - state.game.clock % STRIDE  # to the end of her move
+        places = [step(state, way, int(frames), seed=0).pacman for way in (stick, *best)]
         went.append(places[0] in places[1:])
     # Just past a junction, `influence` goes on for a frame or two before it turns back.
     assert np.mean(went) > 0.98 if kind is Influence else all(went)

@@ -189,7 +189,7 @@ def test_the_command(tmp_path):
 def test_games_that_reach_the_limit_survive_alike_unless_she_died():
     setup = Setup("arcade", 1800, sticky=0, agent="paper", emulator="simulator")
     survivals = {}
-    for each, seed in product((setup, replace(setup, agent="influence")), range(1000, 1008)):
+    for each, seed in product((setup, replace(setup, agent="influence")), range(1000, 1024)):
         game = play_game(each, seed)
         if game.frames == 1800:
             deaths = sum(level.deaths for level in game.accounts)

@@ -60,7 +60,7 @@ def test_a_ghost_is_asked_once_at_each_junction_and_goes_the_way_that_it_chose()
         for _, ghost, _, way in Recorder.asked[len(checked) :]:
             checked.append(next(each for each in match.state.ghosts if each.name == ghost.name).heading == way)
 
-    play_game(replace(AMBUSH, ghosts=f"{__name__}:Recorder"), 1000, [check_moves])
+    play_game(replace(AMBUSH, ghosts=f"{__name__}:Recorder", max_frames=5000), 1000, [check_moves])
     assert len(checked) > 100 and all(checked)
     for state, ghost, ways, _ in Recorder.asked:
         cell = state.graph.cell(ghost.x, ghost.y)
@@ -78,7 +78,7 @@ def test_the_compiled_loop_plays_the_same_game_against_them(conditions):
 
 def test_the_example_gives_her_a_lower_score_than_the_boards_ghosts():
     ambush, classic = (
-        sum(play_game(replace(AMBUSH, ghosts=ghosts, max_frames=0), seed).score for seed in range(1000, 1010))
+        sum(play_game(replace(AMBUSH, ghosts=ghosts, max_frames=0), seed).score for seed in range(1000, 1060))
         for ghosts in ("ambush:Ambush", "classic")
     )
     assert ambush < 0.8 * classic

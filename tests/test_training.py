@@ -143,7 +143,7 @@ def test_no_flipped_bit_gets_past_the_reader_of_weights(tmp_path):
 
 def test_a_round_that_clears_no_level_has_no_figures_a_level(cli, tmp_path):
     code, out, err = cli("train", "--rounds", 1, "--batches", 1, "--learners", 1, "--out", tmp_path, "--json")
-    assert (code, json.loads(out)["rounds"][0]["late_points"]) == (0, None) and "none cleared" in err
+    assert (code, json.loads(out)["rounds"][0]["early_points"]) == (0, None) and "none cleared" in err
 
 
 def trained_for(batches, game, level, folder):

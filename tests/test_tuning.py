@@ -327,5 +327,5 @@ def test_a_users_own_agent_is_tuned_from_a_file_of_theirs(tmp_path, monkeypatch)
 
 def test_a_search_leaves_out_the_other_platforms_parameters():
     atari, arcade = (replace(Search(), conditions=Conditions(game)).plan().space.free for game in ("atari", "arcade"))
-    assert "faith" in atari and "faith" not in arcade
-    assert "frame_price" in arcade and "frame_price" not in atari
+    assert "spare_life" in atari and "spare_life" not in arcade
+    assert "pill_cost" in arcade and "pill_cost" not in atari

@@ -195,10 +195,13 @@ def _hunts_in_doubt(game: Game) -> bool:
 def _add_hedges(agent: LookaheadState, games: Records[Game], world: World, count: int) -> None:
     """A pill sends each ghost to a random corner, which pictures show only turn by turn.
 
-    So some guesses are searched as if they were true, and each first move pays its regrets. That is QMDP.
+    So some guesses are searched as if they were true, and each first move's regret becomes its mean. That is QMDP.
     """
     beam = agent.beam
-    agent.losses[:] = 0
+    for way in range(4):
+        agent.values[way] = best_value(agent.map, way)
+    for way in range(4):
+        agent.losses[way] = -count * min(agent.values.max() - agent.values[way], MOST_REGRET)
     for number in range(count):
         scenario = _start_scenario(agent, games[1 + number * (len(games) - 1) // count])
         depth = agent.style.horizon
@@ -209,7 +212,7 @@ def _add_hedges(agent: LookaheadState, games: Records[Game], world: World, count
             regret = MOST_REGRET if dies else beam.leaves[beam.best_way].value - beam.leaves[way].value
             agent.losses[way] += min(regret, MOST_REGRET)
     for way in range(4):
-        charge(agent.map, way, GHOSTS, agent.losses[way])
+        charge(agent.map, way, GHOSTS, agent.losses[way] / (count + 1))
 
 
 @inlined
@@ -242,7 +245,8 @@ def _add_dangers(agent: LookaheadState, games: Records[Game], world: World, favo
 def _draw_scenario(agent: LookaheadState, games: Records[Game], number: int) -> float:
     """Make the scenario of this number the one in hand, and return its weight.
 
-    Every other one has keys on time, every fourth has them a frame late, and so on. The weights make up for that.
+    Every other one has keys on time, every fourth has one a frame late, and so on. The weights make up for that.
+    The late key is her first or her second, by turns: two late ones could cancel out, as when she turns back twice.
     """
     scenario = _start_scenario(agent, games[number % len(games)])
     scenario.drawn = True
@@ -251,8 +255,10 @@ def _draw_scenario(agent: LookaheadState, games: Records[Game], number: int) -> 
     if not rates.late:
         return 1 / agent.style.futures
     scenario.late = min(lowest_bit(np.uint64(number)), MOST_LATE)
-    oversampling = chance_of_lateness(0.5, scenario.late) / chance_of_lateness(LATE_RATES[rates.late], scenario.late)
-    return 1 / (oversampling * agent.style.futures)
+    scenario.late_ply = (number >> (scenario.late + 1)) & 1
+    rate = LATE_RATES[rates.late]
+    chance = chance_of_lateness(rate, scenario.late) * (2 if scenario.late else 1 - rate)
+    return chance / chance_of_lateness(0.5, scenario.late) / agent.style.futures
 
 
 @inlined
@@ -275,7 +281,7 @@ def _survives(agent: LookaheadState, world: World, route: Route, depth: int) -> 
     game = agent.trail[0]
     for ply in range(min(depth, route.length)):
         agent.trail[1] = game
-        move_in(scenario, game, world, route.moves[ply - 1] if ply else scenario.stick, route.moves[ply])
+        move_in(scenario, game, world, route.moves[ply - 1] if ply else scenario.stick, route.moves[ply], ply)
         if is_fatal(agent.trail[1], game, world):
             return False
         if game.phase == Phase.LEVEL_CHANGE:

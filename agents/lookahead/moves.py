@@ -23,7 +23,8 @@ class Scenario(Record):
     stick: Int8  # where the joystick is
     beat: Int8  # moves end where the clock is this, modulo STRIDE
     drawn: Bool  # it rolls its own dice, and things go wrong in it. Otherwise it is the likeliest
-    late: Int8  # frames by which each key lands late
+    late: Int8  # frames by which one key lands late
+    late_ply: Int8  # the number of moves before that key's
 
 
 @inlined
@@ -42,13 +43,13 @@ def moves(game: Game, maze: Maze) -> int:
 
 
 @inlined
-def move_in(scenario: Scenario, game: Game, world: World, last_stick: int, stick: int) -> None:
-    """Make a move as it would go in this scenario, in a game that has come from the scenario's."""
+def move_in(scenario: Scenario, game: Game, world: World, last_stick: int, stick: int, ply: int) -> None:
+    """Make a move as it would go in this scenario, in a game that has come `ply` moves from the scenario's."""
     if scenario.drawn:
         disturb(game, world)
     else:
         game.dice = LIKELY_DICE
-    make_late_move(game, world, last_stick, stick, scenario.late, scenario.beat)
+    make_late_move(game, world, last_stick, stick, scenario.late * (ply == scenario.late_ply), scenario.beat)
 
 
 @kernel

@@ -260,7 +260,7 @@ def _extend(
     before = parent.position.game
     line.position.game = before
     game = line.position.game
-    move_in(scenario, game, world, parent.last_move, move)
+    move_in(scenario, game, world, parent.last_move, move, ply)
     line.cell = cell_of(game, world.mazes[before.maze])
     line.last_move = move
     line.floods = line.only_floods = False

@@ -28,7 +28,7 @@ class Style(Record):
     futures: Int64 = tunable(24, 0, 256, "Scenarios in which her move must leave an escape; 0 is none", whole=True)
     hedges: Int64 = tunable(6, 0, 12, "Scenarios that are searched in full while blue ghosts hide plans", whole=True)
     death_cost: Float = tunable(50000, 0, 500000, "Price of a life, in points")
-    spare_life: Float = tunable(0.42, 0.1, 1, "Share of that price left by each spare life, on the 2600")
+    spare_life: Float = tunable(0.33, 0.1, 1, "Share of that price left by each spare life, on the 2600")
     wariness: Float = tunable(0.08, 0, 1, "Share of it that she pays for a death that only the network expects")
     exposure: Float = tunable(0.1, 0, 1, "Share of that which she pays again in each move that she is at risk")
     haste: Float = tunable(1, 0, 4, "Scales the price of a frame, which is 2 on the 2600 and 0.5 elsewhere")

@@ -147,7 +147,7 @@ def _play(learner: Learner, episode: Episode, world: World) -> tuple[int, bool]:
         _choose(learner, episode, world, count)
         made = learner.steps[count]
         truth.late = draw_lateness(game)
-        move_in(truth, game, world, truth.stick, made.stick)
+        move_in(truth, game, world, truth.stick, made.stick, 0)
         truth.stick = made.stick
         make_typical(game, world, before)
         count_gains(made.gained, before, game)
@@ -256,7 +256,7 @@ def _try(learner: Learner, world: World, stick: int) -> float:
     trial.stick = stick
     trial.position.game = before
     game = trial.position.game
-    move_in(learner.likeliest, game, world, stick, stick)
+    move_in(learner.likeliest, game, world, stick, stick, 0)
     assess(evaluation.network, trial.activations, learner.present, trial.position, world)
     trial.fatal = is_fatal(before, game, world)
     if trial.fatal:  # this the network need not learn
