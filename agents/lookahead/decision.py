@@ -146,6 +146,7 @@ def _review(agent: LookaheadState, games: Records[Game], world: World, due: bool
         plan.stale = False
         plan.age = 0
 
+    known = _try_plan(agent, games, world)
     _search_likeliest(agent, game, world, int(width))
     favourite = agent.beam.best_way
     if favourite == NONE:
@@ -153,8 +154,23 @@ def _review(agent: LookaheadState, games: Records[Game], world: World, due: bool
         return
     _add_hedges(agent, games, world, hedges)
     way = _add_dangers(agent, games, world, favourite)
-    plan.stale |= way != favourite or agent.losses[way] > 0
+    plan.stale |= way != favourite or agent.losses[way] > 0 or known > 0
     _follow(agent, way, game, world, due)
+
+
+@inlined
+def _try_plan(agent: LookaheadState, games: Records[Game], world: World) -> float:
+    """Under frame skip the scenarios often overrule her plan. So it meets them first, and the beam allows for that.
+
+    Returns what its first move loses in them.
+    """
+    agent.losses[:] = 0
+    agent.tried[:] = 0
+    way = agent.plan.route.moves[0]
+    agent.routes[way] = agent.plan.route
+    while agent.plan.skipping and agent.plan.route.length and agent.tried[way] < agent.style.futures:
+        _try_next_scenario(agent, games, world, way)
+    return agent.losses[way]
 
 
 @inlined
@@ -164,6 +180,7 @@ def _search_likeliest(agent: LookaheadState, game: Game, world: World, width: in
     for cell in range(maze.cell_count):
         agent.evaluation.layer[cell] = agent.map.layer[cell]
     scenario = _start_scenario(agent, game)
+    scenario.charges[:] = agent.losses
     depth = agent.style.horizon
     search(beam, agent.evaluation, world, scenario, agent.plan.route, ALL_WAYS, width, depth, Breadth.EACH_CELL.value)
     if beam.best_way != NONE:
@@ -180,6 +197,7 @@ def _start_scenario(agent: LookaheadState, game: Game) -> Scenario:
     scenario.beat = agent.plan.beat
     scenario.drawn = False
     scenario.late = 0
+    scenario.charges[:] = 0
     return scenario
 
 
@@ -199,7 +217,7 @@ def _add_hedges(agent: LookaheadState, games: Records[Game], world: World, count
     """
     beam = agent.beam
     for way in range(4):
-        agent.values[way] = best_value(agent.map, way)
+        agent.values[way] = best_value(agent.map, way) + agent.losses[way]  # without the plan's charge
     for way in range(4):
         agent.losses[way] = -count * min(agent.values.max() - agent.values[way], MOST_REGRET)
     for number in range(count):
@@ -224,7 +242,6 @@ def _add_dangers(agent: LookaheadState, games: Records[Game], world: World, favo
     for way in range(4):
         agent.values[way] = best_value(agent.map, way)
         agent.losses[way] = 0.0
-        agent.tried[way] = 0
     leader = favourite
     while True:
         for way in range(4):
@@ -232,13 +249,18 @@ def _add_dangers(agent: LookaheadState, games: Records[Game], world: World, favo
                 leader = way
         if agent.tried[leader] >= agent.style.futures:
             break
-        agent.tried[leader] += 1
-        weight = _draw_scenario(agent, games, agent.tried[leader])
-        if not _has_escape(agent, world, leader):
-            agent.losses[leader] += weight * agent.evaluation.prices.life
+        _try_next_scenario(agent, games, world, leader)
     for way in range(4):
         charge(agent.map, way, DANGER, agent.losses[way])
     return leader
+
+
+@kernel
+def _try_next_scenario(agent: LookaheadState, games: Records[Game], world: World, way: int) -> None:
+    agent.tried[way] += 1
+    weight = _draw_scenario(agent, games, agent.tried[way])
+    if not _has_escape(agent, world, way):
+        agent.losses[way] += weight * agent.evaluation.prices.life
 
 
 @inlined
