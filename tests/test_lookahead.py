@@ -138,14 +138,14 @@ def test_the_tracker_guesses_both_ways_for_a_ghost_in_doubt():
 
 
 def danger_of_going_on(distance, late, lives=3):
-    """Toward a ghost that is so far ahead."""
+    """Toward a ghost that is so far ahead. It takes 48 scenarios for one to have her second key four frames late."""
     state = in_play()
     her, red = state.game.pacman, state.game.ghosts[3]
     her.x, her.y, her.heading = 110, 158, LEFT
     red.x, red.y, red.heading, red.mode = 110 - distance, 158, RIGHT, Mode.CHASE
     state.game.rates.late, state.game.lives = late, lives
     state.game.dots[:], state.game.clock = 0, state.game.clock // 8 * 8
-    agent = type("Lured", (Lookahead,), {"layer": lambda self, state: -20.0 * state.graph.places[:, 0]})()
+    agent = type("Lured", (Lookahead,), {"layer": lambda self, state: -20.0 * state.graph.places[:, 0]})(futures=48)
     agent.set_frame_limit(108_000)
     agent.decide(state)
     return -agent.thoughts(state).moves[Direction.LEFT]["danger"]
