@@ -37,7 +37,7 @@ MOST_HASTE = 0.99
 CUT_VOTES = 8
 SQUARE_AT = 9
 MOST_VOTES = 24
-SURELY_LANDED = 5  # frames for which a key has been down
+SURELY_LANDED = 8  # frames for which a key has been down
 SURE_VOTES = 5  # that a frame then has, so that two corners are enough
 
 BLUE_SLACK = 3  # frames by which a reading of the blue time may be off

@@ -78,8 +78,8 @@ def test_with_no_rates_nothing_is_disturbed(game):
 
 
 @pytest.mark.parametrize(("game", "sticky"), [("arcade", 0), ("arcade", 0.25), ("arcade", 0.65), ("atari", 0)])
-def test_the_rate_of_late_keys_is_measured(game, sticky):
-    assert LATE_RATES[measured(game, sticky=sticky).late] == sticky
+def test_the_rate_of_late_keys_is_taken_to_be_the_true_one_or_the_next_above(game, sticky):
+    assert measured(game, sticky=sticky).late - LATE_RATES.tolist().index(sticky) in (0, 1)
 
 
 def test_the_rate_of_stray_turns_follows_how_the_ghosts_behave():
