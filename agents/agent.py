@@ -1,17 +1,19 @@
 """What an agent is, and what the built-in ones share."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from pathlib import Path
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from ..game.direction import Direction
+from ..game.direction import NONE, Direction
+from ..game.errors import InputError
 from ..game.game_state import GameState, Point
 from ..support.record import Record, Records
+from .influence_map import NO_PLAN, InfluenceMap, best_way
 from .parameters import Parameter, complete, declared_in, located_in, read_params
 
 TUNED = Path(__file__).parent / "tuned"
@@ -80,3 +82,97 @@ class CompiledAgent:
 
     def decide(self, state: GameState) -> Direction:
         return DIRECTIONS[self.kernel(self.states, state.games, state.worlds)]
+
+
+# What the agents that steer by an `InfluenceMap` share in Python: a user's layer, and the map as `Thoughts`.
+
+LAYER = "layer"  # the cause that a user's layer is counted under
+LARGEST_INFLUENCE = 1e12  # in a user's layer. Beside more, her own values would be lost in the rounding
+
+
+class Legend(NamedTuple):
+    """How to read an agent's map."""
+
+    causes: Sequence[str]
+    # Beyond the cells that her plans reach, the map falls by so much with each frame of travel, for this cause.
+    fall: float
+    fall_cause: str
+
+
+class MapAgent(CompiledAgent):
+    """A subclass may define `layer(state)`, which gives a value for each cell, to add to the map."""
+
+    layer: Callable[[GameState], ArrayLike] | None = None
+
+    def decide(self, state: GameState) -> Direction:
+        if self.layer is not None:
+            values = _relative_to_her(self.layer(state), state)
+            for influence in self._maps():
+                influence.layer[: len(values)] = values
+        return super().decide(state)
+
+    def thoughts(self, state: GameState) -> Thoughts:
+        """The numbers behind the last decision. It changes nothing."""
+        influence, legend = self._deciding_map()
+        shown = {name: index for index, name in enumerate(legend.causes) if name != LAYER or self.layer is not None}
+        way = best_way(influence)
+        choice = Direction(way if way == NONE else influence.sticks[way])
+        is_stale = influence.cell_count != state.layout.cell_count  # a misread maze can change between two searches
+        if choice == Direction.NONE or is_stale:
+            blank = np.zeros(state.layout.cell_count)
+            return Thoughts(blank, causes={name: blank.copy() for name in shown}, choice=choice)
+        by_cell = _causes_by_cell(influence, legend, state)
+        causes = {name: by_cell[:, index] for name, index in shown.items()}
+        # The choice goes first, as it wins any tie. A turn that is held early has the value of the plan that it begins.
+        rows = {choice: way} | {Direction(row): row for row in _open_rows(influence) if row != choice}
+        entries = {move: _best_entry(influence, row) for move, row in rows.items()}
+        moves = {move: {name: float(entry[index]) for name, index in shown.items()} for move, entry in entries.items()}
+        return Thoughts(np.sum(list(causes.values()), axis=0), causes=causes, moves=moves, choice=choice)
+
+    def _maps(self) -> Sequence[InfluenceMap]:
+        """All that the agent may steer by."""
+        raise NotImplementedError
+
+    def _deciding_map(self) -> tuple[InfluenceMap, Legend]:
+        raise NotImplementedError
+
+
+def _relative_to_her(layer: Any, state: GameState) -> NDArray[np.float64]:
+    """Only differences should steer her. Otherwise a high layer would keep her from ending a level, or a route."""
+    count = int(state.layout.cell_count)
+    try:
+        values = np.asarray(layer, np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"layer(state) returned a {type(layer).__name__}. Return an array of floats.") from None
+    if values.shape != (count,):
+        raise InputError(
+            f"layer(state) returned the shape {values.shape}. "
+            f"Return one value for each of the {count} cells in state.graph.places."
+        )
+    if not (np.abs(values) <= LARGEST_INFLUENCE).all():
+        raise InputError(f"layer(state) returned NaN, or a value beyond ±{LARGEST_INFLUENCE:g}. Keep it within that.")
+    return values - values[state.graph.cell(*state.pacman)]
+
+
+def _open_rows(influence: InfluenceMap) -> list[int]:
+    return [row for row, stick in enumerate(influence.sticks.tolist()) if stick != NONE]
+
+
+def _best_entry(influence: InfluenceMap, row: int) -> NDArray[np.float64]:
+    return influence.causes[row, np.argmax(influence.values[row, : influence.cell_count])]
+
+
+def _causes_by_cell(influence: InfluenceMap, legend: Legend, state: GameState) -> NDArray[np.float64]:
+    """Each cell's best entry among the open ways. One that has none follows from the nearest that has."""
+    rows = np.array(_open_rows(influence))
+    values = influence.values[rows, : influence.cell_count]
+    cells = np.arange(influence.cell_count)
+    causes = influence.causes[rows[values.argmax(axis=0)], cells]
+    best = values.max(axis=0)
+    here = state.graph.cell(*state.pacman)
+    causes[here] = causes[best.argmax()]  # every plan goes through her own cell
+    reached = (best > NO_PLAN) | (cells == here)
+    distances = state.graph.distances[:, reached]
+    causes = causes[reached][distances.argmin(axis=1)]
+    causes[:, legend.causes.index(legend.fall_cause)] -= legend.fall * distances.min(axis=1)
+    return causes

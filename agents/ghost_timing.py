@@ -28,13 +28,6 @@ def is_on_course(maze: Maze, ghost: Ghost) -> bool:
 
 
 @inlined
-def route_time(maze: Maze, ghost: Ghost, cell: int) -> float:
-    """By the shortest route that doesn't turn back, for a ghost on course."""
-    ahead = maze.ahead[ghost.y, ghost.x, ghost.heading]
-    return maze.ahead_frames[ghost.y, ghost.x, ghost.heading] + maze.onward[ahead, ghost.heading, cell]
-
-
-@inlined
 def time_ghost(arrival: Array, maze: Maze, ghost: Ghost, model: GhostModel) -> None:
     """Lower each cell's `arrival` to the soonest that this ghost can be there and be hostile."""
     if not is_on_course(maze, ghost):

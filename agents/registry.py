@@ -11,10 +11,9 @@ from ..game.world import World
 from ..support.kernel import by_record
 from ..support.plug_ins import check_constructor, check_method, load_plug_in, watch_plug_in
 from ..support.record import Records
-from .agent import Agent, CompiledAgent
+from .agent import Agent, CompiledAgent, MapAgent
 from .influence import Influence
 from .lookahead import Lookahead
-from .map_agent import MapAgent
 from .paper import Paper
 from .parameters import Parameter, Params, complete, declared_by, read_params, warn_of_no_effect
 

@@ -13,9 +13,9 @@ import numpy as np
 
 from ..game.direction import PARTS, Direction
 from .ale import ACTIONS, load_rom
+from .emulators import Launched, throwaway_folder, windowed
 from .grabber import Area
 from .keys import ALIASES, SPELT_OUT, Keys, keys_in
-from .launch import Launched, throwaway_folder, windowed
 
 FRAME = 1 / 60  # seconds
 SIZES = ((640, 420), (320, 210), (160, 210))  # the first, unless there is no room for it

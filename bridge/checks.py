@@ -10,15 +10,12 @@ from typing import NamedTuple
 
 from ..game.errors import InputError
 from .ale import cartridge
-from .displays import under_wayland
-from .emulators import KNOWN, Launcher
+from .displays import XEPHYR, XVFB, under_wayland
+from .emulators import KNOWN, Launcher, find_core
 from .grabber import Grabber
 from .keyboard import open_keyboard
 from .keys import Keys
-from .launch import find_core
 from .programs import Program
-from .xephyr import XEPHYR
-from .xvfb import XVFB
 
 FRAMEWORKS = "/System/Library/Frameworks"
 SETTINGS = "System Settings > Privacy & Security"

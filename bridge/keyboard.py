@@ -12,7 +12,7 @@ from ..game.errors import InputError
 from .desktops import KeyDevice, open_key_device
 from .key_guard import READY, SILENCE, STOP
 from .keys import MODIFIERS, Keys, keys_in
-from .processes import OWN_PROCESS_GROUP
+from .programs import OWN_PROCESS_GROUP
 from .signals import stop_requests
 
 HEARTBEAT = 0.1  # seconds between lines to the guard, while a key is down

@@ -1,6 +1,7 @@
 """Which keys are the joystick, the start switch, the coin slot and the agent's stop button."""
 
 import unicodedata
+from collections.abc import Callable
 from typing import NamedTuple, Self
 
 from ..game.direction import PARTS
@@ -101,3 +102,6 @@ def _parse_chord(text: str) -> str:
         raise InputError(f"The chord {text!r} has two keys. Join one to any of {', '.join(MODIFIERS)}.")
     modifiers = [key for key in MODIFIERS if key in keys]
     return "+".join(modifiers + others)
+
+
+Heard = Callable[[str, bool], None]  # told a key's name, and whether it went down

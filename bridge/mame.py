@@ -1,4 +1,4 @@
-"""MAME in lock step: it plays a frame when told to, with no window. mame.lua is the other end."""
+"""Reaches into MAME through Lua: to step it a frame at a time (mame.lua), or to read its memory (mame_window.lua)."""
 
 import os
 import re
@@ -7,15 +7,14 @@ import subprocess
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..game.errors import InputError
-from .emulators import MAME
-from .launch import LAST_WORDS, arguments, throwaway_folder
-from .processes import AnswerTimeout, running
+from .emulators import LAST_WORDS, MAME, Launched, arguments, throwaway_folder
+from .programs import AnswerTimeout, running
 
 SCRIPT = Path(__file__).with_name("mame.lua")
 HEADLESS = "-video none -sound none -nothrottle -autoboot_script {script}"
@@ -119,3 +118,20 @@ def rom_folder(rom: Path) -> Path:
         if any(os.path.exists(folder / f"{ROM_SET}{suffix}") for suffix in (".zip", ".7z", "")):
             return folder
     raise InputError(f"{rom} is not {ROM_SET}.zip or a folder that holds it, and MAME goes by that name. {ROM_REMEDY}")
+
+
+# The arcade's memory while MAME runs it in a window. Only measurements read it; play goes by the screen.
+
+SHARE_RAM = ("-autoboot_script", str(Path(__file__).with_name("mame_window.lua")))
+RAM_SLOT = np.dtype([("ram", "u1", 4096), ("frame", "<i8")])  # the number is written last, so none is read half made
+
+
+class MameWindow:
+    """MAME must have been launched with `SHARE_RAM`."""
+
+    def __init__(self, launched: Launched) -> None:
+        self._file = launched.folder / "ram"
+
+    def newest(self) -> Any:
+        written = self._file.read_bytes() if self._file.exists() else b""
+        return np.frombuffer(written.ljust(RAM_SLOT.itemsize, b"\0"), RAM_SLOT)[0]

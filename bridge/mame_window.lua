@@ -1,4 +1,4 @@
--- Keeps the arcade's memory in the file "ram", frame by frame. bridge/mame_window.py reads it.
+-- Keeps the arcade's memory in the file "ram", frame by frame. bridge/mame.py reads it.
 
 if wakka then return end -- MAME runs the script again whenever the board resets
 wakka = { frame = 0 }

@@ -8,9 +8,8 @@ import numpy as np
 
 from ..bridge.grabber import Area, Grabber, Image
 from ..game.errors import InputError
-from ..perception.grabs.scenery import Rect
-from .faults import STILL, NoGameError, StillError
-from .finder import SAME_MAZE, Candidate, find_mazes, overlap, region_text
+from ..perception.rectifier import Rect
+from .finder import SAME_MAZE, STILL, Candidate, NoGameError, StillError, find_mazes, overlap, region_text
 from .profile import Profile, learn_profile
 
 WATCH = 1.0  # seconds in which a running game surely changes: pills blink and ghosts flicker

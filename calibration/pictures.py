@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from ..game.errors import InputError
-from ..perception.grabs.scenery import Pixels, Scenery
+from ..perception.rectifier import Pixels, Scenery
 from ..support import files
 from .finder import Candidate
 from .profile import Profile

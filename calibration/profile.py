@@ -9,9 +9,7 @@ import typer
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
 from ..game.errors import InputError
-from ..perception.grabs.palette import Learnt
-from ..perception.grabs.rectifier import GAMES, NO_TAPS, Rectifier, rectifier_of
-from ..perception.grabs.scenery import Pixels, Region, Scenery
+from ..perception.rectifier import GAMES, NO_TAPS, Learnt, Pixels, Rectifier, Region, Scenery, rectifier_of
 from ..support import files
 from .finder import Candidate
 

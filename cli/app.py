@@ -12,7 +12,7 @@ SIGNAL_EXIT_BASE = 128  # by the shells' custom, a signal's number is added to t
 
 
 class CommandLine(NamedTuple):
-    """A program of commands. Each is the function `command` in the module of its name."""
+    """A program of commands. The one listed as "play.duel" is the function `duel_command` in the module `play`."""
 
     name: str
     help: str
@@ -20,9 +20,10 @@ class CommandLine(NamedTuple):
     groups: Mapping[str, tuple[str, ...]]  # the commands under each of the help's headings, in order
 
     @property
-    def commands(self) -> dict[str, str]:
-        """Each command's heading."""
-        return {name: group for group, names in self.groups.items() for name in names}
+    def commands(self) -> dict[str, tuple[str, str]]:
+        """Returns each command's module and heading, by its name."""
+        listed = ((*entry.split("."), heading) for heading, entries in self.groups.items() for entry in entries)
+        return {name: (module, heading) for module, name, heading in listed}
 
 
 WAKKA = CommandLine(
@@ -30,10 +31,10 @@ WAKKA = CommandLine(
     help="Plays Ms. Pac-Man, on the Atari 2600 or the arcade board, from RAM or from the screen.",
     package="wakka.cli",
     groups={
-        "Play and watch": ("play", "duel", "replay", "review"),
-        "Score and improve agents": ("eval", "compare", "tune", "train", "dataset"),
-        "Play from the screen": ("doctor", "calibrate", "latency"),
-        "Check the claims": ("experiment", "bench", "fidelity"),
+        "Play and watch": ("play.play", "play.duel", "replay.replay", "replay.review"),
+        "Score and improve agents": ("scores.eval", "scores.compare", "tune.tune", "tune.train", "scores.dataset"),
+        "Play from the screen": ("desktop.doctor", "desktop.calibrate", "desktop.latency"),
+        "Check the claims": ("claims.experiment", "claims.bench", "claims.fidelity"),
     },
 )
 
@@ -42,8 +43,7 @@ def build(names: Collection[str] = (), program: CommandLine = WAKKA) -> Any:
     """The program as a typer application, with the commands named, or else with all of them."""
     import typer
 
-    from .guard import protected
-    from .help import PlainCommand, PlainGroup
+    from .guard import PlainCommand, PlainGroup, protected
 
     app = typer.Typer(cls=PlainGroup, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -55,8 +55,9 @@ def build(names: Collection[str] = (), program: CommandLine = WAKKA) -> Any:
     ) -> None: ...
 
     for name in names or program.commands:
-        command = import_module(f"{program.package}.{name}").command
-        app.command(name, cls=PlainCommand, rich_help_panel=program.commands[name])(protected(name, command))
+        module, heading = program.commands[name]
+        command = getattr(import_module(f"{program.package}.{module}"), f"{name}_command")
+        app.command(name, cls=PlainCommand, rich_help_panel=heading)(protected(name, command))
     return app
 
 

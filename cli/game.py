@@ -16,13 +16,13 @@ from ..bridge.emulators import LAUNCHED
 from ..game.arcade import read_maze
 from ..game.errors import InputError
 from ..game.platforms import MAX_FRAMES, platform_named
-from ..play.emulators import DEFAULT_EMULATOR, emulator_named
-from ..play.person import HUMAN
-from ..play.roms import check_rom
-from ..play.setup import DEFAULT_GAME, USUAL, Setup
+from ..play.emulators import emulator_named
+from ..play.outcome import HUMAN
+from ..play.setup import DEFAULT_EMULATOR, DEFAULT_GAME, USUAL, Setup
 from ..play.simulated import Conditions
 from ..play.teams import CLASSIC
 from . import options, screen
+from .options import check_rom
 from .output import results
 
 if TYPE_CHECKING:
@@ -51,8 +51,7 @@ class Chosen(NamedTuple):
         """The game's window, found or launched, if it is played from the screen."""
         if not self.window:
             return nullcontext()
-        from ..screen.coach import Coach
-        from ..screen.emulator import WindowEmulator
+        from ..screen.emulator import Coach, WindowEmulator
 
         return (Coach if self.setup.human else WindowEmulator).open(self.setup, self.window)
 

@@ -1,17 +1,21 @@
-"""However a command ends, it ends with an exit code and at most one message."""
+"""What surrounds every command: each option given once, inputs safe from outputs, and one message on failure."""
 
 import os
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import wraps
 from pathlib import Path
 from typing import Any
 
+from typer.core import TyperCommand, TyperGroup
+
 from ..bridge.signals import interrupting
 from ..game.errors import InputError
 from ..play.emulators import emulator_named
-from ..play.setup import Setup, files_of
+from ..play.provenance import files_of
+from ..play.setup import Setup
 from ..support.files import protecting
 from ..support.kernel import around_compiling
 from ..support.numba_internals import COMPILING
@@ -83,3 +87,31 @@ def _announcing_compilation() -> Iterator[None]:
 
     with around_compiling(compiling):
         yield
+
+
+# Where wakka's commands differ from typer's: how flags look in the help, and options that are given twice.
+
+
+class _BareFlags:
+    """Shows no value after a flag, where some versions of typer print <bool>."""
+
+    def get_params(self, ctx: Any) -> list[Any]:
+        params = super().get_params(ctx)  # pyright: ignore[reportAttributeAccessIssue]
+        for param in params:
+            if getattr(param, "is_flag", False):
+                param.metavar = ""
+        return params
+
+
+class PlainCommand(_BareFlags, TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Refuses a second value for an option that takes one, since typer would drop the first."""
+        *_, given = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(given).items():
+            if times > 1 and not option.multiple:
+                raise InputError(f"{option.opts[0]} is given {times} times. Give it once.")
+        return super().parse_args(ctx, args)
+
+
+class PlainGroup(_BareFlags, TyperGroup):
+    pass

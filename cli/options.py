@@ -12,10 +12,11 @@ from ..bridge.emulators import LAUNCHED
 from ..game.errors import InputError
 from ..game.platforms import MAX_FRAMES, PLATFORMS, platform_named
 from ..perception.tracker import MAX_DELAY
-from ..play.emulators import EMULATORS
-from ..play.person import HUMAN
+from ..play.emulators import EMULATORS, emulator_of, playable
+from ..play.outcome import HUMAN
 from ..play.player import MAX_FRAME_SKIP
-from ..play.setup import DEFAULT_GAME, Setup, files_of
+from ..play.provenance import files_of
+from ..play.setup import DEFAULT_GAME, Setup
 from ..play.teams import TEAMS
 from ..support.files import protect
 from ..viewer.spectators import EVERY_FRAME
@@ -90,10 +91,9 @@ def make_setup(agent: str, params: Path | None, **fields: Any) -> Setup:
     if fields.get("max_frames") is None:
         fields["max_frames"] = platform_named(game).max_frames
     setup = Setup(agent=agent, params=load_params(agent, params, game), **fields)
-    if setup.source == "ram" and raw_source_of(agent) == "pixels" and "pixels" in setup.emulator_class.sources:
+    if setup.source == "ram" and raw_source_of(agent) == "pixels" and "pixels" in emulator_of(setup).sources:
         setup = replace(setup, source="pixels")
-    setup.check()
-    protect(files_of(setup))
+    protect(files_of(playable(setup)))
     return setup
 
 
@@ -101,3 +101,19 @@ def filmed_frames(first: int, last: int | None) -> range:
     if last is not None and last < first:
         raise InputError(f"The video would end at frame {last:,}, before its start at {first:,}. Raise --video-to.")
     return EVERY_FRAME[first : None if last is None else last + 1]
+
+
+# Which games need a ROM of the user's own.
+
+
+def check_rom(game: str, rom: Path | None, attaching: bool = False) -> None:
+    """Refuses a ROM that is missing or needless. Someone `attaching` to a game that already runs needs none."""
+    platform = platform_named(game)
+    if not platform.readers:
+        raise InputError(f"The game {game} is only simulated. Play it with --launch simulator, or wakka duel.")
+    if platform.in_ale and rom:
+        raise InputError("--rom is for the arcade board, and the 2600's comes with ale-py. Add --game arcade.")
+    if not (platform.in_ale or rom or attaching):
+        raise InputError(
+            f"--game {game} needs your own ROM set: give --rom mspacman.zip. --launch simulator needs none."
+        )

@@ -11,8 +11,8 @@ import typer
 from rich import box
 from rich.table import Table
 
-from ..evaluation.provenance import versions
 from ..game.errors import InputError
+from ..play.provenance import versions
 from ..support.progress import PlainConsole
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]

@@ -1,26 +1,29 @@
-"""`wakka replay`."""
+"""`wakka replay` and `wakka review`: a recorded game, played back or gone through."""
 
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
+from ..evaluation.documents import PAGE_FILE
 from ..evaluation.outputs import Outputs
+from ..evaluation.review import page_of, review
 from ..evaluation.review.video import open_game
 from ..game.errors import InputError
 from ..play.emulators.replay import Goal
 from ..play.loop import Match
 from ..play.outcome import Ending, Outcome
+from ..support.files import check_writable
 from ..support.progress import notes
-from ..viewer.navigation import frames_to_advise
+from ..viewer.controls import frames_to_advise
 from ..viewer.spectators import EVERY_FRAME, Showing
 from ..viewer.window import has_display
 from . import options
-from .commentary import commentary
-from .output import JsonOption, results
+from .output import JsonOption, print_json, results
+from .terminal import commentary
 
 
-def command(
+def replay_command(
     file: options.RecordedGame,
     watch: options.Watch = False,
     retry: Annotated[int | None, Option(min=0, metavar="FRAME", help="Take the joystick from this frame.")] = None,
@@ -69,3 +72,25 @@ def command(
         Outputs(record, showing).play(replay.setup, replay.recording.seed, [commentator, tell_of_goal], replay)
     if matched and not json:
         results.print("The score matches the recording.")
+
+
+def review_command(
+    file: options.RecordedGame,
+    out: Annotated[Path | None, Option(metavar="PAGE.html", help="Write an analysis board, for a browser.")] = None,
+    game: options.OwnGame = None,
+    json: JsonOption = False,
+) -> None:
+    """Go through a game: why each life was lost, how to escape, and which other moves cost the most."""
+    if out:
+        check_writable(out, PAGE_FILE)
+    verdicts = review(open_game(file, game))
+    if json:
+        print_json(verdicts.as_dict())
+    else:
+        results.print(verdicts.summary())
+        for remark in verdicts.remarks():
+            results.print(f"\n{remark.title}, at frame {remark.frame:,}\n  {remark.explanation}")
+            results.print(f"  To try it yourself: {remark.retry_command(file)}")
+    if out:
+        page_of(verdicts, file).write(out)
+        notes.print(f"The page is {out}.")

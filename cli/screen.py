@@ -11,7 +11,8 @@ from ..bridge.keys import Keys
 from ..bridge.mame import rom_folder
 from ..game.errors import InputError
 from ..play import emulators
-from ..play.person import HUMAN
+from ..play.outcome import HUMAN
+from ..play.setup import DEFAULT_EMULATOR
 from ..viewer.window import NO_DISPLAY, has_display
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def is_wanted(source: str | None, launch: str | None, given: Mapping[str, Any]) 
         hints.append(f"--launch {launch}")
     if source is None:
         # The default emulator needs no naming, so to name it is to ask for its window.
-        return bool(hints) or launch == emulators.DEFAULT_EMULATOR
+        return bool(hints) or launch == DEFAULT_EMULATOR
     if source != SCREEN and hints:
         raise InputError(f"{hints[0]} is for --source screen, not --source {source}.")
     return source == SCREEN
@@ -53,7 +54,7 @@ def check_options(launch: str | None, given: Mapping[str, Any]) -> None:
         raise InputError("This command can't play from the screen. Use --source ram or pixels.")
     if launch and launch not in LAUNCHED:
         raise InputError(f"--launch {launch} has no window to play from. Leave out --source screen and its options.")
-    if given.get("mode") and launch != emulators.DEFAULT_EMULATOR:
+    if given.get("mode") and launch != DEFAULT_EMULATOR:
         raise InputError("From the screen, --mode needs --launch ale. Elsewhere, use the Game Select switch.")
     if given.get("by_level"):
         raise InputError("--by-level doesn't go with --source screen: it needs the game's RAM. Leave it out.")

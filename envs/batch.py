@@ -1,16 +1,18 @@
 """Games that are stepped together: any number in the simulator, or one on the ROM."""
 
+from collections import deque
 from collections.abc import Sequence
 from copy import deepcopy
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from ale_py import ALEState
 from gymnasium import spaces
 from numpy.typing import NDArray
 
 from ..agents.agent import Thoughts
-from ..bridge.ale import MAX_SEED
+from ..bridge.ale import ACTIONS, MAX_SEED, load_rom
 from ..game.arcade import Drawing
 from ..game.direction import Direction
 from ..game.errors import InputError
@@ -18,15 +20,64 @@ from ..game.game_state import GameState
 from ..game.platforms import world_named
 from ..game.state import Game
 from ..perception.arrays import OBSERVERS, make_observer
+from ..perception.atari.ram import RamReader
+from ..play.emulators.ale import Ale
 from ..play.emulators.simulator import Simulator
-from ..play.python_ghosts import PythonGhosts
-from ..play.sticky import centred_joysticks
+from ..play.teams import PythonGhosts
+from ..simulator.frame import centred_joysticks
 from ..simulator.rules import check_level
-from ..viewer.scene import new_painter
-from .actions import Actions
-from .options import EnvOptions
-from .rom import RAW_SHAPES, CopyableAle
+from ..viewer.camera import new_painter
+from .options import RAW_SHAPES, Actions, EnvOptions
 from .stepping import Episode, judge, start_games, step_games
+
+# The cartridge in ALE, as an environment needs it: with ALE's own observations, and open to copying.
+
+STRETCH = 256  # frames
+
+
+class CopyableAle(Ale):
+    """ALE's saved state lacks the screen, and the last action, which a sticky one repeats.
+
+    So a copy first plays the last stretch or two again, from a state that was saved before them.
+    """
+
+    def start(self, seed: int) -> None:
+        super().start(seed)
+        self._stretches = deque([(self.ale.cloneState(include_rng=True), list[Direction]())], maxlen=2)
+
+    def hold(self, stick: Direction) -> None:
+        if len(self._stretches[-1][1]) == STRETCH:
+            self._stretches.append((self.ale.cloneState(include_rng=True), []))
+        self._stretches[-1][1].append(stick)
+        super().hold(stick)
+
+    def restore(self, console: ALEState, reader: RamReader) -> None:
+        """Goes to a saved state. The reader knows what the RAM doesn't hold, such as the score's millions."""
+        self.ale.restoreState(console)
+        self.reader = reader
+        self.read()
+        self._stretches.append((self.ale.cloneState(include_rng=True), []))
+
+    def raw(self, obs_type: str) -> Any:
+        """One of `RAW_SHAPES`."""
+        return {"rgb": self.ale.getScreenRGB, "grayscale": self.ale.getScreenGrayscale, "ram": self.ale.getRAM}[
+            obs_type
+        ]()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | ({"ale": self.ale.cloneState(include_rng=True)} if self.state else {})
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        vars(self).update(saved)
+        if not self.state:
+            return
+        self.ale = load_rom(0, self.setup.sticky, self.setup.mode)
+        for console, sticks in self._stretches:
+            self.ale.restoreState(console)
+            for stick in sticks:
+                self.ale.act(ACTIONS[stick])
+        self.ale.restoreState(saved["ale"])
+
 
 DICE_STATES = 2**64
 
@@ -185,3 +236,32 @@ class RomBatch(Batch):
 
     def pictures(self) -> list[Any]:
         return [self.emulator.picture()]
+
+
+# Frame stacking for a whole batch, as Gymnasium's `FrameStackObservation` does it for one game.
+
+
+class Stack:
+    """Each game's last observations, the newest last. With a `size` of None it hands them on as they are."""
+
+    def __init__(self, size: int | None, count: int, space: spaces.Box) -> None:
+        self.space = space
+        self._held: Any = None
+        if size:
+            low, high = (np.stack([bound] * size) for bound in (space.low, space.high))
+            self.space = spaces.Box(low, high, dtype=low.dtype.type)
+            self._held = np.zeros((count, *low.shape), low.dtype)
+
+    def push(self, observations: NDArray[Any]) -> NDArray[Any]:
+        if self._held is None:
+            return observations
+        self._held = np.concatenate([self._held[:, 1:], observations[:, None]], axis=1)
+        return self._held.copy()
+
+    def restart(self, observations: NDArray[Any], chosen: NDArray[np.bool_]) -> NDArray[Any]:
+        """Fill the stacks of the chosen games, which have just begun."""
+        if self._held is None:
+            return observations
+        self._held = self._held.copy()  # a saved state may share it
+        self._held[chosen] = observations[chosen, None]
+        return self._held.copy()

@@ -12,9 +12,8 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from ..game.errors import InputError
-from .batch import RomBatch, SimulatedBatch
+from .batch import RomBatch, SimulatedBatch, Stack
 from .options import RENDER_MODES, EnvOptions, level_in
-from .stack import Stack
 
 THE_GAME = np.array([True])
 

@@ -5,9 +5,8 @@ from typing import Any
 from ..game.direction import NONE
 from ..game.state import Game, Phase, is_won
 from ..game.world import World
-from ..play.simulated_frame import play_frame
-from ..play.sticky import Joystick
 from ..simulator.arcade.team import Team
+from ..simulator.frame import Joystick, play_frame
 from ..simulator.rules import start, start_level
 from ..support.kernel import inlined, kernel
 from ..support.record import Array, Bool, Int64, Record, Records

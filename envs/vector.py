@@ -12,10 +12,9 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from ..game.errors import InputError, check_range
-from .batch import SimulatedBatch
+from .batch import SimulatedBatch, Stack
 from .options import EnvOptions, level_in
 from .single import MsPacmanEnv, first_seed
-from .stack import Stack
 
 MAX_GAMES = 2**20
 Column = NDArray[Any]  # one row a game

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, wait
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from math import inf
 from mmap import mmap
 from multiprocessing import current_process
@@ -22,15 +22,16 @@ from numba.core import event
 
 from ..bridge.signals import interrupting
 from ..game.errors import InputError
+from ..play.emulators import check_setup, emulator_of, new_player, playable
 from ..play.emulators.simulator import Simulator
 from ..play.loop import Match, play_game
-from ..play.outcome import Ending, Outcome
-from ..play.protocol import Protocol
-from ..play.setup import Setup, protocol_of
+from ..play.outcome import Ending, Outcome, Protocol
+from ..play.provenance import protocol_of
+from ..play.setup import Setup
 from ..play.teams import CLASSIC, TEAMS, class_named_by
 from ..support.plug_ins import blaming_plug_ins
 from ..support.progress import notes
-from .pool import Pool
+from .workers import Pool
 
 Result = TypeVar("Result")
 
@@ -88,12 +89,12 @@ def enter_agent(name: str, agent: str, make_setup: Callable[[], Setup], usual: S
 def enter_team(name: str, team: str, usual: Setup) -> Entry:
     code = class_named_by(team)
     # Whether the game takes other ghosts at all is no fault of the entry's, so a built-in team stands in.
-    usual.emulator_class.check(replace(usual, ghosts=min(TEAMS.keys() - {CLASSIC}) if code else team))
+    check_setup(replace(usual, ghosts=min(TEAMS.keys() - {CLASSIC}) if code else team))
     setup = replace(usual, ghosts=team)
     if not code:
         return Entry.of(name, setup)
     try:
-        return _apart(_load, name, GHOSTS, code, setup.check)
+        return _apart(_load, name, GHOSTS, code, partial(playable, setup))
     except Forfeit as forfeit:
         return _unable(name, usual, forfeit, ghosts=os.path.basename(team), ghost_params=None)
 
@@ -270,10 +271,10 @@ def _play(setup: Setup, seed: int, sides: set[str], move_ms: float) -> Outcome:
 
     with blaming_plug_ins(), ExitStack() as stack:
         with turn_of(GHOSTS, max(move_ms, START_MS)):
-            emulator = stack.enter_context(closing(stack.enter_context(setup.emulator_class.open(setup))))
+            emulator = stack.enter_context(closing(stack.enter_context(emulator_of(setup).open(setup))))
             emulator.start(seed)
         with turn_of(AGENT, max(move_ms, START_MS)):
-            player = setup.player(emulator)
+            player = new_player(setup, emulator)
         match = Match(setup, seed, emulator, player)
         player.steer = timed(AGENT, player.steer)
         if isinstance(emulator, Simulator):

@@ -1,17 +1,38 @@
-"""`run_games`: the one way to play many games."""
+"""`run_games`, the one way to play many games: their seeds, their batches for workers, and a forecast of their time."""
 
+import math
+import os
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from time import perf_counter
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from ..agents.registry import BUILT_IN
 from ..game.errors import InputError
+from ..play.emulators import emulator_of
 from ..play.loop import play_game
-from ..play.setup import Setup, Versions, versions_of
+from ..play.provenance import Versions, versions_of
+from ..play.setup import Setup
+from ..play.teams import class_named_by
 from ..support.plug_ins import blaming_plug_ins
-from ..support.progress import progress
-from .forecast import longest_run
-from .parallel import Call, Workers
+from ..support.progress import notes, progress
+from .workers import Call, Workers
+
+# Which seeds are for what. The ranges are apart, so that no score is judged on the games that chose its agent.
+
+FIRST_REPORTED_SEED = 0  # the standard protocol's 30 games
+REPORTED_GAMES = 30
+
+FIRST_TUNING_SEED = 1000  # searches, experiments and datasets
+MAX_SEARCH_SEED = 10**9  # the most that a search's --seed may add to that
+
+# A parameter file need not say which seeds chose it, so comparisons start beyond the reach of any search.
+FIRST_COMPARISON_SEED = 2_000_000_000
+
+
+# Playing the games, in batches.
 
 Result = TypeVar("Result")
 GameSpec = tuple[Setup, int]  # a setup and a seed: all that decides a game
@@ -54,7 +75,7 @@ def run_games(
     stopped_by = None
     try:
         if label and workers.local and most_seconds is None:
-            most_seconds = longest_run([setup for setup, _ in games], workers.count)
+            most_seconds = _longest_run([setup for setup, _ in games], workers.count)
         with progress(label, len(games), most_seconds) if label else nullcontext(lambda: None) as advance:
             workers.run(_play_batch, batcher.calls(), len(games), receive)
     except (Exception, KeyboardInterrupt) as error:
@@ -131,3 +152,40 @@ def _play_batch(
     except (InputError, KeyboardInterrupt) as error:
         failure = error
     return _PlayedBatch(results, perf_counter() - began, failure)
+
+
+# How long games will take, judged from a moment's play, so that a long command can say so from its start.
+
+LEAST_FRAMES = 500_000  # of all the games together; fewer are not worth a second's trial
+TRIAL_FRAMES = 1500
+
+
+def most_seconds(setup: Setup, games: int, jobs: int) -> float | None:
+    """How long the games would take if all lasted to the frame limit, or None if that isn't worth finding out.
+
+    A user's own code gets no trial game, which might have side effects.
+    """
+    can_try = setup.agent in BUILT_IN and not class_named_by(setup.ghosts) and emulator_of(setup).starts_quickly
+    if notes.quiet or not can_try or games * setup.max_frames < LEAST_FRAMES:
+        return None
+    _trial_seconds(setup, 1)  # compiles
+    to_start = _trial_seconds(setup, 1)
+    a_frame = max(_trial_seconds(setup, TRIAL_FRAMES) - to_start, 0) / TRIAL_FRAMES
+    cores = os.cpu_count() or 1
+    games_a_core = math.ceil(games / min(jobs or cores, cores))
+    return games_a_core * (to_start + a_frame * setup.max_frames)
+
+
+def _longest_run(setups: Sequence[Setup], jobs: int) -> float | None:
+    """`most_seconds` for one game of each setup. One trial serves all that share an agent, an emulator and a limit."""
+    alike = defaultdict(list)
+    for setup in setups:
+        alike[setup.agent, setup.emulator, setup.source, setup.max_frames].append(setup)
+    forecasts = [most_seconds(group[0], len(group), jobs) for group in alike.values()]
+    return sum(filter(None, forecasts)) if all(forecasts) else None
+
+
+def _trial_seconds(setup: Setup, frames: int) -> float:
+    began = perf_counter()
+    play_game(replace(setup, max_frames=frames), FIRST_TUNING_SEED)
+    return perf_counter() - began

@@ -6,8 +6,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field, ValidationError
 
 from ..game.errors import InputError
-from ..play.outcome import Ending, Outcome
-from ..play.protocol import Protocol
+from ..play.outcome import Ending, Outcome, Protocol
 from ..play.setup import SIMULATOR
 from ..support.files import check_format, parse_json, read_bytes
 from .summary import FORMAT, Summary, figures_of

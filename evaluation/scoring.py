@@ -8,17 +8,17 @@ from typing import Any
 
 from ..bridge.ale import MAX_SEED
 from ..game.errors import InputError
+from ..game.world import FRAME_RATE
+from ..play.emulators import emulator_of
 from ..play.outcome import Ending, Outcome
 from ..play.setup import Setup
 from ..support.files import check_writable
-from ..viewer.scene import FRAME_RATE
 from .entries import Entry, end_process, play_or_forfeit
-from .folders import OutputFolders
 from .games import run_games
-from .parallel import open_workers
-from .score_plots import plot_kind, write_plot
-from .score_tables import check_tables, writing_tables
+from .outputs import OutputFolders
+from .score_documents import check_tables, plot_kind, write_plot, writing_tables
 from .summary import Summary, comparison_of, result_of
+from .workers import open_workers
 
 # Plays setups on seeds, and enters its block with each setup's finished games.
 PlayAll = Callable[[Sequence[Setup], Sequence[int]], AbstractContextManager[Sequence[Sequence[Outcome]]]]
@@ -35,7 +35,7 @@ def evaluate(
     open_window: Callable[[], AbstractContextManager[Any]] = nullcontext,
 ) -> Iterator[Summary]:
     """`open_window` is for play from the screen, where one window plays all the games."""
-    on_screen = folders.watch or setup.emulator_class.real_time  # so the games go one by one, at their real speed
+    on_screen = folders.watch or emulator_of(setup).real_time  # so the games go one by one, at their real speed
     if scheduler and (on_screen or folders.paths):
         raise InputError("A cluster's workers can't use this machine's screen or folders. Leave out --scheduler.")
     check_tables(tables)

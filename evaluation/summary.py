@@ -7,10 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..play.outcome import Ending, Outcome
-from ..play.protocol import Protocol
-from ..play.setup import Setup, protocol_of
-from .provenance import provenance
+from ..play.outcome import Ending, Outcome, Protocol
+from ..play.provenance import protocol_of, provenance
+from ..play.setup import Setup
 from .statistics import ci95, unpaired_ci95
 
 FORMAT = 1

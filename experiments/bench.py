@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from ..agents.registry import BUILT_IN, DEFAULT_AGENT
-from ..bridge.ale import ACTIONS, load_rom
+from ..bridge.ale import ACTIONS, STICKY, load_rom
 from ..evaluation.outputs import Outputs
 from ..game.atari import atari_world
 from ..game.direction import Direction
@@ -55,9 +55,7 @@ def run_bench(rounds: int) -> dict[str, Any]:
         "webm": partial(_filmed, ".webm"),
     }
     if find_spec("gymnasium"):
-        from .bench_envs import vector_contenders
-
-        contenders |= vector_contenders()
+        contenders |= _vector_contenders()
     for contender in contenders.values():
         contender(FIRST_SEED)  # compiles it
     frames = Counter[str]()
@@ -206,3 +204,30 @@ def agent_speeds(seed: int, max_frames: int) -> dict[str, dict[str, float]]:
         agent: thinking_times(agent, seed, max_frames) | {"simulated_games_a_second": simulated_games_a_second(agent)}
         for agent in tracked(BUILT_IN, len(BUILT_IN), "Agents")
     }
+
+
+# The vector environment and ale-py's, as contenders for the benchmark. Both need Gymnasium.
+
+GAMES = 1024
+STEPS = 600  # more than a game of random play lasts, so that new games are timed too
+ALE_GAMES = 4
+ALE_STEPS = 150
+
+
+def _vector_contenders() -> dict[str, Callable[[int], int]]:
+    """Each takes random actions from a seed, at frame skip 4, and returns how many steps it made."""
+    from ale_py.vector_env import AtariVectorEnv
+
+    from ..envs.vector import make_vector
+
+    theirs = AtariVectorEnv("ms_pacman", num_envs=ALE_GAMES, num_threads=1, repeat_action_probability=STICKY)
+    ours = make_vector(GAMES)
+    for env in (theirs, ours):
+        env.reset(seed=0)
+    return {"ale_vector": partial(_step, theirs, ALE_STEPS), "vector": partial(_step, ours, STEPS)}
+
+
+def _step(env: Any, steps: int, seed: int) -> int:
+    for actions in np.random.default_rng(seed).integers(9, size=(steps, env.num_envs)):
+        env.step(actions)
+    return steps * env.num_envs

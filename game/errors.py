@@ -1,10 +1,10 @@
-"""The one exception that users are meant to see."""
+"""Refusing bad input: `InputError`, which the manual names here, and the check of a whole number's range."""
 
 from numbers import Integral
 
+from ..support.errors import InputError
 
-class InputError(ValueError):
-    """Something the user can put right. The message names the cause and the remedy."""
+__all__ = ["InputError", "check_range"]
 
 
 def check_range(name: str, value: int, low: int, high: int) -> int:

@@ -1,17 +1,61 @@
-"""`GameState`: a game's record and its world, with plain Python answers for agents and users."""
+"""`GameState` and its maze's `Graph`: a game as plain Python values, for agents and users."""
 
+import weakref
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..support.kernel import kernel
 from ..support.record import Records
 from .direction import Direction, allows, only_way, opposite
-from .graph import Graph, graph_of
 from .maze import NO_CELL, Maze, onward_exits
 from .state import GHOST_NAMES, TICK, Game, Mode, Phase, is_roaming, is_won
 from .world import World, recipe_of
+
+# `Graph`: a maze's cells and the distances between them, for agents written in plain Python.
+
+
+class Graph:
+    """Cells are numbered from 0, as in `Thoughts.influence`. The arrays are read-only, since all states share them."""
+
+    places: NDArray[np.int64]  # [cell]: its (x, y)
+    distances: NDArray[np.float64]  # [cell, goal]: the frames that she needs, at her speed on level 1
+
+    def __init__(self, maze: Maze) -> None:
+        count = maze.cell_count
+        self.places = np.column_stack((maze.cell_x[:count], maze.cell_y[:count])).astype(np.int64)
+        self.distances = maze.travel[:count, :count].astype(np.float64)
+        self.places.setflags(write=False)
+        self.distances.setflags(write=False)
+        self._neighbours = [
+            {Direction(way): neighbour for way, neighbour in enumerate(row) if neighbour != NO_CELL}
+            for row in maze.neighbour[:count].tolist()
+        ]
+
+    def cell(self, x: float, y: float) -> int:
+        """The nearest cell in a straight line. The point may be anywhere, even in the pen."""
+        return int(np.hypot(self.places[:, 0] - x, self.places[:, 1] - y).argmin())
+
+    def neighbours(self, cell: int) -> dict[Direction, int]:
+        """The next cell in each open direction, tunnels included."""
+        return dict(self._neighbours[cell])
+
+
+_graphs: dict[tuple[int, int], Graph] = {}  # by a world's id, as arrays can't be hashed, and a maze's number
+
+
+def _graph_of(worlds: Records[Any], maze: int) -> Graph:
+    """The graph of one of a world's mazes. It is built once, and kept for as long as the world is."""
+    key = id(worlds), maze
+    if key not in _graphs:
+        _graphs[key] = Graph(worlds[0].mazes[maze])
+        weakref.finalize(worlds, _graphs.pop, key, None)
+    return _graphs[key]
+
+
+# `GameState`: a game's record and its world, with plain Python answers for agents and users.
 
 Point = tuple[int, int]
 
@@ -52,7 +96,7 @@ class GameState:
     @property
     def graph(self) -> Graph:
         """The current maze's cells, their neighbours and the distances between them."""
-        return graph_of(self.worlds, self.maze)
+        return _graph_of(self.worlds, self.maze)
 
     @property
     def maze(self) -> int:

@@ -63,7 +63,7 @@ ATARI = Platform(
         flicker=4,
         deflicker="viewer.cartridge:redraw_sprites",
     ),
-    rectifier="perception.atari.grabs:AtariRectifier",
+    rectifier="perception.atari.rectifier:AtariRectifier",
     in_ale=True,
 )
 ARCADE = Platform(
@@ -73,7 +73,7 @@ ARCADE = Platform(
     readers={"ram": "perception.arcade.ram:ArcadeRamReader", "pixels": "perception.arcade.pixels:ArcadePixelReader"},
     readers_version=2,
     viewport=Viewport(offset=(0, 24)),
-    rectifier="perception.arcade.grabs:ArcadeRectifier",
+    rectifier="perception.arcade.rectifier:ArcadeRectifier",
     customisable=True,
     four_way=True,
     max_frames=0,

@@ -15,7 +15,7 @@ from wakka.calibration.finder import find_maze
 from wakka.calibration.profile import learn_profile
 from wakka.game.state import Game, Phase
 from wakka.perception import Reader
-from wakka.perception.grabs.scenery import Pixels
+from wakka.perception.rectifier import Pixels
 from wakka.play import Player
 from wakka.play.recordings import Recording, load_actions
 

@@ -7,16 +7,16 @@ from random import Random
 from typing import Any, NamedTuple
 
 from wakka.bridge.ale import ACTIONS
-from wakka.evaluation.review.deaths import SECOND, Death, deaths_in
+from wakka.evaluation.review.deaths import Death, deaths_in
 from wakka.evaluation.review.escapes import LATE, Escape
 from wakka.game.direction import Direction
 from wakka.game.game_state import GameState
 from wakka.game.state import Phase
 from wakka.perception import Reader
 from wakka.play import Player
-from wakka.play.protocol import Protocol
+from wakka.play.emulators.replay import SECOND, replay_of
+from wakka.play.outcome import Protocol
 from wakka.play.recordings import Recording, StateRecording
-from wakka.play.replays import replay_of
 
 MOST_FRAMES = 8000  # of a game
 SAME_DEATH = 30  # frames between its true start and the one that is read from pictures

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from wakka.evaluation.seeds import FIRST_TUNING_SEED
+from wakka.evaluation.games import FIRST_TUNING_SEED
 from wakka.play.loop import play_game
 from wakka.play.setup import Setup
 from wakka.screen.emulator import WindowEmulator, warm_up

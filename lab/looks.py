@@ -8,10 +8,9 @@ import cv2
 import numpy as np
 
 from wakka.perception.arcade.screen import HEIGHT, WIDTH
-from wakka.perception.atari.grabs.scenery import BOTTOM, STRIPES
 from wakka.perception.atari.palette import BACKGROUND, WALLS
-from wakka.perception.grabs.rectifier import rectifier_of
-from wakka.perception.grabs.scenery import Pixels, Rect, Scenery
+from wakka.perception.atari.rectifier.scenery import BOTTOM, STRIPES
+from wakka.perception.rectifier import Pixels, Rect, Scenery, rectifier_of
 
 TO_YIQ = np.array([[0.299, 0.587, 0.114], [0.596, -0.274, -0.322], [0.211, -0.523, 0.312]])
 INTERPOLATIONS = {

@@ -9,14 +9,14 @@ from wakka.evaluation.review import review
 from wakka.evaluation.review.mistakes import BETTER_FOR, LIFE
 from wakka.game.direction import Direction
 from wakka.game.game_state import GameState
-from wakka.game.points import BONUS_LIFE_SCORE
 from wakka.game.state import Phase, is_roaming
+from wakka.game.world import BONUS_LIFE_SCORE
+from wakka.play.emulators import new_player
 from wakka.play.emulators.ale import Ale
-from wakka.play.emulators.replay import Replay
+from wakka.play.emulators.replay import Replay, replay_of
 from wakka.play.loop import Match
 from wakka.play.recorder import Recorder
 from wakka.play.recordings import Recording
-from wakka.play.replays import replay_of
 from wakka.play.setup import Setup
 
 # In frames.
@@ -58,7 +58,7 @@ def planted_game(seed: int) -> tuple[int, Recording]:
     setup = Setup()
     emulator = Ale(setup)
     emulator.start(seed)
-    match = Match(setup, seed, emulator, setup.player(emulator))
+    match = Match(setup, seed, emulator, new_player(setup, emulator))
     recorder = Recorder()
     earliest = Random(seed).choice(PLANTED_IN)
     while match.frames < earliest or _way_to_ghost(match.state, REACH) is None:
@@ -95,7 +95,7 @@ def _way_to_ghost(state: GameState, reach: int) -> Direction | None:
 
 def _worth(replay: Replay, frame: int, sticks: Sequence[Direction], end: int) -> int:
     """At the end, after a retry on the ROM by the agent, who begins with these sticks."""
-    match = Match(replay.setup, replay.recording.seed, replay, replay.setup.player(replay))
+    match = Match(replay.setup, replay.recording.seed, replay, new_player(replay.setup, replay))
     replay.seek(frame)
     match.restart_at(frame)
     replay.take_over(0)

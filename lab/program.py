@@ -7,9 +7,9 @@ LAB = CommandLine(
     help="Measures wakka itself.",
     package="lab.commands",
     groups={
-        "Perception": ("accuracy", "pictures"),
-        "Real time": ("keys",),
-        "Tuning": ("transfer", "scaling"),
-        "Reviews": ("escapes", "planted"),
+        "Perception": ("accuracy.accuracy", "pictures.pictures"),
+        "Real time": ("keys.keys",),
+        "Tuning": ("transfer.transfer", "scaling.scaling"),
+        "Reviews": ("escapes.escapes", "planted.planted"),
     },
 )

@@ -11,14 +11,14 @@ import numpy as np
 
 from wakka.agents.parameters import Params
 from wakka.agents.registry import load_params
+from wakka.evaluation.documents import Page, Table, new_plot
 from wakka.evaluation.games import run_games
-from wakka.evaluation.parallel import open_workers
-from wakka.evaluation.provenance import provenance
-from wakka.evaluation.report import Page, Table, new_plot, write_csv
 from wakka.evaluation.statistics import estimate
+from wakka.evaluation.workers import open_workers
+from wakka.play.provenance import provenance
 from wakka.play.setup import SIMULATOR, Setup
 from wakka.play.simulated import Conditions
-from wakka.support.files import make_folder
+from wakka.support.files import make_folder, write_text
 from wakka.support.progress import tracked
 from wakka.tuning import Search, Trial, run_search
 
@@ -65,7 +65,7 @@ def transfer(out: Path, quick: bool = False, jobs: int = 0) -> dict[str, Any]:
     } | provenance(replace(short, params=defaults), range(FIRST_SEED, FIRST_SEED + size.rom_games))
 
     rows = [(*means, *params.values()) for *means, params in zip(simulated, real, sets, strict=True)]
-    write_csv(out / "transfer.csv", Table(("simulator", "rom", *defaults), rows))
+    write_text(out / "transfer.csv", Table(("simulator", "rom", *defaults), rows).as_csv())
     figure, (panel,) = new_plot()
     panel.axline((0, 0), slope=1, color="grey", linewidth=1)
     panel.scatter(simulated, real)

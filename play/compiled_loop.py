@@ -11,11 +11,10 @@ from ..game.state import Game, Phase, is_won
 from ..game.world import World
 from ..perception.tracker import MAX_DELAY, Track, learn, note_stick, predict
 from ..simulator.arcade.team import Team
+from ..simulator.frame import Joystick, play_frame
 from ..support.kernel import inlined, kernel
 from ..support.record import Array, Bool, Int64, Record, Records
 from .referee import Ledger, book
-from .simulated_frame import play_frame
-from .sticky import Joystick
 
 OSCILLATION_FRAMES = 16  # turning back twice within so many counts as an oscillation
 

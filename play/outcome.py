@@ -1,13 +1,110 @@
-"""`Outcome`: how a game went, wherever it was played."""
+"""A game's result: the `Protocol` under which it was played, and its `Outcome`."""
 
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, fields, replace
 from enum import StrEnum
-from typing import Any
+from functools import cache
+from statistics import fmean
+from typing import Any, ClassVar, Self
 
 from ..game.errors import InputError
 from ..game.game_state import GameState
-from .protocol import Protocol
 from .referee import LevelAccount
+
+# `Protocol`: the one record of what played a game, and under which conditions.
+
+HUMAN = "human"  # as an --agent, and as the player of a game
+LOW_SEARCH_SHARE = 0.9
+OF_AGENT = ("agent", "params", "agent_version", "search_share")  # a result has these beside its "protocol"
+
+Values = dict[str, int | float | str]
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """Results, recordings, replays, tables and folders all hold this. None stands for whatever isn't known.
+
+    `protocol_of` gives what a setup promises, and `Match.protocol` what really played.
+    """
+
+    __pydantic_config__: ClassVar[Any] = {"allow_inf_nan": False}
+
+    agent: str | None = None  # "human" if no agent ever had the joystick
+    params: Values | None = None
+    agent_version: str | None = None  # for a user's own, checksums of its code and weights
+    search_share: float | None = None  # of the agent's decisions, if it searches
+
+    game: str | None = None
+    rules_version: int | None = None
+    emulator: str | None = None
+    source: str | None = None
+    simulated: bool | None = None
+    mode: int | None = None
+    level: int | None = None  # the first
+    ghosts: str | None = None  # a team's name, or its file's without the folders
+    ghost_params: Values | None = None
+    ghosts_version: str | None = None  # checksums of a user's own team
+    maze: tuple[str, ...] | None = None  # a user's own
+
+    sticky: float | None = None
+    frame_skip: int | None = None
+    delay: int | None = None
+    compensate: bool | None = None
+    max_frames: int | None = None
+    max_score: int | None = None
+
+    speed: float | None = None  # of an emulator in real time, where 1 is the console's
+    jumps: tuple[tuple[int, int], ...] = ()  # the first and last frames that each loading of a saved state undid
+    retry_from: int | None = None  # the other fields hold from this frame on
+    retried: "Protocol | None" = None  # and these before it
+
+    @classmethod
+    def read(cls, stored: Mapping[str, Any]) -> Self:
+        """Takes the fields from a file's entries, and passes over any others. Raises pydantic's `ValidationError`."""
+        return _validator().validate_python(stored)
+
+    @classmethod
+    def shared_by(cls, games: Sequence[Self]) -> Self:
+        """Returns what these games agree on, with the means of what was measured in them."""
+        agreed = {
+            name: value for name, value in vars(games[0]).items() if all(getattr(each, name) == value for each in games)
+        }
+        for name in ("search_share", "speed"):
+            if measured := [value for each in games if (value := getattr(each, name)) is not None]:
+                agreed[name] = fmean(measured)
+        return cls(**agreed)
+
+    def until(self, frame: int) -> "Protocol":
+        """Returns the protocol of the game's first so many frames."""
+        if self.retried and frame <= (self.retry_from or 0):
+            return self.retried.until(frame)
+        return replace(self, jumps=tuple(jump for jump in self.jumps if jump[1] <= frame))
+
+    def as_dict(self) -> dict[str, Any]:
+        entries = {field.name: getattr(self, field.name) for field in fields(self)}
+        return entries | {"retried": self.retried and self.retried.as_dict()}
+
+    def as_result(self) -> dict[str, Any]:
+        """Returns the entries as a result has them."""
+        conditions = self.as_dict()
+        return {name: conditions.pop(name) for name in OF_AGENT} | {"protocol": conditions}
+
+
+def few_searches(search_share: float | None) -> str:
+    """Words for a share so low that the score is not the search's. They are empty for any other."""
+    if search_share is None or search_share >= LOW_SEARCH_SHARE:
+        return ""
+    return f"searched in {search_share:.0%} of decisions"
+
+
+@cache
+def _validator() -> Any:
+    from pydantic import TypeAdapter  # slow to import, and play doesn't need it
+
+    return TypeAdapter(Protocol)
+
+
+# `Outcome`: how a game went, wherever it was played.
 
 
 class Untrustworthy(InputError):

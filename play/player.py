@@ -1,5 +1,6 @@
-"""`Player`: an observation in, an action out, for anyone's emulator loop."""
+"""`Player`: an observation in, an action out, for anyone's emulator loop. A `Person` may take the joystick from it."""
 
+from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
 
@@ -15,9 +16,9 @@ from ..game.errors import InputError, check_range
 from ..game.game_state import GameState
 from ..game.platforms import world_named
 from ..perception.arrays import OBS_TYPES, OBSERVERS, make_observer
-from ..perception.key_delay import DelayEstimate, Reversals
 from ..perception.reader import Reader
 from ..perception.tracker import MAX_DELAY, Tracker
+from ..perception.tracker.key_delay import DelayEstimate, Reversals
 from ..support.plug_ins import check_method
 
 MAX_FRAME_SKIP = 16
@@ -147,3 +148,13 @@ class Player:
         if self._observes in OBSERVERS:
             return make_observer(self._observes, state.worlds)(state.games[:1])[0]
         return np.array(observation)
+
+
+# `Person`: whoever may take the joystick from the agent.
+
+
+@dataclass
+class Person:
+    steers: bool = False
+    stick: Direction = Direction.NONE
+    hints: bool = False  # they see the agent's thoughts while they steer

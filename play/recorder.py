@@ -13,7 +13,7 @@ from ..support.files import check_writable, free_name, holds_anything, place_for
 from ..support.progress import notes
 from .emulators.replay import Replay
 from .loop import Match
-from .person import HUMAN
+from .outcome import HUMAN
 from .recordings import RECORDING, Recording, StateRecording, is_only_copy
 
 NEAR = 48  # pixels from her, within which a ghost's place matters

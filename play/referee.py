@@ -10,9 +10,8 @@ from typing import Annotated, Any, Protocol
 import numpy as np
 
 from ..game.game_state import GameState
-from ..game.points import DOT_POINTS, FRUIT_POINTS, FRUITS_A_LEVEL, PILL_POINTS, PRIZE_UNIT, points_a_pill
 from ..game.state import Game, Phase
-from ..game.world import World
+from ..game.world import DOT_POINTS, FRUIT_POINTS, FRUITS_A_LEVEL, PILL_POINTS, PRIZE_UNIT, World, points_a_pill
 from ..support.kernel import inlined, kernel
 from ..support.record import Bool, Int32, Record, Records
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..game.arcade import Drawing
 from ..game.platforms import MAX_FRAMES
+from .emulators import check_setup
 from .setup import DEFAULT_GAME, SIMULATOR, USUAL, Setup
 from .teams import CLASSIC
 
@@ -25,7 +26,7 @@ class Conditions:
 
     def __post_init__(self) -> None:
         setup = self.setup()
-        setup.emulator_class.check(setup)
+        check_setup(setup)
         object.__setattr__(self, "sticky", setup.sticky)
 
     def setup(self, **more: Any) -> Setup:

@@ -11,8 +11,8 @@ from ..bridge.grabber import Grabber, Image
 from ..calibration.desktop import find_live_game, grab_area
 from ..calibration.profile import Profile
 from ..game.errors import InputError
-from ..perception.grabs.scenery import Rect
-from ..perception.key_delay import FRAME
+from ..perception.rectifier import Rect
+from ..perception.tracker.key_delay import FRAME
 
 # All in seconds.
 POLL = 0.001

@@ -11,13 +11,12 @@ from ..game.direction import Direction, is_horizontal, opposite
 from ..game.errors import InputError
 from ..game.game_state import GameState, Point
 from ..game.state import Phase
-from ..perception.key_delay import HEADINGS, SETTLED, SURE_PIXELS, Response, Reversals, offset
 from ..perception.reader import Reader
+from ..perception.tracker.key_delay import HEADINGS, SETTLED, SURE_PIXELS, Response, Reversals, offset
 from .feed import Shot
-from .game_over import GameOverDetector
-from .opening import WindowOptions, open_window
+from .opening import WindowOptions, open_game_window
 from .starting import start_game
-from .watchdog import NAME_THE_KEYS
+from .watchers import NAME_THE_KEYS, GameOverDetector
 from .window import GameWindow
 
 REVERSALS = 8  # to time
@@ -38,7 +37,7 @@ TAPPED = (
 
 def calibrate_live(options: WindowOptions) -> FoundGame:
     """Starts a game and steers her about for a few seconds. The profile in the result has the keys' delay."""
-    with open_window(replace(options, ignore_saved_profile=True)) as window:
+    with open_game_window(replace(options, ignore_saved_profile=True)) as window:
         start_game(window)
         delay = measure_key_delay(window)
         _check_held_key(window)

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from ..bridge.keys import Keys
+from ..game.direction import Direction
 from ..game.errors import InputError
 from ..support.progress import notes
-from .views import View, ViewWatcher
-from .watchdog import UNREADABLE
+from .watchers import UNREADABLE, View, ViewWatcher
 from .window import GameWindow
 
 ROUNDS = 3  # of all the keys to try
@@ -119,3 +119,22 @@ def _failure(window: GameWindow) -> str:
     if len(window.key_choices) > 1:
         remedy += " wakka doesn't guess F2, Stella's key, or any function key: in some emulators those save or load."
     return f"No new game was seen after {tried}. {window.remedy_for_ignored_keys(remedy)}"
+
+
+# The moves that make a seed's game differ from another's, as no-op starts do in ALE.
+# Without sticky actions the cartridge is deterministic, and the moment of the reset changes nothing. So an emulator
+# that keeps good time would play the same game on every seed. She runs right and then left, before any ghost is near.
+
+# Each run's length in frames is `seed * step % period`. The steps exceed the jitter of real keys, and the periods are
+# coprime, so that 899 seeds in a row differ. Seed 0 has no such moves.
+RIGHT_STEP = 11
+RIGHT_PERIOD = 31
+LEFT_STEP = 7
+LEFT_PERIOD = 29
+
+
+def first_moves(seed: int) -> list[Direction]:
+    """The joystick's position in each of the first frames of play."""
+    right = (seed * RIGHT_STEP) % RIGHT_PERIOD
+    left = (seed * LEFT_STEP) % LEFT_PERIOD
+    return [Direction.RIGHT] * right + [Direction.LEFT] * left

@@ -11,7 +11,7 @@ from ..game.direction import Direction, allows, is_horizontal, opposite
 from ..game.game_state import GameState, Point
 from ..game.platforms import platform_named
 from ..game.state import Phase
-from ..perception.key_delay import SURE_PIXELS, offset
+from ..perception.tracker.key_delay import SURE_PIXELS, offset
 
 LONGEST_WAIT = 60  # frames in which she must be seen to turn or to pass; if neither, the agent changed its mind
 REACH = 30  # pixels from the junction, within which her position tells which way she went

@@ -7,9 +7,8 @@ import numpy as np
 from ..game.arcade import ArcadeWorld
 from ..game.errors import InputError, check_range
 from ..game.game_state import GameState
-from ..game.points import FRUIT_POINTS
 from ..game.state import Game
-from ..game.world import GHOST_COUNT, World
+from ..game.world import FRUIT_POINTS, GHOST_COUNT, World
 from ..support.kernel import by_record, inlined, kernel, register
 from ..support.record import Records
 from .arcade import rules as arcade

@@ -14,7 +14,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..game.errors import InputError
+from .errors import InputError
 from .progress import notes
 
 MOST_KEY_PARTS = 200  # tomllib's time and memory grow with the square of their number

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 from numba.core import config, event, types
 from numba.np.numpy_support import from_dtype
 
-from ..game.errors import InputError
+from .errors import InputError
 from .numba_internals import Kernel, callable_from_kernels, depend_on
 
 Function = TypeVar("Function", bound=Callable[..., Any])

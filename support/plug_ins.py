@@ -12,7 +12,7 @@ from pkgutil import get_importer
 from traceback import FrameSummary, extract_tb, walk_stack, walk_tb
 from typing import Any
 
-from ..game.errors import InputError
+from .errors import InputError
 
 _titles: dict[type | str, str] = {}  # by class and by source file, what messages call a plug-in: "agent mine:Greedy"
 _own_modules: set[str] = set()  # the top-level ones that the user has named, or that those have imported from a folder

@@ -9,7 +9,7 @@ import numpy as np
 
 from wakka.game.arcade import drawing
 from wakka.game.state import Mode, Phase
-from wakka.simulator.arcade.timers import blue_time
+from wakka.simulator.arcade.levels import blue_time
 
 COLOURS = ("red", "pink", "cyan", "orange")
 HEADINGS = ("right", "down", "left", "up")

@@ -21,12 +21,10 @@ from wakka.game.arcade import arcade_world
 from wakka.game.direction import NONE, allows, opposite
 from wakka.game.state import Game, Mode, Phase, is_roaming
 from wakka.simulator.arcade.fruit import see_fruit
-from wakka.simulator.arcade.ghosts import gait_of, wave_mode
-from wakka.simulator.arcade.levels import GHOST_PATTERNS, HER_PATTERNS, Gait, speed_row
+from wakka.simulator.arcade.ghosts import choices, gait_of, next_centre, wave_mode
+from wakka.simulator.arcade.levels import GHOST_PATTERNS, HER_PATTERNS, Gait, pause, speed_row
 from wakka.simulator.arcade.motion import on_centre
 from wakka.simulator.arcade.rules import open_half, start_level, start_life, step
-from wakka.simulator.arcade.steering import choices, next_centre
-from wakka.simulator.arcade.timers import pause
 
 
 def rows_of(path):

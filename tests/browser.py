@@ -9,7 +9,7 @@ import subprocess
 from contextlib import contextmanager
 from urllib.request import ProxyHandler, Request, build_opener
 
-from wakka.bridge.processes import running
+from wakka.bridge.programs import running
 
 OFFLINE = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "

@@ -13,9 +13,8 @@ from wakka.play.loop import play_game
 from wakka.play.setup import Setup
 from wakka.screen.emulator import WindowEmulator
 from wakka.screen.feed import Feed
-from wakka.screen.key_gate import KeyGate
 from wakka.screen.opening import keys_to_try
-from wakka.screen.window import GameWindow
+from wakka.screen.window import GameWindow, KeyGate
 from wakka.support.progress import notes
 
 BORDER = 20

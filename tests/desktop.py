@@ -11,9 +11,9 @@ pytest.importorskip("Xlib", reason="needs Linux, and the screen extra")
 
 from Xlib import XK, X
 
-from wakka.bridge.desktops.x11_keys import X11Keys
-from wakka.bridge.processes import running
-from wakka.bridge.xvfb import virtual_display
+from wakka.bridge.desktops.x11 import X11Keys
+from wakka.bridge.displays import virtual_display
+from wakka.bridge.programs import running
 
 
 def needs(*programs):

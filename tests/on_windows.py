@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from desktop import desktop, eventually
 
-from wakka.bridge.processes import running
+from wakka.bridge.programs import running
 
 WINDOWS = Path(os.environ["WAKKA_WINDOWS"])
 SCREEN = ("--launch", "ale", "--json")

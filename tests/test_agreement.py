@@ -13,18 +13,16 @@ from desktop import needs
 
 from lab.arcade.artwork import artwork_in
 from lab.arcade.painter import Painter
-from wakka.evaluation.agreement import CLAIMS, Agreement
-from wakka.evaluation.board_report import RUNS, STARTS
-from wakka.evaluation.board_rules import KEEPS_RULES, RuleWatch
+from wakka.evaluation.board_check import CLAIMS, KEEPS_RULES, RUNS, STARTS, Agreement, RuleWatch
 from wakka.game.arcade import arcade_world
 from wakka.game.state import Mode, Phase, has_dot, take_dot
 from wakka.perception import Reader
 from wakka.play.emulators.simulator import Simulator
 from wakka.play.loop import play_game
 from wakka.play.setup import Setup
+from wakka.simulator.arcade.ghosts import ORANGE, RED
+from wakka.simulator.arcade.levels import pause
 from wakka.simulator.arcade.rules import stray
-from wakka.simulator.arcade.steering import ORANGE, RED
-from wakka.simulator.arcade.timers import pause
 
 pytestmark = pytest.mark.long
 
@@ -169,8 +167,8 @@ def test_the_first_rule_that_a_board_breaks_is_named(cheat, frames, rule):
 
 @needs("mame")
 def test_doctor_plays_for_as_long_as_it_is_asked_through_deaths_levels_and_games(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("wakka.evaluation.board_report.MINUTE", 200)
-    monkeypatch.setattr("wakka.evaluation.board_report.LATER_AGENT", "paper")  # which is quicker to compile
+    monkeypatch.setattr("wakka.evaluation.board_check.MINUTE", 200)
+    monkeypatch.setattr("wakka.evaluation.board_check.LATER_AGENT", "paper")  # which is quicker to compile
     ritual = replace(stand_in.QUICK, plot=(stand_in.LEVEL_END,), ready=20, play=30, dying=10, flashing=40)
     options = "--rom", stand_in.write_rom_set(tmp_path, ritual), "--out", tmp_path / "report.zip"
     code, out, _ = cli("doctor", "--game", "arcade", *options, "--minutes", 3)
@@ -189,7 +187,7 @@ def test_doctor_refuses_minutes_out_of_range(cli, tmp_path, minutes):
 
 @needs("mame")
 def test_a_disagreement_leaves_a_small_report(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("wakka.evaluation.board_report.MINUTE", 300)
+    monkeypatch.setattr("wakka.evaluation.board_check.MINUTE", 300)
     monkeypatch.chdir(tmp_path)
     code, out, _ = cli(
         "doctor", "--game", "arcade", "--rom", stand_in.write_rom_set(tmp_path, stand_in.PUBLISHED), "--json"

@@ -11,9 +11,9 @@ from wakka.game.arcade import arcade_world
 from wakka.game.direction import DOWN, LEFT, RIGHT, UP, step_x, step_y
 from wakka.game.state import Game, Mode, Phase, put_dot, take_dot
 from wakka.perception import Reader
+from wakka.simulator.arcade.ghosts import RED
+from wakka.simulator.arcade.levels import set_blue_time
 from wakka.simulator.arcade.rules import frighten
-from wakka.simulator.arcade.steering import RED
-from wakka.simulator.arcade.timers import set_blue_time
 from wakka.simulator.rules import advance, new_game
 
 SETTLING = 12  # frames that the reader sees before its belief is spoilt

@@ -12,7 +12,7 @@ from wakka.game.arcade import parse_maze
 from wakka.game.errors import InputError
 from wakka.game.platforms import world_named
 from wakka.game.state import Mode
-from wakka.play.compiled import CompiledMatch
+from wakka.play.loop import CompiledMatch
 from wakka.play.setup import Setup
 from wakka.play.teams import TEAMS
 from wakka.simulator.rules import new_game

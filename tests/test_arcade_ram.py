@@ -9,9 +9,8 @@ from wakka.game.direction import LEFT, NONE
 from wakka.game.state import Mode, Phase
 from wakka.perception.arcade.ram import ArcadeRamReader
 from wakka.simulator.arcade.ghosts import gait_of
-from wakka.simulator.arcade.levels import Gait
+from wakka.simulator.arcade.levels import Gait, pause_left
 from wakka.simulator.arcade.rules import start_level
-from wakka.simulator.arcade.timers import pause_left
 from wakka.simulator.rules import advance, new_game
 
 

@@ -10,11 +10,9 @@ from wakka.game.direction import DOWN, DOWN_LEFT, DOWN_RIGHT, LEFT, NONE, RIGHT,
 from wakka.game.platforms import ARCADE, world_named
 from wakka.game.state import Game, Mode, Phase
 from wakka.simulator.arcade.fruit import release_fruit, see_fruit
-from wakka.simulator.arcade.ghosts import is_in_tunnel
-from wakka.simulator.arcade.levels import maze_of_level
+from wakka.simulator.arcade.ghosts import CYAN, ORANGE, PINK, RED, classic_turn, is_in_tunnel, target
+from wakka.simulator.arcade.levels import blue_time, is_flashing, maze_of_level, set_blue_time
 from wakka.simulator.arcade.rules import start_level, start_life
-from wakka.simulator.arcade.steering import CYAN, ORANGE, PINK, RED, classic_turn, target
-from wakka.simulator.arcade.timers import blue_time, is_flashing, set_blue_time
 from wakka.simulator.rules import advance, blue_pace, ghost_pace, new_game, pacman_pace
 
 

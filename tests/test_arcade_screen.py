@@ -11,12 +11,11 @@ from desktop import desktop, eventually, needs
 from stand_in import write_rom_set
 
 from wakka.bridge.desktops import open_windows
-from wakka.bridge.emulators import MAME, recognise
+from wakka.bridge.emulators import MAME, launch, recognise
 from wakka.bridge.keyboard import open_keyboard
 from wakka.bridge.keys import keys_in
-from wakka.bridge.launch import launch
-from wakka.bridge.mame_window import SHARE_RAM, MameWindow
-from wakka.screen.key_gate import KeyGate
+from wakka.bridge.mame import SHARE_RAM, MameWindow
+from wakka.screen.window import KeyGate
 
 pytestmark = [pytest.mark.slow, pytest.mark.real_time, needs("Xvfb", "mame")]
 

@@ -17,7 +17,7 @@ from wakka.game.direction import LEFT
 from wakka.game.state import Mode, Phase
 from wakka.perception import Reader
 from wakka.perception.arcade.screen import COLOURS, SCHEMES, dot_places, walls
-from wakka.simulator.arcade.timers import is_flashing, set_blue_time
+from wakka.simulator.arcade.levels import is_flashing, set_blue_time
 from wakka.simulator.rules import advance, new_game
 
 pytestmark = pytest.mark.long

@@ -18,7 +18,7 @@ from wakka.perception.arcade.screen import COLOURS, dot_places, scheme_of, walls
 from wakka.play.emulators.mame import Mame
 from wakka.play.loop import play_game
 from wakka.play.setup import Setup
-from wakka.simulator.arcade.timers import pause_left
+from wakka.simulator.arcade.levels import pause_left
 
 pytestmark = [pytest.mark.long, needs("mame")]
 

@@ -15,7 +15,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wakka.bridge import checks, launch, processes, programs
+from wakka.bridge import checks, emulators, programs
 from wakka.bridge.emulators import MAME, RETROARCH, STELLA, recognise
 from wakka.bridge.grabber import Area, Grabber
 from wakka.bridge.keys import Keys, keys_in
@@ -120,7 +120,7 @@ def test_programs_and_cores_are_found_where_windows_installs_them(system, tmp_pa
         (tmp_path / file).touch()
     assert STELLA.launcher.program.find() == tmp_path / files[0]
     only_its_own = RETROARCH.launcher._replace(cores=[each for each in RETROARCH.launcher.cores if "dll" in each])
-    assert launch.find_core(only_its_own) == tmp_path / files[2]
+    assert emulators.find_core(only_its_own) == tmp_path / files[2]
     (tmp_path / files[2]).unlink()
     assert "no Atari 2600 core" in checks.launchable(only_its_own).detail
 
@@ -128,8 +128,8 @@ def test_programs_and_cores_are_found_where_windows_installs_them(system, tmp_pa
 def test_on_macos_stella_has_a_home_of_its_own_and_an_accelerated_window(system, monkeypatch):
     system("darwin", "stella")
     monkeypatch.delenv("SDL_FRAMEBUFFER_ACCELERATION", raising=False)
-    monkeypatch.setattr(launch, "running", lambda command, **options: nullcontext((command, options)))
-    with launch.launch(STELLA.launcher, "atari", Path("/my games/{ms}.bin")) as ((command, options), _):
+    monkeypatch.setattr(emulators, "running", lambda command, **options: nullcontext((command, options)))
+    with emulators.launch(STELLA.launcher, "atari", Path("/my games/{ms}.bin")) as ((command, options), _):
         assert command[1:3] == ["-basedir", options["env"]["HOME"]]
         assert command[-1] == "/my games/{ms}.bin"
         assert "SDL_FRAMEBUFFER_ACCELERATION" not in options["env"]
@@ -140,8 +140,8 @@ def test_only_on_windows_is_mame_launched_with_the_provider_that_takes_our_keys(
     system, monkeypatch, platform, provider
 ):
     system(platform, "mame")
-    monkeypatch.setattr(launch, "running", lambda command, **_: nullcontext(" ".join(command)))
-    with launch.launch(MAME.launcher, "arcade", Path("roms")) as (command, _):
+    monkeypatch.setattr(emulators, "running", lambda command, **_: nullcontext(" ".join(command)))
+    with emulators.launch(MAME.launcher, "arcade", Path("roms")) as (command, _):
         assert "".join(re.findall(r"-keyboardprovider \w+", command)) == provider
         assert ("-video gdi" if provider else "-video soft") in command
 
@@ -156,7 +156,8 @@ def test_a_grab_needs_only_the_array_interface_that_mss_11_keeps(monkeypatch):
 
 def test_on_windows_what_we_start_is_kept_from_ctrl_c(system):
     system("win32")
-    assert runpy.run_path(processes.__file__)["OWN_PROCESS_GROUP"] == {"creationflags": 512}  # CREATE_NEW_PROCESS_GROUP
+    afresh = runpy.run_path(programs.__file__, run_name="wakka.bridge.afresh")
+    assert afresh["OWN_PROCESS_GROUP"] == {"creationflags": 512}  # CREATE_NEW_PROCESS_GROUP
 
 
 def test_the_doctor_gives_a_remedy_for_each_lack(system, monkeypatch):

@@ -89,8 +89,8 @@ def test_bench_gives_ratios_of_frames_a_second(cli, monkeypatch):
     """By a clock on which every contender takes a second, so that the ratios are those of their frames."""
     for name, frames in (("ROM_FRAMES", 400), ("RULES_FRAMES", 2000), ("TRIAL_FRAMES", 400)):
         monkeypatch.setattr(bench, name, frames)
-    for name in ("bench.FILMED_FRAMES", "bench_envs.STEPS", "bench_envs.ALE_STEPS"):
-        monkeypatch.setattr(f"wakka.experiments.{name}", 6)
+    for name in ("FILMED_FRAMES", "STEPS", "ALE_STEPS"):
+        monkeypatch.setattr(bench, name, 6)
     monkeypatch.setattr(bench.time, "process_time", map(float, itertools.count()).__next__)
     monkeypatch.setattr(bench.time, "thread_time", map(float, itertools.count()).__next__)
     figures = json.loads(cli("bench", "--rounds", 2, "--max-frames", 1000, "--json")[1])

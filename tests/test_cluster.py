@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pytest
 
 from wakka.agents.lookahead.learnt.weights import read_weights
-from wakka.evaluation import parallel
+from wakka.evaluation import workers
 from wakka.game.errors import InputError
 from wakka.play.simulated import Conditions
 from wakka.tuning import Search, run_search
@@ -71,7 +71,7 @@ def two_workers(cluster):
 
 
 def test_an_unreachable_scheduler_is_named_and_leaves_no_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(parallel, "CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(workers, "CONNECT_SECONDS", 0.3)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="Can't reach a Dask scheduler"):
@@ -80,7 +80,7 @@ def test_an_unreachable_scheduler_is_named_and_leaves_no_folder(tmp_path, monkey
 
 
 def test_a_scheduler_without_workers_is_named(cluster, tmp_path, monkeypatch):
-    monkeypatch.setattr(parallel, "FIRST_WORKER_SECONDS", 0.3)
+    monkeypatch.setattr(workers, "FIRST_WORKER_SECONDS", 0.3)
     with pytest.raises(InputError, match="has no workers"):
         run_search(SEARCH, tmp_path, scheduler=cluster.address)
 

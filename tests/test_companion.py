@@ -15,15 +15,14 @@ from desktop import desktop, eventually, needs, window_manager
 
 from wakka.bridge.ale import cartridge
 from wakka.bridge.desktops import open_windows
-from wakka.bridge.emulators import STELLA
+from wakka.bridge.displays import virtual_display
+from wakka.bridge.emulators import STELLA, launch
 from wakka.bridge.grabber import Area, Grabber
-from wakka.bridge.launch import launch
-from wakka.bridge.xvfb import virtual_display
 from wakka.calibration.desktop import find_live_game
 from wakka.calibration.finder import overlap
 from wakka.game.errors import InputError
 from wakka.viewer.companion import Companion, open_companion, place_beside
-from wakka.viewer.heat_map import BEST
+from wakka.viewer.picture import BEST
 
 
 @pytest.mark.parametrize("game", ["atari", "arcade"])

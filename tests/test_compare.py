@@ -15,8 +15,7 @@ from hypothesis import strategies as st
 from wakka.agents.registry import BUILT_IN, load_params
 from wakka.evaluation.entries import Forfeit
 from wakka.evaluation.summary import comparison_of, result_of
-from wakka.play.outcome import Ending, Outcome
-from wakka.play.protocol import Protocol
+from wakka.play.outcome import Ending, Outcome, Protocol
 
 ARCADE = "--launch", "simulator", "--game", "arcade", "--max-frames", 420
 ENTRIES = """\

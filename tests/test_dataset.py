@@ -18,7 +18,7 @@ from stopping import stopping_agent
 
 from wakka.bridge.ale import ACTIONS, load_rom
 from wakka.evaluation import dataset
-from wakka.evaluation.npz import joined_crc
+from wakka.evaluation.dataset import joined_crc
 from wakka.play import ACTION_DIRECTIONS
 
 PAPER = "dataset", "--agent", "paper", "--jobs", 1

@@ -9,13 +9,13 @@ import pytest
 from PIL import Image
 
 from wakka.agents import Direction, Thoughts
-from wakka.bridge.xvfb import virtual_display
+from wakka.bridge.displays import virtual_display
 from wakka.game.platforms import world_named
 from wakka.play.loop import play_game
 from wakka.play.outcome import Ending
 from wakka.play.setup import Setup
 from wakka.simulator.rules import new_game
-from wakka.viewer.cabinet import BAR, ZOOM, Cabinet
+from wakka.viewer.painters import BAR, ZOOM, Cabinet
 from wakka.viewer.picture import draw
 
 WAKKA = [sys.executable, "-c", "from wakka.cli.app import main; main()"]

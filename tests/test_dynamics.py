@@ -9,13 +9,12 @@ import pytest
 
 from wakka.agents import make_agent
 from wakka.game.direction import Direction
-from wakka.game.platform_state import HER, WHOLE_STEP
 from wakka.game.platforms import world_named
-from wakka.game.state import Phase
+from wakka.game.state import HER, WHOLE_STEP, Phase
 from wakka.perception.tracker import Tracker
 from wakka.play import Player
-from wakka.play.compiled import CompiledMatch
 from wakka.play.emulators.simulator import Simulator
+from wakka.play.loop import CompiledMatch
 from wakka.play.setup import Setup
 from wakka.simulator.rules import new_game
 

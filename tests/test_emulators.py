@@ -15,9 +15,8 @@ import pytest
 from desktop import User, desktop, eventually, needs, window_manager
 
 from wakka.bridge.ale import cartridge
-from wakka.bridge.emulators import LAUNCHED, STELLA
-from wakka.bridge.launch import find_core, launch
-from wakka.bridge.processes import running
+from wakka.bridge.emulators import LAUNCHED, STELLA, find_core, launch
+from wakka.bridge.programs import running
 from wakka.calibration.desktop import grab_area
 from wakka.calibration.finder import overlap
 from wakka.evaluation.latency import comparison
@@ -25,9 +24,9 @@ from wakka.evaluation.latency.timing import Timing
 from wakka.game.direction import Direction
 from wakka.play.recordings import load_recording
 from wakka.screen.feed import Trouble
-from wakka.screen.key_gate import Obstacle
-from wakka.screen.opening import WindowOptions, open_window
+from wakka.screen.opening import WindowOptions, open_game_window
 from wakka.screen.starting import start_game
+from wakka.screen.window import Obstacle
 from wakka.support.progress import notes
 
 pytestmark = [pytest.mark.slow, pytest.mark.real_time, needs("Xvfb", "openbox", "stella")]
@@ -90,7 +89,7 @@ def test_latency_opens_its_own_window_beside_the_users_game(home, cli, tmp_path,
     """With no window manager, both would open in the middle of the screen."""
 
     def measure(setup, options, trials):
-        with open_window(options) as window:
+        with open_game_window(options) as window:
             areas.append(grab_area(window.feed.profile))
             found.append((window.known.name, user.root.translate_coords(user.root, *areas[0].centre).child.id))
             return {options.launch or "window": Timing(window.known.name, area=areas[-1])}
@@ -132,7 +131,7 @@ def test_a_game_that_is_covered_at_first_is_waited_for(user, monkeypatch):
     monkeypatch.setattr(notes, "print", say)
     with launch(STELLA.launcher, "atari", cartridge()):
         cover = user.window(0, 0, 1280, 800)
-        with open_window(WindowOptions()):
+        with open_game_window(WindowOptions()):
             assert said[1].startswith("Found the game in Stella")
     assert re.search("covered.*Waiting", said[0])
 
@@ -154,7 +153,7 @@ def test_keys_stop_while_the_game_is_away_or_the_keyboard_is_taken_and_resume_af
             steer()
         assert not arrows & user.codes_down()
 
-    with launch(STELLA.launcher, "atari", cartridge()) as stella, open_window(WindowOptions()) as window:
+    with launch(STELLA.launcher, "atari", cartridge()) as stella, open_game_window(WindowOptions()) as window:
         start_game(window)
         until(None)
         game = user.display.get_input_focus().focus

@@ -15,9 +15,7 @@ from wakka.bridge.ale import ACTIONS
 from wakka.game import atari
 from wakka.game.errors import InputError
 from wakka.game.platforms import world_named
-from wakka.perception.arrays import ACTION_DIRECTIONS
-from wakka.perception.arrays.grid import CORRIDORS, DANGER, DOTS, PACMAN, PILLS, PREY, Grid
-from wakka.perception.arrays.objects import Objects, Seen
+from wakka.perception.arrays import ACTION_DIRECTIONS, CORRIDORS, DANGER, DOTS, PACMAN, PILLS, PREY, Grid, Objects, Seen
 from wakka.play import GymPlayer
 from wakka.play.loop import play_game
 from wakka.play.setup import Setup

@@ -10,7 +10,7 @@ import pytest
 from stopping import stopping_agent
 
 from wakka.evaluation.dataset import DATASET
-from wakka.evaluation.review.saved_deaths import DEATH
+from wakka.evaluation.outputs import DEATH
 from wakka.game.errors import InputError
 from wakka.play.recordings import RECORDING
 from wakka.support.files import FileKind, check_writable, place_for_part, starts_with, whole, write_text

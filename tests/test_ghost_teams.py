@@ -14,9 +14,8 @@ from wakka.game.state import Mode, Phase
 from wakka.play.emulators.simulator import Simulator
 from wakka.play.setup import Setup
 from wakka.play.teams import TEAMS, load_team, make_team
-from wakka.simulator.arcade.annealing import acceptance
-from wakka.simulator.arcade.steering import CYAN, ORANGE, PINK, RED
-from wakka.simulator.arcade.teamplay import choose
+from wakka.simulator.arcade.ghosts import CYAN, ORANGE, PINK, RED
+from wakka.simulator.arcade.teamplay import acceptance, choose
 from wakka.simulator.rules import new_game
 
 CORRIDOR = parse_maze("#P" + "." * 20 + "G#")

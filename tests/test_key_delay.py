@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from wakka.perception.key_delay import DelayEstimate, Response
+from wakka.perception.tracker.key_delay import DelayEstimate, Response
 
 
 def followed(estimate, delays):

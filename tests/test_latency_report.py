@@ -8,17 +8,17 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
+from wakka.evaluation.documents import Page
 from wakka.evaluation.latency import comparison
+from wakka.evaluation.latency.comparison import page_of
 from wakka.evaluation.latency.cost import Costs, run_sweep
 from wakka.evaluation.latency.findings import LatencyFindings
-from wakka.evaluation.latency.page import page_of
 from wakka.evaluation.latency.timing import MOTION, Timing
-from wakka.evaluation.parallel import Workers
-from wakka.evaluation.report import Page
 from wakka.evaluation.statistics import Estimate
+from wakka.evaluation.workers import Workers
 from wakka.play.loop import play_game
 from wakka.play.setup import Setup
-from wakka.screen.stopwatch import STAGES, TOTAL
+from wakka.screen.monitor import STAGES, TOTAL
 
 
 def timing(read_ms, motion_ms, dropped=3, name="RAM"):

@@ -9,8 +9,7 @@ from wakka.agents.paper import Paper
 from wakka.game.errors import InputError
 from wakka.game.platforms import world_named
 from wakka.play import StickyJoystick
-from wakka.play.compiled import CompiledMatch
-from wakka.play.loop import Match, play_game
+from wakka.play.loop import CompiledMatch, Match, play_game
 from wakka.play.outcome import Ending
 from wakka.play.setup import SIMULATOR, Setup
 from wakka.play.simulated import Conditions

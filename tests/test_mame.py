@@ -16,8 +16,7 @@ from desktop import eventually, needs
 
 from wakka.agents import Direction
 from wakka.bridge.emulators import MAME
-from wakka.bridge.mame import SCRIPT, rom_folder
-from wakka.bridge.mame_window import SHARE_RAM, MameWindow
+from wakka.bridge.mame import SCRIPT, SHARE_RAM, MameWindow, rom_folder
 from wakka.game.errors import InputError
 from wakka.play.emulators.mame import Mame
 from wakka.play.setup import Setup

@@ -13,11 +13,11 @@ import pytest
 
 from wakka.agents.paper import Paper
 from wakka.evaluation.statistics import Estimate
-from wakka.experiments.papers import Study, run_experiment
+from wakka.experiments.papers import run_experiment
 from wakka.experiments.papers.chase import NEVER_ARRIVED, Chase
-from wakka.experiments.papers.claims import Claim, share_of
-from wakka.experiments.papers.paper_trials import CORE, WEDGE, Sweep
-from wakka.experiments.papers.tactics import TacticCounts, count_tactics
+from wakka.experiments.papers.searches import CORE, WEDGE, Sweep
+from wakka.experiments.papers.study import Claim, Study, share_of
+from wakka.experiments.papers.team_measures import TacticCounts, count_tactics
 from wakka.experiments.papers.tournament import play_measured
 from wakka.game.arcade import parse_maze
 from wakka.game.errors import InputError
@@ -76,11 +76,11 @@ def stopped_after(count, method):
 @pytest.mark.long
 def test_a_stopped_tournament_keeps_its_finished_games(tmp_path, unpainted, monkeypatch):
     monkeypatch.setattr("wakka.experiments.papers.tournament.BUILT_IN", {"paper": Paper})
-    with stopped_after(5, "wakka.tuning.game_log.GameLog._append"):
+    with stopped_after(5, "wakka.evaluation.run_folder.GameLog._append"):
         run("tournament", tmp_path, maze=RING)
     heading, *kept = (tmp_path / "tournament-games.jsonl").read_text().splitlines()
     assert len(kept) == 5
-    with stopped_after(1, "wakka.tuning.game_log.GameLog._append"):
+    with stopped_after(1, "wakka.evaluation.run_folder.GameLog._append"):
         run("tournament", tmp_path, maze=RING)
     *again, new = (tmp_path / "tournament-games.jsonl").read_text().splitlines()
     assert again == [heading, *kept] and new not in kept

@@ -19,7 +19,7 @@ from wakka.game.errors import InputError
 from wakka.game.state import Game, Mode, Phase
 from wakka.perception import Reader
 from wakka.perception.atari import palette
-from wakka.perception.atari.pixels.observation import Observation
+from wakka.perception.atari.pixels.belief import Observation
 from wakka.perception.atari.pixels.scanner import Scanner
 from wakka.perception.atari.ram import DOTS_EATEN, LIVES, SCORE
 from wakka.play.recordings import load_actions

@@ -17,16 +17,16 @@ from hypothesis import strategies as st
 
 from wakka.bridge.ale import load_rom
 from wakka.bridge.keys import Keys
-from wakka.evaluation import score_tables
+from wakka.evaluation import score_documents
 from wakka.evaluation.summary import result_of
 from wakka.game.direction import Direction
 from wakka.game.errors import InputError
 from wakka.play import recorder
+from wakka.play.emulators import new_player
+from wakka.play.emulators.replay import open_replay
 from wakka.play.loop import Match, play_game
 from wakka.play.recorder import open_recorder
-from wakka.play.recordings import load_recording
-from wakka.play.recordings.blocks import COLUMNS, pack, unpack
-from wakka.play.replays import open_replay
+from wakka.play.recordings import COLUMNS, load_recording, pack, unpack
 from wakka.play.setup import Setup
 from wakka.play.simulated import Conditions
 from wakka.screen.emulator import WindowEmulator
@@ -166,7 +166,7 @@ def test_a_retry_of_a_real_game_is_simulated_from_its_frame(monkeypatch):
     for number, frame in enumerate((20, 25, 10), 1):
         replay = open_replay(Path(f"{number - 1}.json"))
         replay.start()
-        match = Match(replace(replay.setup, agent="paper"), 0, replay, Setup(agent="paper").player(replay))
+        match = Match(replace(replay.setup, agent="paper"), 0, replay, new_player(Setup(agent="paper"), replay))
         replay.seek(frame)
         match.restart_at(frame)
         replay.retry()
@@ -209,8 +209,8 @@ def test_rows_have_distinct_names(result, fixtures):
 
 def test_each_saved_row_costs_the_same_however_many_there_are(cli, fixtures, monkeypatch):
     described = []
-    describe = score_tables._conditions
-    monkeypatch.setattr(score_tables, "_conditions", lambda row: described.append(1) or describe(row))
+    describe = score_documents._conditions
+    monkeypatch.setattr(score_documents, "_conditions", lambda row: described.append(1) or describe(row))
     assert cli("compare", *[fixtures / "released" / "85adab8" / "result.json"] * 200, "--table", "t.md")[0] == 0
     assert 200 <= len(described) < 10 * 200
 

@@ -13,14 +13,12 @@ from wakka.bridge.keys import Keys
 from wakka.game.direction import Direction
 from wakka.game.errors import InputError
 from wakka.game.state import Phase
-from wakka.play.emulators.replay import Moment
+from wakka.play.emulators.replay import Moment, open_replay, replay_of
 from wakka.play.loop import play_game
 from wakka.play.recorder import Recorder
-from wakka.play.recordings import load_recording
-from wakka.play.recordings.blocks import COLUMNS, Frame, pack, unpack
-from wakka.play.replays import open_replay, replay_of
+from wakka.play.recordings import COLUMNS, Frame, load_recording, pack, unpack
 from wakka.play.setup import Setup
-from wakka.screen.coach import Coach
+from wakka.screen.emulator import Coach
 
 IN_ALE = Setup(agent="paper", max_frames=2000)
 SIMULATED = Setup("arcade", 3000, sticky=0.0, agent="paper", emulator="simulator", ghosts="pincer")

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wakka.evaluation.report import Page, ReportFolder, new_plot
-from wakka.evaluation.table import Table
+from wakka.evaluation.documents import Page, Table, new_plot
+from wakka.evaluation.run_folder import ReportFolder
 from wakka.game.errors import InputError
 
 NAMES = "latency.csv", "sweep.csv"

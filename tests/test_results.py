@@ -11,9 +11,9 @@ from pathlib import Path
 import ale_py
 import pytest
 
-from wakka.cli.tables import print_result
-from wakka.evaluation import forecast
-from wakka.evaluation.score_tables import writing_tables
+from wakka.cli.terminal import print_result
+from wakka.evaluation.games import most_seconds
+from wakka.evaluation.score_documents import writing_tables
 from wakka.evaluation.summary import comparison_of, result_of
 from wakka.play.outcome import Ending, Outcome
 from wakka.play.setup import Setup
@@ -161,10 +161,10 @@ def test_the_time_left_is_forecast_and_then_measured(monkeypatch, capsys):
 
 def test_the_forecast_scales_a_short_trial(monkeypatch):
     monkeypatch.setattr(progress.notes, "quiet", False)
-    assert forecast.most_seconds(Setup(agent="paper"), 30, 1) > 0
-    monkeypatch.setattr(forecast, "_seconds", lambda _, frames: 0.5 + frames / 1000)
-    assert forecast.most_seconds(Setup(), 30, 1) == pytest.approx(30 * 108.5, rel=0.01)
-    assert forecast.most_seconds(Setup(agent="greedy:Greedy"), 30, 1) is None
+    assert most_seconds(Setup(agent="paper"), 30, 1) > 0
+    monkeypatch.setattr("wakka.evaluation.games._trial_seconds", lambda _, frames: 0.5 + frames / 1000)
+    assert most_seconds(Setup(), 30, 1) == pytest.approx(30 * 108.5, rel=0.01)
+    assert most_seconds(Setup(agent="greedy:Greedy"), 30, 1) is None
 
 
 def test_the_version_is_the_same_everywhere(cli):

@@ -14,21 +14,21 @@ from desktop import eventually, needs
 
 from lab.escapes import aimless, clumsy_game, survives
 from lab.planted import BLUNDER, planted_game
-from wakka.evaluation.review import Review, page, review
+from wakka.evaluation.review import MOST_ROWS, Review, page_of, review
 from wakka.evaluation.review.deaths import Cause, deaths_in
 from wakka.evaluation.review.escapes import LATE, LEAST_HOLD, _draw_plans
-from wakka.evaluation.review.mistakes import _entrant
-from wakka.evaluation.review.survey import Doubt, Survey
+from wakka.evaluation.review.mistakes import Doubt, Survey, _entrant
 from wakka.evaluation.review.video import open_game
 from wakka.game.arcade import parse_maze
 from wakka.game.direction import Direction
 from wakka.game.platforms import world_named
 from wakka.game.state import Mode, Phase
+from wakka.play.emulators import emulator_of, new_player
+from wakka.play.emulators.replay import open_replay, replay_of
 from wakka.play.loop import Match
-from wakka.play.protocol import Protocol
+from wakka.play.outcome import Protocol
 from wakka.play.recorder import Recorder
 from wakka.play.recordings import StateRecording, load_recording
-from wakka.play.replays import open_replay, replay_of
 from wakka.play.setup import Setup
 from wakka.simulator import step
 from wakka.simulator.rules import new_game
@@ -58,9 +58,9 @@ def recorded(stick_at, maze=None, frames=900):
     """A person's game in the simulated arcade, up to a little after the first death."""
     setup = Setup("arcade", frames, sticky=0.0, agent="paper", emulator="simulator", human=True)
     setup = replace(setup, maze=maze and parse_maze(maze))
-    emulator = setup.emulator_class(setup)
+    emulator = emulator_of(setup)(setup)
     emulator.start(0)
-    match, recorder, dying = Match(setup, 0, emulator, setup.player()), Recorder(), 0
+    match, recorder, dying = Match(setup, 0, emulator, new_player(setup)), Recorder(), 0
     while not match.ending() and dying < 40:
         match.person.stick = stick_at(match.state)
         match.step([recorder])
@@ -354,9 +354,10 @@ def test_the_board_in_a_browser(clumsy, cli, tmp_path):
 @pytest.mark.long
 def test_the_page_of_the_longest_game_would_be_under_five_megabytes(fixtures, monkeypatch):
     """A good game's first levels stand for it, with one frame kept in five."""
-    frames, rows = 10_000, page.MOST_ROWS
+    frames = 10_000
+    rows = frames // 5 + 1
     replay = started(load_recording(fixtures / "21-levels.json").until(frames))
-    monkeypatch.setattr(page, "MOST_ROWS", frames // 5 + 1)
-    html = page.page_of(Review(replay, Survey(frames=frames), [], []), fixtures).as_html()
+    monkeypatch.setattr("wakka.evaluation.review.MOST_ROWS", rows)
+    html = page_of(Review(replay, Survey(frames=frames), [], []), fixtures).as_html()
     packed = json.loads(html.partition('application/json">')[2].partition("</script>")[0])["game"]
-    assert len(packed) * rows / page.MOST_ROWS < 4_000_000
+    assert len(packed) * MOST_ROWS / rows < 4_000_000

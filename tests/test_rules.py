@@ -9,19 +9,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wakka.bridge.ale import ACTIONS
-from wakka.experiments.fidelity import Fidelity, measure_fidelity
-from wakka.experiments.fidelity.trace import traces
+from wakka.experiments.fidelity import Fidelity, measure_fidelity, traces
 from wakka.game.atari import atari_world
 from wakka.game.maze import onward_exits
 from wakka.game.state import Mode, Phase
+from wakka.play.emulators.replay import replay_of
 from wakka.play.loop import play_game
 from wakka.play.recordings import Recording, load_actions
-from wakka.play.replays import replay_of
 from wakka.play.setup import Setup
-from wakka.simulator.atari.fruit import move_fruit, release_fruit
-from wakka.simulator.atari.fruit_routes import CORRIDOR_X, CORRIDOR_Y, PLACES, X, Y
+from wakka.simulator.atari.fruit import CORRIDOR_X, CORRIDOR_Y, PLACES, X, Y, move_fruit, release_fruit
+from wakka.simulator.atari.ghosts import WHIM_X, WHIM_Y, toward
 from wakka.simulator.atari.rules import start_level
-from wakka.simulator.atari.steering import WHIM_X, WHIM_Y, toward
 from wakka.simulator.rules import advance, new_game
 
 

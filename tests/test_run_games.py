@@ -4,7 +4,7 @@ import pytest
 
 from wakka.evaluation import games
 from wakka.evaluation.games import run_games
-from wakka.evaluation.parallel import Workers
+from wakka.evaluation.workers import Workers
 from wakka.game.errors import InputError
 from wakka.play.setup import Setup
 

@@ -13,13 +13,11 @@ from wakka.agents.lookahead.learnt.chart import Chart, keep_drawn
 from wakka.agents.lookahead.learnt.escapes import Escapes, flood, list_threats
 from wakka.agents.lookahead.moves import is_fatal
 from wakka.game.direction import DOWN, LEFT, NONE, RIGHT, UP, Direction
-from wakka.game.platform_state import HER, WHOLE_STEP
 from wakka.game.platforms import world_named
-from wakka.game.state import Game, Mode, Phase
+from wakka.game.state import HER, WHOLE_STEP, Game, Mode, Phase
 from wakka.perception.tracker import Tracker
 from wakka.play import Player
-from wakka.play.compiled import CompiledMatch
-from wakka.play.loop import play_game
+from wakka.play.loop import CompiledMatch, play_game
 from wakka.play.setup import Setup
 from wakka.play.teams import load_team
 from wakka.simulator.arcade.teamplay import step_against

@@ -17,10 +17,10 @@ from wakka.cli.app import build
 from wakka.game.direction import LEFT, RIGHT
 from wakka.game.errors import InputError
 from wakka.perception import Reader
-from wakka.perception.key_delay import DelayEstimate, Reversals
-from wakka.screen.debounce import Debounced
+from wakka.perception.tracker.key_delay import DelayEstimate, Reversals
 from wakka.screen.feed import Feed, Trouble
-from wakka.screen.first_moves import first_moves
+from wakka.screen.starting import first_moves
+from wakka.screen.watchers import Debounced
 
 
 @cache

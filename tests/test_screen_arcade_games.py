@@ -12,7 +12,7 @@ from wakka.game.errors import InputError
 from wakka.game.state import Phase
 from wakka.play.outcome import Ending
 from wakka.screen import starting
-from wakka.screen.finding import GameFinder
+from wakka.screen.opening import GameFinder
 from wakka.screen.starting import start_game
 
 

@@ -14,20 +14,20 @@ from wakka.bridge.emulators import MAME
 from wakka.bridge.keys import Keys
 from wakka.calibration.desktop import find_live_game
 from wakka.calibration.profile import Profile
-from wakka.cli.commentary import commentary
+from wakka.cli.terminal import commentary
 from wakka.evaluation.summary import result_of
 from wakka.game.direction import Direction
 from wakka.game.errors import InputError
 from wakka.game.state import Phase
 from wakka.perception import Reader
-from wakka.perception.atari.grabs.scenery import dot_places
+from wakka.perception.atari.rectifier.scenery import dot_places
 from wakka.play.loop import play_game
 from wakka.play.outcome import Ending, Untrustworthy
 from wakka.play.setup import Setup
 from wakka.screen import opening, starting
 from wakka.screen.emulator import WindowEmulator
-from wakka.screen.finding import GameFinder
 from wakka.screen.key_trial import measure_key_delay
+from wakka.screen.opening import GameFinder
 from wakka.screen.starting import start_game
 
 
@@ -253,7 +253,7 @@ def test_a_profile_is_used_though_the_title_is_up_and_is_stale_only_if_the_game_
     monkeypatch.setattr(opening, "Grabber", lambda: nullcontext(computer))
     monkeypatch.setattr(opening, "open_windows", lambda: computer)
     monkeypatch.setattr(opening, "GameFinder", partial(GameFinder, clock=computer))
-    with opening.open_window(opening.WindowOptions(profile=tmp_path / "profile.json")) as window:
+    with opening.open_game_window(opening.WindowOptions(profile=tmp_path / "profile.json")) as window:
         assert window.feed.profile.key_delay_ms == key_delay_ms
     assert "may be showing its title" in computer.said[0]
     assert any("stale" in words for words in computer.said) == bool(moved)

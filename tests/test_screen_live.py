@@ -13,14 +13,14 @@ from desktop import User, desktop, eventually, needs
 
 from wakka.bridge.ale_window import ale_window
 from wakka.bridge.desktops import open_windows
+from wakka.bridge.displays import nested_display
 from wakka.bridge.grabber import Area, Grabber
 from wakka.bridge.keyboard import open_keyboard
 from wakka.bridge.keys import Keys, keys_in
-from wakka.bridge.processes import running
-from wakka.bridge.xephyr import nested_display
+from wakka.bridge.programs import running
 from wakka.game.errors import InputError
 from wakka.perception import Reader
-from wakka.screen.key_gate import KeyGate, Obstacle
+from wakka.screen.window import KeyGate, Obstacle
 
 pytestmark = needs("Xvfb")
 

@@ -7,10 +7,10 @@ from PIL import Image
 
 from wakka.evaluation.outputs import Outputs
 from wakka.game.direction import Direction
+from wakka.play.emulators.replay import replay_of
 from wakka.play.loop import play_game
 from wakka.play.recorder import Recorder
 from wakka.play.recordings import load_recording
-from wakka.play.replays import replay_of
 from wakka.play.setup import Setup
 from wakka.viewer import spectators
 from wakka.viewer.controls import Controls

@@ -17,7 +17,7 @@ from wakka.play.loop import play_game
 from wakka.play.outcome import Ending
 from wakka.play.recordings import load_recording
 from wakka.play.setup import Setup
-from wakka.screen.coach import Coach
+from wakka.screen.emulator import Coach
 from wakka.screen.timeline import Timeline
 
 pytestmark = pytest.mark.long

@@ -25,7 +25,7 @@ from wakka.agents.lookahead.learnt.weights import SHIPPED, Weights, read_weights
 from wakka.game.arcade import arcade_world
 from wakka.game.atari import atari_world
 from wakka.game.errors import InputError
-from wakka.play.compiled import CompiledMatch
+from wakka.play.loop import CompiledMatch
 from wakka.play.setup import Setup
 from wakka.simulator.rules import new_game
 from wakka.simulator.scenarios import LATE_RATES, SLIP_RATES, STRAY_RATES

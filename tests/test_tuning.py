@@ -21,11 +21,11 @@ from wakka.agents import Parameter
 from wakka.agents.paper import Paper
 from wakka.agents.registry import load_params
 from wakka.cli.app import build
+from wakka.evaluation.run_folder import locked
 from wakka.game.errors import InputError
 from wakka.game.platforms import ATARI, PLATFORMS
 from wakka.play.simulated import Conditions
 from wakka.tuning import Range, Search, best_of, climbs, run_search
-from wakka.tuning.folder import locked
 from wakka.tuning.methods import METHODS
 from wakka.tuning.space import parse_ranges
 
@@ -66,7 +66,7 @@ def on_a_hill(setup, _seed):
 
 
 def search_the_hill(search, out):
-    with patch("wakka.tuning.game_log.play_game", on_a_hill):
+    with patch("wakka.evaluation.run_folder.play_game", on_a_hill):
         return run_search(search, out, jobs=1)
 
 
@@ -203,7 +203,7 @@ def test_an_unfinished_search_of_other_versions_is_kept_on_record_and_never_rank
     table.write_text("".join(table.read_text().splitlines(keepends=True)[:6]))
     before = contents(tmp_path)
     newer(monkeypatch, what)
-    with patch("wakka.tuning.game_log.play_game", lambda *_: SimpleNamespace(score=1)):
+    with patch("wakka.evaluation.run_folder.play_game", lambda *_: SimpleNamespace(score=1)):
         trials = run_search(SMALL, tmp_path, jobs=1)
     assert [trial.mean for trial in trials] == [1] * 12
     assert "starts again" in caplog.text and contents(tmp_path / "earlier" / "1") == before

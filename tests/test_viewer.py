@@ -18,12 +18,11 @@ from wakka.perception.atari.pixels import art
 from wakka.play.loop import play_game
 from wakka.play.setup import Setup
 from wakka.simulator.rules import new_game
+from wakka.viewer.camera import Camera
 from wakka.viewer.controls import Controls
-from wakka.viewer.heat_map import BEST, NEUTRAL, WORST
 from wakka.viewer.panel import compose
-from wakka.viewer.picture import DOT, WALL, draw
-from wakka.viewer.scene import Camera, Scene
-from wakka.viewer.sound import SAMPLES, Tones
+from wakka.viewer.picture import BEST, DOT, NEUTRAL, WALL, WORST, draw
+from wakka.viewer.scene import SAMPLES, Scene, Tones
 
 
 @pytest.mark.parametrize(("suffix", "codecs"), [(".mp4", ["h264", "aac"]), (".webm", ["vp8", "opus"])])

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from desktop import needs
 
-from wakka.bridge.xvfb import virtual_display
+from wakka.bridge.displays import virtual_display
 from wakka.viewer.picture import WALL
 
 pytestmark = needs("Xvfb", "xdotool")

@@ -7,16 +7,26 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..agents.parameters import Params
-from ..evaluation.parallel import Workers, open_workers
+from ..evaluation.run_folder import GameLog, locked
+from ..evaluation.workers import Workers, open_workers
 from ..game.errors import InputError
-from ..play.setup import Versions, versions_of
+from ..play.provenance import Versions, versions_of
 from ..support.files import make_folder
-from .folder import TRIALS, UNFINISHED_GAMES, Description, StoredSearch, locked, read_search, set_aside, write_search
-from .game_log import GameLog
+from .folder import (
+    TRIALS,
+    UNFINISHED_GAMES,
+    StoredSearch,
+    as_begun,
+    changed_by_user,
+    check_same_options,
+    describe_change,
+    read_search,
+    set_aside,
+    write_search,
+)
 from .journal import Journal, Trial
 from .methods import METHODS
-from .resuming import as_begun, changed_by_user, check_same_options, describe_change
-from .search import Search
+from .search import Description, Search
 
 GAMES_AT_ONCE = 20_000  # bounds the memory that a batch of candidates takes
 

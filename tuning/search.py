@@ -7,15 +7,16 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from ..agents.registry import DEFAULT_AGENT, agent_class, load_params, name_of
-from ..evaluation.seeds import FIRST_TUNING_SEED, MAX_SEARCH_SEED
+from ..evaluation.games import FIRST_TUNING_SEED, MAX_SEARCH_SEED
 from ..game.errors import InputError, check_range
 from ..play.setup import Setup
 from ..play.simulated import Conditions
 from ..support.plug_ins import ClassName
-from .folder import Description
 from .methods import METHODS, SearchPlan, grid_shape
-from .sides import GHOSTS, PLAYER, GhostSide, PlayerSide, Side
-from .space import Range, Space, worth_varying
+from .space import GHOSTS, PLAYER, GhostSide, PlayerSide, Range, Side, Space, worth_varying
+
+Description = dict[str, Any]  # a search's options, as JSON values
+
 
 DEFAULT_METHOD = "cma"
 DEFAULT_TRIALS = 60

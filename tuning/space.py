@@ -1,17 +1,70 @@
-"""The search space: which parameters may vary, and how far. The methods see it as a unit cube."""
+"""The search space: whose parameters vary, which of them, and how far. The methods see it as a unit cube."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..agents.parameters import Parameter, Params, complete, read_params
-from ..agents.registry import load_params
+from ..agents.parameters import Parameter, Params, complete, read_params, write_params
+from ..agents.registry import idle_parameters, load_params, parameters_of, retired_from
 from ..game.errors import InputError
-from .sides import Side
+from ..play.setup import Setup
+from ..play.teams import python_team
+
+# Whose parameters a search varies: the player's, or those of a team of ghosts that is written in Python.
+
+PLAYER = "player"
+GHOSTS = "ghosts"
+
+
+class PlayerSide:
+    sign = 1  # of her score, in this side's
+    option = "--params"  # which takes the file that it writes
+
+    def __init__(self, agent: str, game: str) -> None:
+        self.name = agent
+        self.parameters = parameters_of(agent)
+        self.retired = retired_from(agent)
+        self.idle = idle_parameters(agent, game)
+
+    def with_params(self, setup: Setup, params: Params) -> Setup:
+        return replace(setup, params=setup.params | params)
+
+    def write(self, path: Path, winner: Setup, comment: str) -> None:
+        in_use = {name: value for name, value in winner.params.items() if name not in self.idle}
+        write_params(path, self.name, in_use, comment)
+
+
+class GhostSide:
+    """The ghosts' score is hers, negated. So for either side the best trial has the highest."""
+
+    sign = -1
+    option = "--ghosts"
+    retired = idle = frozenset[str]()
+
+    def __init__(self, ghosts: str) -> None:
+        if not (team := python_team(ghosts)):
+            raise InputError(f"Only ghosts in Python can be tuned, and {ghosts!r} is none. Give --ghosts module:Class.")
+        self._team = team
+        self.name = team.name
+        self.parameters = team.parameters
+
+    def with_params(self, setup: Setup, params: Params) -> Setup:
+        return replace(setup, ghost_params=params)
+
+    def write(self, path: Path, winner: Setup, comment: str) -> None:
+        defaults = {each.name: each.checked(each.default) for each in self.parameters}
+        self._team.write(path, defaults | winner.ghost_params, comment)
+
+
+Side = PlayerSide | GhostSide
+
+
+# The search space: which parameters may vary, and how far. The methods see it as a unit cube.
 
 CubePoint = NDArray[np.float64]  # for each parameter that varies, a share of the way along its range
 

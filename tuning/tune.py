@@ -3,25 +3,27 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 from ..agents.parameters import Params
-from ..evaluation.forecast import most_seconds
-from ..evaluation.parallel import Workers, open_workers
-from ..evaluation.provenance import provenance
+from ..evaluation.documents import new_plot, png_of
+from ..evaluation.games import most_seconds
 from ..evaluation.statistics import ci95
+from ..evaluation.workers import Workers, open_workers
 from ..game.errors import InputError
+from ..play.emulators import check_setup
+from ..play.provenance import provenance
 from ..play.setup import Setup
-from ..support.files import IN_OWN_FOLDER, check_writable, write_text
+from ..support.files import IN_OWN_FOLDER, check_writable, whole, write_text
 from ..support.progress import progress
 from .folder import BEST, PARAMETERS_PLOT, PROGRESS_PLOT, REPORT, earlier_searches
 from .journal import Trial, best_of
-from .plots import plot_parameters, plot_progress
 from .run import SearchRun, open_search
 from .search import Search
-from .sides import Side
+from .space import Side
 
 REPORT_FORMAT = 1
 ROM_EMULATOR = "ale"
@@ -50,8 +52,8 @@ def tune(
         winner = side.with_params(defaults, _playable(side, best.params))
         about = f"The best of {len(trials)} trials of {search.method}, by its mean in {search.games} simulated games."
         side.write(out / BEST, winner, f"{about}\n{run.caution}")
-        plot_progress(out / PROGRESS_PLOT, trials)
-        plot_parameters(out / PARAMETERS_PLOT, trials, run.varied)
+        _plot_progress(out / PROGRESS_PLOT, trials)
+        _plot_parameters(out / PARAMETERS_PLOT, trials, run.varied)
 
         def check(setup: Setup, seeds: range, label: str) -> dict[str, Any] | None:
             scores = run.games.play_all([setup], seeds, label)[0] if seeds else []
@@ -93,7 +95,7 @@ def rom_can_play(search: Search) -> bool:
     """Whether the cartridge can be played in the search's conditions. It has one game, which starts on level 1."""
     on_rom = replace(search.setup, emulator=ROM_EMULATOR)
     try:
-        on_rom.emulator_class.check(on_rom)
+        check_setup(on_rom)
     except InputError:
         return False
     return True
@@ -117,3 +119,42 @@ def _playable(side: Side, params: Params) -> Params:
 
 def _figures(scores: Sequence[int], seeds: range) -> dict[str, Any]:
     return {"mean": fmean(scores), "ci95": ci95(scores), "seeds": list(seeds), "scores": list(scores)}
+
+
+# Plots of a search: its progress, and score against each parameter.
+
+MOST_COLUMNS = 4
+SCORE_LABEL = "Mean simulated score"
+
+
+def _plot_progress(path: Path, trials: Sequence[Trial]) -> None:
+    numbers = [trial.number for trial in trials]
+    means = [trial.mean for trial in trials]
+    figure, (panel,) = new_plot()
+    panel.scatter(numbers, means, s=12, alpha=0.6, label="Trial")
+    panel.step(numbers, list(accumulate(means, max)), where="post", color="tab:red", label="Best so far")
+    panel.set(xlabel="Trial", ylabel=SCORE_LABEL)
+    panel.locator_params("x", integer=True)
+    panel.legend()
+    _save(figure, [panel], path)
+
+
+def _plot_parameters(path: Path, trials: Sequence[Trial], names: Sequence[str]) -> None:
+    numbers = [trial.number for trial in trials]
+    means = [trial.mean for trial in trials]
+    best = best_of(trials)
+    figure, panels = new_plot(len(names), min(len(names), MOST_COLUMNS))
+    for panel, name in zip(panels, names, strict=True):
+        panel.scatter([trial.params[name] for trial in trials], means, c=numbers, s=12, alpha=0.8)
+        panel.scatter(best.params[name], best.mean, s=110, marker="*", color="tab:red")
+        panel.set_xlabel(name, parse_math=False)
+    figure.supylabel(SCORE_LABEL, size="medium")
+    figure.colorbar(panels[0].collections[0], ax=panels, label="Trial (the star is the best)", aspect=40)
+    _save(figure, panels, path)
+
+
+def _save(figure: Any, panels: Sequence[Any], path: Path) -> None:
+    for panel in panels:
+        panel.yaxis.set_major_formatter("{x:,.0f}")
+    with whole(path, IN_OWN_FOLDER) as draft:
+        draft.write_bytes(png_of(figure))

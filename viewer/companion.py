@@ -12,8 +12,8 @@ from threading import Thread
 from typing import IO, Any
 
 from ..bridge.ale_window import room_beside
+from ..bridge.displays import VIRTUAL_SIZE, displaced
 from ..bridge.grabber import Area, Grabber
-from ..bridge.xvfb import SIZE, displaced
 from ..game.errors import InputError
 from ..game.platforms import platform_named
 from ..perception.reader import Reader
@@ -71,7 +71,7 @@ def open_companion(game: str, beside: Area) -> Iterator[Companion]:
     environment = os.environ | SDL_SETTINGS | ({"SDL_VIDEODRIVER": "x11"} if sys.platform == "linux" else {})
     if displaced and displaced[-1]:  # under Wayland the game has a display of its own, which no window here can cover
         environment["DISPLAY"] = displaced[-1]
-        place, stacked = place_beside(game, Area(0, 0, 0, 0), [Area(0, 0, *SIZE)])
+        place, stacked = place_beside(game, Area(0, 0, 0, 0), [Area(0, 0, *VIRTUAL_SIZE)])
     else:
         with Grabber() as grabber:
             place, stacked = place_beside(game, beside, grabber.monitors())

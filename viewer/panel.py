@@ -1,13 +1,31 @@
-"""The whole picture: the game, a caption below it, and a panel with each move's value and a key to the map."""
+"""Lays out the whole picture: the game, its caption, the panel of her moves' values, and the window's strips below."""
 
+from functools import lru_cache
+
+import cv2
 import numpy as np
 
 from ..agents.agent import Thoughts
 from ..game.direction import Direction
-from .heat_map import PALETTE, scale_of, values_shown
-from .picture import GHOST_COLOURS, draw, draw_route
+from ..game.world import FRAME_RATE
+from ..play.emulators.replay import Moment
+from .controls import KeyRow, Timeline
+from .picture import (
+    BACKGROUND,
+    GHOST_COLOURS,
+    GREY,
+    LINE,
+    PALETTE,
+    WHITE,
+    YELLOW,
+    draw,
+    draw_route,
+    number,
+    scale_of,
+    values_shown,
+    write,
+)
 from .scene import Image, Scene
-from .text import BACKGROUND, GREY, LINE, WHITE, YELLOW, number, write
 
 WAYS = (Direction.LEFT, Direction.UP, Direction.DOWN, Direction.RIGHT)
 MOST_CAUSES = 9
@@ -127,3 +145,69 @@ def _draw_key(key: Image, thoughts: Thoughts, cause: str | None) -> None:
         if any(map(len, routes)):
             draw_route(key, [np.array([(x, y), (x + 20, y)], np.int32)], colour, width)
             x = write(key, meaning, x + 32, 4 * LINE, GREY) + MARGIN
+
+
+# The strips at the foot of the window: a replay's timeline or a retry's goal, and the keys.
+
+# In pixels
+LEGEND_ROW = 20
+GAP = 14
+TIMELINE_HEIGHT = 48
+TRACK = 14  # from the top of the timeline to the middle of its track
+
+KEYS = (
+    (("P", "pause"), ("N", "next frame"), ("-", "slower"), ("+", "faster"), ("Space", "hurry"), ("Esc", "quit")),
+    (("C", "one cause"), ("O", "overlays"), ("F", "full screen"), ("M", "sound"), ("H", "this legend")),
+)
+# Each has a shape of its own, so that none is known by its colour alone.
+MARKS = {
+    Moment.LEVEL: (GREY, cv2.MARKER_SQUARE, 8),
+    Moment.CATCH: (GAIN, cv2.MARKER_DIAMOND, 8),
+    Moment.DEATH: (LOSS, cv2.MARKER_TILTED_CROSS, 12),
+}
+
+
+@lru_cache(4)
+def legend(width: int, status: str, game_keys: KeyRow) -> Image:
+    strip = np.full((3 * LEGEND_ROW + 8, width, 3), BACKGROUND, np.uint8)
+    for row, keys in enumerate((game_keys, *KEYS)):
+        x = MARGIN
+        for key, meaning in keys:
+            x = write(strip, f"{key} ", x, 4 + row * LEGEND_ROW, YELLOW)
+            x = write(strip, meaning, x, 4 + row * LEGEND_ROW, GREY) + GAP
+    write(strip, status, width - MARGIN, 4 + 2 * LEGEND_ROW, WHITE, align=1)
+    return strip
+
+
+def draw_timeline(width: int, timeline: Timeline, frame: int) -> Image:
+    def x_of(frame: int) -> int:
+        return MARGIN + (width - 2 * MARGIN) * min(frame, timeline.length) // max(timeline.length, 1)
+
+    strip = np.full((TIMELINE_HEIGHT, width, 3), BACKGROUND, np.uint8)
+    strip[TRACK - 7 : TRACK + 8, MARGIN:-MARGIN] = CHOSEN
+    key_x = MARGIN + 5
+    for moment, (colour, shape, size) in MARKS.items():
+        places = [(x, TRACK) for x in set(map(x_of, timeline.moments[moment]))]
+        for place in (*places, (key_x, TRACK + 23)):
+            cv2.drawMarker(strip, place, colour, shape, size, 2, cv2.LINE_AA)
+        key_x = write(strip, moment, key_x + 12, TRACK + 14, GREY) + GAP + 5
+    strip[TRACK - 11 : TRACK + 12, x_of(frame) - 1 : x_of(frame) + 2] = WHITE
+    write(strip, f"{_clock(frame)} of {_clock(timeline.length)}", width - MARGIN, TRACK + 14, WHITE, align=1)
+    return strip
+
+
+def draw_goal(width: int, words: str, met: bool | None) -> Image:
+    """Draws a retry's goal, in a strip that takes the timeline's place."""
+    strip = np.full((TIMELINE_HEIGHT, width, 3), BACKGROUND, np.uint8)
+    colour = {None: WHITE, True: GAIN, False: LOSS}[met]
+    write(strip, f"{words} R retries." if met is False else words, MARGIN, 8, colour, size=HEADLINE)
+    return strip
+
+
+def frame_at(x: int, width: int, timeline: Timeline) -> int:
+    """Returns the frame that a point on the timeline stands for."""
+    return round((x - MARGIN) / (width - 2 * MARGIN) * timeline.length)
+
+
+def _clock(frames: int) -> str:
+    return "{}:{:02}".format(*divmod(frames // FRAME_RATE, 60))

@@ -1,20 +1,125 @@
 """Draws a scene's game: the influence map on its floor, the planned routes, and her move."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
+from PIL import Image as Pillow
+from PIL import ImageDraw, ImageFont
 
+from ..agents.agent import Thoughts
 from ..game.direction import PARTS, STEPS
 from ..game.game_state import Point
 from ..game.platforms import Viewport, part
 from ..game.state import Phase
-from ..play.person import HUMAN
-from .heat_map import NEUTRAL, heat_map, values_shown
+from ..play.outcome import HUMAN
 from .scene import Image, Scene
-from .text import WHITE, Colour
+
+# Words and numbers on a picture.
+
+Colour = tuple[int, int, int]
+
+BACKGROUND = (16, 16, 24)
+WHITE = (255, 255, 255)
+GREY = (175, 175, 190)
+YELLOW = (255, 225, 80)
+LINE = 18  # pixels: the height of text at the usual size
+FONT_SIZE = 14
+MOST_CHARACTERS = 80
+
+
+def write(picture: Image, text: str, x: int, y: int, colour: Colour, align: float = 0, size: int = FONT_SIZE) -> int:
+    """Returns where the text ends. `y` is its top. With `align` at 0.5, `x` is its middle; at 1, its end."""
+    cover = _cover(text, size)
+    left = max(x - int(align * cover.shape[1]), 0)
+    patch = picture[y : y + len(cover), left : left + cover.shape[1]]
+    cover = cover[: patch.shape[0], : patch.shape[1]]
+    patch[:] = patch + cover * (np.array(colour, np.float32) - patch)
+    return left + cover.shape[1]
+
+
+def number(value: float, largest: float) -> str:
+    """In as few figures as tell apart values up to `largest`, since agents' units differ."""
+    if abs(value) >= 10_000:
+        return f"{value / 1000:,.0f}k"
+    decimals = 0 if largest >= 100 else 1 if largest >= 10 else 2
+    return f"{value:z,.{decimals}f}"
+
+
+@lru_cache(2048)
+def _cover(text: str, size: int) -> np.ndarray:
+    """How much of each pixel the text covers."""
+    text = " ".join(text[:MOST_CHARACTERS].splitlines())
+    image = Pillow.new("L", (int(_font(size).getlength(text)) + 1, LINE * size // FONT_SIZE))
+    ImageDraw.Draw(image).text((0, 0), text, 255, _font(size))
+    return np.asarray(image, np.float32)[..., None] / 255
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size)
+
+
+# The influence map as colours on the floor.
+
+# Blue and orange stay apart in every common kind of colour blindness.
+BEST = (10, 125, 225)
+NEUTRAL = (8, 9, 16)
+WORST = (190, 85, 0)
+PALETTE = np.stack(
+    [np.interp(range(256), (1, 128, 255), channel) for channel in zip(WORST, NEUTRAL, BEST, strict=True)], 1
+).astype(np.uint8)[:, None]
+LOW_PERCENTILE = 10  # a few deadly cells would otherwise leave all others one shade
+BLUR = (1.5, 2.0)  # across and down, in half pixels
+FAR_FROM_CELLS = 4e-3  # where the cells' blurred weight is less, the floor fades to neutral
+
+
+class Scale(NamedTuple):
+    """The values that are drawn as `WORST`, as `NEUTRAL`, and as `BEST`."""
+
+    low: float
+    middle: float
+    high: float
+
+
+def values_shown(thoughts: Thoughts, cause: str | None) -> np.ndarray | None:
+    """The whole map, or one cause's part of it."""
+    values = thoughts.causes.get(cause) if cause else thoughts.influence
+    return None if values is None else np.nan_to_num(np.asarray(values, np.float64))
+
+
+def scale_of(values: np.ndarray) -> Scale:
+    """It follows the map itself, as only differences between cells steer her."""
+    high = values.max(initial=-np.inf)
+    if not (others := values[values < high]).size:
+        return Scale(high, high, high)
+    low, middle = np.percentile(values if high > np.median(values) else others, (LOW_PERCENTILE, 50))
+    return Scale(low, middle, high) if low < middle or middle == values.min() else Scale(values.min(), middle, high)
+
+
+def _heat_map(scene: Scene, values: np.ndarray, shape: Sequence[int]) -> Image:
+    """A picture of that shape, whose colour at each cell follows its value."""
+    # At half size, which the blur hides. One layer sums the cells' heat, and the other counts the cells.
+    layers = np.zeros((shape[0] // 2, shape[1] // 2, 2), np.float32)
+    places = scene.state.graph.places
+    if values.shape == (len(places),):
+        x, y = ((places + scene.viewport.offset) // 2).astype(int).T
+        at = y.clip(0, layers.shape[0] - 1), x.clip(0, layers.shape[1] - 1)
+        layers[(*at, 0)] = _heat(values)
+        layers[(*at, 1)] = 1
+    heat, cells = cv2.split(cv2.GaussianBlur(layers, (0, 0), BLUR[0], None, BLUR[1]))
+    shades = cv2.convertScaleAbs(heat / (cells + FAR_FROM_CELLS), alpha=127, beta=128)
+    return np.asarray(cv2.resize(cv2.applyColorMap(shades, PALETTE), shape[::-1]), np.uint8)
+
+
+def _heat(values: np.ndarray) -> np.ndarray:
+    """From -1 to 1."""
+    low, middle, high = scale_of(values)
+    span = np.where(values > middle, high - middle, middle - low)
+    return np.divide(values - middle, span, out=np.zeros_like(values), where=span > 0).clip(-1, 1)
+
 
 GHOST_COLOURS = ((255, 190, 90), (90, 230, 215), (245, 150, 235), (255, 110, 110))
 # Under the map the walls are grey and the dots pale, so that only the map and the sprites have colour.
@@ -118,7 +223,7 @@ def _rows_of(mask: Image) -> slice:
 def _repainted(scene: Scene, layers: _Layers, values: np.ndarray | None) -> Image:
     """Returns the frame with its maze in plain colours, and with these values on the floor."""
     shape = layers.walls.shape
-    maze = _filled(NEUTRAL, shape).copy() if values is None else heat_map(scene, values, shape)
+    maze = _filled(NEUTRAL, shape).copy() if values is None else _heat_map(scene, values, shape)
     cv2.copyTo(_filled(WALL, shape), layers.walls, maze)
     cv2.copyTo(_filled(DOT, shape), layers.others, maze)
     picture = layers.frame.copy()

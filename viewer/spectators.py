@@ -9,12 +9,13 @@ from sys import maxsize
 from typing import NamedTuple
 
 from ..bridge.grabber import Area
+from ..game.world import FRAME_RATE
 from ..play.loop import Match
 from ..play.outcome import Ending
-from .scene import FRAME_RATE, Camera, Scene
-from .seat import Seat
+from .camera import Camera
+from .scene import Scene
 from .video import Video, open_video
-from .window import open_window
+from .window import Seat, open_window
 
 # Scenes, of 100 kB each, that may wait for the encoder. A game in real time can't be held up, so it gets more.
 BACKLOG = 60

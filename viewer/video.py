@@ -5,9 +5,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ..game.errors import InputError
+from ..game.world import FRAME_RATE
 from ..support.files import FileKind, check_writable, starts_with, whole
 from ..support.progress import notes
-from .scene import FRAME_RATE, Scene
+from .scene import Scene
 
 SUFFIXES = (".mp4", ".webm", ".gif")
 GIF_SECONDS = 30  # a longer one is too large to share
@@ -17,7 +18,7 @@ _is_signed = starts_with(rb"(GIF8|\x1aE\xdf\xa3|....ftyp).*" + SIGNATURE.encode(
 
 
 def _is_ours(path: Path) -> bool:
-    from .unsigned import is_unsigned_video
+    from .encoders import is_unsigned_video
 
     return _is_signed(path) or is_unsigned_video(path)
 

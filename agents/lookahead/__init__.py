@@ -16,11 +16,10 @@ from ...game.world import GHOST_COUNT, World
 from ...simulator.rules import step
 from ...support.kernel import kernel
 from ...support.record import Records
-from ..agent import Thoughts
+from ..agent import Legend, MapAgent, Thoughts
 from ..influence import LEGEND as INFLUENCE_LEGEND
 from ..influence import Influence
 from ..influence_map import InfluenceMap
-from ..map_agent import Legend, MapAgent
 from .decision import GUESSES, LEAST_STRENGTH, LookaheadState, decide
 from .learnt.encodings import ENCODINGS, encoding_of
 from .learnt.weights import SHIPPED, load, weights_in

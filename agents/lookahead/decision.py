@@ -9,11 +9,11 @@ from ...game.maze import NO_CELL
 from ...game.state import Game, Phase
 from ...game.world import World
 from ...simulator.scenarios import LATE_RATES, MOST_LATE, chance_of_lateness
-from ...support.bits import lowest_bit
 from ...support.kernel import inlined, kernel
 from ...support.record import Array, Bool, Float, Int64, Record, Records
-from ..influence.decision import decide as decide_by_influence
-from ..influence.state import InfluenceState
+from ...support.vectors import lowest_bit
+from ..influence import InfluenceState
+from ..influence import decide as decide_by_influence
 from ..influence_map import InfluenceMap, best_value, best_way, steer
 from .learnt.features import GHOSTS
 from .moves import Scenario, hold, is_fatal, move_in, moves

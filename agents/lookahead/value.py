@@ -9,7 +9,7 @@ from ...game.state import Game
 from ...game.world import World
 from ...support.kernel import inlined
 from ...support.record import Array, Bool, Float, Record
-from ..map_agent import LAYER
+from ..agent import LAYER
 from .learnt.encodings import make_typical
 from .learnt.features import DEATHS, FRAMES, HEADS, count_gains
 from .learnt.network import Accumulator, Activations, Network, estimate, update

@@ -1,11 +1,12 @@
 """What each system does in its own way: pressing keys, and knowing which window would get them."""
 
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from typing import Protocol
 
+from ..keys import Heard
+
 Point = tuple[int, int]
-Heard = Callable[[str, bool], None]  # told a key's name, and whether it went down
 
 
 class KeyDevice(Protocol):
@@ -59,7 +60,7 @@ def open_key_device() -> KeyDevice:
     elif sys.platform == "darwin":
         from .macos import MacKeys as Device
     else:
-        from .x11_keys import X11Keys as Device
+        from .x11 import X11Keys as Device
     return Device()
 
 
@@ -69,5 +70,5 @@ def open_windows() -> Windows:
     elif sys.platform == "darwin":
         from .macos import MacWindows as SystemWindows
     else:
-        from .x11_windows import X11Windows as SystemWindows
+        from .x11 import X11Windows as SystemWindows
     return SystemWindows()

@@ -6,7 +6,6 @@ from typing import Any
 import Quartz  # pyright: ignore[reportMissingImports]
 from pynput._util.darwin import keycode_context, keycode_to_string  # pyright: ignore
 
-from . import Point
 from .pynput_keys import PynputKeys
 
 US_KEYS = "asdfhgzxcv§bqweryt123465=97-80]ou[ip\rlj'k;\\,/nm.\t `"  # by key code; the keypad's come later
@@ -34,7 +33,7 @@ class MacWindows:
     def __init__(self) -> None:
         self._all: list[Any] = []  # the windows of every layer, as last listed
 
-    def at(self, point: Point) -> int:
+    def at(self, point: tuple[int, int]) -> int:
         return next((number for number, window in self._ordinary().items() if _covers(window, point)), 0)
 
     def has_focus(self, window: int) -> bool:
@@ -74,7 +73,7 @@ def _layout() -> list[str]:
         return [keycode_to_string(context, code) for code in range(len(US_KEYS))]
 
 
-def _covers(window: Any, point: Point) -> bool:
+def _covers(window: Any, point: tuple[int, int]) -> bool:
     box = window["kCGWindowBounds"]
     x, y = point[0] - box["X"], point[1] - box["Y"]
     return 0 <= x < box["Width"] and 0 <= y < box["Height"]

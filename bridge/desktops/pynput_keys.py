@@ -5,8 +5,7 @@ from typing import Any
 
 from pynput.keyboard import Controller, Key, KeyCode, Listener  # pyright: ignore
 
-from ..keys import character_of
-from . import Heard
+from ..keys import Heard, character_of
 
 # Our names for keys, by pynput's. Without Fn, a Mac's F8 is its play/pause key.
 HEARD_AS = {"cmd": "system", "alt_gr": "alt", "media_play_pause": "f8"}

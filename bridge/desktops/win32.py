@@ -3,7 +3,6 @@
 import ctypes
 from ctypes import wintypes
 
-from . import Point
 from .pynput_keys import PynputKeys
 
 # A handle of our own, since mss and pynput set argument types on theirs.
@@ -43,7 +42,7 @@ class Win32Keys(PynputKeys):
 
 
 class Win32Windows:
-    def at(self, point: Point) -> int:
+    def at(self, point: tuple[int, int]) -> int:
         return user32.GetAncestor(user32.WindowFromPoint(wintypes.POINT(*point)), GA_ROOT)
 
     def has_focus(self, window: int) -> bool:

@@ -10,10 +10,9 @@ from ...game.state import Phase
 from ...play.loop import Match, play_game
 from ...play.setup import Setup
 from ...screen.turns import TurnCounter
-from ..games import run_games
-from ..parallel import Workers
-from ..seeds import FIRST_TUNING_SEED
+from ..games import FIRST_TUNING_SEED, run_games
 from ..statistics import Estimate, estimate
+from ..workers import Workers
 
 DELAYS = range(13)  # of a whole sweep
 

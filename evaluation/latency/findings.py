@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ...perception.tracker import MAX_DELAY
+from ...play.provenance import provenance
 from ...play.setup import Setup
-from ...screen.stopwatch import LEAST_SAMPLES
-from ..provenance import provenance
+from ...screen.monitor import LEAST_SAMPLES
+from ..documents import Table
 from ..statistics import Estimate
-from ..table import Table
 from .cost import Costs, SweepPoint, sweep_seeds
 from .timing import ALL_STAGES, LOOP, Timing, in_frames, margin_between
 

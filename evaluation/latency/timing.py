@@ -13,19 +13,20 @@ import numpy as np
 from ...bridge.ale_window import AleWindow
 from ...bridge.emulators import OUR_WINDOW, KnownEmulator
 from ...bridge.grabber import Area
-from ...bridge.mame_window import MameWindow
+from ...bridge.mame import MameWindow
 from ...calibration.desktop import grab_area
 from ...game.direction import Direction
-from ...perception.atari.grabs.scenery import PANEL_BOTTOM
-from ...perception.key_delay import FRAME, DelayEstimate
+from ...perception.atari.rectifier.scenery import PANEL_BOTTOM
 from ...perception.reader import Reader
+from ...perception.tracker.key_delay import FRAME, DelayEstimate
+from ...play.emulators import new_player
 from ...play.loop import Match
 from ...play.setup import Setup
 from ...screen.emulator import WindowEmulator, warm_up
 from ...screen.feed import FREEZE, LONGEST_WAIT, POLL, STALL, Shot, Trouble
 from ...screen.key_trial import reverse_her
-from ...screen.opening import WindowOptions, open_window
-from ...screen.stopwatch import LEAST_SAMPLES, STAGES, TOTAL, percentiles, starvation
+from ...screen.monitor import LEAST_SAMPLES, STAGES, TOTAL, percentiles, starvation
+from ...screen.opening import WindowOptions, open_game_window
 from ...screen.timeline import Timeline
 from ...screen.window import GameWindow
 from ..statistics import unpaired_ci95
@@ -124,7 +125,7 @@ def measure(setup: Setup, options: WindowOptions, trials: int) -> dict[str, Timi
     """An emulator that shares its RAM gives "ram" and "screen". Any other gives only the screen, under its own name."""
     for source in ("ram", "pixels"):
         warm_up(replace(setup, source=source))
-    with open_window(options) as window:
+    with open_game_window(options) as window:
         sources = (
             {"ram": "ram", "screen": "pixels"} if window.shared_ram else {options.launch or OPEN_EMULATOR: "pixels"}
         )
@@ -171,7 +172,7 @@ def _time_play(emulator: WindowEmulator, setup: Setup, timing: Timing) -> None:
     """Lets the agent play for one turn, and adds what was measured to `timing`."""
     window = emulator.window
     _switch_to(window, setup.source)
-    player = setup.player()
+    player = new_player(setup)
     match = Match(setup, 0, emulator, player)
     stopwatch = emulator.monitors[-1].stopwatch
     last = None

@@ -1,17 +1,23 @@
-"""The review of a game: why each life was lost, and which other moves cost the most."""
+"""The review of a game, as text or as a page: why each life was lost, and which other moves cost the most."""
 
+import base64
 import os
 import shlex
 import subprocess
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ...game.game_state import GameState
+from ...game.platforms import platform_named
+from ...game.world import GHOST_COUNT
 from ...play.emulators.replay import SECOND, Replay
+from ..documents import Page
 from .deaths import Death, deaths_in
-from .mistakes import Mistake, mistakes_in
-from .survey import Survey, survey_of
+from .mistakes import SAMPLE_EVERY, Mistake, Survey, mistakes_in, survey_of
 
 
 class Remark(NamedTuple):
@@ -80,3 +86,85 @@ def review(replay: Replay) -> Review:
 def _time(frames: int) -> str:
     minutes, seconds = divmod(frames // SECOND, 60)
     return f"{minutes}:{seconds:02}"
+
+
+# A review as an analysis board. board.html draws it, from the game's states, which are packed into the page.
+
+MOST_ROWS = 200_000  # of a longer game, only some frames are kept, so that the page stays under 5 MB
+ABSENT, BLUE = -1, -2  # a ghost's look, which is otherwise its mode
+
+
+def page_of(review: Review, file: Path) -> Page:
+    file = Path(file.name)  # a page gets shared, and the user's folders are their own
+    page = Page(f"Review of {file}")
+    page.text(review.summary())
+    page.embed(Path(__file__).with_name("board.html").read_text("utf-8"), _board_of(review, file))
+    return page
+
+
+def _board_of(review: Review, file: Path) -> dict[str, Any]:
+    replay = review.replay
+    stride = review.survey.frames // MOST_ROWS + 1
+    mazes: dict[int, dict[str, Any]] = {}
+
+    def packed(states: Iterable[GameState]) -> str:
+        """Packs a column after a column, as differences, which are nearly all zero."""
+        rows = []
+        for state in states:
+            rows.append(_row_of(state))
+            if state.maze not in mazes:
+                mazes[state.maze] = _maze_of(state)
+        columns = np.diff(np.array(rows).T, prepend=np.int32(0)).astype("<i4")
+        return base64.b64encode(zlib.compress(columns.tobytes())).decode()
+
+    remarks = [
+        {
+            "death": remark.is_death,
+            "frame": remark.frame,
+            "from": remark.retry_from,
+            "title": remark.title,
+            "explanation": remark.explanation,
+            "command": remark.retry_command(file),
+            "line": packed(remark.line) if remark.line else None,
+        }
+        for remark in review.remarks()
+    ]
+    world = replay.state.worlds[0]
+    return {
+        "frames": review.survey.frames,
+        "stride": stride,
+        "columns": len(_row_of(replay.state)),
+        "game": packed(_states_of(replay, range(0, review.survey.frames + stride, stride))),
+        "mazes": mazes,
+        "zoom": platform_named(replay.setup.game).viewport.zoom,
+        "tile": (float(world.tile_width), float(world.tile_height)),
+        "dangerEvery": SAMPLE_EVERY,
+        "danger": [round(100 * chance) for chance in review.survey.danger],
+        "undone": replay.recording.protocol.jumps,
+        "remarks": remarks,
+    }
+
+
+def _states_of(replay: Replay, frames: range) -> Iterator[GameState]:
+    for frame in frames:
+        replay.seek(frame)
+        yield replay.state
+
+
+def _row_of(state: GameState) -> np.ndarray:
+    """Returns what is drawn of a state, in the order of the columns that board.html names."""
+    ghosts = [(ghost.x, ghost.y, ghost.heading, BLUE if ghost.edible else ghost.mode) for ghost in state.ghosts]
+    ghosts += [(0, 0, 0, ABSENT)] * (GHOST_COUNT - len(ghosts))
+    status = (state.maze, state.level, state.score, state.lives, state.phase, state.blue_frames)
+    actors = (*state.pacman, state.heading, *(state.fruit or (0, 0)), *(each for ghost in ghosts for each in ghost))
+    return np.concatenate((status, actors, state.game.dots.astype("<u8").view("<i4")), dtype=np.int32)
+
+
+def _maze_of(state: GameState) -> dict[str, Any]:
+    graph = state.graph
+    cells = range(len(graph.places))
+    return {
+        "places": graph.places.tolist(),
+        "edges": [(cell, way, other) for cell in cells for way, other in graph.neighbours(cell).items()],
+        "pills": [cell for cell in cells if state.layout.is_pill[cell]],
+    }

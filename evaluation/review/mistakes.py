@@ -1,20 +1,100 @@
-"""The costliest moves. The survey's doubts are tried against the better way, in pairs of playouts with like dice."""
+"""Finds a game's costliest moves: the agent notes where it would have differed, and playouts test each such doubt."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from ...game.direction import Direction
 from ...game.game_state import GameState
 from ...game.state import Phase
 from ...play.emulators.replay import SECOND, Replay
 from ...play.emulators.simulator import Simulator
+from ...play.player import Player
 from ...simulator import step
-from ...support.progress import tracked
+from ...support.progress import progress, tracked
 from .deaths import Death, was_undone
-from .survey import Doubt, Survey, adviser
+from .escapes import lifetimes
+
+# The first pass of a review. The agent thinks along through the whole game, and notes where it would differ.
+
+QUICK = {"strength": 0.2}  # the agent's parameters: many playouts tell more than a few better ones
+SAMPLE_EVERY = 15  # frames
+GRACE = 4  # frames within which a way counts as taken
+DANGER_FRAMES = 2 * SECOND
+NO_PLANS = np.empty((64, 0), np.int64)  # one for each future, in which she wanders
+
+
+class Doubt(NamedTuple):
+    """A move that the agent's map had below another."""
+
+    frame: int  # those played before it
+    regret: float
+    better: Direction
+
+
+@dataclass
+class Survey:
+    # For every `SAMPLE_EVERY` frames, the chance that wandering on would kill her within `DANGER_FRAMES`.
+    danger: list[float] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    score: int = 0
+    frames: int = 0
+
+
+def _adviser(replay: Replay) -> Player:
+    """Returns the default agent, to be shown this replay's states."""
+    return Player(source=None, game=replay.setup.game, params=QUICK)
+
+
+def survey_of(replay: Replay) -> Survey:
+    """Plays the replay from its start to its end."""
+    replay.start()
+    player = _adviser(replay)
+    player.steer(replay.observe())  # it compiles, which would spoil the progress bar's forecast
+    survey = Survey()
+    advice: deque[dict[Direction, float]] = deque(maxlen=GRACE)
+    headings: deque[Direction] = deque(maxlen=GRACE)  # after each piece of advice
+    with progress("Frames", replay.length) as advance:
+        while not replay.ending(replay.state):
+            before = replay.observe()
+            if replay.frame % SAMPLE_EVERY == 0:
+                survey.danger.append(_danger(before, replay.frame))
+                advance(replay.frame)
+            choice = player.steer(before)
+            replay.hold(Direction.NONE)
+            differs = before.phase == Phase.PLAY and choice != replay.state.heading
+            moves = player.agent.thoughts(before).moves if differs else {}
+            player.overrule(replay.state.heading)
+            advice.append({way: sum(causes.values()) for way, causes in moves.items()})
+            headings.append(replay.state.heading)
+            if len(advice) == GRACE and (doubt := _doubt(replay.frame - GRACE, advice[0], headings)):
+                survey.doubts.append(doubt)
+    survey.score = replay.state.score
+    survey.frames = replay.frame
+    return survey
+
+
+def _doubt(frame: int, values: dict[Direction, float], taken: deque[Direction]) -> Doubt | None:
+    known = [values[way] for way in taken if way in values]
+    if not known:
+        return None
+    better = max(values, key=values.__getitem__)
+    regret = values[better] - max(known)
+    return Doubt(frame, regret, better) if regret > 0 and better < Direction.NONE else None
+
+
+def _danger(state: GameState, seed: int) -> float:
+    if state.phase not in (Phase.PLAY, Phase.EATING):
+        return 0.0
+    return float(np.mean(lifetimes(state, NO_PLANS, DANGER_FRAMES, seed) < DANGER_FRAMES))
+
+
+# The costliest moves. The survey's doubts are tried against the better way, in pairs of playouts with like dice.
 
 # In frames.
 BETTER_FOR = 8
@@ -71,7 +151,7 @@ class _Playouts:
 
     def __init__(self, replay: Replay) -> None:
         self._simulator = Simulator(replace(replay.setup, sticky=0.0))
-        self._player = adviser(replay)
+        self._player = _adviser(replay)
 
     def play(self, start: GameState, sticks: Sequence[Direction], dice: int) -> Iterator[GameState]:
         """Begins with these sticks, and goes on until she dies. Yields one state, as it is after each frame."""

@@ -19,17 +19,14 @@ from ...game.direction import Direction
 from ...game.errors import InputError
 from ...game.game_state import GameState
 from ...game.state import Phase
-from ...perception.grabs.rectifier import Rectifier
-from ...perception.grabs.scenery import Pixels
 from ...perception.reader import Reader
-from ...play.emulators.replay import SECOND, Replay
-from ...play.protocol import Protocol
+from ...perception.rectifier import Pixels, Rectifier
+from ...play.emulators.replay import SECOND, Replay, open_replay, replay_of
+from ...play.outcome import Protocol
 from ...play.recordings import RECORDING, StateRecording
-from ...play.replays import open_replay, replay_of
-from ...screen.debounce import Debounced
 from ...screen.feed import FREEZE, LONGEST_GAP
 from ...screen.timeline import Timeline
-from ...screen.views import is_new_game
+from ...screen.watchers import Debounced, is_new_game
 from ...support.progress import notes, progress
 
 SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".flv", ".ts", ".wmv", ".ogv", ".gif")

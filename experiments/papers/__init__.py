@@ -7,11 +7,10 @@ from dataclasses import replace
 from pkgutil import resolve_name
 from typing import NamedTuple
 
-from ...evaluation.report import ReportFolder
+from ...evaluation.run_folder import ReportFolder
 from ...game.errors import InputError
 from ...play.teams import load_team
-from .results import COMMON_FILES, StudyResults
-from .study import ROM, Study
+from .study import COMMON_FILES, ROM, Study, StudyResults
 
 PAPER_GAMES = ("arcade", "thesis", "atari")
 THESIS_GAMES = ("thesis", "arcade")
@@ -29,12 +28,12 @@ class Experiment(NamedTuple):
 _OF_GAMES = ("--maze", "--scheduler")
 _OF_CHASES = ("--maze",)
 EXPERIMENTS = {
-    "random-search": Experiment("sweeps:random_search", PAPER_GAMES, ("scatter.png", "points.csv"), _OF_GAMES),
-    "grid": Experiment("sweeps:grid", (*PAPER_GAMES, ROM), ("surface.png", "sorted.png", "points.csv"), _OF_GAMES),
-    "hill-climb": Experiment("climbing:hill_climb", PAPER_GAMES, ("climbs.png", "climbs.csv"), _OF_GAMES),
+    "random-search": Experiment("searches:random_search", PAPER_GAMES, ("scatter.png", "points.csv"), _OF_GAMES),
+    "grid": Experiment("searches:grid", (*PAPER_GAMES, ROM), ("surface.png", "sorted.png", "points.csv"), _OF_GAMES),
+    "hill-climb": Experiment("searches:hill_climb", PAPER_GAMES, ("climbs.png", "climbs.csv"), _OF_GAMES),
     "distance": Experiment("distance:distance", PAPER_GAMES, ("distance.png", "distances.csv", "games.csv"), _OF_GAMES),
     "heuristics": Experiment(
-        "heuristics:heuristics", THESIS_GAMES, ("heuristics.png", "arrivals.csv", "pairs.csv"), _OF_CHASES
+        "chase:heuristics", THESIS_GAMES, ("heuristics.png", "arrivals.csv", "pairs.csv"), _OF_CHASES
     ),
     "convergence": Experiment(
         "convergence:convergence",

@@ -1,21 +1,28 @@
-"""The thesis's test of navigation: one ghost moves a tile an iteration, after a target that stands still."""
+"""The thesis's test of navigation, in which one ghost chases a still target, and its heuristics compared by it.
+
+The ghost moves one tile in each iteration.
+"""
+
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
+from ...evaluation.documents import Table, new_plot
 from ...game.arcade import TILE, ArcadeWorld
 from ...game.direction import NONE
 from ...game.maze import Maze
 from ...game.platforms import world_named
 from ...game.state import Game, Mode
 from ...play.teams import make_team
-from ...simulator.arcade.annealing import ITERATIONS
-from ...simulator.arcade.steering import RED
+from ...simulator.arcade.ghosts import RED
 from ...simulator.arcade.team import Team, manhattan
-from ...simulator.arcade.teamplay import choose
+from ...simulator.arcade.teamplay import ITERATIONS, choose
 from ...simulator.rules import new_game
 from ...support.kernel import kernel
+from ...support.progress import tracked
 from ...support.record import Array, Records
-from .study import Study
+from .study import Claim, Study, StudyResults, mean_of, mean_share, shown
 
 NEVER_ARRIVED = ITERATIONS + 1
 QUICK_PAIRS = 3000
@@ -90,3 +97,96 @@ def _chase(
             if way != NONE:
                 cell = maze.neighbour[cell, way]
                 ghost.heading = way
+
+
+# `Arrivals`: when each of several ghosts reaches its target, over every pair of start and target in the maze.
+
+EVERY_PAIR = "every pair"
+SHARE_LIMITS = (0, 1.02)  # of a plot's axis, with room for a line at 1
+
+
+class Arrivals:
+    """`times` holds each ghost's iteration of arrival, and `arrived` whether it did, by trial and pair."""
+
+    def __init__(self, chase: Chase, trials: int, ghosts: Mapping[str, Mapping[str, str]]) -> None:
+        """`ghosts` holds each one's settings, by name."""
+        self._chase = chase
+        self.times = {
+            name: chase.arrivals(chase.pairs, trials, **settings)
+            for name, settings in tracked(ghosts.items(), len(ghosts), "Ghosts")
+        }
+        self.arrived = {name: times < NEVER_ARRIVED for name, times in self.times.items()}
+
+    def figures(self) -> dict[str, Any]:
+        shares = {name: arrived.mean() for name, arrived in self.arrived.items()}
+        return {"pairs": len(self._chase.pairs), "arrived": shares}
+
+    def summary(self, groups: Mapping[str, Array]) -> Table:
+        """A row for each ghost in each named group of pairs. A group has a flag for every pair."""
+        rows = []
+        for group, chosen in groups.items():
+            for name in self.times:
+                times = self.times[name][:, chosen]
+                arrived = self.arrived[name][:, chosen]
+                share = shown(mean_share(arrived.mean(axis=1)), ".1%")
+                iterations = shown(mean_of(_trial_means(times, arrived)), ".1f") if arrived.any() else "none"
+                rows.append((group, int(chosen.sum()), name, share, iterations))
+        return Table(("Pairs", "Count", "Ghost", "Arrive", "Iterations, if it does"), rows)
+
+    def by_pair(self) -> Table:
+        starts, targets = self._chase.pairs.T
+        mean_times = (times.mean(axis=0).round(1) for times in self.times.values())
+        columns = [*self._chase.tile_of(starts), *self._chase.tile_of(targets), *mean_times]
+        header = ("start_x", "start_y", "target_x", "target_y", *(f"{name}_iterations" for name in self.times))
+        return Table(header, list(zip(*(column.tolist() for column in columns), strict=True)))
+
+    def draw(self, panel: Any) -> None:
+        """Plots the share that have arrived, by iteration."""
+        for name, times in self.times.items():
+            counts = np.bincount(times.ravel(), minlength=NEVER_ARRIVED)[:NEVER_ARRIVED]
+            panel.plot(counts.cumsum() / times.size, label=name)
+        panel.set(xlabel="iteration", ylabel="share that have arrived", ylim=SHARE_LIMITS)
+        panel.legend(loc="upper center", ncols=2)
+
+
+def _trial_means(values: Array, chosen: Array) -> Array:
+    """Each trial's mean over its chosen pairs, or 0 if it has none."""
+    return (values * chosen).sum(axis=1) / np.maximum(chosen.sum(axis=1), 1)
+
+
+# The thesis's heuristics for proposing a move, compared over every start and target of the maze.
+
+HEURISTICS = ("memoryless", "memory-based", "both", "random")
+
+
+def heuristics(study: Study) -> StudyResults:
+    chase = Chase(study)
+    trials = study.repeats(full=5, quick=3)
+    arrivals = Arrivals(chase, trials, {name: {"proposal": name, "acceptance": "always"} for name in HEURISTICS})
+
+    saved = arrivals.times["memoryless"] - arrivals.times["memory-based"]
+    both_arrive = arrivals.arrived["memoryless"] & arrivals.arrived["memory-based"]
+    savings = {
+        f"Iterations saved, counting a failure as {NEVER_ARRIVED}": saved.mean(axis=1),
+        "Iterations saved where both arrive": _trial_means(saved, both_arrive),
+    }
+    claims = [
+        Claim("Memory-based arrives sooner", measure, mean_of(values), "+.1f", low=0)
+        for measure, values in savings.items()
+    ]
+
+    figure, (panel,) = new_plot()
+    arrivals.draw(panel)
+    method = (
+        f"One ghost that takes every proposal chases a still target for up to {ITERATIONS} iterations, "
+        f"{trials} times over {len(chase.pairs):,} pairs of start and target."
+    )
+    return StudyResults(
+        study,
+        method,
+        claims,
+        arrivals.figures(),
+        plots={"heuristics": figure},
+        data={"pairs": arrivals.by_pair()},
+        summaries={"arrivals": arrivals.summary({EVERY_PAIR: np.ones(len(chase.pairs), bool)})},
+    )

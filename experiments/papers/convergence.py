@@ -4,17 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from ...evaluation.report import new_plot
-from ...evaluation.table import Table
+from ...evaluation.documents import Table, new_plot
 from ...game.arcade import TILE
-from ...simulator.arcade.annealing import ITERATIONS
+from ...simulator.arcade.teamplay import ITERATIONS
 from ...support.record import Array
-from .arrivals import EVERY_PAIR, SHARE_LIMITS, Arrivals
-from .bands import bands_table, draw_bands
-from .chase import DISTANCE_LABEL, Chase
-from .claims import Claim, mean_of, mean_share
-from .results import StudyResults
-from .study import Study
+from .chase import DISTANCE_LABEL, EVERY_PAIR, SHARE_LIMITS, Arrivals, Chase
+from .study import Claim, Study, StudyResults, bands_table, draw_bands, mean_of, mean_share
 
 PLOTTED_RULES = ("hill-climb", "vsa", "msa")  # as in the thesis's plots
 RULES = (*PLOTTED_RULES, "msa-printed")

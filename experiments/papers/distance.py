@@ -5,20 +5,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...evaluation.report import new_plot
-from ...evaluation.table import Table
+from ...evaluation.documents import Table, new_plot
+from ...game.world import FRAME_RATE
 from ...play.compiled_loop import OSCILLATION_FRAMES
 from ...play.setup import Setup
-from .claims import Claim, mean_of, shown
-from .paper_trials import AGENT, P_CHASE, where_played
-from .results import StudyResults
-from .study import FRAMES_A_SECOND, Study, start_match
+from .searches import AGENT, P_CHASE, where_played
+from .study import Claim, Study, StudyResults, mean_of, shown, start_match
 
 AGENTS = {"Euclidean": AGENT, "path": "wakka.agents.paper:PathPaper"}  # by the distance that each uses
 P_DOTS_TRIED = (1, 2, 3, 5, 8, 12, 20, 35, 60)
 P_RUN = 100
 GAMES_PER_TUNING_GAME = 5
-FRAMES_A_MINUTE = 60 * FRAMES_A_SECOND
+FRAMES_A_MINUTE = 60 * FRAME_RATE
 HISTOGRAM_BINS = 30
 
 

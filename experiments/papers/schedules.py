@@ -4,16 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from ...evaluation.report import new_plot
+from ...evaluation.documents import new_plot
 from ...play.teams import TEAMS, make_team
-from ...simulator.arcade.annealing import ITERATIONS, acceptance, temperature
-from ...simulator.arcade.steering import CYAN, RED
+from ...simulator.arcade.ghosts import CYAN, RED
 from ...simulator.arcade.team import Member
-from .bands import bands_table, draw_bands
+from ...simulator.arcade.teamplay import ITERATIONS, acceptance, temperature
 from .chase import DISTANCE_LABEL, Chase
-from .claims import Claim, exactly, mean_of
-from .results import StudyResults
-from .study import Study
+from .study import Claim, Study, StudyResults, bands_table, draw_bands, exactly, mean_of
 
 RULES_BY_ITERATION = ("vsa", "reverse-vsa")  # mSA's temperature goes by distance instead
 RULES = (*RULES_BY_ITERATION, "msa")

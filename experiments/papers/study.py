@@ -1,25 +1,32 @@
-"""`Study`: one run of an experiment, with its options."""
+"""What every experiment is made of: a `Study` with its options, the claims that it tests, and its results."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...agents.registry import is_built_in, make_agent
-from ...evaluation.parallel import Workers
-from ...evaluation.seeds import FIRST_TUNING_SEED
+from ...evaluation.documents import Page, Table
+from ...evaluation.games import FIRST_TUNING_SEED
+from ...evaluation.run_folder import GameLog
+from ...evaluation.statistics import Estimate, estimate
+from ...evaluation.workers import Workers
 from ...game.arcade import Drawing
 from ...game.platforms import ATARI, MAX_FRAMES, world_named
-from ...play.compiled import CompiledMatch
+from ...play.loop import CompiledMatch
+from ...play.provenance import versions
 from ...play.setup import Setup
 from ...play.simulated import Conditions
 from ...simulator.rules import new_game
-from ...tuning.game_log import GameLog
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 ROM = "rom"  # given as a study's game: the 2600's cartridge, rather than a simulator
-FRAMES_A_SECOND = 60
 
 Value = TypeVar("Value")
 
@@ -66,3 +73,154 @@ def start_match(setup: Setup, seed: int) -> CompiledMatch:
     agent = make_agent(setup.agent, setup.params)
     assert is_built_in(agent)
     return CompiledMatch(agent, new_game(world_named(setup.game, setup.maze), seed), setup)
+
+
+# Published claims, the estimates that test them, and their verdicts.
+
+HOLDS = "holds"
+FAILS = "does not hold"
+UNCLEAR = "unclear"
+VERDICTS = "A claim holds if its whole 95% interval meets the test, fails if none of it does, and is otherwise unclear."
+
+NORMAL_95 = 1.96  # standard deviations either side of the mean that hold 95%
+
+
+class Claim(NamedTuple):
+    """It holds if the measure lies between `low` and `high`."""
+
+    published: str
+    measure: str
+    value: Estimate
+    style: str = ",.0f"  # the format of its numbers
+    low: float = -math.inf
+    high: float = math.inf
+
+    @property
+    def verdict(self) -> str:
+        if self.value.low > self.low and self.value.high < self.high:
+            return HOLDS
+        if self.value.high <= self.low or self.value.low >= self.high:
+            return FAILS
+        return UNCLEAR
+
+    def row(self) -> list[str]:
+        bounds = {"over": self.low, "under": self.high}
+        test = ", ".join(f"{word} {bound:{self.style}}" for word, bound in bounds.items() if math.isfinite(bound))
+        return [self.published, self.measure, test, shown(self.value, self.style), self.verdict]
+
+
+def mean_of(values: ArrayLike) -> Estimate:
+    return estimate(np.asarray(values, float).tolist())
+
+
+def mean_share(shares: ArrayLike) -> Estimate:
+    """The mean of some shares, with its interval cut off at 0 and 1."""
+    return Estimate(*np.clip(mean_of(shares), 0, 1).tolist())
+
+
+def exactly(value: float) -> Estimate:
+    """An estimate without uncertainty."""
+    return Estimate(float(value), float(value), float(value))
+
+
+def share_of(flags: ArrayLike) -> Estimate:
+    """The share that are true. The interval is Wilson's, which still has a width when all agree."""
+    count = np.size(flags)
+    share = float(np.mean(np.asarray(flags)))
+    pull = NORMAL_95**2 / count  # toward a half
+    middle = (share + pull / 2) / (1 + pull)
+    half_width = math.sqrt(pull * share * (1 - share) + (pull / 2) ** 2) / (1 + pull)
+    return Estimate(share, max(middle - half_width, 0.0), min(middle + half_width, 1.0))
+
+
+def shown(value: Estimate, style: str = ",.0f") -> str:
+    """As text, with its interval unless that is too narrow to show."""
+    mean, low, high = (f"{each:{style}}" for each in value)
+    return mean if low == high else f"{mean} ({low} to {high})"
+
+
+# `StudyResults`: what an experiment found, as a page and as JSON.
+
+FORMAT = 1  # of figures.json
+CLAIMS_FILE = "claims.csv"
+FIGURES_FILE = "figures.json"
+COMMON_FILES = (CLAIMS_FILE, FIGURES_FILE)
+QUICK_NOTE = "This was a quick run, too small to settle the claims."
+
+
+@dataclass
+class StudyResults:
+    """Plots and tables are keyed by their files' stems."""
+
+    study: Study
+    method: str
+    claims: list[Claim]
+    figures: dict[str, Any]  # JSON values
+    plots: dict[str, "Figure"]
+    data: dict[str, Table]  # written only as CSV files
+    summaries: dict[str, Table] = field(default_factory=dict)  # shown in the report as well
+
+    def claims_table(self) -> Table:
+        return Table(("Claim", "Measure", "Test", "Ours (95%)", "Verdict"), [claim.row() for claim in self.claims])
+
+    def as_dict(self) -> dict[str, Any]:
+        study = self.study
+        claims = [
+            {"claim": claim.published, "measure": claim.measure, "verdict": claim.verdict, **claim.value._asdict()}
+            for claim in self.claims
+        ]
+        return {
+            "format": FORMAT,
+            "experiment": study.name,
+            "seed": study.seed,
+            "quick": study.quick,
+            "protocol": {"game": study.game, "maze": study.maze and list(study.maze), "method": self.method},
+            "versions": versions(),
+            **self.figures,
+            "claims": claims,
+        }
+
+    def page(self) -> Page:
+        page = Page(f"wakka experiment {self.study.name}")
+        page.text(f"{self.method} Seed {self.study.seed}.")
+        if self.study.quick:
+            page.text(QUICK_NOTE)
+        page.table(self.claims_table())
+        page.text(VERDICTS)
+        for name, table in self.summaries.items():
+            page.heading(name.capitalize())
+            page.table(table)
+        for name, figure in self.plots.items():
+            page.plot(figure, name, attach_as=f"{name}.png")
+        for name, table in (self.summaries | self.data).items():
+            page.attach(f"{name}.csv", table)
+        page.attach(CLAIMS_FILE, self.claims_table())
+        page.attach(FIGURES_FILE, self.as_dict())
+        return page
+
+
+# A quantity's course over the iterations of many trials, as a band of one standard deviation round its mean.
+
+DECIMALS = 3
+
+
+def draw_bands(panel: Any, courses: Mapping[str, np.ndarray], quantity: str, every: int = 1) -> None:
+    """A band for each named array, which has a row for each trial and a column for `every` so many iterations."""
+    for name, values in courses.items():
+        iterations, mean, deviation = _band(values, every)
+        panel.plot(iterations, mean, label=name)
+        panel.fill_between(iterations, (mean - deviation).clip(0), mean + deviation, alpha=0.2)
+    panel.set(xlabel="iteration", ylabel=quantity)
+
+
+def bands_table(courses: Mapping[str, np.ndarray], kind: str, every: int = 1) -> Table:
+    """The numbers behind `draw_bands`. `kind` heads the column of names."""
+    rows = []
+    for name, values in courses.items():
+        columns = (column.round(DECIMALS).tolist() for column in _band(values, every))
+        rows += [(name, *row) for row in zip(*columns, strict=True)]
+    return Table((kind, "iteration", "mean", "deviation"), rows)
+
+
+def _band(values: np.ndarray, every: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    return every * np.arange(values.shape[1]), values.mean(axis=0), values.std(axis=0)

@@ -9,20 +9,18 @@ from typing import Any
 import numpy as np
 
 from ...agents.registry import BUILT_IN
+from ...evaluation.documents import Table
 from ...evaluation.entries import Entry
-from ...evaluation.score_plots import plot_bars
+from ...evaluation.score_documents import plot_bars
 from ...evaluation.scoring import compare
 from ...evaluation.summary import Summary
-from ...evaluation.table import Table
 from ...game.state import TICK
+from ...game.world import FRAME_RATE
 from ...play.outcome import Ending, Outcome
 from ...play.setup import Setup
 from ...play.teams import TEAMS
-from .claims import Claim, exactly, mean_of, mean_share, shown
-from .decision_costs import decision_bytes, decision_times
-from .results import StudyResults
-from .study import FRAMES_A_SECOND, Study, start_match
-from .tactics import DEFINITIONS, TacticCounts, count_tactics
+from .study import Claim, Study, StudyResults, exactly, mean_of, mean_share, shown, start_match
+from .team_measures import DEFINITIONS, TacticCounts, count_tactics, decision_bytes, decision_times
 
 LOOKAHEAD_STRENGTH = 0.5  # below its default, as its games take nearly all of the time
 AGENT_PARAMS = {"lookahead": {"strength": LOOKAHEAD_STRENGTH}}
@@ -86,7 +84,7 @@ def play_measured(setup: Setup, seed: int) -> dict[str, Any]:
     game = match.outcome(seed)
     lives_begun = sum(level.deaths for level in game.accounts) + bool(match.state.lives)
     measures = {name: int(getattr(all_counts[0], name)) for name in ("pressed", *TACTICS)}
-    survival = round(game.frames / lives_begun / FRAMES_A_SECOND, 1)
+    survival = round(game.frames / lives_begun / FRAME_RATE, 1)
     handling = measures | {"survival": survival, "game_over": game.ending == Ending.GAME_OVER}
     return asdict(replace(game, accounts=[], handling=handling))
 

@@ -4,13 +4,10 @@ import math
 
 import numpy as np
 
-from ...evaluation.report import new_plot
+from ...evaluation.documents import new_plot
 from ...support.kernel import kernel
 from ...support.record import Array
-from .bands import bands_table, draw_bands
-from .claims import Claim, mean_of
-from .results import StudyResults
-from .study import Study
+from .study import Claim, Study, StudyResults, bands_table, draw_bands, mean_of
 
 # The thesis gives none of these four. Cities lie in a unit square.
 CITIES = 40

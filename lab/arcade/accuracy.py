@@ -9,7 +9,7 @@ import numpy as np
 from wakka.game.errors import InputError
 from wakka.game.state import Game, Mode, Phase
 from wakka.perception import Reader
-from wakka.perception.grabs.scenery import Pixels
+from wakka.perception.rectifier import Pixels
 from wakka.perception.tracker import Tracker
 from wakka.simulator.arcade.levels import reversals_of_level
 

@@ -13,7 +13,7 @@ from wakka.game.errors import InputError
 from wakka.game.world import MAZE_COUNT
 from wakka.perception.arcade.pixels.looks import SIDE
 from wakka.perception.arcade.screen import BOTTOM, COLOURS, HEIGHT, WIDTH
-from wakka.perception.grabs.scenery import Pixels
+from wakka.perception.rectifier import Pixels
 
 SHEET = (160, 222)
 SHEET_HEADINGS = [2, 0, 3, 1]  # where up, right, down and left are on it

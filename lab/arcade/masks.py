@@ -12,7 +12,7 @@ import typer
 
 from wakka.perception.arcade.pixels.looks import BODY, FRUIT_INKS, MARKS, SOLID
 from wakka.perception.arcade.screen import BLUE, RED, SALMON, WHITE, YELLOW
-from wakka.perception.grabs.scenery import Pixels
+from wakka.perception.rectifier import Pixels
 
 from .artwork import Artwork
 

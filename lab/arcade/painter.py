@@ -6,9 +6,8 @@ import numpy as np
 
 from wakka.game.arcade import MIDDLE, TILE, ArcadeWorld, arcade_world
 from wakka.game.direction import NONE
-from wakka.game.points import FRUIT_POINTS, LIVES
 from wakka.game.state import Game, Mode, Phase, has_dot, is_eyes
-from wakka.game.world import GHOST_COUNT
+from wakka.game.world import FRUIT_POINTS, GHOST_COUNT, LIVES
 from wakka.perception.arcade.pixels.looks import SIDE
 from wakka.perception.arcade.screen import (
     BLACK,
@@ -26,9 +25,9 @@ from wakka.perception.arcade.screen import (
     dot_places,
     scheme_of,
 )
-from wakka.perception.grabs.scenery import Pixels
-from wakka.simulator.arcade.steering import RED as RED_GHOST
-from wakka.simulator.arcade.timers import DYING_FRAMES, FRUIT_POINTS_FRAMES, READY_FRAMES, is_flashing, pause_left
+from wakka.perception.rectifier import Pixels
+from wakka.simulator.arcade.ghosts import RED as RED_GHOST
+from wakka.simulator.arcade.levels import DYING_FRAMES, FRUIT_POINTS_FRAMES, READY_FRAMES, is_flashing, pause_left
 from wakka.support.kernel import inlined, kernel
 from wakka.support.record import Array, Int16, Record, Records
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from types import MappingProxyType
 
-from wakka.perception.grabs.scenery import Pixels
+from wakka.perception.rectifier import Pixels
 from wakka.play.emulators.simulator import Simulator
 from wakka.play.loop import play_game
 from wakka.play.outcome import Outcome

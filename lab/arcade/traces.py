@@ -13,10 +13,9 @@ import numpy as np
 from wakka.game.arcade import arcade_world
 from wakka.game.direction import NONE
 from wakka.game.errors import InputError
-from wakka.game.points import FRUIT_POINTS
 from wakka.game.state import GHOST_NAMES, TICK, Game, Mode, Phase
-from wakka.simulator.arcade.levels import blue_frames_of_level, maze_of_level
-from wakka.simulator.arcade.timers import FLASH_FRAMES, flashing_frames
+from wakka.game.world import FRUIT_POINTS
+from wakka.simulator.arcade.levels import FLASH_FRAMES, blue_frames_of_level, flashing_frames, maze_of_level
 from wakka.support.files import read_bytes
 
 MAX_BYTES = 50_000_000  # unpacked: about 400,000 frames

@@ -9,7 +9,7 @@ from wakka.cli.output import JsonOption, print_json, print_table, results
 from wakka.game.errors import InputError, check_range
 
 
-def command(
+def accuracy_command(
     file: Annotated[list[Path], Argument(help="A recording from wakka play --record, or traces of the arcade game.")],
     artwork: Annotated[Path | None, Option(metavar="DIR", help="The arcade's pictures, to paint traces with.")] = None,
     frame_skip: Annotated[int, Option(help="Show the reader one frame in so many.")] = 1,

@@ -10,7 +10,7 @@ from wakka.cli.output import JsonOption, print_json, print_table
 from wakka.support.progress import tracked
 
 
-def command(
+def escapes_command(
     seed: options.FirstSeed = 0,
     deaths: Annotated[int, Option(min=1, help="For each kind of clumsy player.")] = 20,
     json: JsonOption = False,

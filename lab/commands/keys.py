@@ -9,7 +9,7 @@ from wakka.cli.output import JsonOption, print_json, results
 from ..key_times import key_times
 
 
-def command(
+def keys_command(
     rounds: Annotated[int, Option(min=1, help="Games for each agent.")] = 3,
     max_frames: Annotated[int, Option(min=1, help="The length of a game.")] = 3000,
     json: JsonOption = False,

@@ -9,14 +9,14 @@ from typer import Argument, Option
 from wakka.agents.registry import DEFAULT_AGENT
 from wakka.cli import options
 from wakka.cli.output import JsonOption, print_json
-from wakka.cli.tables import print_result
+from wakka.cli.terminal import print_result
 from wakka.evaluation.games import run_games
-from wakka.evaluation.parallel import open_workers
 from wakka.evaluation.summary import result_of
+from wakka.evaluation.workers import open_workers
 from wakka.play.teams import TEAMS
 
 
-def command(
+def pictures_command(
     artwork: Annotated[Path, Argument(help="A folder with the arcade's pictures.")],
     ghosts: Annotated[str, Option(metavar="TEAM", help=f"{', '.join(TEAMS)}, or a TOML file.")] = "erratic",
     agent: options.Agent = DEFAULT_AGENT,

@@ -4,7 +4,7 @@ from wakka.cli import options
 from wakka.cli.output import JsonOption, print_json, print_table
 
 
-def command(seed: options.FirstSeed = 0, games: options.Games = 20, json: JsonOption = False) -> None:
+def planted_command(seed: options.FirstSeed = 0, games: options.Games = 20, json: JsonOption = False) -> None:
     """Plant a mistake in good games, and see whether wakka review finds it and knows the better way."""
     from ..planted import rates, trial
 

@@ -9,7 +9,7 @@ from wakka.cli.output import JsonOption, print_json, results
 from ..scaling import scaling
 
 
-def command(
+def scaling_command(
     quick: Annotated[bool, Option("--quick", help="A few seconds' run, too small to measure anything.")] = False,
     json: JsonOption = False,
 ) -> None:

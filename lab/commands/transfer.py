@@ -13,7 +13,7 @@ from wakka.support.progress import notes
 from ..transfer import transfer
 
 
-def command(
+def transfer_command(
     out: Annotated[Path, Option(metavar="DIR", help="Where the report goes.")] = Path("runs/transfer"),
     quick: Annotated[bool, Option("--quick", help="A few seconds' run, too small to measure anything.")] = False,
     jobs: options.Jobs = 0,

@@ -6,13 +6,11 @@ from numpy.typing import NDArray
 from ...game.arcade import BEAT, EMPTY, TILE, TUNNEL, ArcadeWorld, arcade_world
 from ...game.game_state import GameState
 from ...game.maze import DOT_WORDS, MAX_PIXELS, Maze
-from ...game.platform_state import OWN_COUNTERS
-from ...game.points import FRUIT_POINTS, unrolled
-from ...game.state import Game, Ghost, Mode, PacMan, Phase, is_eyes, put_dot
-from ...game.world import GHOST_COUNT, built_once
-from ...simulator.arcade import timers
+from ...game.state import OWN_COUNTERS, Game, Ghost, Mode, PacMan, Phase, is_eyes, put_dot
+from ...game.world import FRUIT_POINTS, GHOST_COUNT, built_once, unrolled
+from ...simulator.arcade import levels
 from ...simulator.arcade.fruit import run_fruit_timer, see_fruit, take_fruit
-from ...simulator.arcade.ghosts import wave_mode
+from ...simulator.arcade.ghosts import RED, wave_mode
 from ...simulator.arcade.levels import (
     GHOST_PATTERNS,
     HER_PATTERNS,
@@ -23,13 +21,12 @@ from ...simulator.arcade.levels import (
     speed_row,
 )
 from ...simulator.arcade.rules import NEAR, PILL_CHEWING, start
-from ...simulator.arcade.steering import RED
 from ...support.kernel import inlined, kernel
 from ...support.record import Array, Records
 from . import addresses as at
 
 # By phase. Memory doesn't say how much of a pause is left, so it is counted down from these.
-PAUSES = (timers.READY_FRAMES, 0, timers.EATING_FRAMES, timers.DYING_FRAMES, timers.LEVEL_CHANGE_FRAMES, 0)
+PAUSES = (levels.READY_FRAMES, 0, levels.EATING_FRAMES, levels.DYING_FRAMES, levels.LEVEL_CHANGE_FRAMES, 0)
 
 
 class ArcadeRamReader:
@@ -145,11 +142,11 @@ def _read_phase(game: Game, world: ArcadeWorld, ram: Array, frames: int) -> None
         phase = Phase.DYING
     else:
         phase = Phase.EATING if ram[at.GHOST_MET] else Phase.PLAY
-    length = timers.OPENING_FRAMES if state < at.PLAYING else PAUSES[phase.value]
-    left = timers.pause_left(game) - frames
+    length = levels.OPENING_FRAMES if state < at.PLAYING else PAUSES[phase.value]
+    left = levels.pause_left(game) - frames
     if phase != game.phase:  # it may have begun in the first of these frames
-        left = length if phase == Phase.DYING else timers.to_beat(game, world, length - frames + 1)
-    timers.pause(game, phase, min(max(left, 1), length))
+        left = length if phase == Phase.DYING else levels.to_beat(game, world, length - frames + 1)
+    levels.pause(game, phase, min(max(left, 1), length))
 
 
 @inlined
@@ -178,7 +175,7 @@ def _read_counters(game: Game, ram: Array) -> None:
     board.idle = min(_word(ram, at.IDLE), 1000)
     board.elroy = 2 if ram[at.ELROY_2] else ram[at.ELROY] != 0
     board.shared_dots = ram[at.SHARED_DOTS] if ram[at.SHARING_DOTS] else OWN_COUNTERS
-    timers.set_blue_time(game, max(_word(ram, at.BLUE_TIME), 1) if ram[at.ON_PILL] else 0)
+    levels.set_blue_time(game, max(_word(ram, at.BLUE_TIME), 1) if ram[at.ON_PILL] else 0)
     game.ghosts_eaten = min(ram[at.GHOSTS_EATEN], GHOST_COUNT)
 
 

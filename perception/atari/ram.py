@@ -8,15 +8,13 @@ from ...game.direction import DOWN, UP
 from ...game.errors import InputError
 from ...game.game_state import GameState
 from ...game.maze import DOT_WORDS, MAX_PIXELS, Maze
-from ...game.points import FRUIT_POINTS, unrolled
 from ...game.state import Game, Ghost, Mode, Phase, put_dot
-from ...game.world import GHOST_COUNT, MAZE_COUNT, World
-from ...simulator.atari.fruit_routes import BOUNCE, PLACES
+from ...game.world import FRUIT_POINTS, GHOST_COUNT, MAZE_COUNT, World, unrolled
+from ...simulator.atari.fruit import BOUNCE, PLACES, see_fruit
 from ...simulator.atari.ghosts import MOST_SPELLS, all_chase, lap_heading, spells_begun
 from ...simulator.atari.rules import LATE_LEVEL
 from ...support.kernel import inlined, kernel
 from ...support.record import Array, Records
-from .fruit import see_fruit
 
 RAM_SHAPE = (128,)
 

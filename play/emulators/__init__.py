@@ -10,15 +10,14 @@ from ...game.errors import InputError
 from ...game.game_state import GameState
 from ...game.platforms import part, platform_named
 from ...support.plug_ins import check_constructor, check_method, load_plug_in, watch_plug_in
-from ..outcome import Ending, ending_in
+from ..outcome import Ending, Protocol, ending_in
 from ..player import Player
-from ..protocol import Protocol
 from ..referee import FrameHook, Referee
+from ..setup import Setup
 from ..teams import CLASSIC
 
 if TYPE_CHECKING:
     from ...bridge.grabber import Area
-    from ..setup import Setup
 
 # Each is imported only when it is chosen, so that playing from RAM never loads what a desktop needs.
 EMULATORS = {
@@ -28,7 +27,6 @@ EMULATORS = {
     "mame": "play.emulators.mame:Mame",
     "window": "screen.emulator:WindowEmulator",
 }
-DEFAULT_EMULATOR = "ale"
 
 
 class Feature(NamedTuple):
@@ -72,7 +70,7 @@ class Emulator(ABC):
     asks_player = True  # in this frame. Where it doesn't obey, the player need think only if someone will see its map
     earlier_player: str | None = None  # of the recording that it plays
 
-    def __init__(self, setup: "Setup") -> None:
+    def __init__(self, setup: Setup) -> None:
         self.setup = setup
 
     @classmethod
@@ -88,7 +86,7 @@ class Emulator(ABC):
         return seed
 
     @classmethod
-    def check(cls, setup: "Setup") -> None:
+    def check(cls, setup: Setup) -> None:
         """Refuses a setup that asks for more than this emulator can do."""
         platform_named(setup.game)
         if cls.games is not None and setup.game not in cls.games:
@@ -113,7 +111,7 @@ class Emulator(ABC):
         return asked
 
     @classmethod
-    def open(cls, setup: "Setup") -> AbstractContextManager[Self]:
+    def open(cls, setup: Setup) -> AbstractContextManager[Self]:
         """The emulator, for the length of a `with` block. Override it to hold something across several games."""
         check_constructor(cls, cls.title(), "setup")
         emulator = cls(setup)
@@ -175,6 +173,37 @@ class _RefereeOn(Referee):
     def watch(self) -> None:
         self.state = self._emulator.state or self.state
         super().watch()
+
+
+def check_setup(setup: Setup) -> None:
+    """Refuses whatever the setup's emulator can't do, without starting a game."""
+    emulator_of(setup).check(setup)
+
+
+def playable(setup: Setup) -> Setup:
+    """Returns the setup, unless its emulator or its agent can't take it. It starts no game."""
+    check_setup(setup)
+    new_player(setup)
+    return setup
+
+
+def new_player(setup: Setup, emulator: Emulator | None = None) -> Player:
+    """Returns a player for the setup's emulator, unless another is given."""
+    shows_state = (emulator or emulator_of(setup)).shows_state
+    return Player(
+        setup.agent,
+        None if shows_state else setup.source,
+        setup.delay,
+        setup.frame_skip,
+        game=setup.game,
+        params=setup.params,
+        compensate=setup.compensate,
+        max_frames=setup.max_frames,
+    )
+
+
+def emulator_of(setup: Setup) -> type[Emulator]:
+    return emulator_named(setup.emulator)
 
 
 def emulator_named(name: str) -> type[Emulator]:

@@ -12,12 +12,12 @@ from ...game.errors import InputError
 from ...game.game_state import GameState
 from ...perception.arcade import addresses as at
 from ...perception.reader import Reader
+from ...simulator.frame import StickyJoystick
 from ...support.progress import notes
 from ..outcome import Ending, ending_in
 from ..setup import Setup
-from ..sticky import StickyJoystick
+from ..starting import LATEST_PRESS, PRESS, Witness, start_on_board
 from . import Emulator
-from .board_start import LATEST_PRESS, PRESS, Witness, start_on_board
 
 ENDING_FRAMES = 4  # in a row, since memory can be caught between two writes
 

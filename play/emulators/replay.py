@@ -1,23 +1,32 @@
 """A recording as an emulator. It can go to any frame, and from there become a live game: a retry."""
 
 from abc import abstractmethod
+from bisect import bisect_right
 from collections.abc import Container
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from pathlib import Path
 from random import getrandbits
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from ...bridge.ale import stick_of
 from ...game.direction import Direction
+from ...game.errors import InputError
 from ...game.game_state import GameState
-from ...game.state import Phase
-from ..outcome import Ending
-from ..person import HUMAN
+from ...game.platforms import PLATFORMS
+from ...game.state import Game, Phase
+from ..outcome import HUMAN, Ending, Protocol, ending_in
 from ..player import Player
-from ..protocol import Protocol
-from ..recordings import Recording, StateRecording
+from ..recordings import BLOCK_FRAMES, Recording, StateRecording, damaged, load_recording
 from ..referee import FrameHook, Referee
-from ..setup import Setup
-from . import Emulator
+from ..setup import SIMULATOR, Setup
+from ..teams import CLASSIC, TEAMS
+from . import Emulator, check_setup
+from .ale import Ale
+from .simulator import Simulator
 
 SHORTEST_LIFE = 120  # frames. From a screen, one death can seem to begin twice
 SECOND = 60  # frames
@@ -203,3 +212,161 @@ class Replay(Emulator):
     @abstractmethod
     def _play(self, stick: Direction) -> None:
         """Play a frame of a retry."""
+
+
+# A recording of inputs, played again on the ROM.
+
+CHECKPOINT_EVERY = 120  # frames, at least
+NEGLIGIBLE = 1e-9  # a chance
+
+
+class Checkpoint(NamedTuple):
+    """ALE's saved state lacks the action that a sticky frame repeats.
+
+    So one is taken only where an action has been held for so long that it must be that one.
+    """
+
+    frame: int
+    console: Any
+    reader: Any
+    held: int  # frames, for the action to take
+
+
+class AleReplay(Replay):
+    """Sends the recorded actions just as they are, with the button.
+
+    Its checkpoints only go back to frames of the recording. No player can reach them, and a retry takes none.
+    """
+
+    replayable = True
+
+    def __init__(self, setup: Setup, recording: Recording) -> None:
+        super().__init__(setup, recording)
+        self._rom = Ale(setup)
+        self._actions = np.fromiter(recording.frames(), np.int8)
+        self._checkpoints: list[Checkpoint] = []
+        self._held = 0
+
+    def picture(self) -> Any:
+        return self._rom.picture()
+
+    def sound(self) -> Any:
+        return self._rom.sound()
+
+    def ending(self, state: GameState) -> Ending | None:
+        return self._rom.ending(state) or super().ending(state)
+
+    def _checkpoint_before(self, frame: int) -> Checkpoint | None:
+        index = bisect_right(self._checkpoints, frame, key=lambda checkpoint: checkpoint.frame)
+        return self._checkpoints[index - 1] if index else None
+
+    def _start_before(self, frame: int) -> int:
+        checkpoint = self._checkpoint_before(frame - 1)  # a saved state has no picture, until a frame is played
+        return checkpoint.frame if checkpoint else 0
+
+    def _rewind(self, frame: int) -> None:
+        rom = self._rom
+        self._held = 0
+        if checkpoint := self._checkpoint_before(frame):
+            rom.ale.restoreState(checkpoint.console)
+            for _ in range(checkpoint.held):
+                rom.ale.act(int(self._actions[frame - 1]))
+            rom.ale.restoreState(checkpoint.console)
+            rom.reader = deepcopy(checkpoint.reader)
+            rom.read()
+        else:
+            rom.start(self.recording.seed)
+        self.state = rom.state
+
+    def _show_next(self) -> Direction:
+        frame = self.frame
+        action = int(self._actions[frame])
+        self._held = self._held + 1 if action == self._actions[frame - 1] else 1
+        self._rom.ale.act(action)
+        self._rom.read()
+        due = frame >= (self._checkpoints[-1].frame if self._checkpoints else 0) + CHECKPOINT_EVERY
+        if due and self.setup.sticky**self._held < NEGLIGIBLE:
+            console = self._rom.ale.cloneState(include_rng=True)
+            self._checkpoints.append(Checkpoint(frame + 1, console, deepcopy(self._rom.reader), self._held))
+        return stick_of(action)
+
+    def _play(self, stick: Direction) -> None:
+        self._rom.hold(stick)
+
+
+# A recording of states, shown one by one. A retry goes on in the simulator.
+
+
+class StateReplay(Replay):
+    recording: StateRecording
+
+    def __init__(self, setup: Setup, recording: StateRecording) -> None:
+        super().__init__(setup, recording)
+        self._simulator = Simulator(setup)
+        self.state = GameState(Game.zeros(), self._simulator.worlds)
+        self._block: tuple[int, Any] = (-1, None)
+
+    def take_over(self, dice: int) -> None:
+        super().take_over(dice)
+        self.state.game.dice = np.uint64(dice)
+        self._simulator.resume(self.state)
+
+    def ending(self, state: GameState) -> Ending | None:
+        """A misread state may show an end that the game didn't have."""
+        cut_off = super().ending(state)
+        return (ending_in(state) or cut_off) if self.obeys or cut_off else None
+
+    def _start_before(self, frame: int) -> int:
+        return frame
+
+    def _rewind(self, frame: int) -> None:
+        self.stick = self._load(max(frame - 1, 0))
+
+    def _show_next(self) -> Direction:
+        return self._load(self.frame)
+
+    def _play(self, stick: Direction) -> None:
+        self._simulator.hold(stick)
+
+    def _load(self, index: int) -> Direction:
+        block, row = divmod(index, BLOCK_FRAMES)
+        if self._block[0] != block:
+            self._block = block, self.recording.block(block)
+        frame = self._block[1][row]
+        self.state.games[0] = frame.game
+        return Direction(frame.stick)
+
+
+# Opens a recording of either kind as a `Replay`.
+
+
+def open_replay(path: Path, game: str | None = None, sound: bool = False) -> Replay:
+    """A file can't make wakka import code, so the user must name any `game` that is their own."""
+    recording = load_recording(path)
+    if not recording.frame_count:
+        raise damaged(path, "it holds no frame")
+    played = recording.protocol.game
+    if game not in (None, played):
+        raise InputError(f"{path} is a game of {played}, not of {game}. Leave out --game.")
+    if played not in PLATFORMS and not game:
+        raise InputError(f"{path} is a game of {played}, which is not wakka's. To load that code, name it in --game.")
+    return replay_of(recording, sound)
+
+
+def replay_of(recording: Recording | StateRecording, sound: bool = False) -> Replay:
+    """Its setup has the default agent. A team that isn't built in gives way to the game's own ghosts."""
+    if isinstance(recording, Recording):
+        return AleReplay(Setup(max_frames=0, sticky=recording.sticky, mode=recording.mode, sound=sound), recording)
+    played = recording.protocol
+    setup = Setup(
+        str(played.game),
+        max_frames=0,
+        sticky=0.0,
+        emulator=SIMULATOR,
+        level=int(recording.block(0)[0].game.level),
+        ghosts=str(played.ghosts) if played.ghosts in TEAMS else CLASSIC,
+        maze=played.maze,
+    )
+    if setup.ghosts != CLASSIC:
+        check_setup(setup)
+    return StateReplay(setup, recording)

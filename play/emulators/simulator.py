@@ -4,17 +4,15 @@ from typing import Any
 
 from ...game.direction import Direction
 from ...game.game_state import GameState
-from ...game.platform_state import Dynamics
 from ...game.platforms import check_customisable, world_named
+from ...game.state import Dynamics
 from ...game.world import GHOST_COUNT
 from ...simulator.arcade.team import Team
+from ...simulator.frame import centred_joysticks, play_frame
 from ...simulator.rules import check_level, new_game
 from ...support.record import Records
-from ..python_ghosts import PythonGhosts
 from ..setup import Setup
-from ..simulated_frame import play_frame
-from ..sticky import centred_joysticks
-from ..teams import CLASSIC, load_team, python_team
+from ..teams import CLASSIC, PythonGhosts, load_team, python_team
 from . import Emulator
 
 

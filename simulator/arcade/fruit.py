@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from ...game.arcade import TILE, ArcadeWorld
+from ...game.arcade import ROUTES, TILE, ArcadeWorld
 from ...game.direction import DOWN, LEFT, RIGHT, UP
-from ...game.fruit_routes import ROUTES
 from ...game.maze import NO_CELL, nearest_cell
-from ...game.points import FRUIT_POINTS
 from ...game.state import Game
+from ...game.world import FRUIT_POINTS
 from ...support.kernel import inlined, kernel
 from ..dice import roll
-from .timers import FRUIT_POINTS_FRAMES, to_beat
+from .levels import FRUIT_POINTS_FRAMES, to_beat
 
 FRUIT_AFTER_DOTS = (64, 176)
 LEG = 16  # frames from one tile's centre to the next

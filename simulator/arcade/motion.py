@@ -13,8 +13,7 @@ from ...game.direction import (
     step_y,
 )
 from ...game.maze import MAX_PIXELS, NEVER, Maze
-from ...game.platform_state import HER, WHOLE_STEP, Dynamics
-from ...game.state import Game, Ghost, PacMan
+from ...game.state import HER, WHOLE_STEP, Dynamics, Game, Ghost, PacMan
 from ...support.kernel import inlined
 from ...support.record import Array
 from .levels import HER_PATTERNS, speed_row

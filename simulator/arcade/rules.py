@@ -3,31 +3,55 @@
 from ...game.arcade import MIDDLE, TILE, ArcadeWorld
 from ...game.direction import LEFT
 from ...game.maze import DOT_WORDS, NO_CELL, Maze
-from ...game.platform_state import HER, OWN_COUNTERS
-from ...game.points import BONUS_LIFE_SCORE, DOT_POINTS, FIRST_GHOST_POINTS, FRUIT_POINTS, LIVES, PILL_POINTS
-from ...game.state import TICK, Game, Mode, Phase, has_dot, is_eyes, is_roaming, take_dot
-from ...game.world import GHOST_COUNT
+from ...game.state import HER, OWN_COUNTERS, TICK, Game, Mode, Phase, has_dot, is_eyes, is_roaming, take_dot
+from ...game.world import (
+    BONUS_LIFE_SCORE,
+    DOT_POINTS,
+    FIRST_GHOST_POINTS,
+    FRUIT_POINTS,
+    GHOST_COUNT,
+    LIVES,
+    PILL_POINTS,
+)
 from ...support.kernel import inlined, kernel
 from .fruit import FRUIT_AFTER_DOTS, draw_kind, move_fruit, release_fruit, run_fruit_timer, take_fruit
-from .ghosts import choose_turns, hostile_gait, is_choosing, move_ghost, run_waves, steps_due
-from .levels import GHOST_SPEEDS, HER_SPEEDS, Gait, maze_of_level, speed_row
-from .motion import move_pacman, speed_share, tile_of
-from .pen import count_dot, enter_pen, place_ghosts, run_no_dot_timer, run_pen
-from .steering import choices, classic_turn, hunting_turn, random_way
-from .timers import (
+from .ghosts import (
+    choices,
+    choose_turns,
+    classic_turn,
+    count_dot,
+    enter_pen,
+    hostile_gait,
+    hunting_turn,
+    is_choosing,
+    move_ghost,
+    place_ghosts,
+    random_way,
+    run_no_dot_timer,
+    run_pen,
+    run_waves,
+    steps_due,
+)
+from .levels import (
     DYING_FRAMES,
     EATING_FRAMES,
+    GHOST_SPEEDS,
+    HER_SPEEDS,
     LEVEL_CHANGE_FRAMES,
     OPENING_FRAMES,
     READY_FRAMES,
+    Gait,
     blue_time,
     end_pill,
+    maze_of_level,
     pause,
     pause_left,
     pill_frames,
     set_blue_time,
+    speed_row,
     to_beat,
 )
+from .motion import move_pacman, speed_share, tile_of
 
 DOT_CHEWING, PILL_CHEWING = 2, 7  # half frames
 NEAR = 3  # pixels on each axis, within which she catches a fruit, or on a pill meets a ghost

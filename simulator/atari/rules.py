@@ -4,9 +4,17 @@ import numpy as np
 
 from ...game.direction import DOWN, LEFT, UP
 from ...game.maze import DOT_WORDS, Maze
-from ...game.points import BONUS_LIFE_SCORE, DOT_POINTS, FIRST_GHOST_POINTS, FRUIT_POINTS, LIVES, PILL_POINTS
 from ...game.state import TICK, Game, Mode, Phase, has_dot, is_eyes, take_dot
-from ...game.world import GHOST_COUNT, World
+from ...game.world import (
+    BONUS_LIFE_SCORE,
+    DOT_POINTS,
+    FIRST_GHOST_POINTS,
+    FRUIT_POINTS,
+    GHOST_COUNT,
+    LIVES,
+    PILL_POINTS,
+    World,
+)
 from ...support.kernel import inlined, kernel
 from ..dice import roll
 from .fruit import FRUIT_AFTER_DOTS, move_fruit, release_fruit

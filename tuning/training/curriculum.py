@@ -8,7 +8,7 @@ import numpy as np
 
 from ...game.arcade import arcade_world, thesis_world
 from ...game.atari import atari_world
-from ...game.platform_state import MOVERS, WHOLE_STEP
+from ...game.state import MOVERS, WHOLE_STEP
 from ...game.world import GHOST_COUNT
 from ...support.record import Array, Records
 from .mazes import random_maze

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from ...agents.lookahead import Lookahead
 from ...agents.lookahead.learnt.weights import Weights, load
-from ...evaluation.parallel import Workers
-from ...evaluation.report import new_plot, png_of
-from ...evaluation.table import Table
+from ...evaluation.documents import Table, new_plot, png_of
+from ...evaluation.workers import Workers
 from ...game.platforms import world_named
-from ...play.compiled import CompiledMatch
+from ...play.loop import CompiledMatch
 from ...play.outcome import Outcome
 from ...play.setup import Setup
 from ...simulator.rules import new_game

@@ -6,10 +6,20 @@ import numpy as np
 
 from ...agents.lookahead.learnt.features import BIAS, BRANCH_ROWS, HEADS, OUTPUTS
 from ...agents.lookahead.learnt.network import MOST_ROWS, Activations
-from ...support.bits import lowest_bit
 from ...support.kernel import inlined, kernel
-from ...support.lanes import LANES, Row, filled, positive_lanes, put_row, row_of, square_root, total, where_positive
 from ...support.record import Array, Record
+from ...support.vectors import (
+    LANES,
+    Row,
+    filled,
+    lowest_bit,
+    positive_lanes,
+    put_row,
+    row_of,
+    square_root,
+    total,
+    where_positive,
+)
 
 DECAY = 0.01  # of a weight, in units of the step
 

@@ -8,8 +8,8 @@ from ...agents.lookahead.learnt import arcade, atari
 from ...agents.lookahead.learnt.encodings import ENCODINGS, ROWS
 from ...agents.lookahead.learnt.features import BIAS, BRANCH_ROWS, FIRST_INPUT, OUTPUTS
 from ...agents.lookahead.learnt.weights import Weights, load
-from ...support.lanes import LANES
 from ...support.record import Array, Records
+from ...support.vectors import LANES
 from .curriculum import sessions
 from .schedule import RECIPES, Round
 from .self_play import Learner, practise

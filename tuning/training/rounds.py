@@ -9,12 +9,12 @@ import numpy as np
 
 from ...agents.lookahead.learnt.features import DEATHS, DOTS, FRAMES, FRUIT, GHOSTS
 from ...agents.lookahead.learnt.weights import FORMAT, Weights, read_weights, write_weights
-from ...evaluation.parallel import open_workers
+from ...evaluation.run_folder import locked
+from ...evaluation.workers import open_workers
 from ...game.errors import InputError
 from ...game.platforms import platform_named
 from ...support.files import drop_drafts, make_folder
 from ...support.record import Array
-from ..folder import locked
 from .curve import CURVE, Figures, is_on_curve, score_agent, write_curve
 from .learners import play_round, random_weights
 from .schedule import Round, Training

@@ -18,15 +18,14 @@ from ...agents.lookahead.search import ALL_WAYS, Beam, Breadth, search, trace
 from ...agents.lookahead.style import APPROACH_SHARE
 from ...agents.lookahead.value import Evaluation, Position, assess, price_move
 from ...game.direction import NONE, allows, opposite
-from ...game.points import LIVES
 from ...game.state import Game, Mode, Phase, is_roaming
-from ...game.world import World
+from ...game.world import LIVES, World
 from ...simulator.dice import chance, roll
 from ...simulator.rules import start, start_level, step
 from ...simulator.scenarios import draw_lateness
 from ...support.kernel import inlined, kernel
-from ...support.lanes import Row, filled
 from ...support.record import Array, Bool, Float, Int32, Int64, Record, Records, UInt64
+from ...support.vectors import Row, filled
 from .descent import Descent, add_gradient, descend, propagate
 
 STRETCH = 32  # moves played in one game at a time

@@ -8,16 +8,15 @@ import numpy as np
 from ....game.arcade import TILE, ArcadeWorld
 from ....game.direction import NONE, opposite
 from ....game.maze import NO_CELL, Maze
-from ....game.points import DOT_POINTS, FRUIT_POINTS, PILL_POINTS
 from ....game.state import TICK, Game, Ghost, Mode, is_roaming
-from ....game.world import GHOST_COUNT, World
+from ....game.world import DOT_POINTS, FRUIT_POINTS, GHOST_COUNT, PILL_POINTS, World
 from ....simulator.arcade.fruit import FRUIT_AFTER_DOTS
 from ....simulator.arcade.levels import reversals_of_level
 from ....simulator.rules import fruit_points, ghost_pace, pill_ticks
 from ....simulator.scenarios import LATE_RATES, SLIP_RATES, STRAY_RATES
-from ....support.bits import count_bits
 from ....support.kernel import by_record, inlined, kernel
 from ....support.record import Array
+from ....support.vectors import count_bits
 from .chart import KINDS, LONGEST, UNIT_FRAMES, Chart, her_time, spot_of, time_to
 from .escapes import FAR, MOST_SAFE, arrival_of, first_arrival, flood, list_threats
 from .features import (

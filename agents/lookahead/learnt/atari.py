@@ -1,18 +1,16 @@
 """The 2600's features, many of which name a cell of one of its four mazes, and its hand-set baseline."""
 
 from ....game.maze import NO_CELL, Maze
-from ....game.points import DOT_POINTS, FRUIT_POINTS, points_a_pill
 from ....game.state import Game, Mode, is_roaming
-from ....game.world import GHOST_COUNT, MAZE_COUNT, World
-from ....simulator.atari.fruit import FRUIT_AFTER_DOTS
-from ....simulator.atari.fruit_routes import LENGTHS, WAYS
+from ....game.world import DOT_POINTS, FRUIT_POINTS, GHOST_COUNT, MAZE_COUNT, World, points_a_pill
+from ....simulator.atari.fruit import FRUIT_AFTER_DOTS, LENGTHS, WAYS
 from ....simulator.atari.ghosts import MOST_SPELLS
 from ....simulator.atari.rules import GHOST_PACES
 from ....simulator.rules import fruit_points, pill_ticks
 from ....simulator.scenarios import LATE_RATES
-from ....support.bits import count_bits
 from ....support.kernel import inlined, kernel
 from ....support.record import Array
+from ....support.vectors import count_bits
 from .chart import LONGEST, Chart, her_time, spot_of, time_to
 from .features import (
     BLUE,

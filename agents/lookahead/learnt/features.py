@@ -9,11 +9,11 @@ from typing import Annotated
 import numpy as np
 
 from ....game.maze import NO_CELL, Maze
-from ....game.points import FRUIT_POINTS, PRIZE_UNIT
 from ....game.state import Game, Ghost, has_dot
+from ....game.world import FRUIT_POINTS, PRIZE_UNIT
 from ....support.kernel import inlined
-from ....support.lanes import LANES
 from ....support.record import Array, Int32, Record
+from ....support.vectors import LANES
 from .chart import LONGEST, Chart, her_time, spot_of, time_to
 from .escapes import Escapes
 

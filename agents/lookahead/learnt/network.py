@@ -11,10 +11,9 @@ import numpy as np
 from ....game.maze import NO_CELL, Maze
 from ....game.state import Game, Phase, has_dot
 from ....game.world import MAZE_COUNT, World
-from ....support.bits import lowest_bit
 from ....support.kernel import inlined, kernel
-from ....support.lanes import LANES, Row, filled, positive_lanes, put_row, row_of, total, where_positive
 from ....support.record import Array, Int32, Record
+from ....support.vectors import LANES, Row, filled, lowest_bit, positive_lanes, put_row, row_of, total, where_positive
 from .chart import Chart, keep_drawn
 from .encodings import ENCODINGS, ROWS, dot_row, encoding_of, fruit_scale, gather, set_baseline
 from .features import BIAS, BRANCH_ROWS, DEATHS, FRUIT, HEADS, OUTPUTS, Features

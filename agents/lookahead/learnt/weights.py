@@ -12,8 +12,8 @@ import numpy as np
 
 from ....game.errors import InputError
 from ....support.files import FileKind, check_format, read_bytes, whole, zip_of
-from ....support.lanes import LANES
 from ....support.record import Array
+from ....support.vectors import LANES
 from .encodings import ENCODINGS, ROWS
 from .features import BRANCH_ROWS, DEATHS, FIRST_INPUT, FRAMES, GHOSTS, OUTPUTS
 from .network import USUAL_DEATHS, Network

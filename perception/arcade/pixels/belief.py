@@ -1,4 +1,4 @@
-"""All that the reader remembers from one frame to the next."""
+"""The arcade reader's records: what one frame shows, and all that it remembers from one frame to the next."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -10,7 +10,45 @@ from ....game.state import Game, PacMan
 from ....game.world import GHOST_COUNT
 from ....support.kernel import inlined
 from ....support.record import Array, Bool, Int8, Int16, Int32, Record
-from .observation import ArcadeSighting
+
+# What one frame shows.
+
+UNKNOWN = -1
+EMPTY, LIT = range(2)  # a cell that nothing covers
+NO_BANNER, READY, GAME_OVER = range(3)
+# A sprite. One that is hidden may be where it was expected, under others or in a tunnel; one that is absent is not.
+ABSENT, HIDDEN, SEEN = range(3)
+
+
+class ArcadeSighting(Record):
+    status: Int8
+    look: Int8
+    x: Int16  # in maze pixels
+    y: Int16
+    fit: Int16  # pixels that agree with the look, less a price for those that don't
+    gaze: Int8  # where a ghost's eyes point, or UNKNOWN
+
+
+class ArcadeObservation(Record):
+    maze: Int8  # UNKNOWN if none is in view, and then the rest is stale
+    first_level: Int8  # the first with this maze in these colours
+    white_walls: Bool
+    banner: Int8
+    score: Int32  # or UNKNOWN
+    score_right: Int8  # pixels from the board's place for it
+    score_down: Int8
+    spare_lives: Int8
+    fruit_icons: Int8
+    cells: Annotated[Array, np.int8, MAX_CELLS]  # LIT, EMPTY or UNKNOWN
+    lit_count: Int16
+    pacman: ArcadeSighting
+    ghosts: Annotated[Sequence[ArcadeSighting], ArcadeSighting, GHOST_COUNT]
+    fruit: ArcadeSighting
+    spare: ArcadeSighting  # to work in
+    stray: ArcadeSighting
+
+
+# All that the reader remembers from one frame to the next.
 
 LAP = 256  # x wraps here, out of sight
 MOST_VOTES = 8

@@ -3,19 +3,21 @@
 from ....game.arcade import MIDDLE, TILE, ArcadeWorld
 from ....game.direction import DOWN, LEFT, NONE, RIGHT, UP, allows, is_horizontal, opposite, step_x, step_y
 from ....game.maze import Maze
-from ....game.platform_state import OWN_COUNTERS
-from ....game.state import Game, Ghost, Mode, is_eyes, is_roaming
+from ....game.state import OWN_COUNTERS, Game, Ghost, Mode, is_eyes, is_roaming
 from ....game.world import GHOST_COUNT
-from ....simulator.arcade.ghosts import gait_of, wave_mode
-from ....simulator.arcade.levels import blue_frames_of_level, pen_limit_of_level
+from ....simulator.arcade.ghosts import RED, choices, gait_of, home_x, next_centre, wave_mode
+from ....simulator.arcade.levels import (
+    FLASH_FRAMES,
+    FLASHING_FRAMES,
+    blue_frames_of_level,
+    blue_time,
+    pen_limit_of_level,
+    set_blue_time,
+)
 from ....simulator.arcade.motion import on_centre
-from ....simulator.arcade.pen import home_x
-from ....simulator.arcade.steering import RED, choices, next_centre
-from ....simulator.arcade.timers import FLASH_FRAMES, FLASHING_FRAMES, blue_time, set_blue_time
 from ....support.kernel import inlined, kernel
-from .belief import ArcadeBelief, across, gap, vote
+from .belief import HIDDEN, SEEN, UNKNOWN, ArcadeBelief, ArcadeObservation, ArcadeSighting, across, gap, vote
 from .looks import BLUE_GHOST, EYES, WHITE_GHOST
-from .observation import HIDDEN, SEEN, UNKNOWN, ArcadeObservation, ArcadeSighting
 from .sprites import FAINT, in_pen, in_tunnel
 
 PLAIN_SIGHT = 70  # a fit that is surely right to the pixel

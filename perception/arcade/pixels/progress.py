@@ -1,19 +1,43 @@
-"""The dots, the score and the level; and how to take up a game from its middle."""
+"""Follows how far an arcade game has come, from its pictures: the score, the dots, the level, and each pause."""
 
-from ....game.arcade import ArcadeWorld
+from ....game.arcade import TILE, ArcadeWorld
 from ....game.maze import NO_CELL, Maze
-from ....game.platform_state import OWN_COUNTERS
-from ....game.points import ROLL_OVER
-from ....game.state import Game, Mode, Phase, has_dot, put_dot, take_dot
-from ....game.world import GHOST_COUNT
-from ....simulator.arcade.levels import maze_of_level, reversals_of_level
-from ....simulator.arcade.pen import count_dot
-from ....simulator.arcade.rules import start_level
-from ....simulator.arcade.steering import RED
+from ....game.state import OWN_COUNTERS, Game, Mode, Phase, has_dot, is_roaming, put_dot, take_dot
+from ....game.world import FIRST_GHOST_POINTS, FRUIT_POINTS, GHOST_COUNT, ROLL_OVER
+from ....simulator.arcade.ghosts import RED, count_dot, home_x
+from ....simulator.arcade.levels import (
+    DYING_FRAMES,
+    EARLY,
+    EATING_FRAMES,
+    GHOST_PATTERNS,
+    HER_PATTERNS,
+    LEVEL_CHANGE_FRAMES,
+    READY_FRAMES,
+    blue_frames_of_level,
+    maze_of_level,
+    pause,
+    pause_left,
+    reversals_of_level,
+)
+from ....simulator.arcade.rules import frighten, start_level, start_life
 from ....support.kernel import inlined, kernel
-from .belief import ArcadeBelief
-from .level import forget_clues, likeliest_level
-from .observation import ABSENT, EMPTY, LIT, UNKNOWN, ArcadeObservation
+from .belief import (
+    ABSENT,
+    EMPTY,
+    LIT,
+    READY,
+    SEEN,
+    UNKNOWN,
+    ArcadeBelief,
+    ArcadeObservation,
+    ArcadeSighting,
+    Clues,
+    Pace,
+    gap,
+)
+from .looks import EYES
+from .scanner import MOST_FRUIT
+from .sprites import FAINT
 
 MAX_GAIN = 10_000  # points from one observation to the next
 BLINK = 10  # frames for which pills are dark
@@ -76,7 +100,7 @@ def _is_at_odds(game: Game, world: ArcadeWorld, seen: ArcadeObservation) -> bool
 
 @kernel
 def _begin_level(belief: ArcadeBelief, world: ArcadeWorld, seen: ArcadeObservation, level: int) -> None:
-    forget_clues(belief.clues, level)
+    _forget_clues(belief.clues, level)
     belief.game.level = level
     start_level(belief.game, world, likeliest_level(belief, seen))
     belief.disagreement[:] = 0
@@ -151,3 +175,165 @@ def see_dots(belief: ArcadeBelief, maze: Maze, seen: ArcadeObservation) -> None:
             else:
                 put_dot(game, cell)
                 game.dots_left += 1
+
+
+# Which level it is. The row of fruit tells the first six; later ones are counted, or inferred from how they play.
+
+LAST_NEW_LEVEL = 37  # from here on, every level is like an earlier one
+SECOND_COLOURS = 14  # the first level on which a maze returns in other colours
+LEAST_FRAMES = 100  # over which a pace is believed
+
+
+@inlined
+def _forget_clues(clues: Clues, level: int) -> None:
+    clues.counted = level
+    clues.least_blue_frames = 0
+    clues.ghosts.pixels = clues.ghosts.frames = clues.pacman.pixels = clues.pacman.frames = 0
+    clues.blue_frames = clues.fruit_kind = UNKNOWN
+
+
+@kernel
+def likeliest_level(belief: ArcadeBelief, seen: ArcadeObservation) -> int:
+    """The level that best fits the clues. Among equals, it is the nearest to the count of levels seen."""
+    believed = belief.game.level
+    if 0 < seen.fruit_icons < MOST_FRUIT and maze_of_level(seen.fruit_icons) == seen.maze:
+        belief.level_known = True
+        return seen.fruit_icons
+    if belief.level_known:
+        return max(believed, seen.fruit_icons)  # the seventh fruit may be drawn after the maze
+    best = believed
+    least = 1e9
+    for level in range(1, max(believed, LAST_NEW_LEVEL) + 1):
+        misfit = _misfit(belief.clues, seen, level) + abs(level - belief.clues.counted) / 1000
+        if maze_of_level(level) == seen.maze and misfit < least:
+            best = level
+            least = misfit
+    return best
+
+
+@inlined
+def _misfit(clues: Clues, seen: ArcadeObservation, level: int) -> float:
+    """The count of clues that speak against a level; speeds count double."""
+    speed_row = int(level >= 2) + int(level >= 5) + int(level >= 21)
+    misfit = 2.0 * (
+        _differs(clues.ghosts, GHOST_PATTERNS[speed_row, 0]) + _differs(clues.pacman, HER_PATTERNS[speed_row, 0])
+    )
+    misfit += clues.blue_frames != UNKNOWN and abs(clues.blue_frames - blue_frames_of_level(level)) > 20
+    misfit += clues.least_blue_frames > blue_frames_of_level(level) + 20
+    misfit += level <= len(FRUIT_POINTS) and clues.fruit_kind != UNKNOWN and clues.fruit_kind != level - 1
+    misfit += seen.fruit_icons == MOST_FRUIT and level < MOST_FRUIT
+    recoloured = level >= SECOND_COLOURS and (level - 6) % 16 >= 8
+    return misfit + 0.5 * (recoloured != (seen.first_level >= SECOND_COLOURS))
+
+
+@inlined
+def _differs(pace: Pace, pattern: int) -> int:
+    """Whether a measured speed rules out a step pattern. Levels differ by two pixels in 16 frames."""
+    ones = 0
+    for bit in range(32):
+        ones += (pattern >> bit) & 1
+    return int(pace.frames >= LEAST_FRAMES and abs(16 * pace.pixels / pace.frames - ones) > 1)
+
+
+# Pauses begin and end when the picture says so, never by the rules: copies of the game time them differently.
+
+STILL = 4  # frames; in play, some ghost moves more often than this
+# No picture shows the board's beat, so she is ready for the earliest end of each pause.
+SHORTEST_CATCH = EATING_FRAMES - EARLY
+SHORTEST_READY = READY_FRAMES - EARLY - 5  # its timer runs while the maze is drawn
+
+
+@inlined
+def has_moved(found: ArcadeSighting, last: ArcadeSighting) -> bool:
+    return found.status == SEEN and last.status == SEEN and gap(found.x, found.y, last.x, last.y) > 0
+
+
+@inlined
+def ghosts_moved(belief: ArcadeBelief, seen: ArcadeObservation) -> bool:
+    """Whether any ghost has moved. Eyes don't count, since they move on while a catch freezes the rest."""
+    moved = False
+    for index in range(GHOST_COUNT):
+        found = seen.ghosts[index]
+        last = belief.last_ghosts[index]
+        moved |= min(found.fit, last.fit) >= FAINT and max(found.look, last.look) < EYES and has_moved(found, last)
+    return moved
+
+
+@kernel
+def see_start(belief: ArcadeBelief, world: ArcadeWorld, seen: ArcadeObservation) -> bool:
+    """Whether a life is about to begin: READY! is up, or everyone stands where they start."""
+    game = belief.game
+    maze = world.mazes[belief.game.maze]
+    placed = _stands(seen.pacman, world.start_x, maze.cell_y[maze.start])
+    for index in range(GHOST_COUNT):
+        y = maze.cell_y[maze.door] if index == RED else world.pen_y
+        placed &= _stands(seen.ghosts[index], home_x(world, index), y)
+    if not placed and seen.banner != READY:
+        return False
+    left = pause_left(game) if game.phase == Phase.INTRO else SHORTEST_READY
+    start_life(game, world)
+    pause(game, Phase.INTRO, min(left, SHORTEST_READY))
+    if game.dots_left == maze.dot_count:
+        game.arcade.shared_dots = OWN_COUNTERS
+    return True
+
+
+@inlined
+def _stands(found: ArcadeSighting, x: int, y: int) -> bool:
+    return found.status == SEEN and found.x == x and found.y == y
+
+
+@kernel
+def see_catch(belief: ArcadeBelief, seen: ArcadeObservation, gain: int) -> None:
+    """Detects a catch: she vanishes, and the nearest blue ghost becomes its points, until she is back."""
+    game = belief.game
+    found = seen.pacman
+    scored = max(gain, belief.gain * (game.phase == Phase.PLAY)) >= FIRST_GHOST_POINTS  # the score may be a frame ahead
+    belief.gain = gain
+    if found.fit >= 2 * FAINT:
+        if game.phase == Phase.EATING:
+            game.phase = Phase.PLAY
+            belief.still = 0
+        return
+    fresh = game.phase == Phase.PLAY and (scored or found.status == ABSENT)
+    if not fresh and not (game.phase == Phase.EATING and scored and pause_left(game) < EATING_FRAMES // 2):
+        return
+    caught = 0
+    least = 2 * TILE
+    unseen_pill = scored and found.status == ABSENT and game.blue_ticks == 0
+    for index in range(GHOST_COUNT):
+        ghost = game.ghosts[index]
+        distance = gap(ghost.x, ghost.y, game.pacman.x, game.pacman.y)
+        if (
+            (ghost.edible or belief.before.ghosts[index].edible or unseen_pill)
+            and is_roaming(ghost)
+            and distance < least
+        ):
+            caught = index
+            least = distance
+    if least < 2 * TILE:
+        if unseen_pill and not belief.before.blue_ticks:
+            frighten(game)
+        game.ghosts[caught].edible = belief.before.ghosts[caught].edible = False
+        game.ghosts[caught].mode = Mode.EYES
+        game.arcade.caught = caught
+        game.ghosts_eaten = min(game.ghosts_eaten + 1, GHOST_COUNT)
+        pause(game, Phase.EATING, SHORTEST_CATCH)
+
+
+@kernel
+def see_stop(belief: ArcadeBelief, seen: ArcadeObservation) -> None:
+    """Detects a death or a level's end: everything stands still, and then the ghosts vanish."""
+    game = belief.game
+    absent = 0
+    shown = 0
+    touching = False
+    for index in range(GHOST_COUNT):
+        ghost = game.ghosts[index]
+        absent = absent + (seen.ghosts[index].status == ABSENT)
+        shown = shown + (seen.ghosts[index].fit >= FAINT)
+        touching |= is_roaming(ghost) and not ghost.edible and gap(ghost.x, ghost.y, game.pacman.x, game.pacman.y) < 12
+    if game.phase != Phase.LEVEL_CHANGE and (seen.white_walls or game.dots_left == 0):
+        pause(game, Phase.LEVEL_CHANGE, LEVEL_CHANGE_FRAMES)
+    elif game.phase == Phase.PLAY and ((absent > 1 and shown == 0) or (touching and belief.still >= STILL)):
+        pause(game, Phase.DYING, DYING_FRAMES)

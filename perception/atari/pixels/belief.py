@@ -1,4 +1,4 @@
-"""The reader's belief: its estimate of the game, and the prediction step that advances it by a frame."""
+"""The 2600 reader's records, of what one frame shows and of the game that it believes in, and the prediction step."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -7,13 +7,47 @@ import numpy as np
 
 from ....game.atari import WIDTH
 from ....game.maze import MAX_CELLS
-from ....game.points import FIRST_GHOST_POINTS, PILL_POINTS
 from ....game.state import Game, Ghost, Phase, is_eyes
-from ....game.world import GHOST_COUNT, World
+from ....game.world import FIRST_GHOST_POINTS, GHOST_COUNT, PILL_POINTS, World
 from ....simulator.atari.rules import TOUCHING, end_blue, run_down_blue, step
 from ....support.kernel import inlined, kernel
 from ....support.record import Array, Bool, Float, Int8, Int16, Int32, Record
-from .observation import Sighting
+
+# An `Observation`: what one frame shows, and nothing that has to be inferred.
+
+UNKNOWN = -1
+EMPTY = 0
+LIT = 1
+
+
+class Sighting(Record):
+    """A sprite, at the place that RAM held one frame earlier."""
+
+    seen: Bool
+    clear: Bool  # so nearly whole that its shape, and not only its place, can be trusted
+    shape: Int8  # in its sheet in art.py
+    x: Int16
+    y: Int16
+
+
+class Observation(Record):
+    maze: Int8  # UNKNOWN if the frame shows none, and then the other fields are stale
+    white_walls: Bool
+    cells: Annotated[Array, np.int8, MAX_CELLS]  # EMPTY, LIT, or UNKNOWN under a sprite
+    lit_count: Int16
+    pacman: Sighting
+    ghosts: Annotated[Sequence[Sighting], Sighting, GHOST_COUNT]  # those in their own colours
+    blues: Annotated[Sequence[Sighting], Sighting, GHOST_COUNT]  # in no order: they all look alike
+    flashing: Bool  # the blue ghosts are white
+    fruit: Sighting
+    # Below the maze. Each may be UNKNOWN.
+    score: Int32
+    spare_lives: Int8
+    fruit_kind: Int8
+    ghost_count: Int8
+
+
+# The reader's belief: its estimate of the game, and the prediction step that advances it by a frame.
 
 FEAST = 100  # points: only fruit and ghosts give so many at once
 CYCLE = 32  # frames after which every speed pattern and animation repeats

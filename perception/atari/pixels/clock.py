@@ -13,8 +13,7 @@ from ....game.world import GHOST_COUNT, World
 from ....simulator.atari.rules import BLUE_BEAT
 from ....support.kernel import inlined, kernel
 from .art import EYES, MOUTHS
-from .belief import CYCLE, Belief, gap, pass_frame
-from .observation import LIT, Observation, Sighting
+from .belief import CYCLE, LIT, Belief, Observation, Sighting, gap, pass_frame
 
 MOUTH_BY_BEAT = np.array([0, 1, 2, 1])  # four frames each
 

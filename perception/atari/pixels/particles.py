@@ -13,9 +13,8 @@ from ....simulator.atari.ghosts import MOST_SPELLS, call_off_chase, frighten, mo
 from ....simulator.dice import roll
 from ....support.kernel import inlined, kernel
 from ....support.record import Array, Records
-from .belief import CORNERS, PARTICLES, PLANS, Belief, Particles, gap, swap, touches_her
-from .observation import Observation, Sighting
-from .plans import adopt, odds_on_plans, plan_bit
+from .belief import CORNERS, PARTICLES, PLANS, Belief, Observation, Particles, Sighting, gap, swap, touches_her
+from .ghost_plans import adopt, odds_on_plans, plan_bit
 
 SHARED_LINES = 10  # of two pixels each: ghosts so near in height take turns to be drawn
 UNDER_HER = 7  # pixels within which her sprite may hide a ghost's

@@ -4,13 +4,13 @@ import numpy as np
 
 from ....game.atari import LEFT_EDGE, WIDTH
 from ....game.world import GHOST_COUNT
-from ....support.bits import count_bits
 from ....support.kernel import inlined, kernel
 from ....support.record import Array
+from ....support.vectors import count_bits
 from ..palette import PALETTE
 from . import art
 from .art import MAZE_BOTTOM, SPRITE_HEIGHT, SPRITE_LEFT, SPRITE_TOP, SPRITE_WIDTH
-from .observation import UNKNOWN, Observation, Sighting
+from .belief import UNKNOWN, Observation, Sighting
 
 TAKEN = len(PALETTE)  # the ink given to pixels that a sprite has accounted for
 SLACK = 2  # how far outside a sprite a stray pixel can be and still lead to it

@@ -1,0 +1,203 @@
+"""`wakka doctor`, `wakka calibrate` and `wakka latency`: getting ready to play from this machine's screen."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from ..agents.registry import DEFAULT_AGENT
+from ..bridge.checks import Check, all_checks
+from ..bridge.emulators import LAUNCHED, STELLA
+from ..game.errors import InputError
+from ..support.files import check_writable, make_folder
+from . import options, screen
+from .options import check_rom
+from .output import JsonOption, print_json, print_table, results
+from .screen import EMULATORS, window_options
+
+if TYPE_CHECKING:
+    from ..calibration.desktop import FoundGame
+    from ..evaluation.latency.findings import LatencyFindings
+
+REPORT = Path("wakka-arcade-report.zip")
+FAILED = 1  # the exit code after a failed check
+
+
+def doctor_command(
+    game: options.Game = "atari",
+    rom: options.Rom = None,
+    out: Annotated[Path, Option(metavar="FILE", help="Where a report on the arcade goes, if one is due.")] = REPORT,
+    minutes: Annotated[int, Option(help="How long to play the arcade, in the game's time.")] = 1,
+    json: JsonOption = False,
+) -> None:
+    """Check what this machine has for playing from the screen; or with --game arcade, wakka against your ROM."""
+    check_rom(game, rom)
+    if rom:
+        from ..evaluation.board_check import check_board
+
+        checks = check_board(game, rom, out, minutes)
+    else:
+        checks = all_checks()
+    ok = all(check.ok for check in checks)
+    if json:
+        print_json({"ok": ok, "checks": [check._asdict() for check in checks]})
+    else:
+        _print_checks(checks, on_board=bool(rom))
+    if not ok:
+        raise Exit(FAILED)
+
+
+def _print_checks(checks: list[Check], on_board: bool) -> None:
+    width = 2 + max(len(check.name) for check in checks)
+    for check in checks:
+        results.print(f"{'ok' if check.ok else 'NO':4}{check.name:{width}}{check.detail}")
+        if check.remedy and not on_board:
+            results.print(f"{'':{4 + width}}{check.remedy}")
+    verdict = next((check.remedy for check in checks if not check.ok), "Memory, pictures and the simulator agree.")
+    results.print(f"\n{verdict}" if on_board else "\nPlaying from RAM needs none of these.")
+
+
+VOID_DELAY = (
+    "The keys' delay is void, and was not saved: too many frames were dropped, as this machine was too busy. "
+    "Play measures it too, or close other programs and calibrate again."
+)
+
+
+def calibrate_command(
+    image: Annotated[Path | None, Option(metavar="FILE", help="A screenshot, in place of the screen.")] = None,
+    region: Annotated[
+        str | None, Option(metavar="LEFT,TOP,RIGHT,BOTTOM", help="Take only a game centred in this rectangle.")
+    ] = None,
+    profile: Annotated[Path | None, Option(metavar="FILE", help="Where to save the profile.")] = None,
+    launch: Annotated[str | None, Option(metavar=EMULATORS, help="Start this emulator first.")] = None,
+    rom: Annotated[Path | None, Option(metavar="PATH", help="Start MAME on this arcade ROM set first.")] = None,
+    keys: Annotated[str, Option(metavar="ROLE=KEY,...", help="Changes to the keys, as for wakka play.")] = "",
+    json: JsonOption = False,
+) -> None:
+    """Find the game on the screen, learn its colours and measure its key delay."""
+    from ..calibration.pictures import ANNOTATED, write_annotated
+    from ..calibration.profile import PROFILE, default_path
+
+    launch = launch or ("mame" if rom else None)
+    if image and (launch or keys):
+        raise InputError("--launch, --rom and --keys are for the live screen. Leave them out with --image.")
+    # Only a game that stays on the user's screen replaces the profile that play starts from.
+    default_name = "screenshot" if image else "launched" if launch else "profile"
+    profile_path = profile or default_path().with_stem(default_name)
+    picture_path = profile_path.with_name(f"{profile_path.stem}-found.png")
+    make_folder(profile_path.parent)
+    check_writable(profile_path, PROFILE)
+    check_writable(picture_path, ANNOTATED)
+
+    if image:
+        found = _from_screenshot(image, region)
+    else:
+        from ..screen.key_trial import calibrate_live
+
+        found = calibrate_live(window_options(launch, keys, region, "arcade" if rom else None, rom))
+    void = VOID_DELAY if not image and found.profile.key_delay_ms is None else None
+    _save(found, profile_path, keep_delay=bool(void))
+    write_annotated(picture_path, found.image, found.candidate, found.profile)
+
+    if json:
+        print_json(_as_dict(found) | {"void": void, "profile": str(profile_path), "picture": str(picture_path)})
+        return
+    box = ",".join(f"{edge:.0f}" for edge in found.profile.box)
+    results.print(f"Found the {found.profile.game} game's maze {found.candidate.maze} at {box}.")
+    if not image:
+        results.print(void or f"She answers a key in {found.profile.key_delay_ms:.0f} ms.")
+    results.print(f"Profile: {profile_path}\nPicture: {picture_path}")
+
+
+def _from_screenshot(path: Path, region: str | None) -> "FoundGame":
+    from ..calibration.desktop import FoundGame
+    from ..calibration.finder import find_maze, parse_region
+    from ..calibration.pictures import read_screenshot
+    from ..calibration.profile import learn_profile
+
+    screenshot = read_screenshot(path)
+    candidate = find_maze(screenshot, parse_region(region) if region else None)
+    return FoundGame(learn_profile(screenshot, candidate), screenshot, candidate)
+
+
+def _save(found: "FoundGame", path: Path, keep_delay: bool) -> None:
+    """With `keep_delay`, the delay that an earlier run measured for this game outlives a void one."""
+    from ..calibration.profile import Profile
+
+    profile = found.profile
+    if keep_delay:
+        with suppress(InputError):  # there is no earlier profile, or it is damaged
+            earlier = Profile.load(path)
+            if earlier.game == profile.game:
+                profile = profile.model_copy(update={"key_delay_ms": earlier.key_delay_ms})
+    profile.save(path)
+
+
+def _as_dict(found: "FoundGame") -> dict[str, object]:
+    return {
+        "game": found.profile.game,
+        "maze_box": found.profile.box,
+        "maze": found.candidate.maze,
+        "key_delay_ms": found.profile.key_delay_ms,
+    }
+
+
+def latency_command(
+    out: Annotated[Path, Option(metavar="DIR", help="Where the CSV files and the report go.")] = Path("latency"),
+    trials: Annotated[int, Option(min=1, max=10_000, help="Reversals to time, for each source.")] = 40,
+    agent: options.Agent = DEFAULT_AGENT,
+    params: options.ParamsFile = None,
+    game: options.Game = "atari",
+    rom: options.Rom = None,
+    launch: Annotated[
+        str | None, Option(metavar="EMULATOR", help=f"Also time {screen.EMULATORS}, or window for one that is open.")
+    ] = None,
+    stella: Annotated[bool, Option(help="Without --launch, also time Stella, if it is installed.")] = True,
+    profile: screen.ProfileFile = None,
+    region: screen.Region = None,
+    keys: screen.KeyChanges = "",
+    sweep: Annotated[bool, Option("--sweep", help="Also play with delays of 0 to 12 frames.")] = False,
+    games: Annotated[
+        int | None, Option(min=0, max=1000, help="Also play so many at each delay, for points; 0 for the times alone.")
+    ] = None,
+    max_frames: Annotated[int, Option(min=1, help="The length of each game, at most.")] = 6000,
+    jobs: options.Jobs = 0,
+    json: JsonOption = False,
+) -> None:
+    """Find how much later the screen is than RAM, and what that costs her."""
+    from ..evaluation.latency.comparison import compare_latency
+
+    check_rom(game, rom)
+    if sweep and games == 0:
+        raise InputError("--sweep needs games to play. Give --games 1 or more.")
+    if not launch and (profile or region or keys):
+        launch = screen.WINDOW
+    if not launch and stella and not rom and STELLA.launcher and STELLA.launcher.program.find():
+        launch = "stella"
+    other = launch and screen.window_options(_to_launch(launch), keys, region, game, rom, profile=profile)
+    # Sticky actions stay on in the games, though they too lose turns: without them, every seed is the same game.
+    setup = options.make_setup(
+        agent, params, game=game, rom=rom, emulator="mame" if rom else "ale", max_frames=max_frames
+    )
+    with compare_latency(setup, out, trials, other or None, games, sweep, jobs) as (findings, report):
+        if json:
+            print_json(findings.as_dict() | {"report": str(report)})
+        else:
+            _print_findings(findings, report)
+
+
+def _to_launch(name: str) -> str | None:
+    if name.lower() not in (*LAUNCHED, screen.WINDOW):
+        raise InputError(f"Can't time an emulator called {name!r}. Choose from {', '.join(LAUNCHED)} and window.")
+    return None if name.lower() == screen.WINDOW else name.lower()
+
+
+def _print_findings(findings: "LatencyFindings", report: Path) -> None:
+    for paragraph in filter(None, ("\n".join(findings.answer()), findings.conclusion())):
+        results.print(f"{paragraph}\n")
+    print_table(*findings.loop_table())
+    if findings.sweep:
+        results.print()
+        print_table(*findings.sweep_table())
+    results.print(f"\n{findings.conditions()}\nReport: {report}")
