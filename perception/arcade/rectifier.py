@@ -320,7 +320,7 @@ class ArcadeRectifier(Rectifier):
     """The board's monitor takes RGB, so colours don't bleed: once descaled, a pixel's colour is enough to name it."""
 
     colours = Palette(COLOURS)
-    _scenery = staticmethod(_scenery)
+    scenery = staticmethod(_scenery)
 
     def __init__(self, box: Rect, palette: Learnt, colour_taps: tuple[float, ...], blends: bool) -> None:
         super().__init__(box, palette, colour_taps, blends)
