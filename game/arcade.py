@@ -15,7 +15,7 @@ from .errors import InputError
 from .maze import DOOR, DOT, MAX_CELLS, MAX_PILLS, MAX_PIXELS, NO_CELL, PILL, START, Cell, Geometry, Maze, lay_out
 from .world import MAZE_COUNT, World, built_once
 
-# The arcade's fruit routes: one of four ways in, once round the pen, and one of four ways out.
+# The fruit's routes: one of four ways in, once round the pen, and one of four ways out.
 
 ROUTES = 16
 MAX_LEGS = 120
@@ -78,7 +78,7 @@ def _walk(start: Place, moves: str) -> list[Place]:
 
 
 def _shortest_routes(places: list[Place], width: int, start: Place, door: Place) -> list[list[Place]]:
-    """For a user's maze: from its side edges, or else from her start, to the pen's door and back."""
+    """Return the fruit's routes in a user's maze: from a side edge, or else her start, to the pen's door and back."""
     to_door = {door: [door]}
     unseen = set(places) - {door}
     queue = [door]
@@ -117,24 +117,26 @@ Drawing = tuple[str, ...]
 
 
 class ArcadeWorld(World):
-    # Where the thesis's rules differ from the board's.
+    """The world of the arcade board, and of the simpler game in Hoque's thesis."""
+
+    # The rules in which the two differ.
     equal_speeds: Bool  # everyone goes a pixel a frame: dots and tunnels slow nobody, and there is no Elroy
     has_fruit: Bool
     hides_tunnels: Bool  # they run on off the screen, and ghosts choose nothing in their mouths
     ghosts_reverse: Bool  # a team's ghosts choose at every tile, and may turn back
-    beat: Int16  # pauses end on a multiple of so many frames
+    beat: Int16  # pauses end on a multiple of this many frames
 
     custom: Bool  # a user's maze
     width: Int16  # pixels on the screen
     height: Int16
     left: Int16  # the least x, and the greatest: a tunnel leads from one to the other
     right: Int16
-    start_x: Int16  # hers
-    pen_x: Int16  # its middle, straight below the way out
+    start_x: Int16  # where Ms. Pac-Man starts
+    pen_x: Int16  # the pen's middle, straight below its way out
     pen_y: Int16
     roomy: Bool  # the pen holds three ghosts abreast
     tiles: Annotated[Array, np.uint8, MAZE_COUNT, MAX_TILES, MAX_TILES]  # each maze's characters
-    # The targets of the opening, as column and row: orange's, cyan's, then the four that red and pink draw from.
+    # Targets in a life's opening, as column and row: orange's, cyan's, then the four that red and pink draw from.
     corners: Annotated[Array, np.int16, MAZE_COUNT, 6, 2]
     fruit_routes: Annotated[Array, np.int16, MAZE_COUNT, ROUTES, MAX_LEGS + 1, 2]  # x and y of each tile's centre
     fruit_legs: Annotated[Array, np.int16, MAZE_COUNT, ROUTES]
@@ -154,7 +156,7 @@ def read_maze(path: Path) -> Drawing:
 
 
 def parse_maze(text: str) -> Drawing:
-    """The rows of a playable maze. Corridors that she can't reach become nothing."""
+    """Return the rows of a playable maze, or refuse the text. Corridors that she can't reach are left out."""
     lines = list(enumerate(re.split(r"\r\n?|\n", text.rstrip("\r\n")), 1))
     if version := re.fullmatch(r"\s*format\s*=\s*(\S+)\s*", lines[0][1]):
         if version[1] != str(FORMAT):
@@ -182,9 +184,8 @@ def parse_maze(text: str) -> Drawing:
     if not dots:
         raise InputError(f"line {first}: the maze that starts here has no dots to eat. Add some, as {DOT}")
     if not _find(rows, DOOR):
-        free = [
-            place for place in reached[1:] if [place] != dots
-        ]  # the ghosts' start replaces any dot but the only one
+        # The ghosts' start may replace a dot, but not the only one.
+        free = [place for place in reached[1:] if [place] != dots]
         if not free:
             raise InputError(f"line {first}: the maze has no room for the ghosts. Add a tile for them, as {DOOR}")
         row, column = free[-1]  # the farthest from her
@@ -193,13 +194,13 @@ def parse_maze(text: str) -> Drawing:
 
 
 def _unindented(rows: list[str]) -> list[str]:
-    """The rows without the margin that all of them have, as when a maze is copied from a page or a script."""
+    """Remove the margin that all the rows share, as they do when a maze is copied from a page or a script."""
     margin = min(len(row) - len(row.lstrip()) for row in rows if row.strip())
     return [row[margin:] for row in rows]
 
 
 def _squared(rows: list[str], first: int) -> list[str]:
-    """The rows without any spaces past the maze's right edge."""
+    """Cut spaces past the maze's right edge. Refuse ragged rows, unknown characters and a maze that is too large."""
     width = mode(len(row.rstrip()) for row in rows if row.strip())
     limit = f"A maze is 3 to {MAX_TILES} tiles wide and at most {MAX_TILES} high."
     if len(rows) > MAX_TILES:
@@ -231,7 +232,7 @@ def _find(rows: list[str] | Drawing, *marks: str) -> list[Place]:
 
 
 def _reach(rows: list[str]) -> list[Place]:
-    """The tiles that she can reach, the nearest first."""
+    """Return the tiles that she can reach, the nearest first."""
     reached = _find(rows, START)
     unseen = set(_find(rows, *OPEN)) - set(reached)
     width = len(rows[0])
@@ -245,7 +246,7 @@ def _reach(rows: list[str]) -> list[Place]:
 
 @built_once
 def thesis_world(custom: Drawing | None = None) -> Records[ArcadeWorld]:
-    """The simpler game of Hoque's thesis: equal speeds, no pills or fruit, and no cornering."""
+    """Build the simpler game of Hoque's thesis: equal speeds, no pills or fruit, and no cornering."""
     worlds = _blank_world(custom)
     world = worlds[0]
     world.equal_speeds = world.ghosts_reverse = True
@@ -258,7 +259,7 @@ def thesis_world(custom: Drawing | None = None) -> Records[ArcadeWorld]:
 
 @built_once
 def arcade_world(custom: Drawing | None = None) -> Records[ArcadeWorld]:
-    """The board's game. With `custom`, every level is played on that maze."""
+    """Build the board's game. With `custom`, every level is played on that maze."""
     worlds = _blank_world(custom)
     world = worlds[0]
     world.has_fruit = world.hides_tunnels = True

@@ -12,13 +12,13 @@ COLUMNS = (*range(18, 83, 8), CENTRE, *range(94, 159, 8))
 ROWS = tuple(range(2, 159, 12))
 LEFT_EDGE, WIDTH = 12, 160  # a tunnel leads from x = 12 to x = 171
 
-LAST_LEVEL = 999  # to start on. The game itself has no end
+LAST_LEVEL = 999  # the last that a game may start on; the game itself has no end
 
 WALL = "#"
 
 
 def drawing(maze: int) -> list[str]:
-    """A maze's ASCII file. Cells stand on the odd rows and columns, with walls or gaps between them."""
+    """Return the lines of a maze's file. Cells stand on the odd rows and columns, with walls or gaps between them."""
     return (Path(__file__).parent / "mazes" / f"atari-{maze}.txt").read_text(encoding="utf-8").splitlines()
 
 

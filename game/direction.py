@@ -50,11 +50,11 @@ def step_y(heading: int) -> int:
 
 @inlined
 def allows(exits: int, direction: int) -> bool:
-    """Whether a set of exits, one bit a heading, holds `direction`."""
+    """Tell whether a set of exits, one bit a heading, holds `direction`."""
     return ((exits >> direction) & 1) == 1
 
 
 @inlined
 def only_way(exits: int) -> int:
-    """The heading in a set of one."""
+    """Return the heading in a set of exits that holds only one."""
     return (exits >> 1) - (exits >> 3)

@@ -1,4 +1,4 @@
-"""Refusing bad input: `InputError`, which the manual names here, and the check of a whole number's range."""
+"""`InputError`, under the name that the manual gives it, and the check of a whole number's range."""
 
 from numbers import Integral
 

@@ -14,11 +14,12 @@ from .maze import NO_CELL, Maze, onward_exits
 from .state import GHOST_NAMES, TICK, Game, Mode, Phase, is_roaming, is_won
 from .world import World, recipe_of
 
-# `Graph`: a maze's cells and the distances between them, for agents written in plain Python.
-
 
 class Graph:
-    """Cells are numbered from 0, as in `Thoughts.influence`. The arrays are read-only, since all states share them."""
+    """A maze's cells and the distances between them, for agents written in plain Python.
+
+    Cells are numbered from 0, as in `Thoughts.influence`. The arrays are read-only, since all states share them.
+    """
 
     places: NDArray[np.int64]  # [cell]: its (x, y)
     distances: NDArray[np.float64]  # [cell, goal]: the frames that she needs, at her speed on level 1
@@ -35,11 +36,11 @@ class Graph:
         ]
 
     def cell(self, x: float, y: float) -> int:
-        """The nearest cell in a straight line. The point may be anywhere, even in the pen."""
+        """Return the nearest cell in a straight line. The point may be anywhere, even in the pen."""
         return int(np.hypot(self.places[:, 0] - x, self.places[:, 1] - y).argmin())
 
     def neighbours(self, cell: int) -> dict[Direction, int]:
-        """The next cell in each open direction, tunnels included."""
+        """Return the next cell in each open direction, tunnels included."""
         return dict(self._neighbours[cell])
 
 
@@ -47,15 +48,13 @@ _graphs: dict[tuple[int, int], Graph] = {}  # by a world's id, as arrays can't b
 
 
 def _graph_of(worlds: Records[Any], maze: int) -> Graph:
-    """The graph of one of a world's mazes. It is built once, and kept for as long as the world is."""
+    """Return the graph of one of a world's mazes. It is built once, and kept for as long as the world is."""
     key = id(worlds), maze
     if key not in _graphs:
         _graphs[key] = Graph(worlds[0].mazes[maze])
         weakref.finalize(worlds, _graphs.pop, key, None)
     return _graphs[key]
 
-
-# `GameState`: a game's record and its world, with plain Python answers for agents and users.
 
 Point = tuple[int, int]
 
@@ -133,7 +132,7 @@ class GameState:
 
     @property
     def blue_frames(self) -> int:
-        """How long the ghosts stay blue, to within a tick."""
+        """The frames for which the ghosts stay blue, to within a tick."""
         return int(self.game.blue_ticks) * TICK
 
     @property
@@ -153,7 +152,7 @@ class GameState:
 
     @property
     def ghosts(self) -> list[GhostState]:
-        """Those in the game, in the order orange, cyan, pink, red."""
+        """The ghosts that are in the game, in the order orange, cyan, pink, red."""
         ghosts = [
             GhostState(name, int(g.x), int(g.y), Direction(g.heading), Mode(g.mode), bool(g.edible))
             for name, g in zip(GHOST_NAMES, self.game.ghosts, strict=True)
@@ -162,7 +161,7 @@ class GameState:
 
     @property
     def ways(self) -> dict[str, list[Direction]]:
-        """By its name, the ways that each ghost may take at its next junction. Eyes and those in the pen have none."""
+        """The ways that each ghost may take at its next junction, by its name. Eyes and those in the pen have none."""
         names = GHOST_NAMES[: self.game.ghost_count]
         bits = {name: _next_ways(self.games, self.worlds, index) for index, name in enumerate(names)}
         return {name: [Direction(way) for way in range(4) if (ways >> way) & 1] for name, ways in bits.items()}
@@ -174,7 +173,7 @@ class GameState:
 
     @property
     def dots(self) -> list[Point]:
-        """Those left, without the pills."""
+        """The places of the dots that are left, without the pills."""
         return self._places(pills=False)
 
     @property
@@ -188,7 +187,7 @@ class GameState:
         return list(zip(maze.cell_x[cells].tolist(), maze.cell_y[cells].tolist(), strict=True))
 
     def as_dict(self) -> dict[str, Any]:
-        """The state as plain JSON values."""
+        """Return the state as plain JSON values."""
         fruit = self.fruit
         return {
             "maze": self.maze,
@@ -219,7 +218,7 @@ def _is_won(games: Records[Game], worlds: Records[World]) -> bool:
 
 @kernel
 def _next_ways(games: Records[Game], worlds: Records[World], index: int) -> int:
-    """Follows a ghost's corridor to a junction, and returns its ways from there, one bit each."""
+    """Follow a ghost's corridor to a junction, and return its ways from there, one bit each."""
     ghost = games[0].ghosts[index]
     maze = worlds[0].mazes[games[0].maze]
     heading = int(ghost.heading)

@@ -23,7 +23,7 @@ DOOR = "G"
 
 
 class Maze(Record):
-    """Pixel tables are indexed `[y, x]`, and a negative x, in a tunnel, counts from their end.
+    """A maze's tables. Those by pixel are indexed `[y, x]`, and a negative x, in a tunnel, counts from their end.
 
     Times are frames at her speed, with no dots in the way.
     """
@@ -46,11 +46,11 @@ class Maze(Record):
     junction: Annotated[Array, np.int16, MAX_CELLS, 4]
     junction_frames: Annotated[Array, np.float32, MAX_CELLS, 4]
     travel: Annotated[Array, np.float32, MAX_CELLS, MAX_CELLS]
-    # [cell, heading on arrival, goal], for one who never turns back, as ghosts don't.
+    # The time by [cell, heading on arrival, goal], for a mover who never turns back, such as a ghost.
     onward: Annotated[Array, np.float32, MAX_CELLS, 4, MAX_CELLS]
 
     exits: Annotated[Array, np.int8, MAX_PIXELS, MAX_PIXELS]  # one bit a way that she can take; 0 in a wall
-    cell_at: Annotated[Array, np.int16, MAX_PIXELS, MAX_PIXELS]  # the nearest on the way, or NO_CELL
+    cell_at: Annotated[Array, np.int16, MAX_PIXELS, MAX_PIXELS]  # the nearest cell along the corridor, or NO_CELL
     # The next cell along a heading (the cell itself, when on one), and the time to it.
     ahead: Annotated[Array, np.int16, MAX_PIXELS, MAX_PIXELS, 4]
     ahead_frames: Annotated[Array, np.float32, MAX_PIXELS, MAX_PIXELS, 4]
@@ -63,7 +63,7 @@ class Cell(NamedTuple):
 
 
 class Geometry(NamedTuple):
-    """Her pixels a frame on each axis, and the pixels between which tunnels wrap."""
+    """Her speed on each axis in pixels a frame, and the span of x that the tunnels wrap round."""
 
     speed_across: float
     speed_upright: float
@@ -109,6 +109,7 @@ def _connect(maze: Maze, edges: Array, across: float, upright: float, left: int,
 
 @kernel
 def _dig(maze: Maze, origin: int, heading: int, goal: int, speed: float, left: int, width: int) -> None:
+    """Mark the pixels of the corridor from one cell to its neighbour."""
     x, y = int(maze.cell_x[origin]), int(maze.cell_y[origin])
     length = abs(maze.cell_y[goal] - y) + (maze.cell_x[goal] - x) * step_x(heading) % width
     maze.neighbour[origin, heading] = goal
@@ -125,7 +126,7 @@ def _dig(maze: Maze, origin: int, heading: int, goal: int, speed: float, left: i
 
 @kernel
 def _time_routes(maze: Maze, origin: int, arrival: int) -> None:
-    """Shortest times over (cell, heading), turning back only in a dead end, by relaxing from a queue."""
+    """Find the shortest times from a cell to all others, turning back only in dead ends, by relaxing from a queue."""
     size = 4 * maze.cell_count
     times = np.full(size, NEVER)
     queue = np.empty(size, np.int64)
@@ -174,14 +175,14 @@ def _least_of_four(times: Array, first: int) -> float:
 
 @inlined
 def onward_exits(exits: int, heading: int) -> int:
-    """The exits without the way back, unless that is the only one."""
+    """Return the exits without the way back, unless that is the only one."""
     onward = exits & ~(1 << opposite(heading))
     return onward if onward else exits
 
 
 @kernel
 def nearest_cell(maze: Maze, x: int, y: int) -> int:
-    """The cell closest to any pixel, on the corridors or off them."""
+    """Return the cell closest to any pixel, on the corridors or off them."""
     nearest = 0
     least = 2 * MAX_PIXELS
     for cell in range(maze.cell_count):

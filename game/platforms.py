@@ -23,13 +23,13 @@ class Viewport(NamedTuple):
     offset: tuple[float, float] = (0, 0)  # from an actor's position to the centre of its sprite
     zoom: tuple[int, int] = (3, 3)
     floor: tuple[int, int, int] = (0, 0, 0)  # the corridors' colour
-    rows: int | None = None  # below these there is nothing
-    flicker: int = 1  # frames in which every ghost is nearly always drawn once
-    deflicker: Part = ""  # makes one frame of those, and a mask of its sprites
+    rows: int | None = None  # the rows of a frame that are shown, from the top; None for all
+    flicker: int = 1  # the frames over which every ghost is nearly always drawn at least once
+    deflicker: Part = ""  # merges those frames into one, and gives a mask of its sprites
 
 
 class Platform(NamedTuple):
-    """Other code asks these fields what a platform can do, and never tests its name."""
+    """One version of the game. Other code asks these fields what it can do, and never tests its name."""
 
     name: str
     rules_version: int  # raise it whenever a simulated game would go differently
@@ -41,10 +41,10 @@ class Platform(NamedTuple):
     in_ale: bool = False  # ale-py has its ROM, so the user needs none
     customisable: bool = False  # its simulator takes other ghosts and mazes, as the arcade's does
     four_way: bool = False  # its joystick has no diagonals: only their sideways half counts
-    max_frames: int = MAX_FRAMES  # at which its games are cut off, unless another limit is given. 0 for none
+    max_frames: int = MAX_FRAMES  # where its games are cut off, unless another limit is given; 0 for never
 
     def directions_in(self, stick: int) -> list[Direction]:
-        """The headings that this position of the joystick can give her."""
+        """Return the headings that this position of the joystick can give her."""
         sideways = [way for way in PARTS[stick] if is_horizontal(int(way))]
         return sideways if self.four_way and sideways else PARTS[stick]
 
@@ -92,7 +92,7 @@ PLATFORMS = {platform.name: platform for platform in (ATARI, ARCADE, THESIS)}
 
 
 def platform_named(name: str) -> Platform:
-    """A built-in platform, or a user's own as `module:NAME`. Its `name` is the one given here."""
+    """Return a built-in platform, or a user's own that is named as `module:NAME`, under the name given here."""
     if name in PLATFORMS:
         return PLATFORMS[name]
     if ":" not in str(name):
@@ -104,14 +104,14 @@ def platform_named(name: str) -> Platform:
 
 
 def check_customisable(name: str, what: str) -> None:
-    """Refuses a game that can't take a user's `what`: "ghosts" or "mazes"."""
+    """Refuse a game that can't take a user's `what`: "ghosts" or "mazes"."""
     if not platform_named(name).customisable:
         others = " or ".join(platform.name for platform in PLATFORMS.values() if platform.customisable)
         raise InputError(f"The game {name} has its own {what} only. Choose --game {others}.")
 
 
 def world_named(name: str, maze: Drawing | None = None) -> Records[Any]:
-    """A platform's world. With `maze`, every level is played on that."""
+    """Return a platform's world. With `maze`, every level is played on that."""
     build = part(platform_named(name).world_builder)
     if not maze:
         return build()
@@ -120,5 +120,5 @@ def world_named(name: str, maze: Drawing | None = None) -> Records[Any]:
 
 
 def part(given: Part) -> Any:
-    """The class or function itself, imported from wakka if it is only named."""
+    """Return the class or function that a `Part` stands for, importing it from wakka if it is only named."""
     return resolve_name(f"wakka.{given}") if isinstance(given, str) else given

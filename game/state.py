@@ -12,12 +12,12 @@ from ..support.kernel import inlined
 from ..support.record import Array, Bool, Int8, Int16, Int32, Record, Records, UInt64
 from .direction import only_way
 from .maze import DOT_WORDS
-from .world import GHOST_COUNT, World
+from .world import BONUS_LIFE_SCORE, GHOST_COUNT, World
 
 # The parts of a game's state that only one platform has. On the other they stay zero.
 
-OWN_COUNTERS = -1  # for `ArcadeGame.shared_dots`
-HER = 4  # among the movers, after the ghosts
+OWN_COUNTERS = -1  # in `ArcadeGame.shared_dots`: each ghost in the pen counts dots for itself
+HER = 4  # Ms. Pac-Man's index among the movers, after the ghosts
 MOVERS = HER + 1
 WHOLE_STEP = 8192  # the unit of `Dynamics.haste` and `lead` is a step divided by this
 
@@ -26,17 +26,17 @@ class AtariGhost(Record):
     corner: Int8  # in SCATTER: clockwise from the top left
     count: Int8  # in WANDER, cells until it chases; in the PEN, laps until it leaves; ENTERING, 1 if it came across
     wading: Bool  # in a tunnel's mouth it takes every other step: whether the next one counts
-    # Other plans that fit what a reader has seen: bits 0 to 3 for the corners, 4 for WANDER, 5 for CHASE.
+    # The ghost's other plans that fit what a reader has seen: bits 0 to 3 for the corners, 4 for WANDER, 5 for CHASE.
     other_plans: Int8
 
 
 class AtariFruit(Record):
     moves: Int16  # made so far
-    route: Int8  # of those that fit its way so far, the first to leave
+    route: Int8  # of the routes that fit its way so far, the one that turns off soonest
 
 
 class AtariGame(Record):
-    spells: Int8  # that all four ghosts have been chasing for
+    spells: Int8  # the spells (see SPELL_BITS) for which all four ghosts have been chasing
 
 
 class ArcadePacMan(Record):
@@ -44,8 +44,8 @@ class ArcadePacMan(Record):
 
 
 class ArcadeGhost(Record):
-    turn: Int8  # its heading from the next tile's centre. NONE is chosen at the end of the frame
-    reversing: Bool  # at the next centre, in place of that turn
+    turn: Int8  # its heading from the next tile's centre; if NONE, one is chosen at the end of the frame
+    reversing: Bool  # it turns back at the next centre, in place of that turn
     dots: Int8  # counted toward its leaving the pen
     rotations: Annotated[Array, np.int8, 5]  # of its step patterns, 0 to 31, by `Gait`
 
@@ -53,7 +53,7 @@ class ArcadeGhost(Record):
 class ArcadeFruit(Record):
     routes: Annotated[int, np.uint16]  # one bit for each route that it may still be on
     stride: Int8  # frames gone of the 16 in a leg; negative while it idles before one
-    points_frames: Int8  # for which a caught one's points still show. Then whatever fruit is out is removed
+    points_frames: Int8  # left for a caught fruit's points to show; any fruit that is then out is removed
 
 
 class Dynamics(Record):
@@ -67,13 +67,13 @@ class Dynamics(Record):
 
 
 class ArcadeGame(Record):
-    """The board does most things twice a frame, so its finest time is the half frame."""
+    """The arcade's own timers and counters. The board does most things twice a frame, so some count half frames."""
 
     wave_clock: Int32  # frames of play in this life, without those on a pill
     idle: Int16  # frames since the last dot, or since that last freed a ghost
     shared_dots: Int16  # the pen's one counter after a death, or OWN_COUNTERS
     elroy: Int8  # red's two speed-ups: 0, 1 or 2
-    caught: Int8  # while EATING, which ghost
+    caught: Int8  # while EATING, the index of the ghost that was caught
     blue_spent: Int8  # half frames gone of the first of `blue_ticks`
     wait_spent: Int8  # frames gone of the first of the ticks in `wait`
     pen_rests: Bool  # those in the pen move every other frame: whether they skip the next
@@ -149,7 +149,7 @@ class Rates(Record):
 class Game(Record):
     pacman: PacMan
     ghosts: Annotated[Records[Ghost], Ghost, GHOST_COUNT]
-    ghost_count: Int8  # the game has the first so many; the others move, but unseen and harmless
+    ghost_count: Int8  # the first this many are in the game; the others move, but unseen and harmless
     unsteered: Bool  # the reader was not told the joystick, as when someone else plays
     fruit: Fruit
     phase: Int8
@@ -186,8 +186,16 @@ def take_dot(game: Game, cell: int) -> None:
 
 
 @inlined
+def award(game: Game, points: int) -> None:
+    """Add points to the score, and a life if they pass the bonus."""
+    if game.score < BONUS_LIFE_SCORE <= game.score + points:
+        game.lives += 1
+    game.score += points
+
+
+@inlined
 def is_won(game: Game, world: World) -> bool:
-    """Whether she has just cleared the last level of a game that has one."""
+    """Tell whether she has just cleared the last level of a game that has one."""
     return world.has_end and game.level == world.last_level and game.phase == Phase.LEVEL_CHANGE
 
 
@@ -203,7 +211,7 @@ def is_eyes(ghost: Ghost) -> bool:
 
 @inlined
 def obey(ghost: Ghost, ways: int, own_way: int) -> int:
-    """Returns which of `ways` a ghost takes. A junction uses up its `order`, even one that it can't obey there."""
+    """Return which of `ways` a ghost takes. A junction uses up its `order`, even one that it can't obey there."""
     if (ways & (ways - 1)) == 0 or not is_roaming(ghost):
         return own_way
     ordered = ghost.order & ways
@@ -213,7 +221,7 @@ def obey(ghost: Ghost, ways: int, own_way: int) -> int:
 
 @inlined
 def laps_left(ghost: Ghost) -> int:
-    """Round the pen, before it leaves. The arcade's pen counts dots instead, so there it may leave at once."""
+    """Return the laps of the pen that a ghost has yet to make. In the arcade, whose pen counts dots, that is 0."""
     return ghost.atari.count
 
 
@@ -224,11 +232,11 @@ PERIOD = 256
 
 @inlined
 def frames_since(earlier: int, now: int) -> int:
-    """From 0 to 255."""
+    """Return the frames from one reading of the clock to a later one, from 0 to 255."""
     return (now - earlier) % PERIOD
 
 
 @inlined
 def frames_between(earlier: int, now: int) -> int:
-    """From -128 to 127: with a changing delay, the predicted clock can step back."""
+    """Return the frames between two readings, from -128 to 127: if the delay changes, the clock can step back."""
     return (now - earlier + PERIOD // 2) % PERIOD - PERIOD // 2

@@ -12,16 +12,12 @@ from ..support.record import Bool, Float, Int16, Record
 from .maze import Maze
 
 FRAME_RATE = 60  # frames a second
-
-
-# The world, from which agents learn a game's geometry.
-
 MAZE_COUNT = 4
 GHOST_COUNT = 4
 
 
 class World(Record):
-    """The 2600's, and the start of any other platform's. A world's type chooses its rules."""
+    """A game's geometry. This is the 2600's, and other platforms extend it. A world's type chooses its rules."""
 
     proven: Bool  # its rules have been checked against the real program, so that an agent may trust them
     last_level: Int16  # the last on which a game may start
@@ -38,7 +34,7 @@ _recipes: dict[int, Callable[[], Any]] = {}  # by a world's id
 
 
 def built_once(builder: Builder) -> Builder:
-    """For a function that builds a world. Its tables take 28 MB, so they are shared, and pickled as a recipe."""
+    """Decorate a function that builds a world. Its tables take 28 MB, so they are shared, and pickled as a recipe."""
 
     @lru_cache(maxsize=8)
     @wraps(builder)
@@ -52,6 +48,7 @@ def built_once(builder: Builder) -> Builder:
 
 
 def recipe_of(worlds: Any) -> Callable[[], Any]:
+    """Return a function that gives this world again, to be pickled in its place."""
     return _recipes.get(id(worlds)) or partial(np.asarray, worlds)
 
 
@@ -66,17 +63,17 @@ PRIZE_UNIT = 100  # ghosts and fruit are worth multiples of this, and the dots a
 LIVES = 3
 BONUS_LIFE_SCORE = 10_000
 ROLL_OVER = 1_000_000
-MOST_GAIN = 50_000  # between two readings
+MOST_GAIN = 50_000  # the most points between two readings of one game
 
 
 @inlined
 def points_a_pill(ghost_count: int) -> int:
-    """For eating every ghost. The last is worth the same however many there are."""
+    """Return the points for eating every ghost on one pill. The last is worth the same however many there are."""
     return (FIRST_GHOST_POINTS << GHOST_COUNT) - (FIRST_GHOST_POINTS << (GHOST_COUNT - ghost_count))
 
 
 @inlined
 def unrolled(shown: int, last: int) -> int:
-    """The score with its roll-overs, from the six digits shown and the score at the last reading."""
+    """Return the score with its roll-overs, from the six digits shown and the score at the last reading."""
     gain = (shown - last) % ROLL_OVER
     return last + gain if gain <= MOST_GAIN else shown  # anything else is another game

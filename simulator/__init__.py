@@ -1,4 +1,4 @@
-"""Pure rules, with no input or output."""
+"""The games' rules, with no input or output, and the forward model that users call."""
 
 from .forward import Rollouts, rollouts, step
 

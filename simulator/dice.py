@@ -8,7 +8,7 @@ from ..support.kernel import inlined
 
 @inlined
 def roll(game: Game, sides: int) -> int:
-    """A whole number from 0 to `sides` - 1, by SplitMix64: any seed, even 0 or a neighbour's, is a good one."""
+    """Draw a whole number from 0 to `sides` - 1, by SplitMix64: any seed, even 0 or a neighbour's, is a good one."""
     game.dice += np.uint64(0x9E3779B97F4A7C15)
     mixed = (game.dice ^ (game.dice >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)

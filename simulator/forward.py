@@ -32,7 +32,7 @@ def step(
     seed: int | None = None,
     ghosts: Mapping[str, Direction] | None = None,
 ) -> GameState:
-    """The state after the joystick has been held for so many frames. Without a seed, `random` gives one.
+    """Return the state after the joystick has been held for `frames`. Without a seed, `random` gives one.
 
     Each ghost that `ghosts` names takes that way at its next junction, if it may, even if that comes in a later step.
     """
@@ -51,7 +51,7 @@ class Rollouts(NamedTuple):
     points: NDArray[np.int64]  # gained
     died: NDArray[np.bool_]
     frames: NDArray[np.int64]  # played
-    ends: GameState  # with a row for each
+    ends: GameState  # with a row for each rollout
 
     def state(self, index: int) -> GameState:
         return GameState(np.asarray(self.ends.games)[[index]], self.ends.worlds)  # pyright: ignore[reportArgumentType]
@@ -60,7 +60,7 @@ class Rollouts(NamedTuple):
 def rollouts(
     state: GameState, plans: Sequence[Sequence[Direction]] | NDArray[Any], frames: int, seed: int | None = None
 ) -> Rollouts:
-    """Plays each plan of 8-frame moves with its own dice. After its plan she wanders, and never turns back.
+    """Play each plan of 8-frame moves with its own dice. After its plan she wanders, and never turns back.
 
     A rollout ends after `frames`, or as soon as she dies or clears the level.
     """
@@ -119,7 +119,7 @@ def _as_moves(plans: Any) -> NDArray[np.int64]:
 
 @inlined
 def _take_over(game: Game, dice: int) -> None:
-    """A state's own dice would tell the future of a simulated game."""
+    """Give a game new dice and redraw what is hidden, since a simulated state's own would tell its future."""
     game.dice = np.uint64(dice)
     draw_hidden_plans(game)
 
@@ -149,7 +149,7 @@ def _roll_out(
 
 @inlined
 def _play(game: Game, world: World, plan: Array, frames: int) -> int:
-    """Returns the frames played."""
+    """Play one rollout, and return the frames that it took."""
     stick = NONE
     chosen_for = NO_CELL
     for frame in range(frames):

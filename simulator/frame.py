@@ -32,7 +32,7 @@ def centred_joysticks(sticky: float, count: int = 1) -> Records[Joystick]:
 
 @inlined
 def _move_joystick(joystick: Joystick, game: Game, stick: int) -> int:
-    """Where the joystick is in this frame, when the player asks for `stick`. It rolls the game's dice."""
+    """Return where the joystick is in this frame, when the player asks for `stick`. This rolls the game's dice."""
     if not chance(game, joystick.sticky):
         joystick.stick = stick
     return joystick.stick
@@ -47,7 +47,7 @@ class StickyJoystick:
         self._games[0].dice = np.uint64(seed)
 
     def move(self, stick: Direction) -> Direction:
-        """Where the joystick is in this frame, when the player asks for `stick`."""
+        """Return where the joystick is in this frame, when the player asks for `stick`."""
         return Direction(_move(self._joysticks, self._games, int(stick)))
 
 
@@ -70,7 +70,7 @@ def play_frame(
 ) -> bool:
     """Advance the game at `index`, whose player asks for `stick`. Without `teams`, the ghosts are the game's own.
 
-    Returns False, with the game as it was, if a ghost that is written in Python must first answer the team's question.
+    Return False, with the game as it was, if a ghost that is written in Python must first answer the team's question.
     """
     game = games[index]
     joystick = joysticks[index]

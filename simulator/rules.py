@@ -32,31 +32,31 @@ def step(game: Game, world: World, stick: int) -> None:
 
 @by_record("world")
 def pill_ticks(game: Game, world: World) -> int:
-    """For how many ticks a pill would turn the ghosts blue."""
+    """Return the ticks for which a pill would turn the ghosts blue."""
     ...
 
 
 @by_record("world")
 def pacman_pace(game: Game, world: World) -> float:
-    """The frames that she takes on this level for one frame of a maze's `travel`, which is timed on level 1."""
+    """Return the frames that she takes on this level for one frame of a maze's `travel`, which is timed on level 1."""
     ...
 
 
 @by_record("world")
 def ghost_pace(game: Game, world: World, index: int) -> float:
-    """The time that a hostile ghost now takes over a stretch, divided by hers. Below 1, it is the faster."""
+    """Return the time that a hostile ghost now takes over a stretch, divided by hers. Below 1, it is the faster."""
     ...
 
 
 @by_record("world")
 def blue_pace(game: Game, world: World) -> float:
-    """The same for a blue ghost. Both are set against her speed without a pill."""
+    """Return the time that a blue ghost takes over a stretch, divided by hers without a pill."""
     ...
 
 
 @by_record("world")
 def stray(game: Game, world: World, index: int, hunting: bool) -> None:
-    """Whatever the rules say, have a ghost make for her, or else turn at random. Agents test their plans with it."""
+    """Have a ghost make for her if `hunting`, or else turn at random, whatever the rules say."""
 
 
 RULES = (start, start_level, step, pill_ticks, pacman_pace, ghost_pace, blue_pace, stray)
@@ -88,12 +88,12 @@ def advance(games: Records[Game], worlds: Records[World], stick: int, frames: in
 
 
 def check_level(worlds: Records[Any], level: int) -> int:
-    """Refuses a level on which this world's games can't start."""
+    """Refuse a level on which this world's games can't start."""
     return check_range("level", level, 1, int(worlds[0].last_level))
 
 
 def new_game(worlds: Records[Any], seed: int = 0, ghost_count: int = GHOST_COUNT, *, level: int = 1) -> GameState:
-    """A game at the start of `level`, with no score and all her lives."""
+    """Return a game at the start of `level`, with no score and all her lives."""
     level = check_level(worlds, level)
     games = Game.zeros()
     games[0].dice = np.uint64(seed)

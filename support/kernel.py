@@ -21,14 +21,14 @@ def kernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A kernel for the innermost loops, where a call would cost as much as the work."""
+    """Compile `function` as a kernel that its callers inline, for loops where a call costs as much as the work."""
     return _compile(function, inline=True)
 
 
 def by_record(
     argument: str, kernels: Mapping[Any, Callable[..., Any]] | None = None, default: Callable[..., Any] | None = None
 ) -> Callable[[Function], Function]:
-    """Declares a function that dispatches on the `Record` class of its `argument`, or of that array's rows.
+    """Declare a function that dispatches on the `Record` class of its `argument`, or of that array's rows.
 
     `kernels` has the one to call for each class, `register` adds more, and any other class gets `default`.
     Inside a kernel the choice is made while compiling. So it costs nothing, and the others are never compiled.
@@ -65,7 +65,7 @@ def register(declared: Any, record: Any, chosen: Callable[..., Any]) -> None:
 
 @contextmanager
 def around_compiling(context: Callable[[], AbstractContextManager[Any]]) -> Iterator[None]:
-    """Within this block, a kernel that is not in the cache is compiled inside a `with context():` of its own."""
+    """Within this block, compile each kernel that is not in the cache inside a `with context():` of its own."""
     with event.install_listener("numba:compile", _Compiling(context)):
         yield
 

@@ -31,7 +31,7 @@ Callee = tuple[Callable[..., Any], bool]  # a Python function, and whether to in
 
 _OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
-COMPILING = threading.Event()  # or loading from the cache
+COMPILING = threading.Event()  # set while a kernel is compiled, or loaded from the cache
 _modules_by_record: dict[Any, set[str]] = {}
 
 
@@ -45,7 +45,7 @@ class Kernel(CPUDispatcher):
         self._numba_type_ = _callable_type(function, lambda _: self.callee)
 
     def _compile_for_args(self, *values: Any) -> Any:  # pyright: ignore[reportIncompatibleMethodOverride]
-        """On another thread, since LLVM would keep this one from hearing Ctrl-C for seconds."""
+        """Compile on another thread, since LLVM would keep this one from hearing Ctrl-C for seconds."""
         COMPILING.set()
         compiler = ThreadPoolExecutor(1)
         work = compiler.submit(cast(Any, super())._compile_for_args, *values)
@@ -55,12 +55,12 @@ class Kernel(CPUDispatcher):
 
 
 def callable_from_kernels(call: Any, declared: Callable[..., Any], choose: Callable[[Sequence[Any]], Callee]) -> None:
-    """Lets kernels use the Python function `call`, by compiling the callee that `choose` gives in its place."""
+    """Let kernels use the Python function `call`, by compiling the callee that `choose` gives in its place."""
     call._numba_type_ = _callable_type(declared, choose)
 
 
 def _callable_type(declared: Callable[..., Any], choose: Callable[[Sequence[Any]], Callee]) -> Any:
-    """The Numba type of a function with the arguments of `declared`, whose types `choose` the callee."""
+    """Return the Numba type of a function with the arguments of `declared`, whose types `choose` the callee."""
 
     class Call(AbstractTemplate):
         key = declared
@@ -79,7 +79,7 @@ def _callable_type(declared: Callable[..., Any], choose: Callable[[Sequence[Any]
 
 
 def _widened(kind: Any) -> Any:
-    """Or else each width of integer, and each literal, would have a translation of its own."""
+    """Widen an argument's type, so that each width of integer and each literal needs no translation of its own."""
     kind = types.unliteral(kind)
     return types.int64 if kind in types.signed_domain else kind
 
@@ -106,7 +106,7 @@ class _Translation(JITCodeLibrary):
 
 
 class _WholeCompiler(compiler.Compiler):
-    """Compiles a kernel that Python calls."""
+    """The compiler of a kernel that Python calls, which optimises it together with all its callees."""
 
     def compile_extra(self, func: Any) -> Any:
         self.state.library = _Whole(self.state.targetctx.codegen(), func.__qualname__)
@@ -153,7 +153,10 @@ def _cache_for(function: Callable[..., Any]) -> Any:
 
 
 class _SealedFiles(IndexDataCacheFile):
-    """Numba writes an index and then the code, so a full disk or a rival process can leave it naming other code."""
+    """Cache files with a seal that ties each entry's code to its key.
+
+    Numba writes an index and then the code, so a full disk or a rival process can leave the index naming other code.
+    """
 
     def save(self, key: Any, data: Any) -> None:
         code = dumps(data)

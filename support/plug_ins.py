@@ -19,13 +19,13 @@ _own_modules: set[str] = set()  # the top-level ones that the user has named, or
 
 
 class ClassName(str):
-    """The `module:Class` of a class that was given as such. It carries the class, which may be a notebook's."""
+    """The `module:Class` name of a class that was passed directly. It carries the class, which may be a notebook's."""
 
     plug_in: type
 
 
 class _Folder:
-    """Finds a folder's modules for the user's code alone, so that a library's optional import never runs a file."""
+    """A finder of a folder's modules for the user's code alone, so that a library's optional import runs no file."""
 
     def __init__(self, path: str) -> None:
         self._finder: Any = get_importer(path)
@@ -43,12 +43,12 @@ class _Folder:
 
 
 def opened_folders() -> list[str]:
-    """Lists the folders that `load_plug_in` has added to `sys.path`."""
+    """List the folders that `load_plug_in` has added to `sys.path`."""
     return [path for path, finder in list(sys.path_importer_cache.items()) if isinstance(finder, _Folder)]
 
 
 def load_plug_in(name: str, kind: str) -> Any:
-    """What `module:attribute` names. The module may be in the current folder. `kind` is a word such as "agent"."""
+    """Return what `module:attribute` names. The module may be in the current folder. `kind` is a word like "agent"."""
     if isinstance(name, ClassName):
         return name.plug_in
     module, _, attribute = name.partition(":")
@@ -67,14 +67,14 @@ def load_plug_in(name: str, kind: str) -> Any:
 
 
 def source_files(plug_in: type) -> list[Path]:
-    """The files that define a class and its bases, except for wakka's own."""
+    """Return the files that define a class and its bases, except for wakka's own."""
     modules = [getmodule(base) for base in plug_in.__mro__ if not base.__module__.startswith("wakka.")]
     files = [getattr(module, "__file__", None) for module in modules]
     return [Path(file) for file in files if file]
 
 
 def watch_plug_in(plug_in: type, title: str) -> None:
-    """From now on, `blaming_plug_ins` reports errors in the files of this class as those of `title`."""
+    """Have `blaming_plug_ins` report errors in the files of this class as those of `title`, from now on."""
     _titles[plug_in] = title
     for path in source_files(plug_in):
         _titles[str(path)] = title
@@ -82,7 +82,7 @@ def watch_plug_in(plug_in: type, title: str) -> None:
 
 @contextmanager
 def blaming_plug_ins() -> Iterator[None]:
-    """Turns an exception that came through a plug-in into an `InputError` with the user's file and line.
+    """Turn an exception that came through a plug-in into an `InputError` with the user's file and line.
 
     That includes `sys.exit`, which would otherwise end a command in mid-game as if it had succeeded.
     """
@@ -101,7 +101,7 @@ def blaming_plug_ins() -> Iterator[None]:
 
 
 def check_constructor(plug_in: type, title: str, *positional: str, keywords: Sequence[str] = ()) -> None:
-    """Refuses a class that can't be made with arguments of these names."""
+    """Refuse a class that can't be made with arguments of these names."""
     if isabstract(plug_in):
         missing = ", ".join(sorted(plug_in.__abstractmethods__))  # pyright: ignore[reportAttributeAccessIssue]
         raise InputError(f"The {title} lacks methods that it must have. Write these: {missing}.")
@@ -109,13 +109,13 @@ def check_constructor(plug_in: type, title: str, *positional: str, keywords: Seq
 
 
 def check_method(plug_in: object, title: str, method: str, *positional: str) -> None:
-    """Refuses an object that has this method, but can't take arguments of these names in it."""
+    """Refuse an object that has this method, but can't take arguments of these names in it."""
     if (function := getattr(plug_in, method, None)) is not None:
         _check_call(function, title, method, positional, ())
 
 
 def _check_call(function: Any, title: str, method: str, positional: Sequence[str], keywords: Sequence[str]) -> None:
-    """Checks beforehand, since wrong arguments raise in the caller, where `blaming_plug_ins` sees no plug-in."""
+    """Check a call beforehand: wrong arguments raise in the caller, where `blaming_plug_ins` sees no plug-in."""
     try:
         signature(function).bind(*positional, **dict.fromkeys(keywords))
     except ValueError:  # compiled code may not tell its signature

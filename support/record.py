@@ -57,7 +57,7 @@ class Record:
 
     @classmethod
     def zeros(cls, size: int = 1) -> Records[Self]:
-        """`size` records, all zeros. They start on a cache line, as vector loads prefer."""
+        """Return `size` records of zeros. They start on a cache line, as vector loads prefer."""
         memory = np.zeros(size * cls.dtype.itemsize + 64, np.uint8)
         return np.frombuffer(memory.data, cls.dtype, size, -memory.ctypes.data % 64)  # pyright: ignore[reportReturnType]
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 @cache
 def source_digest(module: str, with_wakka: bool = False, loaded: object = None) -> str:
-    """A hash of a module's source and of all that it imports from its own package or folder, however indirectly.
+    """Return a hash of a module's source and of all that it imports from its own package or folder, however indirectly.
 
     `with_wakka` also follows imports from `wakka`, which a module outside the package makes by full name.
     The files are read once for each `loaded`, such as a class, so that a module which was reloaded has a new hash.
@@ -27,7 +27,7 @@ def source_digest(module: str, with_wakka: bool = False, loaded: object = None) 
 
 
 def _spec(module: str) -> ModuleSpec | None:
-    """A script has none."""
+    """Return a module's spec, or None for a script."""
     return sys.modules[module].__spec__ if module in sys.modules else find_spec(module)
 
 
@@ -62,7 +62,7 @@ def _imports(module: str, with_wakka: bool, loaded: object) -> list[str]:
 
 
 def _modules_in(statement: ast.ImportFrom, package: str | None) -> list[str]:
-    """In `from .a import b`, `b` may be a module itself."""
+    """Return the modules that a statement imports. In `from .a import b`, `b` may be a module itself."""
     base = resolve_name("." * statement.level + (statement.module or ""), package)
     is_package = getattr(find_spec(base), "submodule_search_locations", None)
     return [name if is_package and find_spec(name := f"{base}.{alias.name}") else base for alias in statement.names]

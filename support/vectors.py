@@ -17,7 +17,7 @@ from .record import Array, UInt64
 
 @inlined
 def count_bits(word: int) -> int:
-    """The number of bits that are set, in the form that LLVM turns into one instruction."""
+    """Count the bits that are set, in the form that LLVM turns into one instruction."""
     ones = np.uint64(word)
     ones -= (ones >> np.uint64(1)) & np.uint64(0x5555555555555555)
     ones = (ones & np.uint64(0x3333333333333333)) + ((ones >> np.uint64(2)) & np.uint64(0x3333333333333333))
@@ -27,7 +27,7 @@ def count_bits(word: int) -> int:
 
 @inlined
 def lowest_bit(word: UInt64) -> int:
-    """The index of the lowest bit that is set."""
+    """Return the index of the lowest bit that is set."""
     return count_bits((word & (~word + np.uint64(1))) - np.uint64(1))
 
 
@@ -43,7 +43,7 @@ _ZEROS = _VECTOR([0.0] * LANES)
 
 
 def row_of(table: Array, index: int) -> Row:
-    """`table` is contiguous, with `LANES` columns of float32."""
+    """Return a row of `table`, which must be contiguous, with `LANES` columns of float32."""
     return table[index].copy()
 
 
@@ -81,7 +81,7 @@ register_model(_RowType)(lambda manager, kind: models.PrimitiveModel(manager, ki
 
 
 def _compiled(function: Any, result: Any, *kinds: Any) -> Callable[[Any], None]:
-    """Declares the instructions for `function`. An array may be of any type, and the other arguments are converted."""
+    """Declare the instructions for `function`. An array may be of any type, and the other arguments are converted."""
 
     def typer(first: Any, second: Any = None, third: Any = None) -> Any:
         if (first == _ROW) == (kinds[0] == _ROW):

@@ -1,4 +1,4 @@
-"""The fruit, which bounces along one of its routes. It draws at each fork, so that no state gives its route away."""
+"""The arcade's fruit, which bounces along a route. It draws at each fork, so that no state gives the route away."""
 
 import numpy as np
 
@@ -28,7 +28,7 @@ BOUNCE = np.array([
 
 @inlined
 def draw_kind(game: Game) -> None:
-    """Chooses the next fruit. From level 8 it is drawn at random, and the first four kinds are a little likelier."""
+    """Choose the next fruit. From level 8 it is drawn at random, and the first four kinds are a little likelier."""
     game.fruit.kind = game.level - 1 if game.level <= len(FRUIT_POINTS) else roll(game, 32) % len(FRUIT_POINTS)
 
 
@@ -50,7 +50,7 @@ def take_fruit(game: Game, world: ArcadeWorld) -> None:
 
 @inlined
 def run_fruit_timer(game: Game, frames: int) -> None:
-    """Counts down a caught fruit's points, in pauses too. They share a sprite with the next fruit, which goes too."""
+    """Count down the time for which a caught fruit's points show. Any fruit then out shares their sprite, and goes."""
     fruit = game.fruit
     if fruit.arcade.points_frames:
         fruit.arcade.points_frames = max(fruit.arcade.points_frames - frames, 0)
@@ -59,7 +59,7 @@ def run_fruit_timer(game: Game, frames: int) -> None:
 
 @inlined
 def move_fruit(game: Game, world: ArcadeWorld) -> None:
-    """Advances the fruit by one frame."""
+    """Advance the fruit by one frame."""
     fruit = game.fruit
     done = fruit.arcade.stride
     if done < 0:
@@ -96,7 +96,7 @@ def _start_leg(game: Game, world: ArcadeWorld) -> None:
 
 @inlined
 def _idle_frames(game: Game, world: ArcadeWorld, route: int, leg: int) -> int:
-    """Returns the frames that it has idled by a leg: one each before its way in, round the pen and out."""
+    """Return the frames that the fruit has idled by a leg: one each before its way in, round the pen and out."""
     idle_legs = world.fruit_idle_legs[game.maze, route]
     return int(leg >= 0) + int(0 < idle_legs[0] <= leg) + int(0 < idle_legs[1] <= leg)
 
@@ -108,7 +108,7 @@ def _first_stride(game: Game, world: ArcadeWorld, route: int, leg: int) -> int:
 
 @kernel
 def _alike(game: Game, world: ArcadeWorld, route: int, leg: int) -> int:
-    """The routes that share this leg of one, as bits."""
+    """Return the routes that share this leg of `route`, one bit each."""
     places = world.fruit_routes[game.maze]
     found = 0
     for other in range(ROUTES):
@@ -149,7 +149,7 @@ def _age(game: Game, world: ArcadeWorld, route: int, leg: int, stride: int) -> i
 
 @kernel
 def see_fruit(game: Game, world: ArcadeWorld, x: int, y: int) -> None:
-    """For readers: put it at a pixel, on the leg that fits best, and of those the nearest to where it was due."""
+    """Put the fruit at a pixel where a reader saw it, on the leg that fits best and is nearest to where it was due."""
     fruit = game.fruit
     best = (0, 0, 0)
     least = np.inf

@@ -28,7 +28,7 @@ SHY_TILES = 8  # orange makes for its corner when it is this near her
 
 @inlined
 def next_centre(ghost: Ghost, world: ArcadeWorld) -> tuple[int, int]:
-    """The x and y of the tile's centre that it reaches next, or is on."""
+    """Return the x and y of the tile's centre that a ghost reaches next, or is on."""
     across, down = step_x(ghost.heading), step_y(ghost.heading)
     x = ghost.x + across * ((across * (MIDDLE - ghost.x)) & (TILE - 1))
     return through_tunnel(x, world), (ghost.y + down * ((down * (MIDDLE - ghost.y)) & (TILE - 1))) & (MAX_PIXELS - 1)
@@ -36,7 +36,7 @@ def next_centre(ghost: Ghost, world: ArcadeWorld) -> tuple[int, int]:
 
 @inlined
 def choices(ghost: Ghost, world: ArcadeWorld, maze: Maze) -> int:
-    """The ways that it may take from its next centre, one bit each. There is always one."""
+    """Return the ways that a ghost may take from its next centre, one bit each. There is always one."""
     x, y = next_centre(ghost, world)
     exits = maze.exits[y, x]
     heading = ghost.heading
@@ -47,7 +47,7 @@ def choices(ghost: Ghost, world: ArcadeWorld, maze: Maze) -> int:
 
 @kernel
 def classic_turn(game: Game, world: ArcadeWorld, maze: Maze, index: int) -> int:
-    """The way that the board's ghost takes from its next centre."""
+    """Return the way that the board's ghost takes from its next centre."""
     ghost = game.ghosts[index]
     ways = choices(ghost, world, maze)
     (x, y) = next_centre(ghost, world)
@@ -67,7 +67,7 @@ def classic_turn(game: Game, world: ArcadeWorld, maze: Maze, index: int) -> int:
 
 @inlined
 def nearest_way(ways: int, across: int, down: int, clockwise: bool) -> int:
-    """The one of `ways` that ends nearest to a tile so far off. On the board, ties go up, left, down, right."""
+    """Return the way that ends nearest to the tile at this offset. On the board, ties go up, left, down, right."""
     best = NONE
     least = 1 << 30
     for turn in range(4):
@@ -81,7 +81,7 @@ def nearest_way(ways: int, across: int, down: int, clockwise: bool) -> int:
 
 @inlined
 def target(game: Game, world: ArcadeWorld, index: int) -> tuple[int, int]:
-    """The tile, as column and row, that a ghost steers for unless it is blue."""
+    """Return the tile, as column and row, that a ghost steers for unless it is blue."""
     ghost = game.ghosts[index]
     heading = game.pacman.heading
     if ghost.mode == Mode.EYES:
@@ -105,7 +105,7 @@ def target(game: Game, world: ArcadeWorld, index: int) -> tuple[int, int]:
 
 @kernel
 def random_way(game: Game, exits: int) -> int:
-    """One of the exits, drawn evenly. There must be at least one."""
+    """Draw one of the exits, evenly. There must be at least one."""
     skip = roll(game, (exits & 1) + ((exits >> 1) & 1) + ((exits >> 2) & 1) + ((exits >> 3) & 1))
     for way in range(4):
         skip -= (exits >> way) & 1
@@ -116,7 +116,7 @@ def random_way(game: Game, exits: int) -> int:
 
 @inlined
 def hunting_turn(game: Game, world: ArcadeWorld, ghost: Ghost, ways: int) -> int:
-    """Of its `choices`, the one with the shortest route to her. The board's ghosts are not so clever."""
+    """Return the one of `ways` that has the shortest route to her. The board's ghosts are not so clever."""
     maze = world.mazes[game.maze]
     (x, y) = next_centre(ghost, world)
     best = ghost.arcade.turn
@@ -137,7 +137,7 @@ TUNNEL_CODE = ord(TUNNEL)
 
 @inlined
 def wave_mode(game: Game, index: int) -> Mode:
-    """A hostile ghost's mode, by the wave. In the opening, red and pink draw their targets at random."""
+    """Return a hostile ghost's mode in this wave. In the opening, red and pink draw their targets at random."""
     if game.arcade.wave_clock >= reversals_of_level(game.level)[0] or (index == RED and game.arcade.elroy):
         return Mode.CHASE
     return Mode.WANDER if index >= PINK else Mode.SCATTER
@@ -145,7 +145,7 @@ def wave_mode(game: Game, index: int) -> Mode:
 
 @inlined
 def run_waves(game: Game, world: ArcadeWorld, maze: Maze) -> None:
-    """Advances the wave clock by a frame, and turns the ghosts back when a wave ends."""
+    """Advance the wave clock by a frame, and turn the ghosts back when a wave ends."""
     if game.ghosts[ORANGE].mode != Mode.PEN and not world.equal_speeds:
         game.arcade.elroy = elroy_of_level(game.level, maze.dot_count - game.dots_left)
         if game.arcade.elroy and is_roaming(game.ghosts[RED]):
@@ -178,7 +178,7 @@ def gait_of(game: Game, world: ArcadeWorld, index: int) -> int:
 
 @inlined
 def hostile_gait(game: Game, index: int) -> int:
-    """A ghost's step pattern when it is neither blue nor in a tunnel."""
+    """Return a ghost's step pattern when it is neither blue nor in a tunnel."""
     if index != RED or game.arcade.elroy == 0:
         return Gait.PLAIN.value
     return Gait.ELROY.value if game.arcade.elroy == 1 else Gait.ELROY_2.value
@@ -186,7 +186,7 @@ def hostile_gait(game: Game, index: int) -> int:
 
 @inlined
 def steps_due(game: Game, world: ArcadeWorld, index: int) -> int:
-    """Give a ghost its half frame. Returns the steps that it has to take through the maze."""
+    """Give a ghost its half frame. Return the steps that it has to take through the maze."""
     ghost = game.ghosts[index]
     if not is_roaming(ghost):
         return int(is_eyes(ghost))
@@ -203,7 +203,7 @@ def is_chasing(ghost: Ghost) -> bool:
 
 @inlined
 def move_ghost(game: Game, world: ArcadeWorld, maze: Maze, index: int) -> None:
-    """One step of a ghost in the maze. On a centre it takes the turn that it chose a tile before."""
+    """Move a ghost a step through the maze. On a centre it takes the turn that it chose a tile before."""
     ghost = game.ghosts[index]
     late = game.arcade.dynamics.late
     if late and is_chasing(ghost) and to_centre(ghost) == TILE - late:
@@ -233,7 +233,7 @@ def is_choosing(game: Game, index: int) -> bool:
 
 @inlined
 def choose_turns(game: Game, world: ArcadeWorld, maze: Maze) -> None:
-    """Chooses each ghost's next turn by where everyone stands at the frame's end, as the board does."""
+    """Choose each ghost's next turn by where everyone stands at the frame's end, as the board does."""
     for index in range(game.ghost_count):
         if is_choosing(game, index):
             game.ghosts[index].arcade.turn = classic_turn(game, world, maze, index)
@@ -252,7 +252,7 @@ def home_x(world: ArcadeWorld, index: int) -> int:
 
 @inlined
 def place_ghosts(game: Game, world: ArcadeWorld, maze: Maze) -> None:
-    """Puts the ghosts where a life or a level starts."""
+    """Put the ghosts where a life or a level starts."""
     game.arcade.wave_clock = game.arcade.idle = game.arcade.elroy = 0
     game.arcade.pen_rests = True
     for index in range(GHOST_COUNT):
@@ -296,7 +296,7 @@ def count_dot(game: Game) -> None:
 
 @inlined
 def run_no_dot_timer(game: Game) -> None:
-    """Advances the timer that frees the next ghost when she eats no dot. It runs even in a catch's freeze."""
+    """Advance the timer that frees the next ghost when she eats no dot. It runs even in a catch's freeze."""
     game.arcade.idle += 1
     if game.arcade.idle >= idle_limit_of_level(game.level):
         game.arcade.idle = 0
@@ -306,7 +306,7 @@ def run_no_dot_timer(game: Game) -> None:
 
 @inlined
 def run_pen(game: Game, world: ArcadeWorld, maze: Maze) -> None:
-    """Advances the ghosts in the pen by a frame of play."""
+    """Advance the ghosts in the pen by a frame of play."""
     run_no_dot_timer(game)
     for index in range(game.ghost_count):
         if Mode.PEN <= game.ghosts[index].mode <= Mode.LEAVING:
@@ -348,7 +348,7 @@ def _is_freed(game: Game, index: int) -> bool:
 
 @kernel
 def enter_pen(game: Game, world: ArcadeWorld, index: int) -> None:
-    """One step of eyes: down to the floor, along to their own side, and alive again."""
+    """Move eyes a step into the pen: down to the floor, and along to their own side, where they come alive."""
     ghost = game.ghosts[index]
     floor = world.pen_y + MIDDLE * world.roomy
     home = home_x(world, index)

@@ -6,10 +6,9 @@ import numpy as np
 
 from ...game.arcade import BEAT, ArcadeWorld
 from ...game.state import TICK, Game, Phase
-from ...game.world import GHOST_COUNT
+from ...game.world import FRAME_RATE, GHOST_COUNT
 from ...support.kernel import inlined
 
-SECOND = 60  # frames
 LAST_SLOW_LEVEL = 3  # on which tunnels slow the ghosts
 ELROY_DOTS = 244  # the board counts down from here, whatever the maze holds
 
@@ -52,7 +51,7 @@ GHOST_SPEEDS = np.vectorize(int.bit_count)(GHOST_PATTERNS.astype(object))
 
 @inlined
 def speed_row(game: Game, world: ArcadeWorld) -> int:
-    """This level's row in the tables of step patterns."""
+    """Return this level's row in the tables of step patterns."""
     return 4 if world.equal_speeds else int(game.level >= 2) + int(game.level >= 5) + int(game.level >= 21)
 
 
@@ -63,19 +62,19 @@ def maze_of_level(level: int) -> int:
 
 @inlined
 def blue_frames_of_level(level: int) -> int:
-    return SECOND * BLUE_SECONDS[min(level, len(BLUE_SECONDS)) - 1]
+    return FRAME_RATE * BLUE_SECONDS[min(level, len(BLUE_SECONDS)) - 1]
 
 
 @inlined
 def elroy_of_level(level: int, eaten: int) -> int:
-    """How many of red's speed-ups are due."""
+    """Return how many of red's speed-ups are due."""
     lead = ELROY_LEADS[min(level, len(ELROY_LEADS)) - 1]
     return int(eaten >= ELROY_DOTS - lead) + int(eaten >= ELROY_DOTS - lead // 2)
 
 
 @inlined
 def reversals_of_level(level: int) -> tuple[int, int]:
-    """The frames of a life at which the ghosts turn back. The first ends the opening."""
+    """Return the frames of a life at which the ghosts turn back. The first ends the opening."""
     return (420, 1620) if level < 5 else (300, 1500)
 
 
@@ -86,13 +85,13 @@ def pen_limit_of_level(level: int, index: int) -> int:
 
 @inlined
 def idle_limit_of_level(level: int) -> int:
-    """Frames without a dot that free a ghost."""
-    return 4 * SECOND if level < 5 else 3 * SECOND
+    """Return the frames without a dot after which a ghost is freed."""
+    return 4 * FRAME_RATE if level < 5 else 3 * FRAME_RATE
 
 
-# Pauses and blue time, exactly. A state holds each as whole ticks, and the part spent of the first.
+# Pauses and blue time, to the frame. A state holds each as whole ticks, and the part spent of the first tick.
 
-# Frames, at the most: all but a death end on the beat. The board's intermissions are left out.
+# The most frames that each lasts: all but a death end on the beat. The board's intermissions are left out.
 OPENING_FRAMES = 258
 READY_FRAMES = 120
 EATING_FRAMES = 60
@@ -107,7 +106,7 @@ FLASHING_FRAMES = 128  # the most that are left of a pill at its first flash
 
 @inlined
 def to_beat(game: Game, world: ArcadeWorld, frames: int) -> int:
-    """Returns how long a timer of `frames` lasts if it is set now. It ends on the last beat that fits."""
+    """Return how long a timer of `frames` lasts if it is set now. It ends on the last beat that fits."""
     return frames - (game.clock + game.arcade.beat + frames) % world.beat
 
 
@@ -120,7 +119,7 @@ def pause(game: Game, phase: Phase, frames: int) -> None:
 
 @inlined
 def pause_left(game: Game) -> int:
-    """The frames that are left of the pause."""
+    """Return the frames that are left of the pause."""
     return TICK * game.wait - game.arcade.wait_spent
 
 
@@ -137,7 +136,7 @@ def set_blue_time(game: Game, halves: int) -> None:
 
 @inlined
 def blue_time(game: Game) -> int:
-    """The half frames that are left of the blue time."""
+    """Return the half frames that are left of the blue time."""
     return 2 * TICK * game.blue_ticks - game.arcade.blue_spent
 
 
@@ -150,12 +149,12 @@ def end_pill(game: Game) -> None:
 
 @inlined
 def flashing_frames(pill: int) -> int:
-    """Returns the frames that are left of a pill at its first flash. The board looks every 14, from the pill on."""
+    """Return the frames that are left of a pill at its first flash. The board looks every 14, from the pill on."""
     return min(pill, FLASHING_FRAMES - (FLASHING_FRAMES - pill) % FLASH_FRAMES)
 
 
 @inlined
 def is_flashing(game: Game) -> bool:
-    """Whether blue ghosts are white just now."""
+    """Tell whether blue ghosts are white just now."""
     since_first = flashing_frames(pill_frames(game)) - 1 - blue_time(game) // 2
     return game.blue_ticks > 0 and since_first >= 0 and since_first // FLASH_FRAMES % 2 == 0

@@ -1,17 +1,7 @@
-"""Tiles, steps, and how she moves."""
+"""The arcade's tiles and step patterns, and how Ms. Pac-Man moves."""
 
 from ...game.arcade import MIDDLE, TILE, ArcadeWorld
-from ...game.direction import (
-    DOWN_RIGHT,
-    LEFT,
-    NONE,
-    RIGHT,
-    UP_RIGHT,
-    allows,
-    is_horizontal,
-    step_x,
-    step_y,
-)
+from ...game.direction import DOWN_RIGHT, LEFT, NONE, RIGHT, UP_RIGHT, allows, is_horizontal, step_x, step_y
 from ...game.maze import MAX_PIXELS, NEVER, Maze
 from ...game.state import HER, WHOLE_STEP, Dynamics, Game, Ghost, PacMan
 from ...support.kernel import inlined
@@ -23,7 +13,7 @@ TURNING_SLACK = 1  # pixels from a tile's centre, within which she can turn if s
 
 @inlined
 def tile_of(actor: PacMan | Ghost) -> tuple[int, int]:
-    """Its column and row. In a tunnel the columns run on past the screen."""
+    """Return an actor's column and row. In a tunnel the columns run on past the screen."""
     return (actor.x - 1) >> 3, actor.y >> 3
 
 
@@ -34,7 +24,7 @@ def on_centre(actor: PacMan | Ghost) -> bool:
 
 @inlined
 def to_centre(ghost: Ghost) -> int:
-    """The pixels to its next centre; 0 on one."""
+    """Return the pixels to a ghost's next centre, which is 0 on one."""
     return (step_x(ghost.heading) * (MIDDLE - ghost.x) + step_y(ghost.heading) * (MIDDLE - ghost.y)) & (TILE - 1)
 
 
@@ -52,7 +42,7 @@ def stride(actor: PacMan | Ghost, world: ArcadeWorld) -> None:
 
 @inlined
 def rotate(pattern: int, rotations: Array, which: int) -> bool:
-    """Give a step pattern its half frame. Returns whether that is a step."""
+    """Give a step pattern its half frame. Return whether that is a step."""
     done = rotations[which]
     rotations[which] = (done + 1) & 31
     return ((pattern >> (31 - done)) & 1) == 1
@@ -60,7 +50,7 @@ def rotate(pattern: int, rotations: Array, which: int) -> bool:
 
 @inlined
 def hastened(dynamics: Dynamics, mover: int) -> int:
-    """The steps that a mover takes for one of the board's. With haste, it is now and then two, or none."""
+    """Return the steps that a mover takes for one of the board's. With haste, that is now and then two, or none."""
     if dynamics.haste[mover] == 0:
         return 1
     lead = dynamics.lead[mover] + dynamics.haste[mover]
@@ -71,13 +61,13 @@ def hastened(dynamics: Dynamics, mover: int) -> int:
 
 @inlined
 def speed_share(dynamics: Dynamics, mover: int) -> float:
-    """A mover's speed, divided by what it would be on the board."""
+    """Return a mover's speed, divided by what it would be on the board."""
     return 1 + dynamics.haste[mover] / WHOLE_STEP
 
 
 @inlined
 def off_centre(pacman: PacMan) -> tuple[int, int]:
-    """How far she is to the right of her tile's centre, and below it."""
+    """Return how far she is to the right of her tile's centre, and below it."""
     return ((pacman.x - 1) & (TILE - 1)) + 1 - MIDDLE, (pacman.y & (TILE - 1)) - MIDDLE
 
 
@@ -94,7 +84,7 @@ def quickest_way(maze: Maze, cell: int, exits: int, goal: int) -> int:
 
 @inlined
 def move_pacman(game: Game, world: ArcadeWorld, maze: Maze, stick: int) -> bool:
-    """Advances her by half a frame. Returns whether she had a step to take."""
+    """Advance her by half a frame. Return whether she had a step to take."""
     pacman = game.pacman
     on_pill = int(game.blue_ticks > 0)
     if pacman.chewing:
@@ -109,7 +99,7 @@ def move_pacman(game: Game, world: ArcadeWorld, maze: Maze, stick: int) -> bool:
 
 @inlined
 def step_pacman(pacman: PacMan, world: ArcadeWorld, maze: Maze, stick: int, square_turns: bool) -> None:
-    """Moves her a pixel: the stick's way if that is open, or else on. Off the centre line, she also moves toward it."""
+    """Move her a pixel: the stick's way if that is open, or else on. Off the centre line, she also moves toward it."""
     if stick > NONE:
         # The board looks at left, right, up and down in turn, so it never sees a diagonal's upright half.
         stick = RIGHT if stick == UP_RIGHT or stick == DOWN_RIGHT else LEFT

@@ -3,16 +3,8 @@
 from ...game.arcade import MIDDLE, TILE, ArcadeWorld
 from ...game.direction import LEFT
 from ...game.maze import DOT_WORDS, NO_CELL, Maze
-from ...game.state import HER, OWN_COUNTERS, TICK, Game, Mode, Phase, has_dot, is_eyes, is_roaming, take_dot
-from ...game.world import (
-    BONUS_LIFE_SCORE,
-    DOT_POINTS,
-    FIRST_GHOST_POINTS,
-    FRUIT_POINTS,
-    GHOST_COUNT,
-    LIVES,
-    PILL_POINTS,
-)
+from ...game.state import HER, OWN_COUNTERS, TICK, Game, Mode, Phase, award, has_dot, is_eyes, is_roaming, take_dot
+from ...game.world import DOT_POINTS, FIRST_GHOST_POINTS, FRUIT_POINTS, GHOST_COUNT, LIVES, PILL_POINTS
 from ...support.kernel import inlined, kernel
 from .fruit import FRUIT_AFTER_DOTS, draw_kind, move_fruit, release_fruit, run_fruit_timer, take_fruit
 from .ghosts import (
@@ -118,7 +110,7 @@ def start_level(game: Game, world: ArcadeWorld, level: int) -> None:
 
 @kernel
 def start_life(game: Game, world: ArcadeWorld) -> None:
-    """Puts everyone back at the start, as after a death."""
+    """Put everyone back at the start, as after a death."""
     maze = world.mazes[game.maze]
     pacman = game.pacman
     pacman.x, pacman.y = world.start_x, maze.cell_y[maze.start]
@@ -153,7 +145,7 @@ def step(game: Game, world: ArcadeWorld, stick: int) -> None:
 
 @inlined
 def open_frame(game: Game, world: ArcadeWorld) -> bool:
-    """Counts down any pause. Returns whether the frame is one of play."""
+    """Count down any pause. Return whether the frame is one of play."""
     game.clock += 1
     run_fruit_timer(game, 1)
     if game.phase == Phase.PLAY:
@@ -190,7 +182,7 @@ def _sit_out(game: Game, world: ArcadeWorld) -> None:
 
 @inlined
 def open_half(game: Game, world: ArcadeWorld, maze: Maze, stick: int) -> bool:
-    """All that happens in half a frame before the ghosts move. Returns whether they do."""
+    """Play half a frame up to the ghosts' move. Return whether they do move."""
     for index in range(game.ghost_count):
         if touches(game, index):
             _meet(game, world, index)
@@ -209,7 +201,7 @@ def open_half(game: Game, world: ArcadeWorld, maze: Maze, stick: int) -> bool:
 
 @inlined
 def _is_in_mouth(world: ArcadeWorld, x: int) -> bool:
-    """Whether a step from here is one in a tunnel, which eats nothing. A user's maze may have dots at its edge."""
+    """Tell whether a step from here is in a tunnel, where it eats nothing. A user's maze may have dots at its edge."""
     return not TILE < x <= world.width - TILE and world.hides_tunnels and not world.custom
 
 
@@ -223,7 +215,7 @@ def step_ghost(game: Game, world: ArcadeWorld, maze: Maze, index: int) -> None:
 
 @inlined
 def close_half(game: Game, world: ArcadeWorld, maze: Maze) -> None:
-    """Counts down the pill, after the ghosts have moved."""
+    """Count down the pill, after the ghosts have moved."""
     if game.blue_ticks:
         set_blue_time(game, blue_time(game) - 1)
         if game.blue_ticks == 0:
@@ -232,7 +224,7 @@ def close_half(game: Game, world: ArcadeWorld, maze: Maze) -> None:
 
 @kernel
 def _recover(game: Game, world: ArcadeWorld, maze: Maze) -> None:
-    """Ends the pill. A ghost that has just left a centre was blue then, so it still chooses at random."""
+    """End the pill. A ghost that has just left a centre was blue then, so it still chooses at random."""
     for index in range(game.ghost_count):
         if game.ghosts[index].edible and is_choosing(game, index):
             game.ghosts[index].arcade.turn = classic_turn(game, world, maze, index)
@@ -249,16 +241,16 @@ def close_frame(game: Game, world: ArcadeWorld, maze: Maze) -> None:
 
 @inlined
 def _catch_fruit(game: Game, world: ArcadeWorld) -> None:
-    """The board looks only after a step of hers, so fruit passes through her while she stands at a wall."""
+    """Catch any fruit in reach. The board looks only after her steps, so fruit passes through her at a wall."""
     fruit = game.fruit
     if -NEAR <= fruit.x - game.pacman.x < NEAR and -NEAR <= game.pacman.y - fruit.y < NEAR:
         take_fruit(game, world)
-        _score(game, FRUIT_POINTS[fruit.kind])
+        award(game, FRUIT_POINTS[fruit.kind])
 
 
 @inlined
 def touches(game: Game, index: int) -> bool:
-    """Whether a ghost shares her tile. So two that swap tiles in one half frame pass through each other."""
+    """Tell whether a ghost shares her tile. So two that swap tiles in one half frame pass through each other."""
     ghost = game.ghosts[index]
     pacman = game.pacman
     grazes = game.blue_ticks > 0 and 0 <= pacman.x - ghost.x <= NEAR and 0 <= ghost.y - pacman.y <= NEAR
@@ -274,7 +266,7 @@ def _meet(game: Game, world: ArcadeWorld, index: int) -> None:
         ghost.edible = False
         ghost.mode = Mode.EYES
         game.arcade.caught = index
-        _score(game, FIRST_GHOST_POINTS << game.ghosts_eaten)
+        award(game, FIRST_GHOST_POINTS << game.ghosts_eaten)
         game.ghosts_eaten += 1
         pause(game, Phase.EATING, to_beat(game, world, EATING_FRAMES))
         run_no_dot_timer(game)  # for this frame, which ends here
@@ -286,7 +278,7 @@ def _meet(game: Game, world: ArcadeWorld, index: int) -> None:
 def _eat(game: Game, world: ArcadeWorld, maze: Maze, cell: int) -> None:
     take_dot(game, cell)
     count_dot(game)
-    _score(game, PILL_POINTS if maze.is_pill[cell] else DOT_POINTS)
+    award(game, PILL_POINTS if maze.is_pill[cell] else DOT_POINTS)
     if maze.is_pill[cell]:
         frighten(game)
     if not world.equal_speeds:
@@ -300,16 +292,10 @@ def _eat(game: Game, world: ArcadeWorld, maze: Maze, cell: int) -> None:
 
 @inlined
 def frighten(game: Game) -> None:
-    """Applies a pill. It turns every ghost back, eyes too. With no blue time, it lasts for half a frame."""
+    """Apply a pill. It turns every ghost back, eyes too. With no blue time, it lasts for half a frame."""
     set_blue_time(game, max(2 * pill_frames(game), 1))
     game.ghosts_eaten = 0
     for index in range(GHOST_COUNT):
         ghost = game.ghosts[index]
         ghost.edible = not is_eyes(ghost)
         ghost.arcade.reversing = True
-
-
-@inlined
-def _score(game: Game, points: int) -> None:
-    game.score += points
-    game.lives += game.score - points < BONUS_LIFE_SCORE <= game.score

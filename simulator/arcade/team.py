@@ -17,6 +17,8 @@ MAX_ROUTE = 64  # tiles that an ant walks before it gives up
 
 
 class Proposal(IntEnum):
+    """How a ghost comes by the move that it considers. Team files choose one by name."""
+
     MEMORYLESS = 0
     MEMORY_BASED = 1
     BOTH = 2
@@ -27,6 +29,8 @@ class Proposal(IntEnum):
 
 
 class Acceptance(IntEnum):
+    """How a ghost decides whether to make that move. VSA and MSA are the annealing schedules of Hoque's thesis."""
+
     ALWAYS = 0
     HILL_CLIMB = 1
     VSA = 2
@@ -43,7 +47,7 @@ class Member(Record):
     speed_error: Float  # the most by which its speed is off, as a share
     whim: Float  # the share of its classic choices that it makes at random instead
     aim_error: Int8  # the most tiles by which its classic target is off, on each axis
-    aim_across: Int8  # by how many it is off in this life
+    aim_across: Int8  # the tiles by which its target is off in this life
     aim_down: Int8
     clockwise: Bool  # the order in which it breaks ties, from up
     late: Bool  # it makes its classic choice at the junction, and not a tile before
@@ -68,7 +72,10 @@ class Colony(Record):
 
 
 class Question(Record):
-    """A kernel can't call Python. So it asks, undoes the frame, and plays it again once it has the answer."""
+    """A choice that is put to a ghost written in Python.
+
+    A kernel can't call Python. So it asks, undoes the frame, and plays it again once it has the answer.
+    """
 
     ways: Int8  # one bit for each that the ghost may take; 0 while nothing is asked
     ghost: Int8
@@ -82,14 +89,14 @@ class Team(Record):
     colony: Colony
     question: Question
     waves: Bool  # the opening and the reversals are the board's; otherwise it chases from the start
-    reversals: Float  # unforeseeable ones, in a minute
+    reversals: Float  # unforeseeable reversals a minute
     # The rest of the game may be wrong too.
     her_speed: Float  # a share of the board's
-    blue_time: Float  # likewise
+    blue_time: Float  # a share of the board's
     cornering: Bool
 
 
 @inlined
 def manhattan(maze: Maze, one: int, other: int) -> int:
-    """The Manhattan distance in tiles, through walls and never through a tunnel."""
+    """Return the Manhattan distance in tiles, through walls and never through a tunnel."""
     return (abs(maze.cell_x[one] - maze.cell_x[other]) + abs(maze.cell_y[one] - maze.cell_y[other])) // TILE

@@ -6,7 +6,7 @@ from ...game.arcade import TILE, ArcadeWorld
 from ...game.direction import DOWN, LEFT, NONE, RIGHT, UP, allows, only_way, opposite
 from ...game.maze import NO_CELL, Maze, onward_exits
 from ...game.state import HER, WHOLE_STEP, Game, Mode, Phase, is_roaming
-from ...game.world import GHOST_COUNT
+from ...game.world import FRAME_RATE, GHOST_COUNT
 from ...support.kernel import inlined, kernel
 from ..dice import chance, roll
 from .ghosts import (
@@ -20,14 +20,14 @@ from .ghosts import (
     steps_due,
     target,
 )
-from .levels import SECOND, reversals_of_level
+from .levels import reversals_of_level
 from .rules import close_frame, close_half, open_frame, open_half, step_ghost
 from .team import MAX_ROUTE, Acceptance, Colony, Member, Proposal, Question, Team, manhattan
 
 
 @kernel
 def step_against(game: Game, world: ArcadeWorld, team: Team, stick: int) -> None:
-    """As `step`. Blue ghosts, eyes and those in the pen still do as the classic ones do."""
+    """Advance one frame, as `step` does, with a team. Blue ghosts, eyes and those in the pen stay classic."""
     playing = open_frame(game, world)
     maze = world.mazes[game.maze]
     if game.phase == Phase.INTRO:
@@ -86,7 +86,7 @@ def _move(game: Game, world: ArcadeWorld, team: Team, index: int) -> None:
 
 @kernel
 def choose(game: Game, world: ArcadeWorld, team: Team, index: int) -> int:
-    """One decision of a ghost on a tile's centre: its way, or NONE to stay."""
+    """Decide for a ghost on a tile's centre. Return its way, or NONE to stay."""
     maze = world.mazes[game.maze]
     ghost = game.ghosts[index]
     member = team.members[index]
@@ -119,7 +119,7 @@ def choose(game: Game, world: ArcadeWorld, team: Team, index: int) -> int:
 
 @inlined
 def _ask(question: Question, game: Game, index: int, ways: int) -> int:
-    """The ghost's answer. Until it has given one, any way will do, as the frame is to be undone."""
+    """Return a Python ghost's answer, or ask for it. Until it comes any way will do, as the frame is to be undone."""
     if question.answers[index]:
         return only_way(question.answers[index])
     if not question.ways:
@@ -131,7 +131,7 @@ def _ask(question: Question, game: Game, index: int, ways: int) -> int:
 
 @inlined
 def _free_exits(game: Game, maze: Maze, index: int, cell: int, separation: int) -> int:
-    """A ghost's exits, without those that lead too near the tile that another holds or is moving to."""
+    """Return a ghost's exits, without those that lead too near the tile that another holds or is moving to."""
     exits = int(maze.exits[maze.cell_y[cell], maze.cell_x[cell]])
     for other in range(game.ghost_count if separation else 0):
         ghost = game.ghosts[other]
@@ -166,7 +166,7 @@ def temperature(member: Member, distance: int) -> float:
 
 @kernel
 def acceptance(member: Member, distance: int, better: bool) -> float:
-    """The chance that a ghost `distance` tiles from her takes a proposed move."""
+    """Return the chance that a ghost `distance` tiles from her takes a proposed move."""
     rule = member.acceptance
     if rule == Acceptance.ALWAYS or (better and rule <= Acceptance.REVERSE_VSA):
         return 1.0
@@ -182,7 +182,7 @@ def acceptance(member: Member, distance: int, better: bool) -> float:
 
 @inlined
 def _propose(member: Member, game: Game, maze: Maze, cell: int, heading: int, exits: int, goal: int) -> int:
-    """One of `exits`, for a ghost that came to `cell` by `heading`."""
+    """Propose one of `exits` for a ghost that came to `cell` by `heading`."""
     if member.proposal == Proposal.RANDOM:
         return random_way(game, exits)
     straight = maze.exits[maze.cell_y[cell], maze.cell_x[cell]] == ((1 << heading) | (1 << opposite(heading)))
@@ -210,7 +210,7 @@ TURNING_BACK = 3  # tiles added to a route that starts backward, or ghosts would
 
 @inlined
 def _ant_way(colony: Colony, game: Game, world: ArcadeWorld, index: int, cell: int) -> int:
-    """One round of ants plans the next move of every ghost."""
+    """Return a ghost's next move. One round of ants plans the moves of all the ghosts."""
     if colony.planned_at[index] != cell:
         _plan(colony, game, world)
     colony.planned_at[index] = NO_CELL
@@ -244,7 +244,7 @@ def _plan(colony: Colony, game: Game, world: ArcadeWorld) -> None:
 
 @kernel
 def _send(colony: Colony, game: Game, maze: Maze, nest: int, goal: int, heading: int, may_reverse: bool) -> int:
-    """Sends ants from beside `nest` to `goal`, or else to any ghost. Keeps the best route; returns its first move."""
+    """Send ants from beside `nest` to `goal`, or else to any ghost. Keep the best route, and return its first move."""
     exits = maze.exits[maze.cell_y[nest], maze.cell_x[nest]]
     exits = exits if may_reverse else onward_exits(exits, heading)
     best = NONE
@@ -274,7 +274,7 @@ def _send(colony: Colony, game: Game, maze: Maze, nest: int, goal: int, heading:
 
 @kernel
 def _pick(colony: Colony, game: Game, maze: Maze, cell: int, exits: int, goal: int) -> int:
-    """Draws an ant's next way, in proportion to its pheromone, times four if it leads closer."""
+    """Draw an ant's next way, in proportion to its pheromone, times four if it leads closer."""
     if (exits & (exits - 1)) == 0:
         return random_way(game, exits)
     greedy = chance(game, colony.greed)
@@ -316,12 +316,12 @@ def _blend(colony: Colony, cell: int, level: float) -> None:
 
 # The ways in which a team can make the board's rules a little wrong, as a real board's may be.
 
-MINUTE = 60 * SECOND
+MINUTE = 60 * FRAME_RATE
 
 
 @kernel
 def _draw_faults(game: Game, team: Team) -> None:
-    """For a new life or level."""
+    """Draw the errors in the rules for a new life or level."""
     dynamics = game.arcade.dynamics
     dynamics.haste[HER] = round(WHOLE_STEP * (team.her_speed - 1))
     dynamics.extra_blue = round(100 * (team.blue_time - 1))
@@ -344,7 +344,7 @@ def _reverse_by_chance(game: Game, team: Team) -> None:
 
 @kernel
 def _faulty_turn(game: Game, world: ArcadeWorld, member: Member, index: int) -> int:
-    """As `classic_turn`, for a roaming ghost with this member's faults."""
+    """Choose as `classic_turn` does, for a roaming ghost with this member's faults."""
     maze = world.mazes[game.maze]
     ghost = game.ghosts[index]
     ways = choices(ghost, world, maze)

@@ -95,7 +95,7 @@ def _table() -> Array:
     return table
 
 
-# By maze, route and moves made; past a route's end, all is 0. Those with one way in stand in the order of their forks.
+# By maze, route and moves made; past a route's end, all is 0. Routes that share a way in are in the order of forking.
 PLACES = _table()
 LENGTHS = np.count_nonzero(PLACES[..., X], axis=2)
 
@@ -114,7 +114,7 @@ def release_fruit(game: Game, maze: Maze) -> None:
 
 @inlined
 def move_fruit(game: Game, maze: Maze) -> None:
-    """Advances the fruit by one move. It draws at each fork, so that no state tells which way it will leave."""
+    """Advance the fruit by one move. It draws at each fork, so that no state tells which way it will leave."""
     route = int(game.fruit.atari.route)
     moves = game.fruit.atari.moves
     if PLACES[game.maze, route, moves, FORK] and roll(game, WAYS - route % WAYS):
@@ -138,12 +138,12 @@ def _put_fruit(game: Game, maze: Maze, route: int, moves: int) -> None:
     fruit.toward = maze.cell_at[place[CORRIDOR_Y], place[CORRIDOR_X]]
 
 
-# Finds the fruit's route, and how far along that it is, from where it is seen.
+# For readers: finding the fruit's route, and how far along that it is, from where it is seen.
 
 
 @kernel
 def see_fruit(game: Game, maze: Maze, x: int, y: int, moves: int) -> None:
-    """Puts the fruit at a pixel, `moves` after it was last seen, at the route and step nearest to those predicted."""
+    """Put the fruit at a pixel, `moves` after it was last seen, at the route and step nearest to those predicted."""
     fruit = game.fruit
     due = fruit.atari.moves + moves if fruit.present else 0
     best = (0, 0)

@@ -1,4 +1,4 @@
-"""The 2600's ghosts: how they move, when they change their plans, and which way they turn.
+"""The 2600's ghosts: how they move, when a ghost's plan changes, and which way they turn.
 
 They move on odd frames, by up to two steps of a pixel.
 """
@@ -6,7 +6,7 @@ They move on odd frames, by up to two steps of a pixel.
 import numpy as np
 
 from ...game.atari import COLUMNS, LEFT_EDGE, ROWS, WIDTH
-from ...game.direction import DOWN, LEFT, RIGHT, STEPS, UP, allows, is_horizontal, opposite, step_x, step_y
+from ...game.direction import DOWN, LEFT, RIGHT, STEPS, UP, allows, is_horizontal, only_way, opposite, step_x, step_y
 from ...game.maze import MAX_PIXELS, Maze, onward_exits
 from ...game.state import Game, Ghost, Mode, is_eyes, is_roaming, obey
 from ...game.world import GHOST_COUNT
@@ -38,7 +38,7 @@ THINKING_ROW = np.isin(np.arange(MAX_PIXELS), ROWS)
 
 
 def _plain_steps() -> np.ndarray:
-    """By heading and place on that axis: how many steps, up to two, lead past nothing that needs a rule."""
+    """Tabulate, by heading and place on that axis, how many steps (up to two) pass nothing that needs a rule."""
     x = np.arange(MAX_PIXELS)
     across = ~THINKING_COLUMN & (x > COLUMNS[0]) & (x < COLUMNS[-1])
     down = ~THINKING_ROW & (x > ROWS[0]) & (x < ROWS[-1])
@@ -97,7 +97,7 @@ def move_ghosts(game: Game, maze: Maze) -> None:
 
 @inlined
 def _glide(ghost: Ghost, index: int, beat: int) -> bool:
-    """A fast path for most moves, in which a roaming ghost only goes on. Returns whether it applied."""
+    """Move a roaming ghost that only goes straight on, as most do. Return whether this fast path applied."""
     heading = np.uint8(ghost.heading)
     across = np.uint8(heading & 1)
     steps = STRIDES[np.uint8(BLUE if ghost.edible else index), across, np.uint8(beat)]
@@ -111,7 +111,7 @@ def _glide(ghost: Ghost, index: int, beat: int) -> bool:
 
 @inlined
 def _paces_across(ghost: Ghost) -> int:
-    """Whether a ghost moves at its horizontal speed. On its way into the pen, it keeps the speed that it came with."""
+    """Return 1 if a ghost moves at its horizontal speed. Entering the pen, it keeps the speed that it came with."""
     if ghost.mode == Mode.PEN or ghost.mode == Mode.ENTERING:
         return ghost.atari.count & 1
     return int(is_horizontal(ghost.heading))
@@ -119,6 +119,7 @@ def _paces_across(ghost: Ghost) -> int:
 
 @inlined
 def _roam(game: Game, maze: Maze, ghost: Ghost, thought: bool) -> bool:
+    """Move a ghost a step through the maze. Return whether any ghost has now thought in this frame."""
     if ghost.x < COLUMNS[0] or ghost.x == LEFT_EDGE + WIDTH - 1:
         ghost.atari.wading = not ghost.atari.wading
         if ghost.atari.wading:
@@ -162,7 +163,7 @@ def _think(game: Game, maze: Maze, ghost: Ghost) -> None:
 
 @kernel
 def _pace_pen(game: Game, maze: Maze, ghost: Ghost) -> None:
-    """One step in through the door, anticlockwise round the pen, or out again."""
+    """Move a ghost a step: in through the door, anticlockwise round the pen, or out again."""
     if ghost.mode == Mode.LEAVING:
         if ghost.y == DOOR_Y:
             _scatter(game, ghost)
@@ -210,7 +211,7 @@ def frighten(game: Game) -> None:
 
 @inlined
 def call_off_chase(game: Game) -> None:
-    """Ends the chase, by chance, as each spell ends. The ROM draws its length at the start, which would tell it."""
+    """End the chase, by chance, as each spell ends. The ROM draws its length at the start, which would tell it."""
     if spells_begun(game, game.clock) == spells_begun(game, game.clock - 1) or not all_chase(game):
         return
     if roll(game, MOST_SPELLS - game.atari.spells):
@@ -250,7 +251,7 @@ WHIM_Y = np.array([-1, 1, 1, 1, 1, 1, -1, -1])
 def choose_turn(game: Game, maze: Maze, ghost: Ghost) -> int:
     exits = onward_exits(maze.exits[ghost.y, ghost.x], ghost.heading)
     if (exits & (exits - 1)) == 0:
-        return (exits >> 1) - (exits >> 3)  # the only way on
+        return only_way(exits)
     if ghost.mode == Mode.CHASE:
         x, y = int(game.pacman.x), int(game.pacman.y)
     elif ghost.mode == Mode.SCATTER:
@@ -266,7 +267,7 @@ def choose_turn(game: Game, maze: Maze, ghost: Ghost) -> int:
 
 @inlined
 def toward(exits: int, dx: int, dy: int, clock: int) -> int:
-    """The exit that best closes an offset: its longer axis in tiles, its shorter, then their opposites."""
+    """Return the exit that best closes an offset: along its longer axis in tiles, its shorter, or their opposites."""
     across = RIGHT if dx >= 0 else LEFT
     upright = DOWN if dy > 0 or (dy == 0 and (clock & 2) == 0) else UP
     first, second = (across, upright) if 3 * abs(dx) > 2 * abs(dy) else (upright, across)

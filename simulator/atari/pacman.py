@@ -1,4 +1,4 @@
-"""How she moves. She does so on even frames, by one or two steps of a pixel."""
+"""How Ms. Pac-Man moves on the 2600: on even frames, by one or two steps of a pixel."""
 
 from ...game.atari import LEFT_EDGE, WIDTH
 from ...game.direction import (

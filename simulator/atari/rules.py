@@ -1,20 +1,11 @@
-"""One frame of the game: pauses, eating, scoring, lives and levels."""
+"""One frame of the 2600's game: pauses, eating, scoring, lives and levels."""
 
 import numpy as np
 
 from ...game.direction import DOWN, LEFT, UP
 from ...game.maze import DOT_WORDS, Maze
-from ...game.state import TICK, Game, Mode, Phase, has_dot, is_eyes, take_dot
-from ...game.world import (
-    BONUS_LIFE_SCORE,
-    DOT_POINTS,
-    FIRST_GHOST_POINTS,
-    FRUIT_POINTS,
-    GHOST_COUNT,
-    LIVES,
-    PILL_POINTS,
-    World,
-)
+from ...game.state import TICK, Game, Mode, Phase, award, has_dot, is_eyes, take_dot
+from ...game.world import DOT_POINTS, FIRST_GHOST_POINTS, FRUIT_POINTS, GHOST_COUNT, LIVES, PILL_POINTS, World
 from ...support.kernel import inlined, kernel
 from ..dice import roll
 from .fruit import FRUIT_AFTER_DOTS, move_fruit, release_fruit
@@ -166,13 +157,6 @@ def _sit_out(game: Game, world: World) -> None:
 
 
 @inlined
-def _award(game: Game, points: int) -> None:
-    if game.score < BONUS_LIFE_SCORE <= game.score + points:
-        game.lives += 1
-    game.score += points
-
-
-@inlined
 def _eat_dot(game: Game, maze: Maze) -> None:
     pacman = game.pacman
     cell = maze.cell_at[pacman.y, pacman.x]
@@ -185,7 +169,7 @@ def _eat_dot(game: Game, maze: Maze) -> None:
 
 @kernel
 def _eat_pill(game: Game, maze: Maze) -> None:
-    """Eats the pill under her, if it is lit. Pills blink, the left pair and then the right."""
+    """Eat the pill under her, if it is lit. Pills blink, the left pair and then the right."""
     left_lit = ((game.clock - 9) & 15) < 8
     mouth = (game.clock >> 1) & 7
     above = PILL_ABOVE[mouth] if game.pacman.heading == DOWN else 10 - left_lit
@@ -203,7 +187,7 @@ def _eat_pill(game: Game, maze: Maze) -> None:
 @kernel
 def _swallow(game: Game, maze: Maze, cell: int, points: int) -> None:
     take_dot(game, cell)
-    _award(game, points)
+    award(game, points)
     if maze.dot_count - game.dots_left in FRUIT_AFTER_DOTS and not game.fruit.present:
         release_fruit(game, maze)
 
@@ -215,7 +199,7 @@ def _meet_fruit(game: Game, maze: Maze) -> None:
         move_fruit(game, maze)
     if fruit.present and -4 <= fruit.x - game.pacman.x <= 5 and -4 <= fruit.y - game.pacman.y <= 5:
         fruit.present = False
-        _award(game, FRUIT_POINTS[fruit.kind])
+        award(game, FRUIT_POINTS[fruit.kind])
         _pause(game, Phase.EATING, EATING_TICKS)
 
 
@@ -232,7 +216,7 @@ def _meet_ghosts(game: Game) -> None:
         ghost.mode = Mode.EYES
         ghost.atari.corner = 0
         ghost.atari.count = 0
-        _award(game, FIRST_GHOST_POINTS << game.ghosts_eaten)
+        award(game, FIRST_GHOST_POINTS << game.ghosts_eaten)
         game.ghosts_eaten += 1
         if game.ghosts_eaten == GHOST_COUNT:
             end_blue(game)
