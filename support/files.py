@@ -22,6 +22,8 @@ SIGNATURE_BYTES = 16_000_000  # how far into a file a signature may reach. An MP
 DRAFTS = ".*.wakka-*"
 
 _inputs: list[Path] = []
+_drafts_in_use: set[str] = set()  # their names, in any thread of this process
+_draft_numbers = count()
 
 
 class FileKind(NamedTuple):
@@ -32,7 +34,7 @@ class FileKind(NamedTuple):
 
 
 def starts_with(signature: bytes) -> Callable[[Path], bool]:
-    """Recognises files by a regular expression, in which a dot matches any byte."""
+    """Return a test of whether a file starts with this regular expression, in which a dot matches any byte."""
 
     def recognises(path: Path) -> bool:
         with open(path, "rb") as file:
@@ -42,7 +44,7 @@ def starts_with(signature: bytes) -> Callable[[Path], bool]:
 
 
 def zip_of(*members: str) -> Callable[[Path], bool]:
-    """Recognises zip archives, such as `.npz` files, that hold all of these members."""
+    """Return a test of whether a file is a zip archive, such as an `.npz` file, with all of these members."""
 
     def recognises(path: Path) -> bool:
         try:
@@ -54,11 +56,12 @@ def zip_of(*members: str) -> Callable[[Path], bool]:
     return recognises
 
 
-# For a file with a fixed name, in a folder that its writer has already shown to be this run's own.
+# The kind of any file in a folder that is already known to be this run's own.
 IN_OWN_FOLDER = FileKind("file", lambda _: True)
 
 
 def read_bytes(path: Path, what: str, limit: int) -> bytes:
+    """Read a file of at most `limit` bytes. `what` names its kind, for messages."""
     try:
         with open(path, "rb") as file:
             content = file.read(limit + 1)
@@ -77,7 +80,7 @@ def read_text(path: Path, what: str, limit: int) -> str:
 
 
 def read_toml(path: Path, what: str, limit: int, example: str) -> dict[str, Any]:
-    """A file of format 1, without the line that says so."""
+    """Read a TOML file of format 1, and return its other entries. `example` is a valid line, for messages."""
     text = read_text(path, what, limit)
     for number, line in enumerate(text.split("\n"), 1):
         if line.count(".") > MOST_KEY_PARTS and not line.lstrip().startswith("#"):
@@ -91,7 +94,7 @@ def read_toml(path: Path, what: str, limit: int, example: str) -> dict[str, Any]
 
 
 def parse_json(content: str | bytes, path: Path) -> Any:
-    """Refuses infinities and NaN too, which Python reads but which are not JSON."""
+    """Parse a file's content. Refuse infinities and NaN, which Python reads but which are not JSON."""
 
     def finite(text: str) -> float:
         if not math.isfinite(number := float(text)):
@@ -105,13 +108,16 @@ def parse_json(content: str | bytes, path: Path) -> Any:
 
 
 def check_format(path: Path, version: object, newest: int = 1) -> None:
-    if str(version) not in map(str, range(1, newest + 1)):
+    """Refuse a format that this release can't read. Format 1 may also be written as 1.0 or "1"."""
+    if not (number := re.fullmatch(r"([1-9][0-9]{0,8})(\.0*)?", str(version))):
+        raise InputError(f"{path} has format {version!r}, which no wakka writes. Restore it, or get a whole copy.")
+    if int(number[1]) > newest:
         raise InputError(f"{path} has format {version!r}, and this wakka reads up to format {newest}. Upgrade wakka.")
 
 
 @contextmanager
 def protecting(inputs: Iterable[Path]) -> Iterator[None]:
-    """Within the block, nothing here writes over these files, even those that wakka wrote."""
+    """Refuse, within the block, to write over these files, even if wakka wrote them."""
     protect(inputs)
     try:
         yield
@@ -121,7 +127,7 @@ def protecting(inputs: Iterable[Path]) -> Iterator[None]:
 
 
 def protect(inputs: Iterable[Path]) -> None:
-    """Adds files to those that the enclosing `protecting` block guards."""
+    """Add files to those that the enclosing `protecting` block guards."""
     _inputs.extend(filter(os.path.isfile, inputs))
 
 
@@ -131,7 +137,7 @@ def check_not_input(path: Path) -> None:
 
 
 def check_replaceable(path: Path, kind: FileKind) -> None:
-    """Refuses a path that holds anything but an empty file, or an earlier output of this kind."""
+    """Refuse a path that holds anything but an empty file, or an earlier output of this kind."""
     if not os.path.exists(path):
         return
     if not os.path.isfile(path):
@@ -147,14 +153,14 @@ def check_replaceable(path: Path, kind: FileKind) -> None:
 
 
 def check_writable(path: Path, kind: FileKind = IN_OWN_FOLDER) -> None:
-    """Call it before the work whose result goes to `path`, so that any refusal comes first."""
+    """Refuse an output before any work is spent on it, and delete the drafts of it that killed runs have left."""
     check_replaceable(path, kind)
     with _draft(path):
         _drop(_drafts_at_first_sight(link_target(path).parent.absolute()), lambda stem: stem == path.stem)
 
 
 def make_folder(path: Path) -> None:
-    """Creates an output folder if need be, and checks that it takes files."""
+    """Create an output folder if need be, and check that files can be written in it."""
     try:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -165,9 +171,9 @@ def make_folder(path: Path) -> None:
 
 @contextmanager
 def whole(path: Path, kind: FileKind = IN_OWN_FOLDER, stopped: Callable[[], bool] = lambda: False) -> Iterator[Path]:
-    """Yields the path of an empty draft, with the same suffix, which is put in place only if the block succeeds.
+    """Yield the path of an empty draft with the same suffix, and put it in place only if the block succeeds.
 
-    `stopped` is asked at the end. If the work was stopped early, the draft goes to `place_for_part(path)`.
+    If `stopped()` is true by then, the work was cut short, and the draft goes to `place_for_part(path)`.
     """
     check_not_input(path)
     with _draft(path) as draft:
@@ -175,14 +181,18 @@ def whole(path: Path, kind: FileKind = IN_OWN_FOLDER, stopped: Callable[[], bool
         put_in_place(draft, place_for_part(path) if stopped() else path, kind)
 
 
-def write_text(path: Path, text: str, kind: FileKind = IN_OWN_FOLDER) -> None:
+def write_bytes(path: Path, content: bytes, kind: FileKind = IN_OWN_FOLDER) -> None:
     with whole(path, kind) as draft:
-        draft.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
+        draft.write_bytes(content)
+
+
+def write_text(path: Path, text: str, kind: FileKind = IN_OWN_FOLDER) -> None:
+    write_bytes(path, text.encode(errors="backslashreplace"), kind)
 
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
-    """Turns a failure of the disk into a message about `path`."""
+    """Turn a failure of the disk into a message about `path`."""
     try:
         yield
     except OSError as error:
@@ -190,7 +200,7 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def put_in_place(draft: Path, path: Path, kind: FileKind) -> None:
-    """Renames a finished file to `path`, or to what `path` links to. It takes the mode of the file that it replaces."""
+    """Rename a finished file to `path`, or to what `path` links to, with the mode of the file that it replaces."""
     try:
         check_replaceable(path, kind)
     except InputError as refusal:  # something has taken the name during the work
@@ -201,7 +211,7 @@ def put_in_place(draft: Path, path: Path, kind: FileKind) -> None:
 
 
 def place_for_part(path: Path) -> Path:
-    """Where a stopped run's result goes: `path` if nothing is there, and otherwise a free name beside it."""
+    """Return where a stopped run's result goes: `path` if nothing is there, or else a free name beside it."""
     if not holds_anything(path):
         return path
     spare = free_name(link_target(path), "partial")
@@ -210,7 +220,7 @@ def place_for_part(path: Path) -> Path:
 
 
 def set_aside(path: Path) -> None:
-    """Moves the file there, if there is one, to a free name beside it, and tells the user."""
+    """Move any game that `path` holds to a free name beside it, and tell the user."""
     if holds_anything(path):
         with writing(path):
             spare = link_target(path).rename(free_name(link_target(path), "earlier"))
@@ -222,38 +232,38 @@ def holds_anything(path: Path) -> bool:
 
 
 def free_name(path: Path, tag: str) -> Path:
-    """The first of `stem.tag.suffix`, `stem.tag-2.suffix` and so on that nothing has."""
+    """Return the first of `stem.tag.suffix`, `stem.tag-2.suffix` and so on that is not taken."""
     tags = (tag if number == 1 else f"{tag}-{number}" for number in count(1))
     names = (path.with_name(f"{path.stem}.{each}{path.suffix}") for each in tags)
     return next(name for name in names if not os.path.lexists(name))
 
 
 def link_target(path: Path) -> Path:
-    """The file that a symbolic link leads to, or else `path` itself."""
+    """Return the file that a symbolic link leads to, or else `path` itself."""
     return Path(os.path.realpath(path)) if os.path.islink(path) else path
 
 
 def drop_drafts(folder: Path, is_ours: Callable[[str], bool]) -> None:
-    """Deletes the drafts that killed processes have left, of those files whose stems pass the test."""
+    """Delete the drafts that killed processes have left, of the files whose stems pass the test."""
     _drop(folder.glob(DRAFTS), is_ours)
 
 
 @cache
 def _drafts_at_first_sight(folder: Path) -> list[Path]:
-    """A command looks once, since it may write thousands of files to one folder."""
+    """List a folder's drafts only once, since a command may write thousands of files there."""
     return list(folder.glob(DRAFTS))
 
 
 def _drop(drafts: Iterable[Path], is_ours: Callable[[str], bool]) -> None:
     for draft in drafts:
-        named = re.fullmatch(r"\.(.+)\.wakka-([0-9]{1,9})(\.[^.]*)?", draft.name)
-        if named and is_ours(named[1]) and not is_another_process(int(named[2])):
+        named = re.fullmatch(r"\.(.+)\.wakka-([0-9]{1,9})(-[0-9]+)?(\.[^.]*)?", draft.name)
+        if named and is_ours(named[1]) and draft.name not in _drafts_in_use and not is_another_process(int(named[2])):
             with suppress(OSError):  # it may be gone, or another user's
                 draft.unlink()
 
 
 def is_another_process(number: int) -> bool:
-    """Whether a process of this id is running, other than this one."""
+    """Tell whether a process with this id is running, other than this one."""
     from psutil import pid_exists
 
     return number != os.getpid() and pid_exists(number)
@@ -261,14 +271,16 @@ def is_another_process(number: int) -> bool:
 
 @contextmanager
 def _draft(path: Path) -> Iterator[Path]:
-    # It stands beside the real file, as a rename can't cross from one disk to another.
-    draft = link_target(path).parent / f".{path.stem}.wakka-{os.getpid()}{path.suffix}"
+    """Yield a new, hidden file. It stands beside the real one, as a rename can't cross from one disk to another."""
+    draft = link_target(path).parent / f".{path.stem}.wakka-{os.getpid()}-{next(_draft_numbers)}{path.suffix}"
+    _drafts_in_use.add(draft.name)
     try:
         with writing(path):
             draft.write_bytes(b"")
             _take_mode(draft, path)  # now, so that a private file's successor is never readable by others
             yield draft
     finally:
+        _drafts_in_use.remove(draft.name)
         if os.path.exists(draft):
             draft.unlink()
 

@@ -22,12 +22,12 @@ ESCAPES = CONTROL_CHARACTERS | UNDECODABLE_BYTES
 
 
 def printable(text: str) -> str:
-    """The text with its control characters and undecodable bytes spelt out, as in `\\x1b`."""
+    """Return the text with its control characters and undecodable bytes spelt out, as in `\\x1b`."""
     return text.translate(ESCAPES)
 
 
 class PlainConsole(Console):
-    """Prints users' file names, keys and agents' names as text: neither markup nor a command to the terminal."""
+    """A console that prints users' names and keys as text, never as markup or as commands to the terminal."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(markup=False, highlight=False, emoji=False, soft_wrap=True, **options)
@@ -40,7 +40,7 @@ notes = PlainConsole(stderr=True, quiet=True)
 
 
 class TimeLeft:
-    """Says how far a job has come, and how long it has left: by a forecast at first, and then by the pace so far.
+    """A job's count of finished parts, and its time left: by a forecast at first, and then by the pace so far.
 
     Rich's own column looks back only 30 seconds, and one game can take many minutes.
     """
@@ -51,7 +51,7 @@ class TimeLeft:
         self._most_seconds = most_seconds
         self._began = monotonic()
         self._last_advance = self._began
-        self._resumed = 0  # parts
+        self._resumed = 0  # the parts that an earlier run had done
 
     def advance(self, done: int | None, total: int | None) -> None:
         self.done = self.done + 1 if done is None else done
@@ -68,14 +68,14 @@ class TimeLeft:
         if self.total and self.done > self._resumed:
             seconds_a_part = (self._last_advance - self._began) / (self.done - self._resumed)
             end = self._last_advance + seconds_a_part * (self.total - self.done)
-            return f"{count}about {duration(end - monotonic())} left"
+            return f"{count}about {_duration(end - monotonic())} left"
         if self._most_seconds:
             end = self._began + self._most_seconds
-            return f"{count}up to about {duration(end - monotonic())} left"
+            return f"{count}up to about {_duration(end - monotonic())} left"
         return f"{count}timing the first"
 
 
-def duration(seconds: float) -> str:
+def _duration(seconds: float) -> str:
     if seconds < 1.5 * MINUTE:
         return f"{max(seconds, 1):.0f} s"
     if seconds < 1.5 * HOUR:
@@ -85,9 +85,9 @@ def duration(seconds: float) -> str:
 
 @contextmanager
 def progress(what: str, total: int | None, most: float | None = None) -> Iterator[Callable[..., None]]:
-    """Shows a bar, or where there is no terminal a line now and then. `most` is a forecast of the longest, in seconds.
+    """Show a bar, or without a terminal a line now and then. `most` is a forecast of the most seconds it can take.
 
-    Yields a function to call as each part finishes. It can also be told how many are done, and of how many.
+    Yield a function to call as each part finishes. It may be given the number of parts done, and their total.
     """
     time_left = TimeLeft(total, most)
     last_logged = monotonic()
@@ -110,7 +110,7 @@ def progress(what: str, total: int | None, most: float | None = None) -> Iterato
 
 
 def tracked(items: Iterable[Item], total: int, what: str = "Games", most: float | None = None) -> Iterator[Item]:
-    """The items, with a bar that advances as each is dealt with."""
+    """Yield the items, with a bar that advances as each is dealt with."""
     with progress(what, total, most) as advance:
         for item in items:
             yield item

@@ -13,7 +13,7 @@ from wakka.evaluation.dataset import DATASET
 from wakka.evaluation.outputs import DEATH
 from wakka.game.errors import InputError
 from wakka.play.recordings import RECORDING
-from wakka.support.files import FileKind, check_writable, place_for_part, starts_with, whole, write_text
+from wakka.support.files import FileKind, check_format, check_writable, place_for_part, starts_with, whole, write_text
 
 NOTE = FileKind("note", starts_with(b"ours"))
 QUICK = "--agent paper --max-frames 9"
@@ -65,6 +65,22 @@ def test_a_file_that_appears_during_the_work_costs_neither_it_nor_the_result():
     with pytest.raises(InputError, match=r"The result is in a\.new\.txt"):
         write_text(Path("a.txt"), "ours", NOTE)
     assert contents() == {"a.txt": b"theirs", "a.new.txt": b"ours"}
+
+
+def test_two_writers_in_one_process_each_have_their_own_draft():
+    with whole(Path("a.txt"), NOTE) as first:
+        first.write_text("ours, first")
+        check_writable(Path("a.txt").absolute(), NOTE)
+        write_text(Path("a.txt"), "ours, second", NOTE)
+    assert contents() == {"a.txt": b"ours, first"}
+
+
+def test_only_a_newer_format_calls_for_an_upgrade():
+    for version in (1, 1.0, "1", "2.0"):
+        check_format(Path("a"), version, newest=2)
+    for version in (3, 3.0, 0, 1.5, "x", None, True):
+        with pytest.raises(InputError, match="Upgrade" if version == 3 else "no wakka writes"):
+            check_format(Path("a"), version, newest=2)
 
 
 def test_each_part_takes_a_free_name():
