@@ -83,6 +83,7 @@ class ArcadeGame(Record):
 
 GHOST_NAMES = ("orange", "cyan", "pink", "red")
 TICK = 8  # frames: pauses and blue time are counted in these, rounded up
+STRIDE = 8  # frames in a move: the search holds the joystick for that long, and the tracker counts mishaps by the move
 
 
 class Phase(IntEnum):
