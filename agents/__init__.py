@@ -1,4 +1,4 @@
-"""From a game's state to a direction."""
+"""The agents, each of which turns a game's state into a direction for the joystick."""
 
 from ..game.direction import Direction
 from ..game.game_state import GameState, GhostState

@@ -21,27 +21,27 @@ DIRECTIONS = tuple(Direction)
 
 
 class Agent(Protocol):
-    """Made anew for each game, with its `parameters`, if it declares any, as keyword arguments."""
+    """A player, made anew for each game. Any `parameters` that it declares arrive as keyword arguments."""
 
     def decide(self, state: GameState) -> Direction:
-        """Where to hold the joystick, given the game as it will be when that input lands."""
+        """Return where to hold the joystick, given the game as it will be when that input lands."""
         ...
 
 
 def guesses_for(agent: object) -> int:
-    """How many guesses at the present the tracker puts in `state.games` when observations are late."""
+    """Return how many guesses at the present this agent wants in `state.games` when observations are late."""
     return getattr(agent, "guesses", 1)
 
 
 def tell_frame_limit(agent: object, max_frames: int) -> None:
-    """Before a game, if the agent has a method `set_frame_limit` to hear it. 0 is no limit."""
+    """Tell an agent when its next game will be cut off, if it has a method `set_frame_limit`. 0 is never."""
     if hear := getattr(agent, "set_frame_limit", None):
         hear(max_frames)
 
 
 @dataclass
 class Thoughts:
-    """Why an agent moved, from its optional method `thoughts(state)`. The viewer draws it."""
+    """The reasons for an agent's move, as its optional method `thoughts(state)` gives them to the viewer."""
 
     influence: NDArray[np.floating] | None = None  # one value a cell
     route: list[Point] = field(default_factory=list)
@@ -77,30 +77,30 @@ class CompiledAgent:
 
     @classmethod
     def idle_on(cls, game: str) -> set[str]:
-        """The parameters that make no difference on that platform."""
+        """Return the parameters that make no difference on that platform."""
         return set()
 
     def decide(self, state: GameState) -> Direction:
         return DIRECTIONS[self.kernel(self.states, state.games, state.worlds)]
 
 
-# What the agents that steer by an `InfluenceMap` share in Python: a user's layer, and the map as `Thoughts`.
+# Agents that steer by an `InfluenceMap` share two things in Python: a user's layer, and the map as `Thoughts`.
 
 LAYER = "layer"  # the cause that a user's layer is counted under
-LARGEST_INFLUENCE = 1e12  # in a user's layer. Beside more, her own values would be lost in the rounding
+LARGEST_INFLUENCE = 1e12  # in a user's layer; beside larger values, the agent's own would be lost in rounding
 
 
 class Legend(NamedTuple):
     """How to read an agent's map."""
 
     causes: Sequence[str]
-    # Beyond the cells that her plans reach, the map falls by so much with each frame of travel, for this cause.
+    # Beyond the cells that her plans reach, the map falls by `fall` a frame of travel, and this cause is blamed.
     fall: float
     fall_cause: str
 
 
 class MapAgent(CompiledAgent):
-    """A subclass may define `layer(state)`, which gives a value for each cell, to add to the map."""
+    """An agent that steers by a map. A subclass may define `layer(state)`, to add a value to each cell."""
 
     layer: Callable[[GameState], ArrayLike] | None = None
 
@@ -112,7 +112,7 @@ class MapAgent(CompiledAgent):
         return super().decide(state)
 
     def thoughts(self, state: GameState) -> Thoughts:
-        """The numbers behind the last decision. It changes nothing."""
+        """Return the numbers behind the last decision. This changes nothing."""
         influence, legend = self._deciding_map()
         shown = {name: index for index, name in enumerate(legend.causes) if name != LAYER or self.layer is not None}
         way = best_way(influence)
@@ -130,15 +130,19 @@ class MapAgent(CompiledAgent):
         return Thoughts(np.sum(list(causes.values()), axis=0), causes=causes, moves=moves, choice=choice)
 
     def _maps(self) -> Sequence[InfluenceMap]:
-        """All that the agent may steer by."""
+        """Return every map that the agent may steer by."""
         raise NotImplementedError
 
     def _deciding_map(self) -> tuple[InfluenceMap, Legend]:
+        """Return the map that made the last decision, and how to read it."""
         raise NotImplementedError
 
 
 def _relative_to_her(layer: Any, state: GameState) -> NDArray[np.float64]:
-    """Only differences should steer her. Otherwise a high layer would keep her from ending a level, or a route."""
+    """Check a user's layer, and subtract its value where she is.
+
+    Only differences should steer her. Otherwise a high layer would keep her from ending a level, or a route.
+    """
     count = int(state.layout.cell_count)
     try:
         values = np.asarray(layer, np.float64)
@@ -163,7 +167,7 @@ def _best_entry(influence: InfluenceMap, row: int) -> NDArray[np.float64]:
 
 
 def _causes_by_cell(influence: InfluenceMap, legend: Legend, state: GameState) -> NDArray[np.float64]:
-    """Each cell's best entry among the open ways. One that has none follows from the nearest that has."""
+    """Return each cell's best entry among the open ways. A cell with none takes it from the nearest that has one."""
     rows = np.array(_open_rows(influence))
     values = influence.values[rows, : influence.cell_count]
     cells = np.arange(influence.cell_count)

@@ -16,11 +16,10 @@ from ..simulator.rules import blue_pace, fruit_points, ghost_pace, pill_ticks
 from ..support.kernel import inlined, kernel
 from ..support.record import Array, Float, Int8, Int32, Record, Records
 from .agent import LAYER, Legend, MapAgent
-from .ghost_timing import GhostModel, is_on_course, time_ghost
 from .influence_map import MAX_CAUSES, NO_PLAN, InfluenceMap, clear, copy_entry, steer
 from .parameters import tunable
 
-# The influence agent's parameters, by layer, and its working memory. Times are frames; values are dots.
+# The parameters, by layer, and the working memory. Times are in frames, and values in dots.
 
 
 class Layer(IntEnum):
@@ -35,25 +34,25 @@ class Layer(IntEnum):
 
 LAYERS = len(Layer)
 SUMMED_LAYERS = Layer.ESCAPE.value  # those before it are summed along a route, and the rest are read at one cell
-MOMENTUM, USER_LAYER = LAYERS, LAYERS + 1  # the causes on her map are the layers, and then these
+MOMENTUM, USER_LAYER = LAYERS, LAYERS + 1  # the causes on her map are the layers, and then these two
 
 
 class RouteTree(Record):
-    """The safe routes that start one way. Each cell ends one, and the arrays are by that cell."""
+    """The safe routes that start one way. Each cell ends one route, and the arrays are indexed by that cell."""
 
     queue: Annotated[Array, np.int16, MAX_CELLS]
     parent: Annotated[Array, np.int16, MAX_CELLS]
     time: Annotated[Array, np.float64, MAX_CELLS]
     gain: Annotated[Array, np.float64, MAX_CELLS]  # the summed layers
     best_scent: Annotated[Array, np.float64, MAX_CELLS]  # the strongest on the way
-    pill_time: Annotated[Array, np.float64, MAX_CELLS]  # that pills on the way add to her escape
+    pill_time: Annotated[Array, np.float64, MAX_CELLS]  # the time that pills on the way add to her escape
     turn: Annotated[Array, np.int8, MAX_CELLS]  # how the route leaves its first cell
 
 
 class BestRoute(Record):
-    first_time: Float  # to its first cell
+    first_time: Float  # her time to its first cell
     turn: Int8  # how it leaves that cell
-    escape_time: Float  # for which its end stays free of ghosts
+    escape_time: Float  # the time for which its end stays free of ghosts
 
 
 class InfluenceState(Record):
@@ -124,7 +123,10 @@ def decide(agents: Records[InfluenceState], games: Records[Game], worlds: Record
     for way in range(4):
         if allows(maze.exits[game.pacman.y, game.pacman.x], way):
             _write_routes(agent, game, world, way, haste)
-    _open_ways(agent, game, maze)
+    agent.map.tie_break = NONE
+    for way in range(4):
+        if allows(agent.map.rows, way):
+            agent.map.sticks[way] = _stick_to_begin(agent, game, maze, way)
     return steer(agent.map)
 
 
@@ -143,17 +145,9 @@ def _remember(agent: InfluenceState, game: Game) -> None:
     agent.heading = game.pacman.heading
 
 
-@kernel
-def _open_ways(agent: InfluenceState, game: Game, maze: Maze) -> None:
-    agent.map.tie_break = NONE
-    for way in range(4):
-        if allows(agent.map.rows, way):
-            agent.map.sticks[way] = _stick_to_begin(agent, game, maze, way)
-
-
 @inlined
 def _stick_to_begin(agent: InfluenceState, game: Game, maze: Maze, way: int) -> int:
-    """Where to hold the joystick so as to take that way's best route."""
+    """Return where to hold the joystick so as to take that way's best route."""
     pacman = game.pacman
     route = agent.best_routes[way]
     here = maze.cell_at[pacman.y, pacman.x]
@@ -178,15 +172,16 @@ def _is_safe_to_go_on(agent: InfluenceState, heading: int) -> bool:
 
 # The layers of the map that don't depend on her route: what each cell is worth, and when ghosts can be there.
 
-LAP_FRAMES = 80  # round the pen, roughly
-LAP_UNDER_WAY = 0.25  # what is taken to be left of it
+LAP_FRAMES = 80  # that a ghost takes round the pen, roughly
+LAP_UNDER_WAY = 0.25  # the share of its present lap that is taken to be left
+COMMITTED = 2 * TICK  # frames for which even a ghost that isn't chasing goes straight on
 USUAL_FRUIT = 1000  # points, of the one that `fruit_weight` prices
 HUNTING_SHARE = 0.75  # of a pill's blue time: a ghost any further from the pill can't be caught
 
 
 @kernel
 def _paint(agent: InfluenceState, game: Game, world: World, here: int) -> None:
-    """The dots, pills, prey and fruit, and the ghosts' arrival times."""
+    """Paint the dots, pills, prey and fruit, and the ghosts' arrival times."""
     maze = world.mazes[game.maze]
     for cell in range(maze.cell_count):
         agent.arrival[cell] = NEVER
@@ -207,7 +202,7 @@ def _paint(agent: InfluenceState, game: Game, world: World, here: int) -> None:
 
 @inlined
 def dot_urgency(agent: InfluenceState) -> float:
-    """Scales the dots' pull. It grows from 1 while she eats none, so that she can't stall."""
+    """Return the factor on the dots' pull. It grows from 1 while she eats none, so that she can't stall."""
     return 1 + agent.frames_since_dot / agent.patience
 
 
@@ -224,7 +219,7 @@ def _paint_dots(agent: InfluenceState, game: Game, maze: Maze) -> None:
 
 @inlined
 def _paint_pills(agent: InfluenceState, game: Game, world: World, maze: Maze) -> None:
-    """A pill repels her until enough ghosts are near it, and then attracts her."""
+    """Paint each pill, which repels her until enough ghosts are near it, and then attracts her."""
     reach = min(agent.pill_range, pill_ticks(game, world) * TICK * HUNTING_SHARE)
     wanted = agent.pill_crowd * game.ghost_count / GHOST_COUNT - (dot_urgency(agent) - 1)
     for index in range(maze.pill_count):
@@ -261,25 +256,32 @@ def _paint_prey(agent: InfluenceState, game: Game, maze: Maze, ghost: Ghost, her
 
 @inlined
 def _paint_arrival(agent: InfluenceState, game: Game, world: World, index: int) -> None:
+    """Lower each cell's `arrival` to the soonest that this ghost can be there and be hostile."""
     maze = world.mazes[game.maze]
     ghost = game.ghosts[index]
     if is_eyes(ghost):
         return
-    laps = laps_left(ghost) + LAP_UNDER_WAY if ghost.mode == Mode.PEN else 0.0
+    pace = ghost_pace(game, world, index)
     blue = max(game.blue_ticks * TICK - TICK - agent.prey_margin, 0.0) if ghost.edible else 0.0
-    model = GhostModel(
-        pace=ghost_pace(game, world, index),
-        blue_pace=blue_pace(game, world),
-        harmless_for=blue,
-        out_after=laps * LAP_FRAMES + abs(ghost.y - maze.cell_y[maze.door]),
-        turns_back_after=NEVER,
-        detour=1.0 if ghost.mode == Mode.CHASE else agent.danger_idle,
-    )
-    time_ghost(agent.arrival, maze, ghost, model)
-    if not is_on_course(maze, ghost):
+    ahead = maze.ahead[ghost.y, ghost.x, ghost.heading]
+    if not is_roaming(ghost) or ahead == NO_CELL:  # it comes by way of the pen's door
+        laps = laps_left(ghost) + LAP_UNDER_WAY if ghost.mode == Mode.PEN else 0.0
+        out_after = laps * LAP_FRAMES + abs(ghost.y - maze.cell_y[maze.door])
+        for cell in range(maze.cell_count):
+            time = out_after + pace * maze.travel[maze.door, cell]
+            agent.arrival[cell] = min(agent.arrival[cell], max(time, blue))
         return
 
-    # The cell that it has just left is shut too, or she would run into it head on. Unless she is following it.
+    detour = 1.0 if ghost.mode == Mode.CHASE else agent.danger_idle
+    lost_while_blue = blue * (1 - pace / blue_pace(game, world))
+    lead = maze.ahead_frames[ghost.y, ghost.x, ghost.heading]
+    onward = maze.onward[ahead, ghost.heading]
+    for cell in range(maze.cell_count):
+        time = pace * (lead + onward[cell])
+        time += max(time - COMMITTED, 0) * (detour - 1)
+        agent.arrival[cell] = min(agent.arrival[cell], max(time + lost_while_blue, blue))
+
+    # Unless she is following it, the cell that it has just left is shut too, or she would run into it head on.
     back = opposite(ghost.heading)
     behind = maze.ahead[ghost.y, ghost.x, back]
     if behind != NO_CELL:
@@ -292,7 +294,7 @@ def _paint_arrival(agent: InfluenceState, game: Game, world: World, index: int) 
 
 @kernel
 def _paint_scent(agent: InfluenceState, game: Game, maze: Maze) -> float:
-    """A slope down from the nearest food, felt past any ghost. Returns its fall in a frame of travel."""
+    """Paint a slope down from the nearest food, felt past any ghost. Return its fall in a frame of travel."""
     to_food = agent.to_food[: maze.cell_count]
     to_pill = agent.to_pill[: maze.cell_count]
     to_food[:] = to_pill[:] = NEVER
@@ -325,7 +327,7 @@ def _spread(nearest: Array, maze: Maze, source: int) -> None:
         nearest[cell] = travel[cell] if travel[cell] < nearest[cell] else nearest[cell]
 
 
-# Floods the cells that she can reach before any ghost, and writes the value of each such route on the map.
+# The routes: a flood through the cells that she can reach before any ghost, with each route's value put on the map.
 
 CHEWING_FRAMES = 2.5  # lost to a dot
 RESOLVE_FRAMES = 30  # in which the bonus for keeping to a new direction falls to a third
@@ -334,7 +336,7 @@ TRAPPED = -1e4  # below the value of any safe route
 
 @kernel
 def _write_routes(agent: InfluenceState, game: Game, world: World, way: int, haste: float) -> None:
-    """The map's row for one way. `haste` is what the scent loses with each frame along a route."""
+    """Write the map's row for one way. `haste` is what the scent loses with each frame along a route."""
     maze = world.mazes[game.maze]
     influence = agent.map
     best = agent.best_routes[way]
@@ -361,7 +363,7 @@ def _write_routes(agent: InfluenceState, game: Game, world: World, way: int, has
 
 @inlined
 def _first_cell(game: Game, maze: Maze, way: int) -> tuple[int, float]:
-    """The next cell that way, and her time to it."""
+    """Return the next cell that way, and her time to it."""
     x, y = game.pacman.x, game.pacman.y
     if maze.ahead_frames[y, x, way] > 0:
         return maze.ahead[y, x, way], float(maze.ahead_frames[y, x, way])
@@ -392,7 +394,7 @@ def _plant(tree: RouteTree, maze: Maze, way: int, first: int, time: float) -> No
 
 @inlined
 def _flood(agent: InfluenceState, game: Game, maze: Maze, way: int, margin: float, haste: float) -> int:
-    """Breadth first, through the cells where she has that margin over every ghost. Returns how many there are."""
+    """Flood, breadth first, the cells where she has `margin` over every ghost. Return how many there are."""
     tree = agent.tree
     taken = 0
     added = 1
@@ -485,7 +487,7 @@ class Influence(MapAgent, name="influence", state=InfluenceState, decide=decide)
     version = 1
 
     def layers(self, state: GameState) -> dict[str, np.ndarray]:
-        """What the last decision's routes were valued by: each layer's value at each cell."""
+        """Return each layer's value at each cell, as the last decision used them."""
         layers = self.states[0].layers[:, : state.layout.cell_count].copy()
         return {layer.name.lower(): layers[layer] for layer in Layer}
 

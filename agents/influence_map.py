@@ -19,10 +19,10 @@ NO_PLAN = -np.inf
 
 class InfluenceMap(Record):
     values: Annotated[Array, np.float64, 4, MAX_CELLS]  # by first move and cell, or NO_PLAN
-    causes: Annotated[Array, np.float64, 4, MAX_CELLS, MAX_CAUSES]  # the parts that each value is the sum of
+    causes: Annotated[Array, np.float64, 4, MAX_CELLS, MAX_CAUSES]  # the parts that add up to each value
     layer: Annotated[Array, np.float64, MAX_CELLS]  # a user's own influence, less its value where she is
     cell_count: Int16
-    rows: Int8  # one bit for each that has been written
+    rows: Int8  # one bit for each row that has been written
     # By first move: where to hold the joystick to begin its best plan, as a turn is held early. NONE if it is shut.
     sticks: Annotated[Array, np.int8, 4]
     tie_break: Int8  # the way that wins among equals

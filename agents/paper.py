@@ -1,4 +1,4 @@
-"""Wirth and Gallagher's influence map (2008), as they published it."""
+"""The `paper` agent: Wirth and Gallagher's influence map (2008), as they published it."""
 
 import math
 from typing import Annotated, Any
@@ -85,7 +85,7 @@ def influence_at(agent: PaperState, game: Game, world: World, cell: int) -> floa
 
 @kernel
 def decide(agents: Records[PaperState], games: Records[Game], worlds: Records[World]) -> int:
-    """Toward the neighbouring tile of highest influence. Ties go to her heading, then clockwise from it."""
+    """Return the way to the neighbouring tile of highest influence. Ties go to her heading, then clockwise."""
     game = games[0]
     maze = worlds[0].mazes[game.maze]
     here = maze.cell_at[game.pacman.y, game.pacman.x]
@@ -106,7 +106,7 @@ def decide(agents: Records[PaperState], games: Records[Game], worlds: Records[Wo
 
 @kernel
 def _whole_map(agents: Records[PaperState], games: Records[Game], worlds: Records[World]) -> np.ndarray:
-    """Each of `CAUSES` at each cell."""
+    """Return each of `CAUSES` at each cell."""
     agent = agents[0]
     game = games[0]
     world = worlds[0]

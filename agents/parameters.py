@@ -1,7 +1,6 @@
 """Agents' parameters: their declared ranges, and the TOML files that set them."""
 
 import difflib
-import logging
 import math
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -21,12 +20,10 @@ MAX_BYTES = 64_000
 
 Params = dict[str, Any]  # numbers, and a plug-in's texts
 
-logger = logging.getLogger(__name__)
-
 
 @dataclass(frozen=True)
 class Parameter:
-    """One whose default is text, such as a checkpoint's path, takes any text and is never tuned."""
+    """A setting of an agent. If its default is text, such as a checkpoint's path, it takes any text and isn't tuned."""
 
     name: str
     default: Any
@@ -55,7 +52,7 @@ class Parameter:
 
 
 def tunable(default: float, low: float, high: float, meaning: str, whole: bool = False, name: str = "") -> Any:
-    """Declares a parameter as a field of a record. Users' files call it by the field's name, or else by `name`."""
+    """Declare a parameter as a field of a record. Users' files call it by the field's name, or else by `name`."""
     return Parameter(name, default, low, high, meaning, whole)
 
 
@@ -64,7 +61,7 @@ def declared_in(record: type) -> tuple[Parameter, ...]:
 
 
 def located_in(record: type, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Parameter]]:
-    """Each parameter of a record and of the records within it, with the fields that lead to it."""
+    """Yield each parameter of a record and of the records within it, with the fields that lead to it."""
     for name, hint in get_annotations(record).items():
         if isinstance(hint, type):
             yield from located_in(hint, (*path, name))
@@ -73,7 +70,7 @@ def located_in(record: type, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple
 
 
 def declared_by(plug_in: type, title: str) -> Sequence[Parameter]:
-    """Those that a class lists in its attribute `parameters`."""
+    """Return the parameters that a class lists in its attribute `parameters`."""
     parameters = getattr(plug_in, "parameters", ())
     if callable(parameters):  # a PyTorch module has a method of this name
         return ()
@@ -86,7 +83,7 @@ def declared_by(plug_in: type, title: str) -> Sequence[Parameter]:
 
 
 def complete(parameters: Sequence[Parameter], given: Mapping[str, object], retired: Collection[str] = ()) -> Params:
-    """A checked value for every parameter: the given one, or else its default."""
+    """Return a checked value for every parameter: the given one, or else its default."""
     names = [parameter.name for parameter in parameters]
     for name in given:
         if name not in names and name not in retired:
@@ -105,7 +102,7 @@ def agent_named_in(path: Path) -> str:
 
 
 def read_params(path: Path, agent: str) -> dict[str, Any]:
-    """A file's values for `agent`, still unchecked. They stand at the top level or under [params]."""
+    """Return a file's values for `agent`, still unchecked. They stand at the top level or under [params]."""
     values = _read_toml(path)
     if (owner := values.pop("agent", agent)) != agent:
         raise InputError(
@@ -115,17 +112,6 @@ def read_params(path: Path, agent: str) -> dict[str, Any]:
     if twice := table.keys() & values.keys():
         raise InputError(f"{path} sets {min(twice)} twice. Remove one of them.")
     return values | table
-
-
-def warn_of_no_effect(path: Path, given: Collection[str], idle: Collection[str], game: str) -> None:
-    """Name whatever in a parameter file will change nothing. `idle` are the parameters that `game` doesn't use."""
-    unused = [name for name in given if name in idle]
-    if not given:
-        logger.warning(f"{path} sets no parameter, so the agent plays with its defaults.")
-    elif unused:
-        logger.warning(
-            f"In {path}, {len(unused)} of {len(given)} values have no effect on {game}: {', '.join(unused)}."
-        )
 
 
 def write_params(path: Path, agent: str, params: Mapping[str, Any], comment: str = "") -> None:

@@ -1,5 +1,6 @@
 """Agents by name: the built-in ones, and users' own as `module:Class`."""
 
+import logging
 import os
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
@@ -15,7 +16,7 @@ from .agent import Agent, CompiledAgent, MapAgent
 from .influence import Influence
 from .lookahead import Lookahead
 from .paper import Paper
-from .parameters import Parameter, Params, complete, declared_by, read_params, warn_of_no_effect
+from .parameters import Parameter, Params, complete, declared_by, read_params
 
 BUILT_IN: dict[str, type[CompiledAgent]] = {"paper": Paper, "influence": Influence, "lookahead": Lookahead}
 DEFAULT_AGENT = "lookahead"
@@ -23,6 +24,8 @@ OPTIONAL_METHODS = {"set_frame_limit": ["max_frames"], "ponder": ["state"], "tho
 
 AgentChoice = str | type[Any] | Agent  # a name, a class or an instance
 ParamsChoice = Mapping[str, object] | str | os.PathLike[str] | None  # values, or the path of a TOML file of them
+
+logger = logging.getLogger(__name__)
 
 
 def agent_class(agent: AgentChoice) -> type[Any]:
@@ -41,7 +44,7 @@ def agent_class(agent: AgentChoice) -> type[Any]:
 
 
 def name_of(agent: AgentChoice) -> str:
-    """As `--agent` would take it."""
+    """Return an agent's name, as `--agent` would take it."""
     if isinstance(agent, str):
         return agent
     found = agent if isinstance(agent, type) else type(agent)
@@ -50,12 +53,12 @@ def name_of(agent: AgentChoice) -> str:
 
 
 def title_of(agent: AgentChoice) -> str:
-    """What messages call it, after "The"."""
+    """Return what messages call an agent, after "The"."""
     return f"agent {name_of(agent)}"
 
 
 def raw_source_of(agent: AgentChoice) -> str | None:
-    """The source that an agent must be played from, if it asks for the RAM or the frame itself."""
+    """Return the source that an agent must be played from, if it asks for the RAM or the frame itself."""
     observes = getattr(agent_class(agent) if isinstance(agent, str) else agent, "observes", None)
     return observes if observes in ("ram", "pixels") else None
 
@@ -70,13 +73,13 @@ def retired_from(agent: AgentChoice) -> Collection[str]:
 
 
 def idle_parameters(agent: AgentChoice, game: str) -> set[str]:
-    """Those that make no difference in that game."""
+    """Return the parameters that make no difference in that game."""
     found = agent_class(agent)
     return {*found.idle_on(game), *found.retired} if issubclass(found, CompiledAgent) else set()
 
 
 def load_params(agent: AgentChoice, source: ParamsChoice, game: str | None = None) -> Params:
-    """All of an agent's parameters, checked, with those from `source` in place of the defaults.
+    """Return all of an agent's parameters, checked, with those from `source` in place of the defaults.
 
     Given the `game`, it warns of whatever in a file has no effect there.
     """
@@ -93,13 +96,15 @@ def load_params(agent: AgentChoice, source: ParamsChoice, game: str | None = Non
         params = complete(parameters, given, retired)
     except InputError as error:
         raise InputError(f"In {source}: {error}") from None
-    if game:
-        warn_of_no_effect(Path(source), given, idle_parameters(agent, game), game)
+    if game and not given:
+        logger.warning(f"{source} sets no parameter, so the agent plays with its defaults.")
+    elif game and (idle := [name for name in given if name in idle_parameters(agent, game)]):
+        logger.warning(f"In {source}, {len(idle)} of {len(given)} values have no effect on {game}: {', '.join(idle)}.")
     return params
 
 
 def make_agent(name: AgentChoice, params: Mapping[str, object] | None = None) -> Agent:
-    """An agent that is ready for a new game. An instance is used as it is, after its `reset()` if it has one."""
+    """Return an agent that is ready for a new game. An instance is used as it is, after its `reset()` if it has one."""
     if isinstance(name, str | type):
         found = agent_class(name)
         values = load_params(name, params)
@@ -112,7 +117,7 @@ def make_agent(name: AgentChoice, params: Mapping[str, object] | None = None) ->
 
 
 def _checked(agent: Agent, title: str) -> Agent:
-    """Refuses an agent whose members can't be used as wakka uses them."""
+    """Refuse an agent whose members can't be used as wakka uses them."""
     if isinstance(agent, CompiledAgent) and not hasattr(agent, "states"):
         raise InputError(f"The {title} was never set up. Begin its __init__ with: super().__init__(**params)")
     for method, arguments in OPTIONAL_METHODS.items():
@@ -123,7 +128,7 @@ def _checked(agent: Agent, title: str) -> Agent:
 
 
 def is_built_in(agent: object) -> TypeGuard[CompiledAgent]:
-    """Whether `think` decides as this agent does. It doesn't for a subclass with its own decision or map layer."""
+    """Tell whether `think` decides as this agent does. It doesn't for a subclass with its own decision or layer."""
     if not isinstance(agent, CompiledAgent) or getattr(agent, "layer", None) is not None:
         return False
     return any(type(agent).decide is each.decide and agent.kernel is each.kernel for each in BUILT_IN.values())
@@ -131,5 +136,5 @@ def is_built_in(agent: object) -> TypeGuard[CompiledAgent]:
 
 @by_record("agents", {agent.state_type: agent.kernel for agent in BUILT_IN.values()})
 def think(agents: Records[Any], games: Records[Game], worlds: Records[World]) -> int:
-    """`decide` for kernels: the decision of whichever built-in agent keeps its state in records of this type."""
+    """Decide from within a kernel, as whichever built-in agent keeps its state in records of this type."""
     ...
