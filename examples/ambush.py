@@ -7,11 +7,11 @@ from wakka.agents import Direction, GameState, GhostState, Parameter
 
 
 class Ambush:
-    """Red takes the shortest way to her. The others make for a cell ahead of her, until they are close."""
+    """A team in which red chases Ms. Pac-Man, and the others aim ahead of her until they are close."""
 
     parameters = (
         Parameter("lead", default=4, low=0, high=16, meaning="Cells ahead of her that they aim at", whole=True),
-        Parameter("pounce", default=40, low=0, high=200, meaning="Frames from her, within which they go for her"),
+        Parameter("pounce", default=40, low=0, high=200, meaning="Travel time in frames, below which they chase"),
     )
 
     def __init__(self, lead: int, pounce: float) -> None:

@@ -7,12 +7,14 @@ from wakka.simulator import step
 
 MOVE = 12  # frames that the search looks ahead for each move
 REPLAN = 4  # frames between two searches
-DEATH = 5000  # points
-NEAR = 60  # frames of her travel, beyond which a ghost's turns don't matter
+DEATH = 5000  # the price of a life, in points
+NEAR = 60  # travel time to a ghost, in frames, beyond which its turns are ignored
 WAYS = (Direction.UP, Direction.RIGHT, Direction.DOWN, Direction.LEFT)
 
 
 class Expectimax:
+    """An agent that searches every few frames, and holds the best direction in between."""
+
     parameters = (Parameter("depth", default=2, low=1, high=5, meaning="Moves to look ahead", whole=True),)
 
     def __init__(self, depth: int) -> None:
@@ -28,7 +30,7 @@ class Expectimax:
 
 
 def best(state: GameState, depth: int) -> float:
-    """Returns the value of her best move. With none left, that is her score less the way to the nearest dot."""
+    """Return the value of Ms. Pac-Man's best move. At depth 0, that is the score less a cost for the nearest dot."""
     if state.phase == Phase.DYING:
         return state.score - DEATH
     if depth and state.phase == Phase.PLAY:
@@ -40,7 +42,7 @@ def best(state: GameState, depth: int) -> float:
 
 
 def expected(state: GameState, way: Direction, depth: int) -> float:
-    """Returns the mean value of her move over the ghost's turns. For minimax, take `min` in place of `fmean`."""
+    """Return a move's mean value over the nearest ghost's turns. For minimax, use `min` in place of `fmean`."""
     distances = state.graph.distances[state.graph.cell(*state.pacman)]
     gap, name = min((distances[state.graph.cell(ghost.x, ghost.y)], ghost.name) for ghost in state.ghosts)
     orders = [{name: turn} for turn in state.ways[name] if gap < NEAR] or [{}]

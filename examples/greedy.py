@@ -4,7 +4,7 @@ import math
 
 from wakka.agents import Direction, GameState, Parameter
 
-# Each way is judged from a place four pixels along it.
+# Each direction is judged by the point four pixels along it.
 STEPS = {Direction.UP: (0, -4), Direction.RIGHT: (4, 0), Direction.DOWN: (0, 4), Direction.LEFT: (-4, 0)}
 OPPOSITE = {
     Direction.UP: Direction.DOWN,
@@ -15,7 +15,7 @@ OPPOSITE = {
 
 
 class Greedy:
-    """Heads for the nearest dot by Manhattan distance, and turns back only from a ghost."""
+    """An agent that heads for the nearest dot by Manhattan distance, and turns back only to flee a ghost."""
 
     parameters = (Parameter("fear", default=20, low=0, high=60, meaning="Pixels at which a ghost matters"),)
 
@@ -32,7 +32,7 @@ class Greedy:
             return min((abs(x + dx - to_x) + abs(y + dy - to_y) for to_x, to_y in places), default=math.inf)
 
         def appeal(way: Direction) -> tuple[float, bool, float]:
-            """Tuples are compared in order, so safety comes first."""
+            """Rank a direction by safety, then by not turning back, and then by the nearness of a dot."""
             safety = min(distance_to_nearest(way, ghosts), self.fear)
             goes_on = way != OPPOSITE[state.heading]
             return safety, goes_on, -distance_to_nearest(way, food)

@@ -1,4 +1,4 @@
-"""A layer of your own on her influence map. From this folder: wakka play --agent homebody:Homebody --watch
+"""A layer of your own on the influence map. From this folder: wakka play --agent homebody:Homebody --watch
 
 Tune its weight with: wakka tune --agent homebody:Homebody --only homesickness --max-frames 10000
 """
@@ -10,11 +10,11 @@ from wakka.agents.lookahead import Lookahead
 
 
 class Homebody(Lookahead):
-    """Stays near the bottom left corner while she can, so she clears it first and waits for the ghosts there."""
+    """An agent that prefers the bottom left corner, so it clears that first and waits for the ghosts there."""
 
     parameters = (
         *Lookahead.parameters,
-        Parameter("homesickness", default=0.1, low=0, high=0.5, meaning="Cost of each frame between her and home"),
+        Parameter("homesickness", default=0.1, low=0, high=0.5, meaning="Cost of each frame of travel from home"),
     )
 
     def __init__(self, homesickness: float, **others: float) -> None:

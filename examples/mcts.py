@@ -6,14 +6,14 @@ import random
 from wakka.agents import Direction, GameState, Parameter, Phase
 from wakka.simulator import rollouts, step
 
-MOVE = 8  # frames
+MOVE = 8  # frames for which each move is held
 HORIZON = 160  # frames of a rollout
-ROLLOUTS = 8  # from each new leaf
-POINTS_UNIT = 200  # the points that are worth as much as her life
+ROLLOUTS = 8  # played from each new leaf
+POINTS_UNIT = 200  # the points that are worth as much as a life
 
 
 class Node:
-    """It holds no state, since the same moves may lead to another each time."""
+    """A sequence of moves. It holds no game state, since chance can give the same moves different outcomes."""
 
     def __init__(self) -> None:
         self.children: dict[Direction, Node] = {}
@@ -22,6 +22,8 @@ class Node:
 
 
 class Mcts:
+    """An agent that plays open-loop UCT, and takes the most visited move."""
+
     parameters = (
         Parameter("iterations", default=40, low=5, high=2000, meaning="Descents of the tree for a move", whole=True),
         Parameter("curiosity", default=0.5, low=0, high=3, meaning="Weight of UCB1's bonus"),
@@ -35,7 +37,7 @@ class Mcts:
         self.cell = None
 
     def decide(self, state: GameState) -> Direction:
-        """Searches whenever she enters a cell, and again if she stands at a wall."""
+        """Search whenever Ms. Pac-Man enters a cell, and again if she stands at a wall."""
         cell = state.graph.cell(*state.pacman)
         if state.phase == Phase.PLAY and (cell != self.cell or self.stick not in ways_from(state)):
             root = Node()
@@ -46,7 +48,7 @@ class Mcts:
         return self.stick
 
     def descend(self, node: Node, state: GameState) -> float:
-        """Returns the worth of what followed: 1 for staying alive, and more for points."""
+        """Run one iteration from this node, and return its reward: 1 for staying alive, and more for points."""
         if state.phase not in (Phase.PLAY, Phase.EATING):
             worth = 2.0 if state.phase == Phase.LEVEL_CHANGE else 0.0
         elif node.visits == 0:
@@ -63,7 +65,7 @@ class Mcts:
         return worth
 
     def promise(self, parent: Node, child: Node) -> float:
-        """UCB1."""
+        """Return the child's upper confidence bound, by UCB1."""
         if child.visits == 0:
             return math.inf
         return child.total / child.visits + self.curiosity * math.sqrt(math.log(parent.visits) / child.visits)

@@ -1,6 +1,6 @@
 """An emulator of your own. From this folder: wakka play --launch own_emulator:Cartridge
 
-It only wraps ale-py again, to show what wakka asks of an emulator.
+This example merely wraps ale-py, to show what wakka asks of an emulator.
 """
 
 from ale_py import Action, ALEInterface, roms

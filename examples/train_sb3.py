@@ -1,7 +1,7 @@
 """Trains PPO in the simulator, then scores it there and on the ROM. It needs `pip install stable-baselines3`.
 
 python train_sb3.py --minutes 10
-wakka eval --agent train_sb3:Trained --frame-skip 4     # the saved network, as any other agent
+wakka eval --agent train_sb3:Trained --frame-skip 4     # scores the saved network like any other agent
 """
 
 import argparse
@@ -20,12 +20,12 @@ from wakka.play import ACTION_DIRECTIONS
 ENVIRONMENT = "wakka.envs:wakka/MsPacman-v0"
 GAMES = 256
 TRAINING_SEED = 1000
-LEARNING_RATE = 2e-3  # at first: it falls to 0 by the deadline
-torch.set_num_threads(1)  # a network this small gains nothing from more
+LEARNING_RATE = 2e-3  # at the start; it falls to 0 by the deadline
+torch.set_num_threads(1)  # a network this small gains nothing from more threads
 
 
 class TrainingEnv(VecEnv):
-    """Stable-Baselines3 has a vector interface of its own. This one also shapes the rewards for learning."""
+    """An adapter from wakka's vector environment to that of Stable-Baselines3, which also shapes the rewards."""
 
     def __init__(self) -> None:
         self.env = gymnasium.make_vec(ENVIRONMENT, GAMES)
@@ -46,7 +46,7 @@ class TrainingEnv(VecEnv):
         if over.any():
             observations, info = self.env.reset(options={"reset_mask": over})
         self.lives = info["lives"]
-        # Square roots keep a ghost from drowning out the dots, and each life is an episode.
+        # The square root keeps a ghost's points from drowning out the dots'. Each life counts as an episode.
         rewards = np.sqrt(points) / 10 - died
         return observations, rewards, died | over, [{}] * GAMES
 
@@ -60,7 +60,7 @@ class TrainingEnv(VecEnv):
 
 
 class Deadline(BaseCallback):
-    """Stops the training when its time is up."""
+    """A callback that stops the training when its time is up."""
 
     def __init__(self, minutes: float) -> None:
         super().__init__()
@@ -111,7 +111,7 @@ if __name__ == "__main__":
     parser.add_argument("--minutes", type=float, default=10)
     minutes = parser.parse_args().minutes
     env = TrainingEnv()
-    env.reset()  # compiles, before the clock starts
+    env.reset()  # this compiles the simulator before the clock starts
     deadline = Deadline(minutes)
     model = PPO(
         "MlpPolicy",
@@ -131,5 +131,5 @@ if __name__ == "__main__":
     model.save("ppo.zip")
     print(f"Trained for {model.num_timesteps:,} steps, in {time.process_time():.0f} CPU seconds.")
     report("Simulator", scores(model, "simulator", range(1000)))
-    # One at a time, since every game of a vector plays on until the longest ends.
+    # The ROM's games are played one at a time, since a vector steps all its games until the longest ends.
     report("ROM", np.concatenate([scores(model, "ale", range(seed, seed + 1)) for seed in range(30)]))
