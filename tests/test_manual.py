@@ -1,13 +1,18 @@
-"""The manual's links lead somewhere, and the tutorial's agents play."""
+"""The manual's links, paths and commands exist, and the tutorial's agents play."""
 
 import json
 import re
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
+
+from wakka.cli.app import build
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
+MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [*MANUAL, ROOT / "CHANGELOG.md"]
+EXAMPLES = sorted(ROOT.glob("examples/*.py"))
 
 
 def anchors(page):
@@ -20,6 +25,29 @@ def test_links(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
         linked = page.parent / target if target else page
         assert linked.exists() and (not anchor or anchor in anchors(linked)), f"{target}#{anchor}"
+
+
+@pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
+def test_paths_in_the_source_exist(page):
+    folders = "|".join(path.parent.name for path in ROOT.glob("*/__init__.py"))
+    paths = re.findall(rf"(?<![\w/])(?:{folders}|tests|docs)/[\w/.-]*(?<!\.)", page.read_text(encoding="utf-8"))
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
+def test_commands_have_the_options_that_are_shown():
+    commands = get_command(build()).commands
+    shown = set()
+    for page in (*MANUAL, *EXAMPLES):
+        text = page.read_text(encoding="utf-8").replace("\\\n", "")
+        for name, rest in re.findall(rf"wakka ({'|'.join(commands)})\b([^`#\n]*)", text):
+            shown |= {(name, option) for option in re.findall(r"--[\w-]+", rest)}
+    known = {
+        (name, option)
+        for name, command in commands.items()
+        for parameter in command.params
+        for option in (*parameter.opts, *parameter.secondary_opts, "--help")
+    }
+    assert ("calibrate", "--launch") in shown and shown - known == set()
 
 
 @pytest.mark.parametrize(
