@@ -26,19 +26,19 @@ from ..play.emulators.simulator import Simulator
 from ..play.teams import PythonGhosts
 from ..simulator.frame import centred_joysticks
 from ..simulator.rules import check_level
-from ..viewer.camera import new_painter
 from .options import RAW_SHAPES, Actions, EnvOptions
 from .stepping import Episode, judge, start_games, step_games
 
-# The cartridge in ALE, as an environment needs it: with ALE's own observations, and open to copying.
+# The cartridge in ALE, as an environment needs it: open to copying.
 
 STRETCH = 256  # frames
 
 
 class CopyableAle(Ale):
-    """ALE's saved state lacks the screen, and the last action, which a sticky one repeats.
+    """An ALE that can be copied and pickled.
 
-    So a copy first plays the last stretch or two again, from a state that was saved before them.
+    ALE's saved state lacks the screen, and the last action, which a sticky one repeats. So a copy first plays the last
+    stretch or two again, from a state that was saved before them.
     """
 
     def start(self, seed: int) -> None:
@@ -52,17 +52,11 @@ class CopyableAle(Ale):
         super().hold(stick)
 
     def restore(self, console: ALEState, reader: RamReader) -> None:
-        """Goes to a saved state. The reader knows what the RAM doesn't hold, such as the score's millions."""
+        """Go to a saved state. The reader knows what the RAM doesn't hold, such as the score's millions."""
         self.ale.restoreState(console)
         self.reader = reader
         self.read()
         self._stretches.append((self.ale.cloneState(include_rng=True), []))
-
-    def raw(self, obs_type: str) -> Any:
-        """One of `RAW_SHAPES`."""
-        return {"rgb": self.ale.getScreenRGB, "grayscale": self.ale.getScreenGrayscale, "ram": self.ale.getRAM}[
-            obs_type
-        ]()
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | ({"ale": self.ale.cloneState(include_rng=True)} if self.state else {})
@@ -83,9 +77,9 @@ DICE_STATES = 2**64
 
 
 class Batch:
-    """`games` and `episodes` have a row for each game. A subclass keeps them up to date."""
+    """Games that are stepped together. `games` and `episodes` have a row for each, which a subclass keeps current."""
 
-    CHANGING: tuple[str, ...] = ("games", "episodes")  # the attributes that play changes
+    CHANGING: tuple[str, ...] = ("games", "episodes", "_stacks")  # the attributes that play changes
 
     def __init__(self, options: EnvOptions, size: int) -> None:
         self.options = options
@@ -96,20 +90,32 @@ class Batch:
         self.episodes["max_frames"] = self.setup.max_frames
         self.episodes["ends_with_life"] = options.terminal_on_life_loss
         self.worlds = world_named(self.setup.game, self.setup.maze)
+        if options.obs_type in OBSERVERS:
+            observer = make_observer(options.obs_type, self.worlds)
+            self.space = spaces.Box(observer.low, observer.high, observer.shape, observer.dtype)  # for one game
+        else:
+            self.space = spaces.Box(0, 255, RAW_SHAPES[options.obs_type], np.uint8)
+        self._stacks: Any = None  # each game's last observations, the newest last
+        if options.stack_size:
+            low, high = (np.stack([bound] * options.stack_size) for bound in (self.space.low, self.space.high))
+            self.space = spaces.Box(low, high, dtype=low.dtype.type)
+            self._stacks = np.zeros((size, *low.shape), low.dtype)
 
-    @property
-    def space(self) -> spaces.Box:
-        """That of one game's observation."""
-        if self.options.obs_type not in OBSERVERS:
-            return spaces.Box(0, 255, RAW_SHAPES[self.options.obs_type], np.uint8)
-        observer = make_observer(self.options.obs_type, self.worlds)
-        return spaces.Box(observer.low, observer.high, observer.shape, observer.dtype)
+    def observe(self, begun: NDArray[np.bool_], stepped: bool = False) -> NDArray[Any]:
+        """Return the games' observations, stacked as by `FrameStackObservation`. `begun` flags those just reset."""
+        latest = self._latest()
+        if self._stacks is None:
+            return latest
+        if stepped:
+            self._stacks = np.concatenate([self._stacks[:, 1:], latest[:, None]], axis=1)
+        self._stacks[begun] = latest[begun, None]
+        return self._stacks.copy()
 
-    def observe(self) -> NDArray[Any]:
+    def _latest(self) -> NDArray[Any]:
         return make_observer(self.options.obs_type, self.worlds)(self.games)
 
     def infos(self) -> dict[str, NDArray[np.int64]]:
-        """Gymnasium's `info`, with a value for each game."""
+        """Return gymnasium's `info`, with a value for each game."""
         columns = {
             "lives": self.games["lives"],
             "score": self.games["score"],
@@ -118,14 +124,14 @@ class Batch:
         return {name: column.astype(np.int64) for name, column in columns.items()}
 
     def save(self, include_rng: bool) -> Any:
-        """Returns what `restore` takes. The simulator's dice always go with it, as they are the ghosts' too."""
+        """Return what `restore` takes. The simulator's dice always go with it, as they are the ghosts' too."""
         return deepcopy({name: getattr(self, name) for name in self.CHANGING})
 
     def restore(self, saved: Any) -> None:
         vars(self).update(deepcopy(saved))
 
     def __getstate__(self) -> dict[str, Any]:
-        """Copies share the world, which is large and never changes."""
+        """Leave out the world, which is large and never changes, so that copies share it."""
         return vars(self) | {"worlds": None}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
@@ -133,7 +139,7 @@ class Batch:
 
 
 class SimulatedBatch(Batch):
-    """It plays the frames that the emulator `Simulator` would, for all of its games in one compiled call."""
+    """Simulated games. It plays the frames that the emulator `Simulator` would, for all of them in one call."""
 
     CHANGING = (*Batch.CHANGING, "_teams", "_python_ghosts", "_joysticks")
 
@@ -174,15 +180,17 @@ class SimulatedBatch(Batch):
 
         painter = _painter(self.setup.game, self.setup.maze)
         states = (GameState(self.games[[index]], self.worlds) for index in range(len(self.games)))
-        scenes = (painter.shoot(state, Direction.NONE, Thoughts()) for state in states)
+        scenes = (painter.paint(state, Direction.NONE, Thoughts()) for state in states)
         frames = self.episodes["frames"].tolist()
         return [compose(scene._replace(frame=frame)) for scene, frame in zip(scenes, frames, strict=True)]
 
 
 @lru_cache(4)
 def _painter(game: str, _maze: Drawing | None) -> Any:
-    """Each keeps the walls that it has painted."""
-    return new_painter(game, "")
+    """Return a painter for each world, since it keeps the walls that it has painted."""
+    from ..viewer.painters import Painter
+
+    return Painter(game)
 
 
 class RomBatch(Batch):
@@ -194,7 +202,7 @@ class RomBatch(Batch):
         self._later_seeds = np.random.default_rng()
 
     def reset(self, chosen: NDArray[np.bool_], seeds: Sequence[int | None], level: int | None = None) -> None:
-        """A seed is ALE's own, as in `wakka play --seed`."""
+        """Start the game again. A seed is ALE's own, as in `wakka play --seed`."""
         if level not in (None, 1):
             raise InputError("The ROM starts only on level 1. For another, choose backend='simulator'.")
         (seed,) = seeds
@@ -220,10 +228,10 @@ class RomBatch(Batch):
         episode.reward = emulator.state.score - self.games[0].score  # ALE's own is wrong at 10,000 and at 1,000,000
         self.games[:] = emulator.state.games
 
-    def observe(self) -> NDArray[Any]:
-        if self.options.obs_type in OBSERVERS:
-            return super().observe()
-        return self.emulator.raw(self.options.obs_type)[None]
+    def _latest(self) -> NDArray[Any]:
+        ale = self.emulator.ale
+        raw = {"rgb": ale.getScreenRGB, "grayscale": ale.getScreenGrayscale, "ram": ale.getRAM}
+        return raw[self.options.obs_type]()[None] if self.options.obs_type in raw else super()._latest()
 
     def save(self, include_rng: bool) -> Any:
         console = self.emulator.ale.cloneState(include_rng=include_rng)
@@ -236,32 +244,3 @@ class RomBatch(Batch):
 
     def pictures(self) -> list[Any]:
         return [self.emulator.picture()]
-
-
-# Frame stacking for a whole batch, as Gymnasium's `FrameStackObservation` does it for one game.
-
-
-class Stack:
-    """Each game's last observations, the newest last. With a `size` of None it hands them on as they are."""
-
-    def __init__(self, size: int | None, count: int, space: spaces.Box) -> None:
-        self.space = space
-        self._held: Any = None
-        if size:
-            low, high = (np.stack([bound] * size) for bound in (space.low, space.high))
-            self.space = spaces.Box(low, high, dtype=low.dtype.type)
-            self._held = np.zeros((count, *low.shape), low.dtype)
-
-    def push(self, observations: NDArray[Any]) -> NDArray[Any]:
-        if self._held is None:
-            return observations
-        self._held = np.concatenate([self._held[:, 1:], observations[:, None]], axis=1)
-        return self._held.copy()
-
-    def restart(self, observations: NDArray[Any], chosen: NDArray[np.bool_]) -> NDArray[Any]:
-        """Fill the stacks of the chosen games, which have just begun."""
-        if self._held is None:
-            return observations
-        self._held = self._held.copy()  # a saved state may share it
-        self._held[chosen] = observations[chosen, None]
-        return self._held.copy()

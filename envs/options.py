@@ -22,13 +22,20 @@ from ..play.player import LARGEST_LIMIT, MAX_FRAME_SKIP
 from ..play.setup import DEFAULT_GAME, SIMULATOR, USUAL, Setup
 from ..play.teams import CLASSIC
 
-# An environment's actions: ALE's nine for this game, or all 18, in which the button does nothing.
-
 FULL_COUNT = 18
 KEYS = {"NOOP": "e", "UP": "w", "DOWN": "s", "LEFT": "a", "RIGHT": "d", "FIRE": " "}  # as ale-py has them
+RAW_SHAPES = {"rgb": (210, 160, 3), "grayscale": (210, 160), "ram": (128,)}  # by `obs_type`
+ROM_BACKEND = "ale"
+BACKENDS = (SIMULATOR, ROM_BACKEND)
+RENDER_MODES = ["rgb_array"]
+MAX_STACK = 64
+
+FileName = str | os.PathLike[str]
 
 
 class Actions:
+    """An environment's actions: ALE's nine for this game, or all 18, in which the button does nothing."""
+
     def __init__(self, full: bool) -> None:
         values = range(FULL_COUNT) if full else [ACTIONS[stick].value for stick in ACTION_DIRECTIONS]
         self.meanings = [Action(value).name for value in values]
@@ -38,35 +45,24 @@ class Actions:
         return len(self._sticks)
 
     def by_keys(self) -> dict[tuple[str, ...], int]:
-        """Returns each action's index, by the keys that make it."""
+        """Return each action's index, by the keys that make it."""
         chords = (tuple(key for word, key in KEYS.items() if word in meaning) for meaning in self.meanings)
         return {chord: index for index, chord in enumerate(chords)}
 
     def index_of(self, action: Any) -> Any:
-        """A `Direction` and an `ale_py.Action` are numbers too, but would be misread as indices."""
+        """Convert a `Direction` or an `ale_py.Action` to its index. Both are numbers too, and would be misread."""
         if isinstance(action, Action):
             action = stick_of(action.value)
         return self.meanings.index(ACTIONS[action].name) if isinstance(action, Direction) else action
 
     def sticks(self, given: Any, count: int) -> NDArray[np.int64]:
-        """Where `count` actions put the joystick."""
+        """Return where `count` actions put the joystick."""
         indices = [self.index_of(each) for each in given] if isinstance(given, list | tuple) else self.index_of(given)
         actions = np.asarray(indices).ravel()
         are_integers = np.issubdtype(actions.dtype, np.integer)
         if len(actions) != count or not are_integers or actions.min() < 0 or actions.max() >= len(self):
             raise InputError(f"step takes {count} whole number(s) from 0 to {len(self) - 1}, not {given!r}.")
         return self._sticks[actions]
-
-
-RAW_SHAPES = {"rgb": (210, 160, 3), "grayscale": (210, 160), "ram": (128,)}  # by `obs_type`
-
-
-ROM_BACKEND = "ale"
-BACKENDS = (SIMULATOR, ROM_BACKEND)
-RENDER_MODES = ["rgb_array"]
-MAX_STACK = 64
-
-FileName = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -90,7 +86,7 @@ class EnvOptions:
 
     @classmethod
     def of(cls, given: dict[str, Any], *others: str) -> Self:
-        """`others` are the names of options that the caller has taken for itself."""
+        """Check and take the options given. `others` names those that the caller has taken for itself."""
         known = [field.name for field in fields(cls)]
         for name in given.keys() - known:
             raise InputError(f"There is no option called {name!r}. Choose from {', '.join([*known, *others])}.")
@@ -141,11 +137,11 @@ class EnvOptions:
 
     @property
     def steps_a_second(self) -> int:
-        """At the game's real speed. Gymnasium's keyboard player takes only a whole number."""
+        """The steps in a second at the game's real speed. Gymnasium's keyboard player takes only a whole number."""
         return round(FRAME_RATE / self.frameskip)
 
     def setup(self) -> Setup:
-        """The same, in the emulators' terms."""
+        """Return these options in the emulators' terms."""
         limits = self.max_num_frames_per_episode, (self.max_episode_steps or 0) * self.frameskip
         return Setup(
             self.game,
@@ -161,7 +157,7 @@ class EnvOptions:
 
 
 def level_in(reset_options: dict[str, Any] | None, *others: str) -> int | None:
-    """The level that one call of `reset` asks for. `others` are the other names that its options may hold."""
+    """Return the level that a call of `reset` asks for. `others` are the other names that its options may hold."""
     for name in (reset_options or {}).keys() - {"level", *others}:
         raise InputError(f"reset has no option called {name!r}. Choose from {', '.join(['level', *others])}.")
     return (reset_options or {}).get("level")

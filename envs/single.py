@@ -1,6 +1,5 @@
 """One game as a Gymnasium environment, in the simulator or on the ROM."""
 
-from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -12,7 +11,7 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from ..game.errors import InputError
-from .batch import RomBatch, SimulatedBatch, Stack
+from .batch import RomBatch, SimulatedBatch
 from .options import RENDER_MODES, EnvOptions, level_in
 
 THE_GAME = np.array([True])
@@ -24,7 +23,6 @@ class SavedState:
 
     options: EnvOptions
     batch: Any
-    stack: Stack
 
 
 class MsPacmanEnv(gymnasium.Env[NDArray[Any], np.int64]):
@@ -33,17 +31,16 @@ class MsPacmanEnv(gymnasium.Env[NDArray[Any], np.int64]):
     def __init__(self, **options: Any) -> None:
         self.options = EnvOptions.of(options)
         self.batch = RomBatch(self.options) if self.options.on_rom else SimulatedBatch(self.options, 1)
-        self._stack = Stack(self.options.stack_size, 1, self.batch.space)
         self._started = False
         self._frameskip = self.options.frameskip  # AtariPreprocessing looks for it
-        self.observation_space = self._stack.space
+        self.observation_space = self.batch.space
         self.action_space = spaces.Discrete(len(self.batch.actions))
         self.render_mode = self.options.render_mode
         self.metadata = self.metadata | {"render_fps": self.options.steps_a_second}
 
     @property
     def ale(self) -> Any:
-        """Stands for ale-py's `ALEInterface`, for the usual Atari wrappers."""
+        """A stand-in for ale-py's `ALEInterface`, for the usual Atari wrappers."""
         return _RomAle(self) if self.options.on_rom else _SimulatedAle(self)
 
     def get_action_meanings(self) -> list[str]:
@@ -55,7 +52,7 @@ class MsPacmanEnv(gymnasium.Env[NDArray[Any], np.int64]):
     def clone_state(self, include_rng: bool = False) -> SavedState:
         if not self._started:
             raise ResetNeeded("Call reset() before clone_state().")
-        return SavedState(self.options, self.batch.save(include_rng), copy(self._stack))
+        return SavedState(self.options, self.batch.save(include_rng))
 
     def restore_state(self, state: SavedState) -> None:
         if not self._started:
@@ -63,7 +60,6 @@ class MsPacmanEnv(gymnasium.Env[NDArray[Any], np.int64]):
         if not isinstance(state, SavedState) or replace(state.options, render_mode=self.render_mode) != self.options:
             raise InputError("That state is not from an environment like this. Restore one from its clone_state().")
         self.batch.restore(state.batch)
-        self._stack = copy(state.stack)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -73,15 +69,15 @@ class MsPacmanEnv(gymnasium.Env[NDArray[Any], np.int64]):
             seed = first_seed(self)
         self.batch.reset(THE_GAME, [seed], level_in(options))
         self._started = True
-        return self._stack.restart(self.batch.observe(), THE_GAME)[0], self._info()
+        return self.batch.observe(THE_GAME)[0], self._info()
 
     def step(self, action: np.int64) -> tuple[NDArray[Any], float, bool, bool, dict[str, Any]]:
         self.batch.step(action)
         reward, terminated, truncated = self.batch.episodes.item()[-3:]
-        return self._stack.push(self.batch.observe())[0], float(reward), terminated, truncated, self._info()
+        return self.batch.observe(~THE_GAME, stepped=True)[0], float(reward), terminated, truncated, self._info()
 
     def render(self) -> Any:
-        """The ROM's own screen, or in the simulator the viewer's picture."""
+        """Return the ROM's own screen, or in the simulator the viewer's picture."""
         return self.batch.pictures()[0] if self.render_mode else None
 
     def _info(self) -> dict[str, int]:
@@ -89,12 +85,12 @@ class MsPacmanEnv(gymnasium.Env[NDArray[Any], np.int64]):
 
 
 def first_seed(env: Any) -> int:
-    """That of an environment which was given none. Gymnasium reports -1 for one that was given a generator instead."""
+    """Return a seed for an environment that was given none. Gymnasium reports -1 if it was given a generator."""
     return env.np_random_seed if env.np_random_seed >= 0 else int(env.np_random.integers(2**63))
 
 
 class _Ale:
-    """Saves and restores the whole environment, where ALE would take only the console."""
+    """The part of ALE's interface that saves and restores. It takes the whole environment, not only the console."""
 
     def __init__(self, env: MsPacmanEnv) -> None:
         self._batch: Any = env.batch

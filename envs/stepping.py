@@ -60,9 +60,9 @@ def step_games(
     sticks: Array,
     frames: int,
 ) -> bool:
-    """Hold each game's stick for so many frames, or until it ends.
+    """Hold each game's stick for `frames`, or until the game ends.
 
-    Returns whether a team has a question. With the answers given, a call for 0 frames goes on with the step.
+    Return whether a team has a question. With the answers given, a call for 0 frames goes on with the step.
     """
     asking = False
     for index in range(len(games)):

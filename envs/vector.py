@@ -12,7 +12,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from ..game.errors import InputError, check_range
-from .batch import SimulatedBatch, Stack
+from .batch import SimulatedBatch
 from .options import EnvOptions, level_in
 from .single import MsPacmanEnv, first_seed
 
@@ -23,7 +23,7 @@ Column = NDArray[Any]  # one row a game
 def make_vector(
     num_envs: int = 1, autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP, **options: Any
 ) -> VectorEnv:
-    """What `gymnasium.make_vec` calls. Games on the ROM can't be compiled together, so they get a plain vector."""
+    """Make a vector for `gymnasium.make_vec`. Games on the ROM can't be compiled together, so theirs is a plain one."""
     count = check_range("num_envs", num_envs, 1, MAX_GAMES)
     checked = EnvOptions.of(options, "autoreset_mode")
     try:
@@ -37,7 +37,7 @@ def make_vector(
 
 
 class MsPacmanVectorEnv(VectorEnv):
-    """It gives what a `SyncVectorEnv` of single environments would."""
+    """A vector of simulated games, which gives what a `SyncVectorEnv` of single environments would."""
 
     def __init__(self, num_envs: int, options: EnvOptions, mode: AutoresetMode = AutoresetMode.NEXT_STEP) -> None:
         self.num_envs = num_envs
@@ -46,9 +46,8 @@ class MsPacmanVectorEnv(VectorEnv):
         self.render_mode = options.render_mode
         self.metadata = MsPacmanEnv.metadata | {"autoreset_mode": mode, "render_fps": options.steps_a_second}
         self.batch = SimulatedBatch(options, num_envs)
-        self._stack = Stack(options.stack_size, num_envs, self.batch.space)
         self._started = False
-        self.single_observation_space = self._stack.space
+        self.single_observation_space = self.batch.space
         self.single_action_space = spaces.Discrete(len(self.batch.actions))
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
@@ -56,7 +55,7 @@ class MsPacmanVectorEnv(VectorEnv):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Column, dict[str, Any]]:
-        """Game `i` gets `seed + i`. With `options={"reset_mask": mask}`, only the games in the mask start again."""
+        """Start game `i` with `seed + i`. With `options={"reset_mask": mask}`, start only the games in the mask."""
         if isinstance(seed, int | np.integer):
             super().reset(seed=int(seed))
         elif seed is None and not self._started:
@@ -68,19 +67,16 @@ class MsPacmanVectorEnv(VectorEnv):
             raise InputError(f"A list of seeds or a reset_mask needs one entry for each of {self.num_envs} games.")
         self.batch.reset(chosen, () if seed is None else seed, level_in(options, "reset_mask"))
         self._started |= bool(chosen.all())
-        return self._stack.restart(self.batch.observe(), chosen), self._infos(chosen)
+        return self.batch.observe(chosen), self._infos(chosen)
 
     def step(self, actions: Column) -> tuple[Column, Column, Column, Column, dict[str, Any]]:
         ended_before = self._ended()
         if not self._started or (self.autoreset_mode == AutoresetMode.DISABLED and ended_before.any()):
             raise ResetNeeded("Call reset() before step(), and without autoreset also for each game that has ended.")
         self.batch.step(actions)
-        if restarts := ended_before.any():
+        if ended_before.any():
             self.batch.reset(ended_before)
-        latest = self.batch.observe()
-        observations = self._stack.push(latest)
-        if restarts:
-            observations = self._stack.restart(latest, ended_before)
+        observations = self.batch.observe(ended_before, stepped=True)
 
         episodes = self.batch.episodes
         outcome = episodes["reward"].astype(float), episodes["terminated"].copy(), episodes["truncated"].copy()
@@ -88,7 +84,7 @@ class MsPacmanVectorEnv(VectorEnv):
         if self.autoreset_mode == AutoresetMode.SAME_STEP and (ended := self._ended()).any():
             finals = self._finals(observations, ended)
             self.batch.reset(ended)
-            observations = self._stack.restart(self.batch.observe(), ended)
+            observations = self.batch.observe(ended)
         return observations, *outcome, self._infos(self._all_games()) | finals
 
     def render(self) -> Any:
@@ -101,7 +97,7 @@ class MsPacmanVectorEnv(VectorEnv):
         return self.batch.episodes["terminated"] | self.batch.episodes["truncated"]
 
     def _infos(self, present: Column) -> dict[str, Any]:
-        """Beside each key, Gymnasium wants a mask of the games that have it, under `_key`."""
+        """Return the infos, with the mask that Gymnasium wants under `_key` of the games that have each key."""
         infos = self.batch.infos()
         return infos | {f"_{name}": present.copy() for name in infos}
 

@@ -15,7 +15,7 @@ from wakka.play.loop import play_game
 from wakka.play.outcome import Ending
 from wakka.play.setup import Setup
 from wakka.simulator.rules import new_game
-from wakka.viewer.painters import BAR, ZOOM, Cabinet
+from wakka.viewer.painters import BAR, Painter
 from wakka.viewer.picture import draw
 
 WAKKA = [sys.executable, "-c", "from wakka.cli.app import main; main()"]
@@ -48,11 +48,12 @@ def test_a_filmed_duel(cli, tmp_path):
 
 def test_the_picture_has_everyone_in_their_place():
     state = new_game(world_named("arcade"))
-    picture = draw(Cabinet("PAPER v 幽霊").shoot(state, Direction.NONE, Thoughts()))
+    picture = draw(Painter("arcade").paint(state, Direction.NONE, Thoughts(), "PAPER v 幽霊"))
+    zoom = 3
     places = {(255, 238, 0): state.pacman, (0, 255, 255): state.ghosts[1][1:3], (255, 184, 81): state.ghosts[0][1:3]}
     for colour, (x, y) in places.items():
-        rows, columns = np.nonzero((picture[: -BAR * ZOOM] == colour).all(2))
-        assert (columns.mean() / ZOOM, rows.mean() / ZOOM - BAR) == pytest.approx((x, y), abs=2)
+        rows, columns = np.nonzero((picture[: -BAR * zoom] == colour).all(2))
+        assert (columns.mean() / zoom, rows.mean() / zoom - BAR) == pytest.approx((x, y), abs=2)
 
 
 @pytest.mark.parametrize(

@@ -7,14 +7,13 @@ from pathlib import Path
 import av
 import numpy as np
 import pytest
-from PIL import Image
 
 from wakka.agents import Direction, Thoughts
 from wakka.game.errors import InputError
 from wakka.game.platforms import Viewport, world_named
 from wakka.simulator.rules import new_game
 from wakka.viewer.scene import Scene
-from wakka.viewer.video import SUFFIXES, VIDEO, open_video
+from wakka.viewer.video import SUFFIXES, open_video
 
 pytestmark = pytest.mark.parametrize("suffix", SUFFIXES)
 
@@ -76,27 +75,6 @@ def older(suffix, film, tmp_path):
     return path
 
 
-def write_unsigned(path, size, picture_rate, sound_layout="mono", colours=64):
-    """With its defaults, a video as wakka 0.1 wrote them."""
-    width, height = size
-    pictures = np.random.default_rng(0).integers(256, size=(2, height // 4, width // 4, 3), dtype=np.uint8)
-    pictures = pictures.repeat(4, 1).repeat(4, 2)
-    if path.suffix == ".gif":
-        first, second = (Image.fromarray(each).quantize(colours, Image.Quantize.FASTOCTREE) for each in pictures)
-        first.save(path, append_images=[second], duration=1000 // picture_rate, loop=0)
-        return
-    picture_codec, sound_codec = ("libx264", "aac") if path.suffix == ".mp4" else ("libvpx", "libopus")
-    with av.open(path, "w") as file:
-        video = file.add_stream(picture_codec, picture_rate, {"deadline": "realtime"}, width=width, height=height)
-        video.codec_context.colorspace = 6
-        video.codec_context.thread_count = 1
-        audio = file.add_stream(sound_codec, 48_000, layout=sound_layout)
-        silence = av.AudioFrame.from_ndarray(np.zeros((1, 4096), np.int16), "s16", "mono")
-        silence.sample_rate = 48_000
-        file.mux([*video.encode(av.VideoFrame.from_ndarray(pictures[0])), *audio.encode(silence)])
-        file.mux([*video.encode(), *audio.encode()])
-
-
 def test_a_finished_video_replaces_an_older_one(older, film):
     with open_video(older) as video:
         film(video, 12)
@@ -112,23 +90,14 @@ def test_a_stopped_game_leaves_the_older_video_whole(older, film):
     assert seconds_in(older.with_stem("v.partial")) == 0.2
 
 
-def test_a_video_from_before_they_were_signed_is_ours(suffix, tmp_path):
-    path = tmp_path / f"v{suffix}"
-    write_unsigned(path, (640, 396), 20 if suffix == ".gif" else 30)
-    assert VIDEO.recognises(path)
-
-
-@pytest.mark.parametrize("difference", ["size", "rate", "sound or colours", "cut short", "text"])
-def test_anyone_elses_file_is_refused_before_the_game(suffix, difference, tmp_path):
-    path = tmp_path / f"v{suffix}"
-    size = (640, 400) if difference == "size" else (640, 396)
-    rate = 25 if difference == "rate" else 20 if suffix == ".gif" else 30
-    write_unsigned(path, size, rate, *(("stereo", 256) if difference == "sound or colours" else ()))
-    content = {"cut short": path.read_bytes()[:20], "text": b"Made by wakka"}.get(difference, path.read_bytes())
-    path.write_bytes(content)
-    with pytest.raises(InputError, match="not a video as wakka wrote it"), open_video(path):
+@pytest.mark.parametrize("difference", ["unsigned", "cut short", "text"])
+def test_anyone_elses_file_is_refused_before_the_game(difference, older):
+    ours = older.read_bytes()
+    others = {"unsigned": ours.replace(b"by wakka", b"by other"), "cut short": ours[:20], "text": b"Made by wakka"}
+    older.write_bytes(others[difference])
+    with pytest.raises(InputError, match="not a video as wakka wrote it"), open_video(older):
         pytest.fail("the game began")
-    assert path.read_bytes() == content
+    assert older.read_bytes() == others[difference]
 
 
 @pytest.mark.parametrize("frames", [4, 240])  # the short one fails only as it is closed

@@ -182,7 +182,7 @@ def test_overlays_fall_in_place_on_the_arcades_own_frames(shared):
 
 
 def test_a_game_without_sound_of_its_own_gets_tones():
-    state, tones = new_game(world_named("arcade")), Tones(60)
+    state, tones = new_game(world_named("arcade")), Tones()
     assert tones(state).any()  # the opening
     state.game.phase = Phase.PLAY
     assert not [tones(state) for _ in range(60)][-1].any()

@@ -1,1 +1,1 @@
-"""Draws a game with what the agent makes of it, in a window or a video."""
+"""The viewer, which draws a game and what the agent makes of it, in a window or a video."""

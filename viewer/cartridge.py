@@ -1,4 +1,4 @@
-"""The 2600 has two sprites a line, so its ghosts and fruit flicker. This draws each of them once, where it is now."""
+"""The cure for the 2600's flicker. It has only two sprites a line, so this redraws every ghost and fruit in place."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ LAG = 2  # pixels by which a sprite may be behind the state
 
 
 def redraw_sprites(frames: Sequence[Image], state: GameState) -> tuple[Image, Image]:
-    """The newest of the frames with all of its sprites, and a mask of their pixels."""
+    """Return the newest of the frames with all of its sprites, and a mask of their pixels."""
     frame = frames[0].copy()
     maze = frame[: art.MAZE_BOTTOM]
     sprites = np.zeros(frame.shape[:2], np.uint8)
@@ -58,7 +58,7 @@ def _around(maze: Image, place: Point) -> Image:
 
 
 def _without(patch: Image, ink: Colour, state: GameState) -> Image:
-    """A pear has the colour of one maze's walls, and there it stays."""
+    """Erase a fruit's colour from a patch, unless the walls share it, as one maze's do with the pear."""
     if ink == palette.WALLS[state.maze]:
         return patch
     return np.where((patch == ink).all(axis=2, keepdims=True), np.array(palette.BACKGROUND, np.uint8), patch)

@@ -1,4 +1,4 @@
-"""A window beside a live emulator. It is drawn by a process of its own, and never takes the focus."""
+"""The window beside a live emulator. A process of its own draws it, and it never takes the focus."""
 
 import ctypes
 import os
@@ -40,7 +40,7 @@ SW_SHOWNOACTIVATE = 4
 
 
 class Companion:
-    """Show it every frame's scene. It never waits: a scene is dropped if the window is busy, or has been closed."""
+    """The game's end of that window. It never waits: a scene is dropped if the window is busy, or has been closed."""
 
     def __init__(self, pipe: IO[bytes]) -> None:
         self._waiting = Queue[Scene | None](1)
@@ -55,7 +55,7 @@ class Companion:
                 self._due = scene.frame + FRAMES_A_PICTURE
 
     def close(self) -> None:
-        """Call it once the window's process has ended."""
+        """Stop sending. Call this once the window's process has ended."""
         self._waiting.put(None)
         self._sender.join()
 
@@ -67,7 +67,7 @@ class Companion:
 
 @contextmanager
 def open_companion(game: str, beside: Area) -> Iterator[Companion]:
-    """Opens the window clear of that part of the desktop. Call it before the game starts, as it takes a second."""
+    """Open the window clear of the area `beside`. Call this before the game starts, as it takes a second."""
     environment = os.environ | SDL_SETTINGS | ({"SDL_VIDEODRIVER": "x11"} if sys.platform == "linux" else {})
     if displaced and displaced[-1]:  # under Wayland the game has a display of its own, which no window here can cover
         environment["DISPLAY"] = displaced[-1]
@@ -90,7 +90,7 @@ def open_companion(game: str, beside: Area) -> Iterator[Companion]:
 
 
 def place_beside(game: str, taken: Area, monitors: list[Area]) -> tuple[Area, bool]:
-    """Returns the largest place for the window, and whether its panel is to be stacked below the maze."""
+    """Return the largest place for the window, and whether its panel is to be stacked below the maze."""
     viewport = platform_named(game).viewport
     rows, columns, _ = Reader("pixels", game).shape
     maze = columns * viewport.zoom[0], (viewport.rows or rows) * viewport.zoom[1]
@@ -103,11 +103,11 @@ def place_beside(game: str, taken: Area, monitors: list[Area]) -> tuple[Area, bo
 
 
 def _run_window(place: Area, stacked: bool) -> None:
-    """The other process. It returns when the window is closed, or the game ends."""
+    """Run the window, in its own process, until it is closed or the game ends."""
     import cv2
     import pygame
 
-    from .display import fit_into
+    from .display import fit_into, listen
 
     cv2.setNumThreads(0)
     os.environ["SDL_VIDEO_WINDOW_POS"] = f"{place.left},{place.top}"
@@ -119,12 +119,14 @@ def _run_window(place: Area, stacked: bool) -> None:
     os.write(sys.stdout.fileno(), READY)
     if sys.platform != "win32":
         os.nice(19)  # the game and her thinking come first
-    scenes = Queue[Scene | None](1)
-    Thread(target=_receive, args=(scenes,), daemon=True).start()
+    scenes = listen()
     while not pygame.event.get(pygame.QUIT):
         pygame.event.clear()
         with suppress(Empty):  # a window that leaves its events unread is taken for hung
-            if not (scene := scenes.get(timeout=0.1)):
+            scene = scenes.get(timeout=0.1)
+            while not scenes.empty():  # only the newest is drawn, so that the window never lags behind the game
+                scene = scenes.get()
+            if not scene:
                 return
             picture = compose(scene._replace(explained=True), stacked=stacked)
             screen: Any = pygame.display.get_surface()
@@ -132,20 +134,8 @@ def _run_window(place: Area, stacked: bool) -> None:
         pygame.display.flip()
 
 
-def _receive(scenes: Queue[Scene | None]) -> None:
-    """Keeps only the newest scene, so that the window never lags behind the game."""
-    while True:
-        try:
-            scene = pickle.load(sys.stdin.buffer)
-        except (EOFError, pickle.UnpicklingError):
-            return scenes.put(None)
-        with suppress(Empty):
-            scenes.get_nowait()
-        scenes.put(scene)
-
-
 def _show_without_focus() -> None:
-    """Shows pygame's hidden window. SDL would give it the focus, and then no key would reach the game."""
+    """Show pygame's hidden window. SDL would give it the focus, and then no key would reach the game."""
     import pygame
 
     if sys.platform == "win32":

@@ -25,7 +25,7 @@ class Controls:
     legend: bool = True
     speed: float = 1
     steps: int = 0  # frames still to let through a pause
-    cause: int = 0  # presses of C. The floor shows the whole map, and then each cause in turn
+    cause: int = 0  # presses of C, which shows the whole map on the floor, and then each cause in turn
 
     def press(self, key: str) -> None:
         key = key.removeprefix(SHIFT)
@@ -42,11 +42,11 @@ class Controls:
             self.paused = True
 
     def cause_among(self, causes: list[str]) -> str | None:
-        """The one that the floor shows, or None for the whole map."""
+        """Return the cause that the floor shows, or None for the whole map."""
         return [None, *causes][self.cause % (len(causes) + 1)]
 
     def holds_the_game(self) -> bool:
-        """Whether to stay on this frame. Asking uses up a step."""
+        """Tell whether to stay on this frame. Asking uses up a step."""
         stepping = self.steps > 0
         self.steps = max(self.steps - 1, 0)
         return self.paused and not stepping
@@ -60,11 +60,11 @@ class Controls:
 
 WARM_UP = 8  # frames played before the one that is shown, for the agent's plan and for ghosts that flicker
 LEAD_IN = {Moment.DEATH: 3 * FRAME_RATE, Moment.CATCH: FRAME_RATE, Moment.LEVEL: 0}  # frames
-GRACE = FRAME_RATE  # so soon after a jump, a jump back goes to the moment before
-SCOUTED_FRAMES = 30  # for each that is shown, which takes a few milliseconds
+GRACE = FRAME_RATE  # within this time of a moment's start, a jump back goes to the moment before
+SCOUTED_FRAMES = 30  # for each frame that is shown, which takes a few milliseconds
 
 
-class Timeline:
+class Outline:
     """A replay's length and its moments. A second replay runs ahead to find those, so the window needn't wait."""
 
     def __init__(self, replay: Replay) -> None:
@@ -78,7 +78,7 @@ class Timeline:
 
 
 def go_to(match: Match, replay: Replay, frame: int, camera: Camera) -> None:
-    """The camera sees the last frames on the way."""
+    """Move a replay to a frame. The camera sees the last frames on the way."""
     frame = min(max(frame, 1), replay.length)
     replay.seek(frame - WARM_UP)
     match.restart_at(replay.frame)
@@ -91,7 +91,7 @@ def frames_to_advise(filmed: range) -> range:
 
 
 def frame_of(replay: Replay, moment: Moment, origin: int, backward: bool) -> int:
-    """Where the lead-in to the next such moment starts, or to the one before. Without any, it is `origin`."""
+    """Return where the lead-in to the next such moment starts, or to the one before. With none, return `origin`."""
     lead_in = LEAD_IN[moment]
     if backward:
         starts = [frame - lead_in for frame in replay.moments[moment]]

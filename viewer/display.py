@@ -18,16 +18,16 @@ MOST_OF_DESKTOP = 0.9
 
 
 class Display:
+    """The window, with the keys and clicks that it has had since its last answer."""
+
     def __init__(self) -> None:
         self._window: pygame.Window | None = None
         self._full = False
         self._size = (1, 1)  # the last picture's
         self._place = pygame.Rect(0, 0, 1, 1)  # and where it is in the window
-
-    def in_picture(self, point: tuple[int, int]) -> tuple[int, int]:
-        """Converts a point of the window to the picture's pixels."""
-        scale = self._size[0] / self._place.width
-        return int((point[0] - self._place.left) * scale), int((point[1] - self._place.top) * scale)
+        self._pointer: tuple[int, ...] | None = None  # the picture's pixel that was clicked, or dragged to
+        self._pressed = list[str]()
+        self._held = set[str]()
 
     def draw(self, picture: Any, full: bool) -> None:
         surface = pygame.image.frombuffer(picture, size := picture.shape[1::-1], "RGB")
@@ -45,9 +45,32 @@ class Display:
         self._place = fit_into(self._window.get_surface(), surface)
         self._window.flip()
 
+    def read_events(self) -> None:
+        for event in pygame.event.get():
+            if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+                self._pressed.append(CLOSE_BOX)
+            elif event.type == pygame.KEYDOWN:
+                name = pygame.key.name(event.key)
+                self._pressed.append(f"shift+{name}" if event.mod & pygame.KMOD_SHIFT else name)
+                self._held.add(name)
+            elif event.type == pygame.KEYUP:
+                self._held.discard(pygame.key.name(event.key))
+            elif (event.type == pygame.MOUSEBUTTONDOWN and event.button == 1) or (
+                event.type == pygame.MOUSEMOTION and event.buttons[0]
+            ):
+                x, y = (pygame.Vector2(event.pos) - self._place.topleft) * self._size[0] / self._place.width
+                self._pointer = int(x), int(y)
+
+    def answer(self) -> None:
+        self.read_events()
+        pickle.dump((self._pressed, self._held, self._pointer), sys.stdout.buffer)
+        sys.stdout.flush()
+        self._pressed.clear()
+        self._pointer = None
+
 
 def fit_into(screen: pygame.Surface, picture: pygame.Surface) -> pygame.Rect:
-    """Draws the picture as large as it fits, and returns where."""
+    """Draw the picture as large as it fits, and return where."""
     place = picture.get_rect().fit(screen.get_rect())
     screen.fill("black")
     screen.blit(picture if place.size == picture.size else pygame.transform.smoothscale(picture, place.size), place)
@@ -55,7 +78,7 @@ def fit_into(screen: pygame.Surface, picture: pygame.Surface) -> pygame.Rect:
 
 
 class Speaker:
-    """Where there is no sound device, it is silent."""
+    """The sound's player. Where there is no sound device, it is silent."""
 
     def __init__(self, rate: int) -> None:
         self._waiting = b""
@@ -72,65 +95,38 @@ class Speaker:
             self._waiting = b""
 
 
-class Events:
-    def __init__(self, display: Display) -> None:
-        self._display = display
-        self._pointer: tuple[int, int] | None = None  # where it has been clicked or dragged to
-        self._pressed = list[str]()
-        self._held = set[str]()
+def listen() -> Queue[Any]:
+    """Return a queue that fills with whatever is unpickled from standard input, and at its end with None."""
+    requests = Queue[Any]()
 
-    def read(self) -> None:
-        for event in pygame.event.get():
-            if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
-                self._pressed.append(CLOSE_BOX)
-            elif event.type == pygame.KEYDOWN:
-                name = pygame.key.name(event.key)
-                self._pressed.append(f"shift+{name}" if event.mod & pygame.KMOD_SHIFT else name)
-                self._held.add(name)
-            elif event.type == pygame.KEYUP:
-                self._held.discard(pygame.key.name(event.key))
-            elif (event.type == pygame.MOUSEBUTTONDOWN and event.button == 1) or (
-                event.type == pygame.MOUSEMOTION and event.buttons[0]
-            ):
-                self._pointer = self._display.in_picture(event.pos)
+    def receive() -> None:
+        with suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                requests.put(pickle.load(sys.stdin.buffer))
+        requests.put(None)
 
-    def answer(self) -> None:
-        self.read()
-        pickle.dump((self._pressed, self._held, self._pointer), sys.stdout.buffer)
-        sys.stdout.flush()
-        self._pressed.clear()
-        self._pointer = None
+    Thread(target=receive, daemon=True).start()
+    return requests
 
 
 def main(rate: int) -> None:
     pygame.display.init()
     if pygame.display.get_driver() == "offscreen":  # SDL's silent choice when DISPLAY is dead
         return
-    screen = Display()
+    display = Display()
     speaker = Speaker(rate)
-    keys = Events(screen)
-    requests = Queue[dict[str, Any]]()
-    Thread(target=_listen, args=(requests,), daemon=True).start()
-    keys.answer()
+    requests = listen()
+    display.answer()
     while True:
-        try:
-            request = requests.get(timeout=0.05)
-        except Empty:  # a window that leaves its events unread is taken for hung
-            keys.read()
-            continue
-        if not request:
-            return
-        keys.answer()  # first, so that the game goes on meanwhile
-        speaker.play(request["sound"])
-        if request["picture"] is not None:
-            screen.draw(request["picture"], request["full_screen"])
-
-
-def _listen(requests: Queue[dict[str, Any]]) -> None:
-    with suppress(EOFError, pickle.UnpicklingError):
-        while True:
-            requests.put(pickle.load(sys.stdin.buffer))
-    requests.put({})
+        display.read_events()  # a window that leaves its events unread is taken for hung
+        with suppress(Empty):
+            if not (request := requests.get(timeout=0.05)):
+                return
+            picture, sound, full_screen = request
+            display.answer()  # first, so that the game goes on meanwhile
+            speaker.play(sound)
+            if picture is not None:
+                display.draw(picture, full_screen)
 
 
 if __name__ == "__main__":

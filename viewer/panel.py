@@ -1,4 +1,4 @@
-"""Lays out the whole picture: the game, its caption, the panel of her moves' values, and the window's strips below."""
+"""The whole picture's layout: the game, its caption, the panel of each move's value, and the window's strips."""
 
 from functools import lru_cache
 
@@ -9,7 +9,7 @@ from ..agents.agent import Thoughts
 from ..game.direction import Direction
 from ..game.world import FRAME_RATE
 from ..play.emulators.replay import Moment
-from .controls import KeyRow, Timeline
+from .controls import KeyRow, Outline
 from .picture import (
     BACKGROUND,
     GHOST_COLOURS,
@@ -48,14 +48,14 @@ CAPTION = 24
 
 
 def size_with_panel(width: int, height: int, stacked: bool) -> tuple[int, int]:
-    """Returns the whole picture's width and height, for a game of this size. A `stacked` panel is below the game."""
+    """Return the whole picture's width and height, for a game of this size. A `stacked` panel is below the game."""
     if stacked:
         return max(width, 2 * WIDTH), height + TABLE_HEIGHT + CAPTION
     return width + WIDTH, max(height, TABLE_HEIGHT + KEY_HEIGHT) + CAPTION
 
 
 def compose(scene: Scene, overlays: bool = True, cause: str | None = None, stacked: bool = False) -> Image:
-    """Draws a scene, with the panel if it is `explained`."""
+    """Draw a scene, with the panel if it is `explained`."""
     game = draw(scene, overlays, cause)
     height, width = game.shape[:2]
     across, down = size_with_panel(width, height, stacked) if scene.explained else (width, height + CAPTION)
@@ -80,7 +80,7 @@ def _name_of(move: Direction) -> str:
 
 
 def _headline(scene: Scene) -> str:
-    """Names her choice. A turn that she holds early comes after the way that she is going."""
+    """Name the agent's choice. A turn that it holds early comes after the way that she is going."""
     choice = scene.thoughts.choice
     if choice is None or choice not in scene.thoughts.moves:
         return ""
@@ -90,7 +90,7 @@ def _headline(scene: Scene) -> str:
 
 
 def _draw_table(panel: Image, thoughts: Thoughts, shown_cause: str | None) -> None:
-    """Draws a column for each move, with its value and then that value's causes."""
+    """Draw a column for each move, with its value and then that value's causes."""
     moves = thoughts.moves
     causes = list(dict.fromkeys(name for each in (*moves.values(), thoughts.causes) for name in each))[:MOST_CAUSES]
     largest = max((abs(value) for each in moves.values() for value in each.values()), default=0)
@@ -125,7 +125,7 @@ def _draw_bar(panel: Image, zero: int, top: int, share: float) -> None:
 
 
 def _draw_key(key: Image, thoughts: Thoughts, cause: str | None) -> None:
-    """Says what the floor's colours and the lines mean."""
+    """Draw the key to the floor's colours and to the lines."""
     values = values_shown(thoughts, cause)
     if values is not None:
         low, _, high = scale_of(values)
@@ -179,7 +179,7 @@ def legend(width: int, status: str, game_keys: KeyRow) -> Image:
     return strip
 
 
-def draw_timeline(width: int, timeline: Timeline, frame: int) -> Image:
+def draw_timeline(width: int, timeline: Outline, frame: int) -> Image:
     def x_of(frame: int) -> int:
         return MARGIN + (width - 2 * MARGIN) * min(frame, timeline.length) // max(timeline.length, 1)
 
@@ -197,15 +197,15 @@ def draw_timeline(width: int, timeline: Timeline, frame: int) -> Image:
 
 
 def draw_goal(width: int, words: str, met: bool | None) -> Image:
-    """Draws a retry's goal, in a strip that takes the timeline's place."""
+    """Draw a retry's goal, in a strip that takes the timeline's place."""
     strip = np.full((TIMELINE_HEIGHT, width, 3), BACKGROUND, np.uint8)
     colour = {None: WHITE, True: GAIN, False: LOSS}[met]
     write(strip, f"{words} R retries." if met is False else words, MARGIN, 8, colour, size=HEADLINE)
     return strip
 
 
-def frame_at(x: int, width: int, timeline: Timeline) -> int:
-    """Returns the frame that a point on the timeline stands for."""
+def frame_at(x: int, width: int, timeline: Outline) -> int:
+    """Return the frame that a point on the timeline stands for."""
     return round((x - MARGIN) / (width - 2 * MARGIN) * timeline.length)
 
 

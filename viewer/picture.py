@@ -1,4 +1,4 @@
-"""Draws a scene's game: the influence map on its floor, the planned routes, and her move."""
+"""The picture of a scene's game, with the influence map on its floor, the planned routes and the chosen move."""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -31,7 +31,7 @@ MOST_CHARACTERS = 80
 
 
 def write(picture: Image, text: str, x: int, y: int, colour: Colour, align: float = 0, size: int = FONT_SIZE) -> int:
-    """Returns where the text ends. `y` is its top. With `align` at 0.5, `x` is its middle; at 1, its end."""
+    """Write text whose top is `y`, and return where it ends. With `align` 0.5, `x` is its middle; with 1, its end."""
     cover = _cover(text, size)
     left = max(x - int(align * cover.shape[1]), 0)
     patch = picture[y : y + len(cover), left : left + cover.shape[1]]
@@ -41,7 +41,7 @@ def write(picture: Image, text: str, x: int, y: int, colour: Colour, align: floa
 
 
 def number(value: float, largest: float) -> str:
-    """In as few figures as tell apart values up to `largest`, since agents' units differ."""
+    """Format a value in as few figures as tell apart values up to `largest`, since agents' units differ."""
     if abs(value) >= 10_000:
         return f"{value / 1000:,.0f}k"
     decimals = 0 if largest >= 100 else 1 if largest >= 10 else 2
@@ -50,7 +50,7 @@ def number(value: float, largest: float) -> str:
 
 @lru_cache(2048)
 def _cover(text: str, size: int) -> np.ndarray:
-    """How much of each pixel the text covers."""
+    """Return how much of each pixel the text covers."""
     text = " ".join(text[:MOST_CHARACTERS].splitlines())
     image = Pillow.new("L", (int(_font(size).getlength(text)) + 1, LINE * size // FONT_SIZE))
     ImageDraw.Draw(image).text((0, 0), text, 255, _font(size))
@@ -85,13 +85,13 @@ class Scale(NamedTuple):
 
 
 def values_shown(thoughts: Thoughts, cause: str | None) -> np.ndarray | None:
-    """The whole map, or one cause's part of it."""
+    """Return the whole map, or one cause's part of it."""
     values = thoughts.causes.get(cause) if cause else thoughts.influence
     return None if values is None else np.nan_to_num(np.asarray(values, np.float64))
 
 
 def scale_of(values: np.ndarray) -> Scale:
-    """It follows the map itself, as only differences between cells steer her."""
+    """Return a scale that follows the map itself, as only differences between cells steer the agent."""
     high = values.max(initial=-np.inf)
     if not (others := values[values < high]).size:
         return Scale(high, high, high)
@@ -100,7 +100,7 @@ def scale_of(values: np.ndarray) -> Scale:
 
 
 def _heat_map(scene: Scene, values: np.ndarray, shape: Sequence[int]) -> Image:
-    """A picture of that shape, whose colour at each cell follows its value."""
+    """Return a picture of that shape, whose colour at each cell follows its value."""
     # At half size, which the blur hides. One layer sums the cells' heat, and the other counts the cells.
     layers = np.zeros((shape[0] // 2, shape[1] // 2, 2), np.float32)
     places = scene.state.graph.places
@@ -115,7 +115,7 @@ def _heat_map(scene: Scene, values: np.ndarray, shape: Sequence[int]) -> Image:
 
 
 def _heat(values: np.ndarray) -> np.ndarray:
-    """From -1 to 1."""
+    """Return each value's place on the scale, from -1 to 1."""
     low, middle, high = scale_of(values)
     span = np.where(values > middle, high - middle, middle - low)
     return np.divide(values - middle, span, out=np.zeros_like(values), where=span > 0).clip(-1, 1)
@@ -149,7 +149,7 @@ class _Layers(NamedTuple):
 
 
 def draw(scene: Scene, overlays: bool = True, cause: str | None = None) -> Image:
-    """With a `cause`, the floor shows that part of the map alone."""
+    """Draw a scene's game. With a `cause`, the floor shows that part of the map alone."""
     viewport = scene.viewport
     layers = _layers_of(scene)
     game = _zoomed(layers.frame, viewport)
@@ -201,7 +201,7 @@ def _layers_of(scene: Scene) -> _Layers:
 
 
 def _boxes(shape: Sequence[int], viewport: Viewport, places: Any, size: tuple[int, int]) -> Image:
-    """Returns a mask with a box round each place. Its sides are even."""
+    """Return a mask with a box round each place. Its sides are even."""
     x, y = np.add(places, viewport.offset).astype(int).T
     centres = np.zeros(shape, np.uint8)
     centres[y.clip(0, shape[0] - 1), x.clip(0, shape[1] - 1)] = 255
@@ -210,7 +210,7 @@ def _boxes(shape: Sequence[int], viewport: Viewport, places: Any, size: tuple[in
 
 
 def _is_drawn_on(frame: Image, viewport: Viewport) -> Image:
-    """Returns a mask of the pixels that are neither floor nor black."""
+    """Return a mask of the pixels that are neither floor nor black."""
     floor, black = (cv2.inRange(frame, np.array(colour), np.array(colour)) for colour in (viewport.floor, BLACK))
     return ~np.asarray(cv2.bitwise_or(floor, black), np.uint8)
 
@@ -221,7 +221,7 @@ def _rows_of(mask: Image) -> slice:
 
 
 def _repainted(scene: Scene, layers: _Layers, values: np.ndarray | None) -> Image:
-    """Returns the frame with its maze in plain colours, and with these values on the floor."""
+    """Return the frame with its maze in plain colours, and with these values on the floor."""
     shape = layers.walls.shape
     maze = _filled(NEUTRAL, shape).copy() if values is None else _heat_map(scene, values, shape)
     cv2.copyTo(_filled(WALL, shape), layers.walls, maze)
@@ -233,7 +233,7 @@ def _repainted(scene: Scene, layers: _Layers, values: np.ndarray | None) -> Imag
 
 
 def _draw_rims(picture: Image, sprites: Image, scene: Scene) -> None:
-    """Parts each sprite from a floor of any colour: by a black rim, and a blue ghost by a white one round that."""
+    """Set each sprite off from a floor of any colour with a black rim, and a blue ghost with a white one round that."""
     rims = cv2.dilate(sprites, RIM)
     if prey := [(ghost.x, ghost.y) for ghost in scene.state.ghosts if ghost.edible]:
         near = _zoomed(_boxes(scene.frames[0].shape[:2], scene.viewport, prey, SPRITE), scene.viewport)
@@ -255,7 +255,7 @@ def _places(viewport: Viewport, points: Sequence[Point]) -> np.ndarray:
 
 
 def _draw_move(picture: Image, scene: Scene) -> None:
-    """Draws an arrow the way that her choice takes her now, or a ring if she waits. A person sees the joystick."""
+    """Draw an arrow where her choice takes her now, or a ring if she waits. A person is shown the joystick instead."""
     state = scene.state
     her = _places(scene.viewport, [state.pacman])[0]
     ways = PARTS[scene.stick]

@@ -12,6 +12,7 @@ from ..game.direction import Direction
 from ..game.game_state import GameState
 from ..game.platforms import Viewport
 from ..game.state import Phase
+from ..game.world import FRAME_RATE
 
 # Sound comes a frame at a time. ALE gives the cartridge's own; any other game gets tones made from its state.
 
@@ -20,6 +21,7 @@ Sound = NDArray[np.int16]
 SAMPLES = 512  # a frame, as ALE gives them
 SILENCE: Sound = np.zeros(SAMPLES, np.int16)
 LOUDNESS = 3000
+SECONDS = np.arange(1, SAMPLES + 1) / (SAMPLES * FRAME_RATE)  # into a frame, at each sample
 
 # Each is a pitch in hertz for every frame.
 CHOMPS = (np.linspace(520, 240, 6), np.linspace(240, 520, 6))
@@ -33,10 +35,9 @@ SIREN = np.linspace(130, 330, 10)  # while the ghosts are blue
 
 
 class Tones:
-    """Call it every frame."""
+    """The sound of a game that has none of its own. Call it with every frame's state."""
 
-    def __init__(self, frame_rate: int) -> None:
-        self._seconds = np.arange(1, SAMPLES + 1) / (SAMPLES * frame_rate)
+    def __init__(self) -> None:
         self._pitches = deque[float]()
         self._phase = Phase.OVER
         self._dots_left = 0
@@ -53,7 +54,7 @@ class Tones:
         self._dots_left = state.dots_left
         if not self._pitches or not (pitch := self._pitches.popleft()):
             return SILENCE
-        cycles = (self._cycles + pitch * self._seconds) % 1  # going on from the last frame's, or it would click
+        cycles = (self._cycles + pitch * SECONDS) % 1  # going on from the last frame's, or it would click
         self._cycles = cycles[-1]
         return (LOUDNESS * (4 * abs(cycles - 0.5) - 1)).astype(np.int16)
 

@@ -1,8 +1,8 @@
 """A window and a video as one spectator. The video is drawn and encoded on a thread, so that play doesn't wait."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from sys import maxsize
@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 from ..bridge.grabber import Area
 from ..game.world import FRAME_RATE
-from ..play.loop import Match
+from ..play.loop import Match, Spectator
 from ..play.outcome import Ending
 from .camera import Camera
-from .scene import Scene
-from .video import Video, open_video
+from .video import open_video
 from .window import Seat, open_window
 
 # Scenes, of 100 kB each, that may wait for the encoder. A game in real time can't be held up, so it gets more.
@@ -24,8 +23,6 @@ REAL_TIME_BACKLOG = 6000
 EVERY_FRAME = range(maxsize)
 BANNERS = {Ending.GAME_OVER: "GAME OVER", Ending.LAST_LEVEL: "ALL CLEAR"}
 LAST_SCENE_FRAMES = 2 * FRAME_RATE
-
-Show = Callable[[Match, Scene], object]  # shows a scene in a window
 
 
 class Showing(NamedTuple):
@@ -42,57 +39,42 @@ class Showing(NamedTuple):
         return self.watch or bool(self.video)
 
 
-class Viewer:
-    """The spectator that shows a game in a window, films it, or both."""
-
-    def __init__(
-        self, showing: Showing, camera: Camera, window: Show | None, video: Video | None, encoder: Executor
-    ) -> None:
-        self._showing = showing
-        self._camera = camera
-        self._window = window
-        self._video = video
-        self._encoder = encoder
-        self._backlog: deque[Future[None]] = deque()
-
-    def __call__(self, match: Match) -> None:
-        self._show(match)
-        if self._showing.lingers and (ending := match.ending()):
-            for _ in range(LAST_SCENE_FRAMES):
-                self._show(match, BANNERS.get(ending, "TIME UP"))
-
-    def wait_for_encoder(self, most_waiting: int = 0) -> None:
-        """Raises any error that the encoder has met."""
-        while self._backlog and (self._backlog[0].done() or len(self._backlog) > most_waiting):
-            self._backlog.popleft().result()
-
-    def _show(self, match: Match, banner: str = "") -> None:
-        video = self._video if match.frames in self._showing.filmed else None
-        if not (video or self._window):
-            return
-        scene = self._camera.shoot(match, banner)
-        if video:
-            for _ in range(match.emulator.elapsed):  # the scene also stands for any frames that were dropped
-                self._backlog.append(self._encoder.submit(video.show, scene))
-            self.wait_for_encoder(REAL_TIME_BACKLOG if match.emulator.real_time else BACKLOG)
-        if self._window:
-            self._window(match, scene)
-
-
 @contextmanager
-def open_viewer(game: str, showing: Showing, beside: Area | None = None) -> Iterator[Viewer]:
-    """`beside` is where the game is on the desktop, if it has a window of its own."""
+def open_viewer(game: str, showing: Showing, beside: Area | None = None) -> Iterator[Spectator]:
+    """Yield the spectator that shows a game, films it, or both. `beside` is the game's own window, if it has one."""
     with ExitStack() as stack:
         camera = Camera(game)
         window = None
         if showing.watch and beside:
             from .companion import open_companion  # it needs OpenCV
 
-            window = stack.enter_context(open_companion(game, beside)).show
+            window = stack.enter_context(open_companion(game, beside))
         elif showing.watch:
-            window = Seat(stack.enter_context(open_window()), camera, showing.retry_from).show
+            window = Seat(stack.enter_context(open_window()), camera, showing.retry_from)
         video = stack.enter_context(open_video(showing.video)) if showing.video else None
-        viewer = Viewer(showing, camera, window, video, stack.enter_context(ThreadPoolExecutor(1)))
-        yield viewer
-        # After a failure the pool still drains, but none of its own errors hides that failure.
-        viewer.wait_for_encoder()
+        encoder = stack.enter_context(ThreadPoolExecutor(1))
+        backlog = deque[Future[None]]()
+
+        def wait_for_encoder(most_waiting: int) -> None:
+            while backlog and (backlog[0].done() or len(backlog) > most_waiting):
+                backlog.popleft().result()  # which raises any error that the encoder met
+
+        def show(match: Match, banner: str = "") -> None:
+            film = video if match.frames in showing.filmed else None
+            if not (film or window):
+                return
+            scene = camera.shoot(match, banner)
+            if film:  # the scene also stands for any frames that were dropped
+                backlog.extend(encoder.submit(film.show, scene) for _ in range(match.emulator.elapsed))
+                wait_for_encoder(REAL_TIME_BACKLOG if match.emulator.real_time else BACKLOG)
+            if window:
+                window.show(match, scene)
+
+        def spectate(match: Match) -> None:
+            show(match)
+            if showing.lingers and (ending := match.ending()):
+                for _ in range(LAST_SCENE_FRAMES):
+                    show(match, BANNERS.get(ending, "TIME UP"))
+
+        yield spectate
+        wait_for_encoder(0)  # after a failure the pool still drains, but none of its own errors hides that failure

@@ -22,7 +22,7 @@ from ..game.world import FRAME_RATE
 from ..play.emulators.replay import Goal, Moment, Replay
 from ..play.loop import Match
 from .camera import Camera
-from .controls import SHIFT, Controls, KeyRow, Timeline, frame_of, go_to
+from .controls import SHIFT, Controls, KeyRow, Outline, frame_of, go_to
 from .scene import SAMPLES, Image, Scene
 
 NO_DISPLAY = "There is no display to open a window on. Use --video FILE instead, or set DISPLAY."
@@ -36,15 +36,15 @@ def has_display() -> bool:
 
 
 class Window:
-    """Show it every frame's scene. It returns when the next is due."""
+    """The game's end of the window. Show it every frame's scene, and it returns when the next is due."""
 
     def __init__(self, display: Any) -> None:
         self.controls = Controls()
         self.pressed: list[str] = []  # the keys that went down during the last scene, by pygame's names
         self.game_keys: KeyRow = ()  # for the legend: those that act on the game
-        self.timeline: Timeline | None = None  # of a replay
+        self.timeline: Outline | None = None  # of a replay
         self.goal: Goal | None = None  # of a retry
-        self.sought: int | None = None  # the frame that was clicked on it during the last scene
+        self.sought: int | None = None  # the frame that was clicked on the timeline during the last scene
         self._timeline_box = (0, 0, 0)  # its width, top and bottom in the last picture
         self._display = display
         self._due = self._drawn = 0.0
@@ -95,8 +95,7 @@ class Window:
         return np.vstack([picture, *strips])
 
     def _send(self, picture: Image | None, sound: bytes) -> None:
-        request = {"picture": picture, "sound": sound, "full_screen": self.controls.full_screen}
-        for key in self._exchange(request, LOST_DISPLAY):
+        for key in self._exchange((picture, sound, self.controls.full_screen), LOST_DISPLAY):
             self.pressed.append(key)
             self.controls.press(key)
         width, top, bottom = self._timeline_box
@@ -105,7 +104,7 @@ class Window:
 
             self.sought = frame_at(self._pointer[0], width, self.timeline)
 
-    def _exchange(self, request: dict[str, Any] | None, failure: str) -> list[str]:
+    def _exchange(self, request: tuple[Image | None, bytes, bool] | None, failure: str) -> list[str]:
         try:
             if request:
                 pickle.dump(request, self._display.stdin, pickle.HIGHEST_PROTOCOL)
@@ -129,8 +128,6 @@ def open_window() -> Iterator[Window]:
             with suppress(OSError):  # it may be gone, with a picture half sent
                 display.stdin.close()  # pyright: ignore[reportOptionalMemberAccess]
 
-
-# The seat at the window. Whoever is in it can pause, take the joystick, go about a replay, and retry.
 
 STEERING = {
     "up": Direction.UP,
@@ -157,6 +154,8 @@ REPLAYING: KeyRow = (
 
 
 class Seat:
+    """The seat at the window. Whoever is in it can pause, take the joystick, move about a replay, and retry."""
+
     def __init__(self, window: Window, camera: Camera, retry_from: int | None = None) -> None:
         self._window = window
         self._camera = camera
@@ -166,7 +165,7 @@ class Seat:
         self._is_new = True
 
     def show(self, match: Match, scene: Scene) -> None:
-        """Returns when the next frame is to be played."""
+        """Show a scene and obey the keys. Return when the next frame is to be played."""
         window = self._window
         self._fill_in_legend(match)
         if self._is_new:  # this comes after the first frame, so that the kernels are compiled by the first key
@@ -174,7 +173,7 @@ class Seat:
             self._waiting = match.person.steers
             self._prepare_hints(match)
             if isinstance(match.emulator, Replay):
-                window.timeline = Timeline(match.emulator)
+                window.timeline = Outline(match.emulator)
             if self._first_retry is not None:
                 self._retry(match, self._first_retry)
         else:
@@ -190,13 +189,13 @@ class Seat:
             self._obey(match)
 
     def _prepare_hints(self, match: Match) -> None:
-        """Their kernel would otherwise be compiled in mid-game."""
+        """Take one scene with hints, as their kernel would otherwise be compiled in mid-game."""
         match.person.hints = True
         self._camera.shoot(match)
         match.person.hints = False
 
     def _prompt(self, match: Match) -> str:
-        """What the game is waiting for, if anything."""
+        """Return what the game is waiting for, if anything."""
         if self._explored and (ending := match.ending()):
             return f"{ending.capitalize()}. Esc quits."
         return "Press an arrow to start." if self._waiting else ""
