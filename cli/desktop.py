@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Exit, Option
 
@@ -12,13 +12,7 @@ from ..bridge.emulators import LAUNCHED, STELLA
 from ..game.errors import InputError
 from ..support.files import check_writable, make_folder
 from . import options, screen
-from .options import check_rom
-from .output import JsonOption, print_json, print_table, results
-from .screen import EMULATORS, window_options
-
-if TYPE_CHECKING:
-    from ..calibration.desktop import FoundGame
-    from ..evaluation.latency.findings import LatencyFindings
+from .output import JsonOption, show
 
 REPORT = Path("wakka-arcade-report.zip")
 FAILED = 1  # the exit code after a failed check
@@ -32,7 +26,7 @@ def doctor_command(
     json: JsonOption = False,
 ) -> None:
     """Check what this machine has for playing from the screen; or with --game arcade, wakka against your ROM."""
-    check_rom(game, rom)
+    options.check_rom(game, rom)
     if rom:
         from ..evaluation.board_check import check_board
 
@@ -40,22 +34,20 @@ def doctor_command(
     else:
         checks = all_checks()
     ok = all(check.ok for check in checks)
-    if json:
-        print_json({"ok": ok, "checks": [check._asdict() for check in checks]})
-    else:
-        _print_checks(checks, on_board=bool(rom))
+    show(json, {"ok": ok, "checks": [check._asdict() for check in checks]}, _describe_checks(checks, bool(rom)))
     if not ok:
         raise Exit(FAILED)
 
 
-def _print_checks(checks: list[Check], on_board: bool) -> None:
+def _describe_checks(checks: list[Check], on_board: bool) -> tuple[str, str]:
     width = 2 + max(len(check.name) for check in checks)
+    lines = []
     for check in checks:
-        results.print(f"{'ok' if check.ok else 'NO':4}{check.name:{width}}{check.detail}")
+        lines.append(f"{'ok' if check.ok else 'NO':4}{check.name:{width}}{check.detail}")
         if check.remedy and not on_board:
-            results.print(f"{'':{4 + width}}{check.remedy}")
-    verdict = next((check.remedy for check in checks if not check.ok), "Memory, pictures and the simulator agree.")
-    results.print(f"\n{verdict}" if on_board else "\nPlaying from RAM needs none of these.")
+            lines.append(f"{'':{4 + width}}{check.remedy}")
+    verdict = next((str(check.remedy) for check in checks if not check.ok), "Memory, pictures and the simulator agree.")
+    return "\n".join(lines), verdict if on_board else "Playing from RAM needs none of these."
 
 
 VOID_DELAY = (
@@ -70,14 +62,15 @@ def calibrate_command(
         str | None, Option(metavar="LEFT,TOP,RIGHT,BOTTOM", help="Take only a game centred in this rectangle.")
     ] = None,
     profile: Annotated[Path | None, Option(metavar="FILE", help="Where to save the profile.")] = None,
-    launch: Annotated[str | None, Option(metavar=EMULATORS, help="Start this emulator first.")] = None,
+    launch: Annotated[str | None, Option(metavar=screen.EMULATORS, help="Start this emulator first.")] = None,
     rom: Annotated[Path | None, Option(metavar="PATH", help="Start MAME on this arcade ROM set first.")] = None,
     keys: Annotated[str, Option(metavar="ROLE=KEY,...", help="Changes to the keys, as for wakka play.")] = "",
     json: JsonOption = False,
 ) -> None:
     """Find the game on the screen, learn its colours and measure its key delay."""
-    from ..calibration.pictures import ANNOTATED, write_annotated
-    from ..calibration.profile import PROFILE, default_path
+    from ..calibration.finder import find_maze, parse_region
+    from ..calibration.pictures import ANNOTATED, read_screenshot, write_annotated
+    from ..calibration.profile import PROFILE, Profile, default_path, learn_profile
 
     launch = launch or ("mame" if rom else None)
     if image and (launch or keys):
@@ -91,56 +84,28 @@ def calibrate_command(
     check_writable(picture_path, ANNOTATED)
 
     if image:
-        found = _from_screenshot(image, region)
+        screenshot = read_screenshot(image)
+        candidate = find_maze(screenshot, parse_region(region) if region else None)
+        learnt = learn_profile(screenshot, candidate)
     else:
         from ..screen.key_trial import calibrate_live
 
-        found = calibrate_live(window_options(launch, keys, region, "arcade" if rom else None, rom))
-    void = VOID_DELAY if not image and found.profile.key_delay_ms is None else None
-    _save(found, profile_path, keep_delay=bool(void))
-    write_annotated(picture_path, found.image, found.candidate, found.profile)
+        found = calibrate_live(screen.window_options(launch, keys, region, "arcade" if rom else None, rom))
+        screenshot, candidate, learnt = found.image, found.candidate, found.profile
+    void = VOID_DELAY if not image and learnt.key_delay_ms is None else None
+    saved = learnt
+    with suppress(InputError):  # there may be no earlier profile, or a damaged one
+        if void and (earlier := Profile.load(profile_path)).game == learnt.game:
+            saved = learnt.model_copy(update={"key_delay_ms": earlier.key_delay_ms})
+    saved.save(profile_path)
+    write_annotated(picture_path, screenshot, candidate, learnt)
 
-    if json:
-        print_json(_as_dict(found) | {"void": void, "profile": str(profile_path), "picture": str(picture_path)})
-        return
-    box = ",".join(f"{edge:.0f}" for edge in found.profile.box)
-    results.print(f"Found the {found.profile.game} game's maze {found.candidate.maze} at {box}.")
+    result = {"game": learnt.game, "maze_box": learnt.box, "maze": candidate.maze, "key_delay_ms": learnt.key_delay_ms}
+    lines = [f"Found the {learnt.game} game's maze {candidate.maze} at {','.join(f'{at:.0f}' for at in learnt.box)}."]
     if not image:
-        results.print(void or f"She answers a key in {found.profile.key_delay_ms:.0f} ms.")
-    results.print(f"Profile: {profile_path}\nPicture: {picture_path}")
-
-
-def _from_screenshot(path: Path, region: str | None) -> "FoundGame":
-    from ..calibration.desktop import FoundGame
-    from ..calibration.finder import find_maze, parse_region
-    from ..calibration.pictures import read_screenshot
-    from ..calibration.profile import learn_profile
-
-    screenshot = read_screenshot(path)
-    candidate = find_maze(screenshot, parse_region(region) if region else None)
-    return FoundGame(learn_profile(screenshot, candidate), screenshot, candidate)
-
-
-def _save(found: "FoundGame", path: Path, keep_delay: bool) -> None:
-    """With `keep_delay`, the delay that an earlier run measured for this game outlives a void one."""
-    from ..calibration.profile import Profile
-
-    profile = found.profile
-    if keep_delay:
-        with suppress(InputError):  # there is no earlier profile, or it is damaged
-            earlier = Profile.load(path)
-            if earlier.game == profile.game:
-                profile = profile.model_copy(update={"key_delay_ms": earlier.key_delay_ms})
-    profile.save(path)
-
-
-def _as_dict(found: "FoundGame") -> dict[str, object]:
-    return {
-        "game": found.profile.game,
-        "maze_box": found.profile.box,
-        "maze": found.candidate.maze,
-        "key_delay_ms": found.profile.key_delay_ms,
-    }
+        lines.append(void or f"She answers a key in {learnt.key_delay_ms:.0f} ms.")
+    lines += [f"Profile: {profile_path}", f"Picture: {picture_path}"]
+    show(json, result | {"void": void, "profile": str(profile_path), "picture": str(picture_path)}, ["\n".join(lines)])
 
 
 def latency_command(
@@ -168,7 +133,7 @@ def latency_command(
     """Find how much later the screen is than RAM, and what that costs her."""
     from ..evaluation.latency.comparison import compare_latency
 
-    check_rom(game, rom)
+    options.check_rom(game, rom)
     if sweep and games == 0:
         raise InputError("--sweep needs games to play. Give --games 1 or more.")
     if not launch and (profile or region or keys):
@@ -180,24 +145,11 @@ def latency_command(
     setup = options.make_setup(
         agent, params, game=game, rom=rom, emulator="mame" if rom else "ale", max_frames=max_frames
     )
-    with compare_latency(setup, out, trials, other or None, games, sweep, jobs) as (findings, report):
-        if json:
-            print_json(findings.as_dict() | {"report": str(report)})
-        else:
-            _print_findings(findings, report)
+    with compare_latency(setup, out, trials, other or None, games, sweep, jobs) as (findings, report, path):
+        show(json, findings.as_dict() | {"report": str(path)}, [*report.parts, f"Report: {path}"])
 
 
 def _to_launch(name: str) -> str | None:
     if name.lower() not in (*LAUNCHED, screen.WINDOW):
         raise InputError(f"Can't time an emulator called {name!r}. Choose from {', '.join(LAUNCHED)} and window.")
     return None if name.lower() == screen.WINDOW else name.lower()
-
-
-def _print_findings(findings: "LatencyFindings", report: Path) -> None:
-    for paragraph in filter(None, ("\n".join(findings.answer()), findings.conclusion())):
-        results.print(f"{paragraph}\n")
-    print_table(*findings.loop_table())
-    if findings.sweep:
-        results.print()
-        print_table(*findings.sweep_table())
-    results.print(f"\n{findings.conditions()}\nReport: {report}")

@@ -70,6 +70,9 @@ Jobs = Annotated[int, Option(min=0, max=MAX_JOBS, help="Processes to use; 0 for 
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Play on this Dask scheduler's workers.")]
 
 # What is kept or shown
+Tables = Annotated[
+    list[Path] | None, Option(metavar="FILE", help="Also write the scores as .csv, .md or .tex. Repeat it for several.")
+]
 Record = Annotated[Path | None, Option(metavar="FILE", help="Save the game for wakka replay and wakka review.")]
 RecordFolder = Annotated[Path | None, Option(metavar="DIR", help="Save each game's recording here.")]
 Video = Annotated[Path | None, Option(metavar="FILE", help="Save a video: .webm, .mp4 or a short .gif.")]
@@ -101,9 +104,6 @@ def filmed_frames(first: int, last: int | None) -> range:
     if last is not None and last < first:
         raise InputError(f"The video would end at frame {last:,}, before its start at {first:,}. Raise --video-to.")
     return EVERY_FRAME[first : None if last is None else last + 1]
-
-
-# Which games need a ROM of the user's own.
 
 
 def check_rom(game: str, rom: Path | None, attaching: bool = False) -> None:

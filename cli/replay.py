@@ -19,7 +19,7 @@ from ..viewer.controls import frames_to_advise
 from ..viewer.spectators import EVERY_FRAME, Showing
 from ..viewer.window import has_display
 from . import options
-from .output import JsonOption, print_json, results
+from .output import JsonOption, results, show
 from .terminal import commentary
 
 
@@ -84,13 +84,7 @@ def review_command(
     if out:
         check_writable(out, PAGE_FILE)
     verdicts = review(open_game(file, game))
-    if json:
-        print_json(verdicts.as_dict())
-    else:
-        results.print(verdicts.summary())
-        for remark in verdicts.remarks():
-            results.print(f"\n{remark.title}, at frame {remark.frame:,}\n  {remark.explanation}")
-            results.print(f"  To try it yourself: {remark.retry_command(file)}")
+    show(json, verdicts.as_dict(), verdicts.paragraphs(file))
     if out:
         page_of(verdicts, file).write(out)
         notes.print(f"The page is {out}.")

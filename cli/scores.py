@@ -15,15 +15,14 @@ from ..evaluation.dataset import make_dataset
 from ..evaluation.entries import MOVE_MS, Entry, end_process, enter_agent, enter_team
 from ..evaluation.games import FIRST_COMPARISON_SEED, FIRST_REPORTED_SEED, FIRST_TUNING_SEED, REPORTED_GAMES
 from ..evaluation.outputs import OutputFolders
-from ..evaluation.score_documents import marked, shortfall
 from ..evaluation.scoring import compare, evaluate, play_entries
 from ..evaluation.summary import Summary
 from ..perception.arrays import OBS_TYPES
 from ..play.teams import CLASSIC
 from . import options
 from .game import Chosen, with_contender_options, with_game_options
-from .output import JsonOption, print_json, results
-from .terminal import TablesOption, print_comparison, print_result
+from .output import JsonOption, show
+from .terminal import describe_comparison, describe_dataset, describe_result
 
 
 @with_game_options
@@ -38,17 +37,14 @@ def eval_command(
     deaths: Annotated[Path | None, Option(metavar="DIR", help="Save a clip and states of each death here.")] = None,
     watch: Annotated[bool, Option("--watch", help="Show the games in a window, one by one.")] = False,
     by_level: Annotated[bool, Option("--by-level", help="Also print where the points came from.")] = False,
-    table: TablesOption = None,
+    table: options.Tables = None,
     json: JsonOption = False,
 ) -> None:
     """Score an agent over many games. The defaults are the standard protocol."""
     seeds = range(seed, seed + games)
     folders = OutputFolders(record, video, deaths, watch)
     with evaluate(chosen.setup, seeds, jobs, scheduler, folders, table or (), chosen.open_window) as result:
-        if json:
-            print_json(result)
-        else:
-            print_result(result, by_level)
+        show(json, result, describe_result(result, by_level))
 
 
 COMPARED_GAMES = 10
@@ -61,7 +57,7 @@ MOVE_TIME_HELP = (
 
 
 class Contender(NamedTuple):
-    """An agent to play, or one's saved results."""
+    """An agent to play, or an agent's saved results."""
 
     names: list[str]  # that it could have, from the shortest
     agent: str = ""
@@ -79,7 +75,7 @@ def compare_command(
     move_time: Annotated[int, Option(metavar="MS", min=0, max=10**9, help=MOVE_TIME_HELP)] = MOVE_MS,
     jobs: options.Jobs = 0,
     scheduler: options.Scheduler = None,
-    table: TablesOption = None,
+    table: options.Tables = None,
     plot: Annotated[Path | None, Option(metavar="FILE", help="Also draw the scores as .png, .svg or .pdf.")] = None,
     json: JsonOption = False,
 ) -> None:
@@ -94,10 +90,7 @@ def compare_command(
         agents = [_enter(name, each, chosen) for name, each in zip(names, given, strict=True)]
         play_all = partial(play_entries, jobs, scheduler, move_time)
         with compare(agents, teams, seeds, play_all, table or (), plot) as comparison:
-            if json:
-                print_json(comparison)
-            else:
-                print_comparison(comparison)
+            show(json, comparison, describe_comparison(comparison))
     finally:
         end_process()
 
@@ -130,12 +123,12 @@ def _enter(name: str, contender: Contender, chosen: Chosen) -> Entry | list[Summ
 
 
 def _tails(path: Path) -> list[str]:
-    """A file's name, and then that with one more of its folders at a time."""
+    """Return a file's name, and then that name with one more of its folders at a time."""
     return [Path(*path.parts[-count:]).as_posix() for count in range(1, len(path.parts) + 1)]
 
 
 def _distinct(choices: Sequence[Sequence[str]]) -> list[str]:
-    """Gives each row the first of its names that no other could have, or else its first with a number."""
+    """Give each row the first of its names that no other could have, or else its first name with a number."""
     wanted = Counter(name for names in choices for name in names)
     given = Counter[str]()
     distinct: dict[str, None] = {}
@@ -149,7 +142,7 @@ def _distinct(choices: Sequence[Sequence[str]]) -> list[str]:
 
 
 def _seeds(first: int | None, count: int | None, saved: Sequence[int] | None) -> Sequence[int]:
-    """Unless they are given, those of the first saved result, so that new games are paired with its own."""
+    """Return the seeds asked for, or else those of the first saved result, so that new games are paired with it."""
     usual = saved or range(FIRST_COMPARISON_SEED, FIRST_COMPARISON_SEED + COMPARED_GAMES)
     if first is None and count is None:
         return usual
@@ -172,9 +165,4 @@ def dataset_command(
     """Write an agent's games as observations, actions and rewards."""
     seeds = range(seed, seed + games)
     with make_dataset(out, obs_type, chosen.setup, seeds, jobs, OutputFolders(record, video)) as result:
-        if json:
-            print_json(result)
-        elif result["out"]:
-            written = f"Wrote {result['steps']:,} steps of {result['games']:,} games to {result['out']}."
-            mean = marked(f"{result['mean']:,.0f}", result)
-            results.print(f"{written} The mean score is {mean}. {shortfall(result)}".strip())
+        show(json, result, describe_dataset(result))

@@ -1,101 +1,95 @@
-"""Scores as text for the terminal: many games' tables, and one game's running status and outcome."""
+"""Scores as a terminal shows them: the tables of many games, and one game's running status and outcome."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from operator import itemgetter
-from pathlib import Path
 from statistics import fmean
-from typing import Annotated, Any
 
 from rich.live import Live
-from typer import Option
 
+from ..evaluation.documents import Part, Table, WideTable
 from ..evaluation.score_documents import caption, cross_table, marked, own_conditions, pairing, reasons, shortfall, span
 from ..evaluation.summary import Summary, scores_by_seed
 from ..play.loop import TOUCHED, Match, Spectator
-from ..play.outcome import Outcome, Protocol, Untrustworthy, few_searches
+from ..play.outcome import Outcome, Untrustworthy, few_searches
 from ..play.provenance import provenance
 from ..support.progress import notes
-from .output import print_json, print_table, results
-
-TablesOption = Annotated[
-    list[Path] | None,
-    Option("--table", metavar="FILE", help="Also write the scores as .csv, .md or .tex. Repeat it for several."),
-]
+from .output import show
 
 SOURCES_OF_POINTS = ("dots", "ghosts", "fruit")
 MOST_COLUMNS = 6  # agents whose scores fit side by side
+STATUS_EVERY = 120  # frames between two lines of status in a terminal, where each replaces the last
+LOG_EVERY = 6000  # and in a log
 
 
-def print_result(result: Summary, by_level: bool = False) -> None:
-    """One agent's games, and their figures."""
-    games = result["games"]
-    if not games:
+def describe_result(result: Summary, by_level: bool = False) -> Iterator[Part]:
+    """Describe one agent's games, and their figures."""
+    if not (games := result["games"]):
         return
     if by_level:
-        _print_levels(games)
-    _print_handling({str(game["seed"]): game for game in games} | {"All": result})
-    print_table(("Seed", "Score", "Levels", "Frames", "Ending"), map(_game_row, games))
-    results.print()
+        yield _levels_table(games)
+    yield from _describe_handling({str(game["seed"]): game for game in games} | {"All": result})
+    yield Table(("Seed", "Score", "Levels", "Frames", "Ending"), list(map(_game_row, games)))
     if result["scores"]:
-        mean = marked(f"{result['mean']:,.0f}", result, _interval(result))
-        results.print(f"Mean {mean}; median {result['median']:,.0f}; range {span(result['range'])}.")
-        results.print(f"{result['reached_frame_limit']} of {len(result['scores'])} games reached the frame limit.")
-    _print_shortfall(result)
+        yield (
+            f"Mean {_mean(result)}; median {result['median']:,.0f}; range {span(result['range'])}.\n"
+            f"{result['reached_frame_limit']} of {len(result['scores'])} games reached the frame limit."
+        )
+    yield shortfall(result)
 
 
-def print_comparison(comparison: Summary) -> None:
-    """Several agents' scores on each seed, their means, and each one's lead over the first."""
+def describe_dataset(result: Summary) -> Iterator[Part]:
+    if result["out"]:
+        mean = marked(f"{result['mean']:,.0f}", result)
+        yield f"Wrote {result['steps']:,} steps of {result['games']:,} games to {result['out']}. The mean score is {mean}."
+        yield shortfall(result)
+
+
+def describe_comparison(comparison: Summary) -> Iterator[Part]:
+    """Describe several agents' scores on each seed, their means, and each one's lead over the first."""
     agents = comparison["agents"]
-    first, *others = agents
     if not any(agent["scores"] for agent in agents):
         return
     if "teams" in comparison:
-        _print_cross_table(comparison)
+        yield from _describe_cross_table(comparison)
         return
     if len(agents) <= MOST_COLUMNS:
         columns = [scores_by_seed(agent) for agent in agents]
         rows = [(str(seed), *(column.get(seed, "") for column in columns)) for seed in sorted(set().union(*columns))]
-        print_table(("Seed", *(agent["name"] for agent in agents)), rows)
-        results.print()
+        yield Table(("Seed", *(agent["name"] for agent in agents)), rows)
+    yield "\n".join(_means_and_leads(agents))
+    yield from dict.fromkeys(map(shortfall, agents))
+
+
+def _means_and_leads(agents: Sequence[Summary]) -> Iterator[str]:
     for agent, own in zip(agents, own_conditions(agents), strict=True):
         if agent["scores"]:
-            mean = marked(f"{agent['mean']:,.0f}", agent, _interval(agent))
-            results.print(f"{', '.join([agent['name'], *own])}: mean {mean}.")
+            yield f"{', '.join([agent['name'], *own])}: mean {_mean(agent)}."
         if agent["forfeits"]:
-            results.print(f"  Forfeited {reasons([agent])}")
+            yield f"  Forfeited {reasons([agent])}"
+    first, *others = agents
     for agent in others:
-        if agent["lead"]["difference"] is None:
-            continue
-        lead = agent["lead"]
-        difference = marked(f"{lead['difference']:+,.0f}", agent, _interval(lead, "+,.0f"), pairing(agent, first))
-        clear_of_zero = lead["ci95"] and (lead["ci95"][0] > 0 or lead["ci95"][1] < 0)
-        verdict = (
-            " That could be chance." if (lead["difference"] or any(lead["differences"])) and not clear_of_zero else ""
-        )
-        results.print(f"{agent['name']} less {first['name']}: {difference}.{verdict}")
-    for missing in dict.fromkeys(filter(None, map(shortfall, agents))):
-        results.print(missing)
+        if (lead := agent["lead"])["difference"] is not None:
+            difference = marked(f"{lead['difference']:+,.0f}", agent, _interval(lead, "+,.0f"), pairing(agent, first))
+            is_clear = lead["ci95"] and (lead["ci95"][0] > 0 or lead["ci95"][1] < 0)
+            is_doubtful = (lead["difference"] or any(lead["differences"])) and not is_clear
+            yield f"{agent['name']} less {first['name']}: {difference}.{' That could be chance.' * bool(is_doubtful)}"
 
 
-def _print_cross_table(comparison: Summary) -> None:
-    """Prints the figures, and below them the columns of words, which would not fit beside them."""
+def _describe_cross_table(comparison: Summary) -> Iterator[Part]:
+    """Give the columns of figures as a table, and below it those of words, which would not fit beside them."""
     header, rows = cross_table(comparison)
-    figures = len(comparison["teams"]) + 3
-    print_table(header[:figures], (row[:figures] for row in rows), unbroken=True)
+    figures = len(comparison["teams"]) + 3  # with the agent's name, rank and overall mean
+    yield WideTable(header[:figures], [row[:figures] for row in rows])
     for column in range(figures, len(header)):
-        results.print(f"\n{header[column]}:")
-        for row in filter(itemgetter(column), rows):
-            results.print(f"  {row[0]}, {row[column]}" if row[1] else f"  {row[column]}")
-    results.print(f"\n{caption(comparison['agents'], crossed=True)}")
+        lines = (f"  {row[0]}, {row[column]}" if row[1] else f"  {row[column]}" for row in rows if row[column])
+        yield "\n".join([f"{header[column]}:", *lines])
+    yield caption(comparison["agents"], crossed=True)
 
 
-def _print_handling(games: Mapping[str, Mapping[str, Any]]) -> None:
-    """How well the player kept up, for those games that were played in real time."""
+def _describe_handling(games: Mapping[str, Summary]) -> Iterator[Part]:
+    """Describe how well the player kept up, in those games that were played in real time."""
     in_real_time = {name: game for name, game in games.items() if "dropped_frames" in game}
-    if not in_real_time:
-        return
     rows = [
         (
             name,
@@ -105,32 +99,29 @@ def _print_handling(games: Mapping[str, Mapping[str, Any]]) -> None:
         )
         for name, game in in_real_time.items()
     ]
-    print_table(("", "Turns missed", "Frames dropped", "Grab to key, ms: p50 / p95 / p99"), rows)
-    for name, game in in_real_time.items():
-        if game.get("void"):
-            results.print(f"{name}: {game['void']}")
-    results.print()
+    if rows:
+        yield Table(("", "Turns missed", "Frames dropped", "Grab to key, ms: p50 / p95 / p99"), rows)
+        yield "\n".join(f"{name}: {game['void']}" for name, game in in_real_time.items() if game.get("void"))
 
 
-def _game_row(game: Mapping[str, Any]) -> Sequence[object]:
+def _game_row(game: Summary) -> Sequence[object]:
     score = f"{game['score']:,} (void)" if game.get("void") else game["score"]
     return str(game["seed"]), score, game["levels"], game["frames"], game["ending"]
 
 
+def _mean(result: Summary) -> str:
+    return marked(f"{result['mean']:,.0f}", result, _interval(result))
+
+
 def _interval(estimate: Summary, style: str = ",.0f") -> str:
-    """That of a mean or a lead, or why it has none."""
+    """State the interval of a mean or a lead, or why it has none."""
     if estimate["ci95"]:
         return f"95% interval {span(estimate['ci95'], style)}"
     return f"no interval: {estimate['no_interval']}"
 
 
-def _print_shortfall(result: Summary) -> None:
-    if missing := shortfall(result):
-        results.print(missing)
-
-
-def _print_levels(games: Sequence[Mapping[str, Any]]) -> None:
-    """Each level's means over the games that reached it: the points made, and the most that it offered."""
+def _levels_table(games: Sequence[Summary]) -> Table:
+    """Return each level's means over the games that reached it: the points made, and the most that it offered."""
     by_level = defaultdict(list)
     for game in games:
         for account in game["accounts"]:
@@ -144,20 +135,15 @@ def _print_levels(games: Sequence[Mapping[str, Any]]) -> None:
         points = [f"{mean(accounts, source)}/{mean(accounts, f'most_{source}')}" for source in SOURCES_OF_POINTS]
         deaths = sum(account["deaths"] for account in accounts)
         rows.append((level, len(accounts), *points, mean(accounts, "frames"), deaths))
-    print_table(("Level", "Games", "Dots", "Ghosts", "Fruit", "Frames", "Deaths"), rows)
-    results.print()
-
-
-# The terminal as a spectator: a line of status during a game, and its outcome however it ends.
-
-# Frames between two lines of status: in a terminal, where each replaces the last, and in a log.
-STATUS_EVERY = 120
-LOG_EVERY = 6000
+    return Table(("Level", "Games", "Dots", "Ghosts", "Fruit", "Frames", "Deaths"), rows)
 
 
 @contextmanager
-def commentary(json: bool, check: Callable[[Outcome], None] | None = None, **about: str) -> Iterator[Spectator]:
-    """Yields the spectator. `check` may refuse the outcome before it is printed, and `about` is added to its JSON."""
+def commentary(json: bool, check: Callable[[Outcome], None] = lambda _: None, **about: str) -> Iterator[Spectator]:
+    """Yield a spectator that shows a line of status during a game, and print the outcome however the game ends.
+
+    `check` may refuse the outcome before it is printed, and `about` is added to its JSON.
+    """
     every = STATUS_EVERY if notes.is_terminal else LOG_EVERY
     followed: Match | None = None
 
@@ -166,10 +152,15 @@ def commentary(json: bool, check: Callable[[Outcome], None] | None = None, **abo
         followed = match
         if match.frames % every or match.emulator.real_time:  # printing could cost a real-time game a frame
             return
+        state = match.state
+        status = (
+            f"frame {match.frames:,}  level {state.level}  score {state.score:,}  "
+            f"lives {state.lives}  dots left {state.dots_left}"
+        )
         if notes.is_terminal:
-            live.update(_status(match), refresh=True)
+            live.update(status, refresh=True)
         else:
-            notes.print(_status(match))
+            notes.print(status)
 
     try:
         with Live(console=notes, transient=True, auto_refresh=False, redirect_stdout=False) as live:
@@ -178,41 +169,22 @@ def commentary(json: bool, check: Callable[[Outcome], None] | None = None, **abo
         followed = None
         raise
     finally:
-        if followed and check:
-            check(followed.outcome())
-        if followed and json:
-            _print_json(followed, about)
-        elif followed:
-            _print_text(followed)
+        if followed:
+            game = followed.outcome()
+            check(game)
+            result = provenance(followed.protocol, [followed.seed]) | {"player": followed.played_by}
+            parts = "\n".join(_sentences(followed, game)), *_describe_handling({"Game": game.handling})
+            show(json, result | about | game.as_dict(), parts)
 
 
-def _status(match: Match) -> str:
-    state = match.state
-    return (
-        f"frame {match.frames:,}  level {state.level}  score {state.score:,}  "
-        f"lives {state.lives}  dots left {state.dots_left}"
-    )
-
-
-def _print_json(match: Match, about: dict[str, str]) -> None:
-    result = provenance(match.protocol, [match.seed]) | {"player": match.played_by}
-    print_json(result | about | match.outcome().as_dict())
-
-
-def _print_text(match: Match) -> None:
-    game = match.outcome()
+def _sentences(match: Match, game: Outcome) -> Iterator[str]:
+    """Yield the game's score, and whatever a reader of it would not suspect."""
     if player := game.handling.get("player") or match.emulator.earlier_player:
-        results.print(f"Played by {player}.")
+        yield f"Played by {player}."
     if (reason := game.handling.get("void")) and reason != TOUCHED:
-        results.print(f"Void: {reason}")
-    results.print(f"Score {game.score:,}; levels cleared {game.levels}; {game.frames:,} frames; {game.ending}.")
-    for remark in _remarks(match.protocol):
-        results.print(remark)
-    _print_handling({"Game": game.handling})
-
-
-def _remarks(protocol: Protocol) -> Iterator[str]:
-    """Yields whatever a reader of the score would not suspect."""
+        yield f"Void: {reason}"
+    yield f"Score {game.score:,}; levels cleared {game.levels}; {game.frames:,} frames; {game.ending}."
+    protocol = match.protocol
     if few := few_searches(protocol.search_share):
         yield f"The agent {few}."
     if protocol.speed not in (None, 1):

@@ -1,12 +1,13 @@
 """`wakka tune` and `wakka train`: improving an agent's parameters, or its network."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
 from typer import Option
 
 from ..agents.registry import DEFAULT_AGENT
+from ..evaluation.documents import Part, Table
 from ..evaluation.statistics import estimate
 from ..game.errors import InputError
 from ..play.setup import DEFAULT_GAME
@@ -23,9 +24,10 @@ from ..tuning.training.self_play import BATCH
 from ..tuning.tune import tune
 from . import options
 from .game import with_conditions
-from .output import INTERRUPTED, JsonOption, print_json, print_table, results
+from .output import JsonOption, resumable, show
 
 TUNE_FOLDER = Path("runs/tune")
+TRAIN_FOLDER = Path("runs/train")
 STAGES = {
     "search": "Winner, the search's seeds",
     "fresh": "Winner, fresh seeds",
@@ -83,30 +85,19 @@ def tune_command(
         side=side,
         player_params=files[0] if side == GHOSTS else {},
     )
-    try:
+    with resumable("trials", out):
         report = tune(search, out, fresh_games, rom_games, jobs, scheduler)
-    except KeyboardInterrupt:
-        notes.print(f"Stopped. The finished trials are in {out}, and the same command carries on from them.")
-        raise typer.Exit(INTERRUPTED) from None
-    if json:
-        print_json(report)
-    else:
-        _print_report(report, out, search.tuned.option)
+    show(json, report, _describe_search(report, out, search.tuned.option))
 
 
-def _print_report(report: dict[str, Any], out: Path, option: str) -> None:
-    print_table(("Parameter", "Best"), [(name, f"{value:g}") for name, value in report["best_params"].items()])
-    results.print()
+def _describe_search(report: dict[str, Any], out: Path, option: str) -> Iterator[Part]:
+    yield Table(("Parameter", "Best"), [(name, f"{value:g}") for name, value in report["best_params"].items()])
     played = {title: report[stage]["scores"] for stage, title in STAGES.items() if report[stage]}
     rows = [(title, len(scores), estimate(scores)) for title, scores in played.items()]
-    print_table(("Played", "Games", "Mean (95% interval)"), rows)
+    yield Table(("Played", "Games", "Mean (95% interval)"), rows)
     if report["side"] == GHOSTS:
-        results.print("\nThe ghosts' score is hers, negated.", end="")
-    results.print(f"\nThe best of {report['trials']:,} trials, whose table and plots are in {out}.")
-    results.print(f"To use it: {option} {out / BEST}")
-
-
-TRAIN_FOLDER = Path("runs/train")
+        yield "The ghosts' score is hers, negated."
+    yield f"The best of {report['trials']:,} trials, whose table and plots are in {out}.\nTo use it: {option} {out / BEST}"
 
 
 def _by_game(meaning: str, field: str) -> Any:
@@ -118,7 +109,7 @@ def train_command(
     game: Annotated[str, Option(help=f"{' or '.join(RECIPES)}.")] = DEFAULT_GAME,
     rounds: Annotated[int | None, _by_game("Rounds of play. Each is saved as it ends.", "rounds")] = None,
     batches: Annotated[int | None, _by_game(f"Batches of {BATCH:,} moves in an early round.", "batches")] = None,
-    learners: Annotated[int, Option(help="So many play each round at once, and are averaged.")] = 2,
+    learners: Annotated[int, Option(help="Learners that play each round at once, and are averaged.")] = 2,
     rate: Annotated[float | None, _by_game("The price of a frame at the end, in points.", "rate")] = None,
     seed: Annotated[int, Option(help="Seed of the first weights and the games.")] = 0,
     out: Annotated[Path, Option(metavar="DIR", help="Where results go. The same command resumes.")] = TRAIN_FOLDER,
@@ -128,16 +119,10 @@ def train_command(
 ) -> None:
     """Learn the look-ahead's evaluation from nothing, by self-play in the simulator."""
     training = Training.of(game, rounds=rounds, batches=batches, learners=learners, rate=rate, seed=seed)
-    try:
-        with progress("Rounds", training.rounds) as advance:
-            history = train(training, out, jobs, scheduler, lambda figures: (notes.print(_line(figures)), advance()))
-    except KeyboardInterrupt:
-        notes.print(f"Stopped. The finished rounds are in {out}, and the same command carries on from them.")
-        raise typer.Exit(INTERRUPTED) from None
-    if json:
-        print_json({"weights": str(out / WEIGHTS), "rounds": history})
-    else:
-        results.print(f"The weights are in {out / WEIGHTS}. docs/tuning.md shows how to play with them.")
+    with resumable("rounds", out), progress("Rounds", training.rounds) as advance:
+        history = train(training, out, jobs, scheduler, lambda figures: (notes.print(_line(figures)), advance()))
+    advice = f"The weights are in {out / WEIGHTS}. docs/tuning.md shows how to play with them."
+    show(json, {"weights": str(out / WEIGHTS), "rounds": history}, [advice])
 
 
 def _line(figures: Figures) -> str:

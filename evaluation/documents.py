@@ -1,6 +1,6 @@
-"""What results are written as: tables in CSV, Markdown, LaTeX or HTML, plots, and pages that need no other file.
+"""`Document`: a result as paragraphs, tables and plots, for a terminal or for a page that needs no other file.
 
-In every format a cell stays text, whatever a user put in it.
+A table can also be written by itself, as CSV, Markdown or LaTeX. In every format, text from a user stays text.
 """
 
 import base64
@@ -9,17 +9,14 @@ import io
 import json
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
-from zlib import crc32
 
-from ..support.files import (
-    FileKind,
-    starts_with,
-    write_text,
-)
+from ..support.files import FileKind, starts_with, write_text
 from ..support.progress import printable
 
 if TYPE_CHECKING:
@@ -34,9 +31,26 @@ LATEX_SIGNS = str.maketrans(
     | {"[": "{[}", "*": "{*}"}  # at the start of a row, these would be options of the line break before it
 )
 
+PANEL_WIDTH = 5.0  # inches
+PANEL_HEIGHT = 3.8
+LEAST_PLOT_WIDTH = 7.0
+DOTS_AN_INCH = 110
+
+OPENING = '<!doctype html><html lang="en">\n<meta charset="utf-8">'
+FITS_PHONES = '<meta name="viewport" content="width=device-width, initial-scale=1">'
+STYLE = """
+body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 62em; margin: 2em auto;
+       padding: 0 1em }
+table { border-collapse: collapse; margin: 1em 0; font-variant-numeric: tabular-nums }
+th, td { padding: .15em .7em; border-bottom: 1px solid #ddd; text-align: right }
+th:first-child, td:first-child { text-align: left }
+img { max-width: 100% }
+"""
+PAGE_FILE = FileKind("report", starts_with(f"{OPENING}<title>[^<]*</title><style>{re.escape(STYLE)}".encode()))
+
 
 class Table(NamedTuple):
-    """The first column names the row, and is set to the left. `cli.output.print_table(*table)` prints one."""
+    """A table whose first column names the rows and is set to the left. The others are set to the right."""
 
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
@@ -52,7 +66,7 @@ class Table(NamedTuple):
         return "\n".join(lines) + "\n"
 
     def as_latex(self, caption: str) -> str:
-        """It needs no package."""
+        """Return LaTeX that needs no package."""
         alignments = "l" + "r" * (len(self.header) - 1)
         lines = [
             r"\begin{table*}",
@@ -69,22 +83,72 @@ class Table(NamedTuple):
         ]
         return "\n".join(lines) + "\n"
 
-    def as_html(self) -> str:
-        rows = [_html_row("th", self.header), *(_html_row("td", row) for row in self.rows)]
-        return "\n".join(["<table>", *rows, "</table>"])
+
+class WideTable(Table):
+    """A table that a terminal prints at its full width, without wrapping or shortening any cell."""
 
 
-def html_text(text: str) -> str:
-    return escape(printable(text))
+class Heading(NamedTuple):
+    text: str
+
+
+@dataclass
+class Plot:
+    figure: "Figure"
+    description: str  # for readers who can't see it
+
+    @cached_property
+    def png(self) -> bytes:
+        return png_of(self.figure)
+
+
+class Markup(NamedTuple):
+    """HTML of wakka's own. Its script finds `data` as JSON in the element whose id is "data"."""
+
+    html: str
+    data: object
+
+
+Part = str | Heading | Table | Plot | Markup  # a str is a paragraph. A terminal leaves out plots and markup
+
+
+class Document(NamedTuple):
+    """A result for people to read. A terminal prints its `parts`, and a page has the title and the appendix too."""
+
+    title: str
+    parts: Sequence[Part]
+    appendix: Sequence[Part] = ()
+    files: Mapping[str, "Table | Plot | Figure | dict[str, Any]"] = {}  # that go beside the page, by name
+
+    def as_html(self, ending: str = "") -> str:
+        title = _html_text(self.title)
+        head = f"{OPENING}<title>{title}</title><style>{STYLE}</style>{FITS_PHONES}"
+        return "\n".join([head, f"<h1>{title}</h1>", *map(_html, (*self.parts, *self.appendix)), ending, "</html>\n"])
+
+    def write(self, path: Path) -> None:
+        """Write the page by itself. `ReportFolder.write` also writes its files."""
+        write_text(path, self.as_html(), PAGE_FILE)
+
+
+def file_content(content: "Table | Plot | Figure | dict[str, Any]") -> bytes:
+    """Return a table as CSV, a dictionary as JSON, or a plot as PNG."""
+    if isinstance(content, Table):
+        return content.as_csv().encode()
+    if isinstance(content, dict):
+        return (json.dumps(content, indent=1) + "\n").encode()
+    return content.png if isinstance(content, Plot) else png_of(content)
+
+
+def cell_text(cell: object) -> str:
+    return f"{cell:,}" if isinstance(cell, int) else str(cell)
 
 
 def _one_line(cell: object) -> str:
-    text = f"{cell:,}" if isinstance(cell, int) else str(cell)
-    return " ".join(printable(text).split())
+    return " ".join(printable(cell_text(cell)).split())
 
 
 def _csv_cell(cell: object) -> object:
-    """Spreadsheets run text that starts like a formula, unless a quote leads it."""
+    """Put a quote before text that starts like a formula, which a spreadsheet would otherwise run."""
     if not isinstance(cell, str):
         return cell
     text = printable(cell)
@@ -107,33 +171,31 @@ def _latex_row(cells: Iterable[object]) -> str:
     return " & ".join(map(_latex_text, cells)) + r" \\"
 
 
+def _html_text(text: object) -> str:
+    return escape(_one_line(text))
+
+
 def _html_row(tag: str, cells: Iterable[object]) -> str:
-    return "<tr>" + "".join(f"<{tag}>{escape(_one_line(cell))}</{tag}>" for cell in cells) + "</tr>"
+    return "<tr>" + "".join(f"<{tag}>{_html_text(cell)}</{tag}>" for cell in cells) + "</tr>"
 
 
-PANEL_WIDTH = 5.0  # inches
-PANEL_HEIGHT = 3.8
-LEAST_PLOT_WIDTH = 7.0
-DOTS_AN_INCH = 110
-
-OPENING = '<!doctype html><html lang="en">\n<meta charset="utf-8">'
-FITS_PHONES = '<meta name="viewport" content="width=device-width, initial-scale=1">'
-STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 62em; margin: 2em auto;
-       padding: 0 1em }
-table { border-collapse: collapse; margin: 1em 0; font-variant-numeric: tabular-nums }
-th, td { padding: .15em .7em; border-bottom: 1px solid #ddd; text-align: right }
-th:first-child, td:first-child { text-align: left }
-img { max-width: 100% }
-"""
-PAGE_FILE = FileKind("report", starts_with(f"{OPENING}<title>[^<]*</title><style>{re.escape(STYLE)}".encode()))
-# A page ends with the checksums of its attachments, since nothing in a CSV file says who wrote it.
-CHECKSUMS = re.compile(rb"<!-- attachments (.*) -->")
-CHECKSUM = re.compile(rb'"([\w .-]+)": (\d{1,10})')
+def _html(part: Part) -> str:
+    match part:
+        case Heading(text):
+            return f"<h2>{_html_text(text)}</h2>"
+        case Table(header, rows):
+            return "\n".join(["<table>", _html_row("th", header), *(_html_row("td", row) for row in rows), "</table>"])
+        case Plot():
+            picture = base64.b64encode(part.png).decode()
+            return f'<img alt="{_html_text(part.description)}" src="data:image/png;base64,{picture}">'
+        case Markup(html, data):
+            inert = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+            return f'<script id="data" type="application/json">{inert}</script>\n{html}'
+    return "\n".join(f"<p>{_html_text(line)}</p>" for line in part.splitlines())
 
 
 def new_plot(panels: int = 1, columns: int = 0) -> tuple["Figure", list[Any]]:
-    """A figure and its axes: side by side, or in rows of `columns`. It needs no display."""
+    """Return a figure that needs no display, and its panels: side by side, or in rows of `columns`."""
     from matplotlib.figure import Figure
 
     columns = min(columns or panels, panels)
@@ -153,47 +215,20 @@ def png_of(figure: "Figure") -> bytes:
     return picture.getvalue()
 
 
-def _data_url(kind: str, content: bytes) -> str:
-    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
-
-
 class Page:
-    """An HTML report, built from the top down. All text is escaped."""
+    """A `Document`, built from the top down."""
 
     def __init__(self, title: str) -> None:
-        self.attachments: dict[str, bytes] = {}
-        self._title = html_text(title)
-        self._parts = [f"<h1>{self._title}</h1>"]
+        self.title, self.parts, self.appendix, self.files = title, [], (), {}
+        self.text = self.table = self.parts.append
+        self.attach = self.files.__setitem__
 
-    def heading(self, text: str, level: int = 2) -> None:
-        self._parts.append(f"<h{level}>{html_text(text)}</h{level}>")
+    def heading(self, text: str) -> None:
+        self.parts.append(Heading(text))
 
-    def text(self, text: str) -> None:
-        self._parts.append(f"<p>{html_text(text)}</p>")
+    def plot(self, figure: "Figure", description: str, attach_as: str) -> None:
+        self.parts.append(Plot(figure, description))
+        self.attach(attach_as, self.parts[-1])
 
-    def embed(self, html: str, data: object) -> None:
-        """Adds markup of our own. Its script finds `data` as JSON in the element whose id is "data"."""
-        inert = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
-        self._parts.append(f'<script id="data" type="application/json">{inert}</script>\n{html}')
-
-    def table(self, table: Table) -> None:
-        self._parts.append(table.as_html())
-
-    def plot(self, figure: "Figure", description: str, attach_as: str = "") -> None:
-        picture = png_of(figure)
-        self._parts.append(f'<img alt="{html_text(description)}" src="{_data_url("image/png", picture)}">')
-        if attach_as:
-            self.attachments[attach_as] = picture
-
-    def attach(self, name: str, content: Table | dict[str, Any]) -> None:
-        """Adds a file to go beside the page: a table as CSV, or a dictionary as JSON."""
-        text = content.as_csv() if isinstance(content, Table) else json.dumps(content, indent=1) + "\n"
-        self.attachments[name] = text.encode()
-
-    def as_html(self) -> str:
-        checksums = {name: crc32(content) for name, content in self.attachments.items()}
-        head = f"{OPENING}<title>{self._title}</title><style>{STYLE}</style>{FITS_PHONES}"
-        return "\n".join([head, *self._parts, f"<!-- attachments {json.dumps(checksums)} -->", "</html>\n"])
-
-    def write(self, path: Path) -> None:
-        write_text(path, self.as_html(), PAGE_FILE)
+    def as_html(self, ending: str = "") -> str:
+        return Document(self.title, self.parts).as_html(ending)

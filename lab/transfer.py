@@ -11,7 +11,7 @@ import numpy as np
 
 from wakka.agents.parameters import Params
 from wakka.agents.registry import load_params
-from wakka.evaluation.documents import Page, Table, new_plot
+from wakka.evaluation.documents import Document, Plot, Table, new_plot
 from wakka.evaluation.games import run_games
 from wakka.evaluation.statistics import estimate
 from wakka.evaluation.workers import open_workers
@@ -70,18 +70,17 @@ def transfer(out: Path, quick: bool = False, jobs: int = 0) -> dict[str, Any]:
     panel.axline((0, 0), slope=1, color="grey", linewidth=1)
     panel.scatter(simulated, real)
     panel.set(xlabel="Mean score in the simulator", ylabel="Mean score on the ROM")
-    page = Page("Transfer from the simulator to the ROM")
-    page.text(
+    method = (
         f"{size.sets} parameter sets of {AGENT} played {size.rom_games} ROM games and {SIMULATED_PER_ROM_GAME} times "
         f"as many simulated ones, of at most {size.frames:,} frames. "
         f"The rank correlation of their means is {figures['rank_correlation']:.3f}."
     )
-    page.plot(figure, "Each set's mean on the ROM against its mean in the simulator")
-    page.text(
+    plot = Plot(figure, "Each set's mean on the ROM against its mean in the simulator")
+    verdict = (
         f"In games of at most {size.whole_frames:,} frames, the defaults average {whole_simulated} in the simulator "
         f"and {whole_real} on the ROM. The simulator's mean is off by {figures['defaults_difference']:+.1%}."
     )
-    page.write(out / "transfer.html")
+    Document("Transfer from the simulator to the ROM", [method, plot, verdict]).write(out / "transfer.html")
     return figures
 
 

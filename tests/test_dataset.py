@@ -2,23 +2,17 @@
 
 import json
 import os
-import shutil
 import signal
 import tracemalloc
 import zipfile
-import zlib
-from types import SimpleNamespace
 
 import gymnasium
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from stopping import stopping_agent
 
 from wakka.bridge.ale import ACTIONS, load_rom
 from wakka.evaluation import dataset
-from wakka.evaluation.dataset import joined_crc
 from wakka.play import ACTION_DIRECTIONS
 
 PAPER = "dataset", "--agent", "paper", "--jobs", 1
@@ -98,25 +92,16 @@ def seeds_in(folder):
     return sorted(seeds)
 
 
-def after_each_copy(monkeypatch, act):
-    append_chunks = dataset.append_chunks
+def while_joining(monkeypatch, act):
+    """Acts as the third game's observations are about to be copied."""
+    reading = dataset._reading
 
-    def appending(path, held, added):
-        append_chunks(path, held, added)
-        act(len(held))
+    def acting(path, name):
+        if (path.stem, name) == ("seed-1002", "observations"):
+            act()
+        return reading(path, name)
 
-    monkeypatch.setattr(dataset, "append_chunks", appending)
-
-
-@pytest.fixture
-def nearly_full_disk(monkeypatch):
-    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=1))
-
-
-@given(st.binary(), st.binary(), st.integers(0, 3000))
-def test_checksums_join_as_their_bytes_do(first, second, repeats):
-    second *= repeats
-    assert joined_crc(zlib.crc32(first), zlib.crc32(second), len(second)) == zlib.crc32(first + second)
+    monkeypatch.setattr(dataset, "_reading", acting)
 
 
 def test_it_leaves_the_reported_seeds_alone_and_says_simulator(cli, tmp_path):
@@ -137,7 +122,7 @@ def test_a_stopped_run_leaves_a_whole_dataset_as_it_was(cli, tmp_path):
 
 @pytest.mark.parametrize("presses", [1, 2])
 def test_ctrl_c_in_the_final_write_loses_no_game(cli, tmp_path, monkeypatch, presses):
-    after_each_copy(monkeypatch, lambda _: [signal.raise_signal(signal.SIGINT) for _ in range(presses)])
+    while_joining(monkeypatch, lambda: [signal.raise_signal(signal.SIGINT) for _ in range(presses)])
     code, _, errors = cli(*SIMULATED, "--out", tmp_path / "g.npz")
     assert code == 130
     if presses == 1:
@@ -148,26 +133,25 @@ def test_ctrl_c_in_the_final_write_loses_no_game(cli, tmp_path, monkeypatch, pre
         assert seeds_in(room) == [[1000], [1001], [1002], [1003]]
 
 
-def test_a_disk_that_fills_in_the_final_write_loses_no_game(cli, tmp_path, monkeypatch, nearly_full_disk):
-    def fill(games_joined):
-        if games_joined == 2:
-            raise OSError(28, "No space left on device")
+def test_a_disk_that_fills_in_the_final_write_loses_no_game(cli, tmp_path, monkeypatch):
+    def fill():
+        raise OSError(28, "No space left on device")
 
-    after_each_copy(monkeypatch, fill)
+    while_joining(monkeypatch, fill)
     code, out, errors = cli(*SIMULATED, "--out", tmp_path / "g.npz", "--json")
     (room,) = tmp_path.iterdir()
     assert (code, len(json.loads(out)["scores"])) == (2, 4)
     assert "No space left" in errors and f"The finished games are in {room}" in errors
-    assert seeds_in(room) == [[1000, 1001], [1002], [1003]]
+    assert seeds_in(room) == [[1000], [1001], [1002], [1003]]
 
 
-def test_room_for_one_more_game_is_enough(cli, tmp_path, monkeypatch, request):
-    cli(*SIMULATED, "--out", tmp_path / "roomy.npz")
-    request.getfixturevalue("nearly_full_disk")
-    twice_on_disk = []
-    after_each_copy(monkeypatch, lambda joined: twice_on_disk.append(len(list(tmp_path.rglob("seed-*"))) + joined - 3))
-    cli(*SIMULATED, "--out", tmp_path / "tight.npz")
-    assert twice_on_disk == [1, 1, 1, 1]
-    roomy, tight = (np.load(tmp_path / name) for name in ("roomy.npz", "tight.npz"))
-    assert all(np.array_equal(roomy[name], tight[name]) for name in roomy)
-    assert zipfile.ZipFile(tmp_path / "tight.npz").testzip() is None
+def test_it_has_the_arrays_of_a_released_dataset(cli, tmp_path, fixtures):
+    cli(*SIMULATED, "--out", tmp_path / "g.npz")
+    new, old = (
+        {
+            name: (array.dtype if array.ndim else array.dtype.kind, array.shape[1:])
+            for name, array in np.load(path).items()
+        }
+        for path in (tmp_path / "g.npz", fixtures / "released" / "0734acb" / "dataset.npz")
+    )
+    assert new == old and zipfile.ZipFile(tmp_path / "g.npz").testzip() is None

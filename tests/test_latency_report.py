@@ -8,9 +8,9 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
-from wakka.evaluation.documents import Page
+from wakka.evaluation.documents import Plot
 from wakka.evaluation.latency import comparison
-from wakka.evaluation.latency.comparison import page_of
+from wakka.evaluation.latency.comparison import document_of
 from wakka.evaluation.latency.cost import Costs, run_sweep
 from wakka.evaluation.latency.findings import LatencyFindings
 from wakka.evaluation.latency.timing import MOTION, Timing
@@ -28,10 +28,7 @@ def timing(read_ms, motion_ms, dropped=3, name="RAM"):
     return Timing(name, defaultdict(list, stages | {MOTION: [ms / 1000 for ms in motion_ms]}), 1024, dropped)
 
 
-def test_it_opens_with_a_picture_and_a_sentence_for_each_source_all_in_one_statistic(monkeypatch):
-    figures = []
-    plot = Page.plot
-    monkeypatch.setattr(Page, "plot", lambda page, figure, words: (figures.append(figure), plot(page, figure, words)))
+def test_it_opens_with_a_picture_and_a_sentence_for_each_source_all_in_one_statistic():
     skewed = [17] * 6 + [34] * 4  # with a median of 17
     timings = {"window": timing(2, [50, 50], name="Stella"), "ram": timing(1, skewed)}
     findings = LatencyFindings(Setup(), timings | {"screen": timing(6, skewed, name="wakka's window")})
@@ -40,9 +37,9 @@ def test_it_opens_with_a_picture_and_a_sentence_for_each_source_all_in_one_stati
         "From wakka's window the whole loop takes 30.5 ms: 5.0 ± 10.3 ms more than from RAM, or 0.3 frames.",
         "From Stella the whole loop takes 53.1 ms: 27.6 ms more than from RAM, or 1.7 frames.",
     ]
-    page = page_of(findings)
-    assert re.findall("^<(h1|h2|img|p|table)", page.as_html(), re.M)[:7] == ["h1", "img", "p", "p", "p", "h2", "table"]
-    ((axes,),) = (figure.axes for figure in figures)
+    page = document_of(findings)
+    assert re.findall("^<(h1|h2|img|p|table)", page.as_html(), re.M)[:6] == ["h1", "img", "p", "p", "p", "table"]
+    ((axes,),) = (part.figure.axes for part in page.parts if isinstance(part, Plot))
     assert [label.get_text() for label in axes.get_yticklabels()] == ["RAM", "wakka's window", "Stella"]
     assert [round(bar.get_x() + bar.get_width(), 1) for bar in axes.containers[-1]] == [25.5, 30.5, 53.1]
     assert ("RAM", MOTION, "23.38", "", "", 10) in findings.stage_table().rows
@@ -86,10 +83,10 @@ def test_delay_loses_turns_unless_it_is_made_up_for():
     assert all(point.intended_turns > 5 for point in points)
 
     findings = LatencyFindings(setup, {"ram": timing(1, [40, 60])}, sweep=points)
-    page = page_of(findings)
+    page = document_of(findings)
     assert findings.as_dict()["ram"]["p50_ms"] == 1.1
-    assert b"ram,key to motion,50.00,,,3.00" in page.attachments["latency.csv"]
-    assert page.attachments["sweep.csv"].count(b"\n") == 5
+    assert "ram,key to motion,50.00,,,3.00" in page.files["latency.csv"].as_csv()
+    assert page.files["sweep.csv"].as_csv().count("\n") == 5
     assert page.as_html().count("data:image/png") == 2
 
 
@@ -106,7 +103,7 @@ def latency(cli, monkeypatch, tmp_path):
         results = [first, second]
         monkeypatch.setattr(comparison, "measure", measure)
         monkeypatch.setattr(comparison, "_windows", lambda *_: [comparison.WindowOptions("ale")] * 2)
-        monkeypatch.setattr(Page, "plot", lambda *_: None)  # drawing is slow
+        monkeypatch.setattr(Plot, "png", b"")  # drawing is slow
         games = () if "--max-frames" in options else ("--games", 0)
         return cli("latency", "--agent", "paper", "--out", tmp_path, *games, *options)
 

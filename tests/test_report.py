@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wakka.evaluation.documents import Page, Table, new_plot
+from wakka.cli.output import show
+from wakka.evaluation.documents import Document, Heading, Plot, Table, new_plot
 from wakka.evaluation.run_folder import ReportFolder
 from wakka.game.errors import InputError
 
@@ -16,10 +17,7 @@ NAMES = "latency.csv", "sweep.csv"
 
 
 def page_with(*names, figure=1):
-    page = Page("Latency")
-    for name in names:
-        page.attach(name, Table(["figure"], [[figure]]))
-    return page
+    return Document("Latency", [], files=dict.fromkeys(names, Table(["figure"], [[figure]])))
 
 
 def files_in(folder):
@@ -36,18 +34,16 @@ def test_any_files_name_is_one_cell_of_plain_text(name):
     table = Table(["name", "gain"], [[name.decode(errors="surrogateescape"), 1]])
     assert [len(row) for row in csv.reader(io.StringIO(table.as_csv()))] == [2, 2]
     assert table.as_markdown("").count("\n") == 5
-    for text in (table.as_csv(), table.as_markdown(""), table.as_latex(""), table.as_html()):
+    for text in (table.as_csv(), table.as_markdown(""), table.as_latex(""), Document("", [table]).as_html()):
         assert not set(text.encode()) & (set(range(32)) - set(b"\r\n"))
 
 
 def test_a_page_escapes_its_text_and_embeds_its_plots(tmp_path):
-    page = Page("<script>")
-    page.heading("<script>")
-    page.text("<script>")
-    page.table(Table(["<script>"], [["<script>"], [12345]]))
     figure, (axes,) = new_plot()
     axes.plot([1, 2])
-    page.plot(figure, '"><script>', attach_as="a.png")
+    plot = Plot(figure, '"><script>')
+    parts = Heading("<script>"), "<script>", Table(["<script>"], [["<script>"], [12345]])
+    page = Document("<script>", parts, [plot], {"a.png": plot})
     html = ReportFolder(tmp_path, ["a.png"]).write(page).read_text()
     assert "<script>" not in html
     assert "12,345" in html
@@ -63,7 +59,7 @@ def test_a_report_replaces_an_earlier_one_and_sets_aside_the_rest_of_it(tmp_path
         ReportFolder(tmp_path, NAMES).write(page_with(*NAMES))
     (tmp_path / "mine.csv").write_text("mine")
     ReportFolder(tmp_path, NAMES).write(page_with("latency.csv", figure=2))
-    assert files_in(tmp_path) == {"report.html", "latency.csv", "mine.csv", "report.earlier/sweep.csv"}
+    assert files_in(tmp_path) == {"report.html", "latency.csv", "mine.csv", "earlier/1/sweep.csv"}
     assert (tmp_path / "latency.csv").read_text() == "figure\n2\n"
 
 
@@ -82,3 +78,23 @@ def test_a_file_that_was_edited_is_never_replaced(tmp_path):
         ReportFolder(tmp_path, NAMES)
     assert begun_before.write(page_with(*NAMES)).parent == tmp_path / "report.new"
     assert (tmp_path / "sweep.csv").read_text() == "figure,my notes\n"
+
+
+def test_a_file_in_the_way_is_kept_even_if_its_name_was_not_foreseen(tmp_path):
+    (tmp_path / "sweep.csv").write_text("mine")
+    assert ReportFolder(tmp_path, ()).write(page_with(*NAMES)).parent == tmp_path / "report.new"
+    assert (tmp_path / "sweep.csv").read_text() == "mine"
+
+
+def test_two_runs_cannot_write_one_report(tmp_path):
+    with ReportFolder(tmp_path, NAMES), pytest.raises(InputError, match="Another run"), ReportFolder(tmp_path, NAMES):
+        pass
+    with ReportFolder(tmp_path, NAMES) as folder:
+        assert folder.write(page_with(*NAMES)) == tmp_path / "report.html"
+
+
+def test_a_terminal_shows_the_words_and_tables_of_a_page(capsys):
+    show(False, {}, [Heading("[b]Top"), "", Plot(None, "A plot"), Table(["name", "gain"], [["[b]a", 12345]]), "End."])
+    assert [line.split() for line in capsys.readouterr().out.splitlines() if "─" not in line] == [
+        ["[b]Top"], [], ["name", "gain"], ["[b]a", "12,345"], [], ["End."]
+    ]  # fmt: skip

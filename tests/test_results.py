@@ -11,7 +11,8 @@ from pathlib import Path
 import ale_py
 import pytest
 
-from wakka.cli.terminal import print_result
+from wakka.cli.output import show
+from wakka.cli.terminal import describe_result
 from wakka.evaluation.games import most_seconds
 from wakka.evaluation.score_documents import writing_tables
 from wakka.evaluation.summary import comparison_of, result_of
@@ -99,12 +100,12 @@ def test_a_void_game_is_listed_and_counts_for_nothing(capsys, tmp_path):
     assert (result["mean"], result["scores"], result["seeds"], result["range"]) == (200, [100, 300], [0, 2], [100, 300])
     assert (result["void_games"], len(result["games"])) == ([{"seed": 1, "reason": "Starved."}], 3)
     with writing_tables([tmp_path / "t.md", tmp_path / "t.csv"], [result | {"name": "a"}]):
-        print_result(result)
+        show(False, result, describe_result(result))
     assert "7 (void)" in capsys.readouterr().out
     assert "| a | 2 of 3 | 200 |" in (tmp_path / "t.md").read_text()
     assert len((tmp_path / "t.csv").read_text().splitlines()) == 1 + 2
     all_void = result_of(Setup(), [game(1, 7, void="Starved.")], planned=1)
-    print_result(all_void)
+    show(False, all_void, describe_result(all_void))
     assert all_void["mean"] is None and "Mean" not in capsys.readouterr().out
 
 

@@ -21,11 +21,11 @@ from wakka.agents import Parameter
 from wakka.agents.paper import Paper
 from wakka.agents.registry import load_params
 from wakka.cli.app import build
-from wakka.evaluation.run_folder import locked
 from wakka.game.errors import InputError
 from wakka.game.platforms import ATARI, PLATFORMS
 from wakka.play.simulated import Conditions
 from wakka.tuning import Range, Search, best_of, climbs, run_search
+from wakka.tuning.folder import SearchFolder
 from wakka.tuning.methods import METHODS
 from wakka.tuning.space import parse_ranges
 
@@ -251,12 +251,14 @@ def test_files_that_no_search_wrote_are_not_overwritten(tmp_path):
 
 
 def test_a_folder_in_use_is_refused(tmp_path):
-    with locked(tmp_path), pytest.raises(InputError, match="Another run is using"):
+    with SearchFolder(tmp_path), pytest.raises(InputError, match="Another run is using"):
         run_search(SMALL, tmp_path)
 
 
 def test_a_long_search_holds_little_but_its_scores(tmp_path, monkeypatch):
-    monkeypatch.setattr("wakka.tuning.journal.MAX_BYTES", 10_000)  # a file is read into a buffer of that size
+    monkeypatch.setattr(
+        "wakka.evaluation.run_folder.MAX_LOG_BYTES", 10_000
+    )  # a file is read into a buffer of that size
     search_the_hill(SMALL, tmp_path / "first")  # loads what any search needs
     tracemalloc.start()
     trials = search_the_hill(replace(SMALL, trials=600), tmp_path)

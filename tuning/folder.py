@@ -1,21 +1,18 @@
-"""A search's folder: its files, its description in search.json, and whether another search may resume from it."""
+"""A search's folder: its files, and search.json, the manifest that tells whether a search may resume there."""
 
 import json
 from dataclasses import replace
-from itertools import count, cycle
+from itertools import cycle
 from pathlib import Path
-from typing import NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError
 
-from ..agents.agent import CompiledAgent
-from ..agents.parameters import declared_in
-from ..agents.registry import BUILT_IN, agent_class
+from ..agents.registry import BUILT_IN
+from ..evaluation.run_folder import EARLIER, RunFolder
 from ..game.errors import InputError
 from ..play.provenance import Versions
-from ..support.files import IN_OWN_FOLDER, check_format, check_not_input, make_folder, read_text, write_text
+from ..support.files import check_format, read_text, write_text
 from .search import Description, Search
-from .space import PLAYER
 
 FORMAT = 3  # of search.json
 MAX_BYTES = 10_000_000
@@ -27,28 +24,16 @@ REPORT = "report.json"
 PROGRESS_PLOT = "progress.png"
 PARAMETERS_PLOT = "parameters.png"
 UNFINISHED_GAMES = "unfinished.jsonl"  # the games of a trial or a check that has more to play
-RESULT_FILES = (TRIALS, BEST, REPORT, PROGRESS_PLOT, PARAMETERS_PLOT, UNFINISHED_GAMES)
-EARLIER = "earlier"  # holds a numbered subfolder for each search that was set aside
-
-
-class StoredSearch(NamedTuple):
-    """What search.json says, whatever its format."""
-
-    format: int
-    description: Description
-    versions: Versions  # under which the search began
-    flaw: str  # why its trials can't be ranked against each other by score, if they can't
 
 
 class _OlderTrials(BaseModel):
     versions: Versions
-    trials: list[int]
 
 
-class _SearchFile(BaseModel, extra="allow"):
-    """The entries that are used, where the others are only compared. The defaults stand for those that a format lacks.
+class StoredSearch(BaseModel, extra="allow"):
+    """The entries of search.json that are used. The others are only compared.
 
-    Format 1 had no versions. Format 2 had no frame skip or level, and its searches could have two flaws.
+    The defaults fill in older formats: format 1 had no versions, and format 2 no frame skip or level.
     """
 
     format: int = 1
@@ -61,112 +46,80 @@ class _SearchFile(BaseModel, extra="allow"):
     earlier: list[_OlderTrials] = []  # format 2: trials that were played before the versions changed
     sharp: bool | None = None  # format 2: the scores are estimates, which left out her lives
 
+    def model_post_init(self, _: object) -> None:
+        if self.earlier:  # the options were given under the first versions
+            self.versions = self.earlier[0].versions
 
-def read_search(folder: Path) -> StoredSearch | None:
-    """The search that a folder holds. A folder with results and no search is refused, as they are someone else's."""
-    path = folder / SEARCH
-    if not path.exists():
-        for name in RESULT_FILES:
-            if (folder / name).exists():
-                raise InputError(f"{folder} holds a {name} that is not this search's. Choose another folder.")
-        return None
-    text = read_text(path, "search's description", MAX_BYTES)
-    try:
-        entries = dict(json.loads(text))
-    except (ValueError, TypeError, RecursionError):
-        raise InputError(f"{path} does not describe a search. Choose another folder.") from None
-    check_format(path, entries.get("format", 1), FORMAT)
-    try:
-        return _migrated(_SearchFile.model_validate(entries))
-    except ValidationError as error:
-        entry = error.errors()[0]["loc"][0]
-        raise InputError(f"In {path}, {entry} is damaged. Restore it, or choose another folder.") from None
+    @property
+    def description(self) -> Description:
+        return self.model_dump(mode="json", exclude={"format", "versions", "earlier", "sharp"})
 
+    @property
+    def flaw(self) -> str:
+        """Say why the trials can't be ranked even against each other, if they can't."""
+        if self.sharp:
+            return "its scores are estimates by --sharp, which has been removed"
+        return "its trials were played under more than one version" if self.earlier else ""
 
-def _migrated(file: _SearchFile) -> StoredSearch:
-    versions = file.earlier[0].versions if file.earlier else file.versions
-    flaw = ""
-    if file.sharp:
-        flaw = "its scores are estimates by --sharp, which has been removed"
-    elif file.earlier:
-        flaw = "its trials were played under more than one version"
-    description = file.model_dump(mode="json", exclude={"format", "versions", "earlier", "sharp"})
-    return StoredSearch(file.format, description, versions, flaw)
+    def change(self, versions: Versions) -> str:
+        """Say why the trials can't be ranked with new ones of these versions, if they can't."""
+        then, now = self.versions, versions
+        changed = [part for part in then | now if then.get(part) != now.get(part)]
+        changes = "; ".join(f"{part} {then.get(part, 'unknown')}, now {now.get(part, 'none')}" for part in changed)
+        return self.flaw or (changes and f"its trials were played under other versions ({changes})")
+
+    def changed_by_user(self, agent: str, versions: Versions) -> bool:
+        """Tell whether the user's own agent, model or team has changed, and not only what an upgrade changes."""
+        of_wakka = {"rules", "agent"} if agent in BUILT_IN or self.format == 1 else {"rules"}
+        return any(versions.get(part) != version for part, version in self.versions.items() if part not in of_wakka)
 
 
-def write_search(folder: Path, description: Description, versions: Versions) -> None:
-    entries = {"format": FORMAT, **description, "versions": versions}
-    write_text(folder / SEARCH, json.dumps(entries, indent=1) + "\n", IN_OWN_FOLDER)
+class SearchFolder(RunFolder):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, SEARCH, (TRIALS, BEST, REPORT, PROGRESS_PLOT, PARAMETERS_PLOT, UNFINISHED_GAMES))
 
-
-def set_aside(folder: Path) -> Path:
-    """Moves the folder's search, unchanged, into a new subfolder, and returns that."""
-    subfolders = (folder / EARLIER / str(number) for number in count(1))
-    # search.json goes last, so a move that was cut short is finished by the next run, into the same subfolder.
-    subfolder = next(each for each in subfolders if not (each / SEARCH).exists())
-    files = [folder / name for name in (*RESULT_FILES, SEARCH) if (folder / name).exists()]
-    for file in files:
-        check_not_input(file)
-        if (subfolder / file.name).exists():
-            raise InputError(f"Can't move {file} to {subfolder}, which has a file of that name. Move that one away.")
-    make_folder(subfolder)
-    for file in files:
+    def read(self) -> StoredSearch | None:
+        if not self.manifest.exists():
+            return None
+        text = read_text(self.manifest, "search's description", MAX_BYTES)
         try:
-            file.rename(subfolder / file.name)
-        except OSError as error:
-            raise InputError(f"Can't move {file}: {error.strerror}. Put that right and run again.") from None
-    return subfolder
+            entries = dict(json.loads(text))
+        except (ValueError, TypeError, RecursionError):
+            raise InputError(f"{self.manifest} does not describe a search. Choose another folder.") from None
+        check_format(self.manifest, entries.get("format", 1), FORMAT)
+        try:
+            return StoredSearch.model_validate(entries)
+        except ValidationError as error:
+            entry = error.errors()[0]["loc"][0]
+            raise InputError(f"In {self.manifest}, {entry} is damaged. Restore it, or choose another folder.") from None
+
+    def write(self, description: Description, versions: Versions) -> None:
+        write_text(self.manifest, json.dumps({"format": FORMAT, **description, "versions": versions}, indent=1) + "\n")
+
+    def as_begun(self, search: Search, stored: StoredSearch, versions: Versions) -> Search:
+        """Return the search with the defaults that it had when it was begun. Refuse one with other options."""
+        description = stored.description
+        if stored.versions.get("agent") != versions["agent"]:
+            wanted = _with_stored_defaults(search, description)
+        else:
+            if stored.format < FORMAT:  # those releases filled in the starts without the agent's tuned values
+                search = replace(
+                    search, starts=[{**old, **new} for old, new in zip(cycle(stored.starts), search.starts)]
+                )
+            wanted = search.description()
+        if changed := ", ".join(key for key in wanted if description.get(key) != wanted[key]):
+            raise InputError(f"{self.path} holds a different search: it differs in {changed}. Choose another folder.")
+        return search
 
 
 def earlier_searches(folder: Path) -> list[str]:
-    """The subfolders of the searches that were set aside, oldest first, relative to the folder."""
+    """Return the subfolders of the searches that were set aside, oldest first, relative to the folder."""
     names = [path.parent.name for path in folder.glob(f"{EARLIER}/*/{SEARCH}")]
     return [f"{EARLIER}/{name}" for name in sorted(filter(str.isdecimal, names), key=int)]
 
 
-# Compares a search with the one in its folder, which other versions of the rules or the agent may have played.
-
-LAST_UNTUNED_FORMAT = 2  # up to this format, starts were filled in from the agent's source, without its tuned values
-
-
-def check_same_options(search: Search, stored: StoredSearch, versions: Versions, folder: Path) -> None:
-    """Refuses a folder whose search was asked for with other options."""
-    if stored.versions.get("agent") == versions["agent"]:
-        wanted = as_begun(search, stored).description()
-    else:
-        wanted = _with_stored_defaults(search, stored.description)
-    if changed := [key for key in wanted if stored.description.get(key) != wanted[key]]:
-        raise InputError(
-            f"{folder} holds a different search: it differs in {', '.join(changed)}. Choose another folder."
-        )
-
-
-def as_begun(search: Search, stored: StoredSearch) -> Search:
-    """The search, with its starts filled in as they were by the release that began it."""
-    agent = agent_class(search.agent)
-    if stored.format > LAST_UNTUNED_FORMAT or search.side != PLAYER or not issubclass(agent, CompiledAgent):
-        return search
-    untuned = {parameter.name: parameter.default for parameter in declared_in(agent.state_type)}
-    return replace(search, starts=[{**untuned, **start} for start in search.starts])
-
-
-def changed_by_user(agent: str, stored: StoredSearch, versions: Versions) -> bool:
-    """Whether the user's own agent, model or team has changed, rather than only what an upgrade of wakka changes."""
-    of_wakka = {"rules"}
-    if agent in BUILT_IN or stored.format == 1:  # which recorded no version of anyone's agent
-        of_wakka.add("agent")
-    return any(versions.get(part) != version for part, version in stored.versions.items() if part not in of_wakka)
-
-
-def describe_change(stored: StoredSearch, versions: Versions) -> str:
-    """A clause that says why the stored trials can't be ranked with new ones."""
-    parts = [part for part in stored.versions | versions if stored.versions.get(part) != versions.get(part)]
-    changes = [f"{part} {stored.versions.get(part, 'unknown')}, now {versions.get(part, 'none')}" for part in parts]
-    return stored.flaw or f"its trials were played under other versions ({'; '.join(changes)})"
-
-
 def _with_stored_defaults(search: Search, stored: Description) -> Description:
-    """The search's description, with the stored ranges and starts wherever the user gave none.
+    """Return the search's description, with the stored ranges and starts wherever the user gave none.
 
     Another version of the agent may have had other parameters, ranges and defaults.
     """
@@ -177,6 +130,5 @@ def _with_stored_defaults(search: Search, stored: Description) -> Description:
         stored_start | {name: value for name, value in start.items() if name in given}
         for stored_start, start, given in zip(cycle(stored["starts"]), wanted["starts"], search.starts)
     ]
-    # A grid's size follows from its ranges.
-    trials = stored["trials"] if search.method == "grid" else wanted["trials"]
+    trials = stored["trials"] if search.method == "grid" else wanted["trials"]  # a grid's size follows from its ranges
     return wanted | {"trials": trials, "ranges": ranges, "starts": starts}

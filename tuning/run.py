@@ -7,23 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..agents.parameters import Params
-from ..evaluation.run_folder import GameLog, locked
+from ..evaluation.run_folder import GameLog
 from ..evaluation.workers import Workers, open_workers
 from ..game.errors import InputError
 from ..play.provenance import Versions, versions_of
-from ..support.files import make_folder
-from .folder import (
-    TRIALS,
-    UNFINISHED_GAMES,
-    StoredSearch,
-    as_begun,
-    changed_by_user,
-    check_same_options,
-    describe_change,
-    read_search,
-    set_aside,
-    write_search,
-)
+from .folder import TRIALS, UNFINISHED_GAMES, SearchFolder
 from .journal import Journal, Trial
 from .methods import METHODS
 from .search import Description, Search
@@ -38,7 +26,7 @@ logger = logging.getLogger(__name__)
 def run_search(
     search: Search, out: Path, jobs: int = 0, scheduler: str | None = None, finished: OnTrial = lambda _: None
 ) -> list[Trial]:
-    """All of a search's trials, in order. Those that the folder `out` already holds are not played again."""
+    """Return all of a search's trials, in order. Those that the folder `out` already holds are not played again."""
     # The workers come first, so that a wrong address leaves no folder behind.
     with open_workers(jobs, scheduler) as workers, open_search(search, out, workers) as run:
         return run.finish(finished)
@@ -46,14 +34,14 @@ def run_search(
 
 @dataclass
 class SearchRun:
-    """A search that has the use of its folder."""
+    """A search that has locked its folder."""
 
     search: Search
     description: Description
     versions: Versions  # of all its trials
     journal: Journal
     games: GameLog
-    caution: str = ""  # set for a finished search of other versions, which is only read
+    caution: str = ""  # the warning for a finished search of other versions, which is read and not played
 
     @property
     def total(self) -> int:
@@ -64,7 +52,7 @@ class SearchRun:
         return [name for name, (low, high, _step) in self.description["ranges"].items() if low < high]
 
     def finish(self, finished: OnTrial) -> list[Trial]:
-        """Plays the trials that the journal lacks, and returns all. `finished` hears of each, played or stored."""
+        """Play the trials that the journal lacks, and return all. `finished` is given each one, played or stored."""
         if self.caution:
             for trial in self.journal.in_order():
                 finished(trial)
@@ -102,7 +90,7 @@ class SearchRun:
             self._play(waiting[first : first + at_once], finished)
 
     def _play(self, candidates: list[tuple[int, Params]], finished: OnTrial) -> None:
-        """Plays each numbered candidate on every seed, and adds it to the journal as soon as it has played them all."""
+        """Play each numbered candidate on every seed, and add it to the journal as soon as it has played them all."""
         shared = self.search.setup
         side = self.search.tuned
         if versions_of(shared) != self.versions:
@@ -119,8 +107,8 @@ class SearchRun:
 
 
 @contextmanager
-def open_search(search: Search, folder: Path, workers: Workers, current_only: bool = False) -> Iterator[SearchRun]:
-    """Takes a folder that is new, or that holds a search with the same options.
+def open_search(search: Search, out: Path, workers: Workers, current_only: bool = False) -> Iterator[SearchRun]:
+    """Open a search in a folder that is new, or that holds a search with the same options.
 
     Trials of other versions are never ranked with new ones: they are set aside, and the search starts again. The one
     exception is a search that was finished before an upgrade of wakka. That is a result, and is opened as it is,
@@ -128,32 +116,24 @@ def open_search(search: Search, folder: Path, workers: Workers, current_only: bo
     """
     description = search.description()
     versions = versions_of(search.setup)
-    _stored_search(search, versions, folder)  # before anything is written, so that a refusal leaves no trace
-    make_folder(folder)
 
     def run_of(search: Search, description: Description, versions: Versions) -> SearchRun:
-        journal = Journal(folder / TRIALS, list(description["starts"][0]), search.seeds)
-        return SearchRun(search, description, versions, journal, GameLog(folder / UNFINISHED_GAMES, workers))
+        journal = Journal(out / TRIALS, list(description["starts"][0]), search.seeds)
+        return SearchRun(search, description, versions, journal, GameLog(out / UNFINISHED_GAMES, workers))
 
-    with locked(folder):
-        if stored := _stored_search(search, versions, folder):
-            run = run_of(as_begun(search, stored), stored.description, stored.versions)
-            if stored.versions == versions and not stored.flaw:
-                yield run
-                return
-            change = describe_change(stored, versions)
-            complete = sorted(run.journal.trials) == list(range(run.total))
-            if complete and not (current_only or stored.flaw or changed_by_user(search.agent, stored, versions)):
-                run.caution = f"The search in {folder} is finished, and {change}. New games would score otherwise."
+    with SearchFolder(out) as folder:
+        if stored := folder.read():
+            run = run_of(folder.as_begun(search, stored, versions), stored.description, stored.versions)
+            change = stored.change(versions)
+            is_result = sorted(run.journal.trials) == list(range(run.total)) and not (current_only or stored.flaw)
+            if change and is_result and not stored.changed_by_user(search.agent, versions):
+                run.caution = f"The search in {out} is finished, and {change}. New games would score otherwise."
                 logger.warning(run.caution)
+            if run.caution or not change:
                 yield run
                 return
-            logger.warning(f"The search in {folder} starts again, as {change}. They are kept in {set_aside(folder)}.")
-        write_search(folder, description, versions)
+            # The manifest goes last, so a move that was cut short is finished by the next run.
+            kept_in = folder.set_aside([*folder.present(), folder.manifest])
+            logger.warning(f"The search in {out} starts again, as {change}. They are kept in {kept_in}.")
+        folder.write(description, versions)
         yield run_of(search, description, versions)
-
-
-def _stored_search(search: Search, versions: Versions, folder: Path) -> StoredSearch | None:
-    if stored := read_search(folder):
-        check_same_options(search, stored, versions, folder)
-    return stored

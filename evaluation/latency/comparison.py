@@ -13,7 +13,7 @@ from ...bridge.mame import rom_folder
 from ...play.setup import Setup
 from ...screen.opening import WindowOptions
 from ...support.progress import notes
-from ..documents import Page, new_plot
+from ..documents import Document, Heading, Part, Plot, new_plot
 from ..games import FIRST_TUNING_SEED
 from ..run_folder import ReportFolder
 from ..workers import open_workers
@@ -26,68 +26,11 @@ if TYPE_CHECKING:
 
 SWEEP_GAMES = 5  # at each point, unless the user says
 
-
-@contextmanager
-def compare_latency(
-    setup: Setup, out: Path, trials: int, other: WindowOptions | None, games: int | None, sweep: bool, jobs: int
-) -> Iterator[tuple[LatencyFindings, Path]]:
-    """Enters the block with the findings and their report's path. `other` is an emulator to time beside our own.
-
-    `games` are played for the cost in points. With None, only the tracker's short games are played, and with 0 none.
-    If the run is stopped after a window has been timed, the block still runs, and the cause is raised when it ends.
-    """
-    windows = _windows(setup, other)
-    report = ReportFolder(out, ATTACHMENTS)
-    findings = LatencyFindings(setup, finished=False)
-    try:
-        for window in windows:
-            notes.print(f"Timing {name_of(LAUNCHED.get(window.launch or ''))}.")
-            users = findings.timings.get(OPEN_EMULATOR)
-            findings.timings |= measure(setup, replace(window, beside=users and users.area), trials)
-            findings.machine = describe_machine()
-        if games != 0:
-            _play_games(findings, games, sweep, jobs)
-        findings.finished = True
-    finally:
-        if findings.timings:
-            whole = findings.finished and not findings.void
-            yield findings, report.write(page_of(findings), stopped=not whole)
-
-
-def _play_games(findings: LatencyFindings, games: int | None, sweep: bool, jobs: int) -> None:
-    setup = findings.setup
-    delays = {late.delay for late in findings.lateness.values()}
-    with open_workers(jobs, None) as workers:
-        if delays - {0}:
-            notes.print("Playing, to find what that costs.")
-            # A window has no sticky actions, and they too would put her off her place.
-            with run_sweep(replace(setup, source="pixels", sticky=0), 1, workers, delays - {0}) as points:
-                findings.tracking = points
-        if delays and games:
-            findings.costs = measure_costs(setup, delays, games, workers)
-        if sweep:
-            with run_sweep(setup, games or SWEEP_GAMES, workers) as points:
-                findings.sweep = points
-
-
-def _windows(setup: Setup, other: WindowOptions | None) -> list[WindowOptions]:
-    """An emulator that is open already comes first, so that our own window can open beside it."""
-    own = WindowOptions("ale")
-    if setup.rom:
-        own = WindowOptions("mame", game=setup.game, rom=rom_folder(setup.rom), share_ram=True)
-    if not other or other.launch == own.launch:
-        return [own]
-    return [own, other] if other.launch else [other, own]
-
-
-# The latency comparison as a page, with its plots and CSV files.
-
 PERCENTILES_FILE = "latency.csv"
 SAMPLES_FILE = "samples.csv"
 SWEEP_FILE = "sweep.csv"
-ATTACHMENTS = (PERCENTILES_FILE, SAMPLES_FILE, SWEEP_FILE)
 
-# For each stage of the loop. The colour-blind can tell them apart.
+# A colour for each stage of the loop, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#000000", "#b9c3cc")
 
 METHOD = (
@@ -105,28 +48,79 @@ MISSED = (
 )
 
 
-def page_of(findings: LatencyFindings) -> Page:
-    page = Page("Latency: RAM against screen capture")
-    page.plot(_plot_loops(findings), "A bar for each source, with its whole loop split by stage")
-    for line in filter(None, (*findings.answer(), findings.conclusion())):
-        page.text(line)
-    page.heading("Each stage")
-    page.table(findings.stage_table())
-    page.text(METHOD)
-    page.text(findings.conditions())
-    page.attach(PERCENTILES_FILE, findings.percentile_table())
-    page.attach(SAMPLES_FILE, findings.sample_table())
+@contextmanager
+def compare_latency(
+    setup: Setup, out: Path, trials: int, other: WindowOptions | None, games: int | None, sweep: bool, jobs: int
+) -> Iterator[tuple[LatencyFindings, Document, Path]]:
+    """Enter the block with the findings, their report and its path. `other` is an emulator to time beside our own.
+
+    `games` are played for the cost in points. With None, only the tracker's short games are played, and with 0 none.
+    If the run is stopped after a window has been timed, the block still runs, and the cause is raised when it ends.
+    """
+    windows = _windows(setup, other)
+    findings = LatencyFindings(setup, finished=False)
+    with ReportFolder(out, (PERCENTILES_FILE, SAMPLES_FILE, SWEEP_FILE)) as folder:
+        try:
+            for window in windows:
+                notes.print(f"Timing {name_of(LAUNCHED.get(window.launch or ''))}.")
+                users = findings.timings.get(OPEN_EMULATOR)
+                findings.timings |= measure(setup, replace(window, beside=users and users.area), trials)
+                findings.machine = describe_machine()
+            if games != 0:
+                _play_games(findings, games, sweep, jobs)
+            findings.finished = True
+        finally:
+            if findings.timings:
+                report = document_of(findings)
+                yield findings, report, folder.write(report, stopped=bool(findings.void) or not findings.finished)
+
+
+def _play_games(findings: LatencyFindings, games: int | None, sweep: bool, jobs: int) -> None:
+    setup = findings.setup
+    delays = {late.delay for late in findings.lateness.values()}
+    with open_workers(jobs, None) as workers:
+        if delays - {0}:
+            notes.print("Playing, to find what that costs.")
+            # A window has no sticky actions, which would be a second cause of deciding from the wrong place.
+            with run_sweep(replace(setup, source="pixels", sticky=0), 1, workers, delays - {0}) as points:
+                findings.tracking = points
+        if delays and games:
+            findings.costs = measure_costs(setup, delays, games, workers)
+        if sweep:
+            with run_sweep(setup, games or SWEEP_GAMES, workers) as points:
+                findings.sweep = points
+
+
+def _windows(setup: Setup, other: WindowOptions | None) -> list[WindowOptions]:
+    """Return the windows to time. One that is open already comes first, so that ours can open beside it."""
+    own = WindowOptions("ale")
+    if setup.rom:
+        own = WindowOptions("mame", game=setup.game, rom=rom_folder(setup.rom), share_ram=True)
+    if not other or other.launch == own.launch:
+        return [own]
+    return [own, other] if other.launch else [other, own]
+
+
+def document_of(findings: LatencyFindings) -> Document:
+    parts: list[Part] = [
+        Plot(_plot_loops(findings), "A bar for each source, with its whole loop split by stage"),
+        "\n".join(findings.answer()),
+        findings.conclusion(),
+        findings.loop_table(),
+    ]
+    files = {PERCENTILES_FILE: findings.percentile_table(), SAMPLES_FILE: findings.sample_table()}
     if findings.sweep:
         setup = findings.setup
-        page.heading("What delay costs")
-        page.text(
+        files[SWEEP_FILE] = findings.sweep_table()
+        parts += [
+            Heading("What delay costs"),
             f"In {setup.emulator.upper()}, from {setup.source}, on seeds from {FIRST_TUNING_SEED:,}, with sticky "
-            f"actions {setup.sticky:g} and at most {setup.max_frames:,} frames. {MISSED}"
-        )
-        page.plot(_plot_sweep(findings.sweep), "Score and missed turns against delay, with and without compensation")
-        page.table(findings.sweep_table())
-        page.attach(SWEEP_FILE, findings.sweep_table())
-    return page
+            f"actions {setup.sticky:g} and at most {setup.max_frames:,} frames. {MISSED}",
+            Plot(_plot_sweep(findings.sweep), "Score and missed turns against delay, with and without compensation"),
+            files[SWEEP_FILE],
+        ]
+    appendix = Heading("Each stage"), findings.stage_table(), METHOD
+    return Document("Latency: RAM against screen capture", [*parts, findings.conditions()], appendix, files)
 
 
 def _plot_loops(findings: LatencyFindings) -> "Figure":

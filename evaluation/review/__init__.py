@@ -15,9 +15,12 @@ from ...game.game_state import GameState
 from ...game.platforms import platform_named
 from ...game.world import GHOST_COUNT
 from ...play.emulators.replay import SECOND, Replay
-from ..documents import Page
+from ..documents import Document, Markup
 from .deaths import Death, deaths_in
 from .mistakes import SAMPLE_EVERY, Mistake, Survey, mistakes_in, survey_of
+
+MOST_ROWS = 200_000  # of a longer game, only some frames are kept, so that the page stays under 5 MB
+ABSENT, BLUE = -1, -2  # how the page is told to draw a ghost, which is otherwise by its mode
 
 
 class Remark(NamedTuple):
@@ -28,7 +31,7 @@ class Remark(NamedTuple):
     title: str
     explanation: str
     retry_from: int
-    line: Sequence[GameState]  # the better one, from that frame on. It is empty if there is none
+    line: Sequence[GameState]  # the better way to play, from that frame on; empty if none was found
 
     def retry_command(self, file: Path) -> str:
         name = f"./{file}" if str(file).startswith("-") else str(file)
@@ -64,8 +67,14 @@ class Review(NamedTuple):
         ]
         return " ".join(sentence for sentence in sentences if sentence)
 
+    def paragraphs(self, file: Path) -> Iterator[str]:
+        yield self.summary()
+        for remark in self.remarks():
+            advice = f"  {remark.explanation}\n  To try it yourself: {remark.retry_command(file)}"
+            yield f"{remark.title}, at frame {remark.frame:,}\n{advice}"
+
     def remarks(self) -> list[Remark]:
-        """Returns them in the order of the game."""
+        """Return the deaths and the mistakes together, in the order of the game."""
         remarks = []
         for death in self.deaths:
             line = death.escape.line if death.escape else ()
@@ -88,18 +97,11 @@ def _time(frames: int) -> str:
     return f"{minutes}:{seconds:02}"
 
 
-# A review as an analysis board. board.html draws it, from the game's states, which are packed into the page.
-
-MOST_ROWS = 200_000  # of a longer game, only some frames are kept, so that the page stays under 5 MB
-ABSENT, BLUE = -1, -2  # a ghost's look, which is otherwise its mode
-
-
-def page_of(review: Review, file: Path) -> Page:
-    file = Path(file.name)  # a page gets shared, and the user's folders are their own
-    page = Page(f"Review of {file}")
-    page.text(review.summary())
-    page.embed(Path(__file__).with_name("board.html").read_text("utf-8"), _board_of(review, file))
-    return page
+def page_of(review: Review, file: Path) -> Document:
+    """Return the review as an analysis board. board.html draws it, from the game's states, which are in the page."""
+    file = Path(file.name)  # a page gets shared, and the user's folders are private
+    board = Markup(Path(__file__).with_name("board.html").read_text("utf-8"), _board_of(review, file))
+    return Document(f"Review of {file}", [review.summary(), board])
 
 
 def _board_of(review: Review, file: Path) -> dict[str, Any]:
@@ -108,7 +110,7 @@ def _board_of(review: Review, file: Path) -> dict[str, Any]:
     mazes: dict[int, dict[str, Any]] = {}
 
     def packed(states: Iterable[GameState]) -> str:
-        """Packs a column after a column, as differences, which are nearly all zero."""
+        """Pack the states column by column, as differences from the row before, which are nearly all zero."""
         rows = []
         for state in states:
             rows.append(_row_of(state))
@@ -152,7 +154,7 @@ def _states_of(replay: Replay, frames: range) -> Iterator[GameState]:
 
 
 def _row_of(state: GameState) -> np.ndarray:
-    """Returns what is drawn of a state, in the order of the columns that board.html names."""
+    """Return what is drawn of a state, in the order of the columns that board.html names."""
     ghosts = [(ghost.x, ghost.y, ghost.heading, BLUE if ghost.edible else ghost.mode) for ghost in state.ghosts]
     ghosts += [(0, 0, 0, ABSENT)] * (GHOST_COUNT - len(ghosts))
     status = (state.maze, state.level, state.score, state.lives, state.phase, state.blue_frames)

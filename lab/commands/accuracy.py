@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from wakka.cli.output import JsonOption, print_json, print_table, results
+from wakka.cli.output import JsonOption, show
+from wakka.evaluation.documents import Table
 from wakka.game.errors import InputError, check_range
 
 
@@ -26,12 +27,9 @@ def accuracy_command(
         shares, cost = _of_recording(file[0], frame_skip, max_frames)
     else:
         raise InputError("Give one recording of the 2600 game, or traces of the arcade's with --artwork DIR.")
-    if json:
-        print_json(shares | cost)
-        return
-    print_table(("Claim", "Holds"), ((name, f"{share:.2%}") for name, share in shares.items()))
+    table = Table(("Claim", "Holds"), [(name, f"{share:.2%}") for name, share in shares.items()])
     ratio = "" if artwork else f": {cost['read_vs_ale']:.2f} bare ALE frames"
-    results.print(f"\n{cost['frames']:,} frames, {cost['read_ms']:.3f} ms each{ratio}.")
+    show(json, shares | cost, [table, f"{cost['frames']:,} frames, {cost['read_ms']:.3f} ms each{ratio}."])
 
 
 def _of_recording(path: Path, frame_skip: int, max_frames: int) -> tuple[dict[str, float], dict[str, Any]]:

@@ -6,7 +6,8 @@ from typing import Annotated
 from typer import Option
 
 from wakka.cli import options
-from wakka.cli.output import JsonOption, print_json, print_table
+from wakka.cli.output import JsonOption, show
+from wakka.evaluation.documents import Table
 from wakka.support.progress import tracked
 
 
@@ -20,7 +21,5 @@ def escapes_command(
 
     each_trial = (trial for kind in KINDS for trial in islice(trials(kind, seed), deaths))
     done = list(tracked(each_trial, deaths * len(KINDS), "Deaths"))
-    if json:
-        print_json(counts(done) | {"trials": [each._asdict() for each in done]})
-    else:
-        print_table(("Figure", "Deaths"), [(name.replace("_", " "), number) for name, number in counts(done).items()])
+    rows = [(name.replace("_", " "), number) for name, number in counts(done).items()]
+    show(json, counts(done) | {"trials": [each._asdict() for each in done]}, [Table(("Figure", "Deaths"), rows)])

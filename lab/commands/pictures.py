@@ -8,8 +8,8 @@ from typer import Argument, Option
 
 from wakka.agents.registry import DEFAULT_AGENT
 from wakka.cli import options
-from wakka.cli.output import JsonOption, print_json
-from wakka.cli.terminal import print_result
+from wakka.cli.output import JsonOption, show
+from wakka.cli.terminal import describe_result
 from wakka.evaluation.games import run_games
 from wakka.evaluation.summary import result_of
 from wakka.evaluation.workers import open_workers
@@ -40,7 +40,4 @@ def pictures_command(
     play = partial(play_from_pictures, artwork=artwork)
     with open_workers(jobs) as workers, run_games(wanted, workers, play) as finished:
         result = result_of(setup, finished.values(), games)
-        if json:
-            print_json(result)
-        else:
-            print_result(result)
+        show(json, result, describe_result(result))

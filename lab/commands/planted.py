@@ -1,7 +1,8 @@
 """`python -m lab planted`."""
 
 from wakka.cli import options
-from wakka.cli.output import JsonOption, print_json, print_table
+from wakka.cli.output import JsonOption, show
+from wakka.evaluation.documents import Table
 
 
 def planted_command(seed: options.FirstSeed = 0, games: options.Games = 20, json: JsonOption = False) -> None:
@@ -9,7 +10,5 @@ def planted_command(seed: options.FirstSeed = 0, games: options.Games = 20, json
     from ..planted import rates, trial
 
     trials = [trial(each) for each in range(seed, seed + games)]
-    if json:
-        print_json(rates(trials) | {"trials": [each._asdict() for each in trials]})
-    else:
-        print_table(("Figure", "Value"), [(name.replace("_", " "), f"{x:,.2f}") for name, x in rates(trials).items()])
+    rows = [(name.replace("_", " "), f"{rate:,.2f}") for name, rate in rates(trials).items()]
+    show(json, rates(trials) | {"trials": [each._asdict() for each in trials]}, [Table(("Figure", "Value"), rows)])
