@@ -81,7 +81,7 @@ def resumable(parts: str, folder: Path) -> Iterator[None]:
 
 
 def show(as_json: bool, result: dict[str, Any], parts: Iterable[Part]) -> None:
-    """Print a command's result: as one JSON object, or as the parts of a document with a blank line between each two."""
+    """Print a command's result: as one JSON object, or as a document's parts with blank lines between them."""
     if as_json:
         print_json(result)
         return

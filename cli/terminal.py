@@ -41,7 +41,8 @@ def describe_result(result: Summary, by_level: bool = False) -> Iterator[Part]:
 def describe_dataset(result: Summary) -> Iterator[Part]:
     if result["out"]:
         mean = marked(f"{result['mean']:,.0f}", result)
-        yield f"Wrote {result['steps']:,} steps of {result['games']:,} games to {result['out']}. The mean score is {mean}."
+        written = f"{result['steps']:,} steps of {result['games']:,} games"
+        yield f"Wrote {written} to {result['out']}. The mean score is {mean}."
         yield shortfall(result)
 
 

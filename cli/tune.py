@@ -97,7 +97,8 @@ def _describe_search(report: dict[str, Any], out: Path, option: str) -> Iterator
     yield Table(("Played", "Games", "Mean (95% interval)"), rows)
     if report["side"] == GHOSTS:
         yield "The ghosts' score is hers, negated."
-    yield f"The best of {report['trials']:,} trials, whose table and plots are in {out}.\nTo use it: {option} {out / BEST}"
+    yield f"The best of {report['trials']:,} trials, whose table and plots are in {out}."
+    yield f"To use it: {option} {out / BEST}"
 
 
 def _by_game(meaning: str, field: str) -> Any:

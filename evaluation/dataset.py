@@ -186,7 +186,7 @@ def _write_game(setup: Setup, seed: int, obs_type: str, room: Path, folders: Out
 def _join(games: Sequence[GameFile], path: Path, setup: Setup, obs_type: str) -> None:
     """Write the games as one dataset, and only then delete their own files."""
     steps = sum(game.length for game in games)
-    with whole(path, DATASET) as draft, progress("Joining", len(games) * len(COLUMNS)) as advance:
+    with whole(path, DATASET) as draft, progress("Joining", len(games)) as advance:
         _begin(draft, setup, obs_type, [game.outcome.seed for game in games])
         for name in COLUMNS:
             with _reading(games[0].path, name) as (_, dtype, shape):
@@ -195,7 +195,8 @@ def _join(games: Sequence[GameFile], path: Path, setup: Setup, obs_type: str) ->
                 for game in games:
                     with _reading(game.path, name) as (source, *_):
                         shutil.copyfileobj(source, array)
-                    advance()
+                    if name == "observations":  # which take nearly all of the time
+                        advance()
     for game in games:
         game.path.unlink()
 
