@@ -81,13 +81,11 @@ def run_bench(rounds: int) -> dict[str, Any]:
 
 
 def _filmed(suffix: str, seed: int) -> int:
-    """All of the game's time counts: emulating, thinking, drawing and encoding."""
+    """Play and film a game, and return the frames filmed. Emulating, thinking, drawing and encoding all count."""
     with TemporaryDirectory() as folder:
         outputs = Outputs(showing=Showing(video=Path(folder, f"game{suffix}"), filmed=EVERY_FRAME[OPENING_FRAMES:]))
-        return (
-            outputs.play(Setup(agent="influence", max_frames=OPENING_FRAMES + FILMED_FRAMES), seed).frames
-            - OPENING_FRAMES
-        )
+        setup = Setup(agent="influence", max_frames=OPENING_FRAMES + FILMED_FRAMES)
+        return outputs.play(setup, seed).frames - OPENING_FRAMES
 
 
 def _bare_ale(seed: int) -> int:
@@ -100,7 +98,7 @@ def _bare_ale(seed: int) -> int:
 
 
 def _forward_steps(seed: int) -> int:
-    """Moves of 8 frames by the public `step`, all in play. Returns their number."""
+    """Make moves of 8 frames with the public `step`, all in play, and return their number."""
     state = forward.step(new_game(atari_world(), seed), Direction.LEFT, OPENING_FRAMES + 60, seed)
     for dice in range(FORWARD_STEPS):
         forward.step(state, Direction.LEFT, 8, dice)
@@ -109,7 +107,7 @@ def _forward_steps(seed: int) -> int:
 
 @kernel
 def _rules_alone(games: Records[Game], worlds: Records[World], seed: int, frames: int) -> int:
-    """Random play. Pauses cost next to nothing, so only frames of play are counted."""
+    """Play at random, and return the frames of play. Pauses cost next to nothing, so they aren't counted."""
     game = games[0]
     stick = 0
     played = 0
@@ -126,7 +124,7 @@ def _rules_alone(games: Records[Game], worlds: Records[World], seed: int, frames
 
 
 def simulated_games_a_second(agent: str, seconds: float = 1.0) -> float:
-    """Whole games; an agent that can't finish one in that time is timed on a part of the frame limit."""
+    """Return the whole games that an agent plays in a second. A slow one is timed on a part of the frame limit."""
     setup = Setup(agent=agent, emulator=SIMULATOR)
     play_game(replace(setup, max_frames=1), FIRST_SEED)
     began = time.process_time()
@@ -143,7 +141,7 @@ def simulated_games_a_second(agent: str, seconds: float = 1.0) -> float:
 
 
 def pixel_reading_time(seed: int, max_frames: int) -> float:
-    """Returns the 2600 pixel reader's time for a frame of one game, over ALE's time for that frame."""
+    """Return the 2600 pixel reader's time for a frame of one game, over ALE's time for that frame."""
     player = Player("influence")
     reader = Reader("pixels")
     ale = load_rom(seed)
@@ -157,7 +155,7 @@ def pixel_reading_time(seed: int, max_frames: int) -> float:
 
 
 def _timed(function: Callable[[Any], Any], argument: Any) -> tuple[Any, float]:
-    """Returns the function's result, and the processor's seconds that it took."""
+    """Return the function's result, and the processor's seconds that it took."""
     began = time.thread_time()
     return function(argument), time.thread_time() - began
 
@@ -165,7 +163,7 @@ def _timed(function: Callable[[Any], Any], argument: Any) -> tuple[Any, float]:
 def thinking_times(
     agent: str, seed: int, max_frames: int, source: str = "ram", frame_skip: int = 1
 ) -> dict[str, float]:
-    """The processor's time from an observation to its action, over a game's frames of play.
+    """Measure the processor's time from an observation to its action, over a game's frames of play.
 
     The unit is this very game's mean time for a frame of ALE, so both are timed under the same load.
     """
@@ -215,7 +213,7 @@ ALE_STEPS = 150
 
 
 def _vector_contenders() -> dict[str, Callable[[int], int]]:
-    """Each takes random actions from a seed, at frame skip 4, and returns how many steps it made."""
+    """Return contenders that take random actions from a seed, at frame skip 4, and return their number of steps."""
     from ale_py.vector_env import AtariVectorEnv
 
     from ..envs.vector import make_vector

@@ -1,4 +1,4 @@
-"""How true the simulator is to the ROM: load the ROM's state, step both, and compare."""
+"""The simulator's fidelity to the ROM, measured by loading the ROM's state, stepping both and comparing them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -22,10 +22,10 @@ from ..simulator.rules import step
 from ..support.kernel import kernel
 from ..support.record import Array, Records
 
-# A recording as the ROM's true state after every frame.
+# A trace: the ROM's true state after every frame of a recording.
 
 PART = 60_000  # frames held in memory at once
-LONGEST_STICK = 12  # frames: sticky actions hold an input longer once in 17 million
+LONGEST_STICK = 12  # frames; a sticky action lasts longer than this once in 17 million times
 
 
 class Trace(NamedTuple):
@@ -55,7 +55,7 @@ def traces(recording: Recording) -> Iterator[Trace]:
 
 @kernel
 def _unstick(states: Records[Game], sticks: Array, scratch: Records[Game], worlds: Records[World]) -> None:
-    """Infers the input that each frame really had, which ALE doesn't tell: the latest one that explains her move."""
+    """Infer the input that each frame really had, which ALE doesn't tell: the latest one that explains her move."""
     for frame in range(len(sticks) - 1, -1, -1):
         for older in range(frame, max(frame - LONGEST_STICK, -1), -1):
             scratch[0] = states[frame]
@@ -70,7 +70,7 @@ def _same_move(one: PacMan, other: PacMan) -> bool:
     return one.x == other.x and one.y == other.y and one.heading == other.heading
 
 
-# Steps the simulator beside a trace of the ROM.
+# Kernels that step the simulator beside a trace.
 
 WINDOW = 60  # frames
 ROLLS = 4000  # enough to hit on any outcome of a frame: the rarest, four corners at once, is 1 in 2,048
@@ -79,7 +79,7 @@ SAMPLES = 1000  # for a choice's probabilities
 
 @kernel
 def follow(pair: Records[Game], world: World, stick: int, before: Game, after: Game, leash: bool) -> None:
-    """Step `pair[0]` with dice that make the choices that the ROM made, and on a `leash` its fruit where the ROM's is.
+    """Step `pair[0]` with dice that make the ROM's choices. With `leash`, also keep its fruit where the ROM's is.
 
     Choices are ghosts' plans and turns, never their positions. The rules themselves stay untouched.
     """
@@ -131,7 +131,7 @@ def _run_on(
 
 @kernel
 def _junction_choices(states: Records[Game], sticks: Array, scratch: Records[Game], worlds: Records[World]) -> Array:
-    """A row for each turn that a ghost chose: frame, the turn, and the model's odds of each way (-1 if shut)."""
+    """Return a row for each turn that a ghost chose: the frame, the turn, and the odds of each way (-1 if shut)."""
     rows = np.zeros((len(sticks), 6))
     count = 0
     for frame in range(len(sticks)):
@@ -159,7 +159,7 @@ def _junction_choices(states: Records[Game], sticks: Array, scratch: Records[Gam
 
 @kernel
 def _exits_passed(maze: Maze, before: Ghost, after: Ghost) -> int:
-    """The ways on from a place that the ghost left in this frame, if that offered a choice."""
+    """Return the ways on from a place that the ghost left in this frame, or 0 if it had no choice."""
     if after.mode > Mode.CHASE and after.mode != Mode.EYES:
         return 0
     moved = abs(after.x - before.x) + abs(after.y - before.y)
@@ -182,7 +182,7 @@ PLAN_FIELDS = ("corner", "count")
 
 @dataclass
 class Fidelity:
-    """Counts, which `summary` turns into figures."""
+    """The counts of agreement with the ROM, which `summary` turns into figures."""
 
     tallies: dict[tuple[int, int], Counter[str]] = field(default_factory=lambda: defaultdict(Counter))  # maze, level
     disagreements: dict[str, dict[str, Any]] = field(default_factory=dict)

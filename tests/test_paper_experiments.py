@@ -18,7 +18,7 @@ from wakka.experiments.papers.chase import NEVER_ARRIVED, Chase
 from wakka.experiments.papers.searches import CORE, WEDGE, Sweep
 from wakka.experiments.papers.study import Claim, Study, share_of
 from wakka.experiments.papers.team_measures import TacticCounts, count_tactics
-from wakka.experiments.papers.tournament import play_measured
+from wakka.experiments.papers.tournament import measure_tactics
 from wakka.game.arcade import parse_maze
 from wakka.game.errors import InputError
 from wakka.game.platforms import world_named
@@ -193,5 +193,5 @@ def test_games_that_reach_the_limit_survive_alike_unless_she_died():
         game = play_game(each, seed)
         if game.frames == 1800:
             deaths = sum(level.deaths for level in game.accounts)
-            survivals.setdefault(deaths, set()).add(play_measured(each, seed)["handling"]["survival"])
+            survivals.setdefault(deaths, set()).add(measure_tactics(each, seed)["survival"])
     assert (survivals[0], survivals[1]) == ({30}, {15})

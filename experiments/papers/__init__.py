@@ -21,52 +21,34 @@ class Experiment(NamedTuple):
 
     function: str  # as module:name, in this package
     games: tuple[str, ...]  # on which it can run. The first is the default
-    files: tuple[str, ...]  # that it writes beside its report, apart from those that all write
     takes: tuple[str, ...]  # which of the options --maze, --scheduler and --ghosts
 
 
 _OF_GAMES = ("--maze", "--scheduler")
 _OF_CHASES = ("--maze",)
 EXPERIMENTS = {
-    "random-search": Experiment("searches:random_search", PAPER_GAMES, ("scatter.png", "points.csv"), _OF_GAMES),
-    "grid": Experiment("searches:grid", (*PAPER_GAMES, ROM), ("surface.png", "sorted.png", "points.csv"), _OF_GAMES),
-    "hill-climb": Experiment("searches:hill_climb", PAPER_GAMES, ("climbs.png", "climbs.csv"), _OF_GAMES),
-    "distance": Experiment("distance:distance", PAPER_GAMES, ("distance.png", "distances.csv", "games.csv"), _OF_GAMES),
-    "heuristics": Experiment(
-        "chase:heuristics", THESIS_GAMES, ("heuristics.png", "arrivals.csv", "pairs.csv"), _OF_CHASES
-    ),
-    "convergence": Experiment(
-        "convergence:convergence",
-        THESIS_GAMES,
-        ("scenarios.png", "every-pair.png", "arrivals.csv", "pairs.csv", "scenarios.csv"),
-        _OF_CHASES,
-    ),
-    "schedules": Experiment(
-        "schedules:schedules",
-        THESIS_GAMES,
-        ("schedules.png", "by-iteration.png", "by-distance.png", "distances.csv"),
-        _OF_CHASES,
-    ),
-    "tsp": Experiment("tsp:tsp", ("thesis",), ("tsp.png", "lengths.csv"), ()),
-    "tournament": Experiment(
-        "tournament:tournament",
-        THESIS_GAMES,
-        ("tournament.png", "tactics.png", "pairings.csv", "teams.csv", "games.csv"),
-        (*_OF_GAMES, "--ghosts"),
-    ),
+    "random-search": Experiment("searches:random_search", PAPER_GAMES, _OF_GAMES),
+    "grid": Experiment("searches:grid", (*PAPER_GAMES, ROM), _OF_GAMES),
+    "hill-climb": Experiment("searches:hill_climb", PAPER_GAMES, _OF_GAMES),
+    "distance": Experiment("distance:distance", PAPER_GAMES, _OF_GAMES),
+    "heuristics": Experiment("chase:heuristics", THESIS_GAMES, _OF_CHASES),
+    "convergence": Experiment("convergence:convergence", THESIS_GAMES, _OF_CHASES),
+    "schedules": Experiment("schedules:schedules", THESIS_GAMES, _OF_CHASES),
+    "tsp": Experiment("tsp:tsp", ("thesis",), ()),
+    "tournament": Experiment("tournament:tournament", THESIS_GAMES, (*_OF_GAMES, "--ghosts")),
 }
 
 
 def run_experiment(study: Study) -> StudyResults:
-    """Runs the study, and writes its report, plots and tables into `study.out`."""
+    """Run the study, and write its report, plots and tables into `study.out`."""
     if study.name not in EXPERIMENTS:
         raise InputError(f"There is no experiment called {study.name!r}. Choose from {', '.join(EXPERIMENTS)}.")
     experiment = EXPERIMENTS[study.name]
     study = replace(study, game=study.game or experiment.games[0])
     _check(study, experiment)
-    folder = ReportFolder(study.out, [*COMMON_FILES, *experiment.files])
-    results = resolve_name(f"{__package__}.{experiment.function}")(study)
-    folder.write(results.page())
+    with ReportFolder(study.out, COMMON_FILES) as folder:
+        results = resolve_name(f"{__package__}.{experiment.function}")(study)
+        folder.write(results.document())
     return results
 
 

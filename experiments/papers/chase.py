@@ -22,7 +22,7 @@ from ...simulator.rules import new_game
 from ...support.kernel import kernel
 from ...support.progress import tracked
 from ...support.record import Array, Records
-from .study import Claim, Study, StudyResults, mean_of, mean_share, shown
+from .study import Claim, Study, StudyResults, mean_of, mean_share, shown, table_of
 
 NEVER_ARRIVED = ITERATIONS + 1
 QUICK_PAIRS = 3000
@@ -43,7 +43,7 @@ class Chase:
             self.pairs = study.rng().permutation(self.pairs)[:QUICK_PAIRS]
 
     def arrivals(self, pairs: Array, trials: int, **ghost: str) -> np.ndarray:
-        """The iteration at which the ghost arrives, or NEVER_ARRIVED, by trial and pair."""
+        """Return the iteration at which the ghost arrives, or NEVER_ARRIVED, by trial and pair."""
         arrivals = np.full((trials, len(pairs)), NEVER_ARRIVED)
         no_distances = np.zeros((0, ITERATIONS + 1), np.int64)
         for of_trial in arrivals:
@@ -51,13 +51,13 @@ class Chase:
         return arrivals
 
     def distances(self, pairs: Array, *, stop_on_arrival: bool, **ghost: str) -> np.ndarray:
-        """The ghost's Manhattan distance from the target, by pair and iteration."""
+        """Return the ghost's Manhattan distance from the target, by pair and iteration."""
         distances = np.zeros((len(pairs), ITERATIONS + 1), np.int64)
         self._run(pairs, ghost, stop_on_arrival, np.full(len(pairs), NEVER_ARRIVED), distances)
         return distances
 
     def tile_of(self, cells: Array) -> tuple[Array, Array]:
-        """The column and row of a cell, or of each in an array."""
+        """Return the column and row of a cell, or of each in an array."""
         return self.maze.cell_x[cells] // TILE, self.maze.cell_y[cells] // TILE
 
     def _run(self, pairs: Array, ghost: dict[str, str], stop: bool, arrivals: Array, distances: Array) -> None:
@@ -75,7 +75,7 @@ def _chase(
     arrivals: Array,
     distances: Array,
 ) -> None:
-    """Fills in `arrivals`, and `distances` unless that is empty. Red is the ghost, and she is the target."""
+    """Fill in `arrivals`, and `distances` unless that is empty. Red is the ghost, and Ms. Pac-Man the target."""
     game = games[0]
     maze = worlds[0].mazes[0]
     ghost = game.ghosts[RED]
@@ -99,17 +99,15 @@ def _chase(
                 ghost.heading = way
 
 
-# `Arrivals`: when each of several ghosts reaches its target, over every pair of start and target in the maze.
-
 EVERY_PAIR = "every pair"
 SHARE_LIMITS = (0, 1.02)  # of a plot's axis, with room for a line at 1
 
 
 class Arrivals:
-    """`times` holds each ghost's iteration of arrival, and `arrived` whether it did, by trial and pair."""
+    """When each of several ghosts reaches its target. `times` and `arrived` are by ghost, then by trial and pair."""
 
     def __init__(self, chase: Chase, trials: int, ghosts: Mapping[str, Mapping[str, str]]) -> None:
-        """`ghosts` holds each one's settings, by name."""
+        """Run the chases. `ghosts` holds each one's settings, by name."""
         self._chase = chase
         self.times = {
             name: chase.arrivals(chase.pairs, trials, **settings)
@@ -122,7 +120,7 @@ class Arrivals:
         return {"pairs": len(self._chase.pairs), "arrived": shares}
 
     def summary(self, groups: Mapping[str, Array]) -> Table:
-        """A row for each ghost in each named group of pairs. A group has a flag for every pair."""
+        """Return a row for each ghost in each named group of pairs. A group has a flag for every pair."""
         rows = []
         for group, chosen in groups.items():
             for name in self.times:
@@ -135,13 +133,13 @@ class Arrivals:
 
     def by_pair(self) -> Table:
         starts, targets = self._chase.pairs.T
-        mean_times = (times.mean(axis=0).round(1) for times in self.times.values())
-        columns = [*self._chase.tile_of(starts), *self._chase.tile_of(targets), *mean_times]
-        header = ("start_x", "start_y", "target_x", "target_y", *(f"{name}_iterations" for name in self.times))
-        return Table(header, list(zip(*(column.tolist() for column in columns), strict=True)))
+        columns = [*self._chase.tile_of(starts), *self._chase.tile_of(targets)]
+        places = dict(zip(("start_x", "start_y", "target_x", "target_y"), columns, strict=True))
+        times = {f"{name}_iterations": times.mean(axis=0).round(1) for name, times in self.times.items()}
+        return table_of(places | times)
 
     def draw(self, panel: Any) -> None:
-        """Plots the share that have arrived, by iteration."""
+        """Plot the share that have arrived, by iteration."""
         for name, times in self.times.items():
             counts = np.bincount(times.ravel(), minlength=NEVER_ARRIVED)[:NEVER_ARRIVED]
             panel.plot(counts.cumsum() / times.size, label=name)
@@ -150,7 +148,7 @@ class Arrivals:
 
 
 def _trial_means(values: Array, chosen: Array) -> Array:
-    """Each trial's mean over its chosen pairs, or 0 if it has none."""
+    """Return each trial's mean over its chosen pairs, or 0 if it has none."""
     return (values * chosen).sum(axis=1) / np.maximum(chosen.sum(axis=1), 1)
 
 

@@ -9,7 +9,7 @@ from ...game.arcade import TILE
 from ...simulator.arcade.teamplay import ITERATIONS
 from ...support.record import Array
 from .chase import DISTANCE_LABEL, EVERY_PAIR, SHARE_LIMITS, Arrivals, Chase
-from .study import Claim, Study, StudyResults, bands_table, draw_bands, mean_of, mean_share
+from .study import Claim, Study, StudyResults, draw_bands, mean_of, mean_share, table_of
 
 PLOTTED_RULES = ("hill-climb", "vsa", "msa")  # as in the thesis's plots
 RULES = (*PLOTTED_RULES, "msa-printed")
@@ -56,7 +56,7 @@ def convergence(study: Study) -> StudyResults:
 
 
 def _scenarios(chase: Chase, arrivals: Arrivals, apart: Array) -> Groups:
-    """The pairs that are like each of the thesis's three. A user's maze may have none of some kind."""
+    """Return the pairs that are like each of the thesis's three scenarios. A user's maze may lack some kind."""
     starts, targets = chase.pairs.T
     route_length = chase.maze.travel[starts, targets] // TILE
     steps_away = (route_length - apart) / 2  # each needs a step back
@@ -70,25 +70,23 @@ def _scenarios(chase: Chase, arrivals: Arrivals, apart: Array) -> Groups:
 
 
 def _examples(study: Study, chase: Chase, scenarios: Groups, apart: Array, trials: int) -> tuple[Any, Table]:
-    """A plot and a table of the distance by iteration, on one pair of each scenario."""
+    """Return a plot and a table of the distance by iteration, on one pair of each scenario."""
     figure, panels = new_plot(3)
     rng = study.rng()
-    rows = []
+    bands = []
     for panel, (scenario, chosen) in zip(panels, scenarios.items(), strict=False):
         misfit = np.where(chosen, abs(apart - EXAMPLE_DISTANCE), np.inf)
         pair = chase.pairs[rng.choice(np.flatnonzero(misfit == misfit.min()))]
         repeated = np.tile(pair, (trials, 1))
         distances = {rule: chase.distances(repeated, stop_on_arrival=True, acceptance=rule) for rule in PLOTTED_RULES}
-        rows += [(scenario, *row) for row in bands_table(distances, "rule").rows]
-
-        draw_bands(panel, distances, DISTANCE_LABEL)
+        bands += [{"scenario": scenario} | band for band in draw_bands(panel, distances, "rule", DISTANCE_LABEL)]
         start, target = (tuple(map(int, chase.tile_of(cell))) for cell in pair)
         panel.set_title(f"{scenario}, {start} to {target}")
         panel.set_xscale("symlog", linthresh=20, linscale=1.5)
         panel.set_xticks(ITERATION_TICKS, map(str, ITERATION_TICKS))
         panel.set_xlim(0, ITERATIONS)
     panels[0].legend()
-    return figure, Table(("scenario", "rule", "iteration", "mean", "deviation"), rows)
+    return figure, table_of(*bands)
 
 
 def _plot_every_pair(arrivals: Arrivals, apart: Array) -> Any:
@@ -104,7 +102,7 @@ def _plot_every_pair(arrivals: Arrivals, apart: Array) -> Any:
 
 
 def _claims(arrivals: Arrivals, groups: Groups) -> list[Claim]:
-    """That hill climbing sticks at an obstacle is not among them, since that is what an obstacle means here."""
+    """Return the claims. That hill climbing sticks at an obstacle is not one, since it defines an obstacle here."""
     claims = []
 
     def claim_share(published: str, rule: str, group: str, **test: float) -> None:

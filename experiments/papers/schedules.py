@@ -10,7 +10,7 @@ from ...simulator.arcade.ghosts import CYAN, RED
 from ...simulator.arcade.team import Member
 from ...simulator.arcade.teamplay import ITERATIONS, acceptance, temperature
 from .chase import DISTANCE_LABEL, Chase
-from .study import Claim, Study, StudyResults, bands_table, draw_bands, exactly, mean_of
+from .study import Claim, Study, StudyResults, draw_bands, exactly, mean_of, table_of
 
 RULES_BY_ITERATION = ("vsa", "reverse-vsa")  # mSA's temperature goes by distance instead
 RULES = (*RULES_BY_ITERATION, "msa")
@@ -37,7 +37,7 @@ def schedules(study: Study) -> StudyResults:
         rule: chase.distances(pairs, stop_on_arrival=False, proposal="random", acceptance=rule) for rule in RULES
     }
     figure, (panel,) = new_plot()
-    draw_bands(panel, distances, DISTANCE_LABEL)
+    bands = draw_bands(panel, distances, "rule", DISTANCE_LABEL)
     panel.legend()
     method = (
         f"One ghost with random proposals chases a still target for {ITERATIONS} iterations, going on after it "
@@ -53,7 +53,7 @@ def schedules(study: Study) -> StudyResults:
         _claims(distances),
         figures,
         plots={"schedules": figure, "by-iteration": _plot_by_iteration(), "by-distance": _plot_by_distance()},
-        data={"distances": bands_table(distances, "rule")},
+        data={"distances": table_of(*bands)},
     )
 
 
@@ -87,7 +87,7 @@ def _claims(distances: dict[str, np.ndarray]) -> list[Claim]:
 
 
 def _member(settings: dict[str, Any], ghost: int = RED, iteration: int = 0) -> Member:
-    """One ghost of the team with these settings, as it is at that iteration."""
+    """Return one ghost of the team with these settings, as it is at that iteration."""
     member = make_team(settings)[0].members[ghost]
     member.iteration = iteration
     return member

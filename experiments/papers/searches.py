@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...agents.parameters import Params
-from ...evaluation.documents import Table, new_plot
+from ...evaluation.documents import new_plot
 from ...evaluation.statistics import Estimate
 from ...game.platforms import MAX_FRAMES
 from ...play.setup import Setup
 from ...tuning import Range, Search, Trial, climbs
 from ...tuning.run import open_search
 from ...tuning.tune import finish_with_progress
-from .study import ROM, Claim, Study, StudyResults, exactly, mean_of, share_of
+from .study import ROM, Claim, Study, StudyResults, exactly, mean_of, share_of, table_of
 
-# What the influence-map paper's experiments share: its agent's trials at many parameters, and its wedge.
+# What the three share: the agent's trials at many points, and the wedge in which the paper found the best.
 
 AGENT = "paper"
 PARAMETERS = ("p_dots", "p_run", "p_chase")
@@ -52,17 +52,17 @@ class Sweep(NamedTuple):
         return self.scores.mean(axis=1)
 
     def best(self, share: float) -> np.ndarray:
-        """The rows of that share of the points with the highest means: at least one."""
+        """Return the rows of that share of the points with the highest means, and at least one."""
         count = max(round(share * len(self.scores)), 1)
         return np.argsort(-self.means, kind="stable")[:count]
 
     def between(self, slopes: tuple[float, float]) -> np.ndarray:
-        """Whether each point lies between two lines, or on one."""
+        """Tell whether each point lies between two lines, or on one."""
         lower, upper = (slope * self.p_run for slope in slopes)
         return (self.p_dots >= lower - ON_THE_LINE) & (self.p_dots <= upper + ON_THE_LINE)
 
     def bootstrap(self, measure: Callable[["Sweep"], Any], study: Study, points_too: bool = False) -> Estimate:
-        """A measure with its bootstrap interval. All points play the same seeds, so it is the seeds that are drawn.
+        """Return a measure with its bootstrap interval. All points play the same seeds, so the seeds are resampled.
 
         `points_too` is for points that were themselves drawn at random.
         """
@@ -76,24 +76,23 @@ class Sweep(NamedTuple):
         low, high = np.percentile(values, PERCENTILES_95).tolist()
         return Estimate(float(measure(self)), low, high)
 
-    def table(self) -> Table:
-        columns = {name: getattr(self, name) for name in PARAMETERS} | {
+    def columns(self) -> dict[str, np.ndarray]:
+        return {name: getattr(self, name) for name in PARAMETERS} | {
             "mean": self.means.round(1),
             "deviation": self.scores.std(axis=1, ddof=1).round(1),
             "best_game": self.scores.max(axis=1),
         }
-        return Table(list(columns), list(zip(*(column.tolist() for column in columns.values()), strict=True)))
 
 
 def where_played(study: Study) -> str:
-    """A phrase for the account of an experiment's method."""
+    """Return a phrase for the account of an experiment's method."""
     if study.game == ROM:
         return "on the 2600's ROM, by the standard protocol"
     return f"in the simulated game {study.game}, to game over or {MAX_FRAMES:,} frames"
 
 
 def _run_trials(study: Study, method: str, **options: Any) -> tuple[list[Trial], dict[str, Any]]:
-    """Runs a `Search` with these options in the study's folder. Returns its trials, and figures on their speed."""
+    """Run a `Search` with these options in the study's folder. Return its trials, and figures on their speed."""
     games = study.repeats(full=40, quick=10)
     search = Search(AGENT, method, games=games, seed=study.seed, conditions=study.conditions(), **options)
     folder = study.out / (f"{study.name}-quick-trials" if study.quick else f"{study.name}-trials")
@@ -107,7 +106,7 @@ def _run_trials(study: Study, method: str, **options: Any) -> tuple[list[Trial],
 
 
 def _play_points(study: Study, points: Sequence[Params], seeds: range, label: str) -> list[Trial]:
-    """A trial of the paper's agent at each point, in the simulator or on the ROM as the study's game says."""
+    """Play a trial of the paper's agent at each point, in the simulator or on the ROM as the study's game says."""
     setup_of = Setup if study.game == ROM else study.conditions().setup
     setups = [setup_of(agent=AGENT, params=params) for params in points]
     scores = study.game_log().play_all(setups, seeds, label)
@@ -115,7 +114,7 @@ def _play_points(study: Study, points: Sequence[Params], seeds: range, label: st
 
 
 def _draw_wedge(panel: Any) -> None:
-    """Draws the paper's lines, on axes of p_run across and p_dots up."""
+    """Draw the paper's lines, on axes of p_run across and p_dots up."""
     for (lower, upper), style, label in ((WEDGE, "--", "the paper's top 10%"), (CORE, "-", "the paper's top 1%")):
         p_run = np.array([MAX_PARAMETER, 0, MAX_PARAMETER])  # in along one line, and out along the other
         panel.plot(p_run, p_run * [lower, 0, upper], style, color="crimson", lw=1.2, label=label)
@@ -160,7 +159,7 @@ def random_search(study: Study) -> StudyResults:
         claims,
         _figures(sweep) | speed,
         plots={"scatter": _plot_scatter(sweep)},
-        data={"points": sweep.table()},
+        data={"points": table_of(sweep.columns())},
     )
 
 
@@ -173,7 +172,7 @@ def grid(study: Study) -> StudyResults:
         _grid_claims(sweep, study),
         _figures(sweep) | speed,
         plots={"surface": _plot_surface(sweep), "sorted": _plot_sorted(sweep)},
-        data={"points": sweep.table()},
+        data={"points": table_of(sweep.columns())},
     )
 
 
@@ -187,7 +186,7 @@ def _grid_in_simulator(study: Study) -> tuple[list[Trial], dict[str, Any]]:
 
 
 def _grid_on_rom(study: Study) -> tuple[list[Trial], dict[str, Any]]:
-    """A far coarser grid, since the ROM is slow."""
+    """Play a far coarser grid, since the ROM is slow."""
     points = [
         {"p_dots": p_dots, "p_run": p_run, "p_chase": P_CHASE}
         for p_dots in study.sized(full=(1, 3, 8, 15, 30, 62), quick=(2, 15, 62))
@@ -236,7 +235,7 @@ def _effect_of_p_chase(sweep: Sweep) -> float:
 
 
 def _skewness(sweep: Sweep) -> float:
-    """Of each point's scores, averaged over the points."""
+    """Return the skewness of each point's scores, averaged over the points."""
     deviations = sweep.scores.std(axis=1, keepdims=True) + LEAST_DEVIATION
     standard_scores = (sweep.scores - sweep.means[:, None]) / deviations
     return np.mean(standard_scores**3).item()
@@ -299,7 +298,7 @@ def _plot_sorted(sweep: Sweep) -> Any:
 
 
 def _solid_and_flat_plot() -> tuple[Any, Any, Any]:
-    """A figure, its panel in three dimensions, and its panel in two."""
+    """Return a figure, its panel in three dimensions, and its panel in two."""
     figure, (placeholder, flat) = new_plot(2)
     solid: Any = figure.add_subplot(placeholder.get_subplotspec(), projection="3d")
     solid.set_box_aspect(None, zoom=0.9)
@@ -313,8 +312,6 @@ VARIED = ("p_dots", "p_run")
 CORNERS = ((95, 5), (95, 95), (5, 5), (2, 95))  # the first starts; the others are random
 FIRST_STEP = 0.3  # of each range
 
-Paths = list[list[Trial]]  # for each climb, its start and each step that it kept
-
 
 def hill_climb(study: Study) -> StudyResults:
     count = study.sized(full=8, quick=4)
@@ -322,8 +319,12 @@ def hill_climb(study: Study) -> StudyResults:
     random_places = study.rng().integers(0, MAX_PARAMETER + 1, (count - len(CORNERS), len(VARIED))).tolist()
     starts = [{"p_dots": p_dots, "p_run": p_run, "p_chase": P_CHASE} for p_dots, p_run in (*CORNERS, *random_places)]
     trials, speed = _run_trials(study, "hill-climb", trials=count * steps, only=VARIED, starts=starts, step=FIRST_STEP)
-    paths = climbs(trials, count)
+    paths = climbs(trials, count)  # for each climb, its start and each step that it kept
     ends = [path[-1].params for path in paths]
+    kept = [  # the climbs' trials take turns
+        {"climb": climb, "step": [trial.number // count for trial in path]} | Sweep.of(path).columns()
+        for climb, path in enumerate(paths)
+    ]
 
     # A climb keeps whatever was lucky on its own seeds, so its gain is measured on others.
     games = len(trials[0].scores)
@@ -342,38 +343,20 @@ def hill_climb(study: Study) -> StudyResults:
         f"{count} climbs of {steps} steps, each step playing the same {games} seeds {where_played(study)}.",
         claims,
         figures | speed,
-        plots={"climbs": _plot(paths, steps)},
-        data={"climbs": _table(paths)},
+        plots={"climbs": _plot_climbs(kept, steps)},
+        data={"climbs": table_of(*kept)},
     )
 
 
-def _kept_steps(paths: Paths, climb: int) -> list[int]:
-    """The number of each step that a climb kept. The climbs' trials take turns."""
-    return [trial.number // len(paths) for trial in paths[climb]]
-
-
-def _table(paths: Paths) -> Table:
-    tables = [Sweep.of(path).table() for path in paths]
-    rows = [
-        (climb, step, *row)
-        for climb, table in enumerate(tables)
-        for step, row in zip(_kept_steps(paths, climb), table.rows, strict=True)
-    ]
-    return Table(("climb", "step", *tables[0].header), rows)
-
-
-def _plot(paths: Paths, steps: int) -> Any:
+def _plot_climbs(climbs: list[dict[str, Any]], steps: int) -> Any:
     figure, (routes, first_climb, fitness) = new_plot(3)
-    for climb, path in enumerate(paths):
-        sweep = Sweep.of(path)
-        colour = f"C{climb}"
-        edges = [*_kept_steps(paths, climb), steps]
-        routes.plot(sweep.p_run, sweep.p_dots, ".-", color=colour, lw=0.8, ms=3)
-        routes.plot(sweep.p_run[-1], sweep.p_dots[-1], "*", color=colour, ms=11, mec="black", mew=0.5)
-        fitness.stairs(sweep.means, edges, baseline=None, color=colour)
-        if climb == 0:
-            for name in VARIED:
-                first_climb.stairs(getattr(sweep, name), edges, baseline=None, label=name, lw=1.5)
+    for climb in climbs:
+        colour = f"C{climb['climb']}"
+        routes.plot(climb["p_run"], climb["p_dots"], ".-", color=colour, lw=0.8, ms=3)
+        routes.plot(climb["p_run"][-1], climb["p_dots"][-1], "*", color=colour, ms=11, mec="black", mew=0.5)
+        fitness.stairs(climb["mean"], [*climb["step"], steps], baseline=None, color=colour)
+    for name in VARIED:
+        first_climb.stairs(climbs[0][name], [*climbs[0]["step"], steps], baseline=None, label=name, lw=1.5)
     _draw_wedge(routes)
     routes.set_title("every climb; stars are ends")
     first_climb.set(xlabel="step", title="the first climb's parameters")

@@ -1,7 +1,7 @@
 """What every experiment is made of: a `Study` with its options, the claims that it tests, and its results."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...agents.registry import is_built_in, make_agent
-from ...evaluation.documents import Page, Table
+from ...evaluation.documents import Document, Heading, Part, Plot, Table
 from ...evaluation.games import FIRST_TUNING_SEED
 from ...evaluation.run_folder import GameLog
 from ...evaluation.statistics import Estimate, estimate
@@ -29,10 +29,13 @@ if TYPE_CHECKING:
 ROM = "rom"  # given as a study's game: the 2600's cartridge, rather than a simulator
 
 Value = TypeVar("Value")
+Columns = dict[str, np.ndarray]  # by measure, its value in each game
 
 
 @dataclass(frozen=True)
 class Study:
+    """One run of an experiment, with the options that the command was given."""
+
     name: str  # the experiment's
     out: Path
     seed: int = 0
@@ -47,16 +50,16 @@ class Study:
         return quick if self.quick else full
 
     def repeats(self, *, full: int, quick: int) -> int:
-        """How many games or trials each case gets."""
+        """Return how many games or trials each case gets."""
         return self.games or self.sized(full=full, quick=quick)
 
     def seeds(self, count: int, after: int = 0) -> range:
-        """`after` is how many of the study's seeds to pass over, so as to get new ones."""
+        """Return `count` of the study's seeds. To get new ones, pass over the first `after`."""
         first = FIRST_TUNING_SEED + self.seed + after
         return range(first, first + count)
 
     def rng(self) -> np.random.Generator:
-        """A new generator, which starts alike each time."""
+        """Return a new generator, which starts alike each time."""
         return np.random.default_rng(self.seed)
 
     def conditions(self, max_frames: int = MAX_FRAMES) -> Conditions:
@@ -64,15 +67,26 @@ class Study:
         return Conditions(game, max_frames, maze=self.maze)
 
     def game_log(self) -> GameLog:
-        """Plays games on the study's workers, and keeps each in its folder for a later run."""
+        """Return the log that plays games on the study's workers, and keeps each in its folder for a later run."""
         return GameLog(self.out / f"{self.name}-games.jsonl", self.workers)
+
+    def measure(self, setups: Sequence[Setup], seeds: range, label: str, play: Callable[..., Any]) -> list[Columns]:
+        """Return each setup's measures on these seeds. `play(setup, seed)` returns one game's, as a dictionary."""
+        played = self.game_log().play_all(setups, seeds, label, play)
+        return [{name: np.array([game[name] for game in games]) for name in games[0]} for games in played]
 
 
 def start_match(setup: Setup, seed: int) -> CompiledMatch:
-    """A simulated game that can be played some frames at a time, for measuring more than its outcome holds."""
+    """Start a simulated game that is played some frames at a time, to measure more than its outcome holds."""
     agent = make_agent(setup.agent, setup.params)
     assert is_built_in(agent)
     return CompiledMatch(agent, new_game(world_named(setup.game, setup.maze), seed), setup)
+
+
+def table_of(*parts: Mapping[str, ArrayLike]) -> Table:
+    """Make a table from columns by name, with each part's rows below the last's. A single value fills its column."""
+    blocks = ([column.tolist() for column in np.broadcast_arrays(*part.values())] for part in parts)
+    return Table(list(parts[0]), [row for columns in blocks for row in zip(*columns, strict=True)])
 
 
 # Published claims, the estimates that test them, and their verdicts.
@@ -86,7 +100,7 @@ NORMAL_95 = 1.96  # standard deviations either side of the mean that hold 95%
 
 
 class Claim(NamedTuple):
-    """It holds if the measure lies between `low` and `high`."""
+    """A published claim, and our test of it. It holds if the measure lies between `low` and `high`."""
 
     published: str
     measure: str
@@ -114,17 +128,17 @@ def mean_of(values: ArrayLike) -> Estimate:
 
 
 def mean_share(shares: ArrayLike) -> Estimate:
-    """The mean of some shares, with its interval cut off at 0 and 1."""
+    """Return the mean of some shares, with its interval cut off at 0 and 1."""
     return Estimate(*np.clip(mean_of(shares), 0, 1).tolist())
 
 
 def exactly(value: float) -> Estimate:
-    """An estimate without uncertainty."""
+    """Return an estimate without uncertainty."""
     return Estimate(float(value), float(value), float(value))
 
 
 def share_of(flags: ArrayLike) -> Estimate:
-    """The share that are true. The interval is Wilson's, which still has a width when all agree."""
+    """Return the share of flags that are true, with Wilson's interval, which still has a width when all agree."""
     count = np.size(flags)
     share = float(np.mean(np.asarray(flags)))
     pull = NORMAL_95**2 / count  # toward a half
@@ -134,12 +148,10 @@ def share_of(flags: ArrayLike) -> Estimate:
 
 
 def shown(value: Estimate, style: str = ",.0f") -> str:
-    """As text, with its interval unless that is too narrow to show."""
+    """Format an estimate, with its interval unless that is too narrow to show."""
     mean, low, high = (f"{each:{style}}" for each in value)
     return mean if low == high else f"{mean} ({low} to {high})"
 
-
-# `StudyResults`: what an experiment found, as a page and as JSON.
 
 FORMAT = 1  # of figures.json
 CLAIMS_FILE = "claims.csv"
@@ -150,7 +162,7 @@ QUICK_NOTE = "This was a quick run, too small to settle the claims."
 
 @dataclass
 class StudyResults:
-    """Plots and tables are keyed by their files' stems."""
+    """The findings of an experiment, as a document and as JSON. Plots and tables are keyed by their files' stems."""
 
     study: Study
     method: str
@@ -159,9 +171,6 @@ class StudyResults:
     plots: dict[str, "Figure"]
     data: dict[str, Table]  # written only as CSV files
     summaries: dict[str, Table] = field(default_factory=dict)  # shown in the report as well
-
-    def claims_table(self) -> Table:
-        return Table(("Claim", "Measure", "Test", "Ours (95%)", "Verdict"), [claim.row() for claim in self.claims])
 
     def as_dict(self) -> dict[str, Any]:
         study = self.study
@@ -180,47 +189,30 @@ class StudyResults:
             "claims": claims,
         }
 
-    def page(self) -> Page:
-        page = Page(f"wakka experiment {self.study.name}")
-        page.text(f"{self.method} Seed {self.study.seed}.")
-        if self.study.quick:
-            page.text(QUICK_NOTE)
-        page.table(self.claims_table())
-        page.text(VERDICTS)
+    def document(self) -> Document:
+        claims = Table(("Claim", "Measure", "Test", "Ours (95%)", "Verdict"), [claim.row() for claim in self.claims])
+        notes = [QUICK_NOTE] if self.study.quick else []
+        parts: list[Part] = [f"{self.method} Seed {self.study.seed}.", *notes, claims, VERDICTS]
         for name, table in self.summaries.items():
-            page.heading(name.capitalize())
-            page.table(table)
-        for name, figure in self.plots.items():
-            page.plot(figure, name, attach_as=f"{name}.png")
-        for name, table in (self.summaries | self.data).items():
-            page.attach(f"{name}.csv", table)
-        page.attach(CLAIMS_FILE, self.claims_table())
-        page.attach(FIGURES_FILE, self.as_dict())
-        return page
+            parts += Heading(name.capitalize()), table
+        plots = {f"{name}.png": Plot(figure, name) for name, figure in self.plots.items()}
+        tables = {f"{name}.csv": table for name, table in (self.summaries | self.data).items()}
+        files = plots | tables | {CLAIMS_FILE: claims, FIGURES_FILE: self.as_dict()}
+        return Document(f"wakka experiment {self.study.name}", parts, list(plots.values()), files)
+
+    page = document
 
 
-# A quantity's course over the iterations of many trials, as a band of one standard deviation round its mean.
+def draw_bands(panel: Any, courses: Columns, kind: str, quantity: str, every: int = 1) -> list[dict[str, Any]]:
+    """Plot each course as a band of one standard deviation round its mean, and return the numbers for `table_of`.
 
-DECIMALS = 3
-
-
-def draw_bands(panel: Any, courses: Mapping[str, np.ndarray], quantity: str, every: int = 1) -> None:
-    """A band for each named array, which has a row for each trial and a column for `every` so many iterations."""
+    A course has a row for each trial, and a column for each `every` iterations. `kind` heads the column of names.
+    """
+    bands = []
     for name, values in courses.items():
-        iterations, mean, deviation = _band(values, every)
+        iterations, mean, deviation = every * np.arange(values.shape[1]), values.mean(axis=0), values.std(axis=0)
         panel.plot(iterations, mean, label=name)
         panel.fill_between(iterations, (mean - deviation).clip(0), mean + deviation, alpha=0.2)
+        bands.append({kind: name, "iteration": iterations, "mean": mean.round(3), "deviation": deviation.round(3)})
     panel.set(xlabel="iteration", ylabel=quantity)
-
-
-def bands_table(courses: Mapping[str, np.ndarray], kind: str, every: int = 1) -> Table:
-    """The numbers behind `draw_bands`. `kind` heads the column of names."""
-    rows = []
-    for name, values in courses.items():
-        columns = (column.round(DECIMALS).tolist() for column in _band(values, every))
-        rows += [(name, *row) for row in zip(*columns, strict=True)]
-    return Table((kind, "iteration", "mean", "deviation"), rows)
-
-
-def _band(values: np.ndarray, every: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    return every * np.arange(values.shape[1]), values.mean(axis=0), values.std(axis=0)
+    return bands

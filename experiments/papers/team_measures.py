@@ -1,4 +1,4 @@
-"""Measures a team of ghosts: how often it presses, flanks and blocks Ms. Pac-Man, and what a decision costs."""
+"""Measures of a team of ghosts: how often it presses, flanks and blocks Ms. Pac-Man, and what a decision costs."""
 
 import time
 from collections.abc import Callable
@@ -6,14 +6,12 @@ from functools import partial
 
 import numpy as np
 
-from ...evaluation.games import run_games
 from ...game.arcade import MIDDLE, TILE, ArcadeWorld
 from ...game.direction import allows
 from ...game.maze import NO_CELL, Maze
 from ...game.platforms import world_named
 from ...game.state import TICK, Game, Phase, is_roaming
 from ...game.world import GHOST_COUNT
-from ...play.setup import Setup
 from ...play.teams import PythonGhosts, load_team, python_team
 from ...simulator.arcade.motion import quickest_way
 from ...simulator.arcade.team import Colony, Member, Proposal, Team
@@ -21,8 +19,6 @@ from ...simulator.arcade.teamplay import ITERATIONS, choose
 from ...support.kernel import inlined, kernel
 from ...support.record import Int64, Record, Records
 from .study import Study, start_match
-
-# What a team of ghosts does to her: how often it presses, flanks and blocks her.
 
 PRESSING_TILES = 8  # along the corridors
 DEFINITIONS = (
@@ -34,7 +30,7 @@ DEFINITIONS = (
 
 
 class TacticCounts(Record):
-    """In how many ticks each thing was so."""
+    """The ticks in which she was pressed, flanked and blocked."""
 
     pressed: Int64
     flanked: Int64
@@ -44,7 +40,7 @@ class TacticCounts(Record):
 
 @kernel
 def count_tactics(all_counts: Records[TacticCounts], games: Records[Game], worlds: Records[ArcadeWorld]) -> None:
-    """Adds the game's present tick to the counts."""
+    """Add the game's present tick to the counts."""
     counts = all_counts[0]
     game = games[0]
     maze = worlds[0].mazes[game.maze]
@@ -70,7 +66,7 @@ def count_tactics(all_counts: Records[TacticCounts], games: Records[Game], world
 
 @inlined
 def _guards_a_junction(maze: Maze, cell: int, here: int, exits: int) -> bool:
-    """Whether `cell` is on or beside the next junction by any of her exits from `here`."""
+    """Tell whether `cell` is on or beside the next junction by any of her exits from `here`."""
     for way in range(4):
         if allows(exits, way) and maze.travel[maze.junction[here, way], cell] <= TILE:
             return True
@@ -89,7 +85,7 @@ NANOSECONDS_A_SECOND = 1e9
 
 
 def decision_times(study: Study, teams: list[str]) -> dict[str, np.ndarray]:
-    """For each team, the nanoseconds of this machine's processor time that a decision took in each of several runs."""
+    """Time each team: the nanoseconds of processor time that a decision took, in each of several runs."""
     positions = _positions(study)
     worlds = world_named(study.game, study.maze)
     seconds = study.sized(full=0.2, quick=0.04)
@@ -97,28 +93,21 @@ def decision_times(study: Study, teams: list[str]) -> dict[str, np.ndarray]:
 
 
 def decision_bytes(team: str) -> int | None:
-    """All the memory that a decision works in, beyond the game itself. That of a team in Python isn't known."""
+    """Return the memory that a decision works in, beyond the game itself, or None for a team written in Python."""
     if python_team(team):
         return None
     has_ants = any(member.proposal == Proposal.ANTS for member in load_team(team)[0].members)
     return Member.dtype.itemsize + (Colony.dtype.itemsize if has_ants else 0)
 
 
-def sample_positions(setup: Setup, seed: int) -> list[Records[Game]]:
-    match = start_match(setup, seed)
-    positions = []
-    while match.play(SAMPLE_EVERY):
-        positions.append(match.state.games.copy())
-    return positions
-
-
 def _positions(study: Study) -> Records[Game]:
-    """Positions in which every ghost is hostile and at its tile's centre, where it decides."""
-    setup = study.conditions(SAMPLED_FRAMES).setup(agent="paper")
-    games = [(setup, seed) for seed in study.seeds(SAMPLED_GAMES)]
-    with run_games(games, study.workers, sample_positions, label=None) as samples:
-        sampled = [position for sample in samples.values() for position in sample]
-    positions = np.concatenate([np.asarray(each) for each in sampled]).astype(Game.dtype)
+    """Return positions in which every ghost is hostile and at its tile's centre, where it decides."""
+    sampled = []
+    for seed in study.seeds(SAMPLED_GAMES):
+        match = start_match(study.conditions(SAMPLED_FRAMES).setup(agent="paper"), seed)
+        while match.play(SAMPLE_EVERY):
+            sampled.append(match.state.games.copy())
+    positions = np.concatenate(sampled).astype(Game.dtype)
     ghosts = positions["ghosts"]
     ghosts["edible"] = False
     for axis in "xy":
@@ -127,7 +116,7 @@ def _positions(study: Study) -> Records[Game]:
 
 
 def _decider(positions: Records[Game], worlds: Records[ArcadeWorld], team: str) -> Callable[[], int]:
-    """A function that has the team decide in all the positions, and returns how many decisions that made."""
+    """Return a function that has the team decide in all the positions, and returns how many decisions that made."""
     teams = load_team(team)
     if in_python := python_team(team):
         return partial(_ask_all, positions, worlds, teams, PythonGhosts(in_python, {}))
@@ -162,7 +151,7 @@ def _time_runs(decide_all: Callable[[], int], seconds_a_run: float) -> np.ndarra
 
 @kernel
 def _decide_all(positions: Records[Game], worlds: Records[ArcadeWorld], teams: Records[Team]) -> int:
-    """Has each roaming ghost decide in each position, and returns how many decisions that made.
+    """Have each roaming ghost decide in each position, and return how many decisions that made.
 
     The ghosts of a position decide together, so a round of ants is shared among them as it is in play.
     """

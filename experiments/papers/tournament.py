@@ -1,25 +1,19 @@
-"""The thesis's claims about its teams, tested on a comparison of every agent against every team."""
+"""The thesis's claims about its teams, tested by playing every built-in agent against every team."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict, replace
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ...agents.registry import BUILT_IN
 from ...evaluation.documents import Table
-from ...evaluation.entries import Entry
 from ...evaluation.score_documents import plot_bars
-from ...evaluation.scoring import compare
-from ...evaluation.summary import Summary
 from ...game.state import TICK
 from ...game.world import FRAME_RATE
-from ...play.outcome import Ending, Outcome
+from ...play.outcome import Ending
 from ...play.setup import Setup
 from ...play.teams import TEAMS
-from .study import Claim, Study, StudyResults, exactly, mean_of, mean_share, shown, start_match
+from .study import Claim, Columns, Study, StudyResults, exactly, mean_of, mean_share, shown, start_match, table_of
 from .team_measures import DEFINITIONS, TacticCounts, count_tactics, decision_bytes, decision_times
 
 LOOKAHEAD_STRENGTH = 0.5  # below its default, as its games take nearly all of the time
@@ -35,9 +29,8 @@ PLOTS = {
     "tournament": {"score": "score", "survival": "survival (seconds a life)"},
     "tactics": {"flanked": "share flanked", "blocked": "share blocked"},
 }
-GAME_COLUMNS = ("seed", "score", "survival", "frames", "game_over", "pressed", *TACTICS)  # the last three count ticks
 
-Results = Sequence[Summary]  # one for each agent against each team
+Results = dict[tuple[str, str], Columns]  # by team and agent
 Times = dict[str, np.ndarray]  # by team: nanoseconds a decision, in each timed run
 
 
@@ -46,10 +39,12 @@ def tournament(study: Study) -> StudyResults:
     seeds = study.seeds(study.repeats(full=20, quick=2))
     max_frames = study.sized(full=12_000, quick=1800)
     conditions = study.conditions(max_frames)
-    agents = [Entry.of(name, conditions.setup(agent=name, params=AGENT_PARAMS.get(name, {}))) for name in BUILT_IN]
-    ghosts = [Entry.of(team, replace(conditions, ghosts=team).setup()) for team in teams]
-    with compare(agents, ghosts, seeds, partial(_play_all, study)) as comparison:
-        results = comparison["agents"]
+    setups = {
+        (team, agent): replace(conditions, ghosts=team).setup(agent=agent, params=AGENT_PARAMS.get(agent, {}))
+        for agent in BUILT_IN
+        for team in teams
+    }
+    results = dict(zip(setups, study.measure(list(setups.values()), seeds, "Games", measure_tactics), strict=True))
     times = decision_times(study, teams)
     method = (
         f"Each team meets each agent on the same {len(seeds)} seeds, in the game {study.game}, to game over or "
@@ -58,7 +53,7 @@ def tournament(study: Study) -> StudyResults:
         f"{DEFINITIONS} "
         "Decision times are processor time over the same positions, and are the only figures that the seed doesn't fix."
     )
-    games = [(*_names(each), *map(game.get, GAME_COLUMNS)) for each in results for game in each["games"]]
+    games = table_of(*({"team": team, "agent": agent} | results[team, agent] for team, agent in sorted(results)))
     return StudyResults(
         study,
         method,
@@ -66,44 +61,33 @@ def tournament(study: Study) -> StudyResults:
         _figures(results, times),
         plots={
             name: plot_bars(
-                {label: {_names(each): _values([each], field) for each in results} for field, label in axes.items()}
+                {label: {pair: _values(results, field, *pair) for pair in results} for field, label in axes.items()}
             )
             for name, axes in PLOTS.items()
         },
-        data={"games": Table(("team", "agent", *GAME_COLUMNS), sorted(games))},
+        data={"games": games},
         summaries={"pairings": _pairings_table(results), "teams": _teams_table(results, times)},
     )
 
 
-def play_measured(setup: Setup, seed: int) -> dict[str, Any]:
-    """Plays a game, and returns its outcome's fields as JSON values, with the ghosts' tactics as its `handling`."""
+def measure_tactics(setup: Setup, seed: int) -> dict[str, Any]:
+    """Play a game, and return its measures. The last three count ticks."""
     match = start_match(setup, seed)
-    all_counts = TacticCounts.zeros()
+    counts = TacticCounts.zeros()
     while match.play(TICK):
-        count_tactics(all_counts, match.state.games, match.state.worlds)
+        count_tactics(counts, match.state.games, match.state.worlds)
     game = match.outcome(seed)
     lives_begun = sum(level.deaths for level in game.accounts) + bool(match.state.lives)
-    measures = {name: int(getattr(all_counts[0], name)) for name in ("pressed", *TACTICS)}
     survival = round(game.frames / lives_begun / FRAME_RATE, 1)
-    handling = measures | {"survival": survival, "game_over": game.ending == Ending.GAME_OVER}
-    return asdict(replace(game, accounts=[], handling=handling))
+    measures = {"seed": seed, "score": game.score, "survival": survival, "frames": game.frames}
+    ticks = {name: int(getattr(counts[0], name)) for name in ("pressed", *TACTICS)}
+    return measures | {"game_over": game.ending == Ending.GAME_OVER} | ticks
 
 
-@contextmanager
-def _play_all(study: Study, setups: Sequence[Setup], seeds: Sequence[int]) -> Iterator[list[list[Outcome]]]:
-    """Keeps each game in the study's folder, so that a stopped run can carry on."""
-    played = study.game_log().play_all(setups, seeds, "Games", play_measured)
-    yield [[Outcome(**game) for game in games] for games in played]
-
-
-def _names(result: Summary) -> tuple[str, str]:
-    return result["ghosts"], result["name"]
-
-
-def _values(results: Results, field: str, team: str | None = None) -> Any:
-    """A field of all games, or of one team's, in order of agent and seed. A tactic is a share of the pressed ticks."""
-    games = [game for each in results if team in (None, each["ghosts"]) for game in each["games"]]
-    return np.array([game[field] / (max(game["pressed"], 1) if field in TACTICS else 1) for game in games])
+def _values(results: Results, field: str, team: str, agent: str | None = None) -> Any:
+    """Return a measure of a team's games against one agent, or all. A tactic is a share of the pressed ticks."""
+    chosen = [results[team, name] for name in ([agent] if agent else BUILT_IN)]
+    return np.concatenate([games[field] / (games["pressed"].clip(1) if field in TACTICS else 1) for games in chosen])
 
 
 def _claims(results: Results, times: Times) -> list[Claim]:
@@ -131,7 +115,7 @@ def _claims(results: Results, times: Times) -> list[Claim]:
 def _figures(results: Results, times: Times) -> dict[str, Any]:
     def of_team(team: str) -> dict[str, Any]:
         by_agent = {
-            field: {each["name"]: _values([each], field).mean() for each in results if each["ghosts"] == team}
+            field: {agent: results[team, agent][field].mean() for agent in BUILT_IN}
             for field in ("score", "survival", "frames")
         }
         tactics = {tactic: _values(results, tactic, team).mean() for tactic in TACTICS}
@@ -145,11 +129,9 @@ def _figures(results: Results, times: Times) -> dict[str, Any]:
 
 def _pairings_table(results: Results) -> Table:
     rows = []
-    for each in results:
-        score, survival = (shown(mean_of(_values([each], field))) for field in ("score", "survival"))
-        rows.append(
-            (*_names(each), score, survival, round(_values([each], "frames").mean()), each["reached_frame_limit"])
-        )
+    for pair, games in results.items():
+        means = shown(mean_of(games["score"])), shown(mean_of(games["survival"])), round(games["frames"].mean())
+        rows.append((*pair, *means, int((~games["game_over"]).sum())))
     return Table(("Team", "Agent", "Score", "Survival (s a life)", "Frames", "At the frame limit"), rows)
 
 

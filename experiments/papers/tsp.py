@@ -7,7 +7,7 @@ import numpy as np
 from ...evaluation.documents import new_plot
 from ...support.kernel import kernel
 from ...support.record import Array
-from .study import Claim, Study, StudyResults, bands_table, draw_bands, mean_of
+from .study import Claim, Study, StudyResults, draw_bands, mean_of, table_of
 
 # The thesis gives none of these four. Cities lie in a unit square.
 CITIES = 40
@@ -30,7 +30,7 @@ def tsp(study: Study) -> StudyResults:
     }
 
     figure, (curves, *tour_panels) = new_plot(3)
-    draw_bands(curves, lengths, "tour length", SAMPLE_EVERY)
+    bands = draw_bands(curves, lengths, "schedule", "tour length", SAMPLE_EVERY)
     curves.set_ylim(0)
     curves.legend()
     for panel, name, curve in zip(tour_panels, schedules, curves.lines, strict=True):
@@ -51,7 +51,7 @@ def tsp(study: Study) -> StudyResults:
         claims,
         figures={"length_ratio": {name: ratio.mean for name, ratio in ratios.items()}},
         plots={"tsp": figure},
-        data={"lengths": bands_table(lengths, "schedule", SAMPLE_EVERY)},
+        data={"lengths": table_of(*bands)},
     )
 
 
@@ -63,7 +63,7 @@ def _anneal_at_random(tour: Array, temperatures: Array, rng: np.random.Generator
 
 @kernel
 def _anneal(tour: Array, temperatures: Array, swaps: Array, draws: Array) -> np.ndarray:
-    """Reorders `tour`, and returns its length at the start and after every SAMPLE_EVERY iterations.
+    """Reorder `tour`, and return its length at the start and after every SAMPLE_EVERY iterations.
 
     Each iteration has a temperature, two cities to swap, and a uniform draw for the Metropolis rule.
     """
