@@ -1,5 +1,6 @@
-"""The manual's links, paths and commands exist, and the tutorial's agents play."""
+"""The manual's links, paths and commands exist, the examples use its names, and the tutorial's agents play."""
 
+import ast
 import json
 import re
 from pathlib import Path
@@ -48,6 +49,15 @@ def test_commands_have_the_options_that_are_shown():
         for option in (*parameter.opts, *parameter.secondary_opts, "--help")
     }
     assert ("calibrate", "--launch") in shown and shown - known == set()
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.name)
+def test_examples_import_only_documented_names(example):
+    text = "\n".join(page.read_text(encoding="utf-8") for page in MANUAL)
+    documented = set(re.findall(r"\w+", " ".join(re.findall(r"```.*?```|`[^`]+`", text, re.DOTALL))))
+    imports = [node for node in ast.walk(ast.parse(example.read_bytes())) if isinstance(node, ast.ImportFrom)]
+    names = {name.name for node in imports if node.module.startswith("wakka") for name in node.names}
+    assert names - documented == set()
 
 
 @pytest.mark.parametrize(
