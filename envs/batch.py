@@ -77,7 +77,7 @@ DICE_STATES = 2**64
 
 
 class Batch:
-    """Games that are stepped together. `games` and `episodes` have a row for each, which a subclass keeps current."""
+    """A batch of games. `games` and `episodes` have a row for each, which a subclass keeps up to date."""
 
     CHANGING: tuple[str, ...] = ("games", "episodes", "_stacks")  # the attributes that play changes
 
@@ -139,7 +139,7 @@ class Batch:
 
 
 class SimulatedBatch(Batch):
-    """Simulated games. It plays the frames that the emulator `Simulator` would, for all of them in one call."""
+    """A batch in the simulator. It plays the frames that the emulator `Simulator` would, all in one call."""
 
     CHANGING = (*Batch.CHANGING, "_teams", "_python_ghosts", "_joysticks")
 

@@ -26,7 +26,7 @@ LAST_SCENE_FRAMES = 2 * FRAME_RATE
 
 
 class Showing(NamedTuple):
-    """How a game is to be shown."""
+    """The ways in which a game is to be shown."""
 
     watch: bool = False  # in a window
     video: Path | None = None

@@ -17,7 +17,7 @@ THESIS_GAMES = ("thesis", "arcade")
 
 
 class Experiment(NamedTuple):
-    """What is known of an experiment without importing it."""
+    """An experiment's entry, which can be read without importing the experiment."""
 
     function: str  # as module:name, in this package
     games: tuple[str, ...]  # on which it can run. The first is the default

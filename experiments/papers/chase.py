@@ -30,7 +30,7 @@ DISTANCE_LABEL = "Manhattan distance"
 
 
 class Chase:
-    """Chases on the game's first maze. A pair is a row of two cells: the ghost's start, and the target.
+    """The chase, on the game's first maze. A pair is a row of two cells: the ghost's start, and the target.
 
     The keywords that describe a ghost are the settings of a team file.
     """
@@ -44,25 +44,19 @@ class Chase:
 
     def arrivals(self, pairs: Array, trials: int, **ghost: str) -> np.ndarray:
         """Return the iteration at which the ghost arrives, or NEVER_ARRIVED, by trial and pair."""
-        arrivals = np.full((trials, len(pairs)), NEVER_ARRIVED)
-        no_distances = np.zeros((0, ITERATIONS + 1), np.int64)
-        for of_trial in arrivals:
-            self._run(pairs, ghost, True, of_trial, no_distances)
-        return arrivals
+        chases = (self.distances(pairs, stop_on_arrival=True, **ghost) for _ in range(trials))
+        return np.array([np.count_nonzero(distances, axis=1) for distances in chases])
 
     def distances(self, pairs: Array, *, stop_on_arrival: bool, **ghost: str) -> np.ndarray:
         """Return the ghost's Manhattan distance from the target, by pair and iteration."""
-        distances = np.zeros((len(pairs), ITERATIONS + 1), np.int64)
-        self._run(pairs, ghost, stop_on_arrival, np.full(len(pairs), NEVER_ARRIVED), distances)
+        distances = np.zeros((len(pairs), ITERATIONS + 1), np.int8)  # no two tiles of a maze are over 62 apart
+        state = self._state
+        _chase(state.games, state.worlds, make_team(ghost), np.ascontiguousarray(pairs), stop_on_arrival, distances)
         return distances
 
     def tile_of(self, cells: Array) -> tuple[Array, Array]:
         """Return the column and row of a cell, or of each in an array."""
         return self.maze.cell_x[cells] // TILE, self.maze.cell_y[cells] // TILE
-
-    def _run(self, pairs: Array, ghost: dict[str, str], stop: bool, arrivals: Array, distances: Array) -> None:
-        state = self._state
-        _chase(state.games, state.worlds, make_team(ghost), np.ascontiguousarray(pairs), stop, arrivals, distances)
 
 
 @kernel
@@ -71,11 +65,10 @@ def _chase(
     worlds: Records[ArcadeWorld],
     teams: Records[Team],
     pairs: Array,
-    stop_on_arrival: bool,
-    arrivals: Array,
+    stops: bool,
     distances: Array,
 ) -> None:
-    """Fill in `arrivals`, and `distances` unless that is empty. Red is the ghost, and Ms. Pac-Man the target."""
+    """Fill in `distances`, up to the arrival if the ghost `stops`. Red is the ghost, and Ms. Pac-Man the target."""
     game = games[0]
     maze = worlds[0].mazes[0]
     ghost = game.ghosts[RED]
@@ -86,12 +79,9 @@ def _chase(
         game.pacman.x, game.pacman.y = maze.cell_x[target], maze.cell_y[target]
         teams[0].members[RED].iteration = 0
         for iteration in range(ITERATIONS + 1):
-            if len(distances):
-                distances[pair, iteration] = manhattan(maze, cell, target)
-            if cell == target:
-                arrivals[pair] = min(arrivals[pair], iteration)
-                if stop_on_arrival:
-                    break
+            distances[pair, iteration] = manhattan(maze, cell, target)
+            if cell == target and stops:
+                break
             ghost.x, ghost.y = maze.cell_x[cell], maze.cell_y[cell]
             way = choose(game, worlds[0], teams[0], RED)
             if way != NONE:
@@ -104,7 +94,7 @@ SHARE_LIMITS = (0, 1.02)  # of a plot's axis, with room for a line at 1
 
 
 class Arrivals:
-    """When each of several ghosts reaches its target. `times` and `arrived` are by ghost, then by trial and pair."""
+    """The arrivals of several ghosts at their targets. `times` and `arrived` are by ghost, then by trial and pair."""
 
     def __init__(self, chase: Chase, trials: int, ghosts: Mapping[str, Mapping[str, str]]) -> None:
         """Run the chases. `ghosts` holds each one's settings, by name."""

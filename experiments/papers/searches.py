@@ -35,7 +35,7 @@ PERCENTILES_95 = (2.5, 97.5)
 
 
 class Sweep(NamedTuple):
-    """Trials as columns, with a row for each point of the parameters."""
+    """A search's trials as columns, with a row for each point of the parameters."""
 
     p_dots: np.ndarray
     p_run: np.ndarray
