@@ -1,1 +1,1 @@
-"""Arguments in, tables out."""
+"""The command line: each command's options, and how its result is printed."""

@@ -21,7 +21,7 @@ class CommandLine(NamedTuple):
 
     @property
     def commands(self) -> dict[str, tuple[str, str]]:
-        """Returns each command's module and heading, by its name."""
+        """Return each command's module and heading, by its name."""
         listed = ((*entry.split("."), heading) for heading, entries in self.groups.items() for entry in entries)
         return {name: (module, heading) for module, name, heading in listed}
 
@@ -40,7 +40,7 @@ WAKKA = CommandLine(
 
 
 def build(names: Collection[str] = (), program: CommandLine = WAKKA) -> Any:
-    """The program as a typer application, with the commands named, or else with all of them."""
+    """Return the program as a typer application, with the commands named, or else with all of them."""
     import typer
 
     from .guard import PlainCommand, PlainGroup, protected
@@ -84,7 +84,7 @@ def main(program: CommandLine = WAKKA) -> None:
 
 @contextmanager
 def _exiting_at_ctrl_c() -> Iterator[None]:
-    """For imports: nothing is at stake yet, and a library may turn KeyboardInterrupt into an error of its own."""
+    """Exit at once on Ctrl-C. During imports nothing is at stake, and a library may turn it into its own error."""
     usual = signal.getsignal(signal.SIGINT)
     if usual != signal.SIG_IGN:
         signal.signal(signal.SIGINT, lambda *_: os._exit(SIGNAL_EXIT_BASE + signal.SIGINT))

@@ -11,9 +11,11 @@ from ..bridge.checks import Check, all_checks
 from ..bridge.emulators import LAUNCHED, STELLA
 from ..game.errors import InputError
 from ..support.files import check_writable, make_folder
-from . import options, screen
+from . import options
+from .game import WINDOW, window_options
 from .output import JsonOption, show
 
+EMULATORS = "|".join(LAUNCHED)
 REPORT = Path("wakka-arcade-report.zip")
 FAILED = 1  # the exit code after a failed check
 
@@ -62,7 +64,7 @@ def calibrate_command(
         str | None, Option(metavar="LEFT,TOP,RIGHT,BOTTOM", help="Take only a game centred in this rectangle.")
     ] = None,
     profile: Annotated[Path | None, Option(metavar="FILE", help="Where to save the profile.")] = None,
-    launch: Annotated[str | None, Option(metavar=screen.EMULATORS, help="Start this emulator first.")] = None,
+    launch: Annotated[str | None, Option(metavar=EMULATORS, help="Start this emulator first.")] = None,
     rom: Annotated[Path | None, Option(metavar="PATH", help="Start MAME on this arcade ROM set first.")] = None,
     keys: Annotated[str, Option(metavar="ROLE=KEY,...", help="Changes to the keys, as for wakka play.")] = "",
     json: JsonOption = False,
@@ -90,7 +92,7 @@ def calibrate_command(
     else:
         from ..screen.key_trial import calibrate_live
 
-        found = calibrate_live(screen.window_options(launch, keys, region, "arcade" if rom else None, rom))
+        found = calibrate_live(window_options(launch, keys, region, "arcade" if rom else None, rom))
         screenshot, candidate, learnt = found.image, found.candidate, found.profile
     void = VOID_DELAY if not image and learnt.key_delay_ms is None else None
     saved = learnt
@@ -116,15 +118,15 @@ def latency_command(
     game: options.Game = "atari",
     rom: options.Rom = None,
     launch: Annotated[
-        str | None, Option(metavar="EMULATOR", help=f"Also time {screen.EMULATORS}, or window for one that is open.")
+        str | None, Option(metavar="EMULATOR", help=f"Also time {EMULATORS}, or window for one that is open.")
     ] = None,
     stella: Annotated[bool, Option(help="Without --launch, also time Stella, if it is installed.")] = True,
-    profile: screen.ProfileFile = None,
-    region: screen.Region = None,
-    keys: screen.KeyChanges = "",
+    profile: options.ProfileFile = None,
+    region: options.Region = None,
+    keys: options.KeyChanges = "",
     sweep: Annotated[bool, Option("--sweep", help="Also play with delays of 0 to 12 frames.")] = False,
     games: Annotated[
-        int | None, Option(min=0, max=1000, help="Also play so many at each delay, for points; 0 for the times alone.")
+        int | None, Option(min=0, max=1000, help="Games at each delay, for its cost in points; 0 for times alone.")
     ] = None,
     max_frames: Annotated[int, Option(min=1, help="The length of each game, at most.")] = 6000,
     jobs: options.Jobs = 0,
@@ -137,10 +139,10 @@ def latency_command(
     if sweep and games == 0:
         raise InputError("--sweep needs games to play. Give --games 1 or more.")
     if not launch and (profile or region or keys):
-        launch = screen.WINDOW
+        launch = WINDOW
     if not launch and stella and not rom and STELLA.launcher and STELLA.launcher.program.find():
         launch = "stella"
-    other = launch and screen.window_options(_to_launch(launch), keys, region, game, rom, profile=profile)
+    other = launch and window_options(_to_launch(launch), keys, region, game, rom, profile=profile)
     # Sticky actions stay on in the games, though they too lose turns: without them, every seed is the same game.
     setup = options.make_setup(
         agent, params, game=game, rom=rom, emulator="mame" if rom else "ale", max_frames=max_frames
@@ -150,6 +152,6 @@ def latency_command(
 
 
 def _to_launch(name: str) -> str | None:
-    if name.lower() not in (*LAUNCHED, screen.WINDOW):
+    if name.lower() not in (*LAUNCHED, WINDOW):
         raise InputError(f"Can't time an emulator called {name!r}. Choose from {', '.join(LAUNCHED)} and window.")
-    return None if name.lower() == screen.WINDOW else name.lower()
+    return None if name.lower() == WINDOW else name.lower()

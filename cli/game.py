@@ -13,22 +13,27 @@ from typer import Context, Exit
 from ..agents.parameters import FORMAT as PARAMS_FORMAT
 from ..agents.registry import DEFAULT_AGENT, idle_parameters, load_params, parameters_of
 from ..bridge.emulators import LAUNCHED
+from ..bridge.keys import Keys
+from ..bridge.mame import rom_folder
 from ..game.arcade import read_maze
 from ..game.errors import InputError
 from ..game.platforms import MAX_FRAMES, platform_named
-from ..play.emulators import emulator_named
+from ..play.emulators import EMULATORS, emulator_named
 from ..play.outcome import HUMAN
 from ..play.setup import DEFAULT_EMULATOR, DEFAULT_GAME, USUAL, Setup
 from ..play.simulated import Conditions
 from ..play.teams import CLASSIC
-from . import options, screen
-from .options import check_rom
+from ..viewer.window import NO_DISPLAY, has_display
+from . import options
 from .output import results
 
 if TYPE_CHECKING:
     from ..screen.emulator import WindowEmulator
     from ..screen.opening import WindowOptions
 
+SCREEN = "screen"  # as a --source
+WINDOW = "window"  # the emulator that it chooses
+SCREEN_ONLY = ("profile", "region", "keys")
 ROM_EMULATOR = "mame"  # the one that --rom launches, unless --launch names another
 
 # The environment ALE/MsPacman-v5. Its sticky actions and its frame limit are the standard protocol's.
@@ -41,14 +46,14 @@ Command = Callable[..., None]
 
 
 class Chosen(NamedTuple):
-    """What the game options ask for."""
+    """The game that the options ask for."""
 
     setup: Setup
     window: "WindowOptions | None"  # for play from the screen
     fields: dict[str, Any]  # those of the setup that don't depend on the agent
 
     def open_window(self) -> "AbstractContextManager[WindowEmulator | None]":
-        """The game's window, found or launched, if it is played from the screen."""
+        """Find or launch the game's window, if it is played from the screen."""
         if not self.window:
             return nullcontext()
         from ..screen.emulator import Coach, WindowEmulator
@@ -76,9 +81,9 @@ def choose_game(
     ghosts: options.Ghosts = CLASSIC,
     maze: options.MazeFile = None,
     level: options.Level = 1,
-    profile: screen.ProfileFile = None,
-    region: screen.Region = None,
-    keys: screen.KeyChanges = "",
+    profile: options.ProfileFile = None,
+    region: options.Region = None,
+    keys: options.KeyChanges = "",
 ) -> Chosen:
     if show_params:
         results.print(_described_params(agent, params, game))
@@ -88,17 +93,17 @@ def choose_game(
         _check_protocol(protocol, context.params)
         launch, source, frame_skip = V5_EMULATOR, "pixels", V5_FRAME_SKIP
     launch = _emulator_to_launch(launch, rom)
-    on_screen = screen.is_wanted(source, launch, context.params)
-    if launch == screen.WINDOW:  # one that is open already
+    on_screen = _wants_screen(source, launch, context.params)
+    if launch == WINDOW:  # one that is open already
         launch = None
     if launch is None or launch in LAUNCHED:
-        check_rom(game, rom, attaching=on_screen and not launch)
+        options.check_rom(game, rom, attaching=on_screen and not launch)
     window = None
     if on_screen:
-        screen.check_options(launch, context.params)
-        window = screen.window_options(launch, keys, region, game, rom, profile=profile, mode=mode)
+        _check_screen_options(launch, context.params)
+        window = window_options(launch, keys, region, game, rom, profile=profile, mode=mode)
         source = "pixels"
-    emulator = screen.WINDOW if on_screen else (launch or DEFAULT_EMULATOR)
+    emulator = WINDOW if on_screen else (launch or DEFAULT_EMULATOR)
     emulator_class = emulator_named(emulator)
     if sticky is None and (human or "sticky" not in emulator_class.honours):
         sticky = 0.0
@@ -123,7 +128,7 @@ def choose_game(
 
 
 def _described_params(agent: str, file: Path | None, game: str) -> str:
-    """Returns a parameter file with each value's meaning and range. One that the game doesn't use is a comment."""
+    """Return a parameter file with each value's meaning and range. Values that the game ignores are comments."""
     values = load_params(agent, file)
     idle = idle_parameters(agent, platform_named(game).name)
     lines = [tomli_w.dumps({"format": PARAMS_FORMAT, "agent": agent}), "[params]"]
@@ -136,7 +141,7 @@ def _described_params(agent: str, file: Path | None, game: str) -> str:
 
 
 def _check_protocol(protocol: str, given: Mapping[str, Any]) -> None:
-    """Refuses any option that would make the games other than the protocol's. They may be cut short."""
+    """Refuse any option that would make the games other than the protocol's. They may be cut short."""
     if protocol.lower() != V5:
         raise InputError(f"There is no protocol called {protocol!r}. Use {V5}, or leave it out for the standard one.")
     defaults = signature(choose_game).parameters
@@ -157,6 +162,46 @@ def _emulator_to_launch(launch: str | None, rom: Path | None) -> str | None:
     return launch.lower()
 
 
+def _wants_screen(source: str | None, launch: str | None, given: Mapping[str, Any]) -> bool:
+    """Tell whether the options ask for the screen, by --source or by an option that suits nothing else."""
+    hints = [f"--{name}" for name in SCREEN_ONLY if given.get(name)]
+    if launch == WINDOW or (launch in LAUNCHED and launch not in EMULATORS):
+        hints.append(f"--launch {launch}")
+    if source is None:
+        # The default emulator needs no naming, so to name it is to ask for its window.
+        return bool(hints) or launch == DEFAULT_EMULATOR
+    if source != SCREEN and hints:
+        raise InputError(f"{hints[0]} is for --source screen, not --source {source}.")
+    return source == SCREEN
+
+
+def _check_screen_options(launch: str | None, given: Mapping[str, Any]) -> None:
+    """Refuse the options that don't go with the screen."""
+    if not given.keys() >= set(SCREEN_ONLY):
+        raise InputError("This command can't play from the screen. Use --source ram or pixels.")
+    if launch and launch not in LAUNCHED:
+        raise InputError(f"--launch {launch} has no window to play from. Leave out --source screen and its options.")
+    if given.get("mode") and launch != DEFAULT_EMULATOR:
+        raise InputError("From the screen, --mode needs --launch ale. Elsewhere, use the Game Select switch.")
+    if given.get("by_level"):
+        raise InputError("--by-level doesn't go with --source screen: it needs the game's RAM. Leave it out.")
+    if given.get("watch") and given.get("agent") == HUMAN:
+        raise InputError("--watch shows an agent's thoughts, and here you play. Leave it out, and review the game.")
+    if given.get("watch") and not has_display():  # a launched emulator would get a hidden one
+        raise InputError(NO_DISPLAY)
+
+
+def window_options(
+    launch: str | None, keys: str, region: str | None, game: str | None, rom: Path | None, **more: Any
+) -> "WindowOptions":
+    """Parse the options that describe a window."""
+    from ..calibration.finder import parse_region
+    from ..screen.opening import WindowOptions
+
+    area = parse_region(region) if region else None
+    return WindowOptions(launch, Keys.parse(keys), area, game=game, rom=rom and rom_folder(rom), **more)
+
+
 def choose_conditions(
     game: options.Game = DEFAULT_GAME,
     max_frames: options.MaxFrames = MAX_FRAMES,
@@ -172,7 +217,7 @@ def choose_conditions(
 
 
 def _with_options_of(choose: Callable[..., Any], without: Collection[str] = ()) -> Callable[[Command], Command]:
-    """A decorator that adds the arguments of `choose` to a command's options, and passes it the result first."""
+    """Return a decorator that adds the arguments of `choose` to a command's options, and passes it their result."""
     shared = {name: option for name, option in signature(choose).parameters.items() if name not in without}
 
     def decorate(command: Command) -> Command:
@@ -192,5 +237,5 @@ def _with_options_of(choose: Callable[..., Any], without: Collection[str] = ()) 
 
 
 with_game_options = _with_options_of(choose_game)
-with_contender_options = _with_options_of(choose_game, without=("params", "show_params", "ghosts", *screen.SCREEN_ONLY))
+with_contender_options = _with_options_of(choose_game, without=("params", "show_params", "ghosts", *SCREEN_ONLY))
 with_conditions = _with_options_of(choose_conditions)

@@ -4,8 +4,8 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from functools import wraps
+from contextlib import contextmanager, nullcontext, suppress
+from functools import cache, wraps
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +30,7 @@ COMPILING_NOTE = "Compiling. This takes up to half a minute, and is kept for lat
 
 
 def protected(name: str, command: Callable[..., None]) -> Callable[..., None]:
-    """The command, made unable to write over a file that it reads, or to mix other text into its results."""
+    """Return the command, made unable to write over a file that it reads, or to mix other text into its results."""
 
     @wraps(command)
     def run(**given: Any) -> None:
@@ -41,7 +41,7 @@ def protected(name: str, command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _input_files(command: str, given: Mapping[str, Any]) -> list[Path]:
-    """`make_setup` adds the files of each agent that it sets up."""
+    """Return the files that the options name for reading. `make_setup` adds those of each agent that it sets up."""
     paths: list[Path] = []
     for option in INPUTS - OUTPUTS_BY_COMMAND.get(command, set()):
         value = given.get(option) or []
@@ -55,11 +55,12 @@ def _input_files(command: str, given: Mapping[str, Any]) -> list[Path]:
 
 @contextmanager
 def guarded() -> Iterator[None]:
-    """Runs the program in the block, and turns bad input or a request to stop into its exit code."""
+    """Run the program in the block, and turn bad input or a request to stop into its exit code."""
     notes.quiet = False
     divert_file_descriptor()
+    announce_once = cache(lambda: notes.print(COMPILING_NOTE))
     try:
-        with interrupting(), _announcing_compilation(), blaming_plug_ins():
+        with interrupting(), around_compiling(lambda: nullcontext(announce_once())), blaming_plug_ins():
             yield
     except InputError as error:
         with suppress(OSError):
@@ -72,28 +73,8 @@ def guarded() -> Iterator[None]:
             os._exit(INTERRUPTED)
 
 
-@contextmanager
-def _announcing_compilation() -> Iterator[None]:
-    """Tells the user of the first compilation in the block."""
-    announced = False
-
-    @contextmanager
-    def compiling() -> Iterator[None]:
-        nonlocal announced
-        if not announced:
-            notes.print(COMPILING_NOTE)
-        announced = True
-        yield
-
-    with around_compiling(compiling):
-        yield
-
-
-# Where wakka's commands differ from typer's: how flags look in the help, and options that are given twice.
-
-
 class _BareFlags:
-    """Shows no value after a flag, where some versions of typer print <bool>."""
+    """A mix-in whose help shows no value after a flag, where some versions of typer print <bool>."""
 
     def get_params(self, ctx: Any) -> list[Any]:
         params = super().get_params(ctx)  # pyright: ignore[reportAttributeAccessIssue]
@@ -105,7 +86,7 @@ class _BareFlags:
 
 class PlainCommand(_BareFlags, TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """Refuses a second value for an option that takes one, since typer would drop the first."""
+        """Refuse a second value for an option that takes one, since typer would drop the first."""
         *_, given = self.make_parser(ctx).parse_args(list(args))
         for option, times in Counter(given).items():
             if times > 1 and not option.multiple:

@@ -30,6 +30,10 @@ def _in_simulator(**details: Any) -> Any:
     return Option(rich_help_panel="In the simulator", **details)
 
 
+def _from_screen(name: str, metavar: str, help: str) -> Any:
+    return Option(name, metavar=metavar, help=help, rich_help_panel="From the screen")
+
+
 # Who plays
 Agent = Annotated[str, Option(help=f"{', '.join(BUILT_IN)}, or your own as module:Class. In play and duel, {HUMAN}.")]
 ParamsFile = Annotated[Path | None, Option("--params", metavar="FILE", help="The agent's parameters, as TOML.")]
@@ -42,25 +46,31 @@ Rom = Annotated[Path | None, Option(metavar="PATH", help="For the arcade: your m
 Launch = Annotated[
     str | None, Option(metavar="EMULATOR", help=f"Where to play: {', '.join(LAUNCHABLE)}, or your own as module:Class.")
 ]
-Mode = Annotated[int, Option(min=MODES[0], max=MODES[-1], help="0 has four ghosts; 1, 2 and 3 have so many.")]
+Mode = Annotated[int, Option(min=MODES[0], max=MODES[-1], help="0 has four ghosts; 1, 2 and 3 have that many.")]
 GHOSTS_HELP = f"{', '.join(TEAMS)}, a TOML file, or module:Class."
 Ghosts = Annotated[str, _in_simulator(metavar="TEAM", help=GHOSTS_HELP)]
 Teams = Annotated[list[str] | None, _in_simulator(metavar="TEAM", help=f"{GHOSTS_HELP} Repeat it for several.")]
 MazeFile = Annotated[Path | None, _in_simulator(metavar="FILE", help="Play every level on your own maze.")]
 Level = Annotated[int, _in_simulator(min=1, help="Start on this level.")]
-MaxFrames = Annotated[int, Option(min=0, help="Stop after so many frames; 0 for no limit.")]
+MaxFrames = Annotated[int, Option(min=0, help="Stop after this many frames; 0 for no limit.")]
 GamesMaxFrames = Annotated[
-    int | None, Option(min=0, help=f"Stop after so many frames: {MAX_FRAMES:,}, or on the arcade 0, for no limit.")
+    int | None, Option(min=0, help=f"Stop after this many frames: {MAX_FRAMES:,}, or on the arcade 0, for no limit.")
 ]
 MaxScore = Annotated[int, Option(min=0, help="Stop at this score; 0 for no limit.")]
 
 # What the agent sees, and how its moves arrive
 Source = Annotated[str | None, Option(help="What the agent is shown: ram (the default), pixels or screen.")]
-Delay = Annotated[int, Option(min=0, max=MAX_DELAY, help="Show the agent observations so many frames old.")]
+Delay = Annotated[int, Option(min=0, max=MAX_DELAY, help="Show the agent observations this many frames old.")]
 NoCompensation = Annotated[bool, Option("--no-compensation", help="Take old observations as current.")]
-FrameSkip = Annotated[int, Option(min=1, max=MAX_FRAME_SKIP, help="Hold each action for so many frames.")]
+FrameSkip = Annotated[int, Option(min=1, max=MAX_FRAME_SKIP, help="Hold each action for this many frames.")]
 STICKY_HELP = f"Chance that a frame repeats the last action: {STICKY} on the 2600, but 0 on the arcade or a screen."
 Sticky = Annotated[float | None, Option(min=0, max=1, help=STICKY_HELP)]
+
+# From the screen
+KEYS_HELP = "For up, right, down, left, start, coin or stop; as in up=w,start=shift+enter."
+ProfileFile = Annotated[Path | None, _from_screen("--profile", "FILE", "A profile from wakka calibrate.")]
+Region = Annotated[str | None, _from_screen("--region", "LEFT,TOP,RIGHT,BOTTOM", "Look for the game only here.")]
+KeyChanges = Annotated[str, _from_screen("--keys", "ROLE=KEY,...", KEYS_HELP)]
 
 # How many games, and on which machines
 Seed = Annotated[int, Option(min=0, max=MAX_SEED, help="Seed of the sticky actions, and of the simulator.")]
@@ -85,7 +95,7 @@ Watch = Annotated[bool, Option("--watch", help="Show the game in a window, at it
 
 
 def make_setup(agent: str, params: Path | None, **fields: Any) -> Setup:
-    """A checked setup, so that any mistake shows now and not in a worker. No output may overwrite its agent's files."""
+    """Return a checked setup, so that a mistake shows now and not in a worker. Guard its files against outputs."""
     if agent == HUMAN:
         if not fields.get("human"):
             raise InputError("A person plays one game at a time. Use --agent human with wakka play or wakka duel.")
@@ -107,7 +117,7 @@ def filmed_frames(first: int, last: int | None) -> range:
 
 
 def check_rom(game: str, rom: Path | None, attaching: bool = False) -> None:
-    """Refuses a ROM that is missing or needless. Someone `attaching` to a game that already runs needs none."""
+    """Refuse a ROM that is missing or needless. Someone `attaching` to a game that already runs needs none."""
     platform = platform_named(game)
     if not platform.readers:
         raise InputError(f"The game {game} is only simulated. Play it with --launch simulator, or wakka duel.")

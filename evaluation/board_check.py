@@ -1,4 +1,4 @@
-"""`wakka doctor --game arcade`: checks on the user's ROM that its memory, its pictures and our rules tell one story."""
+"""`wakka doctor --game arcade`: a check, on the user's ROM, that its memory, its pictures and our rules agree."""
 
 import io
 import json
@@ -31,8 +31,6 @@ from ..simulator.rules import advance
 from ..support.files import FileKind, check_writable, whole, zip_of
 from ..support.progress import progress
 
-# Whether a game's RAM reader, its pixel reader and the simulator tell the same story, on whatever really runs it.
-
 AHEAD = 30  # frames that the simulator predicts
 LASTING = 3  # frames for which a claim must fail before that moment is kept for the report
 # Each claim, and the share of its frames in which it must hold. The ghosts' random choices can't be predicted.
@@ -52,7 +50,10 @@ Moment = dict[str, Any]  # a frame's number, its memory as bytes, its picture, a
 
 
 class Agreement:
-    """A spectator of games that are played from RAM with no sticky actions."""
+    """A spectator that counts how often the RAM reader, the pixel reader and the simulator agree.
+
+    The games must be played from RAM, with no sticky actions.
+    """
 
     def __init__(self, game: str) -> None:
         self._game = game
@@ -113,7 +114,7 @@ class Agreement:
         return [check(claim, least) for claim, least in CLAIMS.items()]
 
     def evidence(self) -> dict[str, Moment]:
-        """Each claim's figures, and the first moment at which it failed for some frames running."""
+        """Return each claim's figures, and the first moment at which it failed for `LASTING` frames running."""
         figures = {claim: {"held": self._held[claim], "of": self._tried[claim]} for claim in CLAIMS}
         return {claim: figures[claim] | self._moments.get(claim, {}) for claim in CLAIMS}
 
@@ -121,8 +122,6 @@ class Agreement:
 def _near(one: Point, other: Point, pixels: int) -> bool:
     return abs(one[0] - other[0]) <= pixels and abs(one[1] - other[1]) <= pixels
 
-
-# Plays the simulator beside the arcade board, and names each rule that the board breaks.
 
 KEEPS_RULES = "the board keeps our rules"
 MEETINGS = "when play stops"
@@ -133,7 +132,7 @@ Values = dict[str, Any]  # by rule
 
 
 def _in_play(state: GameState) -> Values:
-    """Returns what each rule of play decides. A rule comes before those that it would upset."""
+    """Return what each rule of play decides. A rule comes before those that it would upset."""
     ghosts = list(zip(state.ghosts, state.game.ghosts, strict=True))
     out = [(ghost, own.arcade) for ghost, own in ghosts if ghost.mode <= Mode.CHASE or ghost.mode == Mode.EYES]
     return {
@@ -152,7 +151,7 @@ def _in_play(state: GameState) -> Values:
 
 
 def _after_pause(state: GameState) -> Values:
-    """Returns what a pause decides. Eyes move during one, so they are left out."""
+    """Return what a pause decides. Eyes move during one, so they are left out."""
     if state.phase == Phase.OVER:
         return {"lives": 0}
     places = {"she": state.pacman} | {ghost.name: ghost[1:3] for ghost in state.ghosts if ghost.mode <= Mode.CHASE}
@@ -160,7 +159,7 @@ def _after_pause(state: GameState) -> Values:
 
 
 class RuleWatch:
-    """A spectator of games that are played from memory, with no sticky actions.
+    """A spectator that names each of our rules that the board breaks, in games from RAM with no sticky actions.
 
     A simulated twin gets the same joystick. Memory may be a frame out of step, so a difference counts only if it lasts.
     """
@@ -170,7 +169,7 @@ class RuleWatch:
         self._pauses = Counter[Phase]()
         self._games = 0
         self._twin: GameState | None = None
-        self._pause: Phase | None = None  # which the twin has sat out, and the board has not
+        self._pause: Phase | None = None  # one that the twin has played through, while the board is still in it
         self._doubt: Moment = {}  # the first of the differences that have been seen for `_differing` frames
         self._differing = 0
 
@@ -221,7 +220,7 @@ class RuleWatch:
             self._twin = None
 
     def _resume(self, match: Match, twin: GameState, pause: Phase) -> None:
-        """Judges the end of a pause. It may be longer than ours, as with an intermission."""
+        """Judge the end of a pause. The board's may be longer than ours, as with an intermission."""
         board = match.state
         self._pauses[pause] += 1
         if board.game.ghosts_eaten > twin.game.ghosts_eaten:  # two catches ran together
@@ -249,7 +248,7 @@ class RuleWatch:
 
 
 def _borrow_chances(twin: GameState, before: GameState, board: GameState) -> None:
-    """Gives the twin what no rule can foresee: random turns, the fruit's route, and the pen's rhythm."""
+    """Give the twin what no rule can foresee: random turns, the fruit's route, and the pen's rhythm."""
     ate_pill = twin.dots_left < before.dots_left and twin.pills != before.pills
     for ours, was, theirs in zip(twin.game.ghosts, before.game.ghosts, board.game.ghosts, strict=True):
         if ate_pill or was.edible or Mode.WANDER in (was.mode, ours.mode):
@@ -260,8 +259,6 @@ def _borrow_chances(twin: GameState, before: GameState, board: GameState) -> Non
     if twin.fruit and board.fruit:
         twin.game.fruit = board.game.fruit
 
-
-# `wakka doctor --game arcade`: games on the user's ROM, and a report of the memory and pictures at a fault.
 
 FORMAT = 3
 REPORT_FILE = FileKind("report on the arcade", zip_of("report.json"))
@@ -274,7 +271,7 @@ RUNS = "the game runs"
 
 
 def check_board(game: str, rom: Path, out: Path, minutes: int) -> list[Check]:
-    """Plays for so many minutes of the game's time. If any check fails, the report is written to `out`."""
+    """Play for `minutes` of the game's time. If any check fails, write a report to `out`."""
     frames = MINUTE * check_range("--minutes", minutes, 1, MOST_MINUTES)
     check_writable(out, REPORT_FILE)
     trial = _Trial(Setup(game, frames, sticky=0.0, agent=FIRST_AGENT, emulator="mame", rom=rom))
@@ -286,6 +283,7 @@ def check_board(game: str, rom: Path, out: Path, minutes: int) -> list[Check]:
 
 
 class _Trial:
+    """Games in MAME, with the evidence that a report needs if one goes wrong."""
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._emulator = Mame(setup, witness=self._note_step)
@@ -328,7 +326,7 @@ class _Trial:
         }
 
     def _play(self) -> None:
-        """Plays one game after another, until the time is up."""
+        """Play one game after another, until the time is up."""
         total = self._setup.max_frames
         with progress("Playing the game", total) as advance:
             spectators = [self._note_frame, self._rules, self._agreement, lambda _: advance()]
@@ -358,7 +356,7 @@ class _Trial:
 
 
 def _write_report(path: Path, content: dict[str, Any]) -> None:
-    """A zip of report.json and the pictures that it names."""
+    """Write a zip of report.json and the pictures that it names."""
     with whole(path, REPORT_FILE) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as report:
 
         def stored(value: Any) -> str:

@@ -53,7 +53,7 @@ class Forfeit(Exception):
         return Forfeit, (self.side, self.reason)
 
     def of(self, game: Outcome) -> Outcome:
-        """Returns the game as forfeited, with the score that it had."""
+        """Return the game as forfeited, with the score that it had."""
         return replace(game, ending=Ending.FORFEIT, handling={"forfeit": self.reason, "forfeited_by": self.side})
 
 
@@ -63,21 +63,21 @@ class Entry(NamedTuple):
     name: str
     setup: Setup
     protocol: Protocol
-    forfeit: Forfeit | None = None  # of all its games, if it couldn't even start
+    forfeit: Forfeit | None = None  # set if it couldn't even be loaded, and so forfeits all its games
 
     @classmethod
     def of(cls, name: str, setup: Setup) -> Self:
         return cls(name, setup, protocol_of(setup))
 
     def against(self, team: "Entry") -> "Entry":
-        """Returns this agent's entry, with that team as its ghosts."""
+        """Return this agent's entry, with that team as its ghosts."""
         ghosts = {name: getattr(team.protocol, name) for name in ("ghosts", "ghost_params", "ghosts_version")}
         setup = replace(self.setup, ghosts=team.setup.ghosts)
         return Entry(self.name, setup, replace(self.protocol, **ghosts), self.forfeit or team.forfeit)
 
 
 def enter_agent(name: str, agent: str, make_setup: Callable[[], Setup], usual: Setup) -> Entry:
-    """`make_setup` may load the agent, and must be picklable. `usual` is the same game for another agent."""
+    """Return an agent's entry. `make_setup` must be picklable, and `usual` is the same game for a built-in agent."""
     if ":" not in agent:
         return Entry.of(name, make_setup())
     try:
@@ -105,7 +105,7 @@ def _unable(name: str, usual: Setup, forfeit: Forfeit, **known: Any) -> Entry:
 
 
 def play_or_forfeit(setup: Setup, seed: int, move_ms: float) -> Outcome:
-    """`play_game`, but a user's agent or team forfeits if it fails, or takes over `move_ms` to move. 0 is no limit."""
+    """Play a game that a user's agent or team forfeits if it fails, or takes over `move_ms` (unless 0) to move."""
     sides = {side for side, is_code in ((AGENT, ":" in setup.agent), (GHOSTS, class_named_by(setup.ghosts))) if is_code}
     if not sides:
         return play_game(setup, seed)
@@ -116,11 +116,11 @@ def play_or_forfeit(setup: Setup, seed: int, move_ms: float) -> Outcome:
         return forfeit.of(Outcome(seed, clock.score, clock.frames, clock.levels, Ending.FORFEIT))
 
 
-# The side that waits
+# In the process that waits
 
 
 class _Clock(ctypes.Structure):
-    """Memory that both processes share, which outlasts the one that plays."""
+    """The time limit and the score, in memory that both processes share, so that they outlast a crash."""
 
     _fields_ = (
         ("side", ctypes.c_char * 8),  # whose code ran last
@@ -144,7 +144,7 @@ _own = threading.local()  # the `pool` of one process and its latest `clock`. A 
 
 
 def _apart(task: Callable[..., Result], *arguments: Any) -> Result:
-    """Runs the task in the other process. Raises `Forfeit` if an entry fails there, ends the process or hangs."""
+    """Run the task in the other process. Raise `Forfeit` if an entry fails there, ends the process or hangs."""
     if not getattr(_own, "pool", None) or _own.pool.stopped:
         current_process().daemon = False  # a cluster's worker is one, and could start no process
         _own.pool = Pool(1)
@@ -169,7 +169,7 @@ def _apart(task: Callable[..., Result], *arguments: Any) -> Result:
 
 
 def end_process() -> None:
-    """Kills this thread's other process, if it has one."""
+    """Kill this thread's other process, if it has one."""
     if getattr(_own, "pool", None) and not _own.pool.stopped:
         _own.pool.stop()
 
@@ -178,7 +178,7 @@ def _title(side: str) -> str:
     return "team" if side == GHOSTS else side
 
 
-# The side that plays
+# In the process that plays
 
 _clock: Any = None
 
@@ -201,7 +201,7 @@ def _prepare_process() -> None:
 
 
 class _Compiler(event.Listener):
-    """Stops the clock while a kernel is compiled or loaded, which is not the entry's doing."""
+    """A listener that stops the clock while a kernel is compiled or loaded, which is not the entry's doing."""
 
     def __init__(self) -> None:
         self._seconds_left: list[float] = []
@@ -218,7 +218,7 @@ class _Compiler(event.Listener):
 
 @contextmanager
 def _turn_of(side: str, allowed_ms: float) -> Iterator[None]:
-    """Turns any failure in the block, or its taking too long, into that side's `Forfeit`."""
+    """Turn any failure in the block, or its taking too long, into that side's `Forfeit`."""
     _clock.side, _clock.allowed_ms = side.encode(), allowed_ms
     _clock.deadline = perf_counter() + allowed_ms / 1000
     try:
@@ -233,7 +233,7 @@ def _turn_of(side: str, allowed_ms: float) -> Iterator[None]:
 
 
 def _reason(side: str, error: BaseException) -> str:
-    """Words the error as other commands would, but on one line and without the user's folders."""
+    """Word the error as other commands would, but on one line and without the user's folders."""
     try:
         with blaming_plug_ins():
             raise error
@@ -246,7 +246,7 @@ def _reason(side: str, error: BaseException) -> str:
 
 
 def _load(name: str, side: str, code: str, make_setup: Callable[[], Setup]) -> Entry:
-    """A module that isn't there is a slip in the command, and no entry."""
+    """Load a user's code as an entry. A module that isn't there is a slip in the command, and no forfeit."""
     try:
         with _turn_of(side, START_MS):
             return Entry.of(name, make_setup())

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from time import perf_counter
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from ..agents.registry import BUILT_IN
 from ..game.errors import InputError
@@ -20,8 +20,7 @@ from ..support.plug_ins import blaming_plug_ins
 from ..support.progress import notes, progress
 from .workers import Call, Workers
 
-# Which seeds are for what. The ranges are apart, so that no score is judged on the games that chose its agent.
-
+# The ranges of seeds are apart, so that no agent is judged on the games that chose it.
 FIRST_REPORTED_SEED = 0  # the standard protocol's 30 games
 REPORTED_GAMES = 30
 
@@ -31,14 +30,13 @@ MAX_SEARCH_SEED = 10**9  # the most that a search's --seed may add to that
 # A parameter file need not say which seeds chose it, so comparisons start beyond the reach of any search.
 FIRST_COMPARISON_SEED = 2_000_000_000
 
-
-# Playing the games, in batches.
-
 Result = TypeVar("Result")
 GameSpec = tuple[Setup, int]  # a setup and a seed: all that decides a game
 
 BATCH_SECONDS = 0.2  # short games go to a worker together, until they last about this long
 BATCHES_A_WORKER = 4  # at least, of the games that are left, so that the workers finish together
+LEAST_FRAMES = 500_000  # of all the games together; fewer are not worth a forecast, which takes a second
+TRIAL_FRAMES = 1500  # that are played for a forecast
 
 
 @contextmanager
@@ -51,7 +49,7 @@ def run_games(
     label: str | None = "Games",
     most_seconds: float | None = None,
 ) -> Iterator[dict[int, Result]]:
-    """Plays the games, and then enters the block with each finished one's result, by its index in `games`, in order.
+    """Play the games, and then enter the block with each finished one's result, by its index in `games`, in order.
 
     The block runs even after Ctrl-C or a failure, so that it can report or save the games that did finish. What
     stopped the run is raised when the block ends.
@@ -61,10 +59,25 @@ def run_games(
     bar's own forecast.
     """
     results: dict[int, Result] = {}
-    batcher = _Batcher(games, play, workers)
+    codes = {} if workers.local else {_code_of(setup): setup for setup, _ in games}
+    batch_size = 1  # it follows the pace of the batches that have come back
+
+    def calls() -> Iterator[Call]:
+        versions = {code: (setup, versions_of(setup)) for code, setup in codes.items()}  # for a cluster to agree with
+        start = 0
+        while left := len(games) - start:
+            size = max(min(batch_size, left // (BATCHES_A_WORKER * workers.count)), 1)
+            batch = {index: games[index] for index in range(start, start + size)}
+            needed = {_code_of(setup) for setup, _ in batch.values()} if versions else ()
+            yield play, batch, [versions[code] for code in needed]
+            start += size
 
     def receive(batch: _PlayedBatch[Result]) -> None:
-        batcher.note_pace(batch)
+        nonlocal batch_size
+        if batch.seconds < BATCH_SECONDS / 2:
+            batch_size = max(batch_size, 2 * len(batch.results))
+        elif batch.seconds > BATCH_SECONDS:
+            batch_size = int(len(batch.results) * BATCH_SECONDS / batch.seconds)
         results.update(batch.results)
         for index, result in batch.results.items():
             finished(index, result)
@@ -77,7 +90,7 @@ def run_games(
         if label and workers.local and most_seconds is None:
             most_seconds = _longest_run([setup for setup, _ in games], workers.count)
         with progress(label, len(games), most_seconds) if label else nullcontext(lambda: None) as advance:
-            workers.run(_play_batch, batcher.calls(), len(games), receive)
+            workers.run(_play_batch, calls(), len(games), receive)
     except (Exception, KeyboardInterrupt) as error:
         stopped_by = error
     yield dict(sorted(results.items()))
@@ -91,45 +104,8 @@ class _PlayedBatch(NamedTuple, Generic[Result]):
     failure: BaseException | None  # returned rather than raised, so that the games before it are kept
 
 
-class _Batcher:
-    """Cuts the games into batches, whose size follows the pace of those that have come back."""
-
-    def __init__(self, games: Sequence[GameSpec], play: Callable[[Setup, int], Any], workers: Workers) -> None:
-        self._games = games
-        self._play = play
-        self._workers = workers
-        self._size = 1
-        self._versions: dict[Hashable, tuple[Setup, Versions]] = {}
-
-    def calls(self) -> Iterator[Call]:
-        """The arguments of `_play_batch`, for each batch."""
-        start = 0
-        while left := len(self._games) - start:
-            fair_share = left // (BATCHES_A_WORKER * self._workers.count)
-            size = max(min(self._size, fair_share), 1)
-            batch = {index: self._games[index] for index in range(start, start + size)}
-            yield self._play, batch, self._versions_for(batch)
-            start += size
-
-    def note_pace(self, batch: _PlayedBatch[Any]) -> None:
-        if batch.seconds < BATCH_SECONDS / 2:
-            self._size = max(self._size, 2 * len(batch.results))
-        elif batch.seconds > BATCH_SECONDS:
-            self._size = int(len(batch.results) * BATCH_SECONDS / batch.seconds)
-
-    def _versions_for(self, batch: dict[int, GameSpec]) -> list[tuple[Setup, Versions]]:
-        """What a cluster's worker must agree with. Setups that differ only in numbers have the same versions."""
-        if self._workers.local:
-            return []
-        setups = {_code_of(setup): setup for setup, _ in batch.values()}
-        for code, setup in setups.items():
-            if code not in self._versions:
-                self._versions[code] = setup, versions_of(setup)
-        return [self._versions[code] for code in setups]
-
-
 def _code_of(setup: Setup) -> Hashable:
-    """The parts of a setup that name code or files."""
+    """Return the parts of a setup that name code or files. Setups that share them have the same versions."""
     texts = [value for value in setup.params.values() if isinstance(value, str)]
     return setup.game, setup.agent, setup.ghosts, *texts
 
@@ -137,7 +113,7 @@ def _code_of(setup: Setup) -> Hashable:
 def _play_batch(
     play: Callable[[Setup, int], Result], batch: dict[int, GameSpec], expected: list[tuple[Setup, Versions]]
 ) -> _PlayedBatch[Result]:
-    """Runs on a worker. Every batch checks the versions, since a worker can join a cluster at any time."""
+    """Play a batch on a worker. Each checks the versions, since a worker can join a cluster at any time."""
     began = perf_counter()
     results = {}
     failure = None
@@ -154,14 +130,8 @@ def _play_batch(
     return _PlayedBatch(results, perf_counter() - began, failure)
 
 
-# How long games will take, judged from a moment's play, so that a long command can say so from its start.
-
-LEAST_FRAMES = 500_000  # of all the games together; fewer are not worth a second's trial
-TRIAL_FRAMES = 1500
-
-
 def most_seconds(setup: Setup, games: int, jobs: int) -> float | None:
-    """How long the games would take if all lasted to the frame limit, or None if that isn't worth finding out.
+    """Forecast the games' time if all last to the frame limit, from a moment's play. None if it isn't worth it.
 
     A user's own code gets no trial game, which might have side effects.
     """
@@ -177,7 +147,7 @@ def most_seconds(setup: Setup, games: int, jobs: int) -> float | None:
 
 
 def _longest_run(setups: Sequence[Setup], jobs: int) -> float | None:
-    """`most_seconds` for one game of each setup. One trial serves all that share an agent, an emulator and a limit."""
+    """Forecast one game of each setup. One trial serves all that share an agent, an emulator and a limit."""
     alike = defaultdict(list)
     for setup in setups:
         alike[setup.agent, setup.emulator, setup.source, setup.max_frames].append(setup)

@@ -42,7 +42,7 @@ class _Result(BaseModel, extra="allow"):
 
 
 def read_results(path: Path) -> list[Summary]:
-    """One result, or a comparison's several. Each has the "name" that it was given there, which may be empty."""
+    """Return one result, or a comparison's several. Each has the "name" that it was given there, which may be empty."""
     entries = parse_json(read_bytes(path, "saved result", MAX_BYTES), path)
     results = entries.get("agents", [entries] if "games" in entries else None) if isinstance(entries, dict) else None
     if not (results and isinstance(results, list)):
@@ -56,7 +56,7 @@ def read_results(path: Path) -> list[Summary]:
 
 
 def _summary(result: _Result, path: Path) -> Summary:
-    """The figures are worked out anew from the games, as they are for games that have just been played."""
+    """Work out the figures anew from the games, as for games that have just been played."""
     if result.protocol.get("sharp"):  # an option that has been removed
         raise InputError(f"{path} holds estimates by --sharp, and not scores. Play those games again.")
     protocol = _protocol_in(result)
@@ -77,7 +77,7 @@ def _summary(result: _Result, path: Path) -> Summary:
 
 
 def _protocol_in(result: _Result) -> Protocol:
-    """Fills in what earlier releases said elsewhere, or had no need to say."""
+    """Return the result's protocol, with what earlier releases said elsewhere or had no need to say."""
     stored = (result.model_extra or {}) | result.protocol
     agent_version = result.versions.agents.get(str(stored.get("agent")))
     implied = {

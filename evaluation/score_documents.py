@@ -22,10 +22,10 @@ if TYPE_CHECKING:
 
 GAME_COLUMNS = ("seed", "score", "levels", "frames", "ending")
 MOST_NAMED_PARAMS = 3  # if rows differ in more, a checksum stands for them
-MOST_REASONS = 3  # that a table gives for one entry's forfeits
+MOST_REASONS = 3  # that a table gives for one agent's or team's forfeits
 UNKNOWN_VERSION = "of unknown version"
 
-# The last two must match to the file's end: a document that only begins with one of wakka's tables is the user's.
+# How wakka's own tables start. The last two match to the file's end, since a user may have written on after one.
 SIGNATURES = {
     ".csv": (
         rb"agent,seed,score,levels,frames,ending"
@@ -37,23 +37,44 @@ SIGNATURES = {
         rb"(\\hline\n|[^\n]* \\\\\n)+\\end\{tabular\}\n\\end\{table\*\}\n\Z"
     ),
 }
+TABLES = {suffix: FileKind("table of scores", starts_with(signature)) for suffix, signature in SIGNATURES.items()}
+
+SIGNATURE = "Scores plotted by wakka"
+SIGNED_AS = {".png": "Software", ".svg": "Creator", ".pdf": "Creator"}  # each format's field for the signature
+PLOT = FileKind("plot of scores", starts_with(rb"(\x89PNG|<\?xml|%PDF).*" + SIGNATURE.encode()))
+BARS_HEIGHT = 0.8  # of one row's bars together, where rows are 1 apart
+INCHES_A_BAR = 0.1
+MOST_INCHES = 100
+LONGEST_NAME = 40  # characters
+
+Bars = Mapping[tuple[str, str], Sequence[float]]  # by row and by series, the values whose mean a bar shows
 
 
-def check_tables(paths: Sequence[Path]) -> None:
-    for path in paths:
-        check_writable(path, _kind_of(path))
+class ScoreFiles:
+    """The tables and the plot that a run will write. Make it before the work, so that a bad path is refused first."""
 
+    def __init__(self, tables: Sequence[Path] = (), plot: Path | None = None) -> None:
+        self._tables = tables
+        self._plot = plot
+        for path in tables:
+            if path.suffix.lower() not in TABLES:
+                raise InputError(f"Can't tell what kind of table {path} is. End its name in .csv, .md or .tex.")
+            check_writable(path, TABLES[path.suffix.lower()])
+        if plot:
+            if plot.suffix.lower() not in SIGNED_AS:
+                raise InputError(f"Can't tell what kind of figure {plot} is. End its name in .png, .svg or .pdf.")
+            check_writable(plot, PLOT)
 
-@contextmanager
-def writing_tables(
-    paths: Sequence[Path], results: Sequence[Summary], comparison: Summary | None = None
-) -> Iterator[None]:
-    """Writes every table as the block ends, even if the block or another table fails. Each result needs a "name"."""
-    crossed = comparison if comparison and "teams" in comparison else None
-    with ExitStack() as stack:
-        for path in paths if any(result["scores"] for result in results) else ():
-            stack.callback(_write_table, path, results, crossed)
-        yield
+    @contextmanager
+    def writing(self, comparison: Summary) -> Iterator[None]:
+        """Write every file as the block ends, even if the block or another file fails. Each agent needs a "name"."""
+        with ExitStack() as stack:
+            if any(result["scores"] for result in comparison["agents"]):
+                if self._plot:
+                    stack.callback(_write_plot, self._plot, comparison)
+                for path in self._tables:
+                    stack.callback(_write_table, path, comparison)
+            yield
 
 
 def _is_stopped(results: Sequence[Summary]) -> bool:
@@ -61,7 +82,7 @@ def _is_stopped(results: Sequence[Summary]) -> bool:
 
 
 def reasons(results: Sequence[Summary], side: str | None = None) -> str:
-    """Says how many games that side forfeited, or else either, and why."""
+    """Say how many games were forfeited, and why: by `side` if it is given, and otherwise by either."""
     counts = Counter(game["reason"] for each in results for game in each["forfeits"] if side in (None, game["by"]))
     told = counts.most_common(MOST_REASONS)
     if untold := counts.total() - sum(count for _, count in told):
@@ -70,7 +91,7 @@ def reasons(results: Sequence[Summary], side: str | None = None) -> str:
 
 
 def cross_table(comparison: Summary) -> Table:
-    """A row for each agent and a column for each team, both by rank. Columns of words follow those of figures."""
+    """Return a row for each agent and a column for each team, both by rank. Columns of words come last."""
     results = comparison["agents"]
     teams = comparison["teams"]
     by_agent = defaultdict(list)
@@ -105,7 +126,7 @@ def _games(count: int) -> str:
 
 
 def marked(figure: str, result: Summary, *remarks: str) -> str:
-    """A figure of this result, and any remarks in brackets, after those that no reader of it may miss."""
+    """Return a figure with remarks in brackets. If it is simulated, or had few searches, that is always said."""
     simulated = "simulator" if result["protocol"]["simulated"] else ""
     remarks = tuple(filter(None, (simulated, few_searches(result["search_share"]), *remarks)))
     return f"{figure} ({'; '.join(remarks)})" if remarks else figure
@@ -116,7 +137,7 @@ def span(ends: Sequence[float], style: str = ",.0f") -> str:
 
 
 def shortfall(result: Summary) -> str:
-    """Sentences on the games that were planned but don't count, if there are any."""
+    """Say which of the planned games don't count, if there are any."""
     sentences = []
     if result["games_played"] < result["games_planned"]:
         sentences.append(f"Stopped after {result['games_played']:,} of {result['games_planned']:,} games.")
@@ -126,9 +147,9 @@ def shortfall(result: Summary) -> str:
 
 
 def own_conditions(results: Sequence[Summary], crossed: bool = False) -> list[list[str]]:
-    """For each result, its conditions that some others don't share, and how it differs from others of its agent.
+    """Return for each result the conditions that not all share, and how it differs from others of its agent.
 
-    In a `crossed` table, a team's column stands for it, unless its results are not all of one team.
+    A `crossed` table, of agents against teams, names each team in a column. It is a condition only if it varies there.
     """
     shared = _shared_phrases(results) | set(_teams_of(results) if crossed else ())
     namesakes = defaultdict(list)
@@ -142,82 +163,70 @@ def own_conditions(results: Sequence[Summary], crossed: bool = False) -> list[li
 
 
 def pairing(result: Summary, first: Summary) -> str:
-    """How a result's lead over the first was worked out, if the two have other seeds."""
+    """Say how a result's lead over the first was worked out, if the two have different seeds."""
     if result["seeds"] == first["seeds"]:
         return ""
     count = len(result["lead"]["differences"])
     return f"paired on {count:,} seeds" if count else "not paired"
 
 
-def _write_table(path: Path, results: Sequence[Summary], crossed: Summary | None) -> None:
+def _write_table(path: Path, comparison: Summary) -> None:
+    results = comparison["agents"]
+    crossed = "teams" in comparison
     if (suffix := path.suffix.lower()) == ".csv":
-        text = _games_table(results, bool(crossed)).as_csv()
+        text = _games_table(results, crossed).as_csv()
     else:
-        table = cross_table(crossed) if crossed else _agents_table(results)
-        text = (table.as_markdown if suffix == ".md" else table.as_latex)(caption(results, bool(crossed)))
-    write_text(place_for_part(path) if _is_stopped(results) else path, text, _kind_of(path))
+        table = cross_table(comparison) if crossed else _agents_table(results)
+        text = (table.as_markdown if suffix == ".md" else table.as_latex)(caption(results, crossed))
+    write_text(place_for_part(path) if _is_stopped(results) else path, text, TABLES[suffix])
 
 
 def _games_table(results: Sequence[Summary], crossed: bool) -> Table:
-    """A row for each game that counts, to compute on."""
-    conditions = own_conditions(results, crossed)
+    """Return a row for each game that counts, for programs to read."""
     rows = []
-    for result, own in zip(results, conditions, strict=True):
-        protocol = result["protocol"]
-        about = {name: protocol[name] for name in ("emulator", "source")} | {"games_planned": result["games_planned"]}
-        if crossed:
-            about["ghosts"] = result["ghosts"]
-        if any(conditions):
-            about["conditions"] = "; ".join(own)
+    for result, own in zip(results, own_conditions(results, crossed), strict=True):
+        about = {name: result["protocol"][name] for name in ("emulator", "source")}
+        about |= {"games_planned": result["games_planned"], "ghosts": result["ghosts"] if crossed else ""}
         counted = set(result["seeds"])
-        forfeits = {game["seed"]: {"forfeit": game["reason"]} for game in result["forfeits"]}
+        forfeits = {game["seed"]: game["reason"] for game in result["forfeits"]}
         for game in result["games"]:
             if game["seed"] in counted:
-                figures = {column: game[column] for column in GAME_COLUMNS}
-                rows.append({"agent": result["name"]} | figures | about | forfeits.get(game["seed"], {}))
+                remarks = {"conditions": "; ".join(own), "forfeit": forfeits.get(game["seed"], "")}
+                rows.append({"agent": result["name"]} | {name: game[name] for name in GAME_COLUMNS} | about | remarks)
     return _table_of(rows)
 
 
 def _agents_table(results: Sequence[Summary]) -> Table:
-    """A row for each agent, to be read. A column that no row fills is left out."""
-    conditions = own_conditions(results)
-    rows = [_agent_row(result) for result in results]
-    has_forfeits = any(result["forfeits"] for result in results)
+    """Return a row for each agent, for people to read."""
     all_paired = not any(pairing(result, results[0]) for result in results)
-    for row, result, own in zip(rows, results, conditions, strict=True):
-        if not all_paired and "Lead over the first" in row:
-            row["Pairing"] = pairing(result, results[0]) or "paired"
-        if any(conditions):
-            row["Conditions"] = "; ".join(own)
-        if has_forfeits:
-            row["Forfeits"] = reasons([result])
+    rows = []
+    for result, own in zip(results, own_conditions(results), strict=True):
+        counted = len(result["scores"])
+        games = f"{counted:,} of {result['games_planned']:,}" if shortfall(result) else counted
+        row = {"Agent": result["name"], "Games": games}
+        if counted:
+            row["Mean"] = marked(f"{result['mean']:,.0f}", result)
+            row["95% interval"] = span(result["ci95"]) if result["ci95"] else "none"
+            row["Median"] = f"{result['median']:,.0f}"
+            row["Range"] = span(result["range"])
+            row["At frame limit"] = result["reached_frame_limit"]
+        if (lead := result.get("lead")) and lead["difference"] is not None:
+            row["Lead over the first"] = f"{lead['difference']:+,.0f}"
+            row["Its 95% interval"] = span(lead["ci95"], "+,.0f") if lead["ci95"] else "none"
+            row["Pairing"] = "" if all_paired else pairing(result, results[0]) or "paired"
+        rows.append(row | {"Conditions": "; ".join(own), "Forfeits": reasons([result])})
     return _table_of(rows)
 
 
 def _table_of(rows: Sequence[dict[str, Any]]) -> Table:
-    header = list(dict.fromkeys(column for row in sorted(rows, key=len, reverse=True) for column in row))
-    return Table(header, [[row.get(column, "") for column in header] for row in rows])
-
-
-def _agent_row(result: Summary) -> dict[str, object]:
-    counted = len(result["scores"])
-    row = {
-        "Agent": result["name"],
-        "Games": f"{counted:,} of {result['games_planned']:,}" if shortfall(result) else counted,
-    }
-    if counted:
-        row["Mean"] = marked(f"{result['mean']:,.0f}", result)
-        row["95% interval"] = span(result["ci95"]) if result["ci95"] else "none"
-        row["Median"] = f"{result['median']:,.0f}"
-        row["Range"] = span(result["range"])
-        row["At frame limit"] = result["reached_frame_limit"]
-    if (lead := result.get("lead")) and lead["difference"] is not None:
-        row["Lead over the first"] = f"{lead['difference']:+,.0f}"
-        row["Its 95% interval"] = span(lead["ci95"], "+,.0f") if lead["ci95"] else "none"
-    return row
+    """Return rows of named cells as a table, without the columns that no row fills."""
+    header = dict.fromkeys(column for row in sorted(rows, key=len, reverse=True) for column in row)
+    filled = [column for column in header if any(row.get(column, "") != "" for row in rows)]
+    return Table(filled, [[row.get(column, "") for column in filled] for row in rows])
 
 
 def caption(results: Sequence[Summary], crossed: bool) -> str:
+    """State the protocol that the results share, and whatever else a reader of their table must know."""
     first = results[0]
     games, emulators = (
         " and ".join(dict.fromkeys(str(_known(result["protocol"][name])) for result in results))
@@ -243,7 +252,7 @@ def _cross_notes(results: Sequence[Summary]) -> Iterator[str]:
 
 
 def _teams_of(results: Sequence[Summary]) -> list[str]:
-    """Describes each team that is the same in all its results."""
+    """Describe each team that is the same in all its results."""
     described = defaultdict(set)
     for result in results:
         described[result["ghosts"]].add(_team(result["protocol"]))
@@ -262,13 +271,13 @@ def _phrases(result: Summary) -> list[str]:
 
 
 def _shared_phrases(results: Sequence[Summary]) -> set[str]:
-    """Two teams of one name and unknown versions may differ."""
+    """Return the phrases that hold for all results. Two teams of one name and unknown versions may differ."""
     shared = set.intersection(*(set(_phrases(result)) for result in results))
     return {phrase for phrase in shared if len(results) == 1 or UNKNOWN_VERSION not in phrase}
 
 
 def _agent_differences(results: Sequence[Summary]) -> Iterator[list[str]]:
-    """For each of one agent's results, its version and its parameters, if the others' are not the same."""
+    """Yield for each of one agent's results its version and parameters, where those are not the same in all."""
     versions = {result["agent_version"] for result in results}
     may_differ = len(versions) > 1 or (None in versions and sum(each["params"] is not None for each in results) > 1)
     params = [result["params"] or {} for result in results]
@@ -313,7 +322,7 @@ def _known(value: object) -> object:
 
 
 def _text(value: object) -> str:
-    """A value, or a file's name without the user's folders."""
+    """Return a value as text, without the user's folders if it is a file's name."""
     return os.path.basename(str(_known(value)))
 
 
@@ -342,37 +351,9 @@ def _missing_intervals(results: Sequence[Summary]) -> Iterator[str]:
             yield f"No interval for the lead of {result['name']}: {reason}."
 
 
-def _kind_of(path: Path) -> FileKind:
-    if path.suffix.lower() not in SIGNATURES:
-        raise InputError(f"Can't tell what kind of table {path} is. End its name in .csv, .md or .tex.")
-    return FileKind("table of scores", starts_with(SIGNATURES[path.suffix.lower()]))
-
-
-# A comparison as a figure: a bar for each mean, with its 95% interval.
-
-SIGNATURE = "Scores plotted by wakka"
-SIGNED_AS = {".png": "Software", ".svg": "Creator", ".pdf": "Creator"}  # each format's field for it
-PLOT = FileKind("plot of scores", starts_with(rb"(\x89PNG|<\?xml|%PDF).*" + SIGNATURE.encode()))
-
-BARS_HEIGHT = 0.8  # of one row's bars together, where rows are 1 apart
-INCHES_A_BAR = 0.1
-MOST_INCHES = 100
-LONGEST_NAME = 40  # characters
-
-Bars = Mapping[tuple[str, str], Sequence[float]]  # by row and by series, the values whose mean a bar shows
-
-
-def plot_kind(path: Path) -> FileKind:
-    if path.suffix.lower() not in SIGNED_AS:
-        raise InputError(f"Can't tell what kind of figure {path} is. End its name in .png, .svg or .pdf.")
-    return PLOT
-
-
-def write_plot(path: Path, comparison: Summary) -> None:
-    """Draws the agents from the best down, with a colour for each team, in the order of the teams' ranks."""
+def _write_plot(path: Path, comparison: Summary) -> None:
+    """Draw the agents from the best down, with a colour for each team, in the order of the teams' ranks."""
     results = [result for result in comparison["agents"] if result["scores"]]
-    if not results:
-        return
     if "teams" in comparison:
         agents, teams = ([entry["name"] for entry in comparison[side]] for side in ("ranking", "teams"))
         results.sort(key=lambda result: (agents.index(result["name"]), teams.index(result["ghosts"])))
@@ -390,7 +371,7 @@ def write_plot(path: Path, comparison: Summary) -> None:
 
 
 def plot_bars(panels: Mapping[str, Bars]) -> "Figure":
-    """Draws a panel for each quantity, with a group of bars in each row, and a colour for each series."""
+    """Draw a panel for each quantity, with a group of bars in each row, and a colour for each series."""
     from matplotlib import colormaps, rc_context
 
     first = next(iter(panels.values()))

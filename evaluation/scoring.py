@@ -1,7 +1,7 @@
 """Scoring one agent, or comparing several. Each enters its block with the result, even that of a stopped run."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,11 +12,10 @@ from ..game.world import FRAME_RATE
 from ..play.emulators import emulator_of
 from ..play.outcome import Ending, Outcome
 from ..play.setup import Setup
-from ..support.files import check_writable
 from .entries import Entry, end_process, play_or_forfeit
 from .games import run_games
 from .outputs import OutputFolders
-from .score_documents import check_tables, plot_kind, write_plot, writing_tables
+from .score_documents import ScoreFiles
 from .summary import Summary, comparison_of, result_of
 from .workers import open_workers
 
@@ -34,11 +33,11 @@ def evaluate(
     tables: Sequence[Path],
     open_window: Callable[[], AbstractContextManager[Any]] = nullcontext,
 ) -> Iterator[Summary]:
-    """`open_window` is for play from the screen, where one window plays all the games."""
+    """Score one agent. `open_window` is for play from the screen, where one window plays all the games."""
     on_screen = folders.watch or emulator_of(setup).real_time  # so the games go one by one, at their real speed
     if scheduler and (on_screen or folders.paths):
         raise InputError("A cluster's workers can't use this machine's screen or folders. Leave out --scheduler.")
-    check_tables(tables)
+    files = ScoreFiles(tables)
     most_seconds = len(seeds) * setup.max_frames / FRAME_RATE if on_screen else None
     games = [(setup, seed) for seed in seeds]
     with (
@@ -50,7 +49,7 @@ def evaluate(
         result = result_of(setup, outcomes.values(), len(seeds))
         if window:
             result |= window.totals(len(outcomes))
-        with writing_tables(tables, [result | {"name": setup.agent}]):
+        with files.writing({"agents": [result | {"name": setup.agent}]}):
             yield result
 
 
@@ -63,10 +62,8 @@ def compare(
     tables: Sequence[Path] = (),
     plot: Path | None = None,
 ) -> Iterator[Summary]:
-    """Plays each agent against each team on the same seeds. In an agent's place may stand its saved, named results."""
-    check_tables(tables)
-    if plot:
-        check_writable(plot, plot_kind(plot))
+    """Play each agent against each team on the same seeds. An agent's saved, named results may stand in for it."""
+    files = ScoreFiles(tables, plot)
     pairings = [agent.against(team) for agent in agents if isinstance(agent, Entry) for team in teams]
     if pairings and max(seeds) > MAX_SEED:
         raise InputError(f"No game can be played on seed {max(seeds):,}. Give a --seed well below {MAX_SEED:,}.")
@@ -83,10 +80,7 @@ def compare(
         for agent in agents:
             results += [result_against(agent, team) for team in teams] if isinstance(agent, Entry) else agent
         comparison = comparison_of([result["name"] for result in results], results)
-        with ExitStack() as outputs:
-            if plot:
-                outputs.callback(write_plot, plot, comparison)
-            outputs.enter_context(writing_tables(tables, comparison["agents"], comparison))
+        with files.writing(comparison):
             yield comparison
 
 
@@ -94,7 +88,7 @@ def compare(
 def play_entries(
     jobs: int, scheduler: str | None, move_ms: float, setups: Sequence[Setup], seeds: Sequence[int]
 ) -> Iterator[list[list[Outcome]]]:
-    """Is a `PlayAll`, once its first three arguments are given. An entry that fails forfeits that game."""
+    """Play as a `PlayAll` does, once given the first three arguments. An entry that fails forfeits that game."""
     games = [(setup, seed) for seed in seeds for setup in setups]  # seed by seed, so that a stopped run can be compared
     play = partial(play_or_forfeit, move_ms=move_ms)
     if jobs != 1 and len(games) > 1:

@@ -21,13 +21,13 @@ class Estimate(NamedTuple):
 
 
 def estimate(values: Sequence[float]) -> Estimate:
-    """The mean and Student's 95% interval for it. Where `ci95` gives none, the interval has no width."""
+    """Return the mean and Student's 95% interval for it. Where `ci95` gives none, the interval has no width."""
     mean = statistics.fmean(values)
     return Estimate(mean, *(ci95(values) or (mean, mean)))
 
 
 def ci95(values: Sequence[float]) -> list[float] | None:
-    """Student's 95% interval for the mean. Values that never differ give none, as they say nothing of the spread."""
+    """Return Student's 95% interval for the mean. Values that never differ say nothing of the spread, and give None."""
     if len(set(values)) < 2:
         return None
     mean = statistics.fmean(values)
@@ -37,7 +37,7 @@ def ci95(values: Sequence[float]) -> list[float] | None:
 
 
 def unpaired_ci95(values: Sequence[float], others: Sequence[float]) -> list[float] | None:
-    """Welch's 95% interval for the first mean less the second."""
+    """Return Welch's 95% interval for the first mean less the second."""
     if not (ci95(values) and ci95(others)):
         return None
     samples = [(statistics.variance(map(float, each)) / len(each), len(each)) for each in (values, others)]
@@ -49,7 +49,7 @@ def unpaired_ci95(values: Sequence[float], others: Sequence[float]) -> list[floa
 
 
 def student_t(degrees_of_freedom: int) -> float:
-    """The 97.5th percentile, to three decimals."""
+    """Return the 97.5th percentile of Student's t, to three decimals."""
     if degrees_of_freedom <= len(T_TABLE):
         return T_TABLE[degrees_of_freedom - 1]
     return sum(term / degrees_of_freedom**power for power, term in enumerate(T_SERIES))

@@ -18,7 +18,7 @@ Summary = dict[str, Any]
 
 
 def result_of(promised: Setup | Protocol, outcomes: Iterable[Outcome], planned: int) -> Summary:
-    """The standard protocol's figures, and how to repeat the games. `planned` is how many were to be played."""
+    """Return the standard protocol's figures, and how to repeat the games. `planned` is how many were to be played."""
     games = list(outcomes)
     played = [game.protocol for game in games if game.protocol and not _why_void(game)]
     protocol = Protocol.shared_by(played or [protocol_of(promised) if isinstance(promised, Setup) else promised])
@@ -33,9 +33,9 @@ def result_of(promised: Setup | Protocol, outcomes: Iterable[Outcome], planned: 
 
 
 def figures_of(outcomes: Iterable[Outcome], planned: int, sticky: float | None) -> Summary:
-    """The part of a result that follows from its games.
+    """Return the part of a result that follows from its games.
 
-    A void game, which a starved machine spoilt, is listed under "games" and "void_games" but counts for nothing.
+    A void game, which a machine too busy to keep up has spoilt, is listed under "games" and "void_games" but counts for nothing.
     """
     played = list(outcomes)
     counted = [game for game in played if not _why_void(game)]
@@ -63,7 +63,7 @@ def figures_of(outcomes: Iterable[Outcome], planned: int, sticky: float | None) 
 
 
 def comparison_of(names: Iterable[str], results: Sequence[Summary]) -> Summary:
-    """Several results, of which each has its lead over the first.
+    """Return several results together, each with its lead over the first.
 
     If a name has results against several teams, each team has its own first, and both sides are ranked.
     """
@@ -97,7 +97,7 @@ def scores_by_seed(result: Summary) -> dict[int, int]:
 
 
 def _ranking(results: Sequence[Summary], side: str) -> list[Summary]:
-    """Ranks the agents, or the teams, by her mean score against the opponents that all have met.
+    """Rank the agents, or the teams, by Ms. Pac-Man's mean score against the opponents that all have met.
 
     An opponent that forfeits is left out, unless all do, since its games say little of the other side. A team that
     forfeits comes last, since ending a game early would otherwise pay.
@@ -135,7 +135,7 @@ def _shared(seeds: Sequence[Iterable[int]]) -> list[int]:
 
 
 def _lead(result: Summary, first: Summary) -> Summary:
-    """It is paired on the seeds that both have played. With too few of those, it is the difference of the means."""
+    """Return the lead, paired on the seeds that both have played. With too few of those, compare the means."""
     scores, first_scores = scores_by_seed(result), scores_by_seed(first)
     differences = [scores[seed] - first_scores[seed] for seed in _shared([scores, first_scores])]
     if len(differences) < 2 and scores and first_scores and scores.keys() != first_scores.keys():

@@ -14,15 +14,19 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
 from multiprocessing import Pipe
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from ..game.errors import InputError
 from ..support.plug_ins import opened_folders
 
-# Worker processes on this machine, which save their games in progress when the run is stopped or killed.
-
 Result = TypeVar("Result")
+Call = tuple[Any, ...]  # a task's arguments
 
+CONNECT_SECONDS = 3
+FIRST_WORKER_SECONDS = 15
+WAKE_SECONDS = 0.5  # on Windows, Ctrl-C is heard only between waits
+CALLS_A_WORKER = 2  # one running and one queued, so that no worker waits for this process
+LEAST_CLUSTER_CALLS = 256  # queued at once, so that workers which join a cluster later find work
 SAVING_SECONDS = 5  # in which a worker that is told to stop may save its game's recording and video
 IDLE_SECONDS = 300  # after which an unused worker ends
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -33,7 +37,10 @@ _told_to_stop = threading.Event()  # in a worker
 
 
 class Pool:
-    """Each worker watches a pipe, the lifeline, and stops when it closes: by `stop`, or because this process died."""
+    """Worker processes on this machine, which save their games in progress when the run is stopped or killed.
+
+    Each watches a pipe, the lifeline, and stops when it closes: by `stop`, or because this process died.
+    """
 
     def __init__(self, size: int) -> None:
         # Unlike the standard library's pool, loky's doesn't run the user's script again in each worker.
@@ -65,7 +72,7 @@ class Pool:
             return self._executor.submit(_unless_stopped, task, *arguments)
 
     def stop(self, unfinished: Iterable[Future[Any]] = ()) -> list[Any]:
-        """Ends the workers, once they have saved their games. Returns the results of tasks that finished meanwhile."""
+        """End the workers, once they have saved their games. Return the results of tasks that finished meanwhile."""
         self._lifeline.close()
         with suppress(KeyboardInterrupt):  # a second Ctrl-C cuts the wait short
             wait(unfinished, SAVING_SECONDS)
@@ -74,7 +81,7 @@ class Pool:
 
 
 def _shared_pool(least: int, most: int) -> Pool:
-    """A pool whose size is in that range. The last one is used again if it suits, as workers take seconds to start."""
+    """Return a pool whose size is in that range. The last one serves if it can, as workers take seconds to start."""
     global _shared
     if _shared and not _shared.stopped:
         if least <= _shared.size <= most and _shared.folder == os.getcwd():
@@ -90,7 +97,7 @@ def _results_so_far(futures: Iterable[Future[Result]]) -> list[Result]:
 
 @contextmanager
 def _safe_path() -> Iterator[None]:
-    """Covers the resource trackers, which loky starts in this process's environment and not in the workers'."""
+    """Set `SAFE_PATH` for loky's resource trackers, which start in this process's environment, not the workers'."""
     usual = os.environ.get(SAFE_PATH)
     os.environ[SAFE_PATH] = "1"
     try:
@@ -124,25 +131,6 @@ def _watch(lifeline: Any) -> None:
     os._exit(1)
 
 
-Call = tuple[Any, ...]  # a task's arguments
-
-CONNECT_SECONDS = 3
-FIRST_WORKER_SECONDS = 15
-WAKE_SECONDS = 0.5  # on Windows, Ctrl-C is heard only between waits
-CALLS_A_WORKER = 2  # one running and one queued, so that no worker waits for this process
-LEAST_CLUSTER_CALLS = 256  # queued at once, so that workers which join a cluster later find work
-
-
-class Executor(Protocol):
-    """Runs tasks in other processes."""
-
-    def submit(self, task: Callable[..., Result], *arguments: Any) -> Future[Result]: ...
-
-    def stop(self, unfinished: set[Future[Any]]) -> list[Any]:
-        """Abandons these tasks. Returns the results of any that finished meanwhile."""
-        ...
-
-
 class Workers:
     """Up to `count` processes on this machine. They start when there is more than one call to make."""
 
@@ -154,7 +142,7 @@ class Workers:
     def run(
         self, task: Callable[..., Result], calls: Iterable[Call], total: int, finished: Callable[[Result], object]
     ) -> None:
-        """Makes the calls, of which there are at most `total`, and hands each result to `finished` as it comes."""
+        """Make the calls, of which there are at most `total`, and hand each result to `finished` as it comes."""
         needed = min(self.count, total)
         if needed <= 1:
             for call in calls:
@@ -168,7 +156,7 @@ class Workers:
             ) from None
 
     def map(self, task: Callable[..., Result], calls: Sequence[Call]) -> list[Result]:
-        """The calls' results, in the calls' order. For games, use `run_games`."""
+        """Return the calls' results, in the calls' order. For games, use `run_games`."""
         results: dict[int, Result] = {}
         numbered = [(number, task, call) for number, call in enumerate(calls)]
         self.run(_numbered, numbered, len(calls), results.update)
@@ -202,19 +190,28 @@ class Cluster(Workers):
         return self._executor.submit(partial(task, *arguments))
 
     def stop(self, unfinished: set[Future[Any]]) -> list[Any]:
-        """The scheduler drops the others when the client closes."""
+        """Return the results of the tasks that have finished. The scheduler drops the rest when the client closes."""
         return _results_so_far(unfinished)
 
 
 @contextmanager
 def open_workers(jobs: int = 0, scheduler: str | None = None) -> Iterator[Workers]:
-    """`jobs` local processes (0 for one a core), or the workers of the Dask scheduler at that address."""
+    """Yield `jobs` local processes (0 for one a core), or the workers of the Dask scheduler at that address."""
     if scheduler is None:
         from joblib import cpu_count
 
         yield Workers(jobs or cpu_count())
         return
-    with _connect(scheduler) as client:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask. Install it with: pip install 'wakka[cluster]'") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks of the faults reported here
+    try:
+        client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"Can't reach a Dask scheduler at {scheduler!r}: {error}. Check the address.") from None
+    with client:
         try:
             client.wait_for_workers(1, FIRST_WORKER_SECONDS)
         except TimeoutError:
@@ -222,26 +219,14 @@ def open_workers(jobs: int = 0, scheduler: str | None = None) -> Iterator[Worker
         yield Cluster(client)
 
 
-def _connect(scheduler: str) -> Any:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError("--scheduler needs Dask. Install it with: pip install 'wakka[cluster]'") from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks of the faults reported here
-    try:
-        return Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"Can't reach a Dask scheduler at {scheduler!r}: {error}. Check the address.") from None
-
-
 def _share_out(
-    executor: Executor,
+    executor: Pool | Cluster,
     at_once: int,
     task: Callable[..., Result],
     calls: Iterable[Call],
     finished: Callable[[Result], object],
 ) -> None:
-    """Keeps `at_once` calls under way. The next is drawn only when there is room, so it can depend on past results."""
+    """Keep `at_once` calls under way. The next is drawn only when there is room, so it can depend on past results."""
     waiting = iter(calls)
     unfinished: set[Future[Result]] = set()
     try:

@@ -14,7 +14,7 @@ import pytest
 from wakka.cli.output import show
 from wakka.cli.terminal import describe_result
 from wakka.evaluation.games import most_seconds
-from wakka.evaluation.score_documents import writing_tables
+from wakka.evaluation.score_documents import ScoreFiles
 from wakka.evaluation.summary import comparison_of, result_of
 from wakka.play.outcome import Ending, Outcome
 from wakka.play.setup import Setup
@@ -99,7 +99,7 @@ def test_a_void_game_is_listed_and_counts_for_nothing(capsys, tmp_path):
     result = result_of(Setup(), [game(0, 100), game(1, 7, void="Starved."), game(2, 300)], planned=3)
     assert (result["mean"], result["scores"], result["seeds"], result["range"]) == (200, [100, 300], [0, 2], [100, 300])
     assert (result["void_games"], len(result["games"])) == ([{"seed": 1, "reason": "Starved."}], 3)
-    with writing_tables([tmp_path / "t.md", tmp_path / "t.csv"], [result | {"name": "a"}]):
+    with ScoreFiles([tmp_path / "t.md", tmp_path / "t.csv"]).writing({"agents": [result | {"name": "a"}]}):
         show(False, result, describe_result(result))
     assert "7 (void)" in capsys.readouterr().out
     assert "| a | 2 of 3 | 200 |" in (tmp_path / "t.md").read_text()

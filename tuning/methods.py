@@ -22,7 +22,7 @@ Batches = Generator[list[Params], list[float], None]
 
 
 class SearchPlan(NamedTuple):
-    """What a method is given."""
+    """A search's options as a method takes them: checked, and with the defaults filled in."""
 
     space: Space
     starts: Sequence[Params]
@@ -46,7 +46,7 @@ def grid_search(plan: SearchPlan) -> Batches:
 
 
 def grid_shape(space: Space, most: int) -> list[int]:
-    """The number of points on each axis: what its step gives, or else as many as fit in `most` trials.
+    """Return the number of points on each axis: what its step gives, or else as many as fit in `most` trials.
 
     An axis without a step starts with its two ends. Such axes then take turns to grow by one point.
     """
@@ -69,7 +69,7 @@ def grid_shape(space: Space, most: int) -> list[int]:
 
 
 def hill_climb(plan: SearchPlan) -> Batches:
-    """The influence-map paper's climber: step in a random direction, stay there if it is better, shorten the step.
+    """Climb as the influence-map paper does: step at random, stay there if it is better, and shorten the step.
 
     There is one climb from each start, and a batch holds the next step of each.
     """
@@ -92,7 +92,7 @@ def hill_climb(plan: SearchPlan) -> Batches:
 
 
 def climbs(trials: Sequence[Trial], starts: int) -> list[list[Trial]]:
-    """The path of each climb in a hill-climbing search: its start, and each step that it kept."""
+    """Return the path of each climb in a hill-climbing search: its start, and each step that it kept."""
     paths = [[trial] for trial in trials[:starts]]
     for trial in trials[starts:]:
         path = paths[trial.number % starts]
@@ -102,7 +102,7 @@ def climbs(trials: Sequence[Trial], starts: int) -> list[list[Trial]]:
 
 
 def cma_es(plan: SearchPlan) -> Batches:
-    """The start itself, and then generations of the covariance matrix adaptation evolution strategy around it."""
+    """Try the start, and then generations of the covariance matrix adaptation evolution strategy around it."""
     from cmaes import CMA
 
     space = plan.space

@@ -65,18 +65,18 @@ class Search:
 
     @property
     def setup(self) -> Setup:
-        """The setup that all trials share. Its `params` are those of the agent that are never varied."""
+        """Return the setup that all trials share. Its `params` are those of the agent that are never varied."""
         fixed = load_params(self.agent, self.player_params) if self.side == GHOSTS else self._texts_in(self.starts[0])
         return self.conditions.setup(agent=self.agent, params=fixed)
 
     @property
     def seeds(self) -> range:
-        """Those that every trial plays."""
+        """Return the seeds that every trial plays."""
         first = FIRST_TUNING_SEED + self.seed
         return range(first, first + self.games)
 
     def plan(self) -> SearchPlan:
-        """Checks the options, and fills in whatever they leave to a default."""
+        """Check the options, and fill in whatever they leave to a default."""
         self._check()
         space = Space(self.tuned, self.ranges, self.only or worth_varying(self.tuned))
         trials = self._trial_count(space)
@@ -85,7 +85,7 @@ class Search:
         return SearchPlan(space, starts, trials, self.step, self.seed)
 
     def description(self) -> Description:
-        """The options as search.json holds them."""
+        """Return the options as search.json holds them."""
         plan = self.plan()
         options = {
             "agent": self.agent,

@@ -15,14 +15,22 @@ from ..game.errors import InputError
 from ..play.setup import Setup
 from ..play.teams import python_team
 
-# Whose parameters a search varies: the player's, or those of a team of ghosts that is written in Python.
+CubePoint = NDArray[np.float64]  # for each parameter that varies, a share of the way along its range
 
 PLAYER = "player"
 GHOSTS = "ghosts"
 
+LEAST_STEP = 1e-9
+ROUNDING_ALLOWANCE = 1e-9  # for ranges like 0:0.3:0.1, whose quotient falls just short of 3
+STEPPED_DECIMALS = 12  # enough for any step, and few enough to hide binary rounding
+RANGE_DIGITS = 4  # a ten-thousandth of a range is finer than any score can tell, and keeps files readable
+
+
+
 
 class PlayerSide:
-    sign = 1  # of her score, in this side's
+    """The agent, as the side whose parameters are searched."""
+    sign = 1  # this side's score is Ms. Pac-Man's times this
     option = "--params"  # which takes the file that it writes
 
     def __init__(self, agent: str, game: str) -> None:
@@ -40,7 +48,7 @@ class PlayerSide:
 
 
 class GhostSide:
-    """The ghosts' score is hers, negated. So for either side the best trial has the highest."""
+    """A team in Python, as that side. Its score is Ms. Pac-Man's, negated, so the best trial still has the highest."""
 
     sign = -1
     option = "--ghosts"
@@ -64,18 +72,8 @@ class GhostSide:
 Side = PlayerSide | GhostSide
 
 
-# The search space: which parameters may vary, and how far. The methods see it as a unit cube.
-
-CubePoint = NDArray[np.float64]  # for each parameter that varies, a share of the way along its range
-
-LEAST_STEP = 1e-9
-ROUNDING_ALLOWANCE = 1e-9  # for ranges like 0:0.3:0.1, whose quotient falls just short of 3
-STEPPED_DECIMALS = 12  # enough for any step, and few enough to hide binary rounding
-RANGE_DIGITS = 4  # a ten-thousandth of a range is finer than any score can tell, and keeps files readable
-
-
 class Range(NamedTuple):
-    """Both ends are included, and equal ends fix the parameter. A step of 0 allows any value."""
+    """A parameter's range, with both ends included. Equal ends fix the parameter, and a step of 0 allows any value."""
 
     low: float
     high: float
@@ -87,11 +85,11 @@ class Range(NamedTuple):
 
     @property
     def steps(self) -> int:
-        """How many whole steps fit in it."""
+        """Return how many whole steps fit in the range."""
         return math.floor(self.width / self.step + ROUNDING_ALLOWANCE)
 
     def at(self, share: float) -> float:
-        """The allowed value nearest to a share of the way along."""
+        """Return the allowed value that is nearest to a share of the way along."""
         offset = min(max(share, 0.0), 1.0) * self.width
         if self.step:
             steps = min(round(offset / self.step), self.steps)
@@ -104,7 +102,7 @@ class Range(NamedTuple):
 
 
 def parse_ranges(texts: Iterable[str]) -> dict[str, Range]:
-    """Reads texts of the forms NAME=LOW:HIGH, NAME=LOW:HIGH:STEP and NAME=VALUE."""
+    """Read texts of the forms NAME=LOW:HIGH, NAME=LOW:HIGH:STEP and NAME=VALUE."""
     ranges = {}
     for text in texts:
         name, _, numbers = (part.strip() for part in text.partition("="))
@@ -120,18 +118,18 @@ def parse_ranges(texts: Iterable[str]) -> dict[str, Range]:
 
 
 def worth_varying(side: Side) -> list[str]:
-    """The names of its numeric parameters that make a difference in the game."""
+    """Return the names of the side's numeric parameters that make a difference in the game."""
     return [each.name for each in side.parameters if not each.is_text and each.name not in side.idle]
 
 
 def read_start(agent: str, path: Path, game: str) -> Params:
-    """The values that a parameter file sets, checked."""
+    """Return the values that a parameter file sets, checked."""
     given = read_params(path, agent)
     return {name: value for name, value in load_params(agent, path, game).items() if name in given}
 
 
 class Space:
-    """`ranges` has a range for each parameter that the search sets, and `free` those that are wider than one value."""
+    """The `ranges` of the parameters that a search sets. Those that are wider than one value are `free`."""
 
     def __init__(self, side: Side, ranges: Mapping[str, Range], only: Sequence[str]) -> None:
         named = [*ranges, *only]
@@ -155,7 +153,7 @@ class Space:
         self.integers = {each.name for each in self._parameters if each.whole}
 
     def clamped(self, given: Mapping[str, Any]) -> Params:
-        """A value for every numeric parameter: the given one or else the default, moved into its range if need be."""
+        """Return a value for every numeric parameter: the given one or else the default, moved into its range."""
         numbers = {name: value for name, value in given.items() if name not in self._texts}
         params = complete(self._parameters, numbers, self._retired)
         moved = {name: span.clamp(params[name]) for name, span in self.ranges.items()}
@@ -165,7 +163,7 @@ class Space:
         return np.array([(params[name] - span.low) / span.width for name, span in self.free.items()])
 
     def params_at(self, point: Iterable[float], others: Params) -> Params:
-        """The parameters at a point of the cube. Those that don't vary are taken from `others`."""
+        """Return the parameters at a point of the cube. Those that don't vary are taken from `others`."""
         params = dict(others)
         for (name, span), share in zip(self.free.items(), point, strict=True):
             value = span.at(float(share))

@@ -27,7 +27,7 @@ class SweepPoint(NamedTuple):
     intended_turns: int
     missed_turns: int
     decisions: int  # in play
-    misplaced: int  # those for which she was not where she took herself to be
+    misplaced: int  # the decisions for which the agent had Ms. Pac-Man's place wrong
 
     @property
     def missed_percent(self) -> float:
@@ -59,7 +59,7 @@ def sweep_seeds(games: int) -> range:
 def run_sweep(
     setup: Setup, games: int, workers: Workers, delays: Collection[int] = DELAYS
 ) -> Iterator[list[SweepPoint]]:
-    """Plays so many games at each point. As with `run_games`, the block runs even if it is stopped early."""
+    """Play `games` at each delay, with the tracker and without. The block runs even if that is stopped early."""
     planned = [
         (replace(setup, delay=delay, compensate=compensate), seed)
         for seed in sweep_seeds(games)
@@ -75,7 +75,7 @@ def run_sweep(
 
 
 def measure_costs(setup: Setup, delays: Collection[int], games: int, workers: Workers) -> Costs:
-    """Plays the same seeds from RAM and from late pixels, for the points that are lost."""
+    """Play the same seeds from RAM and from late pixels, for the points that are lost."""
     from_ram = replace(setup, source="ram")
     late = {delay: replace(setup, source="pixels", delay=delay) for delay in sorted(delays)}
     setups = [from_ram, *late.values(), replace(late[max(late)], compensate=False)]
@@ -96,7 +96,7 @@ def _point(delay: int, compensated: bool, games: list[_CountedGame]) -> SweepPoi
 def _play_counting(setup: Setup, seed: int) -> _CountedGame:
     turns = TurnCounter(setup.game)
     misplaced: list[bool] = []
-    true_place = None  # at which the next decision is made, if that is in play
+    true_place = None  # Ms. Pac-Man's, as the next decision is made; None outside play
 
     def count(match: Match) -> None:
         nonlocal true_place

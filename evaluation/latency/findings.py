@@ -2,6 +2,7 @@
 
 import os
 import platform
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -21,7 +22,7 @@ UNFINISHED = "This run was stopped early, so these are only the parts that it fi
 
 
 class Lateness(NamedTuple):
-    """How much longer a screen's whole loop takes than that of RAM."""
+    """The extra time that a screen's whole loop takes, over that of RAM."""
 
     ms: float
     margin_ms: float | None  # half of its 95% interval
@@ -32,7 +33,6 @@ class Lateness(NamedTuple):
 
 
 def describe_machine() -> dict[str, Any]:
-    """As JSON values."""
     load = round(os.getloadavg()[0], 2) if hasattr(os, "getloadavg") else None
     return {"system": f"{platform.system()} {platform.machine()}", "cores": os.cpu_count(), "load": load}
 
@@ -42,16 +42,14 @@ class LatencyFindings:
     setup: Setup
     timings: dict[str, Timing] = field(default_factory=dict)  # by source: "ram", "screen" and any other emulator
     machine: dict[str, Any] = field(default_factory=describe_machine)
-    tracking: list[SweepPoint] = field(
-        default_factory=list
-    )  # a game at each screen's delay, and one without the tracker
+    tracking: list[SweepPoint] = field(default_factory=list)  # at each screen's delay, with the tracker and without
     costs: Costs | None = None
     sweep: list[SweepPoint] = field(default_factory=list)
     finished: bool = True
 
     @property
     def void(self) -> str | None:
-        """Why some of the times say nothing of their source, if that is so."""
+        """Say why some of the times tell nothing of their source, if that is so."""
         if not (starved := [timing for timing in self.timings.values() if timing.void]):
             return None
         names = " and ".join(timing.name for timing in starved)
@@ -59,7 +57,7 @@ class LatencyFindings:
 
     @property
     def lateness(self) -> dict[str, Lateness]:
-        """By source, for each screen that was soundly timed, if RAM was too."""
+        """Return the lateness of each screen that was soundly timed, by source, if RAM was soundly timed too."""
         ram = self.timings.get("ram")
         if not ram or (from_ram := ram.loop_ms) is None:
             return {}
@@ -70,15 +68,15 @@ class LatencyFindings:
         }
 
     def sources(self) -> list[str]:
-        """RAM first, and then the screens in the order in which they were timed."""
+        """Return the sources: RAM and our own window first, and then the others in the order of their timing."""
         return sorted(self.timings, key=lambda source: source not in ("ram", "screen"))
 
     def answer(self) -> list[str]:
-        """A sentence for each source that isn't void."""
+        """Return a sentence for each source that isn't void."""
         return [self._sentence(source) for source in self.sources() if not self.timings[source].void]
 
     def conclusion(self) -> str:
-        """Says what is missing from the run, and what the lateness costs."""
+        """Say what is missing from the run, and what the lateness costs."""
         return " ".join(filter(None, [self.void, None if self.finished else UNFINISHED, *self._cost_sentences()]))
 
     def conditions(self) -> str:
@@ -118,42 +116,31 @@ class LatencyFindings:
         return about | provenance(self.setup, seeds) | sources | sweep
 
     def loop_table(self) -> Table:
-        """The opening picture's figures: a column for each source."""
+        """Return the figures of the opening plot, with a column for each source."""
         timings = [self.timings[source] for source in self.sources()]
         rows = [(stage, *(_cell(timing.mean_ms(stage)) for timing in timings)) for stage in LOOP]
         whole = ("whole loop", *(_cell(timing.loop_ms) for timing in timings))
         return Table(("Mean ms", *(timing.label for timing in timings)), [*rows, whole])
 
     def stage_table(self) -> Table:
-        """Each stage's mean, and how long it takes at worst."""
+        """Return each stage's mean, and how long it takes at worst."""
         rows = [
-            (
-                self.timings[source].label,
-                stage,
-                *(_cell(each[f"{rank}_ms"]) for rank in ("mean", "p95", "p99")),
-                each["samples"],
-            )
+            (self.timings[source].label, stage, *_cells(each, "mean_ms", "p95_ms", "p99_ms"), each["samples"])
             for source, stage, each in self._stages()
         ]
         return Table(("Source", "Stage", "Mean ms", "p95 ms", "p99 ms", "Samples"), rows)
 
     def percentile_table(self) -> Table:
-        """For programs, so its sources have the JSON's keys."""
+        """Return each stage's percentiles for programs, with the sources named as in the JSON."""
         columns = [f"p{rank}_{unit}" for unit in ("ms", "frames") for rank in LEAST_SAMPLES]
         rows = [
-            (
-                self._key(source),
-                stage,
-                *(_cell(each[name]) for name in columns),
-                each["samples"],
-                _cell(each["mean_ms"]),
-            )
+            (self._key(source), stage, *_cells(each, *columns), each["samples"], _cell(each["mean_ms"]))
             for source, stage, each in self._stages()
         ]
         return Table(("Source", "Stage", *(name.replace("_", " ") for name in columns), "Samples", "Mean ms"), rows)
 
     def sample_table(self) -> Table:
-        """Every time measured."""
+        """Return every time that was measured."""
         rows = [
             (self._key(source), stage, round(1000 * seconds, 4))
             for source, timing in self.timings.items()
@@ -169,12 +156,10 @@ class LatencyFindings:
     def _key(self, source: str) -> str:
         return f"{source} (void)" if self.timings[source].void else source
 
-    def _stages(self) -> list[tuple[str, str, dict[str, Any]]]:
-        return [
-            (source, stage, figures)
-            for source in self.sources()
-            for stage, figures in self.timings[source].as_dict()["stages"].items()
-        ]
+    def _stages(self) -> Iterator[tuple[str, str, dict[str, Any]]]:
+        for source in self.sources():
+            for stage, figures in self.timings[source].as_dict()["stages"].items():
+                yield source, stage, figures
 
     def _sentence(self, source: str) -> str:
         timing = self.timings[source]
@@ -187,12 +172,11 @@ class LatencyFindings:
         gap = f"{abs(late.ms):.1f}{margin} ms {'more' if late.ms >= 0 else 'less'}"
         return f"{opening}: {gap} than from RAM, or {abs(in_frames(late.ms)):.1f} frames."
 
-    def _cost_sentences(self) -> list[str]:
-        sentences = []
+    def _cost_sentences(self) -> Iterator[str]:
         points = {(point.delay, point.compensated): point for point in self.tracking}
         for delay in sorted({late.delay for late in self.lateness.values()}):
             if (without := points.get((delay, False))) and (tracked := points.get((delay, True))):
-                sentences.append(
+                yield (
                     f"{self._at(delay)} and without the tracker, she decides from the wrong place in "
                     f"{without.misplaced_percent:.0f}% of frames, and misses {without.missed_turns} of "
                     f"{without.intended_turns} turns. With it, that is {tracked.misplaced_percent:.0f}%, and "
@@ -200,14 +184,11 @@ class LatencyFindings:
                 )
         if costs := self.costs:
             games = "1 game" if costs.games == 1 else f"{costs.games} games"
-            sentences.append(
-                f"From RAM she makes {costs.from_ram:,.0f} points in {self.setup.max_frames:,} frames, over {games}."
-            )
-            sentences += [f"{self._at(delay)} she {_change(lost)}." for delay, lost in costs.by_delay.items()]
-            sentences.append(f"Without the tracker, at the longest delay, she {_change(costs.uncompensated)}.")
+            yield f"From RAM she makes {costs.from_ram:,.0f} points in {self.setup.max_frames:,} frames, over {games}."
+            yield from (f"{self._at(delay)} she {_change(lost)}." for delay, lost in costs.by_delay.items())
+            yield f"Without the tracker, at the longest delay, she {_change(costs.uncompensated)}."
             if any(lost.low <= 0 <= lost.high for lost in (*costs.by_delay.values(), costs.uncompensated)):
-                sentences.append("An interval that holds 0 could be chance: more --games would narrow it.")
-        return sentences
+                yield "An interval that holds 0 could be chance: more --games would narrow it."
 
     def _at(self, delay: int) -> str:
         names = " and ".join(self.timings[source].name for source, late in self.lateness.items() if late.delay == delay)
@@ -222,6 +203,10 @@ def _change(lost: Estimate) -> str:
 
 def _cell(value: float | None) -> str:
     return "" if value is None else f"{value:.2f}"
+
+
+def _cells(figures: dict[str, Any], *names: str) -> list[str]:
+    return [_cell(figures[name]) for name in names]
 
 
 def _sweep_row(point: SweepPoint) -> tuple[object, ...]:

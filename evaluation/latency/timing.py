@@ -1,4 +1,4 @@
-"""Times the way from the game to the keys and back, from RAM and from the screen, on one running game."""
+"""Timing of the loop from the game to the keys and back, from RAM and from the screen, on one running game."""
 
 import time
 from collections import defaultdict
@@ -35,7 +35,7 @@ from ..statistics import unpaired_ci95
 FRAMES_A_TURN = 120  # that the agent plays
 REVERSALS_A_TURN = 5  # that are timed after that
 MOST_EXTRA_TURNS = 12  # to see enough keys change for a p95
-LIKELY_FRAMES = 4  # the latest so many, one of which a grab shows
+LIKELY_FRAMES = 4  # a grab is taken to show one of this many latest frames
 
 OPEN_EMULATOR = "window"  # the source's name for one that we did not launch
 
@@ -48,7 +48,7 @@ TRIMMED = 0.1  # the share of times that a mean leaves out at each end
 
 @dataclass
 class Timing:
-    """What was measured of one source."""
+    """The times measured for one source."""
 
     name: str  # for people
     seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))  # by stage
@@ -58,17 +58,17 @@ class Timing:
 
     @property
     def void(self) -> str | None:
-        """Why these times say nothing of the source, if that is so."""
+        """Say why these times tell nothing of the source, if that is so."""
         return starvation(self.dropped, self.frames)
 
     @property
     def label(self) -> str:
-        """Its name in tables and plots, which are read apart from the sentences."""
+        """Return the name for tables and plots, which must show by themselves that a source is void."""
         return f"{self.name} (void)" if self.void else self.name
 
     @property
     def loop_ms(self) -> float | None:
-        """The sum of the stages' means, if they are sound."""
+        """Return the sum of the stages' means, if they are sound."""
         means = [mean for stage in LOOP if (mean := self.mean_ms(stage)) is not None]
         return None if self.void or len(means) < len(LOOP) else sum(means)
 
@@ -122,7 +122,7 @@ class _TrueFrame(NamedTuple):
 
 
 def measure(setup: Setup, options: WindowOptions, trials: int) -> dict[str, Timing]:
-    """An emulator that shares its RAM gives "ram" and "screen". Any other gives only the screen, under its own name."""
+    """Time one window. One that shares its RAM gives "ram" and "screen", and any other one source of its own name."""
     for source in ("ram", "pixels"):
         warm_up(replace(setup, source=source))
     with open_game_window(options) as window:
@@ -155,7 +155,7 @@ def name_of(emulator: KnownEmulator | None) -> str:
 
 
 def _switch_to(window: GameWindow, source: str) -> None:
-    """Also skips to the present, so that the other source's turn doesn't count as dropped frames."""
+    """Read from this source now. Skip to the present, or the other's turn would count as dropped frames."""
     window.hold(Direction.NONE)
     while not window.look(window.feed):
         pass
@@ -169,7 +169,7 @@ def _time_reversals(window: GameWindow, source: str, count: int) -> list[float]:
 
 
 def _time_play(emulator: WindowEmulator, setup: Setup, timing: Timing) -> None:
-    """Lets the agent play for one turn, and adds what was measured to `timing`."""
+    """Let the agent play for one turn, and add what was measured to `timing`."""
     window = emulator.window
     _switch_to(window, setup.source)
     player = new_player(setup)
@@ -194,7 +194,7 @@ def _time_play(emulator: WindowEmulator, setup: Setup, timing: Timing) -> None:
 
 
 def _count_frame(timing: Timing, shot: Shot, true: _TrueFrame | None, last: _TrueFrame | None) -> None:
-    """By the emulator's own frame numbers where they are known, and otherwise by the clock."""
+    """Count the frames since the last shot: by the emulator's own numbers if they are known, or else by the clock."""
     frames = true.number - last.number if true and last else shot.frames
     timing.frames += frames
     timing.dropped += frames - 1
@@ -203,7 +203,7 @@ def _count_frame(timing: Timing, shot: Shot, true: _TrueFrame | None, last: _Tru
 
 
 def _true_frame(window: GameWindow) -> _TrueFrame | None:
-    """The frame that the latest shot shows: of those emulated by then, the most alike. Only our own window tells."""
+    """Return the frame that the latest shot shows: the most alike of those emulated by then. Only our window tells."""
     if not isinstance(window.shared_ram, AleWindow):
         return None
     shot = window.shot
@@ -223,7 +223,7 @@ def in_frames(milliseconds: float) -> float:
 
 
 def margin_between(one: Timing, other: Timing) -> float | None:
-    """Returns half the 95% interval of two loops' difference, in ms. Key to motion has nearly all of their spread.
+    """Return half the 95% interval of two loops' difference, in ms. Key to motion has nearly all of their spread.
 
     A trimmed mean's error is that of the times with their ends pulled in, over the share that it keeps (Yuen's method).
     """
@@ -238,12 +238,12 @@ def _kept(seconds: list[float]) -> list[float]:
 
 
 def _trimmed_mean_ms(seconds: list[float]) -> float | None:
-    """She answers after a whole number of frames, so a median would jump by one from run to run."""
+    """Return the trimmed mean. A key acts after a whole number of frames, so a median would jump from run to run."""
     return round(1000 * fmean(_kept(seconds)), 3) if len(seconds) >= LEAST_SAMPLES[50] else None
 
 
 def _figures(seconds: list[float]) -> dict[str, Any]:
-    """The mean and the percentiles, in milliseconds and in frames, as JSON values."""
+    """Return the mean and the percentiles, in milliseconds and in frames, as JSON values."""
     in_ms = {"mean_ms": _trimmed_mean_ms(seconds)} | percentiles(seconds)
     frames = {name.replace("ms", "frames"): ms and round(in_frames(ms), 3) for name, ms in in_ms.items()}
     return in_ms | frames | {"samples": len(seconds)}

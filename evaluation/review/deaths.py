@@ -12,20 +12,20 @@ from ...game.state import Mode, Phase
 from ...play.emulators.replay import SECOND, Moment, Replay
 from .escapes import LONGEST_LEAD, SHORTEST_LEAD, Escape, EscapeFinder
 
-# In frames.
-CONFIRMED_AFTER = 20  # from a screen, a death can be seen that never was
-SEEN_LATE_BY = range(48, 62)
-MOMENT = 12  # over which her last motion is judged
-STOOD_FOR = 30  # at least, for it to be a cause by itself
-LATE_BY = 20  # at most, for a key that was meant for a turn
-LEAST_PRESS = 4
-LED_TO_IT = 30  # a late key longer before her last chance was made good
-TOO_LATE_TO_TURN_BACK = 30
-NO_WAY_OUT_FOR = 50  # at least, in a trap
-TURNS_WITHIN = 120  # of the death, to count as missed
-MISLED_FOR = 60
+# In frames. The limits that decide a cause are judgements of what a person would call it, not measurements.
+CONFIRMED_AFTER = 20  # a death must still show after this long, since a screen can be misread
+SEEN_LATE_BY = range(48, 62)  # how late a screen may show a death
+MOMENT = 12  # over which Ms. Pac-Man's last motion is judged
+STOOD_FOR = 30  # the least time for standing still to be a cause by itself
+LATE_BY = 20  # the most by which a key can miss a turn and still have been meant for it
+LEAST_PRESS = 4  # a shorter press of a key is taken for a slip
+LED_TO_IT = 30  # a late key is not blamed if it was due longer than this before her last chance
+TOO_LATE_TO_TURN_BACK = 30  # a reversal this soon before the death counts as a late key
+NO_WAY_OUT_FOR = 50  # the least time without an escape that makes a trap
+TURNS_WITHIN = 120  # a turn counts as missed only this soon before the death
+MISLED_FOR = 60  # a misread ghost is blamed only this soon before the death
 
-DITHER = 5  # pixels
+DITHER = 5  # pixels within which going to and fro counts as standing still
 TOUCHING = 7  # pixels, as read from a screen
 HEMMED_IN_WITHIN = 60  # frames of her travel, at which a second ghost bars the other way
 JUMP = range(17, 100)  # pixels between readings: more than a ghost's steps, and less than a trip through the tunnel
@@ -91,7 +91,7 @@ class Death(NamedTuple):
 
 
 def deaths_in(replay: Replay) -> list[Death]:
-    """Leaves out any that the loading of a saved state undid."""
+    """Return the replay's deaths, without any that the loading of a saved state undid."""
     replay.seek(replay.length)
     deaths = []
     for frame in list(replay.moments[Moment.DEATH]):
@@ -102,7 +102,7 @@ def deaths_in(replay: Replay) -> list[Death]:
 
 
 def _true_start(replay: Replay, seen: int) -> int:
-    """Returns the frame at which she was caught. From a screen, that may show only a second later, as the ghosts go."""
+    """Return the frame at which Ms. Pac-Man was caught. On a screen that may show a second late, as the ghosts go."""
     if replay.recording.protocol.source == "screen":
         replay.seek(seen)
         place = replay.state.pacman
@@ -119,7 +119,7 @@ def was_undone(replay: Replay, frame: int, margin: int = 0) -> bool:
 
 
 class _Inquest:
-    """Looks into the last seconds of one life."""
+    """An inquiry into the last seconds of one life."""
 
     def __init__(self, replay: Replay, death: int) -> None:
         self._death = death
@@ -146,7 +146,7 @@ class _Inquest:
         return Death(self._death, self._last.level, self._killer, cause, escape or latest, last_chance, revived)
 
     def _cause(self, latest: Escape | None, last_chance: int) -> tuple[Cause, Escape | None]:
-        """Returns the first that fits, with the escape that goes with it, if it has one of its own."""
+        """Return the first cause that fits, with its own escape if it has one."""
         if surprise := self._surprise():
             return surprise, None
         stood_for = self._frames_stood()
@@ -171,7 +171,7 @@ class _Inquest:
         return Cause.STOOD_STILL if stood_for >= MOMENT else Cause.MISSED_TURN, None
 
     def _within(self, frames: int) -> list[int]:
-        """Returns the frames of her life that are at most so long before the death."""
+        """Return the frames of this life that are at most `frames` before the death."""
         return [frame for frame in self._states if frame >= self._death - frames]
 
     def _killer_within(self, frames: int) -> list[GhostState]:
@@ -179,7 +179,7 @@ class _Inquest:
         return [ghost for state in states for ghost in state.ghosts if ghost.name == self._killer]
 
     def _surprise(self) -> Cause | None:
-        """Returns the way in which the ghost that caught her was not what it seemed, if there is one."""
+        """Return the way in which the ghost that caught her was not what it seemed, if there is one."""
         lately = self._killer_within(SECOND)
         jumped = any(_gap(before, (after.x, after.y)) in JUMP for before, after in pairwise(lately))
         if jumped or any(frame in self._misread for frame in self._within(MISLED_FOR)):
@@ -190,13 +190,13 @@ class _Inquest:
         return Cause.BLUE_GHOST_TURNED_BACK if any(ghost.edible for ghost in lately) else None
 
     def _was_revived(self) -> bool:
-        """Whether she had eaten it, and it has been out of the pen for under a second, or the pill still lasts."""
+        """Tell whether the killer had been eaten, and left the pen within the last second or while the pill lasted."""
         was_eaten = any(ghost.mode >= Mode.EYES for ghost in self._killer_within(LONGEST_LEAD))
         came_out = any(ghost.mode >= Mode.PEN for ghost in self._killer_within(SECOND))
         return (was_eaten and came_out) or (self._last.blue_frames > 0 and not self._killer_within(1)[0].edible)
 
     def _frames_stood(self) -> int:
-        """Returns for how long she stood or dithered in one place, until a moment before the death or later."""
+        """Return for how long she stood or dithered in one place, until a moment before the death or later."""
 
         def stay(end: int, leeway: int) -> int:
             place = self._states[end].pacman
@@ -208,7 +208,7 @@ class _Inquest:
         return max(stay(end, leeway) for end in self._within(MOMENT) for leeway in (0, DITHER))
 
     def _was_nearing_killer(self) -> bool:
-        """Whether her own last steps took her towards the place from which it came."""
+        """Tell whether her own last steps took her towards the place from which the killer came."""
         start = self._states[self._within(MOMENT)[0]].pacman
         ghost = self._killer_within(MOMENT)[0]
         return _gap(ghost, self._last.pacman) < _gap(ghost, start) and not self._was_followed()
@@ -219,7 +219,7 @@ class _Inquest:
         return ghost.heading == self._last.heading and (ghost.x - x) * across + (ghost.y - y) * down < 0
 
     def _is_hemmed_in(self) -> bool:
-        """Whether, half a second before the end, each way out led to a wall or nearer to a hostile ghost."""
+        """Tell whether, half a second before the end, every way out led nearer to a hostile ghost."""
         state = self._states[self._within(SECOND // 2)[0]]
         graph = state.graph
         here = graph.cell(*state.pacman)
@@ -229,7 +229,7 @@ class _Inquest:
         return all(any(graph.distances[way, cell] < graph.distances[here, cell] for cell in near) for way in ways)
 
     def _turns_passed(self) -> Iterator[tuple[Direction, int]]:
-        """Yields each way that she could have turned and didn't, with the frame before it came up, latest first."""
+        """Yield each way that she could have turned and didn't, with the frame before it came up, latest first."""
         frames = self._within(TURNS_WITHIN)
         graph = self._last.graph
         cells = {frame: graph.cell(*self._states[frame].pacman) for frame in frames}
@@ -241,7 +241,7 @@ class _Inquest:
                     yield way, arrival
 
     def _late_keys(self) -> Iterator[tuple[Direction, int]]:
-        """Yields each key that came just too late, with the frame by which it was due."""
+        """Yield each key that came just too late, with the frame by which it was due."""
         for way, arrival in self._turns_passed():
             after = range(arrival, self._death)
             went_straight_on = len({self._states[frame].heading for frame in after[:MOMENT]}) == 1

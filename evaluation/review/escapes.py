@@ -16,14 +16,14 @@ from ...simulator.forward import MOVE_FRAMES, rollouts
 # In frames.
 LONGEST_LEAD = 300  # from an escape's start to the death
 SHORTEST_LEAD = 20  # nobody reacts faster
-LATE = 6  # a tenth of a second
+LATE = 6  # by which a key may come late: a tenth of a second
 START_EVERY = 6
-A_KEY_IS_WORTH = 12  # so much earlier an escape may start, for each key that it saves
+A_KEY_IS_WORTH = 12  # an escape is preferred if it starts at most this much earlier for each key that it saves
 AFTERWARDS = 64  # of wandering, which tell an escape into the open from one into the next trap
 
 LEAST_HOLD = 2  # moves of a plan, for one key
 PLANS = 3000  # that are drawn for each start
-NARROWED_TO = 200  # of the simplest, after the first few variations
+NARROWED_TO = 200  # the simplest plans, which alone go on after the first variations
 FIRST_VARIATIONS = 5
 MOST_TRIALS = 10  # in the replay itself, for each start
 
@@ -34,17 +34,18 @@ Plans = NDArray[np.int64]  # a row for each, with a way for each move
 
 
 class Standard(NamedTuple):
+    """The demands that an escape must meet."""
     outlives_by: int  # frames
     most_keys: int
     most_failures: int  # among the variations
 
 
 SOUND = Standard(90, 4, 0)
-BARE = Standard(60, 6, 5)  # if there is no better
+BARE = Standard(60, 6, 5)  # for when no escape is sound
 
 
 class Escape(NamedTuple):
-    """After so many frames of the game, hold each way for so many frames."""
+    """An escape: after `frame` frames of the game, hold each way of `moves` for its number of frames."""
 
     frame: int
     moves: list[tuple[Direction, int]]
@@ -59,13 +60,13 @@ class Escape(NamedTuple):
 
 
 def lifetimes(state: GameState, plans: Plans, frames: int, seed: int) -> NDArray[np.int64]:
-    """Returns for how many of `frames` she lives on each plan, in a future of its own. All chance comes in here."""
+    """Return how many of `frames` Ms. Pac-Man survives on each plan, in a random future of its own."""
     futures = rollouts(state, plans, frames, seed)
     return np.where(futures.died, futures.frames - 1, frames)
 
 
 class EscapeFinder:
-    """Finds the escapes from one death. `states` are those of her life before it, by frame."""
+    """The search for escapes from one death. `states` are those of the life that it ended, by frame."""
 
     def __init__(self, replay: Replay, death: int, states: Mapping[int, GameState]) -> None:
         self._replay = replay
@@ -73,16 +74,16 @@ class EscapeFinder:
         self._states = states
 
     def latest(self) -> Escape | None:
-        """Returns the last escape, or a simpler one from just before it."""
+        """Return the last escape, or a simpler one from just before it."""
         return self._latest_by(SOUND) or self._latest_by(BARE)
 
     def any_within(self, frames: int) -> bool:
-        """Whether there was even a bare escape, so shortly before the death."""
+        """Tell whether there was even a bare escape within `frames` of the death."""
         starts = range(self._death - SHORTEST_LEAD, self._death - frames - 1, -START_EVERY)
         return any(self._from(start, BARE) for start in starts if start in self._states)
 
     def by_way(self, way: Direction, frame: int) -> Escape | None:
-        """Returns one that begins with this key, which is down by `frame` even if it comes late."""
+        """Return an escape that begins with this key, which is down by `frame` even if it comes late."""
         starts = (frame - LATE, frame - LATE - START_EVERY)
         return next(filter(None, (self._from(start, SOUND, way) for start in starts if start in self._states)), None)
 
@@ -112,7 +113,7 @@ class EscapeFinder:
         return None
 
     def _survivors(self, start: int, plans: Plans, most_failures: int) -> Plans:
-        """Returns those that the simulator bears out: the simplest first, and of those the safest."""
+        """Return the plans that the simulator bears out: the simplest first, and of those the safest."""
         frames = MOVE_FRAMES * plans.shape[1]
         failures = np.zeros(len(plans), int)
         lived = np.zeros(len(plans), int)
@@ -129,7 +130,7 @@ class EscapeFinder:
         return plans
 
     def _play(self, start: int, moves: list[tuple[Direction, int]]) -> list[GameState] | None:
-        """Returns the states of a retry with these moves, or None if she dies. A game in ALE is retried on the ROM."""
+        """Return the states of a retry with these moves, or None if she dies. A game in ALE is retried on the ROM."""
         replay = self._replay
         replay.seek(start)
         replay.take_over(dice=start)
@@ -143,7 +144,7 @@ class EscapeFinder:
 
 
 def _draw_plans(length: int, most_keys: int, first_way: Direction | None) -> Plans:
-    """Draws plans of so many moves. As many have one key as have two, so the simple ones all come up."""
+    """Draw plans of `length` moves. Each number of keys is equally likely, so the simple plans all come up."""
     random = np.random.default_rng(length)
     keys = random.integers(most_keys, size=(PLANS, 1)) + 1
     changes = np.sort(random.integers(LEAST_HOLD, length - LEAST_HOLD + 1, (PLANS, most_keys - 1)), axis=1)
@@ -166,6 +167,6 @@ def _each_frame(moves: list[tuple[Direction, int]]) -> Iterator[Direction]:
 
 
 def _takes_each_way(line: list[GameState], moves: list[tuple[Direction, int]]) -> bool:
-    """Whether she goes each way while its key is held. A key that does nothing would be puzzling advice."""
+    """Tell whether she goes each way while its key is held. A key that does nothing would be puzzling advice."""
     held = groupby(zip(_each_frame(moves), line[1:], strict=True), key=lambda pair: pair[0])
     return all(any(state.heading == way for _, state in pairs) for way, pairs in held)

@@ -1,4 +1,4 @@
-"""Finds a game's costliest moves: the agent notes where it would have differed, and playouts test each such doubt."""
+"""A game's costliest moves: the agent notes where it would have differed, and pairs of playouts test each doubt."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,19 +20,29 @@ from ...support.progress import progress, tracked
 from .deaths import Death, was_undone
 from .escapes import lifetimes
 
-# The first pass of a review. The agent thinks along through the whole game, and notes where it would differ.
-
 QUICK = {"strength": 0.2}  # the agent's parameters: many playouts tell more than a few better ones
 SAMPLE_EVERY = 15  # frames
 GRACE = 4  # frames within which a way counts as taken
 DANGER_FRAMES = 2 * SECOND
-NO_PLANS = np.empty((64, 0), np.int64)  # one for each future, in which she wanders
+NO_PLANS = np.empty((64, 0), np.int64)  # one for each future, in which Ms. Pac-Man wanders
+
+# In frames.
+BETTER_FOR = 8  # for which a playout holds the better way
+PLAYED_FOR = 24  # for which its twin repeats what was really played
+HORIZON = 8 * SECOND  # the length of a playout
+SHOWN_FOR = 3 * SECOND  # the part of the better playout that the page shows
+APART = 32  # nearer doubts are about the same move
+ONE_MISTAKE = 3 * SECOND  # nearer mistakes count as one, and one this soon before a death's escape is part of the death
+
+# In points.
+LIFE = 5000  # what a playout is charged for a death
+LEAST_LOSS = 50
 
 
 class Doubt(NamedTuple):
-    """A move that the agent's map had below another."""
+    """A move that the agent valued below another."""
 
-    frame: int  # those played before it
+    frame: int  # the number played before the move
     regret: float
     better: Direction
 
@@ -47,12 +57,12 @@ class Survey:
 
 
 def _adviser(replay: Replay) -> Player:
-    """Returns the default agent, to be shown this replay's states."""
+    """Return the default agent, to be shown this replay's states."""
     return Player(source=None, game=replay.setup.game, params=QUICK)
 
 
 def survey_of(replay: Replay) -> Survey:
-    """Plays the replay from its start to its end."""
+    """Play the whole replay with the agent thinking along, and note where it would have differed."""
     replay.start()
     player = _adviser(replay)
     player.steer(replay.observe())  # it compiles, which would spoil the progress bar's forecast
@@ -94,23 +104,8 @@ def _danger(state: GameState, seed: int) -> float:
     return float(np.mean(lifetimes(state, NO_PLANS, DANGER_FRAMES, seed) < DANGER_FRAMES))
 
 
-# The costliest moves. The survey's doubts are tried against the better way, in pairs of playouts with like dice.
-
-# In frames.
-BETTER_FOR = 8
-PLAYED_FOR = 24
-HORIZON = 8 * SECOND  # of a playout
-SHOWN_FOR = 3 * SECOND  # of the better one
-APART = 32  # nearer doubts are about the same move
-ONE_MISTAKE = 3 * SECOND  # and so are nearer mistakes, or one so soon before the escape from a death
-
-# In points.
-LIFE = 5000
-LEAST_LOSS = 50
-
-
 class Round(NamedTuple):
-    """Longer games get more entrants, so that a review takes a steady share of the game's time."""
+    """A round of playouts. Longer games get more entrants, so that a review takes a steady share of the game's time."""
 
     title: str
     frames_an_entrant: int
@@ -127,7 +122,7 @@ FINAL = Round("Mistakes", 1000, 1, 12, range(2, 10))  # fresh dice, so that luck
 
 
 class Mistake(NamedTuple):
-    frame: int  # those played before it
+    frame: int  # the number played before the move
     level: int
     points_lost: int
     error: int  # the standard error of that
@@ -147,14 +142,14 @@ class Mistake(NamedTuple):
 
 
 class _Playouts:
-    """Has the agent play on from a move, in the simulator."""
+    """Games in the simulator that the agent plays on from a given move."""
 
     def __init__(self, replay: Replay) -> None:
         self._simulator = Simulator(replace(replay.setup, sticky=0.0))
         self._player = _adviser(replay)
 
     def play(self, start: GameState, sticks: Sequence[Direction], dice: int) -> Iterator[GameState]:
-        """Begins with these sticks, and goes on until she dies. Yields one state, as it is after each frame."""
+        """Hold these sticks, and then let the agent play on. Yield the same state object after each frame."""
         simulator = self._simulator
         simulator.resume(state := step(start, Direction.NONE, frames=0, seed=dice))
         self._player.reset()
@@ -172,7 +167,7 @@ class _Playouts:
 class _Entrant(NamedTuple):
     frame: int
     state: GameState
-    headings: list[Direction]  # hers, from there on
+    headings: list[Direction]  # Ms. Pac-Man's, from there on
     better: Direction
 
     def judged(self, playouts: _Playouts, dice: range) -> Mistake:
@@ -191,7 +186,7 @@ class _Entrant(NamedTuple):
 
 
 def mistakes_in(replay: Replay, survey: Survey, deaths: Sequence[Death]) -> list[Mistake]:
-    """Returns the costliest first, without those that led to a death, or whose loss might well be chance."""
+    """Return the mistakes, costliest first, without those that led to a death or whose loss may be chance."""
 
     def is_its_own(doubt: Doubt) -> bool:
         fatal = any(death.retry_from - ONE_MISTAKE <= doubt.frame <= death.frame for death in deaths)
@@ -226,7 +221,7 @@ def _play(this: Round, entrants: Sequence[_Entrant], playouts: _Playouts) -> lis
 
 
 def _apart(moves: Iterable[Any], gap: int, most: int) -> list[Any]:
-    """Returns the first so many, without any that is within `gap` frames of an earlier one."""
+    """Return the first `most` moves, without any that is within `gap` frames of an earlier one."""
     kept = []
     for move in moves:
         if len(kept) < most and all(abs(move.frame - other.frame) > gap for other in kept):

@@ -1,4 +1,4 @@
-"""Reads a game from a video of it: calibration finds the maze, and the pixel reader follows the play."""
+"""A game read from a video of it: calibration finds the maze, and the pixel reader follows the play."""
 
 import math
 import os
@@ -40,7 +40,7 @@ SEARCH_EVERY = (0.5, 4.0)  # at first, and after a long time without a game
 
 
 def open_game(path: Path, game: str | None = None, sound: bool = False) -> Replay:
-    """Opens a recording, or a video of either game."""
+    """Open a recording, or a video of either game."""
     if path.suffix.lower() not in SUFFIXES or (os.path.isfile(path) and RECORDING.recognises(path)):
         return open_replay(path, game, sound)
     takes = [take for take in _takes_in(path, game) if take.was_played]
@@ -70,7 +70,7 @@ class _Take:
         self._frames_due = 0.0
 
     def see(self, frame: Pixels, seconds: float, now: float) -> None:
-        """Reads a frame of the game, which has run for so many seconds since the last."""
+        """Read a frame of the game, which has run for `seconds` since the last."""
         self._frames_due = min(self._frames_due + seconds * SECOND * self.speed, LONGEST_GAP)
         frames = max(round(self._frames_due), 1)
         self._frames_due = max(self._frames_due - frames, -1)
@@ -136,7 +136,7 @@ def _takes_in(path: Path, game: str | None) -> list[_Take]:
 
 
 def _rectifier_for(picture: Pixels, current: Rectifier | None, game: str | None) -> Rectifier | None:
-    """Returns one for the largest maze in view, other than one that is being read already."""
+    """Return a rectifier for the largest maze in view, other than one that is being read already."""
     mazes = [
         maze for maze in find_mazes(picture, game=game) if not current or overlap(maze.box, current.box) < SAME_MAZE
     ]
@@ -145,7 +145,7 @@ def _rectifier_for(picture: Pixels, current: Rectifier | None, game: str | None)
 
 
 def _pictures_in(path: Path) -> Iterator[tuple[float, Pixels]]:
-    """Yields each in RGB, with its time in seconds. Of a video that is cut off or damaged, it yields what it can."""
+    """Yield each picture's time in seconds, and the picture in RGB. A damaged video yields what it can."""
     try:
         video = av.open(f"file:{path}", options={"format_whitelist": CONTAINERS}, metadata_errors="replace")
     except OSError as error:
