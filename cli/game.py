@@ -1,4 +1,4 @@
-"""The sets of options that choose a game, an agent and an emulator. A decorator gives each set to a command."""
+"""The options that choose a game, an agent and an emulator, which `with_game_options` gives to a command."""
 
 from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager, nullcontext
@@ -17,11 +17,10 @@ from ..bridge.keys import Keys
 from ..bridge.mame import rom_folder
 from ..game.arcade import read_maze
 from ..game.errors import InputError
-from ..game.platforms import MAX_FRAMES, platform_named
+from ..game.platforms import platform_named
 from ..play.emulators import EMULATORS, emulator_named
 from ..play.outcome import HUMAN
-from ..play.setup import DEFAULT_EMULATOR, DEFAULT_GAME, USUAL, Setup
-from ..play.simulated import Conditions
+from ..play.setup import DEFAULT_EMULATOR, DEFAULT_GAME, Setup
 from ..play.teams import CLASSIC
 from ..viewer.window import NO_DISPLAY, has_display
 from . import options
@@ -202,40 +201,17 @@ def window_options(
     return WindowOptions(launch, Keys.parse(keys), area, game=game, rom=rom and rom_folder(rom), **more)
 
 
-def choose_conditions(
-    game: options.Game = DEFAULT_GAME,
-    max_frames: options.MaxFrames = MAX_FRAMES,
-    delay: options.Delay = 0,
-    frame_skip: options.FrameSkip = 1,
-    sticky: options.Sticky = USUAL,
-    ghosts: options.Ghosts = CLASSIC,
-    maze: options.MazeFile = None,
-    level: options.Level = 1,
-) -> Conditions:
-    drawing = read_maze(maze) if maze else None
-    return Conditions(game, max_frames, delay, sticky, ghosts, drawing, frame_skip=frame_skip, level=level)  # pyright: ignore[reportArgumentType]
+def with_game_options(command: Command, without: Collection[str] = ()) -> Command:
+    """Add the arguments of `choose_game` to a command's options, and pass the command their result first."""
+    shared = {name: option for name, option in signature(choose_game).parameters.items() if name not in without}
+    _, *own = signature(command).parameters.values()
 
+    @wraps(command, assigned=("__name__", "__doc__"))
+    def run(**given: Any) -> None:
+        chosen = choose_game(**{name: given.pop(name) for name in shared})
+        command(chosen, **given)
 
-def _with_options_of(choose: Callable[..., Any], without: Collection[str] = ()) -> Callable[[Command], Command]:
-    """Return a decorator that adds the arguments of `choose` to a command's options, and passes it their result."""
-    shared = {name: option for name, option in signature(choose).parameters.items() if name not in without}
-
-    def decorate(command: Command) -> Command:
-        _, *own = signature(command).parameters.values()
-
-        @wraps(command, assigned=("__name__", "__doc__"))
-        def run(**given: Any) -> None:
-            choice = choose(**{name: given.pop(name) for name in shared})
-            command(choice, **given)
-
-        # Typer passes every argument by name, and names need no order between those with defaults and those without.
-        by_name = [option.replace(kind=option.KEYWORD_ONLY) for option in (*shared.values(), *own)]
-        run.__signature__ = Signature(by_name)  # pyright: ignore[reportAttributeAccessIssue]
-        return run
-
-    return decorate
-
-
-with_game_options = _with_options_of(choose_game)
-with_contender_options = _with_options_of(choose_game, without=("params", "show_params", "ghosts", *SCREEN_ONLY))
-with_conditions = _with_options_of(choose_conditions)
+    # Typer passes every argument by name, and names need no order between those with defaults and those without.
+    by_name = [option.replace(kind=option.KEYWORD_ONLY) for option in (*shared.values(), *own)]
+    run.__signature__ = Signature(by_name)  # pyright: ignore[reportAttributeAccessIssue]
+    return run

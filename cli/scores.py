@@ -20,7 +20,7 @@ from ..evaluation.summary import Summary
 from ..perception.arrays import OBS_TYPES
 from ..play.teams import CLASSIC
 from . import options
-from .game import Chosen, with_contender_options, with_game_options
+from .game import SCREEN_ONLY, Chosen, with_game_options
 from .output import JsonOption, show
 from .terminal import describe_comparison, describe_dataset, describe_result
 
@@ -65,7 +65,7 @@ class Contender(NamedTuple):
     saved: Sequence[Summary] = ()
 
 
-@with_contender_options
+@partial(with_game_options, without=("params", "show_params", "ghosts", *SCREEN_ONLY))
 def compare_command(
     chosen: Chosen,
     contenders: Annotated[list[str], Argument(help=CONTENDERS_HELP)],

@@ -9,9 +9,12 @@ from typer import Option
 from ..agents.registry import DEFAULT_AGENT
 from ..evaluation.documents import Part, Table
 from ..evaluation.statistics import estimate
+from ..game.arcade import read_maze
 from ..game.errors import InputError
-from ..play.setup import DEFAULT_GAME
+from ..game.platforms import MAX_FRAMES
+from ..play.setup import DEFAULT_GAME, USUAL
 from ..play.simulated import Conditions
+from ..play.teams import CLASSIC
 from ..support.progress import notes, progress
 from ..tuning.folder import BEST
 from ..tuning.methods import METHODS
@@ -23,7 +26,6 @@ from ..tuning.training.schedule import RECIPES, Training
 from ..tuning.training.self_play import BATCH
 from ..tuning.tune import tune
 from . import options
-from .game import with_conditions
 from .output import JsonOption, resumable, show
 
 TUNE_FOLDER = Path("runs/tune")
@@ -36,9 +38,15 @@ STAGES = {
 }
 
 
-@with_conditions
 def tune_command(
-    conditions: Conditions,
+    game: options.Game = DEFAULT_GAME,
+    max_frames: options.MaxFrames = MAX_FRAMES,
+    delay: options.Delay = 0,
+    frame_skip: options.FrameSkip = 1,
+    sticky: options.Sticky = USUAL,
+    ghosts: options.Ghosts = CLASSIC,
+    maze: options.MazeFile = None,
+    level: options.Level = 1,
     agent: options.Agent = DEFAULT_AGENT,
     side: Annotated[str, Option(help=f"Whose parameters: {PLAYER}, or {GHOSTS} that are written in Python.")] = PLAYER,
     method: Annotated[str, Option(help=f"{', '.join(METHODS)}.")] = DEFAULT_METHOD,
@@ -68,7 +76,9 @@ def tune_command(
     json: JsonOption = False,
 ) -> None:
     """Search for an agent's best parameters in the simulator, then check them on the ROM."""
-    files = [read_start(agent, path, conditions.game) for path in params or ()] or [{}]
+    drawing = read_maze(maze) if maze else None
+    conditions = Conditions(game, max_frames, delay, sticky, ghosts, drawing, frame_skip=frame_skip, level=level)  # pyright: ignore[reportArgumentType]
+    files = [read_start(agent, path, game) for path in params or ()] or [{}]
     if side == GHOSTS and len(files) > 1:
         raise InputError("While the ghosts are tuned, --params sets the one player that they meet. Give one file.")
     search = Search(
@@ -87,10 +97,10 @@ def tune_command(
     )
     with resumable("trials", out):
         report = tune(search, out, fresh_games, rom_games, jobs, scheduler)
-    show(json, report, _describe_search(report, out, search.tuned.option))
+    show(json, report, _describe_search(report, out))
 
 
-def _describe_search(report: dict[str, Any], out: Path, option: str) -> Iterator[Part]:
+def _describe_search(report: dict[str, Any], out: Path) -> Iterator[Part]:
     yield Table(("Parameter", "Best"), [(name, f"{value:g}") for name, value in report["best_params"].items()])
     played = {title: report[stage]["scores"] for stage, title in STAGES.items() if report[stage]}
     rows = [(title, len(scores), estimate(scores)) for title, scores in played.items()]
@@ -98,7 +108,7 @@ def _describe_search(report: dict[str, Any], out: Path, option: str) -> Iterator
     if report["side"] == GHOSTS:
         yield "The ghosts' score is hers, negated."
     yield f"The best of {report['trials']:,} trials, whose table and plots are in {out}."
-    yield f"To use it: {option} {out / BEST}"
+    yield f"To use it: {'--ghosts' if report['side'] == GHOSTS else '--params'} {out / BEST}"
 
 
 def _by_game(meaning: str, field: str) -> Any:

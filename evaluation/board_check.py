@@ -284,6 +284,7 @@ def check_board(game: str, rom: Path, out: Path, minutes: int) -> list[Check]:
 
 class _Trial:
     """Games in MAME, with the evidence that a report needs if one goes wrong."""
+
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._emulator = Mame(setup, witness=self._note_step)

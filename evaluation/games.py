@@ -98,6 +98,19 @@ def run_games(
         raise stopped_by
 
 
+@contextmanager
+def run_setups(
+    setups: Sequence[Setup], seeds: Sequence[int], workers: Workers, play: Callable[[Setup, int], Result] = play_game
+) -> Iterator[list[list[Result]]]:
+    """Play each setup on each seed, as `run_games` does, and enter the block with each setup's results."""
+    games = [(setup, seed) for seed in seeds for setup in setups]  # seed by seed, so that a stopped run can be compared
+    with run_games(games, workers, play, label="Games" if games else None) as results:
+        by_setup = [[] for _ in setups]
+        for index, result in results.items():
+            by_setup[index % len(setups)].append(result)
+        yield by_setup
+
+
 class _PlayedBatch(NamedTuple, Generic[Result]):
     results: dict[int, Result]  # by the games' indices
     seconds: float

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from glob import glob
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -134,7 +135,7 @@ class GameFolder(RunFolder):
         files.drop_drafts(self.path, self._is_this_runs)  # which killed workers have left
 
     def check(self) -> None:
-        games = [named for path in self.path.glob("seed-*") if (named := GAME_FILE.fullmatch(path.name))]
+        games = [named for name in glob("seed-*", root_dir=self.path) if (named := GAME_FILE.fullmatch(name))]
         for named in games:
             if self._is_this_runs(named[0]):
                 kind = VIDEO if named["suffix"] != "json" else DEATH if named["death"] else RECORDING

@@ -23,6 +23,7 @@ from .documents import PAGE_FILE, Document, file_content
 from .games import run_games
 from .workers import Workers
 
+LOCK = ".lock"  # the system frees it if the process that holds it dies
 EARLIER = "earlier"  # the subfolder that has a numbered folder for each run that was set aside
 CHECKSUMS = re.compile(rb"<!-- attachments (.*) -->")
 CHECKSUM = re.compile(rb'"([\w .-]+)": (\d{1,10})')
@@ -53,10 +54,11 @@ class RunFolder:
     def __enter__(self) -> Self:
         from filelock import FileLock, Timeout  # slow to import, and a single game needs none
 
-        try:  # the system frees the lock if this process dies
-            self._lock = FileLock(self.path / ".lock").acquire(blocking=False).lock
-        except Timeout:
-            raise InputError(f"Another run is using {self.path}. Wait for it, or choose another folder.") from None
+        with files.writing(self.path / LOCK):
+            try:
+                self._lock = FileLock(self.path / LOCK).acquire(blocking=False).lock
+            except Timeout:
+                raise InputError(f"Another run is using {self.path}. Wait for it, or choose another folder.") from None
         stems = {Path(name).stem for name in (self.manifest, *self._names)}
         files.drop_drafts(self.path, stems.__contains__)
         return self

@@ -13,7 +13,7 @@ from ..play.emulators import emulator_of
 from ..play.outcome import Ending, Outcome
 from ..play.setup import Setup
 from .entries import Entry, end_process, play_or_forfeit
-from .games import run_games
+from .games import run_games, run_setups
 from .outputs import OutputFolders
 from .score_documents import ScoreFiles
 from .summary import Summary, comparison_of, result_of
@@ -89,15 +89,8 @@ def play_entries(
     jobs: int, scheduler: str | None, move_ms: float, setups: Sequence[Setup], seeds: Sequence[int]
 ) -> Iterator[list[list[Outcome]]]:
     """Play as a `PlayAll` does, once given the first three arguments. An entry that fails forfeits that game."""
-    games = [(setup, seed) for seed in seeds for setup in setups]  # seed by seed, so that a stopped run can be compared
-    play = partial(play_or_forfeit, move_ms=move_ms)
-    if jobs != 1 and len(games) > 1:
+    if jobs != 1 and len(setups) * len(seeds) > 1:
         end_process()  # each worker will have its own
-    with (
-        open_workers(jobs if games else 1, scheduler) as workers,
-        run_games(games, workers, play, label="Games" if games else None) as outcomes,
-    ):
-        by_setup = [[] for _ in setups]
-        for index, outcome in outcomes.items():
-            by_setup[index % len(setups)].append(outcome)
+    play = partial(play_or_forfeit, move_ms=move_ms)
+    with open_workers(jobs, scheduler) as workers, run_setups(setups, seeds, workers, play) as by_setup:
         yield by_setup

@@ -35,7 +35,7 @@ def result_of(promised: Setup | Protocol, outcomes: Iterable[Outcome], planned: 
 def figures_of(outcomes: Iterable[Outcome], planned: int, sticky: float | None) -> Summary:
     """Return the part of a result that follows from its games.
 
-    A void game, which a machine too busy to keep up has spoilt, is listed under "games" and "void_games" but counts for nothing.
+    A void game, spoilt by too busy a machine, is listed under "games" and "void_games" but counts for nothing.
     """
     played = list(outcomes)
     counted = [game for game in played if not _why_void(game)]

@@ -158,6 +158,14 @@ def test_a_folder_of_recordings_takes_more_of_the_same_run_and_no_other(cli):
     assert cli(*command, "--params", "p.toml")[0] == 0
 
 
+@pytest.mark.parametrize("command", [f"eval {ONE_GAME} --record", "latency --out", "experiment tsp --quick --out"])
+@pytest.mark.parametrize("folder", ["a" * 300, "file", "file/below"], ids=lambda name: name[:10])
+def test_a_folder_that_cannot_be_made_is_named(cli, command, folder):
+    Path("file").write_text(THESIS)
+    code, _, err = cli(*command.split(), folder)
+    assert code == 2 and "Can't make the folder" in err
+
+
 def test_a_stopped_eval_says_so_and_replaces_no_whole_table(cli):
     command = "eval", "--games", 12, "--jobs", 1, "--max-frames", 5, "--launch", "simulator", "--table", "t.md"
     assert cli(*command, "--agent", "paper")[0] == 0

@@ -13,7 +13,7 @@ from ..play.setup import Setup
 from ..play.simulated import Conditions
 from ..support.plug_ins import ClassName
 from .methods import METHODS, SearchPlan, grid_shape
-from .space import GHOSTS, PLAYER, GhostSide, PlayerSide, Range, Side, Space, worth_varying
+from .space import GHOSTS, PLAYER, Range, Side, Space
 
 Description = dict[str, Any]  # a search's options, as JSON values
 
@@ -59,9 +59,7 @@ class Search:
 
     @property
     def tuned(self) -> Side:
-        if self.side == GHOSTS:
-            return GhostSide(self.conditions.ghosts)
-        return PlayerSide(self.agent, self.conditions.game)
+        return Side(self.side, self.agent, self.conditions.game, self.conditions.ghosts)
 
     @property
     def setup(self) -> Setup:
@@ -78,7 +76,7 @@ class Search:
     def plan(self) -> SearchPlan:
         """Check the options, and fill in whatever they leave to a default."""
         self._check()
-        space = Space(self.tuned, self.ranges, self.only or worth_varying(self.tuned))
+        space = Space(self.tuned, self.ranges, self.only)
         trials = self._trial_count(space)
         check_range("--games", self.games, 1, min(MAX_GAMES, MAX_GAMES_IN_ALL // trials))
         starts = [space.clamped(start) for start in self.starts]

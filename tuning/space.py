@@ -26,50 +26,33 @@ STEPPED_DECIMALS = 12  # enough for any step, and few enough to hide binary roun
 RANGE_DIGITS = 4  # a ten-thousandth of a range is finer than any score can tell, and keeps files readable
 
 
+class Side:
+    """Those whose parameters are searched: the agent, or else a team of ghosts that is written in Python.
 
+    The ghosts' score is Ms. Pac-Man's, negated, so for either side the best trial has the highest.
+    """
 
-class PlayerSide:
-    """The agent, as the side whose parameters are searched."""
-    sign = 1  # this side's score is Ms. Pac-Man's times this
-    option = "--params"  # which takes the file that it writes
-
-    def __init__(self, agent: str, game: str) -> None:
-        self.name = agent
-        self.parameters = parameters_of(agent)
-        self.retired = retired_from(agent)
-        self.idle = idle_parameters(agent, game)
-
-    def with_params(self, setup: Setup, params: Params) -> Setup:
-        return replace(setup, params=setup.params | params)
-
-    def write(self, path: Path, winner: Setup, comment: str) -> None:
-        in_use = {name: value for name, value in winner.params.items() if name not in self.idle}
-        write_params(path, self.name, in_use, comment)
-
-
-class GhostSide:
-    """A team in Python, as that side. Its score is Ms. Pac-Man's, negated, so the best trial still has the highest."""
-
-    sign = -1
-    option = "--ghosts"
-    retired = idle = frozenset[str]()
-
-    def __init__(self, ghosts: str) -> None:
-        if not (team := python_team(ghosts)):
+    def __init__(self, side: str, agent: str, game: str, ghosts: str) -> None:
+        self._team = team = python_team(ghosts) if side == GHOSTS else None
+        if side == GHOSTS and not team:
             raise InputError(f"Only ghosts in Python can be tuned, and {ghosts!r} is none. Give --ghosts module:Class.")
-        self._team = team
-        self.name = team.name
-        self.parameters = team.parameters
+        self.name = team.name if team else agent
+        self.sign = -1 if team else 1
+        self.parameters = team.parameters if team else parameters_of(agent)
+        self.retired = frozenset[str]() if team else retired_from(agent)
+        self.idle = () if team else idle_parameters(agent, game)
 
     def with_params(self, setup: Setup, params: Params) -> Setup:
-        return replace(setup, ghost_params=params)
+        return replace(setup, ghost_params=params) if self._team else replace(setup, params=setup.params | params)
 
     def write(self, path: Path, winner: Setup, comment: str) -> None:
-        defaults = {each.name: each.checked(each.default) for each in self.parameters}
-        self._team.write(path, defaults | winner.ghost_params, comment)
-
-
-Side = PlayerSide | GhostSide
+        """Write the winner's values as a file for --ghosts, or for --params."""
+        if self._team:
+            defaults = {each.name: each.checked(each.default) for each in self.parameters}
+            self._team.write(path, defaults | winner.ghost_params, comment)
+        else:
+            in_use = {name: value for name, value in winner.params.items() if name not in self.idle}
+            write_params(path, self.name, in_use, comment)
 
 
 class Range(NamedTuple):
@@ -117,11 +100,6 @@ def parse_ranges(texts: Iterable[str]) -> dict[str, Range]:
     return ranges
 
 
-def worth_varying(side: Side) -> list[str]:
-    """Return the names of the side's numeric parameters that make a difference in the game."""
-    return [each.name for each in side.parameters if not each.is_text and each.name not in side.idle]
-
-
 def read_start(agent: str, path: Path, game: str) -> Params:
     """Return the values that a parameter file sets, checked."""
     given = read_params(path, agent)
@@ -132,6 +110,7 @@ class Space:
     """The `ranges` of the parameters that a search sets. Those that are wider than one value are `free`."""
 
     def __init__(self, side: Side, ranges: Mapping[str, Range], only: Sequence[str]) -> None:
+        only = only or [each.name for each in side.parameters if not each.is_text and each.name not in side.idle]
         named = [*ranges, *only]
         self._texts = {each.name for each in side.parameters if each.is_text}
         if texts := self._texts.intersection(named):

@@ -1,6 +1,5 @@
 """What delay costs, with the tracker and without, from games in an emulator that waits."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,7 +9,7 @@ from ...game.state import Phase
 from ...play.loop import Match, play_game
 from ...play.setup import Setup
 from ...screen.turns import TurnCounter
-from ..games import FIRST_TUNING_SEED, run_games
+from ..games import FIRST_TUNING_SEED, run_setups
 from ..statistics import Estimate, estimate
 from ..workers import Workers
 
@@ -46,11 +45,6 @@ class Costs(NamedTuple):
     uncompensated: Estimate  # at the longest delay, without the tracker
 
 
-class _CountedGame(NamedTuple):
-    score: int
-    counts: tuple[int, int, int, int]  # the last fields of a `SweepPoint`
-
-
 def sweep_seeds(games: int) -> range:
     return range(FIRST_TUNING_SEED, FIRST_TUNING_SEED + games)
 
@@ -60,18 +54,11 @@ def run_sweep(
     setup: Setup, games: int, workers: Workers, delays: Collection[int] = DELAYS
 ) -> Iterator[list[SweepPoint]]:
     """Play `games` at each delay, with the tracker and without. The block runs even if that is stopped early."""
-    planned = [
-        (replace(setup, delay=delay, compensate=compensate), seed)
-        for seed in sweep_seeds(games)
-        for delay in delays
-        for compensate in (True, False)
+    setups = [
+        replace(setup, delay=delay, compensate=compensate) for delay in sorted(delays) for compensate in (False, True)
     ]
-    with run_games(planned, workers, _play_counting) as results:
-        by_point: dict[tuple[int, bool], list[_CountedGame]] = defaultdict(list)
-        for index, game in results.items():
-            played, _ = planned[index]
-            by_point[played.delay, played.compensate].append(game)
-        yield [_point(delay, compensated, each) for (delay, compensated), each in sorted(by_point.items())]
+    with run_setups(setups, sweep_seeds(games), workers, _play_counting) as by_setup:
+        yield [_point(each, played) for each, played in zip(setups, by_setup, strict=True) if played]
 
 
 def measure_costs(setup: Setup, delays: Collection[int], games: int, workers: Workers) -> Costs:
@@ -79,21 +66,19 @@ def measure_costs(setup: Setup, delays: Collection[int], games: int, workers: Wo
     from_ram = replace(setup, source="ram")
     late = {delay: replace(setup, source="pixels", delay=delay) for delay in sorted(delays)}
     setups = [from_ram, *late.values(), replace(late[max(late)], compensate=False)]
-    scores: dict[int, list[int]] = defaultdict(list)
-    with run_games([(each, seed) for seed in sweep_seeds(games) for each in setups], workers, play_game) as outcomes:
-        for index, outcome in sorted(outcomes.items()):
-            scores[index % len(setups)].append(outcome.score)
-    best, *others = scores.values()
+    with run_setups(setups, sweep_seeds(games), workers) as by_setup:
+        best, *others = ([game.score for game in played] for played in by_setup)
     *compensated, uncompensated = (estimate([a - b for a, b in zip(best, each, strict=True)]) for each in others)
     return Costs(games, estimate(best).mean, dict(zip(late, compensated, strict=True)), uncompensated)
 
 
-def _point(delay: int, compensated: bool, games: list[_CountedGame]) -> SweepPoint:
-    totals = map(sum, zip(*(game.counts for game in games), strict=True))
-    return SweepPoint(delay, compensated, len(games), *estimate([game.score for game in games]), *totals)
+def _point(setup: Setup, games: list[tuple[int, ...]]) -> SweepPoint:
+    scores, *counts = zip(*games, strict=True)
+    return SweepPoint(setup.delay, setup.compensate, len(games), *estimate(scores), *map(sum, counts))
 
 
-def _play_counting(setup: Setup, seed: int) -> _CountedGame:
+def _play_counting(setup: Setup, seed: int) -> tuple[int, ...]:
+    """Return a game's score, and then its share of the last four fields of a `SweepPoint`."""
     turns = TurnCounter(setup.game)
     misplaced: list[bool] = []
     true_place = None  # Ms. Pac-Man's, as the next decision is made; None outside play
@@ -107,5 +92,4 @@ def _play_counting(setup: Setup, seed: int) -> _CountedGame:
             misplaced.append(given.pacman != true_place)
         true_place = match.state.pacman if match.state.phase == Phase.PLAY else None
 
-    outcome = play_game(setup, seed, [count])
-    return _CountedGame(outcome.score, (turns.intended, turns.missed, len(misplaced), sum(misplaced)))
+    return play_game(setup, seed, [count]).score, turns.intended, turns.missed, len(misplaced), sum(misplaced)

@@ -35,6 +35,7 @@ Plans = NDArray[np.int64]  # a row for each, with a way for each move
 
 class Standard(NamedTuple):
     """The demands that an escape must meet."""
+
     outlives_by: int  # frames
     most_keys: int
     most_failures: int  # among the variations
