@@ -50,10 +50,10 @@ def experiment_command(
     drawing = read_maze(maze) if maze else None
     with resumable("games", out), open_workers(jobs, scheduler) as workers:
         found = run_experiment(Study(name, out, seed, quick, game, drawing, games or 0, ghosts or (), workers))
-    show(json, found.as_dict(), found.page().parts)
+    show(json, found.as_dict(), found.document().parts)
     if speed := found.figures.get("games_a_second"):
         notes.print(f"{found.figures['games']:,} games, at {speed:,.0f} a second.")
-    notes.print(f"Wrote {out / 'report.html'}, with its plots and CSV files.")
+    notes.print(f"The report, with its plots and CSV files, is in {out}.")
 
 
 def bench_command(

@@ -15,7 +15,8 @@ from ..evaluation.dataset import make_dataset
 from ..evaluation.entries import MOVE_MS, Entry, end_process, enter_agent, enter_team
 from ..evaluation.games import FIRST_COMPARISON_SEED, FIRST_REPORTED_SEED, FIRST_TUNING_SEED, REPORTED_GAMES
 from ..evaluation.outputs import OutputFolders
-from ..evaluation.scoring import compare, evaluate, play_entries
+from ..evaluation.score_documents import ScoreFiles
+from ..evaluation.scoring import compare, evaluate
 from ..evaluation.summary import Summary
 from ..perception.arrays import OBS_TYPES
 from ..play.teams import CLASSIC
@@ -43,7 +44,7 @@ def eval_command(
     """Score an agent over many games. The defaults are the standard protocol."""
     seeds = range(seed, seed + games)
     folders = OutputFolders(record, video, deaths, watch)
-    with evaluate(chosen.setup, seeds, jobs, scheduler, folders, table or (), chosen.open_window) as result:
+    with evaluate(chosen.setup, seeds, jobs, scheduler, folders, ScoreFiles(table or ()), chosen.open_window) as result:
         show(json, result, describe_result(result, by_level))
 
 
@@ -88,8 +89,7 @@ def compare_command(
         teams = [enter_team(name, team, chosen.setup) for name, team in zip(team_names, ghosts, strict=True)]
         names = _distinct([each.names for each in given])
         agents = [_enter(name, each, chosen) for name, each in zip(names, given, strict=True)]
-        play_all = partial(play_entries, jobs, scheduler, move_time)
-        with compare(agents, teams, seeds, play_all, table or (), plot) as comparison:
+        with compare(agents, teams, seeds, jobs, scheduler, move_time, ScoreFiles(table or (), plot)) as comparison:
             show(json, comparison, describe_comparison(comparison))
     finally:
         end_process()

@@ -213,22 +213,3 @@ def png_of(figure: "Figure") -> bytes:
     picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=DOTS_AN_INCH)
     return picture.getvalue()
-
-
-class Page:
-    """A `Document`, built from the top down."""
-
-    def __init__(self, title: str) -> None:
-        self.title, self.parts, self.appendix, self.files = title, [], (), {}
-        self.text = self.table = self.parts.append
-        self.attach = self.files.__setitem__
-
-    def heading(self, text: str) -> None:
-        self.parts.append(Heading(text))
-
-    def plot(self, figure: "Figure", description: str, attach_as: str) -> None:
-        self.parts.append(Plot(figure, description))
-        self.attach(attach_as, self.parts[-1])
-
-    def as_html(self, ending: str = "") -> str:
-        return Document(self.title, self.parts).as_html(ending)

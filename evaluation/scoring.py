@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from ..bridge.ale import MAX_SEED
@@ -19,9 +18,6 @@ from .score_documents import ScoreFiles
 from .summary import Summary, comparison_of, result_of
 from .workers import open_workers
 
-# Plays setups on seeds, and enters its block with each setup's finished games.
-PlayAll = Callable[[Sequence[Setup], Sequence[int]], AbstractContextManager[Sequence[Sequence[Outcome]]]]
-
 
 @contextmanager
 def evaluate(
@@ -30,14 +26,13 @@ def evaluate(
     jobs: int,
     scheduler: str | None,
     folders: OutputFolders,
-    tables: Sequence[Path],
+    files: ScoreFiles,
     open_window: Callable[[], AbstractContextManager[Any]] = nullcontext,
 ) -> Iterator[Summary]:
     """Score one agent. `open_window` is for play from the screen, where one window plays all the games."""
     on_screen = folders.watch or emulator_of(setup).real_time  # so the games go one by one, at their real speed
     if scheduler and (on_screen or folders.paths):
         raise InputError("A cluster's workers can't use this machine's screen or folders. Leave out --scheduler.")
-    files = ScoreFiles(tables)
     most_seconds = len(seeds) * setup.max_frames / FRAME_RATE if on_screen else None
     games = [(setup, seed) for seed in seeds]
     with (
@@ -58,16 +53,20 @@ def compare(
     agents: Sequence[Entry | Sequence[Summary]],
     teams: Sequence[Entry],
     seeds: Sequence[int],
-    play_all: PlayAll,
-    tables: Sequence[Path] = (),
-    plot: Path | None = None,
+    jobs: int,
+    scheduler: str | None,
+    move_ms: float,
+    files: ScoreFiles,
 ) -> Iterator[Summary]:
     """Play each agent against each team on the same seeds. An agent's saved, named results may stand in for it."""
-    files = ScoreFiles(tables, plot)
     pairings = [agent.against(team) for agent in agents if isinstance(agent, Entry) for team in teams]
     if pairings and max(seeds) > MAX_SEED:
         raise InputError(f"No game can be played on seed {max(seeds):,}. Give a --seed well below {MAX_SEED:,}.")
-    with play_all([each.setup for each in pairings if not each.forfeit], seeds) as by_setup:
+    setups = [each.setup for each in pairings if not each.forfeit]
+    if jobs != 1 and len(setups) * len(seeds) > 1:
+        end_process()  # each worker will have its own
+    play = partial(play_or_forfeit, move_ms=move_ms)
+    with open_workers(jobs, scheduler) as workers, run_setups(setups, seeds, workers, play) as by_setup:
         played = iter(by_setup)
 
         def result_against(agent: Entry, team: Entry) -> Summary:
@@ -82,15 +81,3 @@ def compare(
         comparison = comparison_of([result["name"] for result in results], results)
         with files.writing(comparison):
             yield comparison
-
-
-@contextmanager
-def play_entries(
-    jobs: int, scheduler: str | None, move_ms: float, setups: Sequence[Setup], seeds: Sequence[int]
-) -> Iterator[list[list[Outcome]]]:
-    """Play as a `PlayAll` does, once given the first three arguments. An entry that fails forfeits that game."""
-    if jobs != 1 and len(setups) * len(seeds) > 1:
-        end_process()  # each worker will have its own
-    play = partial(play_or_forfeit, move_ms=move_ms)
-    with open_workers(jobs, scheduler) as workers, run_setups(setups, seeds, workers, play) as by_setup:
-        yield by_setup
