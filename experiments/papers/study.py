@@ -200,8 +200,6 @@ class StudyResults:
         files = plots | tables | {CLAIMS_FILE: claims, FIGURES_FILE: self.as_dict()}
         return Document(f"wakka experiment {self.study.name}", parts, list(plots.values()), files)
 
-    page = document
-
 
 def draw_bands(panel: Any, courses: Columns, kind: str, quantity: str, every: int = 1) -> list[dict[str, Any]]:
     """Plot each course as a band of one standard deviation round its mean, and return the numbers for `table_of`.
