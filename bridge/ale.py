@@ -27,13 +27,13 @@ ACTIONS = (
 
 
 def stick_of(action: int) -> Direction:
-    """Where an `ale_py.Action` value puts the joystick. The game ignores the button."""
+    """Return where an `ale_py.Action` value puts the joystick. The game ignores the button."""
     name = Action(action).name.removesuffix("FIRE") or "NOOP"
     return Direction(ACTIONS.index(getattr(Action, name)))
 
 
 def cartridge() -> Path:
-    """The path of the Atari 2600 ROM that comes with ale-py."""
+    """Return the path of the Atari 2600 ROM that comes with ale-py."""
     try:
         with redirect_stdout(None):  # ale-py announces ALE_ROMS_DIR there, which would spoil --json
             return Path(str(roms.get_rom_path("ms_pacman")))
@@ -43,7 +43,7 @@ def cartridge() -> Path:
 
 
 def load_rom(seed: int = 0, sticky: float = STICKY, mode: int = 0, sound: bool = False) -> ALEInterface:
-    """A new emulator, at the first frame of a game."""
+    """Return a new emulator, at the first frame of a game."""
     ALEInterface.setLoggerMode(LoggerMode.Error)
     ale = ALEInterface()
     ale.setInt("random_seed", seed)

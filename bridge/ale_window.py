@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 
 from ..game.direction import PARTS, Direction
+from ..game.world import FRAME_RATE
 from .ale import ACTIONS, load_rom
 from .emulators import Launched, throwaway_folder, windowed
 from .grabber import Area
 from .keys import ALIASES, SPELT_OUT, Keys, keys_in
 
-FRAME = 1 / 60  # seconds
 SIZES = ((640, 420), (320, 210), (160, 210))  # the first, unless there is no room for it
 CLEARANCE = (12, 60)  # around the window, for its frame and title bar and those of its neighbour
 CATCH_UP = 4  # frames; after a longer stall the game goes on from where it was
@@ -40,7 +40,7 @@ class AleWindow:
         self.slots = np.asarray(np.memmap(shared, SLOT, "r"))
 
     def newest(self) -> Any:
-        """The latest frame's slot."""
+        """Return the latest frame's slot."""
         return self.slots[self.slots["frame"].argmax()]
 
     def close(self) -> None:
@@ -48,7 +48,7 @@ class AleWindow:
 
 
 def room_beside(taken: Area, monitors: Sequence[Area], sizes: Sequence[tuple[int, int]] = SIZES) -> Area | None:
-    """Finds a place next to `taken` for a window, of the first of these sizes for which a monitor has room."""
+    """Find a place next to `taken` for a window, of the first of these sizes for which a monitor has room."""
     across, down = CLEARANCE
     for (width, height), monitor in product(sizes, monitors):
         lefts = monitor.left + across, monitor.right - across - width  # the least and the most
@@ -67,7 +67,7 @@ def room_beside(taken: Area, monitors: Sequence[Area], sizes: Sequence[tuple[int
 
 @contextmanager
 def ale_window(keys: Keys, mode: int = 0, place: Area | None = None) -> Iterator[AleWindow]:
-    """Runs the window for the length of the block. Without a `place`, the desktop chooses one."""
+    """Run the window for the length of the block. Without a `place`, the desktop chooses one."""
     with throwaway_folder() as folder:
         shared = folder / "shared"
         shared.write_bytes(bytes(SLOTS * SLOT.itemsize))
@@ -76,35 +76,8 @@ def ale_window(keys: Keys, mode: int = 0, place: Area | None = None) -> Iterator
             yield window
 
 
-class _Console:
-    """The emulator, with its joystick and its reset switch on the keyboard."""
-
-    def __init__(self, keys: Keys, mode: int) -> None:
-        self.ale = load_rom(sticky=0, mode=mode)  # as in other emulators
-        self._start_chord = keys_in(keys.start)
-        self._chords = {way: keys.of(way) for way in Direction if way < Direction.NONE}
-        self._actions = {frozenset(PARTS[stick]): ACTIONS[stick] for stick in Direction}
-        self._down: set[str] = set()
-        self._frames_over = 0
-
-    def press(self, names: set[str]) -> None:
-        self._down |= names
-        if (names & self._start_chord) and self._start_chord <= self._down:
-            self.ale.reset_game()
-
-    def release(self, names: set[str]) -> None:
-        self._down -= names
-
-    def play_frame(self) -> None:
-        ways = frozenset(way for way, chord in self._chords.items() if chord <= self._down)
-        self.ale.act(self._actions.get(ways, ACTIONS[Direction.NONE]))
-        self._frames_over = self._frames_over + 1 if self.ale.game_over() else 0
-        if self._frames_over > GAME_OVER_FRAMES:
-            self.ale.reset_game()
-
-
 def _key_names(sdl_name: str, scan_code: int) -> set[str]:
-    """What a key may be called in --keys. One with no Latin letter also goes by its name on a US keyboard."""
+    """Return what a key may be called in --keys. One with no Latin letter also has its name on a US keyboard."""
     name = sdl_name.lower().removeprefix("left ").removeprefix("right ").replace(" ", "_")
     names = {OUR_NAMES.get(name, name)}
     if not (name.isascii() and name.isalnum()) and scan_code in US_KEYS:
@@ -112,10 +85,11 @@ def _key_names(sdl_name: str, scan_code: int) -> set[str]:
     return names
 
 
-def _run_window(shared: str, console: _Console, place: Area | None) -> None:
-    """The other process. It returns when the window is closed."""
+def _run_window(shared: str, keys: Keys, mode: int, place: Area | None) -> None:
+    """Be the window's process, with the joystick and the reset switch on the keyboard, until it is closed."""
     import pygame
 
+    ale = load_rom(sticky=0, mode=mode)  # as in other emulators
     slots = np.memmap(shared, SLOT, "r+", shape=SLOTS)
     size = SIZES[0]
     if place:
@@ -125,23 +99,33 @@ def _run_window(shared: str, console: _Console, place: Area | None) -> None:
     pygame.display.init()
     pygame.display.set_mode(size, pygame.RESIZABLE)
     pygame.display.set_caption("wakka: Ms. Pac-Man in ALE")
-    picture = console.ale.getScreenRGB()
+    picture = ale.getScreenRGB()
     height, width, _ = picture.shape
     surface = pygame.image.frombuffer(picture.data, (width, height), "RGB")  # it shares the picture's memory
+    actions = {frozenset(PARTS[stick]): ACTIONS[stick] for stick in Direction}
+    start_chord = keys_in(keys.start)
+    down: set[str] = set()
+    frames_over = 0
     due = time.perf_counter()
     for frame in count(1):
         for event in pygame.event.get():
             if event.type == pygame.QUIT:
                 return
             if event.type in (pygame.KEYDOWN, pygame.KEYUP):
-                handle = console.press if event.type == pygame.KEYDOWN else console.release
-                handle(_key_names(pygame.key.name(event.key, use_compat=False), event.scancode))
-        console.play_frame()
-        console.ale.getScreenRGB(picture)
+                names = _key_names(pygame.key.name(event.key, use_compat=False), event.scancode)
+                down = down | names if event.type == pygame.KEYDOWN else down - names
+                if (names & start_chord) and start_chord <= down:
+                    ale.reset_game()
+        ways = frozenset(way for way in Direction if way < Direction.NONE and keys.of(way) <= down)
+        ale.act(actions.get(ways, ACTIONS[Direction.NONE]))
+        frames_over = frames_over + 1 if ale.game_over() else 0
+        if frames_over > GAME_OVER_FRAMES:
+            ale.reset_game()
+        ale.getScreenRGB(picture)
 
         slot = slots[frame % SLOTS]
         slot["time"] = time.perf_counter()
-        slot["ram"] = console.ale.getRAM()
+        slot["ram"] = ale.getRAM()
         slot["picture"] = picture
         slot["frame"] = frame
 
@@ -149,10 +133,10 @@ def _run_window(shared: str, console: _Console, place: Area | None) -> None:
         assert window
         pygame.transform.scale(surface.convert(window), window.size, window)
         pygame.display.flip()
-        due = max(due + FRAME, time.perf_counter() - CATCH_UP * FRAME)
+        due = max(due + 1 / FRAME_RATE, time.perf_counter() - CATCH_UP / FRAME_RATE)
         time.sleep(max(due - time.perf_counter(), 0))
 
 
 if __name__ == "__main__":
     _, shared_path, key_text, mode_text, *sides = sys.argv
-    _run_window(shared_path, _Console(Keys.parse(key_text), int(mode_text)), Area(*map(int, sides)) if sides else None)
+    _run_window(shared_path, Keys.parse(key_text), int(mode_text), Area(*map(int, sides)) if sides else None)

@@ -1,4 +1,4 @@
-"""What playing from the screen needs of a machine, and the remedy for each lack."""
+"""The checks of what playing from the screen needs of a machine, with the remedy for each lack."""
 
 import ctypes
 import os
@@ -40,8 +40,12 @@ def all_checks() -> list[Check]:
 
 
 def desktop_checks() -> list[Check]:
-    """Whether this desktop lets us grab its screen and send it keys. Play asks the same."""
-    checks = [wayland(), display()] if sys.platform == "linux" else []
+    """Check that this desktop lets us grab its screen and send it keys. Both `doctor` and play ask this."""
+    checks = []
+    if sys.platform == "linux":
+        remedy = "Add --launch ale, or another emulator, to play in a nested X server. Or log in to an X11 session."
+        refusal = Check("Wayland", False, "Wayland lets no program grab the screen or send keys.", remedy)
+        checks = [refusal if under_wayland() else Check("Wayland", True, "Not in use."), display()]
     if sys.platform == "darwin":
         checks = [
             _permission("Screen Recording", "CoreGraphics", "CGPreflightScreenCaptureAccess"),
@@ -61,13 +65,6 @@ def require(*checks: Check) -> None:
 
 def screen_extra() -> Check:
     return _extra("screen", "mss", "Xlib" if sys.platform == "linux" else "pynput")
-
-
-def wayland() -> Check:
-    if under_wayland():
-        remedy = "Add --launch ale, or another emulator, to play in a nested X server. Or log in to an X11 session."
-        return Check("Wayland", False, "Wayland lets no program grab the screen or send keys.", remedy)
-    return Check("Wayland", True, "Not in use.")
 
 
 def display() -> Check:
@@ -143,7 +140,7 @@ def _listen() -> str:
 
 
 def _permission(name: str, framework: str, function: str) -> Check:
-    """Without these, macOS grabs a bare desktop and drops keys, and reports no error."""
+    """Check one of macOS's permissions. Without them it grabs a bare desktop and drops keys, and reports no error."""
     granted = getattr(ctypes.CDLL(f"{FRAMEWORKS}/{framework}.framework/{framework}"), function)
     granted.restype = ctypes.c_bool
     if granted():

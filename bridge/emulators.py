@@ -22,7 +22,7 @@ from .programs import Program, first_file, running
 
 
 class Launcher(NamedTuple):
-    """How to start an emulator."""
+    """The program and the arguments with which an emulator is started."""
 
     program: Program
     private: str  # arguments that keep it from reading or writing the user's settings
@@ -161,16 +161,14 @@ LAUNCHED = {known.name.lower(): known for known in (OUR_WINDOW, STELLA, MAME, RE
 
 
 def recognise(title: str) -> KnownEmulator | None:
-    """The emulator whose window has this title."""
+    """Return the emulator whose window has this title."""
     return next((known for known in KNOWN if re.search(known.title, title, re.IGNORECASE)), None)
 
 
 def takes_coins(game: str) -> bool:
-    """Whether a platform's game starts with a coin, rather than with a reset switch."""
+    """Tell whether a platform's game starts with a coin, rather than with a reset switch."""
     return any(known.keys[game].coin for known in KNOWN if game in known.keys)
 
-
-# Starts a known emulator in a window, with settings of its own.
 
 LOG = "errors.txt"
 LAST_WORDS = 300  # how many characters of a program's last output a message quotes
@@ -195,12 +193,12 @@ class Launched(NamedTuple):
 
 
 def arguments(template: str, **places: object) -> list[str]:
-    """One of a launcher's argument strings as a list. A path stays one argument, whatever is in it."""
+    """Return one of a launcher's argument strings as a list. A path stays one argument, whatever is in it."""
     return [word.format(**places) for word in template.split()]
 
 
 def find_core(launcher: Launcher) -> Path | None:
-    """The library that does the emulating, for a program that needs one."""
+    """Find the library that does the emulating, for a program that needs one."""
     folders = {"program": launcher.program.require().parent, "packages": sysconfig.get_path("platlib")}
     escaped = {name: glob.escape(str(folder)) for name, folder in folders.items()}
     return first_file(pattern.format(**escaped) for pattern in launcher.cores)
@@ -208,7 +206,7 @@ def find_core(launcher: Launcher) -> Path | None:
 
 @contextmanager
 def launch(launcher: Launcher, game: str, rom: Path, *more: str) -> Iterator[Launched]:
-    """Runs the emulator on a platform's game for the length of the block, with `more` arguments after its own."""
+    """Run the emulator on a platform's game for the length of the block, with `more` arguments after its own."""
     program = launcher.program.require()
     core = find_core(launcher)
     with throwaway_folder() as folder:
@@ -229,7 +227,7 @@ def throwaway_folder() -> Iterator[Path]:
 
 @contextmanager
 def windowed(command: list[str], folder: Path) -> Iterator[Launched]:
-    """Runs a program that draws with SDL, and keeps what it writes in `folder`."""
+    """Run a program that draws with SDL, and keep what it writes in `folder`."""
     environment = os.environ | {"SDL_AUDIODRIVER": "dummy", "XDG_CONFIG_HOME": str(folder)}
     environment["SDL_NO_SIGNAL_HANDLERS"] = "1"  # or SDL would turn SIGTERM into an event, which MAME ignores
     if sys.platform == "linux":

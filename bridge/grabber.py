@@ -1,7 +1,7 @@
 """Pictures of the screen, through mss."""
 
 from contextlib import suppress
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +25,7 @@ class Area(NamedTuple):
 
 
 class Grabber:
-    """Grabs parts of the screen. Make it in the thread that uses it: on Windows, mss's handles belong to one thread."""
+    """A source of grabs. Make it in the thread that uses it: on Windows, mss's handles belong to one thread."""
 
     def __init__(self) -> None:
         import mss
@@ -46,10 +46,13 @@ class Grabber:
     def monitors(self) -> list[Area]:
         # The first entry is their union, which is wrong where their pixels differ in size.
         found = self._mss.monitors[1:] or self._mss.monitors
-        return list(dict.fromkeys(map(_area_of, found)))  # mirrored monitors count once
+        boxes = ((each["left"], each["top"], each["width"], each["height"]) for each in found)
+        return list(
+            dict.fromkeys(Area(x, y, x + width, y + height) for x, y, width, height in boxes)
+        )  # mirrored monitors count once
 
     def grab(self, area: Area) -> Image:
-        """BGRA pixels. There may be more of them than `area` has units: take the scale from the result."""
+        """Return BGRA pixels. There may be more of them than `area` has units: take the scale from the result."""
         try:
             shot = self._mss.grab(area)
         except self._failure:
@@ -58,8 +61,3 @@ class Grabber:
                 "Move the whole window onto one monitor."
             ) from None
         return np.asarray(shot)
-
-
-def _area_of(monitor: Any) -> Area:
-    left, top = monitor["left"], monitor["top"]
-    return Area(left, top, left + monitor["width"], top + monitor["height"])

@@ -8,9 +8,8 @@ import os
 import queue
 import sys
 import threading
-from typing import IO
 
-from .desktops import KeyDevice, open_key_device
+from .desktops import open_key_device
 from .keys import keys_in
 
 SILENCE = 0.4  # seconds without a line, after which the sender is taken to hang
@@ -19,39 +18,27 @@ STOP = b"stop\n"
 END_OF_INPUT = b""
 
 
-def guard(stop_chord: str) -> None:
+def guard(stop_chord: frozenset[str]) -> None:
+    """Release the sender's keys whenever it falls silent, and when it ends."""
     # The pipe to the sender stops being standard output, where any library may print.
     reports = os.fdopen(os.dup(sys.stdout.fileno()), "wb", buffering=0)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    device = open_key_device()
-    _listen_for(keys_in(stop_chord), device, reports)
-    reports.write(READY)
-    _release_abandoned_keys(device)
-
-
-def _listen_for(chord: frozenset[str], device: KeyDevice, reports: IO[bytes]) -> None:
     down: set[str] = set()
+    lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def heard(key: str, pressed: bool) -> None:
-        if pressed:
-            down.add(key)
-        else:
-            down.discard(key)
-        if down == chord:
+        (down.add if pressed else down.discard)(key)
+        if down == stop_chord:
             reports.write(STOP)
-
-    device.listen(chord, heard)
-
-
-def _release_abandoned_keys(device: KeyDevice) -> None:
-    """Whenever the sender falls silent, and when it ends."""
-    lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def read_lines() -> None:  # in a thread, since Windows can't wait on a pipe with a timeout
         while line := sys.stdin.buffer.readline():
             lines.put(line)
         lines.put(END_OF_INPUT)
 
+    device = open_key_device()
+    device.listen(stop_chord, heard)
+    reports.write(READY)
     threading.Thread(target=read_lines, daemon=True).start()
     held: list[str] = []
     line = None
@@ -68,4 +55,4 @@ def _release_abandoned_keys(device: KeyDevice) -> None:
 
 
 if __name__ == "__main__":
-    guard(sys.argv[1])
+    guard(keys_in(sys.argv[1]))

@@ -19,7 +19,7 @@ HEARTBEAT = 0.1  # seconds between lines to the guard, while a key is down
 
 
 class Keyboard:
-    """Holds keys down, and tells the guard process which. Get one from `open_keyboard`."""
+    """The keys that we hold down, of which a guard process is told. Get one from `open_keyboard`."""
 
     def __init__(self, device: KeyDevice, guard: IO[bytes]) -> None:
         self.stop = threading.Event()  # set by the stop key, Ctrl-C or a request to end
@@ -29,7 +29,7 @@ class Keyboard:
         self._told_guard_at = 0.0
 
     def hold(self, wanted: frozenset[str] = frozenset()) -> None:
-        """Holds just these keys. Call it again within `SILENCE`, or they come up."""
+        """Hold just these keys. Call this again within `SILENCE`, or they come up."""
         before = self.down
         silence = time.monotonic() - self._told_guard_at
         # After a silence the guard may have let go, so whatever is wanted is pressed afresh.
@@ -47,7 +47,7 @@ class Keyboard:
         self.down = wanted
 
     def users_modifiers(self) -> set[str]:
-        """The modifiers that someone else holds. They turn our keys into commands: Alt with an arrow rewinds Stella."""
+        """Return the modifiers that someone else holds. They make our keys commands: Alt and an arrow rewind Stella."""
         return self._device.modifiers() - self.down
 
     def close(self) -> None:
@@ -61,7 +61,7 @@ class Keyboard:
 
 @contextmanager
 def open_keyboard(keys: Keys) -> Iterator[Keyboard]:
-    """A keyboard that starts and ends with `keys` up. A guard process sees to that if we are killed or hang."""
+    """Yield a keyboard that starts and ends with `keys` up. A guard process sees to that if we are killed or hang."""
     command = [sys.executable, "-P", "-m", f"{__package__}.key_guard", keys.stop]
     pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "bufsize": 0}
     with closing(open_key_device()) as device:

@@ -1,7 +1,6 @@
-"""Which keys are the joystick, the start switch, the coin slot and the agent's stop button."""
+"""`Keys`: which keys are the joystick, the start switch, the coin slot and the agent's stop button."""
 
 import unicodedata
-from collections.abc import Callable
 from typing import NamedTuple, Self
 
 from ..game.direction import PARTS
@@ -24,7 +23,7 @@ ALIASES = {
 
 
 class Keys(NamedTuple):
-    """For each role, a key or a chord such as `shift+enter`."""
+    """The key for each role, or a chord such as `shift+enter`."""
 
     up: str = "up"
     right: str = "right"
@@ -36,7 +35,7 @@ class Keys(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """From changes to the defaults, such as `up=w,left=a,start=shift+enter`."""
+        """Read changes to the defaults, such as `up=w,left=a,start=shift+enter`."""
         changes = {}
         for pair in filter(str.strip, unicodedata.normalize("NFC", text).lower().split(",")):
             role, _, chord = (part.strip() for part in pair.partition("="))
@@ -47,11 +46,11 @@ class Keys(NamedTuple):
         return cls(**changes).checked()
 
     def __str__(self) -> str:
-        """As `parse` takes it."""
+        """Return the text that `parse` takes."""
         return ",".join(f"{role}={chord}" for role, chord in self._asdict().items() if chord)
 
     def checked(self) -> Self:
-        """Itself, unless a key has two roles."""
+        """Return these keys, or refuse them if one has two roles."""
         for chord in filter(None, self):
             if self.count(chord) > 1:
                 raise InputError(f"The key {chord!r} has two roles. Give each its own in --keys.")
@@ -60,7 +59,7 @@ class Keys(NamedTuple):
         return self
 
     def filled_from(self, defaults: "Keys") -> Self:
-        """With an emulator's own keys for the roles that the user left open."""
+        """Return these keys, with an emulator's own for the roles that the user left open."""
         return self._make(chord or default for chord, default in zip(self, defaults, strict=True)).checked()
 
     @property
@@ -70,26 +69,26 @@ class Keys(NamedTuple):
 
     @property
     def only_stop(self) -> Self:
-        """For watching: a keyboard with these presses nothing, and lets go of nothing that a person holds."""
+        """The stop key alone. A keyboard with it presses nothing, and lets go of nothing that a person holds."""
         return self._make(chord if chord == self.stop else "" for chord in self)
 
     def of(self, stick: int) -> frozenset[str]:
-        """The keys that put the joystick at `stick`."""
+        """Return the keys that put the joystick at `stick`."""
         return keys_in(*(getattr(self, way.name.lower()) for way in PARTS[stick]))
 
 
 def keys_in(*chords: str) -> frozenset[str]:
-    """The single keys of which these chords are made."""
+    """Return the single keys of which these chords are made."""
     return frozenset(key for chord in chords if chord for key in chord.split("+"))
 
 
 def character_of(key: str) -> str | None:
-    """What the key types, if it is named for that."""
+    """Return what the key types, if it is named for that."""
     return key if len(key) == 1 else SPELT_OUT.get(key)
 
 
 def _parse_chord(text: str) -> str:
-    """The chord in its one spelling: our names for its keys, with the modifiers first."""
+    """Return the chord in its one spelling: our names for its keys, with the modifiers first."""
     keys = [ALIASES.get(key, key) for key in map(str.strip, text.split("+"))]
     for key in keys:
         named = key in (*MODIFIERS, *SPECIAL_KEYS, *FUNCTION_KEYS)
@@ -102,6 +101,3 @@ def _parse_chord(text: str) -> str:
         raise InputError(f"The chord {text!r} has two keys. Join one to any of {', '.join(MODIFIERS)}.")
     modifiers = [key for key in MODIFIERS if key in keys]
     return "+".join(modifiers + others)
-
-
-Heard = Callable[[str, bool], None]  # told a key's name, and whether it went down

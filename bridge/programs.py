@@ -1,13 +1,11 @@
 """Outside programs: where to find one, how to install it, and how to run it so that it ends when we do."""
 
 import ctypes
-import math
 import os
 import shutil
 import signal
 import subprocess
 import sys
-import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from glob import glob
@@ -44,7 +42,7 @@ class Program(NamedTuple):
         return path
 
     def remedy(self) -> str:
-        """How to install it on this system."""
+        """Return how to install it on this system."""
         # macOS has an `apt` too, but that is Java's.
         installers = {"win32": (), "darwin": ("brew",)}.get(sys.platform, INSTALLERS)
         for installer in installers:
@@ -54,15 +52,13 @@ class Program(NamedTuple):
 
 
 def first_file(patterns: Iterable[str]) -> Path | None:
-    """The file that the earliest pattern matches; of several, the last by name. `~` and `$VARIABLES` are expanded."""
+    """Find the file that the earliest pattern matches; of several, the last by name. `~` and `$NAME` are expanded."""
     for pattern in patterns:
         found = filter(os.path.isfile, glob(os.path.expandvars(os.path.expanduser(pattern))))
         if path := max(found, default=None):
             return Path(path)
     return None
 
-
-# Programs that we start, and so must stop.
 
 GRACE = 3.0  # seconds between asking a program to stop and killing it
 PR_SET_PDEATHSIG = 1  # Linux's request for a signal when the parent dies
@@ -75,7 +71,7 @@ OWN_PROCESS_GROUP: dict[str, Any] = (
 
 @contextmanager
 def running(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[Any]]:
-    """Runs `command` for the length of the block. On Linux it also ends if we are killed outright."""
+    """Run `command` for the length of the block. On Linux it also ends if we are killed outright."""
     if sys.platform == "linux":
         prctl = ctypes.CDLL(None).prctl
         options["preexec_fn"] = lambda: prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
@@ -89,33 +85,3 @@ def running(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen
                 process.wait(GRACE)
             except subprocess.TimeoutExpired:
                 process.kill()
-
-
-class AnswerTimeout:
-    """Kills a program that takes too long over an answer, which frees whoever is waiting to read it."""
-
-    TICK = 0.25  # seconds. Ticks are counted, so that time in which we were suspended ourselves is not
-
-    def __init__(self, process: subprocess.Popen[Any]) -> None:
-        self.fired = False
-        self._process = process
-        self._seconds_left = math.inf
-        self._closed = threading.Event()
-        threading.Thread(target=self._watch, daemon=True).start()
-
-    def allow(self, seconds: float) -> None:
-        self._seconds_left = seconds
-
-    def rest(self) -> None:
-        self._seconds_left = math.inf
-
-    def close(self) -> None:
-        self._closed.set()
-
-    def _watch(self) -> None:
-        while not self._closed.wait(self.TICK):
-            self._seconds_left -= self.TICK
-            if self._seconds_left < 0:
-                self.fired = True
-                self._process.kill()
-                return

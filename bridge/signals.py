@@ -1,4 +1,4 @@
-"""Puts off signals to stop until between two frames, so that no key is half sent and no recording half written."""
+"""Requests to stop, put off until between two frames, so that no key is half sent and no recording half written."""
 
 import signal
 import sys
@@ -15,13 +15,13 @@ PATIENCE_SECONDS = 3  # after a request to end, for which a frame may go on
 
 
 def interrupting() -> AbstractContextManager[None]:
-    """Within the block, any request to end raises KeyboardInterrupt, as Ctrl-C does."""
+    """Have any request to end raise KeyboardInterrupt within the block, as Ctrl-C does."""
     return _handling(signal.default_int_handler)
 
 
 @contextmanager
 def stop_requests(stop: threading.Event, patient: bool = False) -> Iterator[threading.Event]:
-    """Within the block, a request to end only sets `stop`.
+    """Have a request to end only set `stop`, within the block.
 
     A second one raises KeyboardInterrupt. So does one that comes during a compile. Since an agent may hang, the first
     is also repeated after a few seconds, unless the block is `patient`.
@@ -45,7 +45,7 @@ def stop_requests(stop: threading.Event, patient: bool = False) -> Iterator[thre
 
 
 def _signal_main_thread(number: int) -> None:
-    """Wakes the main thread even from a sleep. On Windows only Ctrl-C does that."""
+    """Wake the main thread even from a sleep. On Windows only Ctrl-C does that."""
     if sys.platform == "win32":
         signal.raise_signal(signal.SIGINT)
     else:

@@ -1,4 +1,4 @@
-"""Wires perception, an agent and a joystick into a game."""
+"""Play: perception, an agent and a joystick, joined into a game."""
 
 from ..perception.arrays import ACTION_DIRECTIONS
 from ..simulator.frame import StickyJoystick

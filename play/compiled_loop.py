@@ -12,15 +12,15 @@ from ..game.world import World
 from ..perception.tracker import MAX_DELAY, Track, learn, note_stick, predict
 from ..simulator.arcade.team import Team
 from ..simulator.frame import Joystick, play_frame
-from ..support.kernel import inlined, kernel
+from ..support.kernel import kernel
 from ..support.record import Array, Bool, Int64, Record, Records
 from .referee import Ledger, book
 
-OSCILLATION_FRAMES = 16  # turning back twice within so many counts as an oscillation
+OSCILLATION_FRAMES = 16  # turning back twice within this many frames counts as an oscillation
 
 
 class History(Record):
-    """What the loop keeps from frame to frame."""
+    """The state that the compiled loop keeps from frame to frame."""
 
     delay: Int64
     predicted_frames: Int64  # the delay, or 0 for a player that doesn't compensate for it
@@ -46,15 +46,20 @@ def play_until(
     teams: Records[Team] | None,
     joysticks: Records[Joystick],
     ledgers: Records[Ledger],
-) -> None:
-    """Play up to `last_frame`, the game's end, the score limit or a team's question. `shown` is for the agent."""
+) -> bool:
+    """Play up to `last_frame`, the game's end or the score limit. The agent's states are written to `shown`.
+
+    Return False if it stops before that, for a team in Python to answer a question.
+    """
     history = histories[0]
     game = games[0]
     sticks = history.tracks[0].sticks
-    while history.frames < last_frame and not _has_ended(history, game, worlds[0]):
+    while history.frames < last_frame and game.lives > 0 and not is_won(game, worlds[0]):
+        if 0 < history.max_score <= game.score:
+            break
         oldest = history.frames % (history.delay + 1)
         if history.frames % history.frame_skip == 0 and not history.decided:
-            # The player must not know the true dynamics or the dice. Identifying and predicting replace them.
+            # The player must not know the true dynamics or the dice. The tracker puts its guesses in their place.
             history.seen[0] = history.past[oldest]
             learn(history.tracks, history.seen, worlds, history.delay, history.frame_skip)
             predict(shown, history.seen, worlds, sticks, history.predicted_frames)
@@ -63,21 +68,12 @@ def play_until(
         was_playing = game.phase == Phase.PLAY
         history.decided = not play_frame(games, worlds, teams, joysticks, 0, sticks[-1])
         if history.decided:
-            return
+            return False
         book(ledgers[0], game, worlds[0])
         if was_playing and game.pacman.heading == opposite(heading):
-            _count_reversal(history)
+            if history.frames - history.last_reversal <= OSCILLATION_FRAMES:
+                history.oscillations += 1
+            history.last_reversal = history.frames
         history.past[oldest] = game
         history.frames += 1
-
-
-@inlined
-def _has_ended(history: History, game: Game, world: World) -> bool:
-    return game.lives == 0 or is_won(game, world) or 0 < history.max_score <= game.score
-
-
-@inlined
-def _count_reversal(history: History) -> None:
-    if history.frames - history.last_reversal <= OSCILLATION_FRAMES:
-        history.oscillations += 1
-    history.last_reversal = history.frames
+    return True

@@ -21,74 +21,12 @@ from .emulators.simulator import Simulator
 from .outcome import HUMAN, Ending, Outcome, Protocol
 from .player import Person, Player
 from .provenance import protocol_of
-from .referee import Referee
 from .setup import Setup
-
-# `CompiledMatch`: a built-in agent's game in the simulator, played by the compiled loop.
-
-
-class CompiledMatch:
-    """A game from any state, which can be played some frames at a time. `state` is kept up to date."""
-
-    def __init__(self, agent: CompiledAgent, state: GameState, setup: Setup) -> None:
-        self.agent = agent
-        self.state = state
-        self.setup = setup
-        tell_frame_limit(agent, setup.max_frames)
-        self._simulator = Simulator(setup)
-        self._simulator.resume(state)
-        self._referee = Referee(state)
-        self._histories = History.zeros()
-        self.history = history = self._histories[0]
-        history.delay = setup.delay
-        history.predicted_frames = setup.delay if setup.compensate else 0
-        history.frame_skip = setup.frame_skip
-        history.max_score = setup.max_score
-        history.last_reversal = -OSCILLATION_FRAMES - 1
-        history.tracks[0].sticks[:] = NONE
-        history.past[: setup.delay + 1] = state.game
-        self._shown = Game.zeros(guesses_for(agent) if history.predicted_frames else 1)
-
-    @property
-    def frames(self) -> int:
-        return int(self.history.frames)
-
-    def play(self, frames: int) -> bool:
-        """Play so many more frames, or to the end if that is sooner. Returns whether the game goes on."""
-        last_frame = self.setup.within_frame_limit(self.frames + frames)
-        self._play_until(last_frame)
-        while self.history.decided:
-            self._simulator.answer()
-            self._play_until(last_frame)
-        return not self.ending()
-
-    def _play_until(self, last_frame: int) -> None:
-        play_until(
-            last_frame,
-            self.agent.states,
-            self._histories,
-            self._shown,
-            self.state.games,
-            self.state.worlds,
-            self._simulator.teams,
-            self._simulator.joysticks,
-            self._referee.ledgers,
-        )
-
-    def ending(self) -> Ending | None:
-        return self._simulator.ending(self.state) or self.setup.limit_reached(self.frames, self.state.score)
-
-    def outcome(self, seed: int = 0) -> Outcome:
-        """The outcome so far."""
-        levels = self.setup.levels_cleared(self.state)
-        ending = self.ending() or Ending.INTERRUPTED
-        return Outcome(seed, self.state.score, self.frames, levels, ending, self._referee.accounts)
-
 
 COMPILED_FRAMES = 500  # that the compiled loop plays in one call, during which Ctrl-C isn't heard
 TOUCHED = "A person had the joystick, so this game is not the agent's."
 
-# Is called with the match after each frame, and may end it by raising.
+# A spectator is called with the match after each frame, and may end it by raising.
 Spectator = Callable[["Match"], object]
 
 
@@ -104,48 +42,65 @@ def play_game(
         player = new_player(setup, emulator)
         with closing(emulator):
             emulator.start(seed)
+            match = Match(setup, seed, emulator, player)
             # A subclass of the simulator may have methods of its own, which the compiled loop wouldn't call.
-            if type(emulator) is Simulator and is_built_in(player.agent) and not spectators:
-                return _play_compiled(CompiledMatch(player.agent, emulator.state, setup), seed)
-            return Match(setup, seed, emulator, player).play(spectators)
+            if spectators or type(emulator) is not Simulator or not is_built_in(player.agent):
+                return match.play(spectators)
+            compiled = CompiledMatch(player.agent, emulator.state, setup)
+            while compiled.play(COMPILED_FRAMES):
+                pass
+            return replace(compiled.outcome(seed), protocol=match.protocol)
 
 
-def _play_compiled(match: CompiledMatch, seed: int) -> Outcome:
-    promised = protocol_of(match.setup)
-    while match.play(COMPILED_FRAMES):
-        pass
-    return replace(match.outcome(seed), protocol=replace(promised, search_share=_search_share(match.agent)))
+class _BaseMatch:
+    """A game under way, whichever loop plays it: when it ends, and with what outcome."""
+
+    def __init__(self, setup: Setup, emulator: Emulator, player: Player | None) -> None:
+        self.setup = setup
+        self.emulator = emulator
+        self.frames = 0
+        self._player = player
+        emulator.open_books(player)
+
+    @property
+    def state(self) -> GameState:
+        """The true state. On a screen it is what the player last saw, so there is none before the first frame."""
+        state = self.emulator.state or (self._player and self._player.seen)
+        assert state
+        return state
+
+    def ending(self) -> Ending | None:
+        """Return why the game has ended, if it has."""
+        if not self.frames and not self.emulator.state:
+            return None
+        if ending := self.emulator.ending(self.state):
+            return ending
+        if 0 < self.setup.max_frames <= self.frames:
+            return Ending.FRAME_LIMIT
+        return Ending.SCORE_LIMIT if 0 < self.setup.max_score <= self.state.score else None
+
+    def outcome(self, seed: int = 0) -> Outcome:
+        """Return the outcome so far."""
+        frames = self.setup.within_frame_limit(self.frames)  # dropped frames can carry a game past it
+        levels = self.setup.levels_cleared(self.state)
+        outcome = Outcome(seed, self.state.score, frames, levels, self.ending() or Ending.INTERRUPTED)
+        return replace(outcome, **self.emulator.booked())
 
 
-def _search_share(agent: object) -> float | None:
-    share = getattr(agent, "search_share", None)
-    return float(share) if isinstance(share, Real) and 0 <= float(share) <= 1 else None
-
-
-class Match:
-    """One game, on an emulator that has started it."""
+class Match(_BaseMatch):
+    """One game, played frame by frame in Python, on an emulator that has started it."""
 
     def __init__(self, setup: Setup, seed: int, emulator: Emulator, player: Player) -> None:
-        self.setup = setup
+        super().__init__(setup, emulator, player)
         self.seed = seed
-        self.emulator = emulator
         self.player = player
-        self.frame_hook = emulator.frame_hook(player)
         self.person = Person(steers=setup.human)
-        self.frames = 0
         self._players: dict[str, None] = {}  # who has had the joystick, in order
         self._observations: deque[Any] = deque(maxlen=setup.delay + 1)  # the player is shown the oldest
         self._stick = Direction.NONE
         self._promised = protocol_of(setup)
         self._ghost_counts = Counter[int]()  # of the frames in play, since a screen can be misread in some
         self._first_level: int | None = None
-
-    @property
-    def state(self) -> GameState:
-        """The true state. On a screen it is what the player last saw, so there is none before the first frame."""
-        state = self.emulator.state or self.player.seen
-        assert state
-        return state
 
     @property
     def played_by(self) -> str | None:
@@ -155,9 +110,11 @@ class Match:
 
     @property
     def protocol(self) -> Protocol:
-        """What has really played so far."""
+        """The agent and the conditions that have really played so far."""
         if self.setup.agent in self._players or not (self._players or self.setup.human):
-            protocol = replace(self._promised, search_share=_search_share(self.player.agent))
+            share = getattr(self.player.agent, "search_share", None)
+            is_share = isinstance(share, Real) and 0 <= float(share) <= 1
+            protocol = replace(self._promised, search_share=float(share or 0) if is_share else None)
         else:
             protocol = replace(self._promised, agent=HUMAN, params={}, agent_version=None)
         for ghost_count, _ in self._ghost_counts.most_common(1):
@@ -165,7 +122,7 @@ class Match:
         return self.emulator.played(protocol)
 
     def play(self, spectators: Sequence[Spectator] = ()) -> Outcome:
-        """Play to the end. After a request to stop, it raises KeyboardInterrupt between two frames."""
+        """Play to the end. After a request to stop, raise KeyboardInterrupt between two frames."""
         with stop_requests(Event()) as stop:
             while not self.ending():
                 self.step(spectators)
@@ -188,7 +145,7 @@ class Match:
         emulator.stick = self._stick
         emulator.hold(self._stick)
         self.frames += emulator.elapsed
-        self.frame_hook.watch()
+        emulator.book_frame()
         # ALE and the simulator start as they are told. Any other emulator has switches and saved states of its own.
         if not (emulator.replayable or self._promised.simulated) and self.state.phase == Phase.PLAY:
             self._ghost_counts[int(self.state.game.ghost_count)] += 1
@@ -202,29 +159,46 @@ class Match:
             spectator(self)
 
     def restart_at(self, frame: int) -> None:
-        """For an emulator that has gone to another frame. What was played in between no longer counts."""
+        """Follow an emulator that has gone to another frame. What was played in between no longer counts."""
         self.frames = frame
         self.player.reset()
         self.person.steers = False
         self._players.clear()
 
-    def ending(self) -> Ending | None:
-        """Why the game has ended, if it has."""
-        if not self.frames and not self.emulator.state:
-            return None
-        return self.emulator.ending(self.state) or self.setup.limit_reached(self.frames, self.state.score)
-
-    def outcome(self) -> Outcome:
-        """The outcome so far."""
-        outcome = Outcome(
-            self.seed,
-            self.state.score,
-            frames=self.setup.within_frame_limit(self.frames),  # dropped frames can carry a game past it
-            levels=self.setup.levels_cleared(self.state),
-            ending=self.ending() or Ending.INTERRUPTED,
-            protocol=self.protocol,
-        )
-        outcome = replace(outcome, **self.frame_hook.report())
+    def outcome(self, seed: int | None = None) -> Outcome:
+        outcome = replace(super().outcome(self.seed if seed is None else seed), protocol=self.protocol)
         if HUMAN in self._players:
             outcome.handling |= {"player": self.played_by, "void": TOUCHED}
         return outcome
+
+
+class CompiledMatch(_BaseMatch):
+    """A built-in agent's game in the simulator, from any state, played in the compiled loop some frames at a time."""
+
+    def __init__(self, agent: CompiledAgent, state: GameState, setup: Setup) -> None:
+        self.agent = agent
+        tell_frame_limit(agent, setup.max_frames)
+        self._simulator = Simulator(setup)
+        self._simulator.resume(state)
+        super().__init__(setup, self._simulator, None)
+        self._histories = History.zeros()
+        self.history = history = self._histories[0]
+        history.delay = setup.delay
+        history.predicted_frames = setup.delay if setup.compensate else 0
+        history.frame_skip = setup.frame_skip
+        history.max_score = setup.max_score
+        history.last_reversal = -OSCILLATION_FRAMES - 1
+        history.tracks[0].sticks[:] = NONE
+        history.past[: setup.delay + 1] = state.game
+        self._shown = Game.zeros(guesses_for(agent) if history.predicted_frames else 1)
+
+    def play(self, frames: int) -> bool:
+        """Play this many more frames, or to the end if that is sooner. Tell whether the game goes on."""
+        simulator = self._simulator
+        last_frame = self.setup.within_frame_limit(self.frames + frames)
+        player = self.agent.states, self._histories, self._shown
+        game = self.state.games, self.state.worlds, simulator.teams, simulator.joysticks
+        while not play_until(last_frame, *player, *game, simulator.referee.ledgers):
+            simulator.answer()
+        self.frames = int(self.history.frames)
+        return not self.ending()

@@ -1,7 +1,7 @@
 """A game's result: the `Protocol` under which it was played, and its `Outcome`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from functools import cache
 from statistics import fmean
@@ -10,8 +10,6 @@ from typing import Any, ClassVar, Self
 from ..game.errors import InputError
 from ..game.game_state import GameState
 from .referee import LevelAccount
-
-# `Protocol`: the one record of what played a game, and under which conditions.
 
 HUMAN = "human"  # as an --agent, and as the player of a game
 LOW_SEARCH_SHARE = 0.9
@@ -22,9 +20,10 @@ Values = dict[str, int | float | str]
 
 @dataclass(frozen=True)
 class Protocol:
-    """Results, recordings, replays, tables and folders all hold this. None stands for whatever isn't known.
+    """The one record of what played a game, and under which conditions. None stands for whatever isn't known.
 
-    `protocol_of` gives what a setup promises, and `Match.protocol` what really played.
+    Results, recordings, tables and folders all hold one. `protocol_of` gives what a setup promises, and
+    `Match.protocol` what really played.
     """
 
     __pydantic_config__: ClassVar[Any] = {"allow_inf_nan": False}
@@ -60,12 +59,12 @@ class Protocol:
 
     @classmethod
     def read(cls, stored: Mapping[str, Any]) -> Self:
-        """Takes the fields from a file's entries, and passes over any others. Raises pydantic's `ValidationError`."""
-        return _validator().validate_python(stored)
+        """Take the fields from a file's entries, and pass over any others. A bad one raises `ValidationError`."""
+        return validator_for(cls).validate_python(stored)
 
     @classmethod
     def shared_by(cls, games: Sequence[Self]) -> Self:
-        """Returns what these games agree on, with the means of what was measured in them."""
+        """Return what these games agree on, with the means of what was measured in them."""
         agreed = {
             name: value for name, value in vars(games[0]).items() if all(getattr(each, name) == value for each in games)
         }
@@ -75,40 +74,37 @@ class Protocol:
         return cls(**agreed)
 
     def until(self, frame: int) -> "Protocol":
-        """Returns the protocol of the game's first so many frames."""
+        """Return the protocol of the game up to this frame."""
         if self.retried and frame <= (self.retry_from or 0):
             return self.retried.until(frame)
         return replace(self, jumps=tuple(jump for jump in self.jumps if jump[1] <= frame))
 
     def as_dict(self) -> dict[str, Any]:
-        entries = {field.name: getattr(self, field.name) for field in fields(self)}
-        return entries | {"retried": self.retried and self.retried.as_dict()}
+        return vars(self) | {"retried": self.retried and self.retried.as_dict()}
 
     def as_result(self) -> dict[str, Any]:
-        """Returns the entries as a result has them."""
+        """Return the entries as a result has them."""
         conditions = self.as_dict()
         return {name: conditions.pop(name) for name in OF_AGENT} | {"protocol": conditions}
 
 
 def few_searches(search_share: float | None) -> str:
-    """Words for a share so low that the score is not the search's. They are empty for any other."""
+    """Return a remark if so few decisions had a search that the score is not the search's, or else nothing."""
     if search_share is None or search_share >= LOW_SEARCH_SHARE:
         return ""
     return f"searched in {search_share:.0%} of decisions"
 
 
 @cache
-def _validator() -> Any:
+def validator_for(record: type) -> Any:
+    """Return pydantic's validator for a dataclass, which keeps each field to the limits in its metadata."""
     from pydantic import TypeAdapter  # slow to import, and play doesn't need it
 
-    return TypeAdapter(Protocol)
-
-
-# `Outcome`: how a game went, wherever it was played.
+    return TypeAdapter(record)
 
 
 class Untrustworthy(InputError):
-    """Ends a game whose result must not be reported."""
+    """The error that ends a game whose result must not be reported."""
 
 
 class Ending(StrEnum):
@@ -122,7 +118,7 @@ class Ending(StrEnum):
 
 
 def ending_in(state: GameState) -> Ending | None:
-    """The end of the game itself, if this state shows one."""
+    """Return the end of the game itself, if this state shows one."""
     if not state.lives:
         return Ending.GAME_OVER
     return Ending.LAST_LEVEL if state.is_won else None
@@ -142,7 +138,7 @@ class Outcome:
     protocol: Protocol | None = field(default=None, compare=False)
 
     def as_dict(self) -> dict[str, Any]:
-        """As JSON values, with those of `handling` at the top level, and without the protocol."""
+        """Return the fields as JSON values, with those of `handling` at the top level, and without the protocol."""
         fields = asdict(replace(self, protocol=None))
         del fields["protocol"]
         handling = fields.pop("handling")

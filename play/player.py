@@ -26,12 +26,12 @@ LARGEST_LIMIT = 10**18  # on frames or points: it must fit in 64 bits
 
 
 class Player:
-    """Reads each observation, predicts the present from it, and asks the agent where to hold the joystick.
+    """A reader, a tracker and an agent, joined: it reads each observation, predicts the present, and decides.
 
     `delay` is how many frames old each observation is. Without `compensate`, the agent takes it as current.
-    On the arcade she raises it, if her keys turn out to land later.
+    On the arcade the player raises it, if its keys turn out to land later.
     `frame_skip` is how many frames each action is held. With no `source`, observations are the simulator's states.
-    `max_frames` tells the agent when the game will be cut off. Without it, or at 0, she plays to last.
+    `max_frames` tells the agent when the game will be cut off. Without it, or at 0, the agent plays to last.
     """
 
     deadline: float | None = None  # in real time: the seconds that a search may take over a decision
@@ -61,7 +61,7 @@ class Player:
         self._reader = None if source is None else Reader(source, game)
         # The 2600's timing is proven, and the simulator's is our own.
         self.measures_delay = compensate and source is not None and not world_named(game)[0].proven
-        self._delay_estimate = DelayEstimate.in_lock_step(self.delay)
+        self.delay_estimate = DelayEstimate.in_lock_step(self.delay)
         if (wanted := raw_source_of(agent)) not in (None, source):
             raise InputError(f"The {self._title} observes {wanted!r}. Play it on a ROM, from the source {wanted!r}.")
         self.reset()
@@ -69,92 +69,78 @@ class Player:
     def reset(self) -> None:
         """Get ready for another game."""
         self.agent: Any = make_agent(self._choice, self.params)
-        self._observes = getattr(self.agent, "observes", None)
-        self._check_agent()
+        self._observes: Any = getattr(self.agent, "observes", None)
+        if self._observes not in (None, *OBS_TYPES):
+            raise InputError(f"An agent can't observe {self._observes!r}. Choose from {', '.join(OBS_TYPES)}.")
+        check_method(self.agent, self._title, "decide", "state", *(["observation"] if self._observes else []))
         tell_frame_limit(self.agent, self.max_frames)
         self._ponders = hasattr(self.agent, "ponder")
         if self._reader:
             self._reader.reset()
         self._tracker = Tracker(guesses_for(self.agent))
         self._reversals = Reversals()
-        self.seen = None
-        self.state = None
+        self.seen = self.state = None
 
     def act(self, observation: ArrayLike) -> Action:
-        """The action to send to ALE."""
+        """Return the action to send to ALE."""
         return ACTIONS[self.steer(observation)]
 
     def steer(self, observation: Any, dropped: int = 0) -> Direction:
-        """As `act`, but as a position of the joystick. `dropped` frames went by unseen, with the joystick unmoved."""
+        """Return where to hold the joystick. `dropped` frames went by unseen, with the joystick unmoved."""
         dropped = min(dropped, MAX_DELAY)
-        self.seen = self._read(observation, dropped)
-        read_at = perf_counter()
-        self._tracker.learn(self.seen, self.delay, self.frame_skip + dropped)
-        self.state = self._tracker.predict(self.seen, self.delay if self.compensate else 0)
-        predicted_at = perf_counter()
-        stick = self._decide(self.state, observation)
-        self.marks = (read_at, predicted_at, perf_counter())
-        self._tracker.sent(stick, self.frame_skip)
-        if self.measures_delay:
-            self._measure_delay(self.seen, stick, self.frame_skip + dropped)
-        return stick
-
-    def overrule(self, stick: Direction) -> None:
-        """Call this after `steer` or `act`, if someone else has the joystick and holds it at `stick`."""
-        self._tracker.amend(stick, self.frame_skip)
-        self._reversals = Reversals()
-        if hear := getattr(self.agent, "overruled", None):
-            hear()
-
-    def ponder(self) -> None:
-        """With a `deadline`, call this once each action has been sent, and the next will be ready sooner."""
-        if self.deadline and self.state and self.frame_skip == 1 and self._ponders:
-            self.agent.ponder(self.state)
-
-    def _check_agent(self) -> None:
-        if self._observes not in (None, *OBS_TYPES):
-            raise InputError(f"An agent can't observe {self._observes!r}. Choose from {', '.join(OBS_TYPES)}.")
-        arguments = ("state", "observation") if self._observes else ("state",)
-        check_method(self.agent, self._title, "decide", *arguments)
-
-    def _read(self, observation: Any, dropped: int) -> GameState:
+        frames = self.frame_skip + dropped
         tracker = self._tracker
         if dropped:
             tracker.sent(tracker.stick_behind(0), dropped)
-        if not self._reader:
-            return observation
-        return self._reader.follow(observation, self.frame_skip + dropped, tracker.stick_behind(self.delay))
+        held = tracker.stick_behind(self.delay)
+        self.seen = seen = self._reader.follow(observation, frames, held) if self._reader else observation
+        read_at = perf_counter()
+        tracker.learn(seen, self.delay, frames)
+        self.state = tracker.predict(seen, self.delay if self.compensate else 0)
+        predicted_at = perf_counter()
+        stick = self._decide(self.state, observation)
+        self.marks = (read_at, predicted_at, perf_counter())
+        tracker.sent(stick, self.frame_skip)
+        if self.measures_delay:
+            self.measure_delay(seen, stick, frames)
+        return stick
 
-    def _measure_delay(self, seen: GameState, stick: Direction, frames: int) -> None:
+    def overrule(self, stick: Direction) -> None:
+        """Note, after `steer` or `act`, that someone else has the joystick and holds it at `stick`."""
+        self._tracker.amend(stick, self.frame_skip)
+        self._reversals = Reversals()
+
+    def ponder(self) -> None:
+        """Search ahead, if there is a `deadline`. Call it after sending each action, and the next is ready sooner."""
+        if self.deadline and self.state and self.frame_skip == 1 and self._ponders:
+            self.agent.ponder(self.state)
+
+    def measure_delay(self, seen: GameState, stick: Direction, frames: int) -> None:
+        """Keep `delay` at what her reversals show. `seen` came `frames` after the last, and `stick` was sent for it."""
         now = self.marks[0]
         if response := self._reversals.seen(seen, frames, now):
-            self._delay_estimate.add(response)
-            self.delay = self._delay_estimate.frames
+            self.delay_estimate.add(response)
+            self.delay = self.delay_estimate.frames
         self._reversals.sent(stick, seen, now)
 
     def _decide(self, state: GameState, observation: Any) -> Direction:
         if self.deadline and self._ponders:
             self.agent.deadline = self.deadline
-        if self._observes:
-            stick = self.agent.decide(state, self._array_for_agent(state, observation))
+        if self._observes in OBSERVERS:
+            stick = self.agent.decide(state, make_observer(self._observes, state.worlds)(state.games[:1])[0])
+        elif self._observes:
+            stick = self.agent.decide(state, np.array(observation))  # its own copy
         else:
             stick = self.agent.decide(state)
         if not isinstance(stick, Direction):
             raise InputError(f"The {self._title} returned {stick!r}. It must return a Direction.")
         return stick
 
-    def _array_for_agent(self, state: GameState, observation: Any) -> Any:
-        """The array that the agent `observes`, as its own copy."""
-        if self._observes in OBSERVERS:
-            return make_observer(self._observes, state.worlds)(state.games[:1])[0]
-        return np.array(observation)
-
-
-# `Person`: whoever may take the joystick from the agent.
-
 
 @dataclass
 class Person:
+    """Whoever may take the joystick from the agent."""
+
     steers: bool = False
     stick: Direction = Direction.NONE
     hints: bool = False  # they see the agent's thoughts while they steer

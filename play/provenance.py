@@ -35,14 +35,14 @@ Versions = dict[str, int | str]
 
 
 def files_of(setup: Setup) -> list[Path]:
-    """Every file that the setup's agent and ghosts are known to read: their code, weights and models."""
+    """Return every file that the setup's agent and ghosts are known to read: their code, weights and models."""
     team = python_team(setup.ghosts)
     team_files = [Path(setup.ghosts), *source_files(team.ghosts_class)] if team else []
     return source_files(agent_class(setup.agent)) + _data_files(setup) + team_files
 
 
 def protocol_of(setup: Setup) -> Protocol:
-    """Returns what is known of a setup's games before they are played."""
+    """Return what is known of a setup's games before they are played."""
     emulator = emulator_of(setup)
     team = python_team(setup.ghosts)
     protocol = Protocol(
@@ -58,7 +58,7 @@ def protocol_of(setup: Setup) -> Protocol:
 
 
 def version_fields(versions: Versions) -> dict[str, Any]:
-    """Returns these versions as fields of a `Protocol`."""
+    """Return these versions as fields of a `Protocol`."""
     return {
         "rules_version": versions["rules"],
         "agent_version": "+".join(str(versions[name]) for name in ("agent", "files") if name in versions),
@@ -67,9 +67,9 @@ def version_fields(versions: Versions) -> dict[str, Any]:
 
 
 def versions_of(setup: Setup, trusting: bool = True) -> Versions:
-    """The versions of all that decides a score.
+    """Return the versions of all that decides a score.
 
-    A user's code has a checksum, unless it declares a version and the caller is `trusting`.
+    A user's code has a checksum for a version, unless it declares one and the caller is `trusting`.
     """
     agent = agent_class(setup.agent)
     versions: Versions = {
@@ -97,7 +97,7 @@ def _version_of(plug_in: type, trusting: bool) -> int | str:
 
 
 def _spelt_out(value: object) -> str:
-    """Code and plain values as text that is the same in any process. Other objects count for nothing."""
+    """Return code and plain values as text that is the same in any process. Other objects count for nothing."""
     if isinstance(value, CodeType):
         value = value.co_code, value.co_consts, value.co_names
     if isinstance(value, tuple | list):
@@ -106,7 +106,7 @@ def _spelt_out(value: object) -> str:
 
 
 def _data_files(setup: Setup) -> list[Path]:
-    """The files that the agent names in its attribute `weights`, or in a text parameter."""
+    """Return the files that the agent names in its attribute `weights`, or in a text parameter."""
     weights = getattr(agent_class(setup.agent), "weights", None)
     values = [weights, *load_params(setup.agent, setup.params).values()]
     paths = [os.path.expanduser(value) for value in values if isinstance(value, str | os.PathLike)]
@@ -115,7 +115,7 @@ def _data_files(setup: Setup) -> list[Path]:
 
 @cache
 def _checksum(path: Path, *_stamp: int) -> str:
-    """Reads the file again only if the stamp has changed, since every game asks."""
+    """Return a file's checksum. Every game asks for it, so the file is read again only if the stamp has changed."""
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()[:DIGEST_LENGTH]
@@ -123,11 +123,8 @@ def _checksum(path: Path, *_stamp: int) -> str:
         raise InputError(f"Can't read the agent's file {path}: {error.strerror}. Check its permissions.") from None
 
 
-# The same as JSON values, for a result.
-
-
 def versions() -> dict[str, Any]:
-    """Those of wakka, ale-py, the built-in agents, and the rules and readers of the built-in games."""
+    """Return the versions of wakka, ale-py, the built-in agents, and the built-in games' rules and readers."""
     return {
         "wakka": version("wakka"),
         "ale_py": version("ale-py"),
@@ -138,6 +135,6 @@ def versions() -> dict[str, Any]:
 
 
 def provenance(played: Protocol | Setup, seeds: Iterable[int]) -> dict[str, Any]:
-    """How to play these games again, as JSON values. A setup stands for games that kept no protocol of their own."""
+    """Return how to play these games again, as JSON values. A setup stands for games that kept no protocol."""
     protocol = protocol_of(played) if isinstance(played, Setup) else played
     return protocol.as_result() | {"seeds": list(seeds), "versions": versions()}

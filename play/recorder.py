@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from threading import Event, Lock, Thread
+from threading import Event, RLock, Thread
 
 from ..game.errors import InputError
 from ..game.game_state import GameState
@@ -13,46 +13,58 @@ from ..support.files import check_writable, free_name, holds_anything, place_for
 from ..support.progress import notes
 from .emulators.replay import Replay
 from .loop import Match
-from .outcome import HUMAN
-from .recordings import RECORDING, Recording, StateRecording, is_only_copy
+from .recordings import RECORDING, Recording, StateRecording, had_person, is_only_copy
 
 NEAR = 48  # pixels from her, within which a ghost's place matters
 MISPLACED = 6  # pixels
 REMEMBERED_FRAMES = 90  # before a death
 SAVING_INTERVAL = 1  # seconds, in a person's game
 
-_saving = Lock()  # two threads of one process would share a draft
-
 
 class Recorder:
-    """Of a replay, it keeps the latest retry, with the game that led up to it."""
+    """A spectator that keeps the game. Of a replay, it keeps the latest retry, with the game that led up to it."""
 
     def __init__(self) -> None:
-        self.recording: Recording | StateRecording | None = None
-        self.lock = Lock()  # held while a frame is being added
+        self.lock = RLock()  # held while a frame is being added
+        self.has_person = False  # one has had the joystick
+        self._recording: Recording | StateRecording | None = None
+        self._unlabelled: Match | None = None  # the match, if it has gone on since the recording took its protocol
         self._truths: deque[GameState] = deque()
         self._misread: deque[int] = deque(maxlen=REMEMBERED_FRAMES)
 
-    def __call__(self, match: Match) -> None:
-        with self.lock:
-            self._add_frame(match)
+    @property
+    def recording(self) -> Recording | StateRecording | None:
+        """The game so far, if a frame has been played."""
+        self._label()
+        return self._recording
 
-    def _add_frame(self, match: Match) -> None:
-        emulator = match.emulator
-        if isinstance(emulator, Replay):
-            if emulator.retry_from is None:
-                return
-            if match.frames == emulator.retry_from + 1:
-                self.recording = emulator.recording.until(emulator.retry_from)
-        self.recording = self.recording or _blank_for(match)
-        self.recording.watch(match)
-        self.recording.protocol = match.protocol
-        self.recording.player = match.played_by
-        if match.setup.source == "pixels" and emulator.state and not match.person.steers:
-            self._note_misreading(match, self.recording.misread)
+    def __call__(self, match: Match) -> None:
+        setup, emulator = match.setup, match.emulator
+        retry_from = emulator.retry_from if isinstance(emulator, Replay) else 0
+        if retry_from is None:
+            return
+        with self.lock:
+            if isinstance(emulator, Replay) and match.frames == retry_from + 1:
+                self._recording = emulator.recording.until(retry_from)
+            if not self._recording and emulator.replayable:
+                self._recording = Recording(emulator.console_seed(match.seed), setup.sticky, setup.mode)
+            self._recording = self._recording or StateRecording(match.seed)
+            self._recording.extend(match.frames, match.state.game, emulator.stick)
+            self._unlabelled = match
+            self.has_person = had_person(match.played_by)
+            if isinstance(emulator, Replay):  # it may leave the retry before the recording is asked for
+                self._label()
+            if setup.source == "pixels" and emulator.state and not match.person.steers:
+                self._note_misreading(match, self._recording.misread)
+
+    def _label(self) -> None:
+        with self.lock:
+            if self._recording and (match := self._unlabelled):
+                self._recording.protocol, self._recording.player = match.protocol, match.played_by
+                self._unlabelled = None
 
     def _note_misreading(self, match: Match, kept: list[int]) -> None:
-        """Only now can what the player saw be set beside the truth."""
+        """Keep the frames before a death in which a near ghost was misread. A replay could no longer tell."""
         setup = match.setup
         self._truths.append(match.state.copy())
         if len(self._truths) < setup.delay + 2:
@@ -75,69 +87,34 @@ def _is_misread(seen: GameState, truth: GameState) -> bool:
     )
 
 
-def _blank_for(match: Match) -> Recording | StateRecording:
-    setup = match.setup
-    emulator = match.emulator
-    if emulator.replayable:
-        return Recording(emulator.console_seed(match.seed), setup.sticky, setup.mode)
-    return StateRecording(match.seed)
-
-
-class _File:
-    """The file to which one game is saved, once or again and again."""
-
-    def __init__(self, path: Path, recorder: Recorder) -> None:
-        check_writable(path, RECORDING)
-        self._path = path
-        self._recorder = recorder
-        self._saved = b""
-
-    def save_as_it_goes(self, ended: Event) -> None:
-        """Runs on a thread, so that neither a slow disk nor a pause holds the other up."""
-        while not ended.wait(SAVING_INTERVAL):
-            if self._is_a_persons():
-                with suppress(InputError):  # the game goes on, and its last saving reports the fault
-                    self.save()
-
-    def save(self, stopped: bool = False) -> None:
-        with self._recorder.lock:
-            if not (recording := self._recorder.recording):
-                return
-            text = recording.as_text()
-        with _saving, writing(self._path):
-            self._make_room(stopped, unique=self._is_a_persons() or recording.protocol.source == "screen")
-            write_text(self._path, text, RECORDING)
-        self._saved = text.encode()
-
-    def _is_a_persons(self) -> bool:
-        recording = self._recorder.recording
-        return bool(recording and HUMAN in str(recording.player).split("+"))
-
-    def _make_room(self, stopped: bool, unique: bool) -> None:
-        """Only a whole game that can be played again replaces another, and only another such."""
-        path = self._path
-        if not holds_anything(path):
-            return
-        if self._saved:
-            if path.read_bytes() != self._saved:
-                self._path = free_name(path, "new")
-                notes.print(f"Something else has written {path}, so this game goes to {self._path}.")
-        elif stopped and not unique:
-            self._path = place_for_part(path)
-        elif RECORDING.recognises(path) and (unique or is_only_copy(path)):
-            set_aside(path)
-
-
 @contextmanager
 def open_recorder(path: Path | None) -> Iterator[Recorder]:
-    """Saves the recording however the game ends, if there is a `path`."""
+    """Yield a recorder. If there is a `path`, save its game there however it ends, and a person's as it goes."""
     recorder = Recorder()
     if not path:
         yield recorder
         return
-    file = _File(path, recorder)
-    ended = Event()
-    saver = Thread(target=file.save_as_it_goes, args=(ended,), daemon=True)
+    check_writable(path, RECORDING)
+    target, saved, ended = path, b"", Event()
+
+    def save(stopped: bool) -> None:
+        nonlocal target, saved
+        with recorder.lock:
+            if not (recording := recorder.recording):
+                return
+            text = recording.as_text()
+        with writing(target):
+            target = _place_for(recording, target, saved, stopped)
+            write_text(target, text, RECORDING)
+        saved = text.encode()
+
+    def save_as_it_goes() -> None:  # on a thread, so that neither a slow disk nor a pause holds the other up
+        while not ended.wait(SAVING_INTERVAL):
+            if recorder.has_person:
+                with suppress(InputError):  # the game goes on, and its last saving reports the fault
+                    save(stopped=False)
+
+    saver = Thread(target=save_as_it_goes, daemon=True)
     saver.start()
     stopped = True
     try:
@@ -146,4 +123,23 @@ def open_recorder(path: Path | None) -> Iterator[Recorder]:
     finally:
         ended.set()
         saver.join()
-        file.save(stopped)
+        save(stopped)
+
+
+def _place_for(recording: Recording | StateRecording, path: Path, saved: bytes, stopped: bool) -> Path:
+    """Return where to save a game, of which `saved` was last written to `path`.
+
+    Only a whole game that can be played again replaces another, and only another such.
+    """
+    if not holds_anything(path) or (saved and path.read_bytes() == saved):
+        return path
+    if saved:
+        spare = free_name(path, "new")
+        notes.print(f"Something else has written {path}, so this game goes to {spare}.")
+        return spare
+    unique = had_person(recording.player) or recording.protocol.source == "screen"
+    if stopped and not unique:
+        return place_for_part(path)
+    if RECORDING.recognises(path) and (unique or is_only_copy(path)):
+        set_aside(path)
+    return path

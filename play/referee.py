@@ -1,11 +1,11 @@
-"""Keeps an account of each level of a game: its points by source, its frames and its deaths.
+"""The referee's account of each level of a game: its points by source, its frames and its deaths.
 
 It goes by the true state, whatever the player is shown. A compiled loop calls `book`; any other calls `Referee.watch`.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Protocol
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -21,7 +21,7 @@ FRUIT_SCORING_FRAMES = 2  # the score may rise this long after an eaten fruit ha
 
 @dataclass
 class LevelAccount:
-    """Points by source, each beside the most that the level offers."""
+    """One level's points by source, each beside the most that the level offers."""
 
     level: int
     most_dots: int
@@ -34,18 +34,8 @@ class LevelAccount:
     deaths: int = 0
 
 
-class AccountRow(Record):
-    """A `LevelAccount` as kernels keep it. Its level is 0 until it is opened."""
-
-    level: Int32
-    most_dots: Int32
-    most_ghosts: Int32
-    most_fruit: Int32
-    dots: Int32
-    ghosts: Int32
-    fruit: Int32
-    frames: Int32
-    deaths: Int32
+# The same fields, as kernels keep them. A row's level is 0 until its account is opened.
+AccountRow: Any = type("AccountRow", (Record,), {"__annotations__": dict.fromkeys(LevelAccount.__annotations__, Int32)})
 
 
 class Ledger(Record):
@@ -60,44 +50,29 @@ class Ledger(Record):
     fruits_seen: Int32  # on this level
     fruit_points: Int32  # of the latest fruit, until they are booked
     frames_without_fruit: Int32
-    accounts: Annotated[Sequence[AccountRow], AccountRow, MAX_LEVEL + 1]  # by level
-
-
-class FrameHook(Protocol):
-    """The loop calls it after each frame, and adds what it has gathered to the outcome."""
-
-    def watch(self) -> None:
-        """Take in one more frame."""
-
-    def report(self) -> dict[str, Any]:
-        """Its fields of the `Outcome`."""
-        ...
+    accounts: Annotated[Sequence[LevelAccount], AccountRow, MAX_LEVEL + 1]  # by level
 
 
 class Referee:
-    """The frame hook that keeps the accounts. The emulator must keep `state` up to date."""
+    """The keeper of one game's accounts, from its first state on."""
 
     def __init__(self, state: GameState) -> None:
-        self.state = state
         self.ledgers = Ledger.zeros()
         _open_ledger(self.ledgers, state.games, state.worlds)
 
     @property
     def accounts(self) -> list[LevelAccount]:
-        """One for each level played so far, in order."""
+        """The account of each level played so far, in order."""
         rows: Any = self.ledgers[0].accounts
         return [LevelAccount(*row) for row in rows[rows["level"] != 0].tolist()]
 
-    def watch(self) -> None:
-        _book_frame(self.ledgers, self.state.games, self.state.worlds)
-
-    def report(self) -> dict[str, Any]:
-        return {"accounts": self.accounts}
+    def watch(self, state: GameState) -> None:
+        _book_frame(self.ledgers, state.games, state.worlds)
 
 
 @inlined
 def book(ledger: Ledger, game: Game, world: World) -> None:
-    """Enter the frame just played."""
+    """Enter the frame just played in the accounts."""
     # A new level must show in two frames running: the board's memory can be caught between two writes.
     if game.level != ledger.level and game.level == ledger.last_level:
         _open_account(ledger, game, world)
@@ -112,7 +87,7 @@ def book(ledger: Ledger, game: Game, world: World) -> None:
 
 
 @inlined
-def _follow_fruit(ledger: Ledger, account: AccountRow, game: Game) -> None:
+def _follow_fruit(ledger: Ledger, account: LevelAccount, game: Game) -> None:
     if not game.fruit.present:
         ledger.frames_without_fruit += 1
         return
@@ -124,7 +99,7 @@ def _follow_fruit(ledger: Ledger, account: AccountRow, game: Game) -> None:
 
 
 @inlined
-def _book_points(ledger: Ledger, account: AccountRow, points: int) -> None:
+def _book_points(ledger: Ledger, account: LevelAccount, points: int) -> None:
     dots = points % PRIZE_UNIT
     prizes = points - dots
     if ledger.frames_without_fruit == 1:

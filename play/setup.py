@@ -13,7 +13,6 @@ from ..game.errors import InputError, check_range
 from ..game.game_state import GameState
 from ..game.platforms import MAX_FRAMES, platform_named
 from ..perception.tracker import MAX_DELAY
-from .outcome import Ending
 from .player import LARGEST_LIMIT, MAX_FRAME_SKIP
 from .referee import MAX_LEVEL
 from .teams import CLASSIC
@@ -21,12 +20,12 @@ from .teams import CLASSIC
 DEFAULT_GAME = "atari"
 DEFAULT_EMULATOR = "ale"
 SIMULATOR = "simulator"
-USUAL: Any = None  # as `sticky`: the game's usual
+USUAL: Any = None  # as a value of `sticky`: whatever is usual for the game
 
 
 @dataclass(frozen=True)
 class Setup:
-    """The defaults are the standard protocol."""
+    """The agent, the emulator and the conditions of a game. The defaults are the standard protocol."""
 
     game: str = DEFAULT_GAME  # a platform's name
     max_frames: int = MAX_FRAMES  # 0 for no limit
@@ -38,10 +37,10 @@ class Setup:
     emulator: str = DEFAULT_EMULATOR  # a name in `EMULATORS`, or module:Class
     rom: Path | None = None  # the user's own
     source: str = "ram"
-    mode: int = 0  # 0 has four ghosts; 1, 2 and 3 have so many
+    mode: int = 0  # 0 has four ghosts; 1, 2 and 3 have that number of them
     level: int = 1  # on which the game starts
     ghosts: str = CLASSIC  # a team's name, its file's, or module:Class
-    ghost_params: Params = field(default_factory=dict)  # for a class, over those of its file
+    ghost_params: Params = field(default_factory=dict)  # for a team in Python; they override its file's
     maze: Drawing | None = None  # one to play on in place of the game's own
     frame_skip: int = 1
     compensate: bool = True  # for the delay
@@ -63,16 +62,9 @@ class Setup:
         check_range("max_frames", self.max_frames, 0, LARGEST_LIMIT)
         check_range("max_score", self.max_score, 0, LARGEST_LIMIT)
 
-    def limit_reached(self, frames: int, score: int) -> Ending | None:
-        if 0 < self.max_frames <= frames:
-            return Ending.FRAME_LIMIT
-        if 0 < self.max_score <= score:
-            return Ending.SCORE_LIMIT
-        return None
-
     def within_frame_limit(self, frames: int) -> int:
         return min(frames, self.max_frames) if self.max_frames else frames
 
     def levels_cleared(self, state: GameState) -> int:
-        """Those that she has cleared herself, without the ones before her first."""
+        """Return how many levels she has cleared in this game, without those before the one that it started on."""
         return state.levels_cleared - (self.level - 1)

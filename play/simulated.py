@@ -30,5 +30,5 @@ class Conditions:
         object.__setattr__(self, "sticky", setup.sticky)
 
     def setup(self, **more: Any) -> Setup:
-        """These conditions in the simulator, with `more` of a setup's fields, such as `agent` and `params`."""
+        """Return these conditions in the simulator, with `more` of a setup's fields, such as `agent`."""
         return Setup(emulator=SIMULATOR, **vars(self), **more)

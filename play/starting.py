@@ -1,82 +1,67 @@
-"""Starts a game on the arcade board in closed loop: it looks at memory, presses a switch, looks again, and retries.
+"""The start of a game, in closed loop: look, press a switch, and look again.
 
-The addresses and timings come from a listing, and have not been tried on the real program. So no step waits for one
-sign alone, and no sign counts until it has lasted.
+The same steps serve a window, where wakka sees pictures and presses keys, and MAME in lock step, where it reads memory.
 """
 
-import random
 from collections.abc import Callable
+from enum import Enum, auto
+from math import inf
+from typing import NamedTuple
 
-from ..bridge.mame import LockStep
-from ..perception.arcade import addresses as at
-from ..perception.arcade.ram import is_testing_memory
-
-COIN = ":IN0=Coin 1"
-START = ":IN1=1 Player Start"
-ATTEMPTS = 6
-
-# All in frames.
-STEADY = 12  # each pattern of the power-on test stays for three
-PRESS = 6  # the coin needs two. Each attempt holds the switches for so much longer
-LATEST_PRESS = 256  # MAME always plays alike, so the seed chooses the moment
-ATTRACT_MODE_WAIT = 1200  # the listing has it after 293, and red soon after
-CREDIT_WAIT = 90
-GAME_WAIT = 400  # the listing has it 138 after Start
-
-Witness = Callable[[str], object]  # is told of each step, as it is taken
+LEAST_LOOKS = 10  # for the answer to a switch, however slowly they come
+COIN_WAIT = 1.5  # seconds
+# Seconds. A coin in the first two of the attract mode turns the first maze blue. The wait also outlasts GAME OVER.
+ATTRACT_MODE_WAIT = 4.0
 
 
-def start_on_board(mame: LockStep, dice: random.Random, witness: Witness) -> bool:
-    """Returns whether a game has started."""
-    board = _Board(mame, dice, witness)
-    # A coin before the red ghost has appeared would turn the first maze blue.
-    board.wait_for("red in the attract mode", board.shows_red, ATTRACT_MODE_WAIT)
-    for attempt in range(1, ATTEMPTS + 1):
-        if not board.holds(board.has_credit):
-            board.press(COIN, attempt * PRESS)
-            board.wait_for("a credit", board.has_credit, CREDIT_WAIT)
-        board.press(START, attempt * PRESS)  # even with no sign of a credit, since that sign may be the wrong one
-        if board.wait_for("a game", board.is_in_game, GAME_WAIT):
+class View(Enum):
+    """The screens that a game shows."""
+
+    HIDDEN = auto()  # covered, or in the board's power-on test
+    DARK = auto()  # a title, an intermission, or the board's prompt to press Start
+    UNREADABLE = auto()  # a maze, in which the reader sees none
+    GAME_OVER = auto()  # which the board's demo shows too
+    NEW_GAME = auto()  # before her first move
+    GAME = auto()
+
+
+class Sight(NamedTuple):
+    """The result of one look at a game."""
+
+    view: View  # which no single misread frame changes
+    age: float  # seconds for which the view has lasted
+    now: float  # in seconds
+    takes_keys: bool = True  # the game is running in view, and would get a press
+
+
+def try_to_start(look: Callable[[], Sight], press: Callable[[str], None], takes_coins: bool, start_wait: float) -> bool:
+    """Make one attempt, and tell whether a new game is then in view. `press` takes "coin" or "start".
+
+    The cartridge's Game Reset switch starts a game at any time. The board has none, so a game on it is left to end.
+    """
+
+    def wait_until(condition: Callable[[Sight], bool], seconds: float = inf) -> Sight:
+        first = sight = look()
+        looks = 1
+        while not condition(sight) and (looks < LEAST_LOOKS or sight.now - first.now < seconds):
+            sight = look()
+            looks += 1
+        return sight
+
+    def starts_with(switch: str, seconds: float) -> bool:
+        wait_until(lambda sight: sight.takes_keys)
+        press(switch)
+        return wait_until(lambda sight: sight.view == View.NEW_GAME, seconds).view == View.NEW_GAME
+
+    if takes_coins:
+        view = wait_until(lambda sight: sight.view == View.NEW_GAME or _is_idle(sight)).view
+        # A dark screen may be the prompt, with a credit that is left over or whose Start was lost.
+        if view == View.NEW_GAME or (view == View.DARK and starts_with("start", start_wait)):
             return True
-    return False
+        if starts_with("coin", COIN_WAIT):
+            return True
+    return starts_with("start", start_wait)  # even with no sign of a credit, since that sign may be misread
 
 
-class _Board:
-    def __init__(self, mame: LockStep, dice: random.Random, witness: Witness) -> None:
-        self._mame = mame
-        self._dice = dice
-        self._witness = witness
-
-    def shows_red(self) -> bool:
-        return self._mame.ram[at.MODE] == at.ATTRACT and self._mame.ram[at.GHOST_PLACES] != 0
-
-    def has_credit(self) -> bool:
-        return self._mame.ram[at.MODE] == at.HAS_CREDIT
-
-    def is_in_game(self) -> bool:
-        return self._mame.ram[at.MODE] == at.IN_GAME and self._mame.ram[at.LIVES] != 0
-
-    def press(self, switch: str, frames: int) -> None:
-        """After a pause of the seed's choosing, unless a game starts in it."""
-        for _ in range(PRESS + self._dice.randrange(LATEST_PRESS)):
-            self._mame.step()
-            if self.holds(self.is_in_game):
-                return
-        for _ in range(frames):
-            self._mame.step([switch])
-        self._witness(f"Pressed {switch} for {frames} frames")
-
-    def wait_for(self, name: str, sign: Callable[[], bool], frames: int) -> bool:
-        deadline = self._mame.frames + frames
-        while not (seen := self.holds(sign)) and self._mame.frames < deadline:
-            self._mame.step()
-        self._witness(f"Saw {name}" if seen else f"Waited {frames} frames for {name}, in vain")
-        return seen
-
-    def holds(self, sign: Callable[[], bool]) -> bool:
-        """Whether memory shows the sign now, and goes on showing it. It plays frames only while it does."""
-        for _ in range(STEADY):
-            if not sign() or is_testing_memory(self._mame.ram):
-                return False
-            self._mame.step()
-        return True
+def _is_idle(sight: Sight) -> bool:
+    return sight.view in (View.DARK, View.GAME_OVER) and sight.age > ATTRACT_MODE_WAIT and sight.takes_keys

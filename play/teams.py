@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import tomli_w
 
@@ -21,69 +21,7 @@ from ..support.files import read_text, read_toml, write_text
 from ..support.plug_ins import check_constructor, check_method, load_plug_in, watch_plug_in
 from ..support.record import Records
 
-# A team of ghosts that a user has written in Python, and the file that gives its parameters.
-
-CLASS = "class"  # the setting of a team file that names one
-
-
-class PythonTeam(NamedTuple):
-    name: str  # module:Class
-    ghosts_class: type[Any]
-    parameters: Sequence[Parameter]  # with a file's values as their defaults
-
-    @classmethod
-    def named(cls, name: str, given: Mapping[str, Any]) -> Self:
-        found = load_plug_in(name, "team")
-        if not isinstance(found, type) or not callable(getattr(found, "choose", None)):
-            raise InputError(f"{name!r} is not a team. It must be a class with a method choose(state, ghost, ways).")
-        watch_plug_in(found, f"team {name}")
-        declared = declared_by(found, f"team {name}")
-        values = complete(declared, given)
-        return cls(name, found, [replace(each, default=values[each.name]) for each in declared])
-
-    @classmethod
-    def in_file(cls, path: str, settings: Mapping[str, Any]) -> Self:
-        name, given = settings[CLASS], settings.get("params", {})
-        if settings.keys() - {CLASS, "params"} or not isinstance(name, str) or not isinstance(given, dict):
-            raise InputError(f'{path} names a class, so it may hold only class = "module:Class" and a table [params].')
-        try:
-            return cls.named(name, given)
-        except InputError as error:
-            raise InputError(f"In {path}: {error}") from None
-
-    def write(self, path: Path, params: Params, comment: str) -> None:
-        header = "".join(f"# {line}\n" for line in comment.splitlines())
-        write_text(path, header + tomli_w.dumps({"format": 1, CLASS: self.name, "params": params}))
-
-
-class PythonGhosts:
-    """One game's instance of a user's class."""
-
-    def __init__(self, team: PythonTeam, params: Mapping[str, Any]) -> None:
-        self._title = f"team {team.name}"
-        values = complete(team.parameters, params)
-        check_constructor(team.ghosts_class, self._title, keywords=list(values))
-        self._ghosts = team.ghosts_class(**values)
-        check_method(self._ghosts, self._title, "choose", "state", "ghost", "ways")
-
-    def answer(self, teams: Records[Team], index: int, worlds: Records[Any]) -> None:
-        """Answers the question of the team at `index`."""
-        question = teams[index].question
-        state = GameState(teams["question"]["game"][[index]], worlds)  # pyright: ignore  # indexing by a list copies
-        state.game.dice = 0
-        ghost = state.ghosts[question.ghost]
-        ways = [Direction(way) for way in range(4) if (question.ways >> way) & 1]
-        way = self._ghosts.choose(state, ghost, ways.copy())
-        if not isinstance(way, Direction) or way not in ways:
-            chosen = way.name if isinstance(way, Direction) else repr(way)
-            raise InputError(
-                f"The {self._title} chose {chosen} for {ghost.name} at ({ghost.x}, {ghost.y}). "
-                f"It must return a Direction in ways: {' or '.join(each.name for each in ways)}."
-            )
-        question.answers[question.ghost] = 1 << way
-        question.ways = 0
-
-
+CLASS = "class"  # the setting by which a team file names a class in Python
 MAX_BYTES = 16_000
 CLASSIC = "classic"
 
@@ -137,38 +75,84 @@ TEAMS: dict[str, dict[str, Any]] = {
 }
 
 
-def python_team(name: str) -> PythonTeam | None:
-    """The user's class that `--ghosts` names, by itself or through a file, if it names one."""
-    if name in TEAMS:
-        return None
-    if not _is_file(name):
-        return PythonTeam.named(name, {}) if ":" in name else None
-    settings = _read(name)
-    return PythonTeam.in_file(name, settings) if CLASS in settings else None
+class PythonTeam(NamedTuple):
+    """A team that a user has written in Python."""
+
+    name: str  # module:Class
+    ghosts_class: type[Any]
+    parameters: Sequence[Parameter]  # with a file's values as their defaults
+
+    def write(self, path: Path, params: Params, comment: str) -> None:
+        header = "".join(f"# {line}\n" for line in comment.splitlines())
+        write_text(path, header + tomli_w.dumps({"format": 1, CLASS: self.name, "params": params}))
+
+
+class PythonGhosts:
+    """One game's instance of a user's class."""
+
+    def __init__(self, team: PythonTeam, params: Mapping[str, Any]) -> None:
+        self._title = f"team {team.name}"
+        values = complete(team.parameters, params)
+        check_constructor(team.ghosts_class, self._title, keywords=list(values))
+        self._ghosts = team.ghosts_class(**values)
+        check_method(self._ghosts, self._title, "choose", "state", "ghost", "ways")
+
+    def answer(self, teams: Records[Team], index: int, worlds: Records[Any]) -> None:
+        """Ask the user's class which way a ghost goes, and give that answer to the team at `index`."""
+        question = teams[index].question
+        state = GameState(teams["question"]["game"][[index]], worlds)  # pyright: ignore  # indexing by a list copies
+        state.game.dice = 0
+        ghost = state.ghosts[question.ghost]
+        ways = [Direction(way) for way in range(4) if (question.ways >> way) & 1]
+        way = self._ghosts.choose(state, ghost, ways.copy())
+        if not isinstance(way, Direction) or way not in ways:
+            chosen = way.name if isinstance(way, Direction) else repr(way)
+            raise InputError(
+                f"The {self._title} chose {chosen} for {ghost.name} at ({ghost.x}, {ghost.y}). "
+                f"It must return a Direction in ways: {' or '.join(each.name for each in ways)}."
+            )
+        question.answers[question.ghost] = 1 << way
+        question.ways = 0
 
 
 def class_named_by(name: str) -> str | None:
-    """Returns the `module:Class` that `--ghosts` names, by itself or through a file, without loading it."""
-    if name in TEAMS or not _is_file(name):
-        return name if ":" in name else None
-    found = _read(name).get(CLASS)
+    """Return the `module:Class` that `--ghosts` names, by itself or through a file, without loading it."""
+    found = _settings_of(name).get(CLASS)
     return None if found is None else str(found)
 
 
+def python_team(name: str) -> PythonTeam | None:
+    """Load the user's class that `--ghosts` names, by itself or through a file, if it names one."""
+    settings = _settings_of(name)
+    if CLASS not in settings:
+        return None
+    path, given = settings[CLASS], settings.get("params", {})
+    if settings.keys() - {CLASS, "params"} or not isinstance(path, str) or not isinstance(given, dict):
+        raise InputError(f'{name} names a class, so it may hold only class = "module:Class" and a table [params].')
+    try:
+        found = load_plug_in(path, "team")
+        if not isinstance(found, type) or not callable(getattr(found, "choose", None)):
+            raise InputError(f"{path!r} is not a team. It must be a class with a method choose(state, ghost, ways).")
+        watch_plug_in(found, f"team {path}")
+        declared = declared_by(found, f"team {path}")
+        values = complete(declared, given)
+    except InputError as error:
+        raise (error if path == name else InputError(f"In {name}: {error}")) from None
+    return PythonTeam(path, found, [replace(each, default=values[each.name]) for each in declared])
+
+
 def load_team(name: str) -> Records[Team]:
-    """A built-in team, or the one in the file or the class of that name."""
-    if name in TEAMS:
-        return make_team(TEAMS[name])
+    """Return a built-in team, or the one in the file or the class of that name."""
     if python_team(name):
         teams: Any = make_team({"separation": 0})
         teams["members"]["proposal"] = Proposal.PYTHON
         return teams
-    if not _is_file(name):
+    settings = _settings_of(name)
+    if name not in TEAMS and not _is_file(name):
         raise InputError(
             f"There is no team called {name!r}. Choose from {', '.join(TEAMS)}, or give a .toml file or module:Class."
         )
-    settings = _read(name)
-    if not settings:
+    if name not in TEAMS and not settings:
         raise InputError(f'{name} sets nothing. Describe the team with lines like: acceptance = "msa"')
     for key, value in settings.items():
         nested = key in GHOST_NAMES and isinstance(value, dict)
@@ -182,7 +166,7 @@ def load_team(name: str) -> Records[Team]:
 
 
 def make_team(settings: Mapping[str, Any]) -> Records[Team]:
-    """Settings at the top level are every ghost's, unless the table of its colour has its own."""
+    """Build a team. Settings at the top level are every ghost's, unless the table of its colour has its own."""
     teams = Team.zeros()
     colony = teams[0].colony
     colony.planned_at[:] = NO_CELL
@@ -205,8 +189,13 @@ def _is_file(name: str) -> bool:
     return name.lower().endswith(".toml") or os.path.isfile(name)
 
 
-def _read(name: str) -> dict[str, Any]:
-    return read_toml(Path(name), "team file", MAX_BYTES, 'acceptance = "msa"')
+def _settings_of(name: str) -> dict[str, Any]:
+    """Return what `--ghosts` names, as the settings of a team file. An unknown name has none."""
+    if name in TEAMS:
+        return TEAMS[name]
+    if _is_file(name):
+        return read_toml(Path(name), "team file", MAX_BYTES, 'acceptance = "msa"')
+    return {CLASS: name} if ":" in name else {}
 
 
 def _checked(name: str, value: object, parameters: Iterable[Parameter]) -> float:
@@ -226,7 +215,7 @@ def _checked(name: str, value: object, parameters: Iterable[Parameter]) -> float
 
 
 def _line_of(text: str, table: str, key: str) -> int:
-    """Where `key` is set, at or after the first mention of `table`. tomllib keeps no positions."""
+    """Return the line that sets `key`, at or after the first mention of `table`. tomllib keeps no positions."""
     lines = [line.partition("#")[0] for line in text.split("\n")]
     found = 0
     for word in (table, key):

@@ -16,7 +16,7 @@ from ..perception.tracker.key_delay import FRAME
 
 # All in seconds.
 POLL = 0.001
-HEAD_START = 0.004  # polling begins so long before the next frame is due
+HEAD_START = 0.004  # polling begins this long before the next frame is due
 LONGEST_WAIT = 0.03  # in `next`, unless it is searching: less than a held key takes to repeat
 STALL = 0.25  # with no new frame, after which keys come up
 FREEZE = 0.6  # and after which the game is frozen. In the arcade's READY, only 1UP changes, every 0.264
@@ -59,7 +59,7 @@ class Shot(NamedTuple):
 
 
 class Source(Protocol):
-    """Where observations come from: a `Feed`, or the RAM when latency is measured."""
+    """A supplier of observations: a `Feed`, or the RAM when latency is measured."""
 
     trouble: Trouble | None
     stalled: bool  # no frame has come for `STALL`
@@ -68,7 +68,7 @@ class Source(Protocol):
 
 
 class Feed:
-    """Grabs the window, and turns each grab that differs from the last into a frame in the game's own colours."""
+    """A window's frames. It grabs the window, and rectifies each grab that differs from the last."""
 
     def __init__(self, grabber: Grabber, profile: Profile, region: Rect | None = None, clock: Clock = time) -> None:
         self.game = profile.game
@@ -91,12 +91,8 @@ class Feed:
 
     @property
     def profile(self) -> Profile:
-        """Where the game is now, with every colour learnt so far."""
+        """The game's present place, with every colour learnt so far."""
         return self._profile.model_copy(update=self._rectifier.learnt)
-
-    @property
-    def centre(self) -> tuple[int, int]:
-        return self._area.centre
 
     @property
     def picture(self) -> Image | None:
@@ -114,7 +110,7 @@ class Feed:
         return self._seconds_since(self._grab_changed_at) < STALL
 
     def next(self) -> Shot | None:
-        """The next frame, or None if it is slow to come or there is `trouble`."""
+        """Return the next frame, or None if it is slow to come or there is `trouble`."""
         if self.trouble == Trouble.LOST and self._seconds_since(self._searched_at) > SEARCH_EVERY:
             self._search()
         self._rectifier.study()
@@ -125,7 +121,7 @@ class Feed:
         return shot._replace(frames=self._count_frames(shot.grabbed))
 
     def stop_clock(self) -> None:
-        """Counts no frames for the time since the last one, as the game is known not to have run."""
+        """Count no frames for the time since the last one, as the game is known not to have run."""
         self._frame_shown_at = self._clock.perf_counter()
 
     def _seconds_since(self, moment: float) -> float:
@@ -134,12 +130,12 @@ class Feed:
     def _aim(self, profile: Profile) -> None:
         self._profile = profile
         self._rectifier = profile.rectifier()
-        self._area = grab_area(profile)
+        self.area = grab_area(profile)
         self._maze_in_view = True
         self._grab = np.zeros(0, np.uint8)
 
     def _poll(self) -> Shot | None:
-        """Sleeps until the next frame is nearly due, and then grabs until it shows or the time is up."""
+        """Sleep until the next frame is nearly due, and then grab until it shows or the time is up."""
         start = self._clock.perf_counter()
         due = min(self._frame_shown_at, self._frame_seen_at) + FRAME / max(self.speed, 1)
         self._clock.sleep(max(due - HEAD_START - start, 0))
@@ -149,7 +145,7 @@ class Feed:
 
     def _grab_new_frame(self) -> Shot | None:
         began = self._clock.perf_counter()
-        grab = self._grabber.grab(self._area)
+        grab = self._grabber.grab(self.area)
         grabbed = self._clock.perf_counter()
         # Whole pixels compare faster than their bytes.
         if grab.shape == self._grab.shape and np.array_equal(grab.view(np.uint32), self._grab.view(np.uint32)):
@@ -158,7 +154,8 @@ class Feed:
         self._grab_changed_at = grabbed
         frame = self._rectifier.frame(grab)
         self._maze_in_view = self._rectifier.found
-        dark = not self._maze_in_view and _is_dark(grab)
+        sample = grab[::DARKNESS_STRIDE, ::DARKNESS_STRIDE, :3]
+        dark = not self._maze_in_view and np.mean(sample > BRIGHT) < MOST_BRIGHT_SHARE
         self._dark_since = min(self._dark_since, grabbed) if dark else math.inf
         if not self._maze_in_view or (self._frame is not None and np.array_equal(frame, self._frame)):
             return None
@@ -179,7 +176,7 @@ class Feed:
             self.search_failure = ""
 
     def _count_frames(self, seen_at: float) -> int:
-        """How many frames the game has played since the last shot, by the clock."""
+        """Return how many frames the game has played since the last shot, by the clock."""
         frame = FRAME / self.speed
         elapsed = seen_at - self._frame_shown_at
         frames = max(int(elapsed / frame + EARLIEST), 1)
@@ -191,7 +188,7 @@ class Feed:
         return min(frames, LONGEST_GAP)
 
     def _search(self) -> None:
-        """Looks for the game on every monitor, unless its window seems to be showing the title."""
+        """Look for the game on every monitor, unless its window seems to be showing the title."""
         if not (self.dark and self.moving):
             try:
                 found = find_live_game(self._grabber, self._region, self.game).profile
@@ -199,8 +196,3 @@ class Feed:
             except InputError as error:
                 self.search_failure = str(error)
         self._searched_at = self._clock.perf_counter()
-
-
-def _is_dark(grab: Image) -> bool:
-    colours = grab[::DARKNESS_STRIDE, ::DARKNESS_STRIDE, :3]
-    return bool(np.mean(colours > BRIGHT) < MOST_BRIGHT_SHARE)

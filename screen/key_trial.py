@@ -16,7 +16,7 @@ from ..perception.tracker.key_delay import HEADINGS, SETTLED, SURE_PIXELS, Respo
 from .feed import Shot
 from .opening import WindowOptions, open_game_window
 from .starting import start_game
-from .watchers import NAME_THE_KEYS, GameOverDetector
+from .watchers import Watcher
 from .window import GameWindow
 
 REVERSALS = 8  # to time
@@ -36,7 +36,7 @@ TAPPED = (
 
 
 def calibrate_live(options: WindowOptions) -> FoundGame:
-    """Starts a game and steers her about for a few seconds. The profile in the result has the keys' delay."""
+    """Start a game and steer Ms. Pac-Man about for a few seconds. The profile in the result has the keys' delay."""
     with open_game_window(replace(options, ignore_saved_profile=True)) as window:
         start_game(window)
         delay = measure_key_delay(window)
@@ -45,14 +45,14 @@ def calibrate_live(options: WindowOptions) -> FoundGame:
 
 
 def measure_key_delay(window: GameWindow) -> float | None:
-    """The median, in milliseconds. None if most reversals fell among dropped frames, which would make it void."""
+    """Return the median in milliseconds, or None if most reversals fell among dropped frames."""
     responses = islice(reverse_her(window, Reader("pixels", window.feed.game)), REVERSALS)
     seconds = [response.seconds for response in responses if response.well_seen]
     return round(1000 * statistics.median(seconds), 1) if len(seconds) > REVERSALS / 2 else None
 
 
 def reverse_her(window: GameWindow, reader: Reader) -> Iterator[Response]:
-    """Turns her back and forth wherever she is, and yields each response."""
+    """Turn Ms. Pac-Man back and forth wherever she is, and yield each response."""
     reversals = Reversals()
     ignored_keys = 0
     held_frames = 0
@@ -68,14 +68,14 @@ def reverse_her(window: GameWindow, reader: Reader) -> Iterator[Response]:
             ignored_keys += 1
         if ignored_keys > MOST_IGNORED_KEYS:
             keys = ", ".join(getattr(window.keys, way.name.lower()) for way in HEADINGS)
-            remedy = window.remedy_for_ignored_keys(NAME_THE_KEYS)
+            remedy = window.remedy_for_ignored_keys()
             raise InputError(f"The game starts, but she doesn't answer the keys {keys}. {remedy}")
         reversals.sent(stick, state, window.clock.perf_counter())
         window.hold(stick)
 
 
 def _check_held_key(window: GameWindow) -> None:
-    """Asks for a turn early. The game doesn't remember it, so she takes it only if its key stays down."""
+    """Ask for a turn early. The game doesn't remember it, so she takes it only if its key stays down."""
     missed_turns = 0
     waited = 0
     turn: Direction | None = None
@@ -93,16 +93,12 @@ def _check_held_key(window: GameWindow) -> None:
             missed_turns += 1
         if missed_turns == MOST_MISSED_TURNS:
             raise InputError(TAPPED)
-        window.hold(_onward(state) if turn is None else turn)
-
-
-def _onward(state: GameState) -> Direction:
-    """Straight on, or at a wall any open way."""
-    return state.heading if state.heading in state.exits else random.choice(state.exits or [state.heading])
+        onward = state.heading if state.heading in state.exits else random.choice(state.exits or [state.heading])
+        window.hold(onward if turn is None else turn)
 
 
 def _turn_ahead(state: GameState) -> Direction | None:
-    """The first side turn on her way, if that is some way off."""
+    """Return the first side turn on her way, if that is some way off."""
     maze = state.layout
     heading = int(state.heading)
     x, y = state.pacman
@@ -119,13 +115,12 @@ def _turn_ahead(state: GameState) -> Direction | None:
 
 
 def _frames_in_play(window: GameWindow, reader: Reader) -> Iterator[tuple[Shot, GameState]]:
-    """The frames in which she can be steered, through as many games as it takes."""
+    """Yield the frames in which she can be steered, through as many games as it takes."""
     while True:
-        game_over = GameOverDetector(window)
-        state = None
-        while not (state and game_over.is_over(state)):
+        watcher = Watcher(window, reader)
+        while not watcher.ending():
             if shot := window.look():
-                state = reader.follow(shot.observation, shot.frames)
+                state = watcher.read()
                 if state.phase == Phase.PLAY and not window.gate.obstacle:
                     yield shot, state
                 else:

@@ -1,22 +1,21 @@
-"""Launches an emulator or finds one, and opens all that playing in its window takes."""
+"""`open_game_window`: launches an emulator or finds one, and opens all that playing in its window takes."""
 
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from threading import Event
-from typing import NamedTuple
 
 import numpy as np
 
 from ..bridge import checks
 from ..bridge.ale import cartridge
-from ..bridge.ale_window import AleWindow, ale_window, room_beside
+from ..bridge.ale_window import ale_window, room_beside
 from ..bridge.desktops import Windows, open_windows
 from ..bridge.displays import display_for_launch
 from ..bridge.emulators import KNOWN, LAUNCHED, OUR_WINDOW, KnownEmulator, Launched, launch, recognise, takes_coins
-from ..bridge.grabber import Area, Grabber, Image
+from ..bridge.grabber import Area, Grabber
 from ..bridge.keyboard import open_keyboard
 from ..bridge.keys import FUNCTION_KEYS, Keys, keys_in
 from ..bridge.mame import SHARE_RAM, MameWindow
@@ -33,10 +32,17 @@ from ..support.progress import notes
 from .feed import Clock, Feed
 from .window import PATIENCE, GameWindow, KeyGate
 
+# All in seconds.
+STILL_WAIT = 2.0  # for a maze, on a screen where nothing moves
+TITLE_WAIT = 45.0  # and on one that may be showing a title. From power-on, the board shows no maze for about 32
+RETRY_EVERY = 0.2
+
+SAME_PLACE = 1.5  # pixels by which two measurements of one box may differ
+
 
 @dataclass(frozen=True)
 class WindowOptions:
-    """Which game to use: one that we launch, or else one that is on the screen already."""
+    """The choice of a game: one that we launch, or else one that is on the screen already."""
 
     launch: str | None = None
     keys: Keys = field(default_factory=Keys)
@@ -53,12 +59,14 @@ class WindowOptions:
 
 @contextmanager
 def open_game_window(options: WindowOptions) -> Iterator[GameWindow]:
-    """Yields the window once its maze has been found. All that it starts ends with the block."""
+    """Yield the window once its maze has been found. All that this starts ends with the block."""
     game = options.game or "atari"
     known = _emulator_to_launch(options.launch, game) if options.launch else None
     keys = options.keys.filled_from(known.keys[game]) if known else options.keys
     checks.require(checks.screen_extra())
-    profile_path = _profile_path(options)
+    profile_path = options.profile
+    if not (profile_path or known or options.ignore_saved_profile) and default_path().exists():
+        profile_path = default_path()
     saved = Profile.load(profile_path) if profile_path else None
     _compile_kernels(game)
     with ExitStack() as stack:
@@ -72,16 +80,24 @@ def open_game_window(options: WindowOptions) -> Iterator[GameWindow]:
         place = room_beside(options.beside, grabber.monitors()) if options.beside and known == OUR_WINDOW else None
         if options.beside and not place:
             wait_until_put_away(options.beside, windows, keyboard.stop)
-        launched, shared_ram = stack.enter_context(_launched(known, game, keys, options, place))
+        launched = shared_ram = None
+        if known and known.launcher:
+            more = SHARE_RAM if options.share_ram else ()
+            launched = stack.enter_context(launch(known.launcher, game, options.rom or cartridge(), *more))
+            shared_ram = MameWindow(launched) if options.share_ram else None
+        elif known:
+            shared_ram = stack.enter_context(ale_window(keys, options.mode, place))
+            launched = shared_ram.launched
 
-        region = place or options.region
-        found = GameFinder(grabber, windows, region, options.game).wait(saved, launched, keyboard.stop)
-        if saved and not is_where_saved(found.profile, saved):
+        options = replace(options, region=place or options.region)
+        found = wait_for_game(grabber, windows, options, saved, launched, keyboard.stop)
+        now = found.profile
+        if saved and not (now.game == saved.game and np.allclose(now.box, saved.box, rtol=0, atol=SAME_PLACE)):
             notes.print(f"The profile {profile_path} is stale: the game is not where it says. Playing without it.")
             saved = None
-        feed = Feed(grabber, saved or found.profile, region)
+        feed = Feed(grabber, saved or now, options.region)
         gate = KeyGate(keyboard, windows)
-        gate.aim(feed.centre)
+        gate.aim(feed.area.centre)
         gate.take_focus()
 
         known = known or recognise(gate.title)
@@ -94,22 +110,19 @@ def open_game_window(options: WindowOptions) -> Iterator[GameWindow]:
 
 
 def keys_to_try(users: Keys, known: KnownEmulator | None, game: str) -> list[Keys]:
-    """The user's keys, completed with this emulator's or, if it is unknown, with each harmless guess in turn."""
+    """Complete the user's keys with this emulator's or, if it is unknown, with each harmless guess in turn."""
     if known and game in known.keys:
         return [users.filled_from(known.keys[game])]
     guesses = [each.keys[game] for each in KNOWN if game in each.keys]
     choices = []
-    for guess in filter(_is_harmless, guesses):
-        with suppress(InputError):  # the user has given that key another role
-            choices.append(users.filled_from(guess))
+    for guess in guesses:
+        # Emulators save and load states with function keys: Stella's start key, F2, overwrites RetroArch's state.
+        if keys_in(guess.start, guess.coin).isdisjoint(FUNCTION_KEYS):
+            with suppress(InputError):  # the user has given that key another role
+                choices.append(users.filled_from(guess))
     if not choices:
         raise InputError("The usual keys for starting a game have other roles. Name them with --keys.")
     return list(dict.fromkeys(choices))
-
-
-def _is_harmless(guess: Keys) -> bool:
-    """Emulators save and load states with function keys: Stella's start key, F2, overwrites RetroArch's state."""
-    return keys_in(guess.start, guess.coin).isdisjoint(FUNCTION_KEYS)
 
 
 def _emulator_to_launch(name: str, game: str) -> KnownEmulator:
@@ -123,15 +136,8 @@ def _emulator_to_launch(name: str, game: str) -> KnownEmulator:
     return known
 
 
-def _profile_path(options: WindowOptions) -> Path | None:
-    """The one that the user names, or else the last one saved, for a game that is on the screen already."""
-    if options.profile or options.launch or options.ignore_saved_profile:
-        return options.profile
-    return default_path() if default_path().exists() else None
-
-
 def _compile_kernels(game: str) -> None:
-    """Those of the reader, the tracker and the timeline, for which a running game wouldn't wait."""
+    """Compile or load the reader, the tracker and the simulator, for which a running game wouldn't wait."""
     reader = Reader("pixels", game)
     state = reader.read(np.zeros(reader.shape, np.uint8))
     tracker = Tracker()
@@ -140,106 +146,63 @@ def _compile_kernels(game: str) -> None:
     step(state, Direction.NONE)
 
 
-@contextmanager
-def _launched(
-    known: KnownEmulator | None, game: str, keys: Keys, options: WindowOptions, place: Area | None
-) -> Iterator[tuple[Launched | None, AleWindow | MameWindow | None]]:
-    """Runs the emulator, if there is one to launch. Yields its process, and its RAM if it shares that."""
-    if not known:
-        yield None, None
-    elif known.launcher:
-        more = SHARE_RAM if options.share_ram else ()
-        with launch(known.launcher, game, options.rom or cartridge(), *more) as launched:
-            yield launched, MameWindow(launched) if options.share_ram else None
-    else:
-        with ale_window(keys, options.mode, place) as window:
-            yield window.launched, window
-
-
-# `GameFinder`: waits for the game to show on the desktop, for as long as there is reason to.
-
-STILL_WAIT = 2.0  # for a maze, on a screen where nothing moves
-TITLE_WAIT = 45.0  # and on one that may be showing a title. From power-on, the board shows no maze for about 32
-RETRY_EVERY = 0.2
-
-SAME_PLACE = 1.5  # pixels by which two measurements of one box may differ
-
-
-class _Patience(NamedTuple):
-    seconds: float
-    reason: str = ""
-
-
-class GameFinder:
-    def __init__(
-        self, grabber: Grabber, windows: Windows, region: Rect | None, game: str | None, clock: Clock = time
-    ) -> None:
-        self._grabber = grabber
-        self._windows = windows
-        self._region = region
-        self._game = game
-        self._clock = clock
-
-    def wait(self, saved: Profile | None, launched: Launched | None, stop: Event) -> FoundGame:
-        """The running game, once its maze shows. Of two, it takes the one where the `saved` profile has it."""
-        start = self._clock.perf_counter()
-        first_screens = self._screens()
-        patience = _Patience(PATIENCE) if launched else None
-        while not stop.is_set():
-            try:
-                return self._find(saved)
-            except InputError as error:
-                if launched:
-                    launched.check_running()
-                waited = self._clock.perf_counter() - start
-                if patience is None and waited > STILL_WAIT:
-                    moving = not all(map(np.array_equal, first_screens, self._screens()))
-                    patience = self._patience_with(error, moving)
-                    if patience.seconds:
-                        notes.print(f"{patience.reason} Waiting for up to {patience.seconds:.0f} seconds.")
-                if patience is not None and waited > patience.seconds:
-                    raise self._with_remedy(error, launched) from None
-            self._clock.sleep(RETRY_EVERY)
-        raise KeyboardInterrupt
-
-    def _find(self, saved: Profile | None) -> FoundGame:
-        if saved and not self._region:
+def wait_for_game(
+    grabber: Grabber,
+    windows: Windows,
+    options: WindowOptions,
+    saved: Profile | None,
+    launched: Launched | None,
+    stop: Event,
+    clock: Clock = time,
+) -> FoundGame:
+    """Return the running game once its maze shows. Of two, take the one where the `saved` profile has it."""
+    start = clock.perf_counter()
+    monitors = grabber.monitors()
+    first_screens = list(map(grabber.grab, monitors))
+    patience = PATIENCE if launched else None
+    while not stop.is_set():
+        if saved and not options.region:
             with suppress(InputError):
-                return find_live_game(self._grabber, saved.box, self._game)
-        return find_live_game(self._grabber, self._region, self._game)
-
-    def _patience_with(self, error: InputError, moving: bool) -> _Patience:
-        titles = map(self._windows.title, self._windows.listed())
-        known = next(filter(None, map(recognise, titles)), None)
-        match error:
-            case CoveredError() | OffScreenError():
-                return _Patience(PATIENCE, str(error))
-            case StillError() if known:
-                return _Patience(PATIENCE, str(error))
-            case NoGameError() if known:
-                return _Patience(PATIENCE, f"{known.name} is open, but shows no maze: it is covered, or at its title.")
-            case NoGameError() if moving:
-                return _Patience(TITLE_WAIT, "No maze is in view yet, but the game may be showing its title.")
-        return _Patience(0)
-
-    def _with_remedy(self, error: InputError, launched: Launched | None) -> InputError:
-        if not isinstance(error, NoGameError):
-            return error
-        if self._game and takes_coins(self._game):
-            # With a credit, or on free play, the board runs no demo.
-            return InputError(f"{error} If its window waits for a key or for Start, press that while wakka is looking.")
-        return error if launched else InputError(f"{error} Use --launch, or open the cartridge yourself: {cartridge()}")
-
-    def _screens(self) -> list[Image]:
-        return [self._grabber.grab(monitor) for monitor in self._grabber.monitors()]
+                return find_live_game(grabber, saved.box, options.game)
+        try:
+            return find_live_game(grabber, options.region, options.game)
+        except InputError as error:
+            if launched:
+                launched.check_running()
+            waited = clock.perf_counter() - start
+            if patience is None and waited > STILL_WAIT:
+                moving = not all(map(np.array_equal, first_screens, map(grabber.grab, monitors)))
+                patience, reason = _patience_with(error, windows, moving)
+                if patience:
+                    notes.print(f"{reason} Waiting for up to {patience:.0f} seconds.")
+            if patience is not None and waited > patience:
+                raise _with_remedy(error, options.game, launched) from None
+        clock.sleep(RETRY_EVERY)
+    raise KeyboardInterrupt
 
 
-def is_where_saved(found: Profile, saved: Profile) -> bool:
-    return found.game == saved.game and np.allclose(found.box, saved.box, rtol=0, atol=SAME_PLACE)
+def _patience_with(error: InputError, windows: Windows, moving: bool) -> tuple[float, str]:
+    """Return for how many seconds to wait for a game that wasn't found, and the reason to hope for it."""
+    known = next(filter(None, map(recognise, map(windows.title, windows.listed()))), None)
+    if isinstance(error, CoveredError | OffScreenError) or (isinstance(error, StillError) and known):
+        return PATIENCE, str(error)
+    if isinstance(error, NoGameError) and known:
+        return PATIENCE, f"{known.name} is open, but shows no maze: it is covered, or at its title."
+    if isinstance(error, NoGameError) and moving:
+        return TITLE_WAIT, "No maze is in view yet, but the game may be showing its title."
+    return 0, ""
+
+
+def _with_remedy(error: InputError, game: str | None, launched: Launched | None) -> InputError:
+    if not isinstance(error, NoGameError):
+        return error
+    if game and takes_coins(game):  # with a credit, or on free play, the board runs no demo
+        return InputError(f"{error} If its window waits for a key or for Start, press that while wakka is looking.")
+    return error if launched else InputError(f"{error} Use --launch, or open the cartridge yourself: {cartridge()}")
 
 
 def wait_until_put_away(game: Area, windows: Windows, stop: Event) -> None:
-    """Has the user take their game off the desktop, before a window opens that might cover it."""
+    """Have the user take their game off the desktop, before a window opens that might cover it."""
     window = windows.at(game.centre)
     notes.print("The next window can't be kept clear of your game. Minimise or close your emulator.")
     deadline = time.perf_counter() + PATIENCE

@@ -1,111 +1,53 @@
-"""Starts a game in closed loop: it looks, presses a key, looks again, and retries."""
+"""The start of a game in a window: which keys to try, what to tell the user, and her first moves."""
 
-from collections.abc import Callable
-
-from ..bridge.keys import Keys
 from ..game.direction import Direction
 from ..game.errors import InputError
+from ..play.starting import Sight, View, try_to_start
 from ..support.progress import notes
-from .watchers import UNREADABLE, View, ViewWatcher
+from .watchers import UNREADABLE, Watcher
 from .window import GameWindow
 
 ROUNDS = 3  # of all the keys to try
-LEAST_LOOKS = 10  # for an answer to a key, however slowly they come
 
 # All in seconds.
 START_WAIT = 2.5
-COIN_WAIT = 1.5
-# A coin in the first moments of the attract mode turns the first maze blue. The wait also outlasts GAME OVER.
-ATTRACT_MODE_WAIT = 4.0
 UNREADABLE_WAIT = 10.0
 GAME_WAIT = 300.0  # with nobody steering, five lives last about a minute
 
-IDLE = (View.DARK, View.GAME_OVER)
+# Each of her first two runs lasts `seed * step % period` frames. The steps exceed the jitter of real keys, and the
+# periods are coprime, so that 899 seeds in a row differ. Seed 0 has no such moves.
+RIGHT_STEP, RIGHT_PERIOD = 11, 31
+LEFT_STEP, LEFT_PERIOD = 7, 29
 
 
 def start_game(window: GameWindow) -> None:
-    """Returns when a new game has been seen, before her first move. The window keeps the keys that worked."""
-    starter = _Starter(window)
-    attempt = starter.insert_coin_and_start if window.coin_operated else starter.reset
-    for keys in window.key_choices * ROUNDS:
-        if attempt(keys):
-            window.prefer(keys)
-            return
-    raise InputError(_failure(window))
+    """Return once a new game has been seen, before her first move. The window keeps the keys that worked."""
+    watcher = Watcher(window)
+    told_of_wait = False
 
-
-class _Starter:
-    """Each attempt returns whether a new game is in view."""
-
-    def __init__(self, window: GameWindow) -> None:
-        self._window = window
-        self._watcher = ViewWatcher(window)
-        self._told_of_wait = False
-
-    def reset(self, keys: Keys) -> bool:
-        """The cartridge's Game Reset switch starts a game at any time."""
-        self._wait_until(lambda: self._watcher.takes_keys)
-        self._window.tap(keys.start)
-        self._watcher.forget()
-        return self._watch_for_new_game(START_WAIT)
-
-    def insert_coin_and_start(self, keys: Keys) -> bool:
-        """The board has no reset switch, so a game in progress is left to end."""
-        # A dark screen may be the prompt, with a credit that is left over or whose Start was lost.
-        if self._wait_until_idle(0) or self._press_start(keys):
-            return True
-        if self._wait_until_idle(ATTRACT_MODE_WAIT):
-            return True
-        self._window.tap(keys.coin)
-        return self._watch_for_new_game(COIN_WAIT) or self._press_start(keys)
-
-    def _press_start(self, keys: Keys) -> bool:
-        if self._watcher.view != View.DARK:  # a credit ends the demo
-            return False
-        self._window.tap(keys.start)
-        return self._watch_for_new_game(START_WAIT)
-
-    def _wait_until_idle(self, seconds: float) -> bool:
-        """Until the board has shown one screen outside a game for over `seconds`, or a new game has begun."""
-        watcher = self._watcher
-
-        def idle() -> bool:
-            return watcher.view in IDLE and watcher.age > seconds and watcher.takes_keys
-
-        self._wait_until(lambda: watcher.view == View.NEW_GAME or idle())
-        return watcher.view == View.NEW_GAME
-
-    def _wait_until(self, condition: Callable[[], bool]) -> None:
-        self._look()
-        while not condition():
-            self._look()
-            if self._window.coin_operated and self._watcher.view == View.GAME:
-                self._bear_with_game_in_progress()
-
-    def _watch_for_new_game(self, seconds: float) -> bool:
-        clock = self._window.clock
-        deadline = clock.perf_counter() + seconds
-        looks = 0
-        while looks < LEAST_LOOKS or clock.perf_counter() < deadline:
-            self._look()
-            looks += 1
-            if self._watcher.view == View.NEW_GAME:
-                return True
-        return False
-
-    def _look(self) -> None:
-        self._watcher.look()
-        if self._watcher.view == View.UNREADABLE and self._watcher.age > UNREADABLE_WAIT:
+    def look() -> Sight:
+        nonlocal told_of_wait
+        sight = watcher.glance()
+        if sight.view == View.UNREADABLE and sight.age > UNREADABLE_WAIT:
             raise InputError(UNREADABLE.format("its walls are not recognised"))
+        if sight.view == View.GAME and window.coin_operated:
+            if not told_of_wait:
+                notes.print("Waiting for the game in progress to end.")
+                told_of_wait = True
+            if sight.age > GAME_WAIT:
+                remedy = "Reset the emulator, and run again."
+                raise InputError(f"The game in progress has not ended in {GAME_WAIT:.0f} seconds. {remedy}")
+        return sight
 
-    def _bear_with_game_in_progress(self) -> None:
-        if not self._told_of_wait:
-            notes.print("Waiting for the game in progress to end.")
-            self._told_of_wait = True
-        if self._watcher.age > GAME_WAIT:
-            raise InputError(
-                f"The game in progress has not ended in {GAME_WAIT:.0f} seconds. Reset the emulator, and run again."
-            )
+    def press(switch: str) -> None:
+        nonlocal watcher
+        window.tap(getattr(keys, switch))
+        watcher = Watcher(window)  # what was seen before the press must not count as its answer
+
+    for keys in window.key_choices * ROUNDS:
+        if try_to_start(look, press, window.coin_operated, START_WAIT):
+            return window.prefer(keys)
+    raise InputError(_failure(window))
 
 
 def _failure(window: GameWindow) -> str:
@@ -121,20 +63,10 @@ def _failure(window: GameWindow) -> str:
     return f"No new game was seen after {tried}. {window.remedy_for_ignored_keys(remedy)}"
 
 
-# The moves that make a seed's game differ from another's, as no-op starts do in ALE.
-# Without sticky actions the cartridge is deterministic, and the moment of the reset changes nothing. So an emulator
-# that keeps good time would play the same game on every seed. She runs right and then left, before any ghost is near.
-
-# Each run's length in frames is `seed * step % period`. The steps exceed the jitter of real keys, and the periods are
-# coprime, so that 899 seeds in a row differ. Seed 0 has no such moves.
-RIGHT_STEP = 11
-RIGHT_PERIOD = 31
-LEFT_STEP = 7
-LEFT_PERIOD = 29
-
-
 def first_moves(seed: int) -> list[Direction]:
-    """The joystick's position in each of the first frames of play."""
-    right = (seed * RIGHT_STEP) % RIGHT_PERIOD
-    left = (seed * LEFT_STEP) % LEFT_PERIOD
-    return [Direction.RIGHT] * right + [Direction.LEFT] * left
+    """Return the joystick's position in each of the first frames: right and then left, before any ghost is near.
+
+    They make each seed's game differ, as no-op starts do in ALE. Without sticky actions the cartridge is deterministic,
+    and the moment of the reset changes nothing, so an emulator that keeps good time would always play the same game.
+    """
+    return [Direction.RIGHT] * (seed * RIGHT_STEP % RIGHT_PERIOD) + [Direction.LEFT] * (seed * LEFT_STEP % LEFT_PERIOD)

@@ -1,7 +1,7 @@
 """`Timeline`: keeps a game in a window to its own time, though its emulator runs slow or loads a saved state."""
 
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from ..bridge.emulators import takes_coins
@@ -24,7 +24,7 @@ CARTRIDGE_TOLERANCE = 0.1
 BOARD_TOLERANCE = 0.3  # its ghosts' speeds differ from level to level, and in copies of the game
 SLOWEST, FASTEST = 0.1, 10.0
 
-STEADY = 30  # readings: more than any misreading lasts
+STEADY_READINGS = 30  # more than any misreading lasts
 MOST_POINTS = 7000  # that a moment's play can bring
 MOST_DOTS = 20  # that can seem to go at once, as when the reader takes up a game afresh
 FRAMES_A_DOT = 6  # at the quickest
@@ -32,7 +32,7 @@ JUMPED = "The game jumped to another moment at frame {:,}, as when a saved state
 
 
 class Paced(Protocol):
-    """Counts a game's frames by the clock: a window's `Feed`, or the reader of a video."""
+    """A counter of a game's frames by the clock: a window's `Feed`, or the reader of a video."""
 
     game: str
     speed: float
@@ -40,28 +40,24 @@ class Paced(Protocol):
 
 @dataclass
 class _Travel:
-    """How many pixels the ghosts were seen to go, and how many they were due to."""
+    """The pixels that ghosts were seen to go over some stretches, and those that they were due to."""
 
     seen: float = 0
     due: float = 0
-    further: list[bool] = field(default_factory=list)  # for each ghost's stretch: than was due
-    shorter: list[bool] = field(default_factory=list)
-
-    @property
-    def ratio(self) -> float:
-        return self.seen / self.due
+    stretches: int = 0
+    further: int = 0  # stretches in which the ghost went further than was due
+    shorter: int = 0
 
     def add(self, seen: float, due: float) -> None:
         self.seen += seen
         self.due += due
-        self.further.append(seen > due)
-        self.shorter.append(seen < due)
+        self.stretches += 1
+        self.further += seen > due
+        self.shorter += seen < due
 
-    @property
     def is_unanimous(self) -> bool:
-        """Whether nearly all stretches err the same way. A misplaced ghost that snaps back spoils only one."""
-        votes = sum(self.further if self.seen > self.due else self.shorter)
-        return votes >= max(LEAST_VOTES, MAJORITY * len(self.further))
+        """Tell whether nearly all stretches err the same way. A misplaced ghost that snaps back spoils only one."""
+        return (self.further if self.seen > self.due else self.shorter) >= max(LEAST_VOTES, MAJORITY * self.stretches)
 
     def differs_by(self, share: float) -> bool:
         return self.due > NOISE and abs(self.seen - self.due) > NOISE + share * self.due
@@ -75,7 +71,7 @@ class _Progress(NamedTuple):
 
 
 class Timeline:
-    """Call `watch` with each state that is read. It sets the feed's speed, by which frames are counted."""
+    """One game's speed, and its jumps to other moments. It sets the feed's speed, by which frames are counted."""
 
     def __init__(self, feed: Paced) -> None:
         # A saved state that was loaded at the second frame of a pair undid those from the first on.
@@ -88,24 +84,24 @@ class Timeline:
         self._overall = _Travel()  # against full speed
         self._told_of_speed = False
         self._lives = 0
-        self._latest: deque[_Progress] = deque(maxlen=STEADY)
-        self._past: list[_Progress] = []  # each that the next `STEADY` readings bore out
+        self._latest: deque[_Progress] = deque(maxlen=STEADY_READINGS)
+        self._past: list[_Progress] = []  # each that the next `STEADY_READINGS` readings bore out
 
     @property
     def speed(self) -> float:
         """The emulator's mean speed in this game, which is 1 if it is as it should be."""
         differs = self._told_of_speed and self._overall.differs_by(self._tolerance)
-        return round(self._overall.ratio, 2) if differs else 1.0
+        return round(self._overall.seen / self._overall.due, 2) if differs else 1.0
 
     @property
     def void(self) -> str | None:
-        """Why the score can't be set beside others, if that is so."""
+        """The reason why the score can't be set beside others, if there is one."""
         if self.jumps:
             return JUMPED.format(self.jumps[0][1])
         return None if self.speed == 1 else f"The emulator ran at {self.speed:.0%} of the game's speed."
 
     def watch(self, state: GameState, frames: int) -> None:
-        """Takes in a state that was read so many frames after the last."""
+        """Take in a state that was read this many frames after the last."""
         self._frames += frames
         self._measure_speed(state, frames)
         if state.phase in (Phase.PLAY, Phase.EATING):
@@ -114,7 +110,7 @@ class Timeline:
             return
         lives = self._lives - (state.phase == Phase.DYING)
         self._latest.append(_Progress(self._frames, state.score, lives, state.dots_left))
-        if len(self._latest) == STEADY:
+        if len(self._latest) == STEADY_READINGS:
             self._follow_progress()
 
     def _measure_speed(self, state: GameState, since_last: int) -> None:
@@ -140,9 +136,9 @@ class Timeline:
                 self._lately.add(_gap(first, seen), _gap(first, due))
                 self._overall.add(_gap(first, seen), _gap(first, due) / self._feed.speed)
         lately = self._lately
-        differs = lately.differs_by(self._tolerance) and lately.is_unanimous
+        differs = lately.differs_by(self._tolerance) and lately.is_unanimous()
         if differs or (lately.due > MEMORY and self._feed.speed != 1):
-            self._set_speed(self._feed.speed * lately.ratio)
+            self._set_speed(self._feed.speed * lately.seen / lately.due)
         if differs or lately.due > MEMORY:
             self._lately = _Travel()
 
@@ -167,7 +163,7 @@ class Timeline:
             self._past.append(now)
 
     def _jump(self, undone_from: int, now: _Progress) -> None:
-        if self.jumps and now.frame - self.jumps[-1][1] < STEADY:  # the score and the lives are not read at once
+        if self.jumps and now.frame - self.jumps[-1][1] < STEADY_READINGS:  # the score and the lives change apart
             undone_from = min(undone_from, self.jumps.pop()[0])
         else:
             notes.print(JUMPED.format(now.frame))
@@ -180,7 +176,7 @@ def _gap(one: GhostState, other: GhostState) -> int:
 
 
 def _is_beyond_reach(before: _Progress, after: _Progress) -> bool:
-    """Whether play can't have got so far so soon. While the game is long out of view, anything may happen."""
+    """Tell whether play can't have got so far so soon. While the game is long out of view, anything may happen."""
     frames = after.frame - before.frame
     too_many_dots = before.dots_left - after.dots_left > MOST_DOTS + frames / FRAMES_A_DOT
     return frames < LONGEST_GAP and (after.score - before.score > MOST_POINTS or too_many_dots)

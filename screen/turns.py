@@ -1,10 +1,9 @@
-"""Counts the turns that an agent means to take, and those that she misses, whatever the source.
+"""`TurnCounter`: counts the turns that an agent means to take, and those that it misses, whatever the source.
 
-A turn is intended when the joystick asks for a side corridor at the next cell, and still does as she reaches
+A turn is intended when the joystick asks for a side corridor at the next cell, and still does as Ms. Pac-Man reaches
 that cell in the state that the agent is given. It is missed when she is then observed going straight past.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..game.direction import Direction, allows, is_horizontal, opposite
@@ -23,39 +22,39 @@ class Turn(NamedTuple):
     way: int
 
 
-@dataclass
-class _Evidence:
-    """On a turn whose junction she has reached."""
-
-    waited: int = 0
-    seemed_missed: bool | None = None  # in the last observation; None if that didn't tell
-
-
 class TurnCounter:
     def __init__(self, game: str) -> None:
         self.intended = 0
         self.missed = 0
         self._platform = platform_named(game)
         self._asked: Turn | None = None
-        self._undecided: dict[Turn, _Evidence] = {}
+        self._waited: dict[Turn, int] = {}  # frames since she reached the junction, for each turn yet to be judged
+        self._seemed_missed: dict[Turn, bool] = {}  # for those of which the last observation told
 
     def watch(self, seen: GameState, given: GameState, stick: int, frames: int = 1) -> None:
-        """Takes in a decision: what was observed, `frames` after the last time, and what the agent was given."""
+        """Take in a decision: what was observed, `frames` after the last time, and what the agent was given."""
+        before, self._seemed_missed = self._seemed_missed, {}
         if seen.phase not in (Phase.PLAY, Phase.EATING):
-            self._asked = None
-            self._undecided = {}
+            self._asked, self._waited = None, {}
             return
-        if self._asked and _has_reached(self._asked, given):
-            self._undecided.setdefault(self._asked, _Evidence())
+        if asked := self._asked:
+            approaching = given.heading == asked.heading and _cell_ahead(given) == asked.junction
+            if not approaching and given.heading != opposite(asked.heading):
+                self._waited.setdefault(asked, 0)
         self._asked = _turn_asked(given, self._platform.directions_in(stick))
-        for turn, evidence in list(self._undecided.items()):
-            missed = _was_missed(turn, evidence, seen)
-            evidence.waited += frames
-            if missed is not None:
-                self.intended += 1
-                self.missed += missed
-            if missed is not None or evidence.waited > LONGEST_WAIT:
-                del self._undecided[turn]
+        for turn in list(self._waited):
+            self._waited[turn] += frames
+            along, aside = offset(seen.pacman, turn.junction, seen.heading)
+            tells = seen.heading in (turn.heading, turn.way) and not aside and 0 < along < REACH
+            missed = seen.heading == turn.heading
+            # A pixel or two may be misread, but not twice running.
+            is_sure = bool(tells and (along >= SURE_PIXELS or missed == before.get(turn)))
+            self.intended += is_sure
+            self.missed += is_sure and missed
+            if is_sure or self._waited[turn] > LONGEST_WAIT:
+                del self._waited[turn]
+            elif tells:
+                self._seemed_missed[turn] = missed
 
 
 def _cell_ahead(state: GameState) -> Point | None:
@@ -63,12 +62,6 @@ def _cell_ahead(state: GameState) -> Point | None:
     x, y = state.pacman
     cell = maze.ahead[y, x, state.heading]
     return (int(maze.cell_x[cell]), int(maze.cell_y[cell])) if cell >= 0 else None
-
-
-def _has_reached(turn: Turn, state: GameState) -> bool:
-    """Whether she is no longer approaching its junction, other than by turning back."""
-    approaching = state.heading == turn.heading and _cell_ahead(state) == turn.junction
-    return not approaching and state.heading != opposite(turn.heading)
 
 
 def _turn_asked(state: GameState, asked: list[Direction]) -> Turn | None:
@@ -82,15 +75,3 @@ def _turn_asked(state: GameState, asked: list[Direction]) -> Turn | None:
         if is_horizontal(way) != is_horizontal(heading) and allows(exits, way):
             return Turn(junction, heading, way)
     return None
-
-
-def _was_missed(turn: Turn, evidence: _Evidence, seen: GameState) -> bool | None:
-    """None until it is sure. A pixel or two may be misread, but not twice running."""
-    seemed_missed = evidence.seemed_missed
-    evidence.seemed_missed = None
-    along, aside = offset(seen.pacman, turn.junction, seen.heading)
-    if seen.heading not in (turn.heading, turn.way) or aside or not 0 < along < REACH:
-        return None
-    missed = seen.heading == turn.heading
-    evidence.seemed_missed = missed
-    return missed if along >= SURE_PIXELS or missed == seemed_missed else None

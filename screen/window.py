@@ -16,7 +16,14 @@ from ..support.progress import notes
 from .feed import Clock, Feed, Shot, Source, Trouble
 from .timeline import Timeline
 
-# `KeyGate`: the one way by which keys reach the game.
+# All in seconds.
+PATIENCE = 60.0  # with any trouble, before giving up
+TAP = 0.15  # an emulator reads its keys once a frame, and less often on a busy machine
+LONGEST_CARTRIDGE_PAUSE = 3.0  # the user hears of trouble only once it outlasts the game's own pauses
+LONGEST_INTERMISSION = 25.0
+REOPENING = 1.5  # in which an emulator may replace its window, as for another zoom
+
+NAME_THE_KEYS = "Name the emulator's joystick keys with --keys, and take your hands off them."
 
 
 class Obstacle(StrEnum):
@@ -28,7 +35,7 @@ class Obstacle(StrEnum):
 
 
 class KeyGate:
-    """Lets keys down only while the game's window would get them unmodified, so that no other program is typed at."""
+    """The one way by which keys reach the game. It lets none down that would be modified, or go to another program."""
 
     def __init__(self, keyboard: Keyboard, windows: Windows) -> None:
         self.stop = keyboard.stop
@@ -38,21 +45,17 @@ class KeyGate:
         self._window = 0
         self.title = ""  # the window's, when it was aimed at
         self._point = (0, 0)
-        self._is_shut = False
-
-    def shut(self) -> None:
-        """From now on no key gets through, and so nothing is an obstacle."""
-        self._is_shut = True
+        self.is_shut = False  # if so, no key gets through, and nothing is an obstacle
 
     def aim(self, point: Point) -> None:
-        """Takes the window at `point` for the game's. Call it while the game is in view there."""
+        """Take the window at `point` for the game's. Call this while the game is in view there."""
         self._window = self._windows.at(point)
         self._point = point
         self.title = self._windows.title(self._window)
 
     def hold(self, keys: frozenset[str] = frozenset()) -> None:
-        """Holds just these keys, or none if there is an obstacle."""
-        if self._is_shut:
+        """Hold just these keys, or none if there is an obstacle."""
+        if self.is_shut:
             return
         self.obstacle = self._find_obstacle()
         self._keyboard.hold(frozenset() if self.obstacle else keys)
@@ -80,19 +83,8 @@ class KeyGate:
         return Obstacle.MODIFIER if self._keyboard.users_modifiers() else None
 
 
-# All in seconds.
-PATIENCE = 60.0  # with any trouble, before giving up
-
-
-# All in seconds.
-TAP = 0.15  # an emulator reads its keys once a frame, and less often on a busy machine
-LONGEST_CARTRIDGE_PAUSE = 3.0  # the user hears of trouble only once it outlasts the game's own pauses
-LONGEST_INTERMISSION = 25.0
-REOPENING = 1.5  # in which an emulator may replace its window, as for another zoom
-
-
 class GameWindow:
-    """No key is down unless the game is in view and would get it.
+    """An emulator's window. No key is down unless the game is in view and would get it.
 
     `key_choices` are the keys to try in turn, as it may not be known which of them start a game.
     """
@@ -128,7 +120,7 @@ class GameWindow:
 
     @property
     def seconds_away(self) -> float:
-        """For how long the game has been out of view or frozen."""
+        """The time for which the game has been out of view or frozen."""
         return 0.0 if self._away_since is None else self.clock.perf_counter() - self._away_since
 
     @property
@@ -137,13 +129,13 @@ class GameWindow:
         return self.feed.dark and (self.feed.moving or self.coin_operated) and self.gate.in_front
 
     def prefer(self, keys: Keys) -> None:
-        """Steers with these from now on, and tries them first when a game is to start."""
+        """Steer with these keys from now on, and try them first when a game is to start."""
         self.keys = keys
         self.key_choices = [keys, *(other for other in self.key_choices if other != keys)]
         self._keys_by_stick = [keys.of(stick) for stick in Direction]
 
     def look(self, source: Source | None = None) -> Shot | None:
-        """The next frame, or None if it is slow to come. Raises KeyboardInterrupt when asked to stop.
+        """Return the next frame, or None if it is slow to come. Raise KeyboardInterrupt when asked to stop.
 
         Frames keep coming while keys can't be sent, so that a game which ends meanwhile is seen to end.
         """
@@ -156,7 +148,7 @@ class GameWindow:
         if shot:
             self.shot = shot
             if was_away:
-                self.gate.aim(self.feed.centre)
+                self.gate.aim(self.feed.area.centre)
         else:
             self.hold(Direction.NONE if source.trouble or source.stalled else self.stick)
         self._away_since = (self._away_since or self.clock.perf_counter()) if source.trouble else None
@@ -166,7 +158,7 @@ class GameWindow:
         return shot
 
     def hold(self, stick: Direction) -> None:
-        """Call it in answer to each shot, or the keys come up."""
+        """Hold the joystick's keys. Call this in answer to each shot, or they come up."""
         self.stick = stick
         self.gate.hold(self._keys_by_stick[stick])
 
@@ -175,13 +167,13 @@ class GameWindow:
         self.clock.sleep(TAP)
         self.hold(Direction.NONE)
 
-    def remedy_for_ignored_keys(self, usual: str) -> str:
-        """`usual`, after the likelier remedy if this emulator is known to ignore keys as the user may have set it."""
+    def remedy_for_ignored_keys(self, usual: str = NAME_THE_KEYS) -> str:
+        """Return `usual`, after a likelier remedy if this emulator is known to ignore keys unless we launch it."""
         likelier = self.known.ignored_keys_remedy() if self.known and not self._launched else None
         return f"{likelier} If that doesn't help: {usual}" if likelier else usual
 
     def _report(self, trouble: Trouble | None) -> None:
-        """Tells the user of whatever keeps the keys up for long, and in the end gives up."""
+        """Tell the user of whatever keeps the keys up for long, and in the end give up."""
         cause = trouble or self.gate.obstacle
         if not cause:
             if self._reported:

@@ -119,7 +119,7 @@ class Computer:
         """Without a profile, a maze must be in view."""
         feed = Feed(self, profile or search.find_live_game(self).profile, clock=self)
         gate = KeyGate(self, self)
-        gate.aim(feed.centre)
+        gate.aim(feed.area.centre)
         return GameWindow(feed, gate, keys_to_try(Keys(), known, feed.game), known, clock=self)
 
     def play(self, max_frames, spectators=(), seed=0, window=None):

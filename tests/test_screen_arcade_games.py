@@ -12,7 +12,7 @@ from wakka.game.errors import InputError
 from wakka.game.state import Phase
 from wakka.play.outcome import Ending
 from wakka.screen import starting
-from wakka.screen.opening import GameFinder
+from wakka.screen.opening import WindowOptions, wait_for_game
 from wakka.screen.starting import start_game
 
 
@@ -62,7 +62,7 @@ def test_ready_is_not_taken_for_a_frozen_game_however_long_a_grab_takes(arcade, 
 def test_the_game_is_found_and_started_from_power_on(arcade):
     computer, _ = arcade(scene="test")
     computer.search_seconds = 1.7
-    found = GameFinder(computer, computer, None, "arcade", computer).wait(None, None, computer.stop)
+    found = wait_for_game(computer, computer, WindowOptions(game="arcade"), None, None, computer.stop, computer)
     assert (computer.frames > FIRST_DEMO, computer.pressed) == (True, [])
     computer.search_seconds = 0.5
     start_game(computer.window(MAME, found.profile))

@@ -27,7 +27,6 @@ from wakka.play.setup import Setup
 from wakka.screen import opening, starting
 from wakka.screen.emulator import WindowEmulator
 from wakka.screen.key_trial import measure_key_delay
-from wakka.screen.opening import GameFinder
 from wakka.screen.starting import start_game
 
 
@@ -252,7 +251,7 @@ def test_a_profile_is_used_though_the_title_is_up_and_is_stale_only_if_the_game_
     monkeypatch.setattr(opening, "open_keyboard", lambda _: nullcontext(computer))
     monkeypatch.setattr(opening, "Grabber", lambda: nullcontext(computer))
     monkeypatch.setattr(opening, "open_windows", lambda: computer)
-    monkeypatch.setattr(opening, "GameFinder", partial(GameFinder, clock=computer))
+    monkeypatch.setattr(opening, "wait_for_game", partial(opening.wait_for_game, clock=computer))
     with opening.open_game_window(opening.WindowOptions(profile=tmp_path / "profile.json")) as window:
         assert window.feed.profile.key_delay_ms == key_delay_ms
     assert "may be showing its title" in computer.said[0]

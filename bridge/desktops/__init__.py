@@ -1,30 +1,26 @@
-"""What each system does in its own way: pressing keys, and knowing which window would get them."""
+"""The two things that each system does in its own way: pressing keys, and knowing which window would get them."""
 
 import sys
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from pkgutil import resolve_name
 from typing import Protocol
 
-from ..keys import Heard
+# This system's module, and the start of its two classes' names. No other system's can be imported.
+SYSTEM = {"win32": "win32:Win32", "darwin": "macos:Mac"}.get(sys.platform, "x11:X11")
 
 Point = tuple[int, int]
+Heard = Callable[[str, bool], None]  # is told a key's name, and whether it went down
 
 
 class KeyDevice(Protocol):
-    """Presses keys, and listens for them.
-
-    A character names the key that types it. On a layout with no such key, it names a US keyboard's.
-    """
+    """A system's keys. A character names the key that types it, or on a layout with no such key, a US keyboard's."""
 
     def has(self, key: str) -> bool: ...
     def send(self, key: str, down: bool) -> None: ...
-    def modifiers(self) -> set[str]:
-        """Which of ctrl, alt and system are down, whoever holds them."""
-        ...
-
-    def listen(self, keys: Collection[str], heard: Heard) -> None:
-        """Has another thread report these keys from now on, whichever window gets them."""
-
-    def close(self) -> None: ...
+    def modifiers(self) -> set[str]: ...  # which of ctrl, alt and system are down, whoever holds them
+    def listen(self, keys: Collection[str], heard: Heard) -> None: ...  # on a thread, whichever window gets them
+    def close(self) -> None:
+        """Let go of the system's connection, if it has one."""
 
 
 class Windows(Protocol):
@@ -32,43 +28,20 @@ class Windows(Protocol):
 
     def at(self, point: Point) -> int: ...
     def has_focus(self, window: int) -> bool: ...
-    def is_grabbed(self) -> bool:
-        """Whether a menu or the like would get the keys, though `has_focus` has just said yes."""
-        ...
-
+    def is_grabbed(self) -> bool: ...  # a menu or the like would get the keys, though `has_focus` has just said yes
+    def title(self, window: int) -> str: ...  # with its program's name, where the system tells it
+    def listed(self) -> list[int]: ...  # all that are open, covered or not
+    def exists(self, window: int) -> bool: ...  # even if it is minimised or on another desktop
     def give_focus(self, window: int) -> None:
-        """Does nothing on a system that leaves the focus to the user."""
+        """Focus the window, unless the system leaves that to the user."""
 
-    def title(self, window: int) -> str:
-        """With its program's name, where the system tells it."""
-        ...
-
-    def listed(self) -> list[int]:
-        """All that are open, covered or not."""
-        ...
-
-    def exists(self, window: int) -> bool:
-        """Whether it is still open, even if it is minimised or on another desktop."""
-        ...
-
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Let go of the system's connection, if it has one."""
 
 
 def open_key_device() -> KeyDevice:
-    if sys.platform == "win32":
-        from .win32 import Win32Keys as Device
-    elif sys.platform == "darwin":
-        from .macos import MacKeys as Device
-    else:
-        from .x11 import X11Keys as Device
-    return Device()
+    return resolve_name(f"{__name__}.{SYSTEM}Keys")()
 
 
 def open_windows() -> Windows:
-    if sys.platform == "win32":
-        from .win32 import Win32Windows as SystemWindows
-    elif sys.platform == "darwin":
-        from .macos import MacWindows as SystemWindows
-    else:
-        from .x11 import X11Windows as SystemWindows
-    return SystemWindows()
+    return resolve_name(f"{__name__}.{SYSTEM}Windows")()

@@ -6,6 +6,7 @@ from typing import Any
 import Quartz  # pyright: ignore[reportMissingImports]
 from pynput._util.darwin import keycode_context, keycode_to_string  # pyright: ignore
 
+from . import Windows
 from .pynput_keys import PynputKeys
 
 US_KEYS = "asdfhgzxcv§bqweryt123465=97-80]ou[ip\rlj'k;\\,/nm.\t `"  # by key code; the keypad's come later
@@ -29,7 +30,7 @@ class MacKeys(PynputKeys):
         return {key for key, flag in MODIFIER_FLAGS.items() if state & flag}
 
 
-class MacWindows:
+class MacWindows(Windows):
     def __init__(self) -> None:
         self._all: list[Any] = []  # the windows of every layer, as last listed
 
@@ -42,9 +43,6 @@ class MacWindows:
     def is_grabbed(self) -> bool:
         return any(window["kCGWindowLayer"] == MENU_LAYER for window in self._all)
 
-    def give_focus(self, window: int) -> None:
-        """macOS leaves the focus to the user."""
-
     def title(self, window: int) -> str:
         facts = self._ordinary().get(window, {})
         return f"{facts.get('kCGWindowName', '')} {facts.get('kCGWindowOwnerName', '')}"
@@ -56,11 +54,8 @@ class MacWindows:
         every = Quartz.CGWindowListCopyWindowInfo(Quartz.kCGWindowListOptionAll, 0) or []
         return any(each["kCGWindowNumber"] == window for each in every)
 
-    def close(self) -> None:
-        pass
-
     def _ordinary(self) -> dict[int, Any]:
-        """The programs' own windows by number, from front to back."""
+        """Return the programs' own windows by number, from front to back."""
         self._all = Quartz.CGWindowListCopyWindowInfo(Quartz.kCGWindowListOptionOnScreenOnly, 0) or []
         ordinary = (window for window in self._all if window["kCGWindowLayer"] == ORDINARY_LAYER)
         return {window["kCGWindowNumber"]: window for window in ordinary}
@@ -68,7 +63,7 @@ class MacWindows:
 
 @cache
 def _layout() -> list[str]:
-    """What each key of the main block types."""
+    """Return what each key of the main block types."""
     with keycode_context() as context:
         return [keycode_to_string(context, code) for code in range(len(US_KEYS))]
 

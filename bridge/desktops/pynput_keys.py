@@ -5,31 +5,29 @@ from typing import Any
 
 from pynput.keyboard import Controller, Key, KeyCode, Listener  # pyright: ignore
 
-from ..keys import Heard, character_of
+from ..keys import character_of
+from . import Heard, KeyDevice
 
 # Our names for keys, by pynput's. Without Fn, a Mac's F8 is its play/pause key.
 HEARD_AS = {"cmd": "system", "alt_gr": "alt", "media_play_pause": "f8"}
 LISTENER_WAIT = 0.05  # seconds in which one that has been refused ends
 
 
-class PynputKeys:
-    """A `KeyDevice`, once a subclass has added `code_of` and `modifiers`."""
+class PynputKeys(KeyDevice):
+    """The keys of either system, once a subclass has added `code_of` and `modifiers`."""
 
     def __init__(self) -> None:
         self._controller = Controller()
 
     def code_of(self, character: str) -> int | None:
-        """The system's number for a key. Given the character, pynput may type it as text, or on the keypad."""
+        """Return the system's number for a key. Given the character, pynput may type it as text, or on the keypad."""
         raise NotImplementedError
 
     def has(self, key: str) -> bool:
         return self._key(key) is not None
 
     def send(self, key: str, down: bool) -> None:
-        if down:
-            self._controller.press(self._key(key))
-        else:
-            self._controller.release(self._key(key))
+        (self._controller.press if down else self._controller.release)(self._key(key))
 
     def listen(self, keys: Collection[str], heard: Heard) -> None:
         names = {self.code_of(character): key for key in keys if (character := character_of(key))}
@@ -50,11 +48,8 @@ class PynputKeys:
         if not listener.is_alive():  # where macOS refuses, pynput says that it is ready, and ends
             raise OSError("the system lets nobody listen for keys")
 
-    def close(self) -> None:
-        pass
-
     def _key(self, key: str) -> Any:
-        """As pynput takes it, or None if the keyboard lacks it."""
+        """Return the key as pynput takes it, or None if the keyboard lacks it."""
         if not (character := character_of(key)):
             return Key["cmd" if key == "system" else key]
         code = self.code_of(character)

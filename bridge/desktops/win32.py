@@ -3,6 +3,7 @@
 import ctypes
 from ctypes import wintypes
 
+from . import Windows
 from .pynput_keys import PynputKeys
 
 # A handle of our own, since mss and pynput set argument types on theirs.
@@ -41,7 +42,7 @@ class Win32Keys(PynputKeys):
         return {key for key, codes in MODIFIER_CODES.items() if any(state(code) & IS_DOWN for code in codes)}
 
 
-class Win32Windows:
+class Win32Windows(Windows):
     def at(self, point: tuple[int, int]) -> int:
         return user32.GetAncestor(user32.WindowFromPoint(wintypes.POINT(*point)), GA_ROOT)
 
@@ -71,6 +72,3 @@ class Win32Windows:
 
     def exists(self, window: int) -> bool:
         return bool(user32.IsWindow(wintypes.HWND(window)))
-
-    def close(self) -> None:
-        pass

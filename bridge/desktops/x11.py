@@ -11,7 +11,8 @@ from Xlib.display import Display
 from Xlib.ext import record
 
 from ...game.errors import InputError
-from ..keys import Heard, character_of
+from ..keys import character_of
+from . import Heard
 
 
 class Client:
@@ -29,15 +30,12 @@ class Client:
 
 @contextmanager
 def _connected() -> Iterator[None]:
-    """Turns a lost connection into a message. Use it around a request, or as a method's decorator."""
+    """Turn a lost connection into a message."""
     try:
         yield
     except error.ConnectionClosedError:
         raise InputError("The display has closed. Start the game again on one that stays open.") from None
 
-
-# Keys on X11: pressed through its XTEST extension, and overheard through RECORD.
-# pynput does the same, but on Linux it requires evdev, which can't be installed without a compiler.
 
 KEYSYM_NAMES = {
     "space": "space",
@@ -58,6 +56,7 @@ US_CODES = {character: first + place for first, row in US_ROWS.items() for place
 SCRIPTS = {0: "latin1", 1: "latin2", 2: "latin3", 3: "latin4", 5: "arabic", 6: "koi8_r", 12: "hebrew", 13: "thai"}
 FIRST_UNICODE_KEYSYM = 0x1000000
 KEY_CODES = range(256)
+TEXT_BITS = 8  # in each item of a property that holds text
 EVENT_BYTES = 32  # of which the first is the event's kind, and the second its key's code
 # RECORD takes a range for each kind of message. All are empty but the keys'.
 KEY_EVENTS_ONLY = {
@@ -70,6 +69,11 @@ KEY_EVENTS_ONLY = {
 
 
 class X11Keys(Client):
+    """Keys, pressed through the XTEST extension and overheard through RECORD.
+
+    pynput does the same, but on Linux it requires evdev, which can't be installed without a compiler.
+    """
+
     def has(self, key: str) -> bool:
         return bool(self.codes(key))
 
@@ -109,13 +113,13 @@ class X11Keys(Client):
         return {code for code in KEY_CODES if (bits >> code) & 1}
 
     def codes(self, key: str) -> list[int]:
-        """The codes of the keys that have this name on the layout in use, or else on a US keyboard."""
+        """Return the codes of the keys that have this name on the layout in use, or else on a US keyboard."""
         codes = [code for code in map(self.display.keysym_to_keycode, _keysyms(key)) if code]
         return codes or ([US_CODES[key]] if key in US_CODES else [])
 
 
 def _keysyms(key: str) -> list[int]:
-    """All the numbers by which a layout may know the key."""
+    """Return all the numbers by which a layout may know the key."""
     if not (character := character_of(key)):
         return [XK.string_to_keysym(name) for name in KEYSYM_NAMES.get(key, key.capitalize()).split()]
     if character.isascii():
@@ -125,13 +129,8 @@ def _keysyms(key: str) -> list[int]:
     return [*older, FIRST_UNICODE_KEYSYM + ord(character)]
 
 
-# Which window would get a key, on X11.
-
-TEXT_BITS = 8  # in each item of a property that holds text
-
-
 class X11Windows(Client):
-    """A window is known by its frame: a window manager wraps each in one, and frames are the root's children.
+    """The windows, each known by the frame in which a window manager wraps it. Frames are the root's children.
 
     A menu grabs the keyboard and leaves the focus where it was. Only events to the focused window tell of that.
     """
@@ -207,7 +206,7 @@ class X11Windows(Client):
         return window in self.listed()
 
     def _frame_of(self, window: Any) -> int:
-        """0 if there is no window, or it has closed."""
+        """Return the window's frame, or 0 if there is no window or it has closed."""
         with suppress(error.XError):
             while window and (parent := window.query_tree().parent) and parent != self.root:
                 window = parent
@@ -215,7 +214,7 @@ class X11Windows(Client):
         return 0
 
     def _inside(self, frame: int) -> Any:
-        """The program's own window, which a window manager marks with its state."""
+        """Return the program's own window, which a window manager marks with its state."""
         windows = [self.display.create_resource_object("window", frame)]
         for window in windows:
             if window.get_full_property(self.display.get_atom("WM_STATE"), X.AnyPropertyType):

@@ -1,7 +1,6 @@
 """A recording as an emulator. It can go to any frame, and from there become a live game: a retry."""
 
 from abc import abstractmethod
-from bisect import bisect_right
 from collections.abc import Container
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -18,10 +17,11 @@ from ...game.errors import InputError
 from ...game.game_state import GameState
 from ...game.platforms import PLATFORMS
 from ...game.state import Game, Phase
+from ...game.world import FRAME_RATE
 from ..outcome import HUMAN, Ending, Protocol, ending_in
 from ..player import Player
 from ..recordings import BLOCK_FRAMES, Recording, StateRecording, damaged, load_recording
-from ..referee import FrameHook, Referee
+from ..referee import Referee
 from ..setup import SIMULATOR, Setup
 from ..teams import CLASSIC, TEAMS
 from . import Emulator, check_setup
@@ -29,7 +29,7 @@ from .ale import Ale
 from .simulator import Simulator
 
 SHORTEST_LIFE = 120  # frames. From a screen, one death can seem to begin twice
-SECOND = 60  # frames
+SECOND = FRAME_RATE  # frames
 LOOKS_AHEAD = 10 * SECOND  # for a retry's goal
 
 
@@ -52,7 +52,7 @@ class Goal:
         return self._status
 
     def watch(self, state: GameState, frame: int) -> None:
-        """Takes in the retry's state after so many frames."""
+        """Take in the retry's state after this frame."""
         if self.met is not None:
             return
         left = f"{(self.frame - frame) / SECOND:.1f} s"
@@ -71,7 +71,7 @@ class Goal:
 
 
 class Replay(Emulator):
-    """Its player is shown the true states, and only advises until a retry."""
+    """An emulator that plays a recording. Its player is shown the true states, and only advises until a retry."""
 
     shows_state = True
     state: Any
@@ -89,7 +89,7 @@ class Replay(Emulator):
 
     @classmethod
     def check(cls, setup: Setup) -> None:
-        """Its setup comes from the recording."""
+        """Refuse nothing, since the setup comes from the recording."""
 
     @property
     def obeys(self) -> bool:  # pyright: ignore[reportIncompatibleVariableOverride]
@@ -101,12 +101,12 @@ class Replay(Emulator):
 
     @property
     def earlier_player(self) -> str | None:  # pyright: ignore[reportIncompatibleVariableOverride]
-        """A person chose the frame of a retry, even if they then hand the joystick straight over."""
+        """The recording's player, and in a retry a person too, since one chose its frame."""
         players = (self.recording.player, HUMAN if self.obeys else None)
         return "+".join(filter(None, players)) or None
 
     def played(self, promised: Protocol) -> Protocol:
-        """Only a retry is played by this emulator's setup."""
+        """Return the recording's protocol. Only a retry is played by this emulator's setup."""
         recorded = self.recording.protocol
         if self.retry_from is None:
             return recorded
@@ -115,7 +115,7 @@ class Replay(Emulator):
 
     def start(self, seed: int = 0) -> None:
         self._rewind(0)
-        self._referee = Referee(self.state)
+        self.referee = Referee(self.state)
         self._before = self.state.copy()
 
     def observe(self) -> GameState:
@@ -133,7 +133,7 @@ class Replay(Emulator):
             self._take_note()
 
     def seek(self, frame: int) -> None:
-        """Go to the state after so many frames of the recording, or to its end. That ends any retry."""
+        """Go to the state after this frame of the recording, or to its end. That ends any retry."""
         frame = min(max(frame, 0), self.length)
         start = self._start_before(min(frame, self._furthest))
         if self.obeys or not start <= self.frame <= frame:
@@ -144,7 +144,7 @@ class Replay(Emulator):
             self.hold(Direction.NONE)
 
     def next_moment(self, moment: Moment, after: int) -> int | None:
-        """The first beyond that frame. To find it, the replay may play on."""
+        """Return the frame of the first such moment after that one. To find it, the replay may play on."""
         frames = self.moments[moment]
         if not (frames and frames[-1] > after):
             self.seek(self._furthest)
@@ -153,7 +153,7 @@ class Replay(Emulator):
         return next((frame for frame in frames if frame > after), None)
 
     def retry(self) -> None:
-        """Takes over with a goal: to outlive the next death by a second if it is near, or else to beat the score."""
+        """Take over with a goal: to outlive the next death by a second if it is near, or else to beat the score."""
         start = self.frame
         self.seek(start + LOOKS_AHEAD)
         death = next((frame for frame in self.moments[Moment.DEATH] if start < frame <= self.frame), None)
@@ -165,17 +165,17 @@ class Replay(Emulator):
             goal.watch(self.state, start)
 
     def take_over(self, dice: int) -> None:
-        """From this frame of the recording on, obey the joystick. The dice are for a game that is then simulated."""
+        """Obey the joystick from this frame on. The dice are for a game that is then simulated."""
         self.retry_from = self.frame
 
-    def frame_hook(self, player: Player | None) -> FrameHook:
-        return self
+    def open_books(self, player: Player | None = None) -> None:
+        """Keep the accounts that `start` began, since frames may be skipped or shown twice."""
 
-    def watch(self) -> None:
-        """It keeps its own accounts, since frames may be skipped or shown twice."""
+    def book_frame(self) -> None:
+        """Leave that to `hold`, which knows whether the frame is new."""
 
-    def report(self) -> dict[str, Any]:
-        accounts = self._referee.accounts if self.frame == self._furthest and not self.obeys else []
+    def booked(self) -> dict[str, Any]:
+        accounts = self.referee.accounts if self.frame == self._furthest and not self.obeys else []
         return {"accounts": accounts, "handling": {"goal": self.goal.as_dict()} if self.goal else {}}
 
     def ending(self, state: GameState) -> Ending | None:
@@ -193,47 +193,44 @@ class Replay(Emulator):
         if game.level != before.level:
             self.moments[Moment.LEVEL].append(self.frame)
         self._before.games[0] = game
-        self._referee.state = self.state
-        self._referee.watch()
+        self.referee.watch(self.state)
         self._furthest = self.frame
 
     @abstractmethod
     def _start_before(self, frame: int) -> int:
-        """The latest frame up to this one that `_rewind` can go to."""
+        """Return the latest frame up to this one that `_rewind` can go to."""
 
     @abstractmethod
     def _rewind(self, frame: int) -> None:
-        """Set `state` as it was after so many frames."""
+        """Set `state` as it was after this frame."""
 
     @abstractmethod
     def _show_next(self) -> Direction:
-        """Play the recording's next frame. Returns where the joystick was."""
+        """Play the recording's next frame, and return where the joystick was."""
 
     @abstractmethod
     def _play(self, stick: Direction) -> None:
         """Play a frame of a retry."""
 
 
-# A recording of inputs, played again on the ROM.
-
 CHECKPOINT_EVERY = 120  # frames, at least
-NEGLIGIBLE = 1e-9  # a chance
+NEGLIGIBLE = 1e-9  # as the chance that an action has not yet got past the sticky joystick
 
 
 class Checkpoint(NamedTuple):
-    """ALE's saved state lacks the action that a sticky frame repeats.
+    """A saved state of ALE, and of the reader that follows it.
 
-    So one is taken only where an action has been held for so long that it must be that one.
+    ALE doesn't save the action that a sticky frame repeats. So a checkpoint is taken only where one action has been
+    held for so long that it must be that one.
     """
 
-    frame: int
     console: Any
     reader: Any
-    held: int  # frames, for the action to take
+    held: int  # frames for which the last action had been held
 
 
 class AleReplay(Replay):
-    """Sends the recorded actions just as they are, with the button.
+    """A recording of inputs, played again on the ROM just as they were sent, with the button.
 
     Its checkpoints only go back to frames of the recording. No player can reach them, and a retry takes none.
     """
@@ -244,7 +241,7 @@ class AleReplay(Replay):
         super().__init__(setup, recording)
         self._rom = Ale(setup)
         self._actions = np.fromiter(recording.frames(), np.int8)
-        self._checkpoints: list[Checkpoint] = []
+        self._checkpoints: dict[int, Checkpoint] = {}  # by frame, in order
         self._held = 0
 
     def picture(self) -> Any:
@@ -256,18 +253,14 @@ class AleReplay(Replay):
     def ending(self, state: GameState) -> Ending | None:
         return self._rom.ending(state) or super().ending(state)
 
-    def _checkpoint_before(self, frame: int) -> Checkpoint | None:
-        index = bisect_right(self._checkpoints, frame, key=lambda checkpoint: checkpoint.frame)
-        return self._checkpoints[index - 1] if index else None
-
     def _start_before(self, frame: int) -> int:
-        checkpoint = self._checkpoint_before(frame - 1)  # a saved state has no picture, until a frame is played
-        return checkpoint.frame if checkpoint else 0
+        # A saved state has no picture until a frame is played, so it must be an earlier frame's.
+        return next((each for each in reversed(self._checkpoints) if each < frame), 0)
 
     def _rewind(self, frame: int) -> None:
         rom = self._rom
         self._held = 0
-        if checkpoint := self._checkpoint_before(frame):
+        if checkpoint := self._checkpoints.get(frame):
             rom.ale.restoreState(checkpoint.console)
             for _ in range(checkpoint.held):
                 rom.ale.act(int(self._actions[frame - 1]))
@@ -284,20 +277,19 @@ class AleReplay(Replay):
         self._held = self._held + 1 if action == self._actions[frame - 1] else 1
         self._rom.ale.act(action)
         self._rom.read()
-        due = frame >= (self._checkpoints[-1].frame if self._checkpoints else 0) + CHECKPOINT_EVERY
+        due = frame >= next(reversed(self._checkpoints), 0) + CHECKPOINT_EVERY
         if due and self.setup.sticky**self._held < NEGLIGIBLE:
             console = self._rom.ale.cloneState(include_rng=True)
-            self._checkpoints.append(Checkpoint(frame + 1, console, deepcopy(self._rom.reader), self._held))
+            self._checkpoints[frame + 1] = Checkpoint(console, deepcopy(self._rom.reader), self._held)
         return stick_of(action)
 
     def _play(self, stick: Direction) -> None:
         self._rom.hold(stick)
 
 
-# A recording of states, shown one by one. A retry goes on in the simulator.
-
-
 class StateReplay(Replay):
+    """A recording of states, shown one by one. A retry goes on in the simulator."""
+
     recording: StateRecording
 
     def __init__(self, setup: Setup, recording: StateRecording) -> None:
@@ -312,7 +304,7 @@ class StateReplay(Replay):
         self._simulator.resume(self.state)
 
     def ending(self, state: GameState) -> Ending | None:
-        """A misread state may show an end that the game didn't have."""
+        """Return the game's end only at the last frame or in a retry, since a misread state may show a false one."""
         cut_off = super().ending(state)
         return (ending_in(state) or cut_off) if self.obeys or cut_off else None
 
@@ -337,11 +329,8 @@ class StateReplay(Replay):
         return Direction(frame.stick)
 
 
-# Opens a recording of either kind as a `Replay`.
-
-
 def open_replay(path: Path, game: str | None = None, sound: bool = False) -> Replay:
-    """A file can't make wakka import code, so the user must name any `game` that is their own."""
+    """Open a recording's file. No file may make wakka import code, so the user must name a `game` of their own."""
     recording = load_recording(path)
     if not recording.frame_count:
         raise damaged(path, "it holds no frame")
@@ -354,7 +343,7 @@ def open_replay(path: Path, game: str | None = None, sound: bool = False) -> Rep
 
 
 def replay_of(recording: Recording | StateRecording, sound: bool = False) -> Replay:
-    """Its setup has the default agent. A team that isn't built in gives way to the game's own ghosts."""
+    """Return a replay whose setup has the default agent. A team that isn't built in gives way to the game's own."""
     if isinstance(recording, Recording):
         return AleReplay(Setup(max_frames=0, sticky=recording.sticky, mode=recording.mode, sound=sound), recording)
     played = recording.protocol

@@ -17,7 +17,7 @@ from . import Emulator
 
 
 class Simulator(Emulator):
-    """It has no RAM or screen. The player is shown the state itself, without the dice or the dynamics."""
+    """The simulator, which has no RAM or screen. Its player is shown the state, without the dice or the dynamics."""
 
     honours = ("sticky", "mode", "level", "ghosts", "maze")
     simulated = True
@@ -52,7 +52,7 @@ class Simulator(Emulator):
         self._python_ghosts: Any = self._new_python_ghosts()
 
     def new_teams(self) -> Records[Team] | None:
-        """The ghosts' team as a game starts, or None if they are the game's own."""
+        """Return the ghosts' team as a game starts, or None if they are the game's own."""
         return None if self.setup.ghosts == CLASSIC else load_team(self.setup.ghosts)
 
     def _new_python_ghosts(self) -> PythonGhosts | None:
