@@ -12,7 +12,7 @@ from ...game.state import Mode, Phase
 from ...play.emulators.replay import SECOND, Moment, Replay
 from .escapes import LONGEST_LEAD, SHORTEST_LEAD, Escape, EscapeFinder
 
-# In frames. The limits that decide a cause are judgements of what a person would call it, not measurements.
+# In frames.
 CONFIRMED_AFTER = 20  # a death must still show after this long, since a screen can be misread
 SEEN_LATE_BY = range(48, 62)  # how late a screen may show a death
 MOMENT = 12  # over which Ms. Pac-Man's last motion is judged
