@@ -139,7 +139,7 @@ class Player:
 
 @dataclass
 class Person:
-    """Whoever may take the joystick from the agent."""
+    """A person at the viewer, who may take the joystick from the agent."""
 
     steers: bool = False
     stick: Direction = Direction.NONE

@@ -1,4 +1,4 @@
-"""What a result must carry to be repeated: the protocol, the seeds, and the versions of the rules, code and weights."""
+"""A result's provenance, by which it can be repeated: its protocol, seeds, and versions of rules, code and weights."""
 
 import hashlib
 import os

@@ -15,8 +15,8 @@ from .emulators.replay import Replay
 from .loop import Match
 from .recordings import RECORDING, Recording, StateRecording, had_person, is_only_copy
 
-NEAR = 48  # pixels from her, within which a ghost's place matters
-MISPLACED = 6  # pixels
+NEAR = 48  # pixels from Ms. Pac-Man, within which a ghost's place matters
+MISPLACED = 6  # pixels by which a ghost must be off to count as misread
 REMEMBERED_FRAMES = 90  # before a death
 SAVING_INTERVAL = 1  # seconds, in a person's game
 
@@ -26,7 +26,7 @@ class Recorder:
 
     def __init__(self) -> None:
         self.lock = RLock()  # held while a frame is being added
-        self.has_person = False  # one has had the joystick
+        self.has_person = False  # a person has had the joystick
         self._recording: Recording | StateRecording | None = None
         self._unlabelled: Match | None = None  # the match, if it has gone on since the recording took its protocol
         self._truths: deque[GameState] = deque()

@@ -12,7 +12,6 @@ from ..agents.agent import MapAgent
 from ..bridge.ale import load_rom
 from ..bridge.emulators import EmulatorClosed
 from ..bridge.grabber import Area, Image
-from ..bridge.mame import rom_folder
 from ..game.direction import Direction
 from ..game.game_state import GameState
 from ..game.platforms import platform_named
@@ -37,7 +36,7 @@ class WindowEmulator(Emulator):
 
     games = GAMES
     sources = ("pixels",)
-    honours = frozenset({"mode", "rom"})
+    honours = ("mode", "rom")  # through the options with which it is opened
     real_time = True
 
     def __init__(self, setup: Setup, window: GameWindow) -> None:
@@ -60,7 +59,8 @@ class WindowEmulator(Emulator):
         """Find or launch the window. All that this starts ends with the block."""
         if cls.obeys:
             warm_up(setup)
-        with open_game_window(replace(options or _options_for(setup), sends_keys=cls.obeys)) as window:
+        options = options or WindowOptions(game=setup.game)
+        with open_game_window(replace(options, sends_keys=cls.obeys)) as window:
             yield cls(setup, window)
 
     def start(self, seed: int = 0) -> None:
@@ -124,13 +124,6 @@ def warm_up(setup: Setup) -> None:
         player.steer(observation, dropped)
     if isinstance(player.agent, MapAgent) and player.state:
         player.agent.thoughts(player.state)  # for a viewer or a video
-
-
-def _options_for(setup: Setup) -> WindowOptions:
-    """Launch an emulator if a ROM set or a mode needs one. Otherwise the game is on the screen already."""
-    if setup.rom:
-        return WindowOptions("mame", game=setup.game, rom=rom_folder(setup.rom))
-    return WindowOptions("ale" if setup.mode else None, game=setup.game, mode=setup.mode)
 
 
 class Coach(WindowEmulator):

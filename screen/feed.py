@@ -36,7 +36,7 @@ EARLIEST = 0.25  # of a frame: one that is seen this long before it is due still
 
 
 class Trouble(StrEnum):
-    """Why no frames come, in words for the user."""
+    """The reasons why no frames come, in words for the user."""
 
     LOST = "The game's maze is out of view: covered, moved or closed."
     FROZEN = "The game is paused or frozen, or this machine is too busy to run it."

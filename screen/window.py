@@ -27,7 +27,7 @@ NAME_THE_KEYS = "Name the emulator's joystick keys with --keys, and take your ha
 
 
 class Obstacle(StrEnum):
-    """Why a key would go astray, in words for the user."""
+    """The reasons why a key would go astray, in words for the user."""
 
     UNFOCUSED = "The game's window doesn't have the focus: click it."
     GRABBED = "A menu or another program holds the keyboard: close it."

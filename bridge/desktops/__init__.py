@@ -5,8 +5,11 @@ from collections.abc import Callable, Collection
 from pkgutil import resolve_name
 from typing import Protocol
 
-# This system's module, and the start of its two classes' names. No other system's can be imported.
-SYSTEM = {"win32": "win32:Win32", "darwin": "macos:Mac"}.get(sys.platform, "x11:X11")
+# This system's two classes, by name, since no other system's can be imported.
+KEYS, WINDOWS = {
+    "win32": ("win32:Win32Keys", "win32:Win32Windows"),
+    "darwin": ("macos:MacKeys", "macos:MacWindows"),
+}.get(sys.platform, ("x11:X11Keys", "x11:X11Windows"))
 
 Point = tuple[int, int]
 Heard = Callable[[str, bool], None]  # is told a key's name, and whether it went down
@@ -40,8 +43,8 @@ class Windows(Protocol):
 
 
 def open_key_device() -> KeyDevice:
-    return resolve_name(f"{__name__}.{SYSTEM}Keys")()
+    return resolve_name(f"{__name__}.{KEYS}")()
 
 
 def open_windows() -> Windows:
-    return resolve_name(f"{__name__}.{SYSTEM}Windows")()
+    return resolve_name(f"{__name__}.{WINDOWS}")()

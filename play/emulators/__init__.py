@@ -156,7 +156,7 @@ class Emulator(ABC):
         return ending_in(state)
 
     def close(self) -> None:  # noqa: B027
-        """Let go of the game, which is done."""
+        """Let go of the game, which is over."""
 
 
 def check_setup(setup: Setup) -> None:
