@@ -14,7 +14,6 @@ from ...bridge.ale_window import AleWindow
 from ...bridge.emulators import OUR_WINDOW, KnownEmulator
 from ...bridge.grabber import Area
 from ...bridge.mame import MameWindow
-from ...calibration.desktop import grab_area
 from ...game.direction import Direction
 from ...perception.atari.rectifier.scenery import PANEL_BOTTOM
 from ...perception.reader import Reader
@@ -27,7 +26,6 @@ from ...screen.feed import FREEZE, LONGEST_WAIT, POLL, STALL, Shot, Trouble
 from ...screen.key_trial import reverse_her
 from ...screen.monitor import LEAST_SAMPLES, STAGES, TOTAL, percentiles, starvation
 from ...screen.opening import WindowOptions, open_game_window
-from ...screen.timeline import Timeline
 from ...screen.window import GameWindow
 from ..statistics import unpaired_ci95
 
@@ -130,8 +128,7 @@ def measure(setup: Setup, options: WindowOptions, trials: int) -> dict[str, Timi
             {"ram": "ram", "screen": "pixels"} if window.shared_ram else {options.launch or OPEN_EMULATOR: "pixels"}
         )
         timings = {
-            name: Timing("RAM" if name == "ram" else name_of(window.known), area=grab_area(window.feed.profile))
-            for name in sources
+            name: Timing("RAM" if name == "ram" else name_of(window.known), area=window.feed.area) for name in sources
         }
         delays = {name: DelayEstimate.in_real_time() for name in sources}
         emulator = WindowEmulator(setup, window)
@@ -174,22 +171,21 @@ def _time_play(emulator: WindowEmulator, setup: Setup, timing: Timing) -> None:
     _switch_to(window, setup.source)
     player = new_player(setup)
     match = Match(setup, 0, emulator, player)
-    stopwatch = emulator.monitors[-1].stopwatch
+    monitor = emulator.monitors[-1]
     last = None
-    while stopwatch.frames_in_play < FRAMES_A_TURN:
+    while monitor.frames_in_play < FRAMES_A_TURN:
         frames_before = match.frames
-        played_before = stopwatch.frames_in_play
+        played_before = monitor.frames_in_play
         match.step()
         if match.frames > frames_before:
             true = _true_frame(window)
-            if stopwatch.frames_in_play > played_before:
+            if monitor.frames_in_play > played_before:
                 _count_frame(timing, window.shot, true, last)
             last = true
         if player.seen and emulator.ending(player.seen):
             emulator.start()
             player.reset()
-            window.timeline = Timeline(window.feed)
-    for stage, seconds in stopwatch.seconds.items():
+    for stage, seconds in monitor.seconds.items():
         timing.seconds[stage] += seconds
 
 

@@ -13,8 +13,8 @@ import numpy as np
 
 from ...game.game_state import GameState
 from ...game.platforms import platform_named
-from ...game.world import GHOST_COUNT
-from ...play.emulators.replay import SECOND, Replay
+from ...game.world import FRAME_RATE, GHOST_COUNT
+from ...play.emulators.replay import Replay
 from ..documents import Document, Markup
 from .deaths import Death, deaths_in
 from .mistakes import SAMPLE_EVERY, Mistake, Survey, mistakes_in, survey_of
@@ -93,7 +93,7 @@ def review(replay: Replay) -> Review:
 
 
 def _time(frames: int) -> str:
-    minutes, seconds = divmod(frames // SECOND, 60)
+    minutes, seconds = divmod(frames // FRAME_RATE, 60)
     return f"{minutes}:{seconds:02}"
 
 

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from ...game.direction import PARTS, STEPS, Direction, opposite
 from ...game.game_state import GameState, GhostState, Point
 from ...game.state import Mode, Phase
-from ...play.emulators.replay import SECOND, Moment, Replay
+from ...game.world import FRAME_RATE
+from ...play.emulators.replay import Moment, Replay
 from .escapes import LONGEST_LEAD, SHORTEST_LEAD, Escape, EscapeFinder
 
 # In frames.
@@ -82,12 +83,11 @@ class Death(NamedTuple):
         if self.revived:
             happened += " You had eaten it, but it came back from the pen no longer blue."
         if not escape:
-            return f"{happened} No escape was found in the {(self.frame - self.last_chance) / SECOND:.0f} s before."
+            return f"{happened} No escape was found in the {(self.frame - self.last_chance) / FRAME_RATE:.0f} s before."
         *first, last = escape.moves
-        keys = [f"{way.name.lower()} for {frames / SECOND:.1f} s" for way, frames in first] + [last[0].name.lower()]
-        return (
-            f"{happened} To escape, {(self.frame - escape.frame) / SECOND:.1f} s earlier steer {', then '.join(keys)}."
-        )
+        keys = [f"{way.name.lower()} for {frames / FRAME_RATE:.1f} s" for way, frames in first] + [last[0].name.lower()]
+        lead = (self.frame - escape.frame) / FRAME_RATE
+        return f"{happened} To escape, {lead:.1f} s earlier steer {', then '.join(keys)}."
 
 
 def deaths_in(replay: Replay) -> list[Death]:
@@ -129,7 +129,7 @@ class _Inquest:
         loaded = [last for _, last in replay.recording.protocol.jumps if last < death]
         for frame in range(max(death - LONGEST_LEAD, *loaded, 0), death):
             replay.seek(frame)
-            if replay.state.phase not in (Phase.PLAY, Phase.EATING) and frame < death - SECOND:
+            if replay.state.phase not in (Phase.PLAY, Phase.EATING) and frame < death - FRAME_RATE:
                 self._states.clear()  # her life had not begun
             self._states[frame] = replay.state.copy()
             self._sticks[frame] = replay.stick
@@ -180,7 +180,7 @@ class _Inquest:
 
     def _surprise(self) -> Cause | None:
         """Return the way in which the ghost that caught her was not what it seemed, if there is one."""
-        lately = self._killer_within(SECOND)
+        lately = self._killer_within(FRAME_RATE)
         jumped = any(_gap(before, (after.x, after.y)) in JUMP for before, after in pairwise(lately))
         if jumped or any(frame in self._misread for frame in self._within(MISLED_FOR)):
             return Cause.MISREAD_GHOST
@@ -192,7 +192,7 @@ class _Inquest:
     def _was_revived(self) -> bool:
         """Tell whether the killer had been eaten, and left the pen within the last second or while the pill lasted."""
         was_eaten = any(ghost.mode >= Mode.EYES for ghost in self._killer_within(LONGEST_LEAD))
-        came_out = any(ghost.mode >= Mode.PEN for ghost in self._killer_within(SECOND))
+        came_out = any(ghost.mode >= Mode.PEN for ghost in self._killer_within(FRAME_RATE))
         return (was_eaten and came_out) or (self._last.blue_frames > 0 and not self._killer_within(1)[0].edible)
 
     def _frames_stood(self) -> int:
@@ -220,7 +220,7 @@ class _Inquest:
 
     def _is_hemmed_in(self) -> bool:
         """Tell whether, half a second before the end, every way out led nearer to a hostile ghost."""
-        state = self._states[self._within(SECOND // 2)[0]]
+        state = self._states[self._within(FRAME_RATE // 2)[0]]
         graph = state.graph
         here = graph.cell(*state.pacman)
         hostile = [graph.cell(ghost.x, ghost.y) for ghost in state.ghosts if _is_hostile(ghost)]

@@ -12,7 +12,8 @@ import numpy as np
 from ...game.direction import Direction
 from ...game.game_state import GameState
 from ...game.state import Phase
-from ...play.emulators.replay import SECOND, Replay
+from ...game.world import FRAME_RATE
+from ...play.emulators.replay import Replay
 from ...play.emulators.simulator import Simulator
 from ...play.player import Player
 from ...simulator import step
@@ -23,16 +24,18 @@ from .escapes import lifetimes
 QUICK = {"strength": 0.2}  # the agent's parameters: many playouts tell more than a few better ones
 SAMPLE_EVERY = 15  # frames
 GRACE = 4  # frames within which a way counts as taken
-DANGER_FRAMES = 2 * SECOND
+DANGER_FRAMES = 2 * FRAME_RATE
 NO_PLANS = np.empty((64, 0), np.int64)  # one for each future, in which Ms. Pac-Man wanders
 
 # In frames.
 BETTER_FOR = 8  # for which a playout holds the better way
 PLAYED_FOR = 24  # for which its twin repeats what was really played
-HORIZON = 8 * SECOND  # the length of a playout
-SHOWN_FOR = 3 * SECOND  # the part of the better playout that the page shows
+HORIZON = 8 * FRAME_RATE  # the length of a playout
+SHOWN_FOR = 3 * FRAME_RATE  # the part of the better playout that the page shows
 APART = 32  # nearer doubts are about the same move
-ONE_MISTAKE = 3 * SECOND  # nearer mistakes count as one, and one this soon before a death's escape is part of the death
+ONE_MISTAKE = (
+    3 * FRAME_RATE
+)  # nearer mistakes count as one, and one this soon before a death's escape is part of the death
 
 # In points.
 LIFE = 5000  # what a playout is charged for a death

@@ -19,9 +19,10 @@ from ...game.direction import Direction
 from ...game.errors import InputError
 from ...game.game_state import GameState
 from ...game.state import Phase
+from ...game.world import FRAME_RATE
 from ...perception.reader import Reader
 from ...perception.rectifier import Pixels, Rectifier
-from ...play.emulators.replay import SECOND, Replay, open_replay, replay_of
+from ...play.emulators.replay import Replay, open_replay, replay_of
 from ...play.outcome import Protocol
 from ...play.recordings import RECORDING, StateRecording
 from ...screen.feed import FREEZE, LONGEST_GAP
@@ -71,7 +72,7 @@ class _Take:
 
     def see(self, frame: Pixels, seconds: float, now: float) -> None:
         """Read a frame of the game, which has run for `seconds` since the last."""
-        self._frames_due = min(self._frames_due + seconds * SECOND * self.speed, LONGEST_GAP)
+        self._frames_due = min(self._frames_due + seconds * FRAME_RATE * self.speed, LONGEST_GAP)
         frames = max(round(self._frames_due), 1)
         self._frames_due = max(self._frames_due - frames, -1)
         state = self._reader.follow(frame, frames)
@@ -162,7 +163,7 @@ def _pictures_in(path: Path) -> Iterator[tuple[float, Pixels]]:
         start = None
         with progress("Seconds of video", math.ceil(seconds) or None) as advance:
             for number, picture in enumerate(_decoded(video, stream)):
-                time = number / float(stream.guessed_rate or SECOND) if picture.time is None else picture.time
+                time = number / float(stream.guessed_rate or FRAME_RATE) if picture.time is None else picture.time
                 start = time if start is None else start
                 advance(int(time - start))
                 yield time - start, np.rot90(picture.to_ndarray(format="rgb24"), round(picture.rotation / 90))
