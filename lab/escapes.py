@@ -12,9 +12,10 @@ from wakka.evaluation.review.escapes import LATE, Escape
 from wakka.game.direction import Direction
 from wakka.game.game_state import GameState
 from wakka.game.state import Phase
+from wakka.game.world import FRAME_RATE
 from wakka.perception import Reader
 from wakka.play import Player
-from wakka.play.emulators.replay import SECOND, replay_of
+from wakka.play.emulators.replay import replay_of
 from wakka.play.outcome import Protocol
 from wakka.play.recordings import Recording, StateRecording
 
@@ -94,7 +95,7 @@ def clumsy_game(kind: Callable[[Random], Hands], seed: int) -> Recording:
     first_keys = aimless(random)  # without sticky actions, a seed alone changes nothing
     for frame in range(MOST_FRAMES):
         state = reader.read(ale.getRAM())
-        action = ACTIONS[(first_keys if frame < 6 * SECOND else hands)(state)]
+        action = ACTIONS[(first_keys if frame < 6 * FRAME_RATE else hands)(state)]
         recording.add(action.value)
         recording.score += ale.act(action)
         if ale.game_over():
@@ -167,7 +168,7 @@ def _results(recording: Recording, death: Death, seen: Death | None) -> tuple[bo
 
     def works(escape: Escape | None, least: int, most: int) -> bool:
         delays = [random.randint(least, most) for _ in escape.moves] if escape else []
-        return bool(escape and survives(recording, escape, delays, death.frame + SECOND))
+        return bool(escape and survives(recording, escape, delays, death.frame + FRAME_RATE))
 
     on_the_rom = (works(death.escape, *delays) for delays in ((0, 0), (LATE, LATE), (0, LATE)))
     pictured = seen and seen.escape
