@@ -15,9 +15,10 @@ from ...bridge.emulators import OUR_WINDOW, KnownEmulator
 from ...bridge.grabber import Area
 from ...bridge.mame import MameWindow
 from ...game.direction import Direction
+from ...game.world import FRAME_RATE
 from ...perception.atari.rectifier.scenery import PANEL_BOTTOM
 from ...perception.reader import Reader
-from ...perception.tracker.key_delay import FRAME, DelayEstimate
+from ...perception.tracker.key_delay import DelayEstimate
 from ...play.emulators import new_player
 from ...play.loop import Match
 from ...play.setup import Setup
@@ -215,7 +216,7 @@ def _true_frame(window: GameWindow) -> _TrueFrame | None:
 
 
 def in_frames(milliseconds: float) -> float:
-    return milliseconds / 1000 / FRAME
+    return milliseconds / 1000 * FRAME_RATE
 
 
 def margin_between(one: Timing, other: Timing) -> float | None:
