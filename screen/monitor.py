@@ -40,10 +40,6 @@ class GameMonitor:
         player.measures_delay = False  # it doesn't know which of its keys were sent, so `watch` tells it
         player.deadline = THINKING_TIME
 
-    @property
-    def stopwatch(self) -> "GameMonitor":
-        return self
-
     def watch(self, watcher: Watcher) -> None:
         """Take in the latest shot, once the player's answer to it has been sent."""
         window, player = self._window, self._player

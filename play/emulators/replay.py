@@ -29,8 +29,7 @@ from .ale import Ale
 from .simulator import Simulator
 
 SHORTEST_LIFE = 120  # frames. From a screen, one death can seem to begin twice
-SECOND = FRAME_RATE  # frames
-LOOKS_AHEAD = 10 * SECOND  # for a retry's goal
+LOOKS_AHEAD = 10 * FRAME_RATE  # frames, for a retry's goal
 
 
 class Moment(StrEnum):
@@ -55,7 +54,7 @@ class Goal:
         """Take in the retry's state after this frame."""
         if self.met is not None:
             return
-        left = f"{(self.frame - frame) / SECOND:.1f} s"
+        left = f"{(self.frame - frame) / FRAME_RATE:.1f} s"
         if state.phase in (Phase.DYING, Phase.OVER):
             self.met, self._status = False, "Not this time: you were caught."
         elif frame < self.frame:
@@ -157,7 +156,7 @@ class Replay(Emulator):
         start = self.frame
         self.seek(start + LOOKS_AHEAD)
         death = next((frame for frame in self.moments[Moment.DEATH] if start < frame <= self.frame), None)
-        goal = Goal(death + SECOND) if death else Goal(start + LOOKS_AHEAD, self.state.score)
+        goal = Goal(death + FRAME_RATE) if death else Goal(start + LOOKS_AHEAD, self.state.score)
         self.seek(start)
         self.take_over(getrandbits(63))
         if self.state.phase not in (Phase.DYING, Phase.OVER):
