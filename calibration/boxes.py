@@ -48,7 +48,7 @@ class Island(NamedTuple):
 
 
 def guess_mazes(scenery: Scenery, gray: Pixels) -> list[Guess]:
-    """Guesses from each level of an image pyramid, best first. A maze is usually guessed many times."""
+    """Return guesses from each level of an image pyramid, best first. A maze is usually guessed many times."""
     guesses: list[Guess] = []
     scale = 1
     while min(gray.shape) >= scenery.width // 2:
@@ -64,7 +64,7 @@ def guess_mazes(scenery: Scenery, gray: Pixels) -> list[Guess]:
 
 
 def _patches(gray: Pixels, thresholds: tuple[int, ...]) -> Pixels:
-    """Rows of x, y, width, height and the share of that rectangle that is bright."""
+    """Return the bright patches, as rows of x, y, width, height and the share of that box that is bright."""
     found = np.vstack([_components(gray > threshold) for threshold in thresholds])
     found = found[(found[:, SIZE].min(1) >= SMALLEST) & (found[:, SIZE].max(1) <= LARGEST)]
     found = np.unique(found, axis=0).astype(np.float32)
@@ -73,7 +73,7 @@ def _patches(gray: Pixels, thresholds: tuple[int, ...]) -> Pixels:
 
 
 def _components(mask: Pixels) -> Pixels:
-    """Rows of x, y, width, height and area."""
+    """Return a mask's connected parts, as rows of x, y, width, height and area."""
     return cv2.connectedComponentsWithStats(mask.view(np.uint8))[2][1:]
 
 
@@ -90,7 +90,7 @@ def _islands(scenery: Scenery) -> list[Island]:
 
 
 def _guesses(gray: Pixels, patches: Pixels, island: Island, scale: int) -> Iterator[Guess]:
-    """One for each patch that could be this island, in an image that has been shrunk by `scale`."""
+    """Yield a guess for each patch that could be this island, in an image that has been shrunk by `scale`."""
     scenery = island.scenery
     x, y, width, height, fill = patches.T
     zoom_x, zoom_y = width / island.width, height / island.height
@@ -104,32 +104,31 @@ def _guesses(gray: Pixels, patches: Pixels, island: Island, scale: int) -> Itera
     if len(boxes):
         boxes = boxes[_agreement(gray, boxes, island, island.nearby) > LEAST_LOCAL_AGREEMENT]
     if len(boxes):
-        agreements = _agreement(gray, boxes, island, slice(None))
-        for agreement, box in zip(agreements.tolist(), (boxes * scale).tolist(), strict=True):
-            yield Guess(agreement, island.maze, tuple(box))
+        for agreement, box in zip(_agreement(gray, boxes, island, slice(None)), boxes * scale, strict=True):
+            yield Guess(float(agreement), island.maze, tuple(box.tolist()))
 
 
 def _agreement(gray: Pixels, boxes: Pixels, island: Island, probes: Pixels | slice) -> Pixels:
-    """For each box, the share of probes that are as bright as their like by the island.
+    """Return, for each box, the share of wall or of corridor probes (the worse) that look like those by the island."""
+    scenery = island.scenery
 
-    Walls and corridors are counted apart, and the worse share is given.
-    """
-    is_wall = island.scenery.is_wall[island.maze]
-    near = _brightness_at(island.scenery, gray, boxes, island.nearby)
+    def brightness_at(probes: Pixels | slice) -> Pixels:
+        x, y = scenery.place(tuple(boxes.T[..., None]), scenery.probe_x[probes], scenery.probe_y[probes])
+        return pixels_at(gray, x, y).astype(np.float32)
+
+    is_wall = scenery.is_wall[island.maze]
+    near = brightness_at(island.nearby)
     wall = median(near.T[is_wall[island.nearby]])[:, None]
     corridor = median(near.T[~is_wall[island.nearby]])[:, None]
     is_wall = is_wall[probes]
-    seen = _brightness_at(island.scenery, gray, boxes, probes)
-    agrees = abs(seen - np.where(is_wall, wall, corridor)) < BRIGHTNESS_TOLERANCE * (wall - corridor)
+    agrees = abs(brightness_at(probes) - np.where(is_wall, wall, corridor)) < BRIGHTNESS_TOLERANCE * (wall - corridor)
     agrees &= wall - corridor > LEAST_CONTRAST
     return np.minimum(agrees[:, is_wall].mean(1), agrees[:, ~is_wall].mean(1))
 
 
-def _brightness_at(scenery: Scenery, gray: Pixels, boxes: Pixels, probes: Pixels | slice) -> Pixels:
-    """`[box, probe]`."""
-    x, y = scenery.place(tuple(boxes.T[..., None]), scenery.probe_x[probes], scenery.probe_y[probes])
-    rows, columns = gray.shape
-    return gray[y.astype(int).clip(0, rows - 1), x.astype(int).clip(0, columns - 1)].astype(np.float32)
+def pixels_at(image: Pixels, x: Pixels, y: Pixels) -> Pixels:
+    """Return an image's pixels at some places. Past its edges, its last pixels repeat."""
+    return image[y.astype(int).clip(0, image.shape[0] - 1), x.astype(int).clip(0, image.shape[1] - 1)]
 
 
 # Refines a rough box until it is right to a fraction of a pixel, by Gauss-Newton alignment with the walls' picture.
@@ -143,30 +142,21 @@ EDGES, CONTRAST = slice(4), 4  # the parts of a solution; its last is the corrid
 
 
 def shrink(scenery: Scenery, sums: Pixels, box: Rect, rows: int) -> Pixels:
-    """The game's first `rows` rows, each pixel the exact mean of its area. NaN where that is out of the image.
+    """Return the game's first `rows` rows, each pixel the exact mean of its area, or NaN if out of the image.
 
     `sums` is the image's `cv2.integral`, which is interpolated at the corners of the game's pixels.
     """
     x, y = scenery.place(box, np.arange(scenery.width + 1), np.arange(rows + 1))
-    whole_y, fraction_y = _whole_and_fraction(y, sums.shape[0])
-    whole_x, fraction_x = _whole_and_fraction(x, sums.shape[1])
-    corners = sum(
-        sums.take((whole_y + row)[:, None] * sums.shape[1] + whole_x + column) * np.outer(weight_y, weight_x)
-        for row, weight_y in enumerate((1 - fraction_y, fraction_y))
-        for column, weight_x in enumerate((1 - fraction_x, fraction_x))
-    )
-    areas = np.outer(np.diff(whole_y + fraction_y), np.diff(whole_x + fraction_x))
-    return np.diff(np.diff(corners, axis=0), axis=1) / np.where(areas > 0, areas, np.nan)
-
-
-def _whole_and_fraction(edges: Pixels, count: int) -> tuple[Pixels, Pixels]:
-    edges = edges.clip(0, count - 1)
-    whole = np.minimum(edges.astype(int), count - 2)
-    return whole, edges - whole
+    x, y = x.clip(0, sums.shape[1] - 1), y.clip(0, sums.shape[0] - 1)
+    for edges in (y, x):
+        whole = np.minimum(edges.astype(int), len(sums) - 2)
+        sums = np.diff(sums[whole] + (edges - whole)[:, None] * (sums[whole + 1] - sums[whole]), axis=0).T
+    areas = np.outer(np.diff(y), np.diff(x))
+    return sums / np.where(areas > 0, areas, np.nan)
 
 
 def align(scenery: Scenery, sums: Pixels, box: Rect, maze: int) -> Rect | None:
-    """The box with its four edges moved to fit the maze, in any colours. None if the walls aren't there."""
+    """Return the box with its four edges moved to fit the maze, in any colours, or None if the walls aren't there."""
     rows = slice(scenery.top, scenery.bottom)
     template = scenery.walls[maze, rows]
     # Dots come and go, and Stella's stripes and whatever lies round the window are no part of the template.
@@ -186,7 +176,7 @@ def align(scenery: Scenery, sums: Pixels, box: Rect, maze: int) -> Rect | None:
 
 
 def _step(seen: Pixels, template: Pixels, usable: Pixels, blur: float) -> Pixels | None:
-    """How far each edge should move, in game pixels."""
+    """Return how far each edge should move, in game pixels, or None if too little of a maze shows."""
     if usable.mean() < LEAST_USABLE:
         return None
     weight = np.maximum(cv2.GaussianBlur(usable.astype(np.float32), (0, 0), blur), 1e-6)
@@ -197,8 +187,7 @@ def _step(seen: Pixels, template: Pixels, usable: Pixels, blur: float) -> Pixels
     slope_y, slope_x = (slope[usable] for slope in np.asarray(np.gradient(expected)))
     y, x = np.nonzero(usable)
     across, down = (x + 0.5) / usable.shape[1], (y + 0.5) / usable.shape[0]
-    seen = seen[usable]
-    expected = expected[usable]
+    seen, expected = seen[usable], expected[usable]
     by_edge = (slope_x * (across - 1), slope_y * (down - 1), -slope_x * across, -slope_y * down)
     jacobian = np.array([*by_edge, expected, np.ones_like(expected)])
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..bridge.grabber import Area, Grabber, Image
 from ..game.errors import InputError
 from ..perception.rectifier import Rect
-from .finder import SAME_MAZE, STILL, Candidate, NoGameError, StillError, find_mazes, overlap, region_text
+from .finder import SAME_MAZE, Candidate, StillError, find_mazes, no_game, overlap, region_text
 from .profile import Profile, learn_profile
 
 WATCH = 1.0  # seconds in which a running game surely changes: pills blink and ghosts flicker
@@ -24,34 +24,31 @@ class FoundGame(NamedTuple):
 
 
 def grab_area(profile: Profile) -> Area:
-    """The part of the screen that the profile's rectifier needs."""
+    """Return the part of the screen that the profile's rectifier needs."""
     left, top, width, height = profile.scenery.region(profile.box)
     return Area(left, top, left + width, top + height)
 
 
 def find_live_game(grabber: Grabber, region: Rect | None = None, game: str | None = None) -> FoundGame:
-    """The one maze that moves; with `region`, in the screen's coordinates, the one centred in it."""
+    """Return the one maze that moves; with `region`, in the screen's coordinates, the one centred in it."""
     games: list[FoundGame] = []
     fault: InputError | None = None  # of a maze that can't be played
     for monitor in grabber.monitors():
         try:
-            games += [found for found in _search(grabber, monitor, region, game) if _is_new(found, games)]
+            for found in _search(grabber, monitor, region, game):
+                if all(overlap(found.profile.box, known.profile.box) < SAME_MAZE for known in games):
+                    games.append(found)  # only once, though monitors may mirror or overlap each other
         except InputError as error:
             fault = error
     if not games:
-        raise fault or NoGameError.after_search(in_region=bool(region))
+        raise fault or no_game(region)
     live = _moving(grabber, games)
     if not live:
-        raise fault or StillError(STILL)
+        raise fault or StillError("The only maze in view is a still picture, or the game is paused. Let the game run.")
     if len(live) > 1:
         options = " or ".join(f"--region {region_text(one.profile.box)}" for one in live)
         raise InputError(f"There are {len(live)} running games on screen. Choose one with {options}.")
     return live[0]
-
-
-def _is_new(found: FoundGame, games: list[FoundGame]) -> bool:
-    """Monitors may mirror or overlap each other, and so show one game twice."""
-    return all(overlap(found.profile.box, known.profile.box) < SAME_MAZE for known in games)
 
 
 def _search(grabber: Grabber, monitor: Area, region: Rect | None, game: str | None) -> list[FoundGame]:

@@ -6,41 +6,8 @@ import cv2
 import numpy as np
 
 from ..game.errors import InputError
-from ..perception.rectifier import FULL_FIT, GAMES, MazeFit, Pixels, Rect, Scenery, rectifier_of
-from .boxes import Guess, align, guess_mazes, shrink
-
-# Why no game was found. Callers tell the causes apart by class, since some are worth waiting out.
-
-NO_GAME = (
-    "No Ms. Pac-Man maze is in view. Show the game with its maze on screen, clear of other windows, "
-    "and at least 160 pixels wide for the Atari 2600 or 224 for the arcade."
-)
-COVERED = "The game is partly covered. Bring its window to the front, with the score showing."
-STILL = "The only maze in view is a still picture, or the game is paused. Let the game run."
-
-
-class NoGameError(InputError):
-    @classmethod
-    def after_search(cls, in_region: bool) -> "NoGameError":
-        return cls(f"{NO_GAME} Check --region too, or leave it out." if in_region else NO_GAME)
-
-
-class CoveredError(InputError):
-    pass
-
-
-class OffScreenError(InputError):
-    @classmethod
-    def past(cls, edges: list[str]) -> "OffScreenError":
-        return cls(
-            f"The game is partly off screen, past the {' and '.join(edges)} edge. "
-            "Move its window so that the maze and the score show on one monitor."
-        )
-
-
-class StillError(InputError):
-    pass
-
+from ..perception.rectifier import FULL_FIT, GAMES, Pixels, Rect, Scenery, rectifier_of
+from .boxes import align, guess_mazes, pixels_at, shrink
 
 MOST_FAILURES = 12  # guesses that come to nothing, before giving up
 LEAST_AGREEMENT = 0.35  # of a guess that is worth aligning
@@ -58,6 +25,31 @@ MOST_LIT_PANEL = 0.25  # the share of a panel that the score, the lives and the 
 PROBE_SAMPLES = 13  # each way
 
 
+# Why no game was found. Callers tell the causes apart by class, since some are worth waiting out.
+class NoGameError(InputError):
+    """No maze is in view."""
+
+
+class CoveredError(InputError):
+    """Another window hides part of the game."""
+
+
+class OffScreenError(InputError):
+    """The game runs past the screen's edge."""
+
+
+class StillError(InputError):
+    """The maze in view doesn't move."""
+
+
+def no_game(region: Rect | None) -> NoGameError:
+    return NoGameError(
+        "No Ms. Pac-Man maze is in view. Show the game with its maze on screen, clear of other windows, "
+        "and at least 160 pixels wide for the Atari 2600 or 224 for the arcade."
+        + (" Check --region too, or leave it out." if region else "")
+    )
+
+
 @dataclass(frozen=True)
 class Candidate:
     """A maze in an image."""
@@ -73,7 +65,7 @@ class Candidate:
 
 
 def find_mazes(image: Pixels, region: Rect | None = None, game: str | None = None) -> list[Candidate]:
-    """Every maze in plain view in an RGB image, from left to right; with `region`, those centred in it.
+    """Return every maze in plain view in an RGB image, from left to right; with `region`, those centred in it.
 
     Without `game`, it looks for every platform's.
     If there is none, but one is covered or runs off the image, it raises that fault.
@@ -82,12 +74,13 @@ def find_mazes(image: Pixels, region: Rect | None = None, game: str | None = Non
 
 
 def find_maze(image: Pixels, region: Rect | None = None, game: str | None = None) -> Candidate:
-    """The one maze in a screenshot. Two are refused, as nothing in it tells a running game from a picture of one."""
+    """Return the one maze in a screenshot. Two are refused, as nothing tells a running game from a picture of one."""
     candidates = _all_candidates(image, region, game)
     if not (playable := _in_plain_view(candidates)):
-        raise NoGameError.after_search(in_region=bool(region))
-    # A half-hidden maze may be the live game, and the one in plain view a picture.
-    mazes = [candidate for candidate in candidates if candidate.fit > SURE_FIT and not _is_mirage(candidate, playable)]
+        raise no_game(region)
+    # A half-hidden maze may be the live game, unless it lies mostly under one in plain view, and owes its fit to that.
+    mazes = [maze for maze in candidates if maze.fit > SURE_FIT]
+    mazes = [maze for maze in mazes if not maze.fault or all(overlap(maze.box, one.box) <= MOSTLY for one in playable)]
     if len(mazes) > 1:
         options = " or ".join(f"--region {maze}" + (" (partly hidden)" if maze.fault else "") for maze in mazes)
         raise InputError(
@@ -95,11 +88,6 @@ def find_maze(image: Pixels, region: Rect | None = None, game: str | None = None
             f"Choose one with {options}."
         )
     return mazes[0]
-
-
-def _is_mirage(candidate: Candidate, playable: list[Candidate]) -> bool:
-    """One that lies mostly under a maze in plain view owes its fit to that one's walls."""
-    return bool(candidate.fault) and any(overlap(candidate.box, maze.box) > MOSTLY for maze in playable)
 
 
 def _in_plain_view(candidates: list[Candidate]) -> list[Candidate]:
@@ -111,7 +99,7 @@ def _in_plain_view(candidates: list[Candidate]) -> list[Candidate]:
 
 
 def _all_candidates(image: Pixels, region: Rect | None, game: str | None) -> list[Candidate]:
-    """Every maze, hidden in part or not. Other platforms than `game` are tried only to explain a failure."""
+    """Return every maze, hidden in part or not. Other platforms than `game` are tried only to explain a failure."""
     found: list[Candidate] = []
     for name in sorted(GAMES, key=lambda name: name != game):
         mazes = _candidates_of(rectifier_of(name).scenery(), image, region)
@@ -126,7 +114,7 @@ def _all_candidates(image: Pixels, region: Rect | None, game: str | None) -> lis
 
 
 def _candidates_of(scenery: Scenery, image: Pixels, region: Rect | None) -> list[Candidate]:
-    """One platform's mazes. Each guess that is tried rules out those like it."""
+    """Return one platform's mazes. Each guess that is tried rules out those like it."""
     gray = scenery.gray(np.ascontiguousarray(image))
     guesses = [guess for guess in guess_mazes(scenery, gray) if guess.agreement > LEAST_AGREEMENT]
     guesses = [guess for guess in guesses if region is None or _centred_in(guess.box, region)]
@@ -140,55 +128,45 @@ def _candidates_of(scenery: Scenery, image: Pixels, region: Rect | None) -> list
         if candidate and not any(overlap(candidate.box, one.box) > SAME_MAZE for one in found if one.fit > SURE_FIT):
             found.append(candidate)
         if candidate and candidate.fit > SURE_FIT:
-            guesses = [guess for guess in guesses if _is_another_maze(guess, candidate)]
+            # A maze is somewhat like itself shifted, so only a good guess may overlap one that has been found.
+            others = [one for one in guesses if overlap(one.box, candidate.box) < SAME_MAZE]
+            guesses = [one for one in others if one.agreement > SURE_FIT or overlap(one.box, candidate.box) < APART]
         else:
             failures += 1
             guesses = [one for one in guesses if one.maze != tried.maze or overlap(one.box, tried.box) < SAME_MAZE]
     return found
 
 
-def _is_another_maze(guess: Guess, found: Candidate) -> bool:
-    """A maze is somewhat like itself shifted, so only a good guess may overlap one that has been found."""
-    return overlap(guess.box, found.box) < (SAME_MAZE if guess.agreement > SURE_FIT else APART)
-
-
 def _judge(scenery: Scenery, image: Pixels, sums: Pixels, box: Rect) -> Candidate | None:
-    """The maze at `box`, if there is one, with its fault."""
+    """Return the maze at `box`, if there is one, with its fault."""
     rows, columns = image.shape[:2]
     x, y = scenery.place(box, scenery.probe_x, scenery.probe_y)
     in_view = (x >= 0) & (x < columns) & (y >= 0) & (y < rows)
     if in_view.mean() < LEAST_IN_VIEW:
         return None
-    seen = scenery.match(_probe_colours(scenery, image, box), in_view)
+    # Each probe's colour is a mean over a small patch, which evens out scanlines.
+    across, down = (np.unique(np.linspace(-radius, radius, PROBE_SAMPLES)) for radius in scenery.probe_radius)
+    patches = scenery.place(box, scenery.probe_x + across[:, None, None], scenery.probe_y + down[:, None])
+    seen = scenery.match(pixels_at(image, *patches).mean((0, 1)), in_view)
     found = Candidate(scenery.game, box, seen.maze, seen.fit)
     left, top = scenery.place(box, 0, scenery.view_top)
     right, bottom = scenery.place(box, scenery.width, scenery.view_bottom)
     overhangs = {"left": -left, "top": -top, "right": right - columns, "bottom": bottom - rows}
-    if edges := [edge for edge, pixels in overhangs.items() if pixels > OVERHANG]:
-        return replace(found, fault=OffScreenError.past(edges)) if seen.fit > OFF_SCREEN_FIT else None
+    if edges := " and ".join(edge for edge, pixels in overhangs.items() if pixels > OVERHANG):
+        remedy = "Move its window so that the maze and the score show on one monitor."
+        fault = OffScreenError(f"The game is partly off screen, past the {edges} edge. {remedy}")
+        return replace(found, fault=fault) if seen.fit > OFF_SCREEN_FIT else None
     if seen.fit < COVERED_FIT:
         return None
-    if seen.fit < FULL_FIT or _panel_covered(scenery, sums, box, seen):
-        return replace(found, fault=CoveredError(COVERED))
+    lit = shrink(scenery, sums, box, scenery.view_bottom) > scenery.brightness(seen.wall + seen.background) / 2
+    if seen.fit < FULL_FIT or any(lit[panel].mean() > MOST_LIT_PANEL for panel in scenery.panels):
+        remedy = "Bring its window to the front, with the score showing."
+        return replace(found, fault=CoveredError(f"The game is partly covered. {remedy}"))
     return found
 
 
-def _probe_colours(scenery: Scenery, image: Pixels, box: Rect) -> Pixels:
-    """Each is a mean over a small patch, which evens out scanlines."""
-    rows, columns = image.shape[:2]
-    across, down = (np.unique(np.linspace(-radius, radius, PROBE_SAMPLES)) for radius in scenery.probe_radius)
-    x, y = scenery.place(box, scenery.probe_x + across[:, None, None], scenery.probe_y + down[:, None])
-    return image[y.astype(int).clip(0, rows - 1), x.astype(int).clip(0, columns - 1)].mean((0, 1))
-
-
-def _panel_covered(scenery: Scenery, sums: Pixels, box: Rect, seen: MazeFit) -> bool:
-    """Outside the maze, all is black but the lives, the fruit and the score."""
-    bright = shrink(scenery, sums, box, scenery.view_bottom) > scenery.brightness(seen.wall + seen.background) / 2
-    return any(bright[panel].mean() > MOST_LIT_PANEL for panel in scenery.panels)
-
-
 def parse_region(text: str) -> Rect:
-    """Reads `LEFT,TOP,RIGHT,BOTTOM`, or a `maze_box` pasted as it was printed."""
+    """Read `LEFT,TOP,RIGHT,BOTTOM`, or a `maze_box` pasted as it was printed."""
     try:
         left, top, right, bottom = map(float, text.strip("[]() ").replace(",", " ").split())
         if left < right and top < bottom and np.isfinite([left, top, right, bottom]).all():
@@ -201,7 +179,7 @@ def parse_region(text: str) -> Rect:
 
 
 def region_text(box: Rect) -> str:
-    """A box as `--region` takes it."""
+    """Return a box as `--region` takes it."""
     return ",".join(str(round(edge)) for edge in box)
 
 
@@ -210,7 +188,7 @@ def _centred_in(box: Rect, region: Rect) -> bool:
 
 
 def overlap(one: Rect, other: Rect) -> float:
-    """The shared area, as a share of the first box."""
+    """Return the area that two boxes share, as a share of the first box."""
     width = min(one[2], other[2]) - max(one[0], other[0])
     height = min(one[3], other[3]) - max(one[1], other[1])
     return max(width, 0) * max(height, 0) / ((one[2] - one[0]) * (one[3] - one[1]))

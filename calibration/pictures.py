@@ -29,7 +29,7 @@ MARGIN = 8
 
 
 def read_screenshot(path: Path) -> Pixels:
-    """The image in RGB, turned upright if a camera has marked it as turned."""
+    """Return the image in RGB, turned upright if a camera has marked it as turned."""
     content = io.BytesIO(files.read_bytes(path, "screenshot", MAX_BYTES))
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(content, formats=FORMATS) as image:
@@ -43,7 +43,7 @@ def read_screenshot(path: Path) -> Pixels:
 
 
 def _is_annotated(path: Path) -> bool:
-    """Whether `write_annotated` drew this file, going by the strip of its legend."""
+    """Tell whether `write_annotated` drew this file, going by the strip of its legend."""
     try:
         picture = read_screenshot(path)
     except InputError:
@@ -79,7 +79,7 @@ def _outline_walls(picture: Pixels, scenery: Scenery, candidate: Candidate) -> N
 
 
 def _legend(lines: list[tuple[str, tuple[float, ...]]], least_height: int) -> Pixels:
-    """A swatch and a text for each line."""
+    """Return a picture with a swatch and a text for each line."""
     height = max(least_height, LINE_HEIGHT * len(lines) + 2 * MARGIN)
     legend = np.full((height, LEGEND_WIDTH, 3), DARK_GRAY, np.uint8)
     for row, (text, colour) in enumerate(lines):

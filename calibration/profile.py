@@ -6,10 +6,10 @@ from typing import Annotated, Self
 import cv2
 import numpy as np
 import typer
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from ..game.errors import InputError
-from ..perception.rectifier import GAMES, NO_TAPS, Learnt, Pixels, Rectifier, Region, Scenery, rectifier_of
+from ..perception.rectifier import GAMES, NO_TAPS, Pixels, Rectifier, Region, Scenery, rectifier_of
 from ..support import files
 from .finder import Candidate
 
@@ -46,26 +46,16 @@ class Profile(BaseModel):
             raise ValueError(f"this wakka reads formats up to {FORMAT}, not format {number}")
         return FORMAT
 
-    @field_validator("game")
-    @classmethod
-    def _known_game(cls, game: str) -> str:
-        if game not in GAMES:
-            raise ValueError(f"it must be {' or '.join(GAMES)}")
-        return game
-
-    @field_validator("box")
-    @classmethod
-    def _holds_a_maze(cls, box: tuple[float, ...]) -> tuple[float, ...]:
-        if min(box[2] - box[0], box[3] - box[1]) < LEAST_SIDE:
-            raise ValueError("left, top, right and bottom must enclose a maze")
-        return box
-
-    @field_validator("palette")
-    @classmethod
-    def _known_colours(cls, palette: Learnt, fields: ValidationInfo) -> Learnt:
-        if "game" in fields.data and (unknown := palette.keys() - rectifier_of(fields.data["game"]).colours.names):
-            raise ValueError(f"the game has no colour called {min(unknown)!r}")
-        return palette
+    @model_validator(mode="after")
+    def _describes_a_game(self) -> Self:
+        left, top, right, bottom = self.box
+        if self.game not in GAMES:
+            raise ValueError(f"game: it must be {' or '.join(GAMES)}")
+        if min(right - left, bottom - top) < LEAST_SIDE:
+            raise ValueError("box: left, top, right and bottom must enclose a maze")
+        if unknown := self.palette.keys() - rectifier_of(self.game).colours.keys():
+            raise ValueError(f"palette: the game has no colour called {min(unknown)!r}")
+        return self
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -92,12 +82,12 @@ class Profile(BaseModel):
 
 
 def default_path() -> Path:
-    """The profile in the user's settings folder: `~/.config/wakka` on Linux."""
+    """Return the path of the profile in the user's settings folder: `~/.config/wakka` on Linux."""
     return Path(typer.get_app_dir("wakka")) / "profile.json"
 
 
 def grab_from(image: Pixels, region: Region) -> Pixels:
-    """Part of an RGB image, in BGRA like a grab of the screen. Past the image's edges, its last pixels repeat."""
+    """Return part of an RGB image in BGRA, like a grab of the screen. Past its edges, its last pixels repeat."""
     rows = image.take(range(region.top, region.top + region.height), 0, mode="clip")
     return cv2.cvtColor(rows.take(range(region.left, region.left + region.width), 1, mode="clip"), cv2.COLOR_RGB2BGRA)
 
@@ -105,7 +95,7 @@ def grab_from(image: Pixels, region: Region) -> Pixels:
 def learn_profile(
     image: Pixels, candidate: Candidate, origin: tuple[float, float] = (0, 0), scale: float = 1.0
 ) -> Profile:
-    """The profile of a maze in an RGB image.
+    """Return the profile of a maze in an RGB image.
 
     The image's top left is at `origin` on the screen, and it has `scale` pixels to one of the screen's.
     """

@@ -14,7 +14,7 @@ from ..game.world import GHOST_COUNT, MAZE_COUNT, World
 from ..support.kernel import inlined, kernel
 from ..support.record import Array, Record, Records
 
-# The `objects` observation: where everything is, and how near it lies along each way out of her next cell.
+# The `objects` observation: where everything is, and how near by each way out of Ms. Pac-Man's next cell.
 
 Number = Annotated[float, np.float32]
 Four = Annotated[Array, np.float32, 4]
@@ -75,43 +75,36 @@ class Objects:
     def __init__(self, worlds: Records[World]) -> None:
         self._worlds = worlds
         self._surveys = Survey.zeros(MAZE_COUNT)
-        for index in range(MAZE_COUNT):
-            _survey(self._surveys[index], worlds[0].mazes[index])
+        for survey, maze in zip(self._surveys, worlds[0].mazes, strict=True):
+            count = maze.cell_count
+            edible = np.unpackbits(maze.dots.astype("<u8").view(np.uint8), bitorder="little")
+            dots = np.flatnonzero(edible > maze.is_pill)
+            survey.dots[:count] = NO_CELL
+            for way in range(4):
+                cells = np.flatnonzero(maze.neighbour[:count, way] != NO_CELL)
+                frames = maze.edge_frames[cells, way, None] + maze.onward[maze.neighbour[cells, way], way, :count]
+                survey.nearness[cells, :count, way] = HALF_NEAR / (HALF_NEAR + frames)
+                survey.dots[cells, way, : len(dots)] = dots[np.argsort(frames[:, dots], kind="stable")]
 
     def __call__(self, games: Records[Game]) -> NDArray[np.float32]:
-        """A new array, with a row for each game."""
+        """Return a new array, with a row for each game."""
         seen: Array = np.zeros((len(games), *self.shape), self.dtype)
         _observe(np.frombuffer(seen, Seen.dtype), games, self._worlds, self._surveys)  # pyright: ignore[reportArgumentType]
         return seen
 
 
-def _survey(survey: Survey, maze: Maze) -> None:
-    count = maze.cell_count
-    edible = np.unpackbits(maze.dots.astype("<u8").view(np.uint8), bitorder="little")
-    dots = np.flatnonzero(edible > maze.is_pill)
-    for way in range(4):
-        cells = np.flatnonzero(maze.neighbour[:count, way] != NO_CELL)
-        frames = maze.edge_frames[cells, way, None] + maze.onward[maze.neighbour[cells, way], way, :count]
-        survey.nearness[cells, :count, way] = HALF_NEAR / (HALF_NEAR + frames)
-        survey.dots[:count, way] = NO_CELL
-        survey.dots[cells, way, : len(dots)] = dots[np.argsort(frames[:, dots], kind="stable")]
-
-
 @kernel
 def _observe(seen: Records[Seen], games: Records[Game], worlds: Records[World], surveys: Records[Survey]) -> None:
-    for index in range(len(games)):
-        game = games[index]
-        maze = worlds[0].mazes[game.maze]
-        _note_places(seen[index], game, maze)
-        _note_ways(seen[index], game, maze, surveys[game.maze])
+    for index, game in enumerate(games):
+        _note_places(seen[index], game, worlds[0].mazes[game.maze])
+        _note_ways(seen[index], game, worlds[0].mazes[game.maze], surveys[game.maze])
 
 
 @inlined
 def _note_places(seen: Seen, game: Game, maze: Maze) -> None:
     _place(seen.pacman, game.pacman.x, game.pacman.y, game.pacman.heading)
     for index in range(game.ghost_count):
-        ghost = game.ghosts[index]
-        shown = seen.ghosts[index]
+        ghost, shown = game.ghosts[index], seen.ghosts[index]
         _place(shown.actor, ghost.x, ghost.y, ghost.heading if is_roaming(ghost) else NONE)
         shown.dangerous = not ghost.edible and not is_eyes(ghost)
         shown.edible = ghost.edible
@@ -136,7 +129,7 @@ def _place(actor: Actor, x: int, y: int, heading: int) -> None:
 
 @inlined
 def _note_ways(seen: Seen, game: Game, maze: Maze, survey: Survey) -> None:
-    """Fills in the distances along each way. They are from the cell ahead, since a turn is held before its junction."""
+    """Fill in the distances along each way. They are from the cell ahead, since a turn is held before its junction."""
     pacman = game.pacman
     cell = maze.ahead[pacman.y, pacman.x, pacman.heading]
     if cell == NO_CELL:
@@ -190,7 +183,7 @@ class Grid:
         self._row_at, self._column_at = _nearest(rows), _nearest(columns)
 
     def __call__(self, games: Records[Game]) -> NDArray[np.uint8]:
-        """A new array, with the planes of each game."""
+        """Return a new array, with the planes of each game."""
         planes = np.zeros((len(games), *self.shape), self.dtype)
         planes[:, CORRIDORS] = self._corridors[np.asarray(games)["maze"]]
         _mark(planes, games, self._worlds, self._row_at, self._column_at)
@@ -198,22 +191,21 @@ class Grid:
 
 
 def _squares(cells: Iterable[Array]) -> list[int]:
-    """Along one axis, the pixel at the middle of each square: where any maze has a cell, and the outer walls."""
+    """Return the middle of each square along one axis: where any maze has a cell, and the outer walls."""
     middles = np.unique(np.concatenate(list(cells))).tolist()
     side = middles[1] - middles[0]
     return [middles[0] - side, *middles, middles[-1] + side]
 
 
 def _nearest(middles: list[int]) -> NDArray[np.intp]:
-    """The square of each pixel. Those left of the screen come last, where a negative index finds them."""
+    """Return the square of each pixel. Those left of the screen come last, where a negative index finds them."""
     pixels = np.r_[:MAX_PIXELS, -MAX_PIXELS:0]
     return abs(pixels[:, None] - middles).argmin(1)
 
 
 @kernel
 def _mark(planes: Array, games: Records[Game], worlds: Records[World], row_at: Array, column_at: Array) -> None:
-    for index in range(len(games)):
-        game = games[index]
+    for index, game in enumerate(games):
         maze = worlds[0].mazes[game.maze]
         for cell in range(maze.cell_count):
             plane = PILLS if maze.is_pill[cell] else DOTS

@@ -10,7 +10,7 @@ from ..game.platforms import part, platform_named
 
 
 class Reader:
-    """Call `read` once a frame: with the game's RAM, or with its RGB frame for `source="pixels"`."""
+    """A reader of one game. Call `read` once a frame: with its RAM, or with its RGB frame for `source="pixels"`."""
 
     def __init__(self, source: str = "ram", game: str = "atari") -> None:
         readers = platform_named(game).readers
@@ -27,7 +27,7 @@ class Reader:
 
     @property
     def shape(self) -> tuple[int, ...]:
-        """That of the observations which it takes."""
+        """The shape of the observations that it takes."""
         return self._reader.shape
 
     @property
@@ -36,26 +36,23 @@ class Reader:
         return self._reader.sees_maze
 
     def read(self, observation: ArrayLike) -> GameState:
+        """Return the state that an observation shows, one frame after the last."""
         return self.follow(observation).copy()
 
     def follow(self, observation: ArrayLike, frames: int = 1, stick: int | None = None) -> GameState:
-        """As `read`, but the next call overwrites the result.
+        """Return the state as `read` does, but in a record that the next call overwrites.
 
         `frames` have passed since the last observation, with the joystick at `stick` if that is known.
         """
         if frames < 0 or not (stick is None or 0 <= stick <= DOWN_LEFT):
             raise InputError(f"Pass frames from 0 and a Direction or None, not {frames} and {stick}.")
         state = self._reader.read(array := self._checked(observation), frames, stick)
-        if not self._saw_maze:
-            self._saw_maze = self.sees_maze
-            if not self._saw_maze and array.ndim == 3:
-                self._refuse_bgr(array)
+        self._saw_maze |= self.sees_maze
+        if not self._saw_maze and array.ndim == 3:
+            (swapped := self._kind()).read(np.ascontiguousarray(array[..., ::-1]), 1, None)
+            if swapped.sees_maze:
+                raise InputError("This frame's red and blue are swapped, as in OpenCV's BGR. Pass frame[..., ::-1].")
         return state
-
-    def _refuse_bgr(self, frame: NDArray[np.uint8]) -> None:
-        (swapped := self._kind()).read(np.ascontiguousarray(frame[..., ::-1]), 1, None)
-        if swapped.sees_maze:
-            raise InputError("This frame's red and blue are swapped, as OpenCV's BGR has them. Pass frame[..., ::-1].")
 
     def _checked(self, observation: ArrayLike) -> NDArray[np.uint8]:
         array = np.asarray(observation)

@@ -10,11 +10,12 @@ import stand_in
 from desktop import needs
 from stand_in import DEATH, LEVEL_END, PUBLISHED, QUICK, FruitEaten, Glitch
 
+from lab.arcade.painter import scheme_of
 from wakka.agents import Direction
 from wakka.bridge.mame import open_lock_step
 from wakka.game.state import Phase
 from wakka.perception import Reader
-from wakka.perception.arcade.screen import COLOURS, dot_places, scheme_of, walls
+from wakka.perception.arcade.screen import COLOURS, dot_places, walls
 from wakka.play.emulators.mame import Mame
 from wakka.play.loop import play_game
 from wakka.play.setup import Setup

@@ -25,11 +25,10 @@ from wakka.calibration.profile import Profile, learn_profile
 from wakka.game.errors import InputError
 from wakka.game.state import Phase
 from wakka.perception import Reader
-from wakka.perception.atari.palette import PALETTE, WALLS, WHITE
-from wakka.perception.atari.pixels.belief import UNKNOWN
+from wakka.perception.atari.palette import COLOURS, PALETTE, WALLS, WHITE
 from wakka.perception.atari.pixels.scanner import Scanner
-from wakka.perception.atari.rectifier.colours import COLOURS
 from wakka.perception.atari.rectifier.scenery import dot_places, walls
+from wakka.perception.pixels import UNKNOWN
 
 PLAIN = Look()
 TINTED = Look(hue=12, saturation=0.8, gamma=1.15, gains=(0.9, 1.0, 0.85), stripes=True, size=(555, 467))

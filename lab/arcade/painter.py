@@ -12,10 +12,10 @@ from wakka.perception.arcade.pixels.looks import SIDE
 from wakka.perception.arcade.screen import (
     BLACK,
     BOTTOM,
-    COLOURS,
     CYAN,
     HEIGHT,
     RED,
+    RGB,
     SCHEMES,
     TOP,
     WHITE,
@@ -23,7 +23,6 @@ from wakka.perception.arcade.screen import (
     YELLOW,
     Scheme,
     dot_places,
-    scheme_of,
 )
 from wakka.perception.rectifier import Pixels
 from wakka.simulator.arcade.ghosts import RED as RED_GHOST
@@ -33,13 +32,19 @@ from wakka.support.record import Array, Int16, Record, Records
 
 from .artwork import Artwork
 
-RGB = np.array([*COLOURS.values()], np.uint8)
 MOUTHS = np.array([0, 1, 0, 2])
 BLINK, FLASH, FLASHES, FREEZE = 10, 12, 4, 60  # frames, but for the count of flashes
 CURTAIN = 18  # frames of a level's end without the maze, which stand in for an intermission
 READY, PLAYER_ONE, GAME_OVER, HIGH_SCORE, ONE_UP = (
     np.array(list(text.encode())) for text in ("READY!", "PLAYER ONE", "GAME  OVER", "HIGH SCORE", "1UP")
 )
+FIRST_REPEATED, REPEATED_LEVELS = 6, 16  # the colour schemes of levels 6 to 21 repeat for ever
+
+
+def scheme_of(level: int) -> Scheme:
+    if level > FIRST_REPEATED:
+        level = FIRST_REPEATED + (level - FIRST_REPEATED) % REPEATED_LEVELS
+    return [scheme for scheme in SCHEMES if scheme.first_level <= level][-1]
 
 
 class PainterState(Record):

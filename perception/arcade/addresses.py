@@ -20,7 +20,7 @@ BEAT = 0xC86  # its low half counts the frames of the six-frame clock
 
 GHOST_PLACES, PACMAN_PLACE = 0xD00, 0xD08  # 0, 0 when taken off the screen
 GHOST_HEADINGS, GHOST_TURNS, PACMAN_HEADING = 0xD28, 0xD2C, 0xD30  # 0 is right, and so on clockwise
-# Step patterns are two words, the high one first. She has two; each ghost has three: plain, blue and tunnel.
+# Step patterns are two words, the high one first. Ms. Pac-Man has two, and a ghost three: plain, blue and tunnel.
 PACMAN_PATTERNS = 0xD46
 ELROY_2_PATTERN = 0xD4E
 ELROY_PATTERN = 0xD52
@@ -49,8 +49,7 @@ MODE = 0xE00
 GAME_STATE = 0xE04
 STARTING, ATTRACT, HAS_CREDIT, IN_GAME = range(4)  # modes
 # Each of the game's states lasts up to the next one named here. The attract mode's demo uses them too.
-FIRST_READY = 0x00
-PLAYING = 0x03
+PLAYING = 0x03  # before this, the game's first READY
 LIFE_ENDS = 0x04
 GAME_OVER = 0x07
 READY = 0x09
@@ -62,5 +61,4 @@ PEN_DOTS = 0xE0F  # pink's, cyan's and orange's
 SHARING_DOTS = 0xE12
 LEVEL = 0xE13  # from 0
 LIVES = 0xE14  # with the one in play
-CREDITS = 0xE6E  # BCD; 0xFF in free play
 SCORE = 0xE80  # three bytes of BCD, low first

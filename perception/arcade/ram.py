@@ -5,21 +5,13 @@ from numpy.typing import NDArray
 
 from ...game.arcade import BEAT, EMPTY, TILE, TUNNEL, ArcadeWorld, arcade_world
 from ...game.game_state import GameState
-from ...game.maze import DOT_WORDS, MAX_PIXELS, Maze
-from ...game.state import OWN_COUNTERS, Game, Ghost, Mode, PacMan, Phase, is_eyes, put_dot
+from ...game.maze import MAX_PIXELS, Maze
+from ...game.state import OWN_COUNTERS, Game, Ghost, Mode, PacMan, Phase, has_dot, is_eyes, put_dot
 from ...game.world import FRUIT_POINTS, GHOST_COUNT, built_once, unrolled
 from ...simulator.arcade import levels
 from ...simulator.arcade.fruit import run_fruit_timer, see_fruit, take_fruit
 from ...simulator.arcade.ghosts import RED, wave_mode
-from ...simulator.arcade.levels import (
-    GHOST_PATTERNS,
-    HER_PATTERNS,
-    LAST_SLOW_LEVEL,
-    Gait,
-    maze_of_level,
-    reversals_of_level,
-    speed_row,
-)
+from ...simulator.arcade.levels import GHOST_PATTERNS, HER_PATTERNS, Gait, speed_row
 from ...simulator.arcade.rules import NEAR, PILL_CHEWING, start
 from ...support.kernel import inlined, kernel
 from ...support.record import Array, Records
@@ -40,23 +32,20 @@ class ArcadeRamReader:
         self._state.game.phase = Phase.OVER
 
     def read(self, ram: NDArray[np.uint8], frames: int = 1, stick: int | None = None) -> GameState:
-        """The state, in a record that the next call overwrites. Outside a game, as in the attract mode, it is OVER."""
+        """Return the state, in a record that the next call overwrites. In the attract mode, the game is OVER."""
         if read_ram(self._state.games, self._state.worlds, ram, frames) and not self._knows_tunnels:
-            self._state.worlds = _with_slow_tiles(self._state, ram)
+            # Which tiles slow the ghosts on level 3 is in doubt, so take that from their colours.
+            maze = self._state.layout
+            rows, columns = maze.cell_y[: maze.cell_count] // TILE, maze.cell_x[: maze.cell_count] // TILE
+            if (colours := ram[at.MAZE_COLOURS - 32 * columns + rows]).any():
+                self._state.worlds = _slowed(self._state.maze, tuple(((colours & at.SLOW_BIT) != 0).tolist()))
             self._knows_tunnels = True
         return self._state
 
 
-def _with_slow_tiles(state: GameState, ram: NDArray[np.uint8]) -> Records[ArcadeWorld]:
-    """Which tiles slow the ghosts on level 3 is in doubt, so take it from their colours."""
-    maze = state.layout
-    rows, columns = maze.cell_y[: maze.cell_count] // TILE, maze.cell_x[: maze.cell_count] // TILE
-    colours = ram[at.MAZE_COLOURS - 32 * columns + rows]
-    return _slowed(state.maze, tuple(((colours & at.SLOW_BIT) != 0).tolist())) if colours.any() else arcade_world()
-
-
 @built_once
 def _slowed(index: int, slow: tuple[bool, ...]) -> Records[ArcadeWorld]:
+    """Return the board's world, but with the cells of one maze that slow the ghosts as given."""
     worlds = arcade_world().copy()
     maze = worlds[0].mazes[index]
     rows, columns = maze.cell_y[: len(slow)] // TILE, maze.cell_x[: len(slow)] // TILE
@@ -66,7 +55,7 @@ def _slowed(index: int, slow: tuple[bool, ...]) -> Records[ArcadeWorld]:
 
 @kernel
 def read_ram(games: Records[Game], worlds: Records[ArcadeWorld], raw: Array, frames: int) -> bool:
-    """Bring a game up to date, `frames` later. Returns whether level 3 is being played."""
+    """Bring a game up to date, `frames` later. Tell whether level 3 is being played."""
     game = games[0]
     world = worlds[0]
     ram = raw.astype(np.int64)
@@ -81,22 +70,26 @@ def read_ram(games: Records[Game], worlds: Records[ArcadeWorld], raw: Array, fra
     game.score = unrolled(shown, game.score if ram[at.GAME_STATE] >= at.PLAYING else 0)
     game.level = ram[at.LEVEL] + 1
     game.lives = min(ram[at.LIVES], 99)
-    game.maze = maze_of_level(game.level)
+    game.maze = levels.maze_of_level(game.level)
     game.arcade.beat = ((ram[at.BEAT] & 15) - game.clock) % BEAT
     _read_phase(game, world, ram, frames)
     _read_dots(game, world.mazes[game.maze], ram)
     _read_counters(game, ram)
-    _read_pacman(game, world, ram)
+    _read_place(game.pacman, ram, at.PACMAN_PLACE, at.PACMAN_HEADING)
+    game.pacman.chewing = min((ram[at.CHEWING] + 1) & 255, PILL_CHEWING)
+    for which in range(2):
+        pattern = HER_PATTERNS[speed_row(game, world), which]
+        game.pacman.arcade.rotations[which] = _rotation(ram, at.PACMAN_PATTERNS + 4 * which, pattern)
     game.arcade.pen_rests ^= (frames & 1) == 1
     for index in range(GHOST_COUNT):
         _read_ghost(game, world, ram, index, frames)
     _read_fruit(game, world, ram, frames)
-    return game.phase == Phase.PLAY and game.level == LAST_SLOW_LEVEL
+    return game.phase == Phase.PLAY and game.level == levels.LAST_SLOW_LEVEL
 
 
 @kernel
 def is_testing_memory(ram: Array) -> bool:
-    """The power-on test can put any mode in memory, but it writes only one half of each byte."""
+    """Tell whether the power-on test is running. It can put any mode in memory, but writes only half of each byte."""
     for address in range(at.WORK_RAM, len(ram)):
         if ram[address] & 0x0F and ram[address] & 0xF0:
             return False
@@ -120,7 +113,7 @@ def _heading(byte: int) -> int:
 
 @kernel
 def _rotation(ram: Array, address: int, pattern: int) -> int:
-    """How far the board has turned its copy of a step pattern."""
+    """Return how far the board has turned its copy of a step pattern."""
     turned = (_word(ram, address) << 16) | _word(ram, address + 2)
     for rotation in range(32):
         if (((pattern << rotation) | (pattern >> (32 - rotation))) & 0xFFFFFFFF) == turned:
@@ -151,16 +144,15 @@ def _read_phase(game: Game, world: ArcadeWorld, ram: Array, frames: int) -> None
 
 @inlined
 def _read_dots(game: Game, maze: Maze, ram: Array) -> None:
-    """From the screen, since the board brings its own list up to date only at a death."""
+    """Read the dots from the screen, since the board brings its own list up to date only at a death."""
     fresh = game.phase == Phase.INTRO and ram[at.DOTS_EATEN] == 0  # the maze may not have been drawn yet
     if game.phase == Phase.INTRO and not fresh and game.dots_left == maze.dot_count - ram[at.DOTS_EATEN]:
         return  # it is drawn anew after a death too
     game.dots_left = 0
-    for word in range(DOT_WORDS):
-        game.dots[word] = 0
+    game.dots[:] = 0
     for cell in range(0 if game.phase == Phase.LEVEL_CHANGE else maze.cell_count):
         tile = ram[at.MAZE_TILES - 32 * (maze.cell_x[cell] // TILE) + maze.cell_y[cell] // TILE]
-        began = (maze.dots[cell >> 6] >> np.uint64(cell & 63)) & np.uint64(1)
+        began = has_dot(maze, cell)  # pyright: ignore[reportArgumentType]
         if began and (fresh or tile == at.DOT_TILE or tile == at.PILL_TILE):
             put_dot(game, cell)
             game.dots_left += 1
@@ -170,7 +162,7 @@ def _read_dots(game: Game, maze: Maze, ram: Array) -> None:
 def _read_counters(game: Game, ram: Array) -> None:
     board = game.arcade
     clock = _word(ram, at.WAVE_CLOCK)
-    opening = reversals_of_level(game.level)[0]
+    opening = levels.reversals_of_level(game.level)[0]
     board.wave_clock = clock + 0x10000 * (clock < opening) if ram[at.CHASING] else min(clock, opening - 1)
     board.idle = min(_word(ram, at.IDLE), 1000)
     board.elroy = 2 if ram[at.ELROY_2] else ram[at.ELROY] != 0
@@ -184,15 +176,6 @@ def _read_place(actor: PacMan | Ghost, ram: Array, place: int, heading: int) -> 
     if _word(ram, place):
         actor.x, actor.y = _pixel(ram, place)
         actor.heading = _heading(ram[heading])
-
-
-@inlined
-def _read_pacman(game: Game, world: ArcadeWorld, ram: Array) -> None:
-    _read_place(game.pacman, ram, at.PACMAN_PLACE, at.PACMAN_HEADING)
-    game.pacman.chewing = min((ram[at.CHEWING] + 1) & 255, PILL_CHEWING)
-    for which in range(2):
-        pattern = HER_PATTERNS[speed_row(game, world), which]
-        game.pacman.arcade.rotations[which] = _rotation(ram, at.PACMAN_PATTERNS + 4 * which, pattern)
 
 
 @kernel

@@ -5,17 +5,15 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from ...game.arcade import GATE, OPEN, TILE, WALL, drawing
 from ...game.maze import DOT, PILL
 from ...game.world import MAZE_COUNT
+from ..pixels import Pixels, coded_colours
 
-COLUMNS = 28
-ROWS = 36
+COLUMNS, ROWS = 28, 36
 WIDTH, HEIGHT = TILE * COLUMNS, TILE * ROWS
-FIRST_ROW = 3  # of the maze
-MAZE_ROWS = 31
+FIRST_ROW, MAZE_ROWS = 3, 31
 TOP, BOTTOM = TILE * FIRST_ROW, TILE * (FIRST_ROW + MAZE_ROWS)  # the outer wall's edges
 
 # As MAME shows them. An ink is a colour's index in this palette.
@@ -58,58 +56,42 @@ SCHEMES = (
     Scheme(2, PINK, YELLOW, CYAN, 14),
     Scheme(3, SALMON, RED, WHITE, 18),
 )
-# The schemes of levels 6 to 21 repeat for ever.
-FIRST_REPEATED = 6
-REPEATED_LEVELS = 16
-
-
-def scheme_of(level: int) -> Scheme:
-    if level > FIRST_REPEATED:
-        level = FIRST_REPEATED + (level - FIRST_REPEATED) % REPEATED_LEVELS
-    return [scheme for scheme in SCHEMES if scheme.first_level <= level][-1]
 
 
 @cache
-def tile_characters() -> NDArray[np.str_]:
-    """`[maze, row, column]`: each tile's character in the maze's drawing, on the screen's grid."""
+def tile_characters() -> Pixels:
+    """Return each tile's character in its maze's drawing, as `[maze, row, column]` on the screen's grid."""
     tiles = np.full((MAZE_COUNT, ROWS, COLUMNS), "")
     tiles[:, FIRST_ROW : FIRST_ROW + MAZE_ROWS] = [list(map(list, drawing(maze))) for maze in range(MAZE_COUNT)]
     return tiles
 
 
-def pixels_of(*characters: str) -> NDArray[np.bool_]:
-    """`[maze, y, x]`: the tiles that have these characters."""
+def pixels_of(*characters: str) -> Pixels:
+    """Return a mask, `[maze, y, x]`, of the tiles that have these characters."""
     return np.isin(tile_characters(), characters).repeat(TILE, 1).repeat(TILE, 2)
 
 
 @cache
-def walls() -> NDArray[np.bool_]:
-    """`[maze, y, x]`, with the pen's gate, and with square corners. A corridor reaches half a tile into its walls."""
+def walls() -> Pixels:
+    """Return a mask, `[maze, y, x]`, of the walls and the gate. A corridor reaches half a tile into its walls."""
     reach = np.ones((TILE + 1, TILE + 1), np.uint8)
     corridors = np.array([cv2.dilate(maze.view(np.uint8), reach) for maze in pixels_of(*OPEN)])
     return pixels_of(WALL, GATE) & (corridors == 0)
 
 
 @cache
-def dot_places() -> NDArray[np.bool_]:
-    """`[maze, y, x]`: the two by two pixels of each dot, and the whole tile of each pill."""
+def dot_places() -> Pixels:
+    """Return a mask, `[maze, y, x]`, of the two by two pixels of each dot, and the whole tile of each pill."""
     middles = np.tile(np.pad(np.ones((2, 2), bool), TILE // 2 - 1), (ROWS, COLUMNS))
     return (pixels_of(DOT) & middles) | pixels_of(PILL)
 
 
-def colour_codes(picture: NDArray[np.uint8]) -> NDArray[np.uint16]:
-    """Each pixel of an RGB picture as 15 bits: its index in an `ink_table`."""
-    return cv2.cvtColor(picture, cv2.COLOR_RGB2BGR555).view("<u2")[..., 0]
+def ink_table(shown: Pixels, inks: tuple[int, ...]) -> Pixels:
+    """Return for each of `coded_colours` the one of `inks` that it is, perhaps dimmed by blur, or else black.
 
-
-def ink_table(shown: NDArray[np.float32], inks: tuple[int, ...]) -> NDArray[np.uint8]:
-    """For each colour code, the one of `inks` that it is, perhaps dimmed by blur; black, if it is dimmed by over half.
-
-    `shown` is the colour of each ink in the palette.
+    `shown` is the colour of each ink in the palette. A colour that is dimmed by over half counts as black.
     """
-    codes = np.arange(1 << 15, dtype="<u2").view(np.uint8).reshape(1, -1, 2)
-    half_step = np.float32(4)  # a code stands for 8 levels of each channel
-    colours = cv2.cvtColor(codes, cv2.COLOR_BGR5552RGB)[0] + (half_step - shown[BLACK])
+    colours = coded_colours() - shown[BLACK]
     rays = shown.take(inks, 0) - shown[BLACK]  # from black to each ink
     along = colours @ rays.T
     squared_lengths = np.square(rays).sum(1) + 1

@@ -16,8 +16,6 @@ from ...simulator.atari.rules import LATE_LEVEL
 from ...support.kernel import inlined, kernel
 from ...support.record import Array, Records
 
-RAM_SHAPE = (128,)
-
 MAZE = 0
 GHOST_STATE, GHOST_X, GHOST_Y = 1, 6, 12  # four bytes each
 PACMAN_STATE = 5
@@ -35,31 +33,21 @@ DOTS_EATEN = 119
 SCORE = 120  # three bytes of BCD, low first
 LIVES = 123  # low nibble: spare lives; high nibble: the fruit's kind
 
-ACTORS_AREA = (12, 2, 171, 158)  # the least x and y of her or a ghost, and the greatest
+ACTORS_AREA = (12, 2, 171, 158)  # the least x and y of Ms. Pac-Man or a ghost, and the greatest
 
-# The phase byte counts ticks up through each pause, to these values.
-OPENING_END = 34
-READY_END = 50
-EATING_END = 54
-LEVEL_CHANGE_END = 72
-DYING_END = 83
+# The phase byte counts ticks up through each pause to its end: the opening, READY, a catch, a new level, and a death.
+PAUSE_ENDS = np.array([34, 50, 54, 72, 83])
+PAUSES = np.array([Phase.INTRO, Phase.INTRO, Phase.EATING, Phase.LEVEL_CHANGE, Phase.DYING])
 PLAYING = 255
 
-
-def _dot_bits() -> NDArray[np.int64]:
-    """For each column's x, its bit in a row's three bytes."""
-    bits = np.full(MAX_PIXELS, -1)
-    bits[[18, 158]] = 6, 4
-    bits[[26, 34, 42, 50, 94, 102, 110, 118]] = 15, 13, 11, 9, 14, 12, 10, 8
-    bits[[58, 66, 74, 82, 126, 134, 142, 150]] = 16, 18, 20, 22, 17, 19, 21, 23
-    return bits
-
-
-DOT_BIT = _dot_bits()
+DOT_BIT = np.full(MAX_PIXELS, -1)  # for each column's x, its bit in a row's three bytes
+DOT_BIT[[18, 158]] = 6, 4
+DOT_BIT[[26, 34, 42, 50, 94, 102, 110, 118]] = 15, 13, 11, 9, 14, 12, 10, 8
+DOT_BIT[[58, 66, 74, 82, 126, 134, 142, 150]] = 16, 18, 20, 22, 17, 19, 21, 23
 
 
 class RamReader:
-    shape = RAM_SHAPE
+    shape = (128,)
     sees_maze = True
 
     def __init__(self) -> None:
@@ -67,7 +55,7 @@ class RamReader:
         self._recognised = False
 
     def read(self, ram: NDArray[np.uint8], frames: int = 1, stick: int | None = None) -> GameState:
-        """The state, in a record that the next call overwrites."""
+        """Return the state, in a record that the next call overwrites."""
         if not self._recognised and not _is_ms_pacman(ram):
             raise InputError(
                 "This RAM is not that of a game of Ms. Pac-Man. Load the ROM ms_pacman, and reset the game."
@@ -78,10 +66,9 @@ class RamReader:
 
 
 def _is_ms_pacman(ram: NDArray[np.uint8]) -> bool:
-    """Whether the bytes that we read hold values that they can have. No other game of ALE's starts with those."""
+    """Tell whether the bytes that we read hold values that they can have. No other game of ALE's starts so."""
     left, top, right, bottom = ACTORS_AREA
-    across = ram[GHOST_X : PACMAN_X + 1]
-    down = ram[GHOST_Y : PACMAN_Y + 1]
+    across, down = ram[GHOST_X : PACMAN_X + 1], ram[GHOST_Y : PACMAN_Y + 1]
     in_maze = left <= across.min() and across.max() <= right and top <= down.min() and down.max() <= bottom
     decimal_score = ram[SCORE : SCORE + 3].tobytes().hex().isdecimal()
     return bool(in_maze and decimal_score and ram[MAZE] < MAZE_COUNT and ram[LAST_GHOST] < GHOST_COUNT)
@@ -116,11 +103,6 @@ def read_ram(games: Records[Game], worlds: Records[World], raw: Array) -> None:
     # RAM holds the spells still to come, but that would give away a random choice. So those gone by are counted.
     game.atari.spells = min(spells, MOST_SPELLS - 1) if all_chase(game) else 0
 
-    _read_fruit(game, maze, ram)
-
-
-@inlined
-def _read_fruit(game: Game, maze: Maze, ram: Array) -> None:
     fruit = game.fruit
     fruit.kind = min(ram[LIVES] >> 4, len(FRUIT_POINTS) - 1)
     moves = ((ram[BOUNCING] >> 3) - PLACES[game.maze, fruit.atari.route, fruit.atari.moves, BOUNCE]) & 7
@@ -153,29 +135,16 @@ def _read_progress(game: Game, ram: Array) -> None:
 @inlined
 def _read_phase(game: Game, ram: Array) -> None:
     count = ram[PHASE]
-    spare = ram[LIVES] & 7
-    game.lives = spare + 1
-    if count < OPENING_END:
-        game.phase = Phase.INTRO
-        game.wait = OPENING_END - count
-    elif count < READY_END:
-        game.phase = Phase.INTRO
-        game.wait = READY_END - count
-    elif count < EATING_END:
-        game.phase = Phase.EATING
-        game.wait = EATING_END - count
-    elif count < LEVEL_CHANGE_END:
-        game.phase = Phase.LEVEL_CHANGE
-        game.wait = LEVEL_CHANGE_END - count
-    elif count == PLAYING:
+    pause = 0
+    while count >= PAUSE_ENDS[pause] and pause + 1 < len(PAUSES):
+        pause += 1
+    game.phase = PAUSES[pause]
+    game.wait = max(PAUSE_ENDS[pause] - count, 0)
+    game.lives = (ram[LIVES] & 7) + 1
+    if count == PLAYING:
         game.phase = Phase.PLAY
-        game.wait = 0
-    elif count < DYING_END or spare:
-        game.phase = Phase.DYING
-        game.wait = max(DYING_END - count, 0)
-    else:
+    elif game.wait == 0 and game.lives == 1:
         game.phase = Phase.OVER
-        game.wait = 0
         game.lives = 0
 
 

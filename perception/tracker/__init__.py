@@ -17,11 +17,10 @@ from .dynamics import Estimator, identify
 from .rates import LONGEST_MOVE, Meter, measure
 
 MAX_DELAY = 60
-STICKS = MAX_DELAY + LONGEST_MOVE + MOST_LATE + 1  # that are remembered
-# For predicting someone else's play. Going straight on is worth 1.
-NEAR_FRAMES = 48
-FEAR = 12.0
-RELUCTANCE = 4.0
+STICKS = MAX_DELAY + LONGEST_MOVE + MOST_LATE + 1  # frames for which the joystick is remembered
+# For guessing someone else's play, where going straight on is worth 1.
+RELUCTANCE = 4.0  # to turn back
+FEAR, NEAR_FRAMES = 12.0, 48  # the worth of a ghost at hand, and the frames of travel at which that falls to 0
 
 
 class Track(Record):
@@ -33,6 +32,8 @@ class Track(Record):
 
 
 class Tracker:
+    """The tracker of one game. For each observation call `learn`, `predict`, and then `sent` with the new joystick."""
+
     def __init__(self, guesses: int = 1) -> None:
         self._tracks = Track.zeros()
         self._sticks = self._tracks[0].sticks
@@ -83,13 +84,11 @@ def learn(tracks: Records[Track], seen: Records[Game], worlds: Records[World], d
 def predict(guesses: Records[Game], seen: Records[Game], worlds: Records[World], sticks: Array, delay: int) -> None:
     """Fill in the guesses. The first is the likeliest, and each other is a scenario of the unseen frames."""
     if seen[0].rates.stuck:
-        delay = 0  # her keys are doing nothing, so she must choose anew from where she really is
+        delay = 0  # the keys are doing nothing, so Ms. Pac-Man must choose anew from where she really is
     for guess in range(len(guesses)):
         guesses[guess] = seen[guess % len(seen)]
         game = guesses[guess]
-        game.dice = np.uint64(
-            guess * (game.clock << 8 | 1)
-        )  # the first's are the same each time, so that plans hold steady
+        game.dice = np.uint64(guess * (game.clock << 8 | 1))  # the first's never change, so that her plan holds steady
         late = 0
         if guess:
             disturb(game, worlds[0])
@@ -103,11 +102,11 @@ def predict(guesses: Records[Game], seen: Records[Game], worlds: Records[World],
 
 @kernel
 def _likely_stick(game: Game, maze: Maze) -> int:
-    """What most players would do: go on, unless a ghost is near enough to run from or after."""
+    """Return what most players would do: go on, unless a ghost is near enough to run from or after."""
     pacman = game.pacman
+    here = maze.cell_at[pacman.y, pacman.x]
     likeliest = NONE
     most = -np.inf
-    here = maze.cell_at[pacman.y, pacman.x]
     for way in range(4):
         there = maze.neighbour[here, way]
         worth = (way == pacman.heading) - RELUCTANCE * (way == opposite(pacman.heading))

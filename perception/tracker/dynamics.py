@@ -1,10 +1,9 @@
 """System identification: measures in play how this copy of the arcade game departs from the board's rules.
 
 Each state is played on by those rules to the time of the next, and the differences are put down to each mover's speed,
-to her cornering or to the blue time. A state that carries the estimates is then predicted and searched by them.
+to Ms. Pac-Man's cornering, to when the ghosts choose, or to the blue time. Prediction and search use the estimates.
 """
 
-from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
@@ -18,76 +17,7 @@ from ...simulator.arcade.levels import blue_frames_of_level, blue_time, pill_fra
 from ...simulator.arcade.motion import TURNING_SLACK, off_centre, to_centre
 from ...simulator.arcade.rules import step
 from ...support.kernel import by_record, inlined, kernel
-from ...support.record import Array, Bool, Float, Int8, Int16, Int32, Record
-
-# Finds out when the game's ghosts choose: a tile before a junction, as the board does, or later.
-
-MOMENTS = 3  # the board's, on entering the junction's tile, and on its centre
-APART = TILE // 2  # pixels between them
-CHOICES_REMEMBERED = 40  # choices on which the moments differ
-SURE_LEAD = 3  # such choices, by which a later moment must beat the board's
-
-
-class Approach(Record):
-    """One ghost's, to a junction."""
-
-    ways: Annotated[Array, np.int8, MOMENTS]  # what it would choose at each moment
-    heading: Int8
-    distance: Int8  # plus 1; 0 while it approaches none
-
-
-class ChoiceTiming(Record):
-    approaches: Annotated[Sequence[Approach], Approach, GHOST_COUNT]
-    hits: Annotated[Array, np.float64, MOMENTS]
-
-
-@kernel
-def _time_choices(timing: ChoiceTiming, game: Game, world: ArcadeWorld) -> int:
-    """Take in one more frame. Returns `Dynamics.late`, and corrects the turns that have been chosen by then."""
-    best = 0
-    for moment in range(1, MOMENTS):
-        if timing.hits[moment] > max(timing.hits[best], timing.hits[0] + SURE_LEAD):
-            best = moment
-    for index in range(game.ghost_count):
-        approach = timing.approaches[index]
-        ghost = game.ghosts[index]
-        distance = to_centre(ghost)
-        if approach.distance and (distance >= approach.distance or ghost.heading != approach.heading):
-            _vote_on_moment(timing, approach, ghost.heading)
-        _follow_approach(approach, game, world, index)
-        if best and approach.distance and distance < TILE - best * APART:
-            ghost.arcade.turn = approach.ways[best]
-    return best * APART
-
-
-@inlined
-def _follow_approach(approach: Approach, game: Game, world: ArcadeWorld, index: int) -> None:
-    ghost = game.ghosts[index]
-    maze = world.mazes[game.maze]
-    ways = choices(ghost, world, maze)
-    distance = to_centre(ghost)
-    began = approach.distance > 0 or distance > APART
-    if not (began and ways & (ways - 1) and is_chasing(ghost) and ghost.arcade.turn != NONE):
-        approach.distance = 0
-        return
-    approach.heading = ghost.heading
-    approach.distance = distance + 1
-    if distance > APART:
-        approach.ways[0] = ghost.arcade.turn
-    for moment in range(1, MOMENTS):
-        if distance >= TILE - moment * APART:
-            approach.ways[moment] = classic_turn(game, world, maze, index)
-
-
-@inlined
-def _vote_on_moment(timing: ChoiceTiming, approach: Approach, taken: int) -> None:
-    """For a ghost that has just left the junction, or turned back."""
-    differ = approach.ways[0] != approach.ways[1] or approach.ways[0] != approach.ways[2]
-    if differ and approach.distance <= APART and taken != opposite(approach.heading):
-        for moment in range(MOMENTS):
-            timing.hits[moment] += (approach.ways[moment] == taken) - timing.hits[moment] / CHOICES_REMEMBERED
-    approach.distance = 0
-
+from ...support.record import Array, Bool, Float, Int8, Int16, Int32, Record, Records
 
 LONGEST_GAP = 16  # frames between two states that can still be compared
 
@@ -97,16 +27,19 @@ HALT = 4  # a mover that loses so much in a window has stopped, which says nothi
 MEMORY = 1500
 KEPT_MEMORY = 40  # through a pause between lives or levels, after which speeds may be different
 LEAST_GAIN = 2.5  # less may be a misreading
-LEAST_HASTE = 0.004  # as shares of its speed
-MOST_SLOWNESS = 0.12
-MOST_HASTE = 0.99
+MOST_SLOWNESS, LEAST_HASTE, MOST_HASTE = 0.12, 0.004, 0.99  # as shares of its speed
 
 # Cornering. A late key looks like a corner that wasn't cut, but nothing else looks like one that was.
-CUT_VOTES = 8
-SQUARE_AT = 9
-MOST_VOTES = 24
+CUT_VOTES = 8  # that a cut corner takes away. A frame in which she could have cut one, and didn't, adds 1
+SQUARE_AT, MOST_VOTES = 9, 24
 SURELY_LANDED = 8  # frames for which a key has been down
 SURE_VOTES = 5  # that a frame then has, so that two corners are enough
+
+# When the ghosts choose: a tile before a junction, as on the board, on entering the junction's tile, or on its centre.
+MOMENTS = 3
+APART = TILE // 2  # pixels between them
+CHOICES_REMEMBERED = 40  # of those on which the moments differ
+SURE_LEAD = 3  # such choices, by which a later moment must beat the board's
 
 BLUE_SLACK = 3  # frames by which a reading of the blue time may be off
 
@@ -120,10 +53,19 @@ class Speed(Record):
     window_gain: Int16
 
 
+class Approach(Record):
+    """One ghost's approach to a junction."""
+
+    ways: Annotated[Array, np.int8, MOMENTS]  # what it would choose at each moment
+    heading: Int8
+    distance: Int8  # plus 1; 0 while it approaches none
+
+
 class Estimator(Record):
     dynamics: Dynamics  # the estimates
-    speeds: Annotated[Sequence[Speed], Speed, MOVERS]
-    timing: ChoiceTiming
+    speeds: Annotated[Records[Speed], Speed, MOVERS]
+    approaches: Annotated[Records[Approach], Approach, GHOST_COUNT]
+    hits: Annotated[Array, np.float64, MOMENTS]  # choices that each moment has foretold
     square_votes: Int16
     stick: Int16
     held: Int32  # frames for which the joystick has been there
@@ -139,15 +81,15 @@ def _identify_arcade(estimator: Estimator, game: Game, world: ArcadeWorld, stick
     estimator.held = frames + estimator.held * (stick == estimator.stick)
     estimator.stick = stick
     if game.phase > Phase.EATING:
-        for mover in range(MOVERS):
-            _forget(estimator.speeds[mover], KEPT_MEMORY)
+        for speed in estimator.speeds:
+            _forget(speed, KEPT_MEMORY)
     if game.phase == before.phase == Phase.PLAY and 0 < frames <= LONGEST_GAP:
         _measure_speeds(estimator, game, world, frames)
         if frames == 1:
             for _ in range(SURE_VOTES if estimator.held >= SURELY_LANDED else 1):
                 estimator.square_votes = vote_on_cornering(estimator.square_votes, before, game, world, stick)
             estimator.dynamics.square_turns = estimator.square_votes >= SQUARE_AT
-            estimator.dynamics.late = _time_choices(estimator.timing, game, world)
+            _time_choices(estimator, game, world)
     _measure_blue_time(estimator, game, frames)
     game.arcade.dynamics = estimator.dynamics
     estimator.before = game
@@ -157,7 +99,7 @@ def _identify_arcade(estimator: Estimator, game: Game, world: ArcadeWorld, stick
 
 @inlined
 def _trust(estimator: Estimator, game: Game, world: World, stick: int, frames: int) -> None:
-    """Any other platform's rules are taken as they are."""
+    """Take any other platform's rules as they are."""
 
 
 @by_record("world", {ArcadeWorld: _identify_arcade}, default=_trust)
@@ -167,47 +109,34 @@ def identify(estimator: Estimator, game: Game, world: World, stick: int, frames:
 
 @inlined
 def _measure_speeds(estimator: Estimator, game: Game, world: ArcadeWorld, frames: int) -> None:
+    """Compare the steps of each mover that went straight on, in plain view, with those that the rules give it."""
     before = estimator.before
     estimator.expected = before
     expected = estimator.expected
-    for mover in range(MOVERS):
-        expected.arcade.dynamics.haste[mover] = 0
+    expected.arcade.dynamics.haste[:] = 0
     expected.dice = 0  # so that nothing depends on what a state gives away
     for _ in range(frames):
         step(expected, world, game.pacman.heading)
     if expected.phase != Phase.PLAY or (game.blue_ticks > 0) != (before.blue_ticks > 0):
         return
 
-    her = game.pacman
+    her, was, due = game.pacman, before.pacman, expected.pacman
     way_is_open = allows(world.mazes[game.maze].exits[her.y, her.x], her.heading)
-    if way_is_open and her.heading == before.pacman.heading and _is_in_view(game, world, before.pacman):
-        steps = _her_steps(before.pacman, expected.pacman)
-        _note_steps(estimator, HER, steps, _her_steps(before.pacman, her) - steps)
+    if way_is_open and her.heading == was.heading and _is_in_view(game, world, was):
+        steps = max(abs(due.x - was.x), abs(due.y - was.y))  # in a corner she goes along both axes at once
+        _note_steps(estimator, HER, steps, max(abs(her.x - was.x), abs(her.y - was.y)) - steps)
     for index in range(GHOST_COUNT):
-        was = before.ghosts[index]
-        due = expected.ghosts[index]
-        ghost = game.ghosts[index]
-        went_on = opposite(was.heading) != due.heading and opposite(was.heading) != ghost.heading
-        if went_on and is_roaming(was) and is_roaming(ghost) and not was.edible and _is_in_view(game, world, was):
-            steps = _ghost_steps(was, due)
-            _note_steps(estimator, index, steps, _ghost_steps(was, ghost) - steps)
+        ghost, start, end = game.ghosts[index], before.ghosts[index], expected.ghosts[index]
+        went_on = opposite(start.heading) != end.heading and opposite(start.heading) != ghost.heading
+        if went_on and is_roaming(start) and is_roaming(ghost) and not start.edible and _is_in_view(game, world, start):
+            steps = abs(end.x - start.x) + abs(end.y - start.y)
+            _note_steps(estimator, index, steps, abs(ghost.x - start.x) + abs(ghost.y - start.y) - steps)
 
 
 @inlined
 def _is_in_view(game: Game, world: ArcadeWorld, actor: PacMan | Ghost) -> bool:
-    """Tunnels hide their movers, and slow them by rules of their own."""
+    """Tell whether a mover is clear of the tunnels, which hide it, and slow it by rules of their own."""
     return TILE < actor.x < world.width - TILE and not is_in_tunnel(game, world, actor)
-
-
-@inlined
-def _her_steps(start: PacMan, end: PacMan) -> int:
-    """In a corner she goes along both axes at once."""
-    return max(abs(end.x - start.x), abs(end.y - start.y))
-
-
-@inlined
-def _ghost_steps(start: Ghost, end: Ghost) -> int:
-    return abs(end.x - start.x) + abs(end.y - start.y)
 
 
 @kernel
@@ -223,22 +152,15 @@ def _note_steps(estimator: Estimator, mover: int, steps: int, gain: int) -> None
             speed.steps += speed.window_steps
             speed.gain += speed.window_gain
             _forget(speed, MEMORY)
-            dynamics.haste[mover] = round(WHOLE_STEP * _haste(speed))
-        speed.window_steps = 0
-        speed.window_gain = 0
+            haste = min(max(speed.gain / speed.steps, -MOST_SLOWNESS), MOST_HASTE)
+            sure = abs(speed.gain) >= LEAST_GAIN and abs(haste) >= LEAST_HASTE
+            dynamics.haste[mover] = round(WHOLE_STEP * haste) if sure else 0
+        speed.window_steps = speed.window_gain = 0
 
     # An extra step that is early or late shows when the next is due, as in a phase-locked loop.
     lead = dynamics.lead[mover] + dynamics.haste[mover] * steps - WHOLE_STEP * gain
     sign = 1 if dynamics.haste[mover] > 0 else -1
     dynamics.lead[mover] = sign * min(max(sign * lead, 0), WHOLE_STEP - 1)
-
-
-@inlined
-def _haste(speed: Speed) -> float:
-    haste = speed.gain / speed.steps
-    if abs(speed.gain) < LEAST_GAIN or abs(haste) < LEAST_HASTE:
-        return 0.0
-    return min(max(haste, -MOST_SLOWNESS), MOST_HASTE)
 
 
 @inlined
@@ -250,9 +172,8 @@ def _forget(speed: Speed, memory: float) -> None:
 
 @kernel
 def vote_on_cornering(votes: int, before: Game, game: Game, world: ArcadeWorld, stick: int) -> int:
-    """Returns the votes for square turns after one more frame, which counts if the board would have cut a corner."""
-    was = before.pacman
-    her = game.pacman
+    """Return the votes for square turns after one more frame, which counts if the board would have cut a corner."""
+    her, was = game.pacman, before.pacman
     if stick >= NONE or is_horizontal(stick) == is_horizontal(was.heading) or (her.x == was.x and her.y == was.y):
         return votes
     across, down = off_centre(was)
@@ -263,32 +184,58 @@ def vote_on_cornering(votes: int, before: Game, game: Game, world: ArcadeWorld, 
     return max(votes - CUT_VOTES, 0) if cut else min(votes + 1, MOST_VOTES)
 
 
+@kernel
+def _time_choices(estimator: Estimator, game: Game, world: ArcadeWorld) -> None:
+    """Find the moment that best foretells the ghosts' turns, and correct the turns that have been chosen by then."""
+    maze = world.mazes[game.maze]
+    hits = estimator.hits
+    best = 0
+    for moment in range(1, MOMENTS):
+        if hits[moment] > max(hits[best], hits[0] + SURE_LEAD):
+            best = moment
+    estimator.dynamics.late = best * APART
+    for index in range(game.ghost_count):
+        approach, ghost = estimator.approaches[index], game.ghosts[index]
+        distance = to_centre(ghost)
+        if approach.distance and (distance >= approach.distance or ghost.heading != approach.heading):
+            # It has just left the junction, or turned back.
+            differ = approach.ways[0] != approach.ways[1] or approach.ways[0] != approach.ways[2]
+            if differ and approach.distance <= APART and ghost.heading != opposite(approach.heading):
+                for moment in range(MOMENTS):
+                    hits[moment] += (approach.ways[moment] == ghost.heading) - hits[moment] / CHOICES_REMEMBERED
+            approach.distance = 0
+        ways = choices(ghost, world, maze)
+        began = approach.distance > 0 or distance > APART
+        if not (began and ways & (ways - 1) and is_chasing(ghost) and ghost.arcade.turn != NONE):
+            approach.distance = 0
+            continue
+        approach.heading = ghost.heading
+        approach.distance = distance + 1
+        if distance > APART:
+            approach.ways[0] = ghost.arcade.turn
+        for moment in range(1, MOMENTS):
+            if distance >= TILE - moment * APART:
+                approach.ways[moment] = classic_turn(game, world, maze, index)
+        if best and distance < TILE - best * APART:
+            ghost.arcade.turn = approach.ways[best]
+
+
 @inlined
 def _measure_blue_time(estimator: Estimator, game: Game, frames: int) -> None:
     before = estimator.before
     if game.phase > Phase.EATING:
         estimator.on_pill = False
-    elif _ate_pill(before, game):
+    elif game.dots_left < before.dots_left and game.blue_ticks > before.blue_ticks:  # she ate a pill
         estimator.on_pill = True
         estimator.blue_frames = 0
     elif estimator.on_pill:
         estimator.blue_frames += frames * (before.phase == Phase.PLAY)
         estimator.on_pill = game.blue_ticks > 0
         usual = blue_frames_of_level(game.level)
-        if not estimator.on_pill and usual and _any_edible(before):  # or else it ended as the last was eaten
+        any_left = False  # or else it ended as the last ghost was eaten
+        for index in range(before.ghost_count):
+            any_left |= before.ghosts[index].edible
+        if not estimator.on_pill and usual and any_left:
             extra = estimator.blue_frames - usual
             sure = abs(extra) > BLUE_SLACK + frames + game.ghosts_eaten
             estimator.dynamics.extra_blue = min(100 * extra // usual, 100) if sure else 0
-
-
-@inlined
-def _ate_pill(before: Game, game: Game) -> bool:
-    return game.dots_left < before.dots_left and game.blue_ticks > before.blue_ticks
-
-
-@inlined
-def _any_edible(game: Game) -> bool:
-    for index in range(game.ghost_count):
-        if game.ghosts[index].edible:
-            return True
-    return False

@@ -1,5 +1,6 @@
-"""Measures how late keys arrive, from her reversals: the one move that she can make at any pixel."""
+"""Measures how late keys arrive, from Ms. Pac-Man's reversals: the one move that she can make at any pixel."""
 
+from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -7,9 +8,10 @@ import numpy as np
 from ...game.direction import NONE, STEPS, Direction, opposite
 from ...game.game_state import GameState, Point
 from ...game.state import Phase
+from ...game.world import FRAME_RATE
 from . import Tracker
 
-FRAME = 1 / 60  # seconds
+FRAME = 1 / FRAME_RATE  # seconds
 HEADINGS = (Direction.UP, Direction.RIGHT, Direction.DOWN, Direction.LEFT)
 
 SURE_PIXELS = 3  # of motion, which no misreading explains
@@ -43,35 +45,35 @@ class Response(NamedTuple):
     well_seen: bool  # few frames were dropped meanwhile
 
 
+@dataclass
 class _Reversal:
-    """One that has been asked for, and not yet seen."""
+    """A reversal that has been asked for, and not yet seen."""
 
-    def __init__(self, state: GameState, replaced_stick: int, sent_at: float) -> None:
-        self.heading = int(state.heading)
-        self.origin = state.pacman
-        self.sent_at = sent_at
-        self.waited = 0  # frames
-        self.longest_gap = 0
-        self.furthest = 0  # pixels along her old heading
-        self.turned_at: float | None = None
-        self._replaced_stick = replaced_stick
-        self._state = state.copy()
-        self._state.game.unsteered = False
+    state: GameState  # as she was seen when the key was sent
+    replaced_stick: int
+    sent_at: float
+    waited: int = 0  # frames
+    longest_gap: int = 0
+    furthest: int = 0  # pixels along her old heading
+    turned_at: float | None = None
+
+    def offset_of(self, state: GameState) -> Offset:
+        return offset(state.pacman, self.state.pacman, int(self.state.heading))
 
     def least_delay(self, along: int) -> int:
-        """That which leaves her `along` pixels on. It plays by the rules, since her speed is uneven."""
+        """Return the least delay that leaves her `along` pixels on. It plays by the rules, as her speed is uneven."""
+        self.state.game.unsteered = False
         tracker = Tracker()
         for delay in range(self.waited):
-            tracker.sent(self._replaced_stick, delay)
-            tracker.sent(opposite(self.heading), self.waited - delay)
-            predicted = tracker.predict(self._state, self.waited)
-            if offset(predicted.pacman, self.origin, self.heading).along >= along:
+            tracker.sent(self.replaced_stick, delay)
+            tracker.sent(opposite(int(self.state.heading)), self.waited - delay)
+            if self.offset_of(tracker.predict(self.state, self.waited)).along >= along:
                 return delay
         return self.waited
 
 
 class Reversals:
-    """Times her reversals. For each observation call `seen`, then `sent` with the joystick's new position."""
+    """A timer of her reversals. For each observation call `seen`, then `sent` with the joystick's new position."""
 
     def __init__(self) -> None:
         self._frame = 0
@@ -86,18 +88,18 @@ class Reversals:
     def sent(self, stick: int, seen: GameState, now: float) -> None:
         if stick != self._stick and stick == opposite(int(seen.heading)):
             settled = self._frame - self._last_held[stick] >= SETTLED
-            self._pending = _Reversal(seen, self._stick, now) if settled and seen.phase == Phase.PLAY else None
+            self._pending = _Reversal(seen.copy(), self._stick, now) if settled and seen.phase == Phase.PLAY else None
         self._stick = stick
 
     def seen(self, state: GameState, frames: int, now: float) -> Response | None:
-        """Her response to the last reversal, once that is sure. `frames` have passed since the last observation."""
+        """Return her response to the last reversal, once that is sure. `frames` have passed since the last call."""
         self._frame += frames
         self._last_held[self._stick] = self._frame
         if not (reversal := self._pending):
             return None
         reversal.waited += frames
         reversal.longest_gap = max(reversal.longest_gap, frames)
-        along, aside = offset(state.pacman, reversal.origin, reversal.heading)
+        along, aside = reversal.offset_of(state)
         if aside or abs(along) > TUNNEL_JUMP or reversal.waited > TOO_LATE or state.phase != Phase.PLAY:
             self._pending = None
             return None
@@ -114,9 +116,9 @@ class Reversals:
 
 
 class DelayEstimate:
-    """The distribution of her keys' delays, and the one delay of at least `least` frames to make up for.
+    """The distribution of the keys' delays, and the one delay, `frames`, that the tracker should make up for.
 
-    That starts at `first`. It moves only once it is well off its quantile, since each change upsets her plan.
+    That delay starts at `first`, and is never below `least`. Each change upsets her plan, so it moves reluctantly.
     """
 
     def __init__(self, first: int, least: int, quantile: float) -> None:
@@ -128,13 +130,13 @@ class DelayEstimate:
 
     @classmethod
     def in_real_time(cls, key_delay_ms: float | None = None, least: int = 0) -> Self:
-        """It starts from a calibration, if there is one."""
+        """Return an estimate that starts from a calibration, if there is one."""
         first = USUAL_DELAY if key_delay_ms is None else key_delay_ms / 1000 / FRAME - FRAMES_TO_SHOW
         return cls(max(round(first), 0), least, REAL_TIME_QUANTILE)
 
     @classmethod
     def in_lock_step(cls, known_delay: int) -> Self:
-        """The game may add some frames of its own to those that the player is told of."""
+        """Return an estimate for a game that may add some frames of its own to those that the player is told of."""
         return cls(known_delay, known_delay, LOCK_STEP_QUANTILE)
 
     def add(self, response: Response) -> None:
@@ -153,7 +155,7 @@ class DelayEstimate:
 
 
 def offset(point: Point, origin: Point, heading: int) -> Offset:
-    """How far `point` is from `origin` along a heading, and how far to one side."""
+    """Return how far `point` is from `origin` along a heading, and how far to one side."""
     step_x, step_y = STEPS[heading]
     x, y = point[0] - origin[0], point[1] - origin[1]
     return Offset(along=x * step_x + y * step_y, aside=abs(x * step_y - y * step_x))

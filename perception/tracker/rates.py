@@ -1,7 +1,7 @@
 """Measures how often things go wrong in this game, so that scenarios can be drawn at those rates.
 
-Each move is played again from its first state, with her keys on time and with them late. Whichever fits best tells
-how late they were. What is still unexplained was a slip, a stray turn, or her being stuck.
+Each move is played again from its first state, with the keys on time and with them late. Whichever fits best tells
+how late they were. What is still unexplained was a slip, a stray turn, or Ms. Pac-Man's being stuck.
 """
 
 from typing import Annotated
@@ -9,26 +9,24 @@ from typing import Annotated
 import numpy as np
 
 from ...game.maze import MAX_PIXELS
-from ...game.state import Game, Ghost, Mode, PacMan, Phase
+from ...game.state import STRIDE, Game, Ghost, Mode, PacMan, Phase
 from ...game.world import World
 from ...simulator.rules import step
 from ...simulator.scenarios import LATE_RATES, MOST_LATE, SLIP_RATES, STRAY_RATES, chance_of_lateness
 from ...support.kernel import inlined, kernel
 from ...support.record import Array, Float, Int32, Record, Records
 
-MOVE = 8  # frames
-LONGEST_MOVE = 24  # after a longer gap between two states, they are not compared
+LONGEST_MOVE = 24  # frames; after a longer gap between two states, they are not compared
 SEQUEL = 16  # frames after a move, by which a stray turn has taken a ghost well away
 NEAR_MISS = 4  # pixels: up to this, a miss is a matter of speed or of reading
 JITTER = 1  # pixels by which a reading of her may wander while she stands
 
-USUAL_LATE = 2  # of `LATE_RATES`, until her keys have shown otherwise. It is ALE's sticky actions
+PRIOR = np.where(np.arange(len(LATE_RATES)) == 2, 0.8, 0.05)  # on `LATE_RATES`: most on that of ALE's sticky actions
 LEAST_LATE = 0.01  # stands for the rate of 0, so that one misreading doesn't rule that out
 RULED_OUT = 0.12  # the odds, at most, that the rate is higher than she takes it to be
 SWITCHING = 0.0005  # the chance that the rate has changed since the last key
 MEMORY = 4000  # moves of one ghost
-FIRST_STRAY = 0.02  # she starts wary, as if from the next so many moves
-FIRST_MOVES = 64
+FIRST_STRAY, FIRST_MOVES = 0.02, 64  # she starts wary, as if ghosts had strayed at this rate in so many moves
 
 
 class Meter(Record):
@@ -49,13 +47,18 @@ def measure(meter: Meter, game: Game, world: World, sticks: Array, frames: int) 
     meter.age += frames
     game.rates = meter.start.rates
     comparable = game.phase == meter.start.phase == Phase.PLAY and meter.age <= LONGEST_MOVE and not game.unsteered
-    if comparable and meter.age < MOVE:
+    if comparable and meter.age < STRIDE:
         return
     if comparable:
         _compare(meter, game, world, sticks)
     else:
         game.rates.stuck = 0
-    game.rates.late = _worst_likely_late(meter)
+    above = 0.0
+    for band in range(len(LATE_RATES) - 1, -1, -1):  # take the highest not ruled out, as too low a guess costs lives
+        game.rates.late = band
+        above += meter.late_odds[band] + PRIOR[band]
+        if above >= RULED_OUT:
+            break
     if not world.proven:
         moves = meter.moves + FIRST_MOVES
         game.rates.slip = _nearest(SLIP_RATES, meter.slips / moves)
@@ -66,6 +69,7 @@ def measure(meter: Meter, game: Game, world: World, sticks: Array, frames: int) 
 
 @inlined
 def _compare(meter: Meter, game: Game, world: World, sticks: Array) -> None:
+    """Replay the move that has just ended, with the keys late by each count of frames, and learn from the best."""
     best = 0
     should_have_moved = True
     for late in range(MOST_LATE + 1):
@@ -95,41 +99,19 @@ def _weigh_lateness(meter: Meter, least_miss: int) -> None:
         return
     total = 0.0
     for band in range(len(LATE_RATES)):
+        rate = max(LATE_RATES[band], LEAST_LATE)
         likelihood = 0.0
         for late in range(MOST_LATE + 1):
-            likelihood += (meter.misses[late] == least_miss) * chance_of_lateness(
-                max(LATE_RATES[band], LEAST_LATE), late
-            )
-        meter.late_odds[band] = _odds(meter, band) * likelihood
+            likelihood += (meter.misses[late] == least_miss) * chance_of_lateness(rate, late)
+        meter.late_odds[band] = (meter.late_odds[band] + PRIOR[band]) * likelihood
         total += meter.late_odds[band]
     for band in range(len(LATE_RATES)):
-        meter.late_odds[band] = meter.late_odds[band] / total + SWITCHING - _prior(band)
-
-
-@inlined
-def _prior(band: int) -> float:
-    return 0.8 if band == USUAL_LATE else 0.05
-
-
-@inlined
-def _odds(meter: Meter, band: int) -> float:
-    return meter.late_odds[band] + _prior(band)
-
-
-@inlined
-def _worst_likely_late(meter: Meter) -> int:
-    """Return the highest rate that her keys haven't ruled out. To guess too low would cost lives."""
-    band = len(LATE_RATES) - 1
-    above = _odds(meter, band)
-    while band and above < RULED_OUT:
-        band -= 1
-        above += _odds(meter, band)
-    return band
+        meter.late_odds[band] = meter.late_odds[band] / total + SWITCHING - PRIOR[band]
 
 
 @inlined
 def _count_surprises(meter: Meter, replay: Game, game: Game, world: World) -> None:
-    """A turn is chosen before it shows. So the replay and the true state are both played on, and then compared."""
+    """Count slips and stray turns. A turn is chosen before it shows, so both games are first played on a little."""
     meter.sequel = game
     sequel = meter.sequel
     sequel.dice = replay.dice
@@ -141,13 +123,9 @@ def _count_surprises(meter: Meter, replay: Game, game: Game, world: World) -> No
     if replay.phase != Phase.PLAY or sequel.phase != Phase.PLAY:
         return
     for index in range(game.ghost_count):
-        ghost = sequel.ghosts[index]
-        if (
-            _is_foreseeable(meter.start.ghosts[index])
-            and _is_foreseeable(ghost)
-            and _is_foreseeable(replay.ghosts[index])
-        ):
-            miss = _distance(ghost, replay.ghosts[index])
+        ghost, due = sequel.ghosts[index], replay.ghosts[index]
+        if _is_foreseeable(meter.start.ghosts[index]) and _is_foreseeable(ghost) and _is_foreseeable(due):
+            miss = _distance(ghost, due)
             kept = 1 - 1 / MEMORY
             meter.moves = kept * meter.moves + 1
             meter.strays = kept * meter.strays + (miss > NEAR_MISS)
@@ -156,7 +134,7 @@ def _count_surprises(meter: Meter, replay: Game, game: Game, world: World) -> No
 
 @inlined
 def _is_foreseeable(ghost: Ghost) -> bool:
-    """By the rules, any other turns at random."""
+    """Tell whether the rules fix a ghost's turns. Any other turns at random."""
     return (ghost.mode == Mode.CHASE or ghost.mode == Mode.SCATTER) and not ghost.edible
 
 
@@ -168,6 +146,7 @@ def _distance(one: PacMan | Ghost, other: PacMan | Ghost) -> int:
 
 @inlined
 def _nearest(rates: Array, rate: float) -> int:
+    """Return the index of the nearest of some rising `rates`."""
     band = 0
     while band + 1 < len(rates) and 2 * rate > rates[band] + rates[band + 1]:
         band += 1

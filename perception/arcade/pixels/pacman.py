@@ -7,17 +7,20 @@ from ....game.world import GHOST_COUNT
 from ....simulator.arcade.rules import open_half
 from ....simulator.dice import roll
 from ....support.kernel import inlined, kernel
-from .belief import GUESSES, SEEN, ArcadeBelief, ArcadeSighting, across, gap
+from .belief import HIDDEN, PARTICLES, SEEN, Belief, Sighting, across, apart
 from .looks import HER_HEADINGS
-from .sprites import FAINT, wrapped
+from .sprites import FAINT, in_tunnel, wrapped
 
-MOST_SLIP = 2  # half frames
-WAYS = 6  # to try the joystick: as given, centred, and each heading
+SLIPS = (0, 1, -1, 2, -2)  # half frames by which she may be ahead of the rules
+MISS_COST, SLIP_COST, FACING_COST = 8, 3, 2  # of a pixel, of a half frame, and of her sprite's facing another way
+PATTERN = 32  # half frames in a pattern of steps
+CHEWED = 12  # frames after a dot from which her speed is surely her plain one
 
 
 @kernel
 def move_her(game: Game, world: ArcadeWorld, stick: int, halves: int) -> None:
-    """She moves and eats by the rules, but meets no ghost: only the picture may say that she has."""
+    """Play her alone for some half frames, or hold her back for them. Only the picture may say that she met a ghost."""
+    game.pacman.chewing -= min(halves, 0)
     game.ghost_count = 0
     for _ in range(halves):
         if game.phase == Phase.PLAY:
@@ -26,100 +29,78 @@ def move_her(game: Game, world: ArcadeWorld, stick: int, halves: int) -> None:
 
 
 @kernel
-def slip_her(game: Game, world: ArcadeWorld, stick: int, halves: int) -> None:
-    """Put her alone so many half frames on, or hold her back."""
-    if halves < 0:
-        game.pacman.chewing -= halves
-    elif halves > 0:
-        move_her(game, world, stick, halves)
-
-
-@kernel
-def try_her(belief: ArcadeBelief, world: ArcadeWorld, stick: int, slip: int, frames: int) -> None:
-    """Simulates her moves on a copy of the game, `belief.trial`."""
+def try_her(belief: Belief, world: ArcadeWorld, stick: int, slip: int, frames: int) -> PacMan:
+    """Return her as she would be after a slip and some frames, in the belief's scratch game."""
     belief.trial = belief.game
-    slip_her(belief.trial, world, stick, slip)
+    move_her(belief.trial, world, stick, slip)
     move_her(belief.trial, world, stick, 2 * frames)
+    return belief.trial.pacman
 
 
 @kernel
-def explain_her(
-    belief: ArcadeBelief, world: ArcadeWorld, found: ArcadeSighting, given: int, frames: int
-) -> tuple[int, int]:
-    """The joystick and the slip that best take her to `found`. The `given` joystick may be wrong, or may have stuck."""
-    if found.status != SEEN:
-        return given, 0
+def explain_her(belief: Belief, world: ArcadeWorld, found: Sighting, given: int, frames: int) -> tuple[int, int]:
+    """Return the joystick and the slip that best take her to `found`. The `given` joystick may be wrong, or stuck."""
     best = (given, 0)
     least = 1 << 30
-    for attempt in range(WAYS * (2 * MOST_SLIP + 1)):
-        way = NONE + 1 - attempt % WAYS
-        tries = attempt // WAYS
-        stick = given if way > NONE else way
-        slip = (tries + 1) // 2 * (1 if tries % 2 else -1)
-        try_her(belief, world, stick, slip, frames)
-        pacman = belief.trial.pacman
-        cost = 8 * gap(pacman.x, pacman.y, found.x, found.y) + 3 * abs(slip)
-        cost += 2 * (pacman.heading != HER_HEADINGS[found.look] and found.fit >= FAINT)
-        if cost < least:
-            best = (stick, slip)
-            least = cost
-        if cost == 0:
-            break
+    for slip in SLIPS:
+        for stick in (given, NONE, LEFT, DOWN, RIGHT, UP):
+            if least == 0 or found.status != SEEN:
+                return best
+            tried = try_her(belief, world, stick, slip, frames)
+            cost = MISS_COST * apart(tried, found) + SLIP_COST * abs(slip)
+            cost += FACING_COST * (tried.heading != HER_HEADINGS[found.look] and found.fit >= FAINT)
+            if cost < least:
+                best = (stick, slip)
+                least = cost
     return best
 
 
 @kernel
-def place_her(game: Game, world: ArcadeWorld, found: ArcadeSighting, last: ArcadeSighting) -> None:
-    """Puts her where she is seen, when no joystick and slip would take her exactly there."""
-    pacman = game.pacman
-    if gap(pacman.x, pacman.y, found.x, found.y) == 0:
-        facing = HER_HEADINGS[found.look]
-        stands = last.status == SEEN and last.look == found.look and gap(last.x, last.y, found.x, found.y) == 0
-        if stands and found.fit >= FAINT and not allows(world.mazes[game.maze].exits[found.y, found.x], facing):
-            pacman.heading = facing  # she has missed a turn that the rules would have let her make
+def see_her(belief: Belief, world: ArcadeWorld, found: Sighting, frames: int) -> None:
+    """Put her where she is seen, if no joystick and slip took her there. Note her speed, as a clue to the level."""
+    game = belief.game
+    her = game.pacman
+    last = belief.last_pacman
+    if found.status == HIDDEN and in_tunnel(found.x):  # she is due out, but hasn't come
+        overdue = across(her.x, found.x)
+        if not game.unsteered:
+            her.x = found.x
+        elif abs(overdue) > 1:  # whoever is steering has probably turned her back
+            her.x = wrapped(found.x + (TILE if overdue > 0 else -TILE))
+            her.heading = opposite(her.heading)
+    if found.status != SEEN:
         return
-    sideways = across(last.x, found.x)
-    down = found.y - last.y
-    if last.status != SEEN or (sideways != 0) == (down != 0):
-        pacman.heading = HER_HEADINGS[found.look]
-    else:
-        pacman.heading = RIGHT if sideways > 0 else LEFT if sideways < 0 else DOWN if down > 0 else UP
-    pacman.x, pacman.y = found.x, found.y
-
-
-@inlined
-def hold_her_in(game: Game, found: ArcadeSighting) -> None:
-    """Keeps her in a tunnel from which she is overdue. If someone else is steering, she has probably turned back."""
-    pacman = game.pacman
-    overdue = across(pacman.x, found.x)
-    if not game.unsteered:
-        pacman.x = found.x
-    elif abs(overdue) > 1:
-        pacman.x = wrapped(found.x + (TILE if overdue > 0 else -TILE))
-        pacman.heading = opposite(pacman.heading)
-
-
-@inlined
-def meets_wall(game: Game, world: ArcadeWorld) -> bool:
-    return not allows(world.mazes[game.maze].exits[game.pacman.y, game.pacman.x], game.pacman.heading)
+    exits = world.mazes[game.maze].exits[found.y, found.x]
+    facing = HER_HEADINGS[found.look]
+    steady = last.status == SEEN and last.look == found.look
+    sideways, down = across(last.x, found.x), found.y - last.y
+    if apart(her, found):
+        her.x, her.y = found.x, found.y
+        way = RIGHT if sideways > 0 else LEFT if sideways < 0 else DOWN if down > 0 else UP
+        her.heading = way if last.status == SEEN and (sideways != 0) != (down != 0) else facing
+    elif steady and not apart(last, found) and found.fit >= FAINT and not allows(exits, facing):
+        her.heading = facing  # she has missed a turn that the rules would have let her make
+    steps = max(abs(found.x - last.x), abs(down))
+    unhindered = belief.since_dot > CHEWED + frames and not game.blue_ticks and allows(exits, her.heading)
+    if steady and unhindered and 0 < steps <= 2 * frames:
+        belief.clues.pixels += steps
+        belief.clues.frames += frames
 
 
 # A particle filter for her phase in her step patterns, so that the rules predict her to the pixel.
 # Each particle moves beside her. One that misses is drawn again, and the one that has lasted longest is believed.
 
-PATTERN = 32  # half frames
-
 
 @kernel
-def match_step_phases(belief: ArcadeBelief, world: ArcadeWorld, found: ArcadeSighting, stick: int, frames: int) -> bool:
-    """Before she moves, gives her a phase that takes her to `found`. Returns whether any particle has one."""
+def match_step_phases(belief: Belief, world: ArcadeWorld, found: Sighting, stick: int, frames: int) -> bool:
+    """Give her, before she moves, a phase that takes her to `found`. Tell whether any particle has one."""
     longest = 0
     trial = belief.trial
-    for index in range(GUESSES):
+    for index in range(PARTICLES):
         belief.trial = belief.game
         _copy_phase(trial.pacman, belief.step_phases[index])
         move_her(trial, world, stick, 2 * frames)
-        missed = found.status == SEEN and gap(trial.pacman.x, trial.pacman.y, found.x, found.y) > 0
+        missed = found.status == SEEN and apart(trial.pacman, found) > 0
         belief.lasted[index] = 0 if missed else belief.lasted[index] + 1
         if belief.lasted[index] > longest:
             longest = belief.lasted[index]
@@ -129,18 +110,17 @@ def match_step_phases(belief: ArcadeBelief, world: ArcadeWorld, found: ArcadeSig
 
 
 @kernel
-def resample_step_phases(belief: ArcadeBelief) -> None:
-    """After she has moved, replaces the particles that failed: the first by her own phase, the rest by variations."""
+def resample_step_phases(belief: Belief, afresh: bool) -> None:
+    """Replace the particles that missed, or all if `afresh`: the first by her own phase, and the rest by variations."""
     game = belief.game
     own = True
-    for index in range(GUESSES):
-        if belief.lasted[index] == 0:
-            guess = belief.step_phases[index]
-            _copy_phase(guess, game.pacman)
+    for index, particle in enumerate(belief.step_phases):
+        if afresh or belief.lasted[index] == 0:
+            _copy_phase(particle, game.pacman)
             belief.lasted[index] = own
             if not own:
-                guess.arcade.rotations[int(game.blue_ticks > 0)] = roll(game, PATTERN)
-                guess.chewing = max(guess.chewing + roll(game, 3) - 1, 0)
+                particle.arcade.rotations[int(game.blue_ticks > 0)] = roll(game, PATTERN)
+                particle.chewing = max(particle.chewing + roll(game, 3) - 1, 0)
             own = False
 
 

@@ -1,36 +1,36 @@
-"""What things look like: inks, which number the palette's colours, and shapes, as seen in ALE's frames."""
+"""The 2600's inks and shapes, as ALE's frames show them."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ...pixels import Pixels
 from .. import palette
-from ..palette import PALETTE
+from ..palette import COLOURS, PALETTE
 
-FRAME_SHAPE = (210, 160, 3)
+HEIGHT, WIDTH = 210, 160
 MAZE_BOTTOM = 172  # the first row below the outer wall
 SPRITE_WIDTH, SPRITE_HEIGHT = 8, 10
 SPRITE_LEFT, SPRITE_TOP = -12, 1  # from an actor's place in RAM to its sprite's corner
 
-BLACK, BACKGROUND, SCORE = (PALETTE.index(c) for c in (palette.BLACK, palette.BACKGROUND, palette.SCORE))
-PACMAN, BLUE, WHITE = (PALETTE.index(c) for c in (palette.PACMAN, palette.BLUE_GHOST, palette.WHITE))
+BACKGROUND, WHITE, SCORE, LIVES = map([*COLOURS].index, ("background", "white", "score", "lives"))
+PACMAN, BLUE = map([*COLOURS].index, ("pacman", "blue ghost"))
 WALL_INKS = np.array([PALETTE.index(colour) for colour in palette.WALLS])
 GHOST_INKS = np.array([PALETTE.index(colour) for colour in palette.GHOSTS])
 FRUIT_INKS = np.array([PALETTE.index(colour) for colour in palette.FRUITS])
 
 
-def _sheet(art: str) -> NDArray[np.bool_]:
-    """Pictures drawn side by side, as [picture, row, column]."""
+def _sheet(art: str) -> Pixels:
+    """Return pictures that are drawn side by side, as `[picture, row, column]`."""
     rows = [[[mark == "#" for mark in word] for word in line.split()] for line in art.strip().splitlines()]
-    return np.array(rows).swapaxes(0, 1)
+    return np.array(rows).swapaxes(0, 1).copy()
 
 
-def _pack(pictures: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """Each picture as two words of five rows, a byte a row, so that comparing takes a few instructions."""
+def _pack(pictures: Pixels) -> Pixels:
+    """Return each picture as two words of five rows, a byte a row, so that a few instructions compare two."""
     halves = pictures.reshape(-1, 2, 40).astype(np.int64)
     return (halves << np.arange(40)).sum(axis=2)
 
 
-# Her mouth wide, half open and shut: facing up, then right. Down and left are those turned round.
+# Ms. Pac-Man with her mouth wide, half open and shut: facing up, then right. Down and left are those turned round.
 _UP, _RIGHT = _sheet("""
     ........ ........ ...###.. .#.###.. .#.###.. .#.###..
     ........ ..#...#. ..#####. #.###... #.#####. #.#####.
@@ -77,9 +77,7 @@ FRUITS = _sheet("""
 """)
 FRUIT_SHAPES = _pack(FRUITS)
 
-BLANK = 10  # in place of a leading zero
-DIGIT_SHAPES = _pack(
-    _sheet("""
+DIGITS = _sheet("""
     ........ ........ ........ ........ ........ ........ ........ ........ ........ ........ ........
     ..###... ...##... .#####.. ######.. ##..##.. ######.. .#####.. #######. .#####.. .#####.. ........
     .##.##.. ..###... ##...##. .....##. ##..##.. ##...... ##...... .....##. ##...##. ##...##. ........
@@ -91,4 +89,3 @@ DIGIT_SHAPES = _pack(
     ........ ........ ........ ........ ........ ........ ........ ........ ........ ........ ........
     ........ ........ ........ ........ ........ ........ ........ ........ ........ ........ ........
 """)
-)

@@ -1,26 +1,46 @@
 """Repaints a sampled picture in ALE's colours, without the blur, stripes and trails of the screen."""
 
+from functools import cache
+
 import numpy as np
 
 from ....support.kernel import inlined, kernel
 from ....support.record import Array
-from ...rectifier import MazeFit, Pixels
-from .colours import AFTERGLOW, BACKGROUND, DISTANCE_WEIGHTS
-from .scenery import BOTTOM, LUMA, TOP, WIDTH
-
-# Arithmetic on single colours, for kernels.
+from ...pixels import Pixels
+from ..palette import PALETTE
+from ..pixels.art import BACKGROUND, BLUE, GHOST_INKS, PACMAN, WHITE, WIDTH
+from .scenery import BOTTOM, LUMA, TOP, dot_places, walls
 
 Rgb = tuple[float, float, float]
 
+CORRIDOR, WALL, DOT_PLACE, DOOR = range(4)  # a layout's pixels; the pen's door is the one wall that sprites cross
+NO_INK = -1
+INK, WEIGHT = range(2)  # the parts of a vote
+ACTORS = np.array([WHITE, PACMAN, *GHOST_INKS, BLUE])
+# Distances to fruit count for more: it is coloured much like Ms. Pac-Man or a ghost, and matters less.
+DISTANCE_WEIGHTS = np.where(np.isin(range(len(PALETTE)), ACTORS), 1.0, 1.5)
+
+AFTERGLOW = 0.65  # with phosphor, up to this share of the corridors' blue lingers in a sprite
+GLOW = 22  # the luma over the corridors' that may be part of a sprite or a dot
+SHAPE_THRESHOLD = 0.55  # the share of its full brightness at which a blurred shape's edge lies
+SAME_COLOUR = 10  # a pixel so near an ink's colour has that ink. Any other takes the ink that its neighbours vote for
+VOTING_DISTANCE = 55  # a pixel so near an ink's colour has a vote, which weighs this less the distance
+WINDOW = 4  # pixels each way that have a vote
+QUORUM = 60  # the least weight that wins
+UNLIKELY = 12.0**2  # added to a blend's error if it lacks the pixel's last colour, and if it is of two sprites
+
+
+@cache
+def layouts() -> Pixels:
+    """Return what each pixel is part of, as `[maze, y, x]`."""
+    parts = np.where(walls(), WALL, np.where(dot_places(), DOT_PLACE, CORRIDOR)).astype(np.uint8)
+    parts[:, 62:67, 72:88] = DOOR
+    return parts
+
 
 @inlined
-def _pixel_at(picture: Array, y: int, x: int) -> Rgb:
-    return 1.0 * picture[y, x, 0], 1.0 * picture[y, x, 1], 1.0 * picture[y, x, 2]
-
-
-@inlined
-def _colour_at(colours: Array, index: int) -> Rgb:
-    return 1.0 * colours[index, 0], 1.0 * colours[index, 1], 1.0 * colours[index, 2]
+def _rgb(colour: Array) -> Rgb:
+    return 1.0 * colour[0], 1.0 * colour[1], 1.0 * colour[2]
 
 
 @inlined
@@ -29,35 +49,18 @@ def _luma_of(colour: Rgb) -> float:
 
 
 @inlined
-def _midway(one: Rgb, other: Rgb) -> Rgb:
-    return (one[0] + other[0]) / 2, (one[1] + other[1]) / 2, (one[2] + other[2]) / 2
-
-
-@inlined
 def _squared_distance(one: Rgb, other: Rgb) -> float:
     return (one[0] - other[0]) ** 2 + (one[1] - other[1]) ** 2 + (one[2] - other[2]) ** 2
 
 
 @inlined
-def _squared_distance_to_blend(pixel: Rgb, one: Rgb, other: Rgb) -> float:
-    """The squared distance to the nearest mixture of two colours."""
+def _squared_distance_to_blend(pixel: Rgb, one: Rgb, other: Rgb, halves: bool) -> float:
+    """Return the squared distance to the nearest mixture of two colours, or with `halves` to their even mixture."""
     to_one = _squared_distance(pixel, one)
     to_other = _squared_distance(pixel, other)
-    span = _squared_distance(one, other) + 1e-6
-    share = min(max((to_one - to_other + span) / (2 * span), 0.0), 1.0)
+    span = _squared_distance(one, other)
+    share = 0.5 if halves else min(max((to_one - to_other + span) / (2 * span + 1e-6), 0.0), 1.0)
     return (1 - share) * to_one + share * to_other - share * (1 - share) * span
-
-
-CORRIDOR, WALL, DOT_PLACE, DOOR = range(4)  # a layout's pixels; the pen's door is the one wall that sprites cross
-NO_INK = -1
-INK, WEIGHT = range(2)  # the parts of a vote
-
-GLOW = 22  # the luma over the corridors' that may be part of a sprite or a dot
-SHAPE_THRESHOLD = 0.55  # the share of its full brightness at which a blurred shape's edge lies
-SAME_COLOUR = 10  # the distance within which a pixel needs no vote
-VOTING_DISTANCE = 55  # that within which it has one; a vote weighs this, less the distance
-WINDOW = 4  # pixels each way that have a vote
-QUORUM = 60  # the least weight that wins
 
 
 @kernel
@@ -66,8 +69,8 @@ def repaint(picture: Array, luma: Array, layout: Array, shown: Array, wall_ink: 
 
     `shown` is each ink's colour as the screen shows it, and `inks` are those that sprites may have.
     """
-    corridor = _colour_at(shown, BACKGROUND)
-    wall = _colour_at(shown, wall_ink)
+    corridor = _rgb(shown[BACKGROUND])
+    wall = _rgb(shown[wall_ink])
     dark = int(_luma_of(corridor)) + GLOW
     half_lit = int(_luma_of(corridor) + _luma_of(wall)) // 2
     votes = np.zeros((BOTTOM, WIDTH, 2), np.int8)
@@ -82,12 +85,12 @@ def repaint(picture: Array, luma: Array, layout: Array, shown: Array, wall_ink: 
         for x in range(WIDTH):
             if (luma[y, x] < dark) | (layout[y, x] == WALL):
                 continue
-            pixel = _pixel_at(picture, y, x)
+            pixel = _rgb(picture[y, x])
             if _squared_distance(pixel, wall) < SAME_COLOUR**2:
                 out[y, x] = wall_ink  # a dot, or a pear in the green maze
                 continue
             ink, error = _nearest_ink(pixel, shown, inks, AFTERGLOW * corridor[2])
-            if error < min(_squared_distance_to_blend(pixel, corridor, wall), VOTING_DISTANCE**2):
+            if error < min(_squared_distance_to_blend(pixel, corridor, wall, False), VOTING_DISTANCE**2):
                 votes[y, x, INK] = ink
                 votes[y, x, WEIGHT] = VOTING_DISTANCE - np.sqrt(error)
                 has_votes[y : y + 2 * WINDOW + 1] = True
@@ -103,8 +106,8 @@ def repaint(picture: Array, luma: Array, layout: Array, shown: Array, wall_ink: 
         winner = _count_votes(votes, y, x, tally) if has_votes[y + WINDOW] else NO_INK
         if winner == NO_INK:
             continue
-        pixel = _pixel_at(picture, y, x)
-        colour = _colour_at(shown, winner)
+        pixel = _rgb(picture[y, x])
+        colour = _rgb(shown[winner])
         if out[y, x] == wall_ink:
             if _squared_distance(pixel, colour) < _squared_distance(pixel, wall):
                 out[y, x] = winner
@@ -114,12 +117,11 @@ def repaint(picture: Array, luma: Array, layout: Array, shown: Array, wall_ink: 
 
 @inlined
 def _nearest_ink(pixel: Rgb, shown: Array, inks: Array, least_blue: float) -> tuple[int, float]:
-    """The nearest of `inks`, and its squared distance. Blue below `least_blue` may be the corridor's afterglow."""
+    """Return the nearest of `inks`, and its squared distance. Blue below `least_blue` may be mere afterglow."""
     nearest = NO_INK
     least = np.inf
-    for index in range(len(inks)):
-        ink = int(inks[index])
-        red, green, blue = _colour_at(shown, ink)
+    for ink in inks:
+        red, green, blue = _rgb(shown[ink])
         error = _squared_distance((pixel[0], pixel[1], max(pixel[2], least_blue)), (red, green, max(blue, least_blue)))
         error *= float(DISTANCE_WEIGHTS[ink]) ** 2
         if error < least:
@@ -130,7 +132,7 @@ def _nearest_ink(pixel: Rgb, shown: Array, inks: Array, least_blue: float) -> tu
 
 @inlined
 def _count_votes(votes: Array, y: int, x: int, tally: Array) -> int:
-    """The ink of the sprite that a pixel lies in or beside."""
+    """Return the ink of the sprite that a pixel lies in or beside, or NO_INK."""
     tally[:] = 0
     winner = 0
     for row in range(max(y - WINDOW, 0), min(y + WINDOW + 1, BOTTOM)):
@@ -145,73 +147,32 @@ def _count_votes(votes: Array, y: int, x: int, tally: Array) -> int:
     return winner if tally[winner] >= QUORUM else NO_INK
 
 
-# Undoes the mixing of each frame with the one before, by which MAME and others hide the ghosts' flicker.
-
-PILL_Y, PILL_X = np.array([18, 18, 150, 150]), np.array([10, 149, 10, 149])
-# A pill's brightness, as a share of the walls'.
-DARK = 0.15
-HALF_LIT_FROM = 0.35
-HALF_LIT_TO = 0.65
-MAX_TINT = 25  # more shows that a sprite is over the pill
-# Blinks in a row that change the verdict. A dropped frame hides the half brightness, so its absence proves less.
-BLINKS_TO_START = 3
-BLINKS_TO_STOP = 30
-
-SCENERY_CHOICES = 2  # the corridor and the wall, which come before the sprites' inks
-UNLIKELY = 12.0**2  # added to a mixture's error if it lacks the pixel's last colour, and if it is of two sprites
-
-
-class BlendDetector:
-    """Detects frame blending from the blinking pills: only with it does one light up by way of half brightness."""
-
-    def __init__(self) -> None:
-        self._last_brightness = np.ones(len(PILL_Y))
-        self._contrary_blinks = 0
-
-    def watch(self, picture: Pixels, seen: MazeFit, blends: bool) -> bool:
-        """Whether the screen blends, given one more frame and the verdict so far."""
-        span = seen.wall - seen.background
-        pills = picture[PILL_Y, PILL_X] - seen.background
-        brightness = pills @ LUMA / max(span @ LUMA, 1)
-        uncovered = abs(pills - brightness[:, None] * span).max(1) < MAX_TINT
-        rising = (self._last_brightness < DARK) & (brightness > HALF_LIT_FROM) & uncovered
-        self._last_brightness = brightness
-        if rising.any():
-            half_lit = brightness[rising].max() < HALF_LIT_TO
-            self._contrary_blinks = self._contrary_blinks + 1 if half_lit != blends else 0
-        if self._contrary_blinks < (BLINKS_TO_STOP if blends else BLINKS_TO_START):
-            return blends
-        self._contrary_blinks = 0
-        return not blends
-
-
 @kernel
 def unblend(picture: Array, layout: Array, shown: Array, wall_ink: int, inks: Array, last: Array) -> None:
-    """Give each pixel that is half one colour and half another the one that it didn't have in the `last` frame."""
-    choices = np.empty(SCENERY_CHOICES + len(inks), np.int64)
-    choices[0] = BACKGROUND
-    choices[1] = wall_ink
-    for index in range(len(inks)):
-        choices[SCENERY_CHOICES + index] = inks[index]
-    corridor = _colour_at(shown, BACKGROUND)
-    wall = _colour_at(shown, wall_ink)
+    """Undo the mixing of each frame with the one before, by which MAME and others hide the ghosts' flicker.
+
+    A pixel that is half one colour and half another gets the one that it didn't have in the `last` frame.
+    """
+    choices = np.concatenate((np.array([BACKGROUND, wall_ink]), inks))
+    first_sprite = len(choices) - len(inks)
+    corridor = _rgb(shown[BACKGROUND])
+    wall = _rgb(shown[wall_ink])
     for y in range(TOP, BOTTOM):
         for x in range(WIDTH):
-            pixel = _pixel_at(picture, y, x)
+            pixel = _rgb(picture[y, x])
             if layout[y, x] == WALL or _squared_distance(pixel, corridor) < (3 * SAME_COLOUR) ** 2:
                 continue
-            is_dot = _squared_distance_to_blend(pixel, corridor, wall) < SAME_COLOUR**2  # however blurred
+            is_dot = _squared_distance_to_blend(pixel, corridor, wall, False) < SAME_COLOUR**2  # however blurred
             least = np.inf
             newer_ink = 0
             mixed = False
-            for second in range(SCENERY_CHOICES if is_dot else len(choices)):
+            for second in range(first_sprite if is_dot else len(choices)):
                 for first in range(second + 1):
-                    one = choices[first]
-                    other = choices[second]
-                    error = _squared_distance(pixel, _midway(_colour_at(shown, one), _colour_at(shown, other)))
+                    one, other = choices[first], choices[second]
+                    error = _squared_distance_to_blend(pixel, _rgb(shown[one]), _rgb(shown[other]), True)
                     if one != other:
                         lacks_last = last[y, x] != one and last[y, x] != other
-                        error += UNLIKELY * (lacks_last + (first >= SCENERY_CHOICES))
+                        error += UNLIKELY * (lacks_last + (first >= first_sprite))
                     if error < least:
                         least = error
                         newer_ink = one if last[y, x] == other else other
@@ -222,7 +183,7 @@ def unblend(picture: Array, layout: Array, shown: Array, wall_ink: int, inks: Ar
 
 
 def unblend_score(luma: Pixels, last: Pixels) -> Pixels:
-    """The score's luma without blending. A pixel that has just become half lit is on its way to the other extreme."""
+    """Return the score's luma without blending. A pixel that has just become half lit is on its way past that."""
     full = float(luma.max())
     rise = luma.astype(np.int16) - last
     halfway = (abs(luma - full / 2) < 0.2 * full) & (abs(rise) > 0.25 * full)
