@@ -33,7 +33,8 @@ from wakka.support.record import Array, Int16, Record, Records
 from .artwork import Artwork
 
 MOUTHS = np.array([0, 1, 0, 2])
-BLINK, FLASH, FLASHES, FREEZE = 10, 12, 4, 60  # frames, but for the count of flashes
+BLINK, FLASH, FREEZE = 10, 12, 60  # frames
+FLASHES = 4  # of the walls, at a level's end
 CURTAIN = 18  # frames of a level's end without the maze, which stand in for an intermission
 READY, PLAYER_ONE, GAME_OVER, HIGH_SCORE, ONE_UP = (
     np.array(list(text.encode())) for text in ("READY!", "PLAYER ONE", "GAME  OVER", "HIGH SCORE", "1UP")
@@ -62,12 +63,12 @@ class PainterState(Record):
     characters: Annotated[Array, np.uint8, 128, TILE, TILE]
     pill: Annotated[Array, np.uint8, TILE, TILE]
     last: Game  # sprites are drawn from the state of a frame earlier
-    eaten: Game  # the last with fruit that she ate
-    points_frames: Int16  # for which its points still show
+    eaten: Game  # the state just before Ms. Pac-Man last ate a fruit
+    points_frames: Int16  # frames for which that fruit's points still show
 
 
 class Painter:
-    """Give it each frame of one game in turn."""
+    """A painter of one game, which must be given each of its frames in turn."""
 
     def __init__(self, artwork: Artwork) -> None:
         self._artwork = artwork
@@ -91,7 +92,7 @@ class Painter:
         painter.pill = artwork.mazes[0, TOP + 2 * TILE :, TILE:][:TILE, :TILE] > 0
 
     def paint(self, games: Any) -> Pixels:
-        """A new RGB frame."""
+        """Return the picture of this state, as a new RGB frame."""
         if (level := int(games["level"][0])) != self._level:
             if not self._level:
                 self._states[0].last = games[0]
@@ -104,7 +105,7 @@ class Painter:
 
 
 def _walls(artwork: Artwork, scheme: Scheme) -> Pixels:
-    """In RGB, by `_stage`."""
+    """Return the maze's walls in RGB, with one picture for each `_stage`."""
     first = SCHEMES[scheme.maze]
     inks = np.pad(
         (artwork.mazes[scheme.maze] * ~dot_places()[scheme.maze])[TOP:BOTTOM], ((TOP, HEIGHT - BOTTOM), (0, 0))
@@ -115,7 +116,7 @@ def _walls(artwork: Artwork, scheme: Scheme) -> Pixels:
 
 @kernel
 def _stage(games: Records[Game]) -> int:
-    """0 for the maze, 1 while it flashes white, and 2 for none."""
+    """Return 0 if the maze looks as usual, 1 while it flashes white, and 2 while it is hidden."""
     left = pause_left(games[0]) - CURTAIN
     if games[0].phase != Phase.LEVEL_CHANGE or left > 2 * FLASH * FLASHES:
         return 0
@@ -180,7 +181,7 @@ def _paint_sprites(frame: Array, painter: PainterState, game: Game) -> None:
         _put(frame, painter.fruit_points[painter.eaten.fruit.kind], painter.eaten.fruit.x, painter.eaten.fruit.y)
     if game.fruit.present and not alone:
         _put(frame, painter.fruit[game.fruit.kind], game.fruit.x, game.fruit.y)
-    # On a pill she and red swap places in the pile, and each is drawn a pixel aside.
+    # During a pill, she and red swap places in the drawing order, and each is drawn a pixel aside.
     on_pill = int(game.blue_ticks > 0)
     for layer in range(GHOST_COUNT + 1):
         if layer == GHOST_COUNT * on_pill and game.phase != Phase.EATING and spin < 2 * FREEZE:
@@ -219,7 +220,7 @@ def _put(frame: Array, sprite: Array, x: int, y: int) -> None:
 
 @kernel
 def _stamp(frame: Array, picture: Array, left: int, top: int, ink: int) -> None:
-    """A mask in this ink; or with an ink of 1, a picture in its own."""
+    """Draw a mask in this ink. With an ink of 1, draw a picture in its own inks."""
     for y in range(picture.shape[0]):
         for x in range(max(-left, 0), min(picture.shape[1], WIDTH - left)):
             if picture[y, x]:
