@@ -1,4 +1,4 @@
-"""Calibration, reading and play under generated looks: `python -m lab.calibration --help`."""
+"""Tests calibration, reading and play in generated windows, called looks: `python -m lab.calibration --help`."""
 
 import json
 import time
@@ -25,7 +25,7 @@ from .arcade.traces import read_trace
 from .looks import Look
 from .pixel_accuracy import compare
 
-FIRST_SEED = 2000  # looks below this were used in development
+FIRST_SEED = 2000  # the looks of lower seeds were used in development
 SPAN = 36_000  # frames of a recording to draw on: eight levels, and so all four mazes
 JOINING = 60  # frames that a reader is given to pick up a game in progress
 CLAIMS = ("pacman_within_2", "ghost_within_3", "edible", "dots_left_within_1", "score")
@@ -34,7 +34,7 @@ Step = tuple[Pixels, Pixels]  # a frame and the RAM
 
 
 class Screen:
-    """ALE's frames as the agent gets them through a look, after calibrating on a screenshot of `first`."""
+    """A window that shows frames in one look and rectifies them again, once calibrated on the frame `first`."""
 
     def __init__(self, look: Look, first: Pixels) -> None:
         screenshot = look.screenshot(first)
@@ -56,7 +56,7 @@ class Screen:
 
 
 def find_box(look: Look, frame: Pixels) -> tuple[float, float]:
-    """The worst edge's error in pixels, and the CPU seconds that calibrating took."""
+    """Return the worst edge's error in pixels, and the CPU seconds that calibrating took."""
     screenshot = look.screenshot(frame)
     began = time.process_time()
     profile = learn_profile(screenshot, find_maze(screenshot))
@@ -64,7 +64,7 @@ def find_box(look: Look, frame: Pixels) -> tuple[float, float]:
 
 
 def read_through(screen: Screen | None, steps: list[Step]) -> dict[str, float]:
-    """The reader's accuracy against RAM; with no screen, on ALE's own frames."""
+    """Return the pixel reader's accuracy against RAM. With no screen, it reads ALE's own frames."""
     pixels = Reader("pixels")
     ram = Reader("ram")
     believed = Game.zeros(len(steps) - JOINING)
@@ -91,7 +91,7 @@ def play_through(look: Look | None, seed: int, frames: int) -> int:
 
 
 def _stretches(recording: Recording, count: int, length: int) -> Iterator[list[Step]]:
-    """Evenly spaced through the recording."""
+    """Yield `count` stretches of `length` frames, evenly spaced through the recording."""
     ale = recording.start()
     actions = recording.frames()
     spacing = min(SPAN, recording.frame_count) // count
@@ -110,7 +110,7 @@ app = typer.Typer(add_completion=False)
 
 @app.command()
 def boxes(recording: Path, looks: int = 300, first_seed: int = FIRST_SEED) -> None:
-    """Calibrate on one screenshot a look. A maze that isn't found is an error."""
+    """Calibrate on one screenshot in each look. It is an error if a maze isn't found."""
     stretches = enumerate(_stretches(load_actions(recording), looks, 1), first_seed)
     errors, seconds = np.transpose([find_box(Look.random(seed), steps[0][0]) for seed, steps in stretches])
     _print({"error_pixels": _spread(errors), "cpu_seconds": _spread(seconds)})
@@ -118,7 +118,7 @@ def boxes(recording: Path, looks: int = 300, first_seed: int = FIRST_SEED) -> No
 
 @app.command()
 def reading(recording: Path, looks: int = 24, frames: int = 900) -> None:
-    """Calibrate on the recording's first frame, then read a later stretch, as a rule in another maze."""
+    """Calibrate on the recording's first frame, and then read a later stretch, usually in another maze."""
     source = load_actions(recording)
     shares = []
     plain = []
@@ -137,7 +137,7 @@ def reading(recording: Path, looks: int = 24, frames: int = 900) -> None:
 
 @app.command()
 def play(looks: int = 12, frames: int = 3000) -> None:
-    """One game a look, beside the same seed on ALE's own frames."""
+    """Play one game in each look, and the same seed on ALE's own frames."""
     seeds = range(FIRST_SEED, FIRST_SEED + looks)
     scores = {
         "ale": [play_through(None, seed, frames) for seed in seeds],
@@ -148,7 +148,7 @@ def play(looks: int = 12, frames: int = 3000) -> None:
 
 @app.command()
 def arcade(artwork: Path, traces: list[Path], looks: int = 24, frames: int = 400) -> None:
-    """Calibrate on the arcade's screen and read on from there, each look in another stretch of the traces."""
+    """Calibrate on the arcade's screen and then read it. Each look shows a different stretch of the traces."""
     games = [read_trace(path).games for path in traces]
     errors = []
     readings = []

@@ -1,4 +1,4 @@
-"""How soon each agent's key follows a grab. They take turns in one window, so that a busy machine slows them alike."""
+"""Times each agent from grab to key. The agents take turns in one window, so a busy machine slows them alike."""
 
 from dataclasses import replace
 from typing import Any
@@ -15,7 +15,7 @@ AGENTS = ("lookahead", "influence")
 
 
 def key_times(rounds: int, max_frames: int) -> dict[str, Any]:
-    """Each agent's handling, over its games of all the rounds."""
+    """Return each agent's timings, dropped frames and missed turns, over all the rounds."""
     base = Setup(emulator="window", source="pixels", sticky=0.0, max_frames=max_frames)
     setups = [replace(base, agent=agent) for agent in AGENTS]
     for setup in setups:

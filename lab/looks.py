@@ -1,4 +1,4 @@
-"""Made-up ways for the game to look on a desktop, each with its true box, to measure calibration against."""
+"""Generates ways for the game to look on a desktop, each with its true maze box, for testing calibration."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -36,7 +36,7 @@ class Scanlines(NamedTuple):
     depth: float  # how much they darken
     upright: bool = False  # they run down, as on the arcade's monitor, which stands on its side
     period: int = 0  # screen pixels, as in an overlay; 0 for one line to each of the game's pixels
-    hard: bool = False  # a line is either dark or not
+    hard: bool = False  # the lines have sharp edges
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Look:
     bezel: bool = False  # a lit frame that touches the picture, rounds its corners, and shades it toward its edges
     phosphor: float = 0.0  # how much of the last frame lingers
     stripes: bool = False
-    clutter: int = 0  # a seed
+    clutter: int = 0  # the seed of the desktop around the window
     game: str = "atari"
 
     @classmethod
@@ -76,7 +76,7 @@ class Look:
         return left, top + zoom * self.scenery.top, left + width, top + zoom * self.scenery.bottom
 
     def window(self, frame: Pixels, before: Pixels | None = None) -> Pixels:
-        """One of the game's frames as this look shows it, in RGB, with the frame `before` lingering."""
+        """Return a frame as this look shows it, in RGB. With phosphor, the frame `before` lingers in it."""
         picture = self._recolour(frame)
         if self.phosphor and before is not None:
             picture = np.maximum(picture, self._recolour(before) * self.phosphor)
@@ -104,7 +104,7 @@ class Look:
 
     @cached_property
     def _shade(self) -> Pixels:
-        """What scanlines and the bezel leave of each pixel, out of 255."""
+        """The brightness that the scanlines and the bezel leave to each pixel, out of 255."""
         width, height = self.size
         shade = np.full((height, width), 255.0)
         if lines := self.scanlines:
@@ -126,7 +126,7 @@ class Look:
         return np.hypot(x, y[:, None]) > radius
 
     def screenshot(self, frame: Pixels) -> Pixels:
-        """The window on a cluttered desktop. Any part of it that is past the edges is cut off."""
+        """Return a cluttered desktop with the window on it, cut off at the desktop's edges."""
         margin = max(self.size)
         left, top = np.add(self.corner, margin)
         width, height = self.size
@@ -139,7 +139,7 @@ class Look:
         return desktop[margin:-margin, margin:-margin].copy()
 
     def clutter_alone(self) -> Pixels:
-        """Wallpaper, text, and windows in the game's own colours, one of them touching the tunnels."""
+        """Draw wallpaper, text, and decoy windows in the game's own colours. One decoy touches the tunnels."""
         dice = np.random.default_rng(self.clutter)
         desktop = cv2.resize(dice.integers(256, size=(6, 9, 3), dtype=np.uint8), self.desktop)
         decoys = self._recolour(np.array([[BACKGROUND, *WALLS, (30, 30, 30), (245, 245, 245)]], np.uint8))[0]
@@ -162,7 +162,7 @@ class Look:
 
 
 def _random_television(dice: np.random.Generator) -> Look:
-    """A look of the 2600, whose pixels are wide and whose colours pass through a television's signal."""
+    """Draw a random look for the 2600, whose pixels are wide and whose colours pass through a television's signal."""
     desktop = DESKTOPS[dice.integers(len(DESKTOPS))]
     zoom = dice.uniform(1, (desktop[1] - 60) / 210)
     size = min(round(160 * zoom * dice.uniform(1, 2.2)), desktop[0] - 20), round(210 * zoom)
@@ -185,7 +185,7 @@ def _random_television(dice: np.random.Generator) -> Look:
 
 
 def _random_monitor(dice: np.random.Generator) -> Look:
-    """A look of the arcade, whose monitor takes RGB. Its pixels are square, or 3.7% off as in a window of 3:4."""
+    """Draw a random look for the arcade's RGB monitor. Its pixels are square, or 3.7% off as in a 3:4 window."""
     zoom = dice.choice(COMMON_ZOOMS) if dice.random() < 0.5 else 5 ** dice.random()
     size = round(WIDTH * zoom * dice.choice([1, 1.037, 1 / 1.037 if zoom > 1.04 else 1])), round(HEIGHT * zoom)
     desktop = size[0] + 300, size[1] + 100

@@ -1,4 +1,4 @@
-"""How well, and how fast, `Reader("pixels")` reads a recorded game, judged by the same step's RAM."""
+"""Measures how well and how fast `Reader("pixels")` reads a recorded game, judged by each frame's RAM."""
 
 import time
 from itertools import islice
@@ -13,7 +13,7 @@ from wakka.perception import Reader
 from wakka.play.recordings import Recording
 from wakka.support.record import Records
 
-CLOCK_BITS = 31  # all that the rules depend on
+CLOCK_BITS = 31  # a mask for the only bits of the clock that the rules depend on
 
 
 class Accuracy(NamedTuple):
@@ -24,7 +24,7 @@ class Accuracy(NamedTuple):
 
 
 def measure(recording: Recording, frame_skip: int = 1, max_frames: int | None = None) -> Accuracy:
-    """The reader gets the frames alone, not the joystick."""
+    """Replay a recording to the pixel reader, which sees the frames but not the joystick, and return its accuracy."""
     ale = recording.start()
     pixels = Reader("pixels")
     ram = Reader("ram")
@@ -56,7 +56,7 @@ def _warm_up(recording: Recording) -> None:
 
 
 def compare(believed: Records[Game], true: Records[Game]) -> dict[str, float]:
-    """For each claim, the share of frames in play (or of ghosts in them) where it holds. Two are of all frames."""
+    """Return how often each claim holds, over the frames in play or their ghosts. `phase` and `wait` use all frames."""
     all_ours: Any = believed
     all_real: Any = true
     playing = all_real["phase"] == Phase.PLAY
@@ -104,11 +104,11 @@ def compare(believed: Records[Game], true: Records[Game]) -> dict[str, float]:
 
 
 def within(pixels: int, one: Any, other: Any) -> Any:
-    """On each axis. The two ends of a tunnel count as far apart, as their coordinates are."""
+    """Tell whether two actors are within `pixels` on each axis. A tunnel's two ends count as far apart."""
     return (abs(one["x"] - other["x"]) <= pixels) & (abs(one["y"] - other["y"]) <= pixels)
 
 
 def _plan_bit(ghosts: Any) -> Any:
-    """As in `AtariGhost.other_plans`; 0 for a ghost that isn't roaming."""
+    """Return each ghost's plan as a bit of `AtariGhost.other_plans`, or 0 if the ghost isn't roaming."""
     modes = [ghosts["mode"] == mode for mode in (Mode.SCATTER, Mode.WANDER, Mode.CHASE)]
     return np.select(modes, [1 << ghosts["atari"]["corner"], 1 << 4, 1 << 5])

@@ -21,18 +21,18 @@ from wakka.play.setup import Setup
 
 # In frames.
 PLANTED_IN = range(600, 1800)
-BLUNDER = 40  # for which she makes for a ghost
-AFTERMATH = 900  # that the agent then plays
-EARLY = 8  # a verdict so long before the blunder is still about it
-REACH = 25  # of travel, from the ghost
+BLUNDER = 40  # for which Ms. Pac-Man is steered at a ghost
+AFTERMATH = 900  # for which the agent then plays on
+EARLY = 8  # a mistake that is reported this long before the blunder still counts as finding it
+REACH = 25  # the longest travel time to the ghost at which a blunder may start
 COSTLY = 1000  # points. Some blunders do her no harm
 
 
 class Trial(NamedTuple):
-    planted: int
-    cost: int  # in truth: points, less a life's price, against the same game with no blunder
-    found: bool  # it heads the list, on which deaths come first
-    gain: int | None  # from taking the better way at the head of the list
+    planted: int  # the frame at which the blunder starts
+    cost: int  # the points lost against the same game without the blunder, with `LIFE` for each life
+    found: bool  # the blunder heads the review's list, on which deaths come first
+    gain: int | None  # the points won by following the review's first advice
 
 
 def trial(seed: int) -> Trial:
@@ -54,7 +54,7 @@ def trial(seed: int) -> Trial:
 
 
 def planted_game(seed: int) -> tuple[int, Recording]:
-    """The default agent plays. At a random frame with a ghost in reach, she is steered straight at it."""
+    """Record a game of the default agent that is steered at a ghost once. Return the blunder's frame with it."""
     setup = Setup()
     emulator = Ale(setup)
     emulator.start(seed)
@@ -79,7 +79,7 @@ def _step_with(match: Match, stick: Direction | None, *spectators: Recorder) -> 
 
 
 def _way_to_ghost(state: GameState, reach: int) -> Direction | None:
-    """The way to the nearest hostile one, if it is within so many frames."""
+    """Return the direction of the nearest hostile ghost, if it is within `reach` frames of travel."""
     game = state.game
     graph = state.graph
     if state.phase != Phase.PLAY or game.blue_ticks:
@@ -94,7 +94,7 @@ def _way_to_ghost(state: GameState, reach: int) -> Direction | None:
 
 
 def _worth(replay: Replay, frame: int, sticks: Sequence[Direction], end: int) -> int:
-    """At the end, after a retry on the ROM by the agent, who begins with these sticks."""
+    """Retry from `frame` with `sticks` and then the agent. Return the worth of the score and lives at `end`."""
     match = Match(replay.setup, replay.recording.seed, replay, new_player(replay.setup, replay))
     replay.seek(frame)
     match.restart_at(frame)

@@ -1,4 +1,4 @@
-"""How a search's speed changes with a second core, and with ten times the trials."""
+"""Measures how a parameter search's speed changes with a second core, and with ten times the trials."""
 
 import time
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""How well, and how fast, the arcade's pixel reader reads pictures whose truth is known."""
+"""Measures how well and how fast the arcade's pixel reader reads pictures whose truth is known."""
 
 import time
 from collections.abc import Iterable, Iterator
@@ -17,11 +17,11 @@ from ..pixel_accuracy import within
 from .artwork import Artwork
 from .painter import Painter
 
-LATE = 30  # frames
+LATE = 30  # frames that the tracker is asked to predict ahead
 
 
 class TraceReading(NamedTuple):
-    """Arrays of games, with one for each picture."""
+    """The true, believed and predicted states of a trace, as arrays with a game for each picture."""
 
     true: Any
     believed: Any
@@ -35,7 +35,7 @@ def painted(games: Any, artwork: Artwork) -> Iterator[Pixels]:
 
 
 def read(pictures: Iterable[Pixels], games: Any, frame_skip: int = 1) -> TraceReading:
-    """The reader and the tracker get the pictures alone, not the joystick."""
+    """Show the pictures to a reader and a tracker, which aren't told the joystick, and return what they believed."""
     Reader("pixels", "arcade").read(np.zeros((288, 224, 3), np.uint8))  # loads the kernels outside the timing
     reader = Reader("pixels", "arcade")
     tracker = Tracker()
@@ -55,7 +55,7 @@ def read(pictures: Iterable[Pixels], games: Any, frame_skip: int = 1) -> TraceRe
 
 
 def shares(readings: list[TraceReading]) -> dict[str, float]:
-    """For each claim, the share of frames in play (or of ghosts in them) where it holds. The phase is of all frames."""
+    """Return how often each claim holds, over the frames in play or their ghosts. `phase` uses all frames."""
     true, believed, foreseen = (np.concatenate([reading[part] for reading in readings]) for part in range(3))
     playing = true["phase"] == Phase.PLAY
     if not playing.any():
@@ -87,7 +87,7 @@ def cost(readings: list[TraceReading]) -> dict[str, Any]:
 
 
 def _past_the_opening(games: Any) -> Any:
-    """Whether, `LATE` frames before each, the life's random opening was over. Its clock stops on a pill."""
+    """Tell for each frame whether the ghosts' random opening ended `LATE` frames before. Pills pause the opening."""
     ticks = np.cumsum((games["phase"] == Phase.PLAY) * (games["blue_ticks"] == 0) * np.diff(games["clock"], prepend=0))
     in_life = ticks - np.maximum.accumulate(ticks * (games["phase"] == Phase.INTRO))
     openings = np.array([reversals_of_level(level)[0] for level in range(games["level"].max() + 1)])

@@ -1,4 +1,4 @@
-"""`Artwork`: the arcade's pictures as inks, from a folder of the user's. They belong to the game's owner."""
+"""`Artwork`: the arcade's pictures as inks (palette indices). We may not ship them, so the user supplies them."""
 
 from functools import cache
 from pathlib import Path
@@ -16,7 +16,7 @@ from wakka.perception.arcade.screen import BOTTOM, COLOURS, HEIGHT, WIDTH
 from wakka.perception.rectifier import Pixels
 
 SHEET = (160, 222)
-SHEET_HEADINGS = [2, 0, 3, 1]  # where up, right, down and left are on it
+SHEET_HEADINGS = [2, 0, 3, 1]  # where up, right, down and left are on the sprite sheet
 # Where characters can be cut out: the picture, its row and column of tiles, and the text there.
 TEXTS = (
     ("no-walls-12540", 1, 2, "12540     29480"),
@@ -29,7 +29,7 @@ TEXTS = (
 
 
 class Artwork:
-    """Sprites are 16 by 16, and headings come in the order of `Direction`."""
+    """The mazes, characters and 16 by 16 sprites of one folder. Headings come in the order of `Direction`."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -37,7 +37,7 @@ class Artwork:
         self.title = self._inks("title")
         sheet = np.pad(self._inks("sprites", SHEET), ((0, 0), (0, 2))).reshape(10, SIDE, 14, SIDE).swapaxes(1, 2).copy()
         self.pacman = sheet[SHEET_HEADINGS, :3]  # [heading, mouth]
-        # Facing down, the sheet has her turned round, but frames captured from the game have her flipped.
+        # The sheet rotates Ms. Pac-Man to face down, but frames captured from the game show her flipped instead.
         self.turned_round = self.pacman[DOWN].copy()
         self.pacman[DOWN] = self.pacman[UP, :, ::-1]
         self.ghosts = sheet[7:3:-1, :8].reshape(4, 4, 2, SIDE, SIDE)[:, SHEET_HEADINGS]  # [ghost, heading, feet]
@@ -57,7 +57,7 @@ class Artwork:
     def _inks(self, name: str, shape: tuple[int, int] = (HEIGHT, WIDTH)) -> Pixels:
         path = self._folder / f"{name}.png"
         if not path.is_file():
-            raise InputError(f"There is no {path}. Name a folder with the pictures that The manual lists.")
+            raise InputError(f"There is no {path}. Name a folder with the pictures in docs/internals/perception.md.")
         picture = read_screenshot(path)
         if picture.shape[:2] != shape:
             raise InputError(f"{path} must be {shape[1]} by {shape[0]} pixels. Give it at the game's own size.")
@@ -70,7 +70,7 @@ def artwork_in(folder: Path) -> Artwork:
 
 
 def _missing_characters() -> dict[str, Pixels]:
-    """None of the pictures shows these."""
+    """Draw the characters that none of the pictures shows."""
     vee, bang = np.zeros((2, TILE, TILE), np.uint8)
     cv2.polylines(vee, [np.array([(1, 0), (1, 3), (4, 6), (7, 3), (7, 0)])], False, 1, 2)
     bang[:4, 3:6] = bang[6, 2:4] = 1

@@ -1,4 +1,4 @@
-"""Measures what the pixel reader knows of sprites and digits.
+"""Makes the masks by which the pixel reader recognises sprites and digits.
 
 python -m lab.arcade.masks ARTWORK > perception/arcade/pixels/masks.txt
 """
@@ -44,7 +44,7 @@ def _pool(poses: Pixels, body: list[int], marks: list[int]) -> Pixels:
 
 
 def _fruit(artwork: Artwork) -> Iterator[Pixels]:
-    """With small holes filled, since copies of the game differ in the details."""
+    """Yield each fruit's mask. Small holes are filled, since copies of the game differ in the details."""
     for sprite, icon, inks in zip(artwork.fruit, artwork.fruit_icons, FRUIT_INKS, strict=True):
         body = np.pad(np.isin([sprite, icon], inks).any(0), 2).view(np.uint8)
         filled = cv2.morphologyEx(body, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))[2:-2, 2:-2]

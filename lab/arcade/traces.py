@@ -41,8 +41,8 @@ YS = range(248)
 
 
 class ArcadeTrace(NamedTuple):
-    games: Any  # with all that the trace tells, or implies for a picture
-    sticks: Any  # the joystick that led to each
+    games: Any  # a state for each frame, with enough filled in to paint it
+    sticks: Any  # the joystick that led to each state
 
 
 def read_trace(path: Path) -> ArcadeTrace:
@@ -94,7 +94,7 @@ def _parse(rows: list[dict[str, str]]) -> ArcadeTrace:
     _count_down_pauses(games)
     on_pill = _lay_dots(games) | games["ghosts"]["edible"].any(1)
     first_flash = np.array([flashing_frames(blue_frames_of_level(level)) for level in range(256)])[games["level"]]
-    halves = 2 * (first_flash - FLASH_FRAMES * (1 - column("flashing", range(2)))) - 1  # a time with that colour
+    halves = 2 * (first_flash - FLASH_FRAMES * (1 - column("flashing", range(2)))) - 1  # a blue time of that colour
     games["blue_ticks"] = on_pill * (-(-halves // (2 * TICK))).clip(1)
     games["arcade"]["blue_spent"] = on_pill * (-halves % (2 * TICK))
     return ArcadeTrace(games, column("joystick", WAYS | {"": NONE}))
@@ -109,7 +109,10 @@ def _count_down_pauses(games: Any) -> None:
 
 
 def _lay_dots(games: Any) -> Any:
-    """A trace only counts them: each that goes is the one nearest to her. Returns the frames on a pill."""
+    """Fill in the dots, and return which frames are during a pill.
+
+    A trace only counts the dots, so each one eaten is taken to be the nearest to Ms. Pac-Man.
+    """
     mazes = arcade_world()[0].mazes
     level = 0
     left = games["dots_left"]
