@@ -5,7 +5,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from hashlib import sha256
 from importlib.metadata import version
 from itertools import count, product
@@ -132,10 +132,6 @@ class ReportFolder(RunFolder):
             return set(self.present())
         checksums = {self.path / name.decode(): int(checksum) for name, checksum in CHECKSUM.findall(listed[1])}
         return {path for path in checksums if os.path.isfile(path) and crc32(path.read_bytes()) == checksums[path]}
-
-
-def locked(folder: Path) -> AbstractContextManager[Any]:
-    return RunFolder(folder, ".lock", ())
 
 
 class Log:

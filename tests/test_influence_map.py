@@ -8,10 +8,9 @@ import pytest
 from wakka.agents import Direction
 from wakka.agents.influence import Influence
 from wakka.agents.lookahead import Lookahead
-from wakka.agents.lookahead.moves import STRIDE
 from wakka.game.errors import InputError
 from wakka.game.platforms import world_named
-from wakka.game.state import Phase
+from wakka.game.state import STRIDE, Phase
 from wakka.play.loop import play_game
 from wakka.play.setup import Setup
 from wakka.simulator import step

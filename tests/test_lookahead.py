@@ -8,11 +8,11 @@ import pytest
 
 from wakka.agents import make_agent
 from wakka.agents.lookahead import Lookahead
-from wakka.agents.lookahead.moves import LIKELY_DICE, STRIDE
+from wakka.agents.lookahead.moves import LIKELY_DICE
 from wakka.game.atari import atari_world
 from wakka.game.direction import DOWN, LEFT, RIGHT, Direction
 from wakka.game.platforms import world_named
-from wakka.game.state import Mode, Phase
+from wakka.game.state import STRIDE, Mode, Phase
 from wakka.perception.tracker import Tracker
 from wakka.play import Player
 from wakka.play.loop import play_game

@@ -11,7 +11,7 @@ from ...game.direction import Direction
 from ...game.errors import InputError
 from ...game.game_state import GameState, Point
 from ...game.platforms import world_named
-from ...game.state import Game, Phase
+from ...game.state import STRIDE, Game, Phase
 from ...game.world import GHOST_COUNT, World
 from ...simulator.rules import step
 from ...support.kernel import kernel
@@ -23,7 +23,7 @@ from ..influence_map import InfluenceMap
 from .decision import GUESSES, LEAST_STRENGTH, LookaheadState, decide
 from .learnt.encodings import ENCODINGS, encoding_of
 from .learnt.weights import SHIPPED, load, weights_in
-from .moves import LIKELY_DICE, STRIDE
+from .moves import LIKELY_DICE
 from .style import ARCADE_ONLY, ATARI_ONLY, NO_LIMIT
 from .value import CAUSES
 

@@ -6,14 +6,13 @@ import numpy as np
 
 from ...game.direction import opposite
 from ...game.maze import NO_CELL, Maze
-from ...game.state import Game, Ghost, Phase, is_roaming
+from ...game.state import STRIDE, Game, Ghost, Phase, is_roaming
 from ...game.world import World
 from ...simulator.rules import step
 from ...simulator.scenarios import disturb
 from ...support.kernel import inlined, kernel
 from ...support.record import Array, Bool, Int8, Record
 
-STRIDE = 8  # frames for which a move holds the joystick
 LIKELY_DICE = np.uint64(1036)  # its first four rolls are middling, which in these games is also what is likeliest
 MEETING = 26  # pixels: a ghost's distances before and after a move in which she goes through it add up to less
 

@@ -1,10 +1,10 @@
 """The plan being followed: when to review it, and how to hold the joystick for it frame by frame."""
 
-from ...game.state import Game, PacMan, frames_since
+from ...game.state import STRIDE, Game, PacMan, frames_since
 from ...game.world import World
 from ...support.kernel import inlined, kernel
 from ...support.record import Bool, Int8, Int16, Int32, Record
-from .moves import LIKELY_DICE, STRIDE, hold, make_move
+from .moves import LIKELY_DICE, hold, make_move
 from .search import Route
 
 NEARBY = 40  # pixels

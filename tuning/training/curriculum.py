@@ -28,7 +28,7 @@ STRAY_SHARES = (0.1, 0.2, 0.2, 0.2, 0.14, 0.1, 0.06)
 
 # On the 2600:
 FEWER_GHOSTS = 1 / 24  # the share of games
-DOUBTS = (0, 0, 0.03, 0.1)  # from RAM, from pixels, and under frame skip
+DOUBTS = (0, 0, 0.8, 0.9)  # `Episode.doubt`: from RAM, from pixels, and under frame skip
 # On the arcade. The faults of the team `foreign` are held out.
 EXACT_SHARE = 0.25  # of games, in which only her keys go wrong
 MOST_HASTE = 0.06  # by which a mover's speed is off

@@ -13,12 +13,12 @@ from ...play.loop import CompiledMatch
 from ...play.outcome import Outcome
 from ...play.setup import Setup
 from ...simulator.rules import new_game
-from ...support.files import whole, write_text
+from ...support.files import write_bytes, write_text
 from .schedule import Training
 
 CURVE = "curve"
 TRIALS = {"atari": Setup("atari"), "arcade": Setup("arcade", 60_000, delay=4, sticky=0.25, ghosts="erratic", level=21)}
-SEEDS = range(1000, 1004)
+SEEDS = range(1000, 1010)
 FRAMES_A_BATCH = 4  # in a game, for each batch of the whole training, so that a short one has short games
 LABELS = {"agent_score": "Mean score", "agent_deaths": "Deaths a level", "agent_frames": "Frames a level"}
 
@@ -63,5 +63,4 @@ def write_curve(folder: Path, history: Sequence[Figures]) -> None:
         panel.set_xscale("log", base=2)
         panel.xaxis.set_major_formatter("{x:g}")
         panel.set(xlabel="Rounds", ylabel=label, ylim=(0, None))
-    with whole(folder / f"{CURVE}.png") as draft:
-        draft.write_bytes(png_of(figure))
+    write_bytes(folder / f"{CURVE}.png", png_of(figure))

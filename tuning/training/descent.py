@@ -4,8 +4,8 @@ from typing import Annotated
 
 import numpy as np
 
-from ...agents.lookahead.learnt.features import BIAS, BRANCH_ROWS, HEADS, OUTPUTS
-from ...agents.lookahead.learnt.network import MOST_ROWS, Activations
+from ...agents.lookahead.learnt.features import BIAS, BRANCH_ROWS, GATES, HEADS, OUTPUTS
+from ...agents.lookahead.learnt.network import FIRST, GATE, MOST_ROWS, SECOND, UNGATED, Activations
 from ...support.kernel import inlined, kernel
 from ...support.record import Array, Record
 from ...support.vectors import (
@@ -21,51 +21,58 @@ from ...support.vectors import (
     where_positive,
 )
 
-DECAY = 0.01  # of a weight, in units of the step
+DECAY = 0.02  # of a weight, in units of the step
 
 
 class Descent(Record):
     gradient: Annotated[Array, np.float32, MOST_ROWS, LANES]
     momentum: Annotated[Array, np.float32, MOST_ROWS, LANES]
     variance: Annotated[Array, np.float32, MOST_ROWS, LANES]
-    unit_gradient: Annotated[Array, np.float32, 1, LANES]  # each unit's of the first layer, for one error
+    unit_gradient: Annotated[Array, np.float32, 1, LANES]  # of the first layer's units, for one position
     step_share: Annotated[Array, np.float32, MOST_ROWS + -MOST_ROWS % 16]  # of the step, for each row
     used: Annotated[Array, np.int8, MOST_ROWS + -MOST_ROWS % 64]  # whether a row has a gradient
 
 
 @inlined
-def propagate(descent: Descent, weights: Array, activations: Activations, errors: Array) -> Row:
-    """Add the gradient for outputs that are `errors` too low. Returns that of each dot's row, which is not added."""
+def propagate(descent: Descent, weights: Array, activations: Activations, errors: Array) -> tuple[Row, Row]:
+    """Add the gradient for outputs that are `errors` too low. Return the gradient of each dot, which is not added."""
+    layers = activations.layers
     branch = BRANCH_ROWS * activations.features.branch
-    output = row_of(activations.layers, 1)
     second = filled(0)
     for head in range(HEADS):
-        add_gradient(descent, branch + OUTPUTS + head, filled(errors[head]) * output)
+        _add_to_row(descent, branch + OUTPUTS + head, filled(errors[head]) * row_of(layers, SECOND))
         second += filled(errors[head]) * row_of(weights, branch + OUTPUTS + head)
-    second = where_positive(output, second)
-    add_gradient(descent, branch + BIAS, second)
+    second = where_positive(row_of(layers, SECOND), second)
+    _add_to_row(descent, branch + BIAS, second)
     put_row(descent.unit_gradient, 0, filled(0))
-    active = positive_lanes(row_of(activations.layers, 0))
+    active = positive_lanes(row_of(layers, FIRST))
     while active:
         unit = lowest_bit(active)
         active &= active - np.uint64(1)
-        add_gradient(descent, branch + unit, filled(activations.layers[0, unit]) * second)
+        _add_to_row(descent, branch + unit, filled(layers[FIRST, unit]) * second)
         descent.unit_gradient[0, unit] = total(second * row_of(weights, branch + unit))
-    first = row_of(descent.unit_gradient, 0)
+    units = row_of(descent.unit_gradient, 0) * row_of(layers, GATE)
+    gates = row_of(descent.unit_gradient, 0) * row_of(layers, UNGATED)
     for index in range(activations.features.count):
-        add_gradient(descent, activations.features.rows[index], first)
-    return first
+        add_to_feature(descent, activations.features.rows[index], units, gates)
+    return units, gates
 
 
 @inlined
-def add_gradient(descent: Descent, row: int, amount: Row) -> None:
+def add_to_feature(descent: Descent, row: int, units: Row, gates: Row) -> None:
+    _add_to_row(descent, row, units)
+    _add_to_row(descent, row + GATES, gates)
+
+
+@inlined
+def _add_to_row(descent: Descent, row: int, amount: Row) -> None:
     put_row(descent.gradient, row, row_of(descent.gradient, row) + amount)
     descent.used[row] = True
 
 
 @kernel
 def descend(descent: Descent, table: Array, step: float) -> None:
-    """Adam, on the rows that were used. At these two decays its first steps need no correction."""
+    """Take a step of Adam on the rows that were used. At these two decays its first steps need no correction."""
     for row in range(MOST_ROWS):
         if descent.used[row]:
             gradient = row_of(descent.gradient, row)

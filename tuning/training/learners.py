@@ -6,7 +6,7 @@ import numpy as np
 
 from ...agents.lookahead.learnt import arcade, atari
 from ...agents.lookahead.learnt.encodings import ENCODINGS, ROWS
-from ...agents.lookahead.learnt.features import BIAS, BRANCH_ROWS, FIRST_INPUT, OUTPUTS
+from ...agents.lookahead.learnt.features import BIAS, BRANCH_ROWS, DEATHS, FIRST_INPUT, OUTPUTS
 from ...agents.lookahead.learnt.weights import Weights, load
 from ...support.record import Array, Records
 from ...support.vectors import LANES
@@ -20,11 +20,12 @@ DOT_ROWS = {
     "arcade": np.arange(arcade.DOT[0], arcade.HER[0]) + [[0], [arcade.SET_ROWS]],  # noqa: RUF005
 }
 DOT_SHARE = {"atari": 0.4, "arcade": 0.1}
+SHARED_SHARE = 0.3  # of the step, for the rows that every position uses. With a whole step, half their units die
 FAITH = 0.93  # training has its own values for the agent's parameters, so that tuning those leaves it repeatable
 
 
 def random_weights(game: str, seed: int) -> Weights:
-    spread = np.full((ROWS[game], 1), 0.03)
+    spread = np.full((ROWS[game], 1), 0.02)
     spread[DOT_ROWS[game]] *= DOT_SHARE[game]
     spread[:FIRST_INPUT] = 0.15
     spread[:FIRST_INPUT].reshape(-1, BRANCH_ROWS)[:, OUTPUTS:] = 0.002  # she starts by the baseline alone
@@ -41,10 +42,12 @@ def new_learner(weights: Weights, this_round: Round) -> Records[Learner]:
     prices = learner.evaluation.prices
     prices.frame = this_round.rate
     prices.life = prices.risk = this_round.death_price
+    prices.exposure = this_round.leaks[DEATHS]  # so that a line pays for the risk that the estimate forgets
     prices.faith = FAITH
     prices.trust = recipe.trust
     prices.ambushes = True
     learner.descent.step_share[:] = 1
+    learner.descent.step_share[:FIRST_INPUT] = SHARED_SHARE
     learner.descent.step_share[DOT_ROWS[this_round.game]] = DOT_SHARE[this_round.game]
     for name in ("width", "depth", "leaks", "turn_cost", "step"):
         setattr(learner, name, getattr(this_round, name))
@@ -63,7 +66,7 @@ def new_learner(weights: Weights, this_round: Round) -> Records[Learner]:
 
 
 def play_round(weights: Weights, this_round: Round, seed: list[int]) -> tuple[Array, Array]:
-    """Returns its weights; and for the early and the late levels, each head's total and the levels cleared."""
+    """Return the weights learnt; and for the early and the late levels, each head's total and the levels cleared."""
     learners = new_learner(weights, this_round)
     for session in sessions(this_round.game, this_round.batches, np.random.default_rng(seed)):
         learners[0].totals[:] = 0  # pyright: ignore[reportIndexIssue]  # only the last is in the game's own mazes

@@ -9,11 +9,10 @@ import numpy as np
 
 from ...agents.lookahead.learnt.features import DEATHS, DOTS, FRAMES, FRUIT, GHOSTS
 from ...agents.lookahead.learnt.weights import FORMAT, Weights, read_weights, write_weights
-from ...evaluation.run_folder import locked
+from ...evaluation.run_folder import RunFolder
 from ...evaluation.workers import open_workers
 from ...game.errors import InputError
 from ...game.platforms import platform_named
-from ...support.files import drop_drafts, make_folder
 from ...support.record import Array
 from .curve import CURVE, Figures, is_on_curve, score_agent, write_curve
 from .learners import play_round, random_weights
@@ -34,30 +33,28 @@ def train(
     scheduler: str | None = None,
     finished: Callable[[Figures], object] = lambda _: None,
 ) -> list[Figures]:
-    """Every round's figures. Those that the folder `out` already holds are not played again."""
-    with open_workers(jobs, scheduler) as workers:
-        make_folder(out)
-        with locked(out):
-            drop_drafts(out, lambda stem: stem == CURVE or f"{stem}.npz" in (CHECKPOINT, WEIGHTS))
-            weights, history = _resumed(training, out) or (random_weights(training.game, training.seed), [])
-            for figures in history:
-                finished(figures)
-            versions = _versions(training.game)
-            for number in range(len(history), training.rounds):
-                seeds = [[training.seed, number, learner] for learner in range(training.learners)]
-                calls = [(weights, training.round(number), seed, versions) for seed in seeds]
-                learnt, totals = zip(*workers.map(_play_checked_round, calls), strict=True)
-                weights = weights._replace(rows=np.mean(learnt, axis=0))
-                history.append({"round": number + 1} | _figures(np.sum(totals, axis=0)))
-                if is_on_curve(training, number + 1):
-                    history[-1] |= score_agent(training, weights, workers)
-                about = {"command": training.command, "versions": versions, "history": history}
-                write_weights(out / CHECKPOINT, weights, {"about": json.dumps(about)})
-                if is_on_curve(training, number + 1):
-                    write_curve(out, history)
-                finished(history[-1])
-            halved = weights._replace(rows=weights.rows.astype(np.float16))
-            write_weights(out / WEIGHTS, halved, {"command": training.command})
+    """Train, and return every round's figures. Rounds that the folder `out` already holds are not played again."""
+    names = WEIGHTS, f"{CURVE}.csv", f"{CURVE}.png"
+    with open_workers(jobs, scheduler) as workers, RunFolder(out, CHECKPOINT, names):
+        weights, history = _resumed(training, out) or (random_weights(training.game, training.seed), [])
+        for figures in history:
+            finished(figures)
+        versions = _versions(training.game)
+        for number in range(len(history), training.rounds):
+            seeds = [[training.seed, number, learner] for learner in range(training.learners)]
+            calls = [(weights, training.round(number), seed, versions) for seed in seeds]
+            learnt, totals = zip(*workers.map(_play_checked_round, calls), strict=True)
+            weights = weights._replace(rows=np.mean(learnt, axis=0))
+            history.append({"round": number + 1} | _figures(np.sum(totals, axis=0)))
+            if is_on_curve(training, number + 1):
+                history[-1] |= score_agent(training, weights, workers)
+            about = {"command": training.command, "versions": versions, "history": history}
+            write_weights(out / CHECKPOINT, weights, {"about": json.dumps(about)})
+            if "agent_score" in history[-1]:
+                write_curve(out, history)
+            finished(history[-1])
+        halved = weights._replace(rows=weights.rows.astype(np.float16))
+        write_weights(out / WEIGHTS, halved, {"command": training.command})
     return history
 
 
@@ -67,9 +64,6 @@ def _versions(game: str) -> Versions:
 
 def _resumed(training: Training, out: Path) -> tuple[Weights, list[Figures]] | None:
     if not (out / CHECKPOINT).exists():
-        for name in (WEIGHTS, f"{CURVE}.csv", f"{CURVE}.png"):
-            if (out / name).exists():
-                raise InputError(f"{out} holds a {name} that is not this training's. Choose another folder.")
         return None
     weights, arrays = read_weights(out / CHECKPOINT)
     about = json.loads(arrays["about"].item()) if "about" in arrays else {}
@@ -90,7 +84,7 @@ def _play_checked_round(
 
 
 def _figures(totals: Array) -> Figures:
-    """Means for each level cleared, without the pauses between levels and lives. They are None if none was."""
+    """Return the means a level, without the pauses between levels and lives. They are None if none was."""
     figures: Figures = {}
     for levels, (*gained, cleared) in zip(("early", "late"), totals, strict=True):
         counts = {

@@ -1,4 +1,4 @@
-"""What each round of a training is like."""
+"""The recipes of training, and what each round of one is like."""
 
 from dataclasses import asdict, dataclass, replace
 from math import ceil
@@ -20,7 +20,7 @@ class Stage(NamedTuple):
 
 
 class Recipe(NamedTuple):
-    """How one game is learnt."""
+    """The way in which one game is learnt."""
 
     rounds: int
     batches: int
@@ -35,20 +35,22 @@ class Recipe(NamedTuple):
     exploring: float  # the share of moves made at random
     retrying: float  # the share of stretches with a death that are played again, with other dice
     leaks: tuple[float, ...]  # by head: the share of its residual that a move loses, which sets how far it looks
+    deaths_leak: float  # the same for the last head, in every stage
     importance: tuple[float, ...]  # of each head's error
 
 
 # She never finds out how to gather the ghosts unless waiting is cheap at first.
 RECIPES = {
     "atari": Recipe(
-        rounds=160,
-        batches=2000,
-        rate=2.0,
+        rounds=1200,
+        batches=1200,
+        rate=2.2,
         stages=(
-            Stage(0.15, 1, 0.4, 600, 1, 2, 0, 0, (7e-4, 7e-4)),
-            Stage(0.15, 1, 0.65, 600, 0.2, 2, 0, 0, (7e-4, 3e-4)),
-            Stage(0.40, 0.2, 0.95, 600, 0, 2, 6, 14, (3e-4, 1.2e-4)),
-            Stage(0.30, 0.08, 1, 600, 0, 2, 12, 26, (1.2e-4, 1e-5)),
+            Stage(0.02, 1, 0.3, 1000, 1, 0, 3, 12, (8e-4, 8e-4)),
+            Stage(0.13, 0.65, 0.55, 1000, 0, 0, 6, 12, (7e-4, 5e-4)),
+            Stage(0.35, 0.53, 0.8, 1000, 0, 0, 8, 12, (5e-4, 2.5e-4)),
+            Stage(0.30, 0.28, 0.9, 1000, 0, 0, 12, 16, (2.5e-4, 1e-4)),
+            Stage(0.20, 0.17, 1, 1000, 0, 0, 16, 20, (1e-4, 1e-5)),
         ),
         first_late_level=8,
         plan_life=6,
@@ -58,7 +60,8 @@ RECIPES = {
         trace=0.88,
         exploring=0.01,
         retrying=0.0,
-        leaks=(0, 0, 0, 0.005, 0.005),
+        leaks=(0, 0, 0, 0.005),
+        deaths_leak=0.04,
         importance=(0.1, 1.0, 1.0, 1.0, 0.5),
     ),
     "arcade": Recipe(
@@ -78,7 +81,8 @@ RECIPES = {
         trace=0.85,
         exploring=0.012,
         retrying=0.4,
-        leaks=(0.01, 0.004, 0.01, 0.01, 0.04),
+        leaks=(0.01, 0.004, 0.01, 0.01),
+        deaths_leak=0.04,
         importance=(0.1, 0.7, 0.5, 0.4, 2.0),
     ),
 }
@@ -100,7 +104,7 @@ class Round(NamedTuple):
 
 @dataclass(frozen=True)
 class Training:
-    """Everything that decides the weights."""
+    """The options of a training, which are all that decides its weights."""
 
     rounds: int
     batches: int  # in a round without a search, for each learner
@@ -118,7 +122,7 @@ class Training:
 
     @classmethod
     def of(cls, game: str, **given: float | None) -> Self:
-        """The game's own recipe, but for whatever is given."""
+        """Return the game's own recipe, but for whatever is given."""
         if game not in RECIPES:
             raise InputError(f"There is no training for {game!r}. Choose --game {' or '.join(RECIPES)}.")
         recipe = RECIPES[game]
@@ -138,7 +142,7 @@ class Training:
             batches=ceil(self.batches * stage.batches),
             rate=self.rate * stage.rate,
             death_price=stage.death_price,
-            leaks=tuple(stage.leak * leak for leak in recipe.leaks),
+            leaks=(*(stage.leak * leak for leak in recipe.leaks), recipe.deaths_leak),
             turn_cost=stage.turn_cost,
             width=stage.width,
             depth=stage.depth,
@@ -147,7 +151,7 @@ class Training:
 
 
 def _stage_at(stages: tuple[Stage, ...], gone: float) -> tuple[Stage, float]:
-    """The stage that is on after this share of a training, and the share of it that has gone."""
+    """Return the stage that is on after this share of a training, and the share of it that has gone."""
     for stage in stages[:-1]:
         if gone < stage.share:
             return stage, gone / stage.share

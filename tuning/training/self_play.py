@@ -1,4 +1,4 @@
-"""Temporal-difference learning. She plays a stretch by the network, and it is fitted to that.
+"""Temporal-difference learning: Ms. Pac-Man plays a stretch of moves by the network, which is then fitted to them.
 
 She values each move in the likeliest scenario, and then it is played in one that is drawn. So the network comes to
 allow for whatever goes wrong at the game's rates.
@@ -16,9 +16,9 @@ from ...agents.lookahead.moves import Scenario, is_dead, is_fatal, move_in, move
 from ...agents.lookahead.plan import Plan, drop_first_move, goes_as_foreseen, time_first_move
 from ...agents.lookahead.search import ALL_WAYS, Beam, Breadth, search, trace
 from ...agents.lookahead.style import APPROACH_SHARE
-from ...agents.lookahead.value import Evaluation, Position, assess, price_move
+from ...agents.lookahead.value import Evaluation, Position, assess, ate_pill, price_move
 from ...game.direction import NONE, allows, opposite
-from ...game.state import Game, Mode, Phase, is_roaming
+from ...game.state import GHOST_COUNT, Game, Mode, Phase, is_roaming
 from ...game.world import LIVES, World
 from ...simulator.dice import chance, roll
 from ...simulator.rules import start, start_level, step
@@ -26,7 +26,7 @@ from ...simulator.scenarios import draw_lateness
 from ...support.kernel import inlined, kernel
 from ...support.record import Array, Bool, Float, Int32, Int64, Record, Records, UInt64
 from ...support.vectors import Row, filled
-from .descent import Descent, add_gradient, descend, propagate
+from .descent import Descent, add_to_feature, descend, propagate
 
 STRETCH = 32  # moves played in one game at a time
 BATCH = 1024  # moves between changes to the weights
@@ -43,7 +43,9 @@ class Episode(Record):
     truth: Scenario
     level: Int32
     ghost_count: Int32
-    doubt: Float  # the chance that a ghost's corner is hidden at a move, as it is from pixels
+    doubt: Float  # the chance that a ghost's corner stays hidden for one more move, as it does from pixels
+    hidden: Annotated[Array, np.int8, GHOST_COUNT]  # whether she has yet to learn its corner
+    guesses: Annotated[Array, np.int8, GHOST_COUNT]  # the corner that she then takes it to be
     last_dot: Int32  # the clock then
 
 
@@ -130,12 +132,13 @@ def _sit_out(episode: Episode, world: World) -> None:
     while game.phase != Phase.PLAY:
         step(game, world, NONE)
     episode.truth.stick = NONE
+    episode.hidden[:] = False
     episode.last_dot = game.clock
 
 
 @kernel
 def _play(learner: Learner, episode: Episode, world: World) -> tuple[int, bool]:
-    """Play a stretch of one episode. Returns the number of moves made, and whether she died."""
+    """Play a stretch of one episode. Return the number of moves made, and whether she died."""
     truth = episode.truth
     game = truth.game
     before = learner.present.game
@@ -148,7 +151,9 @@ def _play(learner: Learner, episode: Episode, world: World) -> tuple[int, bool]:
         truth.late = draw_lateness(game)
         move_in(truth, game, world, truth.stick, made.stick, 0)
         truth.stick = made.stick
-        make_typical(game, world, before)
+        if not ate_pill(before, game):  # she needs to meet every way in which the ghosts may flee
+            make_typical(game, world, before)
+        _hide_corners(episode, before)
         count_gains(made.gained, before, game)
         made.gained[DEATHS] = is_dead(game)
         for head in range(HEADS):
@@ -169,6 +174,18 @@ def _play(learner: Learner, episode: Episode, world: World) -> tuple[int, bool]:
 
 
 @inlined
+def _hide_corners(episode: Episode, before: Game) -> None:
+    """Hide the corner of each ghost that has just begun to scatter, and let others show."""
+    game = episode.truth.game
+    for index in range(game.ghost_count if episode.doubt else 0):
+        scatters = game.ghosts[index].mode == Mode.SCATTER
+        if scatters and (before.ghosts[index].mode != Mode.SCATTER or ate_pill(before, game)):
+            episode.hidden[index] = True
+            episode.guesses[index] = roll(game, 4)
+        episode.hidden[index] &= scatters and chance(game, episode.doubt)
+
+
+@inlined
 def _is_near_miss(game: Game) -> bool:
     for index in range(game.ghost_count):
         ghost = game.ghosts[index]
@@ -182,21 +199,22 @@ def _is_near_miss(game: Game) -> bool:
 def _choose(learner: Learner, episode: Episode, world: World, count: int) -> None:
     """Make `steps[count]` her next move."""
     game = episode.truth.game
-    for index in range(game.ghost_count if episode.doubt else 0):
-        if game.ghosts[index].mode == Mode.SCATTER and chance(game, episode.doubt):
-            game.ghosts[index].atari.other_plans = ANY_CORNER
     evaluation = learner.evaluation
     evaluation.prices.dot_bonus = learner.dot_bonus * (1 + ((game.clock - episode.last_dot) / NERVE) ** 2)
     evaluation.prices.approach_bonus = APPROACH_SHARE * evaluation.prices.dot_bonus
     present = learner.present
     present.game = game
+    for index in range(game.ghost_count):
+        if episode.hidden[index]:
+            present.game.ghosts[index].atari.corner = episode.guesses[index]
+            present.game.ghosts[index].atari.other_plans = ANY_CORNER
     if count and _have_same_dots(learner.steps[count - 1].position.game, game):
         present.accumulator = learner.steps[count - 1].position.accumulator
     else:
         refresh(evaluation.network, present.accumulator, game, world)
-        estimate(evaluation.network, present.accumulator, evaluation.activations, game, world)
+        estimate(evaluation.network, present.accumulator, evaluation.activations, present.game, world)
 
-    ways = _candidates(learner, game, world)
+    ways = _candidates(learner, present.game, world)
     best = 0
     highest = -np.inf
     for stick in range(4):
@@ -248,7 +266,7 @@ def _candidates(learner: Learner, game: Game, world: World) -> int:
 
 @kernel
 def _try(learner: Learner, world: World, stick: int) -> float:
-    """Foresee a move in `trials[stick]`. Returns its value."""
+    """Foresee a move in `trials[stick]`. Return its value."""
     evaluation = learner.evaluation
     before = learner.present.game
     trial = learner.trials[stick]
@@ -273,7 +291,7 @@ def _fit(learner: Learner, world: World, count: int) -> None:
     """Add the gradient of each position's errors against its λ-returns, which stop at a random move."""
     weights = learner.evaluation.network.weights[encoding_of(world)]
     errors = learner.errors
-    later = filled(0)  # the gradient of the positions to come, for each dot that they have
+    units = gates = filled(0)  # the gradient of the positions to come, for each dot that they have
     for index in range(count - 1, -1, -1):
         made = learner.steps[index]
         game = made.position.game
@@ -289,18 +307,20 @@ def _fit(learner: Learner, world: World, count: int) -> None:
         learner.scaled_errors[DEATHS] *= (not made.fatal) / (1 + outlook[DEATHS])  # its output is a logarithm
         for word in range(dot_words(world.mazes[game.maze]) if index + 1 < count else 0):
             next_dots = following.position.game.dots[word]
-            _add_to_dots(learner, game, world, word, game.dots[word] & ~next_dots, filled(0) - later)
-            _add_to_dots(learner, game, world, word, next_dots & ~game.dots[word], later)
+            _add_to_dots(learner, game, world, word, game.dots[word] & ~next_dots, filled(0) - units, filled(0) - gates)
+            _add_to_dots(learner, game, world, word, next_dots & ~game.dots[word], units, gates)
         if game.phase != Phase.LEVEL_CHANGE:
-            later += propagate(learner.descent, weights, made.activations, learner.scaled_errors)
+            more_units, more_gates = propagate(learner.descent, weights, made.activations, learner.scaled_errors)
+            units += more_units
+            gates += more_gates
     first = learner.steps[0].position.game
     for word in range(dot_words(world.mazes[first.maze])):
-        _add_to_dots(learner, first, world, word, first.dots[word], later)
+        _add_to_dots(learner, first, world, word, first.dots[word], units, gates)
 
 
 @inlined
-def _add_to_dots(learner: Learner, game: Game, world: World, word: int, dots: UInt64, amount: Row) -> None:
+def _add_to_dots(learner: Learner, game: Game, world: World, word: int, dots: UInt64, units: Row, gates: Row) -> None:
     chart = learner.evaluation.network.charts[game.maze]
     while dots:
-        add_gradient(learner.descent, dot_row(game, world, chart, lowest_cell(word, dots)), amount)
+        add_to_feature(learner.descent, dot_row(game, world, chart, lowest_cell(word, dots)), units, gates)
         dots &= dots - np.uint64(1)

@@ -98,7 +98,7 @@ FOOD_FRAMES = 1.5  # for each unit of her time to the nearest
 
 @inlined
 def can_hunt(game: Game, world: World) -> bool:
-    """Whether this level has pills that turn the ghosts blue."""
+    """Tell whether this level has pills that turn the ghosts blue."""
     return world.mazes[game.maze].pill_count > 0 and pill_ticks(game, world) > 0
 
 
@@ -109,14 +109,14 @@ def dot_row(game: Game, world: World, chart: Chart, cell: int) -> int:
 
 @inlined
 def make_typical(game: Game, world: World, before: Game) -> None:
-    """One roll of the dice would make the next fruit a poor one, and she would put off the dot that brings it."""
+    """Make a new fruit the typical one. If the dice drew a poor one, she would put off the dot that brings it."""
     if game.fruit.present and not before.fruit.present:
         game.fruit.kind = TYPICAL_FRUIT
 
 
 @inlined
 def fruit_scale(game: Game, world: World) -> float:
-    """The network knows only the typical fruit. A dearer one is as hard to catch, and costs more to miss."""
+    """Scale up what the network knows of the typical fruit: a dearer one is as hard to catch, and worse to miss."""
     return max(game.fruit.present * fruit_points(game, world) / FRUIT_POINTS[TYPICAL_FRUIT], 1.0)
 
 
@@ -136,7 +136,7 @@ def _brings_fruit(world: World) -> bool: ...
 
 @inlined
 def _fruit_to_come(game: Game, world: World) -> tuple[int, int]:
-    """How many there are, and the dots until the next, or else until the level's end."""
+    """Return how many fruits are to come, and the dots until the next, or else until the level's end."""
     dot_count = world.mazes[game.maze].dot_count
     count = 0
     dots = game.dots_left
@@ -149,7 +149,7 @@ def _fruit_to_come(game: Game, world: World) -> tuple[int, int]:
 
 @inlined
 def set_baseline(outlook: Array, game: Game, world: World, features: Features, runs: int) -> None:
-    """She catches every fruit, and each pill and dot is as good or as slow as most."""
+    """Assume that she catches every fruit, and that each pill and dot is as good or as slow as most."""
     pills = count_bits(features.pills_left)
     pill = (PILL_WORTH + TICK_WORTH * pill_ticks(game, world)) * can_hunt(game, world)
     fruit_out = game.fruit.present * fruit_points(game, world)
@@ -197,7 +197,7 @@ def _lead_band(lead: int) -> int:
 
 @inlined
 def _lead_at(features: Features, chart: Chart, cell: int, time: int) -> int:
-    """The band of her lead over the ghosts, at a cell that she can reach in this time."""
+    """Return the band of her lead over the ghosts, at a cell that she can reach in this time."""
     return _lead_band(first_arrival(features.escapes, chart, cell, 0)[0] - time)
 
 
@@ -255,7 +255,7 @@ def _note_fruit(features: Features, game: Game, world: World, chart: Chart) -> N
 
 @kernel
 def _note_escapes(features: Features, game: Game, maze: Maze, chart: Chart, side: int, heading: int) -> int:
-    """Returns the number of safe junctions."""
+    """Note her escapes if she sets off with this heading, and return the number of safe junctions."""
     escapes = features.escapes
     flood(escapes, game, maze, chart, heading)
     lead = LEADS if escapes.blocked else _lead_band(escapes.lead)
@@ -299,7 +299,7 @@ def _note_ghost(features: Features, game: Game, maze: Maze, chart: Chart, index:
 
 @inlined
 def _next_turn(ghost: Ghost, maze: Maze, chart: Chart, goal: int) -> int:
-    """Whether the turn that a ghost has chosen is on its shortest way to a cell."""
+    """Tell whether the turn that a ghost has chosen is on its shortest way to a cell."""
     cell = spot_of(chart, ghost).ahead[ghost.heading]
     turn = ghost.arcade.turn
     if turn == NONE or chart.gates[cell, ghost.heading] >> 2 != cell or maze.neighbour[cell, turn] == NO_CELL:

@@ -35,6 +35,9 @@ PLACES = MAZE_COUNT * CELLS
 LEVELS = 8  # the later ones are like the eighth
 FRUITS = len(FRUIT_POINTS)
 VIEW = 6  # squares on each side of her, in which a ghost's offset is told apart
+CELL_TIME = 4  # about hers from one cell to the next
+
+Train = tuple[int, int, int, int]
 
 _layout = Layout()
 DOT = _layout.block(PLACES)
@@ -63,6 +66,11 @@ CHASE_AGE = _layout.block(MAZE_COUNT, MOST_SPELLS)
 FRUIT_STAY = _layout.block(FRUITS, 16, WAYS)  # the least moves that it has left, in 32s; ways out that it has passed
 LATE_KEYS = _layout.block(len(LATE_RATES))
 GHOST_DOUBT = _layout.block(GHOST_COUNT, 2)  # for one whose plan is hidden: whether it is blue
+PREY = _layout.block(32, TIMES, 2)  # blue ticks, her time to it, whether it is coming toward her
+# The train of ghosts that she leads to a pill, in the order of their times to her:
+TRAIN = _layout.block(5, TIMES // 2, TIMES // 2)  # pills left, the first one's time, the last one's lag behind it
+TRAIN_MIDDLE = _layout.block(5, TIMES // 2, TIMES // 2)  # pills left, the lags of the second and the third
+AMBUSH = _layout.block(LEVELS, TIMES // 2, TIMES // 2)  # her time to the pill, the last one's time
 ROWS = _layout.rows
 
 # The baseline: points for a pill, and frames for the dots.
@@ -81,7 +89,7 @@ def dot_row(game: Game, world: World, chart: Chart, cell: int) -> int:
 
 @inlined
 def make_typical(game: Game, world: World, before: Game) -> None:
-    """A pill sends each ghost to a random corner. One roll of the dice would have them flee in a handy bunch."""
+    """Send each ghost to a corner of its own after a pill. One roll of the dice could send them in a handy bunch."""
     if game.blue_ticks > before.blue_ticks:
         for index in range(GHOST_COUNT):
             game.ghosts[index].atari.corner = index
@@ -89,7 +97,7 @@ def make_typical(game: Game, world: World, before: Game) -> None:
 
 @inlined
 def set_baseline(outlook: Array, game: Game, world: World, features: Features, runs: int) -> None:
-    """She catches every fruit, and each pill and dot is as good or as slow as most."""
+    """Assume that she catches every fruit, and that each pill and dot is as good or as slow as most."""
     eaten = world.mazes[game.maze].dot_count - game.dots_left
     fruits = game.fruit.present + (eaten < FRUIT_AFTER_DOTS[0]) + (eaten < FRUIT_AFTER_DOTS[1])
     share = points_a_pill(game.ghost_count) / points_a_pill(GHOST_COUNT)
@@ -113,12 +121,15 @@ def gather(features: Features, game: Game, world: World, chart: Chart, runs: int
     _note_food(features, game, maze, chart)
     _note_fruit(features, game, maze, chart)
     chasers = 0
+    train = LONGEST, LONGEST, LONGEST, LONGEST
     for index in range(game.ghost_count):
         ghost = game.ghosts[index]
         note(features, GHOST_PLAN, 2 * index + ghost.edible, ghost.mode, (ghost.atari.corner + ghost.atari.count) & 7)
         if is_roaming(ghost):
             chasers += ghost.mode == Mode.CHASE
-            _note_ghost(features, game, chart, index, GHOST_PACES[index])
+            train = _joined(train, _note_ghost(features, game, chart, index, GHOST_PACES[index]))
+    if features.pills_left:
+        _note_train(features, game, train)
     note(features, CHASERS, game.maze, game.ghost_count - 1, chasers)
     if chasers == game.ghost_count:
         note(features, CHASE_AGE, game.maze, game.atari.spells, 0)
@@ -151,7 +162,8 @@ def _note_fruit(features: Features, game: Game, maze: Maze, chart: Chart) -> Non
 
 
 @inlined
-def _note_ghost(features: Features, game: Game, chart: Chart, index: int, pace: float) -> None:
+def _note_ghost(features: Features, game: Game, chart: Chart, index: int, pace: float) -> int:
+    """Note one roaming ghost's features, and return its time to her."""
     ghost = game.ghosts[index]
     pacman = game.pacman
     mode = BLUE if ghost.edible else ghost.mode
@@ -165,9 +177,12 @@ def _note_ghost(features: Features, game: Game, chart: Chart, index: int, pace: 
     across = clip((ghost.x - pacman.x + 5 * VIEW + 2) // 5, 2 * VIEW)
     down = clip((ghost.y - pacman.y + 7 * VIEW + 3) // 7, 2 * VIEW)
     note(features, GHOST_OFFSET, 2 * ghost.heading + ghost.edible, across, down)
-    note(features, GHOST_TO_HER, index, mode, band(time_to(chart, spot, ghost.heading, spot_of(chart, pacman).cell)))
+    its_time = time_to(chart, spot, ghost.heading, spot_of(chart, pacman).cell)
+    note(features, GHOST_TO_HER, index, mode, band(its_time))
     time, ahead = her_time(chart, pacman, spot.cell)
     note(features, HER_TO_GHOST, mode, band(time), ahead)
+    if ghost.edible:
+        note(features, PREY, clip(game.blue_ticks, 31), band(time), its_time <= time + CELL_TIME)
     if features.pill != NO_CELL:
         time = min(int(pace * time_to(chart, spot, ghost.heading, features.pill)), LONGEST)
         note(features, GHOST_TO_PILL, index, mode, band(time))
@@ -178,9 +193,26 @@ def _note_ghost(features: Features, game: Game, chart: Chart, index: int, pace: 
             alike = (ghost.mode == other.mode) & (ghost.atari.corner == other.atari.corner)
             manner, gap = relation(chart, ghost, other)
             note(features, PAIR, (index * GHOST_COUNT + earlier) * 2 + alike, manner, gap)
+    return its_time
+
+
+@inlined
+def _joined(train: Train, time: int) -> Train:
+    """Return the train with one more ghost's time in its place. The longest drops out."""
+    first, second, third, last = train
+    return min(first, time), max(first, min(second, time)), max(second, min(third, time)), max(third, min(last, time))
+
+
+@inlined
+def _note_train(features: Features, game: Game, train: Train) -> None:
+    first, second, third, last = train
+    pills = count_bits(features.pills_left)
+    note(features, TRAIN, pills, band(first) >> 1, band(last - first) >> 1)
+    note(features, TRAIN_MIDDLE, pills, band(second - first) >> 1, band(third - first) >> 1)
+    note(features, AMBUSH, min(game.level, LEVELS) - 1, band(features.pill_time) >> 1, band(last) >> 1)
 
 
 @inlined
 def fruit_scale(game: Game, world: World) -> float:
-    """The network is trained on each level's own fruit."""
+    """Return 1, since the network is trained on each level's own fruit."""
     return 1.0

@@ -22,7 +22,7 @@ KINDS = PILL_KIND + 1
 
 
 class Spot(Record):
-    """What the chart holds for one pixel. A pixel off the corridors counts as the first cell."""
+    """The chart's entry for one pixel. A pixel off the corridors counts as the first cell."""
 
     ahead: Annotated[Array, np.uint16, 4]  # the next cell, by heading
     time: Annotated[Array, np.uint8, 4]  # to there
@@ -47,7 +47,7 @@ def spot_of(chart: Chart, actor: PacMan | Ghost) -> Spot:
 
 @inlined
 def time_to(chart: Chart, spot: Spot, heading: int, goal: int) -> int:
-    """The time from a spot to a cell, at her speed, without turning back."""
+    """Return the time from a spot to a cell, at her speed, without turning back."""
     way = np.uint8(heading)
     time: Any = np.int64(spot.time[way] + chart.times[spot.ahead[way], way, np.uint16(goal)])
     return min(time, LONGEST)
@@ -55,7 +55,7 @@ def time_to(chart: Chart, spot: Spot, heading: int, goal: int) -> int:
 
 @inlined
 def her_time(chart: Chart, pacman: PacMan, goal: int) -> tuple[int, bool]:
-    """Her time to a cell, and whether going on is the quicker way."""
+    """Return her time to a cell, and whether going on is the quicker way."""
     onward = time_to(chart, spot_of(chart, pacman), pacman.heading, goal)
     backward = time_to(chart, spot_of(chart, pacman), opposite(pacman.heading), goal)
     return min(onward, backward), onward <= backward
@@ -96,7 +96,7 @@ def _draw_spots(chart: Chart, maze: Maze) -> None:
 
 @inlined
 def _rank_by_distance(chart: Chart, maze: Maze, origin: int) -> None:
-    """An insertion sort. It starts from the last cell's order, which is nearly right."""
+    """Sort the cells by insertion, starting from the last origin's order, which is nearly right."""
     order = chart.by_distance[origin]
     for count in range(maze.cell_count):
         cell = int(chart.by_distance[origin - 1, count]) if origin else count

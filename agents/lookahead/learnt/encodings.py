@@ -1,4 +1,4 @@
-"""All that the network asks of a platform. The 2600 has its own encoding, and any other platform has the arcade's."""
+"""Encodings: all that the network asks of a platform. The 2600 has its own, and any other has the arcade's."""
 
 from typing import Any
 
@@ -26,7 +26,7 @@ def _second(world: World) -> int:
 
 @by_record("world", {World: _first}, default=_second)
 def encoding_of(world: World) -> int:
-    """Its index in `ENCODINGS`."""
+    """Return the index in `ENCODINGS` of this world's encoding."""
     ...
 
 
@@ -41,7 +41,7 @@ def gather(features: Features, game: Game, world: World, chart: Chart, runs: int
 
 @_by_encoding("dot_row")
 def dot_row(game: Game, world: World, chart: Chart, cell: int) -> int:
-    """The row that the dot on this cell selects. It stays the same through a level."""
+    """Return the row that the dot on this cell selects. It stays the same through a level."""
     ...
 
 
@@ -52,10 +52,10 @@ def set_baseline(outlook: Array, game: Game, world: World, features: Features, r
 
 @_by_encoding("make_typical")
 def make_typical(game: Game, world: World, before: Game) -> None:
-    """After a move of the search, put a typical outcome in place of any that its one roll of the dice has skewed."""
+    """Put a typical outcome in place of any that the search's one roll of the dice has skewed in this move."""
 
 
 @_by_encoding("fruit_scale")
 def fruit_scale(game: Game, world: World) -> float:
-    """How many times dearer the fruit is than the network takes it to be."""
+    """Return how many times dearer the fruit is than the network takes it to be."""
     ...

@@ -1,4 +1,4 @@
-"""Her escapes: the junctions that she can reach before any ghost could. Times are the chart's."""
+"""Escapes: the junctions that Ms. Pac-Man can reach before any ghost could. Times are the chart's."""
 
 from collections.abc import Sequence
 from typing import Annotated
@@ -89,7 +89,7 @@ def arrival_of(threat: Threat, chart: Chart, cell: int) -> int:
 
 @inlined
 def first_arrival(escapes: Escapes, chart: Chart, cell: int, ignored: int) -> tuple[int, int]:
-    """The soonest that a ghost can be at a cell, and that ghost's bit. `ignored` has a bit for each to leave out."""
+    """Return the soonest that a ghost can be at a cell, and that ghost's bit. The `ignored` bits are left out."""
     soonest = FAR
     first = 0
     for number in range(escapes.threat_count):
@@ -103,7 +103,7 @@ def first_arrival(escapes: Escapes, chart: Chart, cell: int, ignored: int) -> tu
 
 @kernel
 def flood(escapes: Escapes, game: Game, maze: Maze, chart: Chart, heading: int) -> None:
-    """A breadth-first search over the junctions, if she sets off with this heading."""
+    """Search the junctions breadth first, for the case that she sets off with this heading."""
     leaders = _enter_corridor(escapes, game, chart, heading)
     escapes.life = first_arrival(escapes, chart, escapes.junction, leaders)[0]
     escapes.lead = escapes.life - escapes.time

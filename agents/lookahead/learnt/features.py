@@ -1,7 +1,7 @@
 """What the network sees of a position, and what it estimates.
 
-It sees a few dozen features, each of which selects one row of its first layer. Each of its heads counts one thing from
-the position to the level's end, so that they add up.
+It sees a few dozen features. Each selects two rows of the first layer: one for the units, and one for their gates.
+Each of its heads counts one thing from the position to the level's end, so that they add up.
 """
 
 from typing import Annotated
@@ -27,6 +27,8 @@ OUTPUTS = BIAS + 1
 BRANCH_ROWS = OUTPUTS + HEADS
 FIRST_INPUT = BRANCHES * BRANCH_ROWS
 
+GATES = 1  # from the row of a feature's units to that of its gates
+ROWS_A_FEATURE = 2
 MOST_FEATURES = 80
 TIMES = 32  # bands of travel time, the short ones narrow
 BANDS = np.minimum(2.3 * np.sqrt(np.arange(LONGEST + 1)), TIMES - 1).astype(np.int8)
@@ -38,19 +40,19 @@ Block = tuple[int, int, int]  # a feature's first row, and the sizes of its seco
 
 
 class Layout:
-    """Gives each feature its rows."""
+    """The table of weights' layout, which gives each feature its rows."""
 
     def __init__(self) -> None:
         self.rows = FIRST_INPUT
 
     def block(self, first: int, second: int = 1, third: int = 1) -> Block:
         block = self.rows, second, third
-        self.rows += first * second * third
+        self.rows += ROWS_A_FEATURE * first * second * third
         return block
 
 
 class Features(Record):
-    rows: Annotated[Array, np.int16, MOST_FEATURES]
+    rows: Annotated[Array, np.uint16, MOST_FEATURES]
     count: Int32
     shift: Int32  # added to each row, by a platform that has more than one set of them
     branch: Int32
@@ -66,7 +68,7 @@ class Features(Record):
 
 @inlined
 def row_in(block: Block, first: int, second: int, third: int) -> int:
-    return block[0] + (first * block[1] + second) * block[2] + third
+    return block[0] + ROWS_A_FEATURE * ((first * block[1] + second) * block[2] + third)
 
 
 @inlined
@@ -111,7 +113,7 @@ def find_food(features: Features, game: Game, maze: Maze, chart: Chart) -> None:
 
 @inlined
 def relation(chart: Chart, ghost: Ghost, other: Ghost) -> tuple[int, int]:
-    """Which of the `MANNERS` two ghosts are in, and half the band of the time between them."""
+    """Return which of the `MANNERS` two ghosts are in, and half the band of the time between them."""
     spot = spot_of(chart, ghost)
     there = spot_of(chart, other)
     one = time_to(chart, spot, ghost.heading, there.cell)

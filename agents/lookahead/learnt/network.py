@@ -1,6 +1,7 @@
 """The network. It estimates what is still to come in a level: points by their source, frames and deaths.
 
-A hand-set baseline gives most of each estimate, and two layers of 64 rectified units learn the residual.
+A hand-set baseline gives most of each estimate, and two layers of 64 rectified units learn the residual. Each unit of
+the first layer is multiplied by a gate, which lets one feature scale the effect of another.
 """
 
 from collections.abc import Sequence
@@ -16,13 +17,14 @@ from ....support.record import Array, Int32, Record
 from ....support.vectors import LANES, Row, filled, lowest_bit, positive_lanes, put_row, row_of, total, where_positive
 from .chart import Chart, keep_drawn
 from .encodings import ENCODINGS, ROWS, dot_row, encoding_of, fruit_scale, gather, set_baseline
-from .features import BIAS, BRANCH_ROWS, DEATHS, FRUIT, HEADS, OUTPUTS, Features
+from .features import BIAS, BRANCH_ROWS, DEATHS, FRUIT, GATES, HEADS, OUTPUTS, ROWS_A_FEATURE, Features
 
 MOST_ROWS = max(ROWS.values())
 UNITS = (100.0, 1000.0, 1000.0, 500.0, 1.0)  # by head: what an output of 1 adds to its baseline
 USUAL_DEATHS = 0.2  # for an output of 0
 SQUARINGS = 5
 MOST_DEATHS_OUTPUT = 6.0
+UNGATED, GATE, FIRST, SECOND = range(4)  # the rows of `Activations.layers`
 
 
 class Network(Record):
@@ -32,16 +34,16 @@ class Network(Record):
 
 
 class Accumulator(Record):
-    """What a position hands on to the next, so that only the dots eaten between them need looking at."""
+    """The sums that a position hands on to the next, so that only the dots eaten between them are looked at."""
 
-    dots: Annotated[Array, np.float32, 1, LANES]  # the sum of their rows
+    dots: Annotated[Array, np.float32, ROWS_A_FEATURE, LANES]  # the sums of their rows
     runs: Int32  # dots, less the pairs of neighbours among them
     food_time: Int32  # hers, to the nearest
     outlook: Annotated[Array, np.float64, HEADS]  # the estimates
 
 
 class Activations(Record):
-    layers: Annotated[Array, np.float32, 2, LANES]
+    layers: Annotated[Array, np.float32, SECOND + 1, LANES]
     features: Features
 
 
@@ -51,21 +53,22 @@ def refresh(network: Network, accumulator: Accumulator, game: Game, world: World
     maze = world.mazes[game.maze]
     chart = network.charts[game.maze]
     keep_drawn(chart, maze)
-    dots = filled(0)
+    put_row(accumulator.dots, 0, filled(0))
+    put_row(accumulator.dots, GATES, filled(1))  # a gate is open until its weights say otherwise
     ends = 0
     for cell in range(maze.cell_count):
         if has_dot(game, cell):
-            dots += row_of(network.weights[encoding_of(world)], dot_row(game, world, chart, cell))
+            _add_dot(accumulator, network.weights[encoding_of(world)], dot_row(game, world, chart, cell), 1.0)
             ends += 2 - _dots_beside(game, maze, cell)
-    put_row(accumulator.dots, 0, dots)
     accumulator.runs = ends // 2
 
 
 @inlined
 def update(network: Network, old: Accumulator, new: Accumulator, before: Game, after: Game, world: World) -> None:
-    """The incremental update: take out the dots eaten between two positions."""
+    """Carry an accumulator from one position to the next, by taking out the dots eaten between them."""
     maze = world.mazes[before.maze]
-    dots = row_of(old.dots, 0)
+    for part in range(ROWS_A_FEATURE):
+        put_row(new.dots, part, row_of(old.dots, part))
     ends = 2 * old.runs
     for word in range(dot_words(maze) if after.dots_left != before.dots_left else 0):
         eaten = before.dots[word] & ~after.dots[word]
@@ -73,10 +76,15 @@ def update(network: Network, old: Accumulator, new: Accumulator, before: Game, a
             cell = lowest_cell(word, eaten)
             eaten = eaten & (eaten - np.uint64(1))
             row = dot_row(before, world, network.charts[before.maze], cell)
-            dots = dots - row_of(network.weights[encoding_of(world)], row)
+            _add_dot(new, network.weights[encoding_of(world)], row, -1.0)
             ends += _dots_beside(before, maze, cell) + _dots_beside(after, maze, cell) - 2
-    put_row(new.dots, 0, dots)
     new.runs = ends // 2
+
+
+@inlined
+def _add_dot(accumulator: Accumulator, weights: Array, row: int, sign: float) -> None:
+    for part in range(ROWS_A_FEATURE):
+        put_row(accumulator.dots, part, row_of(accumulator.dots, part) + filled(sign) * row_of(weights, row + part))
 
 
 @inlined
@@ -112,19 +120,22 @@ def estimate(network: Network, accumulator: Accumulator, activations: Activation
     set_baseline(outlook, game, world, features, accumulator.runs)
     accumulator.food_time = features.food_time
 
-    first = row_of(accumulator.dots, 0)
-    for index in range(features.count):
-        first += row_of(weights, features.rows[index])
-    put_row(activations.layers, 0, _rectified(first))
+    for part in range(ROWS_A_FEATURE):
+        sums = row_of(accumulator.dots, part)
+        for index in range(features.count):
+            sums += row_of(weights, features.rows[index] + part)
+        put_row(activations.layers, UNGATED + part, _rectified(sums))
+    first = row_of(activations.layers, UNGATED) * row_of(activations.layers, GATE)
+    put_row(activations.layers, FIRST, first)
     branch = BRANCH_ROWS * features.branch
     second = row_of(weights, branch + BIAS)
     active = positive_lanes(first)  # few are, so the rest are skipped
     while active:
         unit = lowest_bit(active)
         active &= active - np.uint64(1)
-        second += filled(activations.layers[0, unit]) * row_of(weights, branch + unit)
+        second += filled(activations.layers[FIRST, unit]) * row_of(weights, branch + unit)
     second = _rectified(second)
-    put_row(activations.layers, 1, second)
+    put_row(activations.layers, SECOND, second)
 
     outputs = branch + OUTPUTS
     for head in range(DEATHS):
@@ -141,7 +152,7 @@ def _rectified(row: Row) -> Row:
 
 @inlined
 def _exponential(output: float) -> float:
-    """Nearly exp, so that small risks are told apart. Unlike exp, it rounds alike on every machine."""
+    """Return nearly exp(output), so that small risks are told apart. Unlike exp, it rounds alike on every machine."""
     value = max(1 + min(output, MOST_DEATHS_OUTPUT) / (1 << SQUARINGS), 0.0)
     for _ in range(SQUARINGS):
         value *= value

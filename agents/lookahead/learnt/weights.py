@@ -15,7 +15,7 @@ from ....support.files import FileKind, check_format, read_bytes, whole, zip_of
 from ....support.record import Array
 from ....support.vectors import LANES
 from .encodings import ENCODINGS, ROWS
-from .features import BRANCH_ROWS, DEATHS, FIRST_INPUT, FRAMES, GHOSTS, OUTPUTS
+from .features import BRANCH_ROWS, DEATHS, FIRST_INPUT, FRAMES, GHOSTS, OUTPUTS, ROWS_A_FEATURE
 from .network import USUAL_DEATHS, Network
 
 FORMAT = 4  # raise it whenever a row comes to mean something else
@@ -23,7 +23,7 @@ SHIPPED = {game: Path(__file__).parent / f"{game}.npz" for game in ENCODINGS}
 MAX_BYTES = 50_000_000
 WEIGHTS_FILE = FileKind("file of weights", zip_of("format.npy", "weights.npy"))
 
-# Format 3 lacked the last rows, for the rates. Format 2 was the 2600's alone, with two branches after the inputs.
+# Format 3 lacked the gates and the last features. Format 2 was the 2600's alone, with two branches after the inputs.
 ROWS_IN_FORMAT_3 = {"atari": 19_586, "arcade": 23_644}
 ROWS_IN_FORMAT_2 = 19_508
 BRANCH_ROWS_IN_FORMAT_2 = OUTPUTS + 1
@@ -60,7 +60,7 @@ def write_weights(path: Path, weights: Weights, others: Mapping[str, Any]) -> No
 
 
 def read_weights(path: Path) -> tuple[Weights, dict[str, Array]]:
-    """The weights, and all the arrays as they were stored."""
+    """Return the weights, and all the arrays as they were stored."""
     arrays = _unpacked(read_bytes(path, WEIGHTS_FILE.name, MAX_BYTES))
     facts = {name: array.item() for name, array in arrays.items() if array.shape == ()}
     rows = arrays.get("weights")
@@ -77,7 +77,9 @@ def read_weights(path: Path) -> tuple[Weights, dict[str, Array]]:
 
 
 def _from_format_3(game: str, old: Array, one_output: bool) -> Weights:
-    rows = np.pad(old, ((0, ROWS[game] - len(old)), (0, 0)))
+    rows = np.zeros((ROWS[game], LANES), old.dtype)
+    rows[:FIRST_INPUT] = old[:FIRST_INPUT]
+    rows[FIRST_INPUT::ROWS_A_FEATURE][: len(old) - FIRST_INPUT] = old[FIRST_INPUT:]
     if one_output:  # it stood in the frames' head, as frames saved. Most of what it knows is of catching ghosts
         outputs = branches_of(rows)[:, OUTPUTS:]
         outputs[:, GHOSTS] = -outputs[:, FRAMES]
@@ -95,7 +97,7 @@ def _from_format_2(old: Array) -> Weights:
 
 
 def _unpacked(content: bytes) -> dict[str, Array]:
-    """The arrays of an .npz file, or none if it is damaged or too large."""
+    """Return the arrays of an .npz file, or none if it is damaged or too large."""
     with suppress(Exception):  # NumPy parses each header as Python, so a flipped bit can raise nearly anything
         archive = ZipFile(BytesIO(content))
         if sum(member.file_size for member in archive.infolist()) <= MAX_BYTES and archive.testzip() is None:
