@@ -19,20 +19,20 @@ from wakka.play.emulators.replay import replay_of
 from wakka.play.outcome import Protocol
 from wakka.play.recordings import Recording, StateRecording
 
-MOST_FRAMES = 8000  # of a game
-SAME_DEATH = 30  # frames between its true start and the one that is read from pictures
+MOST_FRAMES = 8000  # in one game
+SAME_DEATH = 30  # frames by which a death that is read from pictures may be off, and still be the same death
 
-Hands = Callable[[GameState], Direction]
+Hands = Callable[[GameState], Direction]  # a scripted clumsy player
 
 
 def aimless(random: Random) -> Hands:
-    """Holds any key for a while."""
+    """Return a player that holds one random key after another."""
     keys = (way for _ in count() for way in [Direction(random.randrange(4))] * random.randint(20, 70))
     return lambda _: next(keys)
 
 
 def slow(random: Random) -> Hands:
-    """Knows what to do, but a fifth of a second late."""
+    """Return a player that knows what to do, but does it a fifth of a second late."""
     player = Player("influence", source=None)
     on_the_way = deque([Direction.NONE] * random.randint(9, 15))
 
@@ -44,7 +44,7 @@ def slow(random: Random) -> Hands:
 
 
 def distracted(random: Random) -> Hands:
-    """Plays well, but now and then lets go for a second or two."""
+    """Return a player that plays well, but now and then lets go for a second or two."""
     player = Player("influence", source=None)
     spells = ([True] * random.randint(100, 300) + [False] * random.randint(60, 150) for _ in count())
     attention = (attends for spell in spells for attends in spell)
@@ -52,7 +52,7 @@ def distracted(random: Random) -> Hands:
 
 
 def greedy(random: Random) -> Hands:
-    """Makes for the nearest blue ghost, or else for a pill or a dot, and minds nothing else."""
+    """Return a player that heads for the nearest blue ghost, pill or dot, and ignores all danger."""
     likes_pills = random.random() < 0.7
 
     def hands(state: GameState) -> Direction:
@@ -68,7 +68,7 @@ def greedy(random: Random) -> Hands:
 
 
 def fumbling(random: Random) -> Hands:
-    """Plays fairly, but one key in five is the wrong one, and stays down for a moment."""
+    """Return a player that plays passably, but presses a random key one time in five, and holds it for a moment."""
     player = Player("paper", source=None)
     wrong: list[Direction] = []
     meant = Direction.NONE
@@ -104,7 +104,7 @@ def clumsy_game(kind: Callable[[Random], Hands], seed: int) -> Recording:
 
 
 def as_watched(recording: Recording) -> StateRecording:
-    """Returns the game as it is read from 30 pictures a second, with neither its keys nor a ROM to try things on."""
+    """Return the game as a video would give it: read from 30 pictures a second, with no keys and no ROM."""
     watched = StateRecording(0, protocol=Protocol(game="atari", source="screen"))
     ale = recording.start()
     reader = Reader("pixels")
@@ -118,7 +118,7 @@ def as_watched(recording: Recording) -> StateRecording:
 
 
 def survives(recording: Recording, escape: Escape, delays: Sequence[int], until: int) -> bool:
-    """Whether she is alive at `until` on the ROM, when each of the escape's keys comes so many frames late."""
+    """Tell whether Ms. Pac-Man lives to frame `until` on the ROM, when the escape's keys are late by `delays`."""
     actions = list(islice(recording.frames(), escape.frame + delays[0]))
     due = escape.frame
     for (way, frames), next_delay in zip(escape.moves, [*delays[1:], delays[-1]], strict=True):
@@ -134,6 +134,8 @@ def survives(recording: Recording, escape: Escape, delays: Sequence[int], until:
 
 
 class Trial(NamedTuple):
+    """One death, and the conditions under which the review's escape from it works."""
+
     kind: str
     seed: int
     frame: int
@@ -141,14 +143,14 @@ class Trial(NamedTuple):
     has_escape: bool
     on_time: bool
     late: bool  # by a tenth of a second
-    ragged: bool  # with each key up to that late, by its own chance. The review has not tried this on the ROM
+    ragged: bool  # with each key late by a random time, up to that. The review never tried this on the ROM
     same_cause_from_pictures: bool
     has_escape_from_pictures: bool
-    from_pictures: bool  # that escape, with ragged keys
+    from_pictures: bool  # the escape that was found from pictures works, with ragged keys
 
 
 def trials(kind: Callable[[Random], Hands], first_seed: int) -> Iterator[Trial]:
-    """Yields one for each death in this player's games, for ever."""
+    """Yield a trial for each death in this player's games, without end."""
     for seed in count(first_seed):
         recording = clumsy_game(kind, seed)
         watched = _deaths(as_watched(recording))
@@ -177,6 +179,6 @@ def _results(recording: Recording, death: Death, seen: Death | None) -> tuple[bo
 
 
 def counts(trials: Sequence[Trial]) -> dict[str, Any]:
-    """Returns the deaths, and for how many of them each thing holds."""
+    """Count the deaths, those that pass each test, and those of each cause."""
     totals = {name: sum(getattr(each, name) for each in trials) for name in Trial._fields[4:]}
     return {"deaths": len(trials)} | totals | dict(Counter(each.cause for each in trials).most_common())

@@ -1,4 +1,4 @@
-"""Whether the simulator ranks parameter sets, and scores the defaults, as the ROM does."""
+"""Measures whether the simulator ranks parameter sets, and scores the defaults, as the ROM does."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -28,9 +28,9 @@ FIRST_SEED = 5000  # past those on which the sets were picked and the defaults t
 
 class Size(NamedTuple):
     sets: int
-    frames: int  # at most, for the sets: ROM games take nearly all of the time
+    frames: int  # the limit for each set's games, which is low because ROM games take nearly all the time
     rom_games: int
-    whole_frames: int  # at most, for the defaults
+    whole_frames: int  # the limit for the default parameters' games
     whole_rom_games: int
 
 
@@ -85,19 +85,19 @@ def transfer(out: Path, quick: bool = False, jobs: int = 0) -> dict[str, Any]:
 
 
 def spread(trials: Sequence[Trial], count: int) -> list[Trial]:
-    """The trials nearest to evenly spaced scores, from the worst to the best."""
+    """Return the trials nearest to evenly spaced scores, from the worst to the best."""
     left = sorted(trials, key=lambda trial: trial.mean)
     targets = np.linspace(left[0].mean, left[-1].mean, count)
     return [left.pop(int(np.argmin([abs(trial.mean - target) for trial in left]))) for target in targets]
 
 
 def ranks(values: Sequence[float]) -> list[float]:
-    """From 0, with ties sharing their mean rank."""
+    """Rank the values from 0. Ties share their mean rank."""
     return [sum(other < value for other in values) + (values.count(value) - 1) / 2 for value in values]
 
 
 def scores_on_both(params: Params, setup: Setup, rom_games: int, jobs: int) -> tuple[Sequence[int], Sequence[int]]:
-    """The scores in the simulator, and those on the ROM."""
+    """Return these parameters' scores in the simulator, and their scores on the ROM."""
     on_rom = replace(setup, params=params)
     simulated = replace(on_rom, emulator=SIMULATOR)
     seeds = range(FIRST_SEED, FIRST_SEED + SIMULATED_PER_ROM_GAME * rom_games)

@@ -13,7 +13,7 @@ from wakka.support.progress import tracked
 
 def escapes_command(
     seed: options.FirstSeed = 0,
-    deaths: Annotated[int, Option(min=1, help="For each kind of clumsy player.")] = 20,
+    deaths: Annotated[int, Option(min=1, help="Deaths to review for each kind of clumsy player.")] = 20,
     json: JsonOption = False,
 ) -> None:
     """Review the deaths of clumsy players, and try each escape on the ROM."""
