@@ -11,15 +11,14 @@ from ..game.direction import NONE, Direction, allows
 from ..game.errors import InputError, check_range
 from ..game.game_state import GameState
 from ..game.maze import NO_CELL, onward_exits
-from ..game.state import GHOST_NAMES, Game, Phase, is_eyes
+from ..game.state import GHOST_NAMES, STRIDE, Game, Phase, is_eyes
 from ..game.world import World
 from ..support.kernel import inlined, kernel
 from ..support.record import Array, Records
 from . import rules
 from .dice import roll
-from .scenarios import draw_hidden_plans
+from .scenarios import disturb, draw_hidden_plans
 
-MOVE_FRAMES = 8
 MOST_FRAMES = 1_000_000  # of one step or rollout
 MOST_ROLLOUTS = 1_000_000
 MOST_SEED = 2**63 - 1
@@ -28,7 +27,7 @@ MOST_SEED = 2**63 - 1
 def step(
     state: GameState,
     stick: Direction,
-    frames: int = MOVE_FRAMES,
+    frames: int = STRIDE,
     seed: int | None = None,
     ghosts: Mapping[str, Direction] | None = None,
 ) -> GameState:
@@ -60,7 +59,7 @@ class Rollouts(NamedTuple):
 def rollouts(
     state: GameState, plans: Sequence[Sequence[Direction]] | NDArray[Any], frames: int, seed: int | None = None
 ) -> Rollouts:
-    """Play each plan of 8-frame moves with its own dice. After its plan she wanders, and never turns back.
+    """Play each plan of 8-frame moves in a scenario of its own. After its plan she wanders, and never turns back.
 
     A rollout ends after `frames`, or as soon as she dies or clears the level.
     """
@@ -155,11 +154,13 @@ def _play(game: Game, world: World, plan: Array, frames: int) -> int:
     for frame in range(frames):
         if game.phase > Phase.EATING:
             return frame
+        if frame % STRIDE == 0:
+            disturb(game, world)
         her = game.pacman
         maze = world.mazes[game.maze]
         ahead = maze.ahead[her.y, her.x, her.heading & 3]
-        if frame < MOVE_FRAMES * len(plan):
-            stick = plan[frame // MOVE_FRAMES]
+        if frame < STRIDE * len(plan):
+            stick = plan[frame // STRIDE]
         elif ahead != chosen_for and ahead != NO_CELL:
             chosen_for = ahead
             stick = _any_of(game, onward_exits(maze.exits[maze.cell_y[ahead], maze.cell_x[ahead]], her.heading))

@@ -148,3 +148,17 @@ def test_the_monte_carlo_example_is_short_and_beats_the_paper_on_the_rom(cli, mo
     options = ("--games", 2, "--max-frames", 5000, "--jobs", 1, "--json")
     assert json.loads(cli("compare", "paper", "mcts:Mcts", *options)[1])["difference"] > 1000
     assert len((EXAMPLES / "mcts.py").read_text(encoding="utf-8").splitlines()) < 80
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("rate", ["slip", "stray"])
+def test_rollouts_go_wrong_at_the_rates_that_the_state_has(rate):
+    state = step(in_play("arcade"), Direction.LEFT, 400, seed=0)
+
+    def places_of_red():
+        ends = rollouts(state, [[Direction.RIGHT] * 8] * 50, 64, seed=1)
+        return {(ghost.x, ghost.y) for index in range(50) for ghost in ends.state(index).ghosts if ghost.name == "red"}
+
+    assert len(places_of_red()) == 1
+    state.game.rates[rate] = 3
+    assert len(places_of_red()) > 1

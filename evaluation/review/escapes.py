@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from ...game.direction import Direction
 from ...game.game_state import GameState
-from ...game.state import Phase
+from ...game.state import STRIDE, Phase
 from ...play.emulators.replay import Replay
-from ...simulator.forward import MOVE_FRAMES, rollouts
+from ...simulator.forward import rollouts
 
 # In frames.
 LONGEST_LEAD = 300  # from an escape's start to the death
@@ -104,10 +104,10 @@ class EscapeFinder:
     def _from(self, start: int, standard: Standard, way: Direction | None = None) -> Escape | None:
         if start + LATE >= self._death:
             return None
-        length = -(-(self._death + standard.outlives_by - start) // MOVE_FRAMES)
+        length = -(-(self._death + standard.outlives_by - start) // STRIDE)
         plans = _draw_plans(length, standard.most_keys, way)
         for plan in self._survivors(start, plans, standard.most_failures)[:MOST_TRIALS]:
-            moves = [(Direction(key), MOVE_FRAMES * len(list(held))) for key, held in groupby(plan.tolist())]
+            moves = [(Direction(key), STRIDE * len(list(held))) for key, held in groupby(plan.tolist())]
             line = self._play(start, moves)
             if line and _takes_each_way(line, moves) and all(self._play(start + 1 + n, moves) for n in range(LATE)):
                 return Escape(start, moves, line)
@@ -115,7 +115,7 @@ class EscapeFinder:
 
     def _survivors(self, start: int, plans: Plans, most_failures: int) -> Plans:
         """Return the plans that the simulator bears out: the simplest first, and of those the safest."""
-        frames = MOVE_FRAMES * plans.shape[1]
+        frames = STRIDE * plans.shape[1]
         failures = np.zeros(len(plans), int)
         lived = np.zeros(len(plans), int)
         for number, (late, shift) in enumerate(VARIATIONS):

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...game.direction import Direction
 from ...game.game_state import GameState
-from ...game.state import Phase
+from ...game.state import Phase, Rates
 from ...game.world import FRAME_RATE
 from ...play.emulators.replay import Replay
 from ...play.emulators.simulator import Simulator
@@ -57,6 +57,7 @@ class Survey:
     doubts: list[Doubt] = field(default_factory=list)
     score: int = 0
     frames: int = 0
+    rates: Rates | None = None  # at which things went wrong in this game, as the agent's tracker measured them
 
 
 def _adviser(replay: Replay) -> Player:
@@ -75,10 +76,11 @@ def survey_of(replay: Replay) -> Survey:
     with progress("Frames", replay.length) as advance:
         while not replay.ending(replay.state):
             before = replay.observe()
+            choice = player.steer(before)  # this also gives the state its rates
+            survey.rates = before.game.rates
             if replay.frame % SAMPLE_EVERY == 0:
                 survey.danger.append(_danger(before, replay.frame))
                 advance(replay.frame)
-            choice = player.steer(before)
             replay.hold(Direction.NONE)
             differs = before.phase == Phase.PLAY and choice != replay.state.heading
             moves = player.agent.thoughts(before).moves if differs else {}
