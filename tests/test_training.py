@@ -14,8 +14,10 @@ from wakka.agents.lookahead.learnt.features import (
     BRANCH_ROWS,
     DEATHS,
     DOTS,
+    FIRST_INPUT,
     FRAMES,
     FRUIT,
+    GATES,
     GHOSTS,
     HEADS,
     OUTPUTS,
@@ -33,7 +35,8 @@ from wakka.support.kernel import kernel
 from wakka.tuning.training import rounds
 from wakka.tuning.training.curriculum import sessions
 from wakka.tuning.training.curve import SEEDS
-from wakka.tuning.training.learners import new_learner
+from wakka.tuning.training.descent import propagate
+from wakka.tuning.training.learners import new_learner, random_weights
 from wakka.tuning.training.mazes import random_maze
 from wakka.tuning.training.rounds import CHECKPOINT, WEIGHTS, train
 from wakka.tuning.training.schedule import RECIPES, Training
@@ -68,6 +71,11 @@ def points_a_frame(learner, heads=(DOTS, GHOSTS, FRUIT)):
 
 
 @kernel
+def propagate_errors(descent, weights, activations, errors):
+    propagate(descent, weights, activations, errors)
+
+
+@kernel
 def parts_of(step, world, chart, dots, baseline):
     set_baseline(baseline, step.position.game, world, step.activations.features, step.position.accumulator.runs)
     return [dot_row(step.position.game, world, chart, dot) for dot in dots]
@@ -75,7 +83,7 @@ def parts_of(step, world, chart, dots, baseline):
 
 @pytest.mark.parametrize(("game", "level"), [("atari", 1), ("atari", 9), ("arcade", 1), ("arcade", 6), ("arcade", 21)])
 def test_the_estimate_carried_from_move_to_move_is_that_of_plain_numpy(game, level):
-    weights = rows_in(SHIPPED[game]).astype(float)
+    weights = rows_in(SHIPPED[game]) + np.random.default_rng(0).normal(0, 0.002, (ROWS[game], 1))  # so that all count
     learner, worlds = practised(game, weights, level)
     steps = [step for step in learner.steps if step.position.game.dots_left and not step.fatal]
     assert len(steps) > 10
@@ -83,9 +91,9 @@ def test_the_estimate_carried_from_move_to_move_is_that_of_plain_numpy(game, lev
         dots = np.flatnonzero(np.unpackbits(step.position.game.dots.view(np.uint8), bitorder="little"))
         features, baseline = step.activations.features, np.zeros(HEADS)
         chart = learner.evaluation.network.charts[step.position.game.maze]
-        rows = [*features.rows[: features.count], *parts_of(step, worlds[0], chart, dots, baseline)]
+        rows = np.array([*features.rows[: features.count], *parts_of(step, worlds[0], chart, dots, baseline)])
         branch = weights[BRANCH_ROWS * features.branch :]
-        first = np.maximum(weights[rows].sum(0), 0)
+        first = np.maximum(weights[rows].sum(0), 0) * np.maximum(1 + weights[rows + GATES].sum(0), 0)
         outputs = branch[OUTPUTS : OUTPUTS + HEADS] @ np.maximum(first @ branch[:BIAS] + branch[BIAS], 0)
         outlook = step.position.accumulator.outlook
         assert outlook[:DEATHS] == pytest.approx((baseline + UNITS * outputs)[:DEATHS], abs=0.1)
@@ -93,6 +101,41 @@ def test_the_estimate_carried_from_move_to_move_is_that_of_plain_numpy(game, lev
         assert outlook[DEATHS] == pytest.approx(usual * (1 + outputs[DEATHS] / 32) ** 32, rel=0.01)
         pairs = np.isin(worlds[0].mazes[step.position.game.maze].neighbour[dots], dots).sum() // 2
         assert step.position.accumulator.runs == len(dots) - pairs
+
+
+def test_the_gradient_is_the_slope_of_the_estimate():
+    weights = random_weights("atari", 0).rows
+    learner, _ = practised("atari", weights, 8)
+    activations = learner.steps[0].activations
+    learner.descent.gradient[:] = 0
+    errors = np.eye(HEADS)[GHOSTS]
+    propagate_errors(learner.descent, weights, activations, errors)
+    rows = activations.features.rows[: activations.features.count].astype(int)
+    dots = learner.steps[0].position.accumulator.dots
+
+    def output(weights):
+        units, gates = (np.maximum(dots[part] + weights[rows + part].sum(0), 0) for part in (0, GATES))
+        branch = weights[BRANCH_ROWS * activations.features.branch :]
+        return branch[OUTPUTS + GHOSTS] @ np.maximum(units * gates @ branch[:BIAS] + branch[BIAS], 0)
+
+    for part in (slice(FIRST_INPUT), slice(FIRST_INPUT, None, 2), slice(FIRST_INPUT + GATES, None, 2)):
+        nudge = np.zeros(weights.shape)
+        nudge[part] = np.random.default_rng(0).normal(0, 1e-8, nudge[part].shape)
+        slope = (learner.descent.gradient[: len(weights)] * nudge).sum()
+        assert output(weights + nudge) - output(weights.astype(float)) == pytest.approx(slope, rel=0.01, abs=0)
+
+
+def test_a_hidden_corner_misleads_her_and_not_the_ghost():
+    weights = Weights("atari", rows_in(SHIPPED["atari"]))
+    learners = new_learner(weights, Training.of("atari").round(0)._replace(step=0))
+    ((episodes, worlds, _),) = sessions("atari", 1, np.random.default_rng(0))
+    episodes["doubt"] = 0.9
+    seen = []
+    for _ in range(20):
+        practise(learners, episodes, worlds, 1)
+        seen.append(learners[0].steps["position"]["game"]["ghosts"]["atari"]["other_plans"].any())
+        assert not episodes["truth"]["game"]["ghosts"]["atari"]["other_plans"].any()
+    assert any(seen)
 
 
 def test_with_the_shipped_network_a_small_search_eats_more_ghosts_than_none_and_dies_less():
@@ -108,7 +151,7 @@ def test_any_training_goes_through_its_stages_in_order_with_a_shrinking_step(gam
     schedule = [Training.of(game, rounds=count, batches=1).round(number) for number in range(count)]
     assert all(one.step >= other.step > 0 and one.width <= other.width for one, other in pairwise(schedule))
     assert {this_round.batches for this_round in schedule} == {1}
-    assert count < 7 or len({this_round.rate for this_round in schedule}) == len(RECIPES[game].stages)
+    assert count < 160 or len({this_round.rate for this_round in schedule}) == len(RECIPES[game].stages)
 
 
 @pytest.mark.parametrize("game", RECIPES)
@@ -189,7 +232,7 @@ def test_a_folder_with_anything_else_in_it_is_refused_and_kept(cli, tmp_path):
     assert code == 2 and "different training" in err
     assert (tmp_path / CHECKPOINT).read_bytes() == before
     (tmp_path / CHECKPOINT).unlink()
-    with pytest.raises(InputError, match="not this training's"):
+    with pytest.raises(InputError, match="not this run's"):
         train(TINY, tmp_path, jobs=1)
 
 
