@@ -20,7 +20,7 @@ from .parameters import Parameter, Params, complete, declared_by, read_params
 
 BUILT_IN: dict[str, type[CompiledAgent]] = {"paper": Paper, "influence": Influence, "lookahead": Lookahead}
 DEFAULT_AGENT = "lookahead"
-OPTIONAL_METHODS = {"set_frame_limit": ["max_frames"], "ponder": ["state"], "thoughts": ["state"], "overruled": []}
+OPTIONAL_METHODS = {"set_frame_limit": ["max_frames"], "ponder": ["state"], "thoughts": ["state"]}
 
 AgentChoice = str | type[Any] | Agent  # a name, a class or an instance
 ParamsChoice = Mapping[str, object] | str | os.PathLike[str] | None  # values, or the path of a TOML file of them

@@ -34,8 +34,8 @@ def display_for_launch(our_keys: Collection[str], say: Callable[[str], object]) 
     if has_x and (XEPHYR.find() or not XVFB.find()):
         say("Under Wayland the game runs in a nested X server. The stop key works while that has the focus.")
         return nested_display(our_keys)
-    hint = f"Xephyr would show it under Wayland. {XEPHYR.remedy()}" if has_x else "--video FILE keeps a picture of it."
-    say(f"The game will be on a hidden display. {hint}")
+    hint = f" Xephyr would show it under Wayland. {XEPHYR.remedy()}" if has_x else ""
+    say(f"The game will be on a hidden display.{hint}")
     return virtual_display()
 
 

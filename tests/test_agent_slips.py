@@ -21,7 +21,6 @@ def slipped(base, **members):
         (slipped(Influence, layer=np.zeros(3)), r"def layer\(self, state\)"),
         (slipped(Influence, layer=lambda self, state: [10**400] * len(state.graph.places)), "array of floats"),
         (slipped(Influence, thoughts=lambda self: None), r"def thoughts\(self, state\)"),
-        (slipped(Influence, overruled=1), r"def overruled\(self\)"),
         (slipped(Influence, __init__=lambda self, **params: None), r"super\(\).__init__"),
         (slipped(Lookahead, __init__=lambda self, **params: None), r"super\(\).__init__"),
         (slipped(Lookahead, weights=None), "Give the path"),

@@ -1,4 +1,4 @@
-"""The default agent. A search in the simulator spreads the influence, and she steers by the map that it writes."""
+"""The default agent. A search in the simulator writes the influence map, and Ms. Pac-Man steers by that."""
 
 import os
 import time
@@ -36,7 +36,7 @@ SLOW_DOWN = 0.7
 SPEED_UP = 1.004
 LEAST_EFFORT = 0.02
 
-# Those of earlier releases, which users' parameter files may hold.
+# Parameters of earlier releases, which users' parameter files may hold.
 RETIRED = frozenset({
     "discount", "dot_worth", "run_cost", "remoteness", "scent", "pill_worth", "dots_a_pill", "last_pill_cost",
     "long_pill_worth", "long_blue", "patience", "gather_worth", "gather_range", "gather_spread", "trust", "prey_flight",
@@ -71,7 +71,7 @@ class Lookahead(MapAgent, name="lookahead", state=LookaheadState, decide=decide)
         return set(ARCADE_ONLY if ENCODINGS[_encoding_in(world_named(game))] == "atari" else ATARI_ONLY)
 
     def set_frame_limit(self, max_frames: int) -> None:
-        """Tells her when the game will be cut off, from which follows the price of a life. 0 is no limit."""
+        """Tell her when the game will be cut off, since the price of a life depends on that. 0 is no limit."""
         self.states[0].style.frames_left = max_frames or NO_LIMIT
 
     @property
@@ -96,7 +96,7 @@ class Lookahead(MapAgent, name="lookahead", state=LookaheadState, decide=decide)
         return stick
 
     def ponder(self, state: GameState) -> None:
-        """In real time, call this after each decision's key has gone. Searches are then made here, a frame ahead."""
+        """Make the next frame's search in advance. In real time, call this after each decision's key has been sent."""
         agent = self.states[0]
         began = time.perf_counter()
         agent.pondering = True
@@ -138,7 +138,7 @@ def _encoding_in(worlds: Records[World]) -> int:
 
 @kernel
 def _foresee(agents: Records[LookaheadState], games: Records[Game], worlds: Records[World]) -> np.ndarray:
-    """Where the plan has her, then each ghost, in each frame of play."""
+    """Return where the plan has her, and then each ghost, in each frame of play."""
     plan = agents[0].plan
     game = games[0]
     places = np.empty((1 + GHOST_COUNT, ROUTE_FRAMES, 2), np.int64)

@@ -160,9 +160,9 @@ def _review(agent: LookaheadState, games: Records[Game], world: World, due: bool
 
 @inlined
 def _try_plan(agent: LookaheadState, games: Records[Game], world: World) -> float:
-    """Under frame skip the scenarios often overrule her plan. So it meets them first, and the beam allows for that.
+    """Try her plan in the scenarios before the search, and return what its first move loses in them.
 
-    Returns what its first move loses in them.
+    Under frame skip they often overrule the plan, and the beam can then spend its width on other moves.
     """
     agent.losses[:] = 0
     agent.tried[:] = 0
@@ -211,9 +211,9 @@ def _hunts_in_doubt(game: Game) -> bool:
 
 @inlined
 def _add_hedges(agent: LookaheadState, games: Records[Game], world: World, count: int) -> None:
-    """A pill sends each ghost to a random corner, which pictures show only turn by turn.
+    """Search some guesses as if they were true, and make each first move's regret its mean over them, as in QMDP.
 
-    So some guesses are searched as if they were true, and each first move's regret becomes its mean. That is QMDP.
+    A pill sends each ghost to a random corner, which pictures show only turn by turn.
     """
     beam = agent.beam
     for way in range(4):

@@ -56,7 +56,7 @@ def move_in(scenario: Scenario, game: Game, world: World, last_stick: int, stick
 
 @kernel
 def make_late_move(game: Game, world: World, last_stick: int, stick: int, late: int, beat: int) -> int:
-    """Play to the next beat, through any pause, or until she dies or clears the level. Returns the frames."""
+    """Play to the next beat, through any pause, or until she dies or clears the level. Return the frames."""
     frames = 0
     while True:
         step(game, world, last_stick if frames < late else stick)

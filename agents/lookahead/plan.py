@@ -32,7 +32,7 @@ class Plan(Record):
 
 @inlined
 def keep_time(plan: Plan, game: Game) -> int:
-    """Returns the frames since the last decision."""
+    """Note the time of this decision, and return the frames since the last."""
     held = frames_since(plan.clock, game.clock)
     if held == plan.held and held > 0 and STRIDE % held == 0:
         plan.beat = game.clock % held  # under frame skip, moves must end where she gets to decide

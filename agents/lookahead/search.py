@@ -32,7 +32,7 @@ AVOIDANCE = 0.8  # what is left of a death's cost with each move before it, in w
 
 
 class Breadth(IntEnum):
-    """What a search must give a value to."""
+    """The things to which a search must give a value."""
 
     BEST_LINE = 0
     EACH_WAY = 1
@@ -255,7 +255,7 @@ def _extend_all(
 def _extend(
     evaluation: Evaluation, world: World, scenario: Scenario, parent: Line, line: Line, move: int, ply: int
 ) -> bool:
-    """Make `line` the parent after one more move. Returns whether she lives through it."""
+    """Make `line` the parent after one more move. Return whether she lives through it."""
     prices = evaluation.prices
     before = parent.position.game
     line.position.game = before
@@ -408,7 +408,7 @@ def _rank(children: Generation, slot: int) -> float:
 
 @kernel
 def _keep_reserved(beam: Beam, children: Generation) -> None:
-    """Without these lines, only the best first move would have a value."""
+    """Keep each first move's best lines. Without them, only the best first move would have a value."""
     for way in range(4):
         for rank in range(RESERVED):
             if beam.reserved[way, rank] != NO_LINE:
@@ -425,7 +425,7 @@ def _keep_flood(beam: Beam, children: Generation) -> None:
 
 @inlined
 def _keep(children: Generation, slot: int) -> bool:
-    """Returns whether the line was not kept already."""
+    """Keep a line, and return whether it was not kept already."""
     for index in range(children.kept_count):
         if children.kept[index] == slot:
             return False

@@ -1,4 +1,4 @@
-"""How a search writes the influence map. Ghosts react to her route, so only a search can spread their influence.
+"""Spreading: a search's lines become the influence map. Ghosts react to Ms. Pac-Man, so only a search can place them.
 
 The cells of a first move's best line get that line's value. Any other cell gets less, by as much as the first line to
 reach it was behind that move's best line of the same depth. So a cell holds what is gained or lost by going there.

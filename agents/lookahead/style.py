@@ -1,4 +1,4 @@
-"""Her style of play: the parameters, and the prices and the size of search that follow from them on each platform."""
+"""The style of play: the parameters, and the prices and the size of search that follow from them on each platform."""
 
 from ...game.state import Game
 from ...game.world import World
@@ -57,7 +57,7 @@ def choose_prices(style: Style, prices: Prices, game: Game, world: World) -> Non
 
 @inlined
 def _on_atari(style: Style, prices: Prices, game: Game, world: World) -> None:
-    """Lives left at the frame limit score nothing. The more frames are left, the likelier she is to need them all."""
+    """Price a life by the frames that are left, since lives left at the frame limit score nothing."""
     games_left = max(style.frames_left / USUAL_GAME, 1.0)
     prices.life *= min(style.spare_life * games_left, 1.0) ** (game.lives - 1) * min(games_left, DEAREST_LIFE)
     prices.risk = style.wariness * prices.life
@@ -72,7 +72,7 @@ def _on_atari(style: Style, prices: Prices, game: Game, world: World) -> None:
 
 @inlined
 def _elsewhere(style: Style, prices: Prices, game: Game, world: World) -> None:
-    """Levels on which she can hunt blue ghosts repay a larger search than those that she has only to survive."""
+    """Search further on levels where she can hunt blue ghosts than on those that she has only to survive."""
     impatience = 1 + (style.frames_since_dot / style.nerve) ** 2  # or ghosts on guard would hold her off for ever
     straying = STRAY_RATES[game.rates.stray]
     prices.frame = 0.5 * style.haste

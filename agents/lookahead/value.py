@@ -1,4 +1,4 @@
-"""What a move is worth, in points: what it earns, and what it does to her prospects, each at its price."""
+"""The worth of a move, in points: what it earns, and how it changes the network's estimates, each at its price."""
 
 from typing import Annotated
 
@@ -22,7 +22,7 @@ USER_LAYER = HEADS
 
 
 class Prices(Record):
-    """Those of the present decision, in points."""
+    """The prices for the present decision, in points."""
 
     frame: Float
     life: Float

@@ -17,7 +17,7 @@ Place = tuple[int, int]
 
 
 def random_maze(random: np.random.Generator) -> Drawing:
-    """A lattice of corridors with some stretches shut, a pill in each corner, and a tunnel."""
+    """Return a lattice of corridors with some stretches shut, a pill in each corner, and a tunnel."""
     while True:
         with suppress(InputError):  # too large, or cut in two
             return parse_maze(_draw(random))

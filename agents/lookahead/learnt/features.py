@@ -1,4 +1,4 @@
-"""What the network sees of a position, and what it estimates.
+"""Features and heads: what the network sees of a position, and what it estimates.
 
 It sees a few dozen features. Each selects two rows of the first layer: one for the units, and one for their gates.
 Each of its heads counts one thing from the position to the level's end, so that they add up.
