@@ -18,7 +18,7 @@ from wakka.game.state import Phase
 from wakka.play import Player
 from wakka.play.loop import play_game
 from wakka.play.outcome import Ending
-from wakka.play.recordings import Recording
+from wakka.play.recorder import Recorder
 from wakka.play.setup import Setup
 from wakka.simulator.rules import advance, new_game
 
@@ -64,8 +64,9 @@ def test_tracker_predicts_where_input_lands():
 
 
 def test_accounts_add_up_and_ale_alone_confirms_the_recording():
-    recording = Recording(1000, 0.25)
-    outcome = play_game(Setup(agent="paper"), 1000, [recording.watch])
+    recorder = Recorder()
+    outcome = play_game(Setup(agent="paper"), 1000, [recorder])
+    recording = recorder.recording
     assert outcome.ending == Ending.GAME_OVER
     assert sum(level.dots + level.ghosts + level.fruit for level in outcome.accounts) == outcome.score
     assert sum(level.frames for level in outcome.accounts) == outcome.frames

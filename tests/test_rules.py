@@ -15,6 +15,7 @@ from wakka.game.maze import onward_exits
 from wakka.game.state import Mode, Phase
 from wakka.play.emulators.replay import replay_of
 from wakka.play.loop import play_game
+from wakka.play.recorder import Recorder
 from wakka.play.recordings import Recording, load_actions
 from wakka.play.setup import Setup
 from wakka.simulator.atari.fruit import CORRIDOR_X, CORRIDOR_Y, PLACES, X, Y, move_fruit, release_fruit
@@ -24,8 +25,9 @@ from wakka.simulator.rules import advance, new_game
 
 
 def record(path, setup):
-    recording = Recording(1000, setup.sticky, setup.mode)
-    play_game(setup, 1000, [recording.watch])
+    recorder = Recorder()
+    play_game(setup, 1000, [recorder])
+    recording = recorder.recording
     recording.save(path)
     return path
 

@@ -42,14 +42,14 @@ def new_learner(weights: Weights, this_round: Round) -> Records[Learner]:
     prices = learner.evaluation.prices
     prices.frame = this_round.rate
     prices.life = prices.risk = this_round.death_price
-    prices.exposure = this_round.leaks[DEATHS]  # so that a line pays for the risk that the estimate forgets
+    prices.exposure = recipe.leaks[DEATHS]  # so that a line pays for the risk that the estimate forgets
     prices.faith = FAITH
     prices.trust = recipe.trust
     prices.ambushes = True
     learner.descent.step_share[:] = 1
     learner.descent.step_share[:FIRST_INPUT] = SHARED_SHARE
     learner.descent.step_share[DOT_ROWS[this_round.game]] = DOT_SHARE[this_round.game]
-    for name in ("width", "depth", "leaks", "turn_cost", "step"):
+    for name in ("width", "depth", "turn_cost", "step"):
         setattr(learner, name, getattr(this_round, name))
     for name in (
         "first_late_level",
@@ -59,6 +59,7 @@ def new_learner(weights: Weights, this_round: Round) -> Records[Learner]:
         "trace",
         "exploring",
         "retrying",
+        "leaks",
         "importance",
     ):
         setattr(learner, name, getattr(recipe, name))

@@ -12,7 +12,6 @@ class Stage(NamedTuple):
     batches: float  # as a share of `Training.batches`, so that a round with a search takes about as long
     rate: float  # as a share of `Training.rate`
     death_price: float
-    leak: float  # as a share of `Recipe.leaks`
     turn_cost: float  # for turning back, against dithering
     width: int  # of the search; 0 for none
     depth: int
@@ -35,7 +34,6 @@ class Recipe(NamedTuple):
     exploring: float  # the share of moves made at random
     retrying: float  # the share of stretches with a death that are played again, with other dice
     leaks: tuple[float, ...]  # by head: the share of its residual that a move loses, which sets how far it looks
-    deaths_leak: float  # the same for the last head, in every stage
     importance: tuple[float, ...]  # of each head's error
 
 
@@ -43,15 +41,14 @@ class Recipe(NamedTuple):
 RECIPES = {
     "atari": Recipe(
         rounds=1200,
-        batches=1200,
+        batches=1000,
         rate=2.2,
         stages=(
-            Stage(0.005, 1, 0.3, 1000, 1, 0, 3, 12, (8e-4, 8e-4)),
-            Stage(0.015, 0.85, 0.4, 1000, 0, 0, 4, 12, (8e-4, 7e-4)),
-            Stage(0.13, 0.65, 0.55, 1000, 0, 0, 6, 12, (7e-4, 5e-4)),
-            Stage(0.35, 0.53, 0.8, 1000, 0, 0, 8, 12, (5e-4, 2.5e-4)),
-            Stage(0.30, 0.28, 0.9, 1000, 0, 0, 12, 16, (2.5e-4, 1e-4)),
-            Stage(0.20, 0.17, 1, 1000, 0, 0, 16, 20, (1e-4, 1e-5)),
+            Stage(0.02, 1, 0.4, 1000, 0, 4, 12, (8e-4, 7e-4)),
+            Stage(0.13, 0.78, 0.55, 1000, 0, 6, 12, (7e-4, 5e-4)),
+            Stage(0.35, 0.63, 0.8, 1000, 0, 8, 12, (5e-4, 2.5e-4)),
+            Stage(0.30, 0.33, 0.9, 1000, 0, 12, 16, (2.5e-4, 1e-4)),
+            Stage(0.20, 0.2, 1, 1000, 0, 16, 20, (1e-4, 1e-5)),
         ),
         first_late_level=8,
         plan_life=6,
@@ -61,8 +58,7 @@ RECIPES = {
         trace=0.88,
         exploring=0.01,
         retrying=0.0,
-        leaks=(0, 0, 0, 0.005),
-        deaths_leak=0.04,
+        leaks=(0, 0, 0, 0, 0.04),  # with one on the frames, she waits for ever for the perfect ambush
         importance=(0.1, 1.0, 1.0, 1.0, 0.5),
     ),
     "arcade": Recipe(
@@ -70,9 +66,9 @@ RECIPES = {
         batches=600,
         rate=0.5,
         stages=(
-            Stage(0.1, 1, 2, 1000, 1.5, 15, 0, 0, (4e-4, 4e-4)),
-            Stage(0.4, 1, 1.5, 2000, 1, 10, 0, 0, (4e-4, 2.5e-4)),
-            Stage(0.5, 0.35, 1, 3000, 1, 0, 4, 9, (2.5e-4, 3e-5)),
+            Stage(0.1, 1, 2, 1000, 15, 0, 0, (4e-4, 4e-4)),
+            Stage(0.4, 1, 1.5, 2000, 10, 0, 0, (4e-4, 2.5e-4)),
+            Stage(0.5, 0.35, 1, 3000, 0, 4, 9, (2.5e-4, 3e-5)),
         ),
         first_late_level=19,
         plan_life=4,
@@ -82,8 +78,7 @@ RECIPES = {
         trace=0.85,
         exploring=0.012,
         retrying=0.4,
-        leaks=(0.01, 0.004, 0.01, 0.01),
-        deaths_leak=0.04,
+        leaks=(0.01, 0.004, 0.01, 0.01, 0.04),
         importance=(0.1, 0.7, 0.5, 0.4, 2.0),
     ),
 }
@@ -96,7 +91,6 @@ class Round(NamedTuple):
     batches: int
     rate: float
     death_price: float
-    leaks: tuple[float, ...]
     turn_cost: float
     width: int
     depth: int
@@ -143,7 +137,6 @@ class Training:
             batches=ceil(self.batches * stage.batches),
             rate=self.rate * stage.rate,
             death_price=stage.death_price,
-            leaks=(*(stage.leak * leak for leak in recipe.leaks), recipe.deaths_leak),
             turn_cost=stage.turn_cost,
             width=stage.width,
             depth=stage.depth,
