@@ -207,6 +207,7 @@ def open_workers(jobs: int = 0, scheduler: str | None = None) -> Iterator[Worker
     except ImportError:
         raise InputError("--scheduler needs Dask. Install it with: pip install 'wakka[cluster]'") from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs tracebacks of the faults reported here
+    warnings.filterwarnings("ignore", "Sending large graph")  # a training sends new weights in each round
     try:
         client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

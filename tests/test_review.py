@@ -217,7 +217,7 @@ def test_a_retry_says_what_to_achieve_and_whether_it_was(clumsy):
     assert retry(death.frame - 1, [Direction.NONE] * 9)[1:] == (False, "Not this time: you were caught.")
     assert retry(0, [LEFT] * 599)[1] is None
     assert retry(0, [RIGHT] * 600)[0].startswith("Beat ")
-    assert replay.report()["handling"]["goal"]["met"] == (replay.state.score > replay.goal.score)
+    assert replay.booked()["handling"]["goal"]["met"] == (replay.state.score > replay.goal.score)
 
 
 # Videos.
