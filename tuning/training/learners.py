@@ -20,7 +20,7 @@ DOT_ROWS = {
     "arcade": np.arange(arcade.DOT[0], arcade.HER[0]) + [[0], [arcade.SET_ROWS]],  # noqa: RUF005
 }
 DOT_SHARE = {"atari": 0.4, "arcade": 0.1}
-SHARED_SHARE = 0.3  # of the step, for the rows that every position uses. With a whole step, half their units die
+SHARED_SHARE = 0.3  # of the step, for the rows that every position uses. Long steps kill their units
 FAITH = 0.93  # training has its own values for the agent's parameters, so that tuning those leaves it repeatable
 
 
