@@ -15,7 +15,7 @@ from desktop import eventually, needs
 from lab.escapes import aimless, clumsy_game, survives
 from lab.planted import BLUNDER, planted_game
 from wakka.evaluation.review import MOST_ROWS, Review, page_of, review
-from wakka.evaluation.review.deaths import Cause, deaths_in
+from wakka.evaluation.review.deaths import Cause, _rates_in, deaths_in
 from wakka.evaluation.review.escapes import LATE, LEAST_HOLD, _draw_plans
 from wakka.evaluation.review.mistakes import Doubt, Survey, _entrant
 from wakka.evaluation.review.video import open_game
@@ -25,7 +25,7 @@ from wakka.game.platforms import world_named
 from wakka.game.state import Mode, Phase
 from wakka.play.emulators import emulator_of, new_player
 from wakka.play.emulators.replay import open_replay, replay_of
-from wakka.play.loop import Match
+from wakka.play.loop import Match, play_game
 from wakka.play.outcome import Protocol
 from wakka.play.recorder import Recorder
 from wakka.play.recordings import StateRecording, load_recording
@@ -89,6 +89,16 @@ def test_a_plan_has_few_keys_and_holds_each_long_enough_for_a_person():
     assert {len(each) for each in holds} == {1, 2, 3, 4}
     assert min(map(min, holds)) == LEAST_HOLD
     assert sum(len(each) == 1 for each in holds) == 4
+
+
+@pytest.mark.long
+def test_deaths_are_judged_at_the_rates_that_the_replay_shows():
+    def stray_rate(ghosts):
+        recorder = Recorder()
+        play_game(Setup("arcade", 3000, agent="influence", emulator="simulator", ghosts=ghosts), 1000, [recorder])
+        return _rates_in(started(recorder.recording)).stray
+
+    assert stray_rate("erratic") > stray_rate("classic")
 
 
 @pytest.mark.long

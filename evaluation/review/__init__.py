@@ -88,7 +88,7 @@ class Review(NamedTuple):
 
 def review(replay: Replay) -> Review:
     survey = survey_of(replay)
-    deaths = deaths_in(replay, survey.rates)
+    deaths = deaths_in(replay)
     return Review(replay, survey, deaths, mistakes_in(replay, survey, deaths))
 
 

@@ -10,6 +10,7 @@ from ...game.direction import PARTS, STEPS, Direction, opposite
 from ...game.game_state import GameState, GhostState, Point
 from ...game.state import Mode, Phase, Rates
 from ...game.world import FRAME_RATE
+from ...perception.tracker import Tracker
 from ...play.emulators.replay import Moment, Replay
 from .escapes import LONGEST_LEAD, SHORTEST_LEAD, Escape, EscapeFinder
 
@@ -90,18 +91,28 @@ class Death(NamedTuple):
         return f"{happened} To escape, {lead:.1f} s earlier steer {', then '.join(keys)}."
 
 
-def deaths_in(replay: Replay, rates: Rates | None = None) -> list[Death]:
-    """Return the replay's deaths, without any that the loading of a saved state undid.
-
-    Given the `rates` at which this game departs from the rules, an escape must work in scenarios drawn at those.
-    """
-    replay.seek(replay.length)
+def deaths_in(replay: Replay) -> list[Death]:
+    """Return the replay's deaths, without any that the loading of a saved state undid."""
+    rates = _rates_in(replay)
     deaths = []
     for frame in list(replay.moments[Moment.DEATH]):
         replay.seek(frame + CONFIRMED_AFTER)
         if replay.state.phase != Phase.PLAY and not was_undone(replay, frame, CONFIRMED_AFTER):
             deaths.append(_Inquest(replay, _true_start(replay, frame), rates).verdict())
     return deaths
+
+
+def _rates_in(replay: Replay) -> Rates:
+    """Play the whole replay, and return how often it departs from the rules. An escape must work at those rates."""
+    tracker = Tracker()
+    replay.seek(0)
+    while True:
+        state = replay.observe()
+        tracker.learn(state, delay=0, frames=1)
+        if replay.ending(state):
+            return state.game.rates
+        replay.hold(Direction.NONE)
+        tracker.sent(replay.state.heading)  # which stands for the keys, since a video doesn't show them
 
 
 def _true_start(replay: Replay, seen: int) -> int:
@@ -124,7 +135,7 @@ def was_undone(replay: Replay, frame: int, margin: int = 0) -> bool:
 class _Inquest:
     """An inquiry into the last seconds of one life."""
 
-    def __init__(self, replay: Replay, death: int, rates: Rates | None) -> None:
+    def __init__(self, replay: Replay, death: int, rates: Rates) -> None:
         self._death = death
         self._misread = replay.recording.misread
         self._states: dict[int, GameState] = {}  # by the frames played, up to the last before the death
@@ -135,8 +146,7 @@ class _Inquest:
             if replay.state.phase not in (Phase.PLAY, Phase.EATING) and frame < death - FRAME_RATE:
                 self._states.clear()  # her life had not begun
             self._states[frame] = replay.state.copy()
-            if rates is not None:
-                self._states[frame].game.rates = rates
+            self._states[frame].game.rates = rates
             self._sticks[frame] = replay.stick
         self._last = self._states[death - 1]
         ghosts = self._last.ghosts

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...game.direction import Direction
 from ...game.game_state import GameState
-from ...game.state import Phase, Rates
+from ...game.state import Phase
 from ...game.world import FRAME_RATE
 from ...play.emulators.replay import Replay
 from ...play.emulators.simulator import Simulator
@@ -33,9 +33,7 @@ PLAYED_FOR = 24  # for which its twin repeats what was really played
 HORIZON = 8 * FRAME_RATE  # the length of a playout
 SHOWN_FOR = 3 * FRAME_RATE  # the part of the better playout that the page shows
 APART = 32  # nearer doubts are about the same move
-ONE_MISTAKE = (
-    3 * FRAME_RATE
-)  # nearer mistakes count as one, and one this soon before a death's escape is part of the death
+ONE_MISTAKE = 3 * FRAME_RATE  # nearer mistakes count as one, or as part of the death whose escape they precede
 
 # In points.
 LIFE = 5000  # what a playout is charged for a death
@@ -57,7 +55,6 @@ class Survey:
     doubts: list[Doubt] = field(default_factory=list)
     score: int = 0
     frames: int = 0
-    rates: Rates | None = None  # at which things went wrong in this game, as the agent's tracker measured them
 
 
 def _adviser(replay: Replay) -> Player:
@@ -77,7 +74,6 @@ def survey_of(replay: Replay) -> Survey:
         while not replay.ending(replay.state):
             before = replay.observe()
             choice = player.steer(before)  # this also gives the state its rates
-            survey.rates = before.game.rates
             if replay.frame % SAMPLE_EVERY == 0:
                 survey.danger.append(_danger(before, replay.frame))
                 advance(replay.frame)
