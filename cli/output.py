@@ -83,7 +83,7 @@ def resumable(parts: str, folder: Path) -> Iterator[None]:
 def show(as_json: bool, result: dict[str, Any], parts: Iterable[Part]) -> None:
     """Print a command's result: as one JSON object, or as a document's parts with blank lines between them."""
     if as_json:
-        print_json(result)
+        results.print(json.dumps(result | {"versions": versions()}, allow_nan=False))
         return
     printable = (part for part in parts if part and isinstance(part, str | Heading | Table))
     for number, part in enumerate(printable):
@@ -93,10 +93,6 @@ def show(as_json: bool, result: dict[str, Any], parts: Iterable[Part]) -> None:
             _print_table(part)
         else:
             results.print(part.text if isinstance(part, Heading) else part)
-
-
-def print_json(result: dict[str, Any]) -> None:
-    results.print(json.dumps(result | {"versions": versions()}, allow_nan=False))
 
 
 def _print_table(table: Table) -> None:

@@ -78,6 +78,6 @@ def compare(
         results: list[Summary] = []
         for agent in agents:
             results += [result_against(agent, team) for team in teams] if isinstance(agent, Entry) else agent
-        comparison = comparison_of([result["name"] for result in results], results)
+        comparison = comparison_of(results)
         with files.writing(comparison):
             yield comparison

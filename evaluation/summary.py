@@ -62,15 +62,12 @@ def figures_of(outcomes: Iterable[Outcome], planned: int, sticky: float | None) 
     }
 
 
-def comparison_of(names: Iterable[str], results: Sequence[Summary]) -> Summary:
-    """Return several results together, each with its lead over the first.
+def comparison_of(results: Sequence[Summary]) -> Summary:
+    """Return several results together, each with its lead over the first. Each needs its "name" and its "ghosts".
 
     If a name has results against several teams, each team has its own first, and both sides are ranked.
     """
-    agents = [
-        {"name": name, "ghosts": str(result["protocol"]["ghosts"]), "lead": None} | result
-        for name, result in zip(names, results, strict=True)
-    ]
+    agents: list[Summary] = [result | {"lead": None} for result in results]
     first, *others = agents
     is_crossed = len({agent["name"] for agent in agents}) < len(agents)
     firsts = {agent["ghosts"]: agent for agent in reversed(agents)}

@@ -14,6 +14,7 @@ import numpy as np
 
 from ..agents.registry import BUILT_IN, DEFAULT_AGENT
 from ..bridge.ale import ACTIONS, STICKY, load_rom
+from ..evaluation.games import FIRST_TUNING_SEED
 from ..evaluation.outputs import Outputs
 from ..game.atari import atari_world
 from ..game.direction import Direction
@@ -33,11 +34,11 @@ from ..support.progress import tracked
 from ..support.record import Records
 from ..viewer.spectators import EVERY_FRAME, Showing
 
-FIRST_SEED = 1000
 ROM_FRAMES = 4000
 RULES_FRAMES = 5_000_000
 FORWARD_STEPS = 50_000
 TRIAL_FRAMES = 6000
+PLAYING_SECONDS = 1  # for which an agent's simulated games are counted
 FILMED_FRAMES = 400
 OPENING_FRAMES = 264  # the opening is a still picture, which would flatter the encoder
 # The other ways in which the default agent's thinking is timed: each one's source and frame skip.
@@ -57,10 +58,10 @@ def run_bench(rounds: int) -> dict[str, Any]:
     if find_spec("gymnasium"):
         contenders |= _vector_contenders()
     for contender in contenders.values():
-        contender(FIRST_SEED)  # compiles it
+        contender(FIRST_TUNING_SEED)  # compiles it
     frames = Counter[str]()
     seconds = dict.fromkeys(contenders, 0.0)
-    for seed in tracked(range(FIRST_SEED, FIRST_SEED + rounds), rounds, "Rounds"):
+    for seed in tracked(range(FIRST_TUNING_SEED, FIRST_TUNING_SEED + rounds), rounds, "Rounds"):
         for name, contender in contenders.items():
             began = time.process_time()
             frames[name] += contender(seed)
@@ -70,7 +71,7 @@ def run_bench(rounds: int) -> dict[str, Any]:
     moves_a_second = rates.pop("step")
     return {
         "step_in_ale_frames": rates["ale"] / moves_a_second,
-        "pixel_reader_in_ale_frames": pixel_reading_time(FIRST_SEED, rounds * ROM_FRAMES),
+        "pixel_reader_in_ale_frames": pixel_reading_time(FIRST_TUNING_SEED, rounds * ROM_FRAMES),
         "play_vs_ale": rates["play"] / rates["ale"],
         "simulator_vs_ale": rates["simulator"] / rates["ale"],
         "vector_vs_ale": steps["vector"] / steps["ale_vector"] if steps else None,
@@ -123,20 +124,20 @@ def _rules_alone(games: Records[Game], worlds: Records[World], seed: int, frames
     return played
 
 
-def simulated_games_a_second(agent: str, seconds: float = 1.0) -> float:
+def simulated_games_a_second(agent: str) -> float:
     """Return the whole games that an agent plays in a second. A slow one is timed on a part of the frame limit."""
     setup = Setup(agent=agent, emulator=SIMULATOR)
-    play_game(replace(setup, max_frames=1), FIRST_SEED)
+    play_game(replace(setup, max_frames=1), FIRST_TUNING_SEED)
     began = time.process_time()
-    trial = play_game(replace(setup, max_frames=TRIAL_FRAMES), FIRST_SEED)
+    trial = play_game(replace(setup, max_frames=TRIAL_FRAMES), FIRST_TUNING_SEED)
     whole = (time.process_time() - began) * setup.max_frames / trial.frames
-    if trial.ending != Ending.GAME_OVER and whole > 10 * seconds:
+    if trial.ending != Ending.GAME_OVER and whole > 10 * PLAYING_SECONDS:
         return 1 / whole
     began = time.process_time()
     games = 0
-    while (spent := time.process_time() - began) <= seconds:
+    while (spent := time.process_time() - began) <= PLAYING_SECONDS:
         games += 1
-        play_game(setup, FIRST_SEED + games)
+        play_game(setup, FIRST_TUNING_SEED + games)
     return games / spent
 
 

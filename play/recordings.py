@@ -22,7 +22,7 @@ from ..game.maze import MAX_CELLS, MAX_PIXELS, NO_CELL
 from ..game.platforms import ATARI
 from ..game.state import Game, Mode, Phase
 from ..game.world import FRUIT_POINTS, GHOST_COUNT, MAZE_COUNT
-from ..support.files import FileKind, check_format, parse_json, read_text, starts_with, write_text
+from ..support.files import FileKind, check_format, parse_json, read_text, starts_with
 from ..support.record import Int8, Record, Records
 from .outcome import HUMAN, Protocol, validator_for
 from .teams import CLASSIC
@@ -58,9 +58,6 @@ class _AnyRecording:
         # The format's own entries come first, where its signature is, and have the last word.
         stored = own | _without_folders(self.protocol).as_dict() | own | optional
         return json.dumps(stored, separators=(",", ":")) + "\n"
-
-    def save(self, path: Path) -> None:
-        write_text(path, self.as_text(), RECORDING)
 
 
 def _without_folders(protocol: Protocol) -> Protocol:

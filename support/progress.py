@@ -109,9 +109,9 @@ def progress(what: str, total: int | None, most: float | None = None) -> Iterato
         yield advance
 
 
-def tracked(items: Iterable[Item], total: int, what: str = "Games", most: float | None = None) -> Iterator[Item]:
+def tracked(items: Iterable[Item], total: int, what: str) -> Iterator[Item]:
     """Yield the items, with a bar that advances as each is dealt with."""
-    with progress(what, total, most) as advance:
+    with progress(what, total) as advance:
         for item in items:
             yield item
             advance()

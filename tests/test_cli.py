@@ -205,7 +205,7 @@ def test_recordings_keep_every_action(tmp_path, actions):
     recording = Recording(5, 0.25, mode=2)
     for action in actions:
         recording.add(action)
-    recording.save(tmp_path / "r.json")
+    (tmp_path / "r.json").write_text(recording.as_text())
     assert load_actions(tmp_path / "r.json") == recording
     assert list(recording.frames()) == actions
 

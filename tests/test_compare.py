@@ -156,16 +156,15 @@ def test_a_saved_cross_table_gives_the_same_table_and_each_figure_replaces_its_o
 
 @given(st.lists(st.lists(st.integers(0, 5), min_size=3, max_size=3), min_size=2, max_size=5))
 def test_agents_rank_by_their_means_and_teams_by_the_reverse_whatever_a_broken_team_does(scores):
-    def row(team, game):
-        return {"ghosts": str(team)} | result_of(Protocol(), [game], 1)
+    def row(agent, team, game):
+        return {"name": str(agent), "ghosts": str(team)} | result_of(Protocol(), [game], 1)
 
-    names, rows = [], []
+    rows = []
     for agent, own in enumerate(scores):
         games = [Outcome(0, score, 1, 0, Ending.GAME_OVER) for score in own]
         games.append(Forfeit("ghosts", "It raised.").of(Outcome(0, 100 * agent, 1, 0, Ending.GAME_OVER)))
-        names += [str(agent)] * len(games)
-        rows += [row(team, game) for team, game in enumerate(games)]
-    result = comparison_of(names, rows)
+        rows += [row(agent, team, game) for team, game in enumerate(games)]
+    result = comparison_of(rows)
     totals, conceded = list(map(sum, scores)), list(map(sum, zip(*scores, strict=True)))
     for entry in result["ranking"]:
         assert entry["rank"] == 1 + sum(total > totals[int(entry["name"])] for total in totals)

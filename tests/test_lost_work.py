@@ -260,7 +260,7 @@ def test_no_output_overwrites_an_input_or_another(cli, arguments, faulty, tmp_pa
     (tmp_path / "link").symlink_to("p.gif")
     for name in ("p.gif", "seed-1.json"):
         (tmp_path / name).write_text("p_dots = 9")
-    Recording(1, 0.0, actions=[[0, 9]]).save(tmp_path / "r.gif")
+    (tmp_path / "r.gif").write_text(Recording(1, 0.0, actions=[[0, 9]]).as_text())
     before = {path: path.read_bytes() for path in tmp_path.glob("*.*")}
     code, out, err = cli(*arguments.split())
     assert (code, out) == (2, "") and "overwrite" in err

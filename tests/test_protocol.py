@@ -154,7 +154,7 @@ def test_a_replay_tells_of_a_slow_emulator_and_a_saved_state(cli):
     record(Setup(agent="paper", emulator="simulator", max_frames=30), "g.json")
     recording = load_recording(Path("g.json"))
     recording.protocol = replace(recording.protocol, speed=0.5, jumps=((5, 20),))
-    recording.save(Path("g.json"))
+    Path("g.json").write_text(recording.as_text())
     out = cli("replay", "g.json")[1]
     assert "ran at 50%" in out and "loaded at frame 20." in out
     assert (recording.protocol.until(19).jumps, recording.protocol.until(20).jumps) == ((), ((5, 20),))

@@ -40,7 +40,7 @@ def simulated():
 @pytest.mark.long
 def test_a_replay_shows_any_frame_as_it_was_played(setup, tmp_path):
     recording, states = recorded(setup)
-    recording.save(tmp_path / "game.json")
+    (tmp_path / "game.json").write_text(recording.as_text())
     replay = open_replay(tmp_path / "game.json")
     replay.start()
     for frame in [len(states) - 1, *random.Random(0).sample(range(1, len(states)), 25)]:
@@ -136,7 +136,7 @@ def test_the_coach_records_a_persons_game_and_sends_no_key(monkeypatch, tmp_path
     outcome = play_game(setup, 0, [recorder], Coach(setup, computer.window()))
     assert computer.pressed == []
     assert (outcome.score, outcome.handling["player"]) == (max(scores), "human") and 0 < outcome.frames < 800
-    recorder.recording.save(tmp_path / "game.json")
+    (tmp_path / "game.json").write_text(recorder.recording.as_text())
     recording = load_recording(tmp_path / "game.json")
     assert (recording.player, recording.protocol.source, recording.score) == ("human", "screen", max(scores))
     assert Phase.PLAY in recording.block(0)["game"]["phase"]

@@ -68,7 +68,9 @@ def game(seed, score, **handling):
 def test_compare_pairs_the_seeds():
     firsts = [game(2, 50), game(1, 100), game(4, 9), game(3, 0)]
     seconds = [game(3, 40), game(1, 130), game(2, 40)]
-    result = comparison_of("ab", [result_of(Setup(), games, planned=4) for games in (firsts, seconds)])
+    played = {"a": firsts, "b": seconds}
+    rows = [{"name": name, "ghosts": "classic"} | result_of(Setup(), played[name], planned=4) for name in played]
+    result = comparison_of(rows)
     assert (result["differences"], result["difference"]) == ([30, -10, 40], 20)
     assert result["ci95"] == pytest.approx([-45.72, 85.72], abs=0.02)  # from a table of Student's t
     assert (result["games_played"], result["games_planned"]) == (3, 4)

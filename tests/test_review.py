@@ -321,7 +321,7 @@ def test_the_board_in_a_browser(clumsy, cli, tmp_path):
         return browser.value(f"find('{figure} canvas').toDataURL()")
 
     path, board = tmp_path / "a <b> <!--<script>.json", tmp_path / "board.html"
-    replace(clumsy, player="</script><i>x").save(path)
+    path.write_text(replace(clumsy, player="</script><i>x").as_text())
     verdicts = json.loads(cli("review", path, "--out", board, "--json")[1])
     death = verdicts["deaths"][0]
     starts = sorted(

@@ -28,7 +28,7 @@ def record(path, setup):
     recorder = Recorder()
     play_game(setup, 1000, [recorder])
     recording = recorder.recording
-    recording.save(path)
+    path.write_text(recording.as_text())
     return path
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from wakka.cli.output import JsonOption, print_json, results
+from wakka.cli.output import JsonOption, show
 
 from ..key_times import key_times
 
@@ -16,9 +16,8 @@ def keys_command(
 ) -> None:
     """Time lookahead and influence from grab to key, by turns in Stella. It needs an idle machine."""
     figures = key_times(rounds, max_frames)
-    if json:
-        print_json(figures)
-        return
+    lines = []
     for agent, handling in figures.items():
         p95 = handling["grab_to_key"]["p95_ms"]
-        results.print(f"{agent}: " + (f"{p95:.2f} ms from grab to key, at p95." if p95 else "too few keys for a p95."))
+        lines.append(f"{agent}: " + (f"{p95:.2f} ms from grab to key, at p95." if p95 else "too few keys for a p95."))
+    show(json, figures, ["\n".join(lines)])

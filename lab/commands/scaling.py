@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from wakka.cli.output import JsonOption, print_json, results
+from wakka.cli.output import JsonOption, show
 
 from ..scaling import scaling
 
@@ -15,10 +15,8 @@ def scaling_command(
 ) -> None:
     """Time a search on one core, on two, and at ten times the trials. It needs two idle cores."""
     figures = scaling(quick)
-    if json:
-        print_json(figures)
-    else:
-        results.print(
-            f"Two cores search {figures['two_cores_vs_one']:.2f} times as fast as one.\n"
-            f"In a search ten times as long, a trial takes {figures['trial_time_at_ten_times']:.2f} times as long."
-        )
+    summary = (
+        f"Two cores search {figures['two_cores_vs_one']:.2f} times as fast as one.\n"
+        f"In a search ten times as long, a trial takes {figures['trial_time_at_ten_times']:.2f} times as long."
+    )
+    show(json, figures, [summary])

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from wakka.cli import options
-from wakka.cli.output import JsonOption, print_json, results
+from wakka.cli.output import JsonOption, show
 from wakka.evaluation.statistics import Estimate
 from wakka.support.progress import notes
 
@@ -21,12 +21,10 @@ def transfer_command(
 ) -> None:
     """Measure whether the simulator ranks parameter sets as the ROM does."""
     figures = transfer(out, quick, jobs)
-    if json:
-        print_json(figures)
-    else:
-        results.print(
-            f"Rank correlation over {len(figures['rom_means'])} parameter sets: {figures['rank_correlation']:.3f}.\n"
-            f"The defaults average {Estimate(**figures['defaults_simulator'])} in the simulator and "
-            f"{Estimate(**figures['defaults_rom'])} on the ROM, a difference of {figures['defaults_difference']:+.1%}."
-        )
+    summary = (
+        f"Rank correlation over {len(figures['rom_means'])} parameter sets: {figures['rank_correlation']:.3f}.\n"
+        f"The defaults average {Estimate(**figures['defaults_simulator'])} in the simulator and "
+        f"{Estimate(**figures['defaults_rom'])} on the ROM, a difference of {figures['defaults_difference']:+.1%}."
+    )
+    show(json, figures, [summary])
     notes.print(f"Wrote {out / 'transfer.html'}.")
