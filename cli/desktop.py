@@ -70,7 +70,7 @@ def calibrate_command(
     json: JsonOption = False,
 ) -> None:
     """Find the game on the screen, learn its colours and measure its key delay."""
-    from ..calibration.finder import find_maze, parse_region
+    from ..calibration.finder import find_maze, parse_region, region_text
     from ..calibration.pictures import ANNOTATED, read_screenshot, write_annotated
     from ..calibration.profile import PROFILE, Profile, default_path, learn_profile
 
@@ -103,7 +103,7 @@ def calibrate_command(
     write_annotated(picture_path, screenshot, candidate, learnt)
 
     result = {"game": learnt.game, "maze_box": learnt.box, "maze": candidate.maze, "key_delay_ms": learnt.key_delay_ms}
-    lines = [f"Found the {learnt.game} game's maze {candidate.maze} at {','.join(f'{at:.0f}' for at in learnt.box)}."]
+    lines = [f"Found the {learnt.game} game's maze {candidate.maze} at {region_text(learnt.box)}."]
     if not image:
         lines.append(void or f"She answers a key in {learnt.key_delay_ms:.0f} ms.")
     lines += [f"Profile: {profile_path}", f"Picture: {picture_path}"]

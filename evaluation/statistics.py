@@ -15,9 +15,12 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
-    def __str__(self) -> str:
-        interval = f" ({self.low:,.0f} to {self.high:,.0f})" if self.low < self.high else ""
-        return f"{self.mean:,.0f}{interval}"
+    def shown(self, style: str = ",.0f") -> str:
+        """Format the mean, with its interval unless that is too narrow to show."""
+        mean, low, high = (format(each, style) for each in self)
+        return mean if low == high else f"{mean} ({low} to {high})"
+
+    __str__ = shown
 
 
 def estimate(values: Sequence[float]) -> Estimate:

@@ -7,8 +7,7 @@ import numpy as np
 
 from ..agents.agent import Thoughts
 from ..game.direction import Direction
-from ..game.world import FRAME_RATE
-from ..play.emulators.replay import Moment
+from ..play.emulators.replay import Moment, as_time
 from .controls import KeyRow, Outline
 from .picture import (
     BACKGROUND,
@@ -192,7 +191,7 @@ def draw_timeline(width: int, timeline: Outline, frame: int) -> Image:
             cv2.drawMarker(strip, place, colour, shape, size, 2, cv2.LINE_AA)
         key_x = write(strip, moment, key_x + 12, TRACK + 14, GREY) + GAP + 5
     strip[TRACK - 11 : TRACK + 12, x_of(frame) - 1 : x_of(frame) + 2] = WHITE
-    write(strip, f"{_clock(frame)} of {_clock(timeline.length)}", width - MARGIN, TRACK + 14, WHITE, align=1)
+    write(strip, f"{as_time(frame)} of {as_time(timeline.length)}", width - MARGIN, TRACK + 14, WHITE, align=1)
     return strip
 
 
@@ -207,7 +206,3 @@ def draw_goal(width: int, words: str, met: bool | None) -> Image:
 def frame_at(x: int, width: int, timeline: Outline) -> int:
     """Return the frame that a point on the timeline stands for."""
     return round((x - MARGIN) / (width - 2 * MARGIN) * timeline.length)
-
-
-def _clock(frames: int) -> str:
-    return "{}:{:02}".format(*divmod(frames // FRAME_RATE, 60))

@@ -13,8 +13,8 @@ import numpy as np
 
 from ...game.game_state import GameState
 from ...game.platforms import platform_named
-from ...game.world import FRAME_RATE, GHOST_COUNT
-from ...play.emulators.replay import Replay
+from ...game.world import GHOST_COUNT
+from ...play.emulators.replay import Replay, as_time
 from ..documents import Document, Markup
 from .deaths import Death, deaths_in
 from .mistakes import SAMPLE_EVERY, Mistake, Survey, mistakes_in, survey_of
@@ -60,7 +60,7 @@ class Review(NamedTuple):
         where = " in the simulator" if recording.protocol.simulated else ""
         sentences = [
             recording.player not in (None, "human") and f"Played by {recording.player}.",
-            f"You scored {self.survey.score:,} in {_time(self.survey.frames)}{where}.",
+            f"You scored {self.survey.score:,} in {as_time(self.survey.frames)}{where}.",
             recording.protocol.jumps and "A saved state was loaded, and what it undid is not reviewed.",
             not self.deaths and "You never died.",
             not self.mistakes and f"No {'other ' * bool(self.deaths)}move was clearly a mistake.",
@@ -78,10 +78,10 @@ class Review(NamedTuple):
         remarks = []
         for death in self.deaths:
             line = death.escape.line if death.escape else ()
-            title = f"{_time(death.frame)} {death.cause.capitalize()}"
+            title = f"{as_time(death.frame)} {death.cause.capitalize()}"
             remarks.append(Remark(True, death.frame, title, death.explanation(), death.retry_from, line))
         for mistake in self.mistakes:
-            title = f"{_time(mistake.frame)} Lost {mistake.points_lost:,} points"
+            title = f"{as_time(mistake.frame)} Lost {mistake.points_lost:,} points"
             remarks.append(Remark(False, mistake.frame, title, mistake.explanation(), mistake.frame, mistake.line))
         return sorted(remarks, key=lambda remark: remark.frame)
 
@@ -90,11 +90,6 @@ def review(replay: Replay) -> Review:
     survey = survey_of(replay)
     deaths = deaths_in(replay)
     return Review(replay, survey, deaths, mistakes_in(replay, survey, deaths))
-
-
-def _time(frames: int) -> str:
-    minutes, seconds = divmod(frames // FRAME_RATE, 60)
-    return f"{minutes}:{seconds:02}"
 
 
 def page_of(review: Review, file: Path) -> Document:

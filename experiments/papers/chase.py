@@ -22,7 +22,7 @@ from ...simulator.rules import new_game
 from ...support.kernel import kernel
 from ...support.progress import tracked
 from ...support.record import Array, Records
-from .study import Claim, Study, StudyResults, mean_of, mean_share, shown, table_of
+from .study import Claim, Study, StudyResults, mean_of, mean_share, table_of
 
 NEVER_ARRIVED = ITERATIONS + 1
 QUICK_PAIRS = 3000
@@ -116,8 +116,8 @@ class Arrivals:
             for name in self.times:
                 times = self.times[name][:, chosen]
                 arrived = self.arrived[name][:, chosen]
-                share = shown(mean_share(arrived.mean(axis=1)), ".1%")
-                iterations = shown(mean_of(_trial_means(times, arrived)), ".1f") if arrived.any() else "none"
+                share = mean_share(arrived.mean(axis=1)).shown(".1%")
+                iterations = mean_of(_trial_means(times, arrived)).shown(".1f") if arrived.any() else "none"
                 rows.append((group, int(chosen.sum()), name, share, iterations))
         return Table(("Pairs", "Count", "Ghost", "Arrive", "Iterations, if it does"), rows)
 

@@ -10,7 +10,7 @@ from ...game.world import FRAME_RATE
 from ...play.compiled_loop import OSCILLATION_FRAMES
 from ...play.setup import Setup
 from .searches import AGENT, P_CHASE, where_played
-from .study import Claim, Columns, Study, StudyResults, mean_of, shown, start_match, table_of
+from .study import Claim, Columns, Study, StudyResults, mean_of, start_match, table_of
 
 AGENTS = {"Euclidean": AGENT, "path": "wakka.agents.paper:PathPaper"}  # by the distance that each uses
 P_DOTS_TRIED = (1, 2, 3, 5, 8, 12, 20, 35, 60)
@@ -74,7 +74,7 @@ def _play(study: Study, name: str, p_dots_values: Sequence[int], seeds: range) -
 def _summary(played: dict[str, Columns], chosen: dict[str, int]) -> Table:
     rows = []
     for name, games in played.items():
-        means = shown(mean_of(games["score"])), shown(mean_of(games[OSCILLATIONS]), ".1f")
+        means = mean_of(games["score"]).shown(), mean_of(games[OSCILLATIONS]).shown(".1f")
         rows.append((name, chosen[name], *means, int((~games["game_over"]).sum())))
     return Table(("Distance", "p_dots", "Score", "Oscillations a minute", "At the frame limit"), rows)
 

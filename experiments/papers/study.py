@@ -120,7 +120,7 @@ class Claim(NamedTuple):
     def row(self) -> list[str]:
         bounds = {"over": self.low, "under": self.high}
         test = ", ".join(f"{word} {bound:{self.style}}" for word, bound in bounds.items() if math.isfinite(bound))
-        return [self.published, self.measure, test, shown(self.value, self.style), self.verdict]
+        return [self.published, self.measure, test, self.value.shown(self.style), self.verdict]
 
 
 def mean_of(values: ArrayLike) -> Estimate:
@@ -145,12 +145,6 @@ def share_of(flags: ArrayLike) -> Estimate:
     middle = (share + pull / 2) / (1 + pull)
     half_width = math.sqrt(pull * share * (1 - share) + (pull / 2) ** 2) / (1 + pull)
     return Estimate(share, max(middle - half_width, 0.0), min(middle + half_width, 1.0))
-
-
-def shown(value: Estimate, style: str = ",.0f") -> str:
-    """Format an estimate, with its interval unless that is too narrow to show."""
-    mean, low, high = (f"{each:{style}}" for each in value)
-    return mean if low == high else f"{mean} ({low} to {high})"
 
 
 FORMAT = 1  # of figures.json

@@ -13,7 +13,7 @@ from ...game.world import FRAME_RATE
 from ...play.outcome import Ending
 from ...play.setup import Setup
 from ...play.teams import TEAMS
-from .study import Claim, Columns, Study, StudyResults, exactly, mean_of, mean_share, shown, start_match, table_of
+from .study import Claim, Columns, Study, StudyResults, exactly, mean_of, mean_share, start_match, table_of
 from .team_measures import DEFINITIONS, TacticCounts, count_tactics, decision_bytes, decision_times
 
 LOOKAHEAD_STRENGTH = 0.5  # below its default, as its games take nearly all of the time
@@ -130,7 +130,7 @@ def _figures(results: Results, times: Times) -> dict[str, Any]:
 def _pairings_table(results: Results) -> Table:
     rows = []
     for pair, games in results.items():
-        means = shown(mean_of(games["score"])), shown(mean_of(games["survival"])), round(games["frames"].mean())
+        means = mean_of(games["score"]).shown(), mean_of(games["survival"]).shown(), round(games["frames"].mean())
         rows.append((*pair, *means, int((~games["game_over"]).sum())))
     return Table(("Team", "Agent", "Score", "Survival (s a life)", "Frames", "At the frame limit"), rows)
 
@@ -138,6 +138,6 @@ def _pairings_table(results: Results) -> Table:
 def _teams_table(results: Results, times: Times) -> Table:
     rows = []
     for team in times:
-        shares = [shown(mean_share(_values(results, tactic, team)), ".1%") for tactic in TACTICS]
-        rows.append((team, *shares, shown(mean_of(times[team])), decision_bytes(team) or ""))
+        shares = [mean_share(_values(results, tactic, team)).shown(".1%") for tactic in TACTICS]
+        rows.append((team, *shares, mean_of(times[team]).shown(), decision_bytes(team) or ""))
     return Table(("Team", "Flanked", "Blocked", "Decision (ns)", "Decision (bytes)"), rows)

@@ -38,6 +38,11 @@ class Moment(StrEnum):
     LEVEL = "level"
 
 
+def as_time(frames: int) -> str:
+    """Return a number of frames as minutes and seconds, such as "2:05"."""
+    return "{}:{:02}".format(*divmod(frames // FRAME_RATE, 60))
+
+
 @dataclass
 class Goal:
     """A retry's goal: to be alive at `frame`, with more than any `score`. Its text is one line for the player."""
