@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 
 from ..game.errors import InputError
-from .programs import Program, running
+from .programs import Program, environment_with, running
 
 VIRTUAL_SIZE = (1280, 800)
 NESTED_SIZE = (840, 620)
@@ -53,17 +53,12 @@ def _serving(server: Program, *options: str) -> Iterator[str]:
         number = process.stdout.readline().decode().strip()  # written once it takes clients
         if not number:
             raise InputError(f"{server.name} didn't start. To see why, run: {' '.join(command)}")
-        values = {"DISPLAY": f":{number}", "WAYLAND_DISPLAY": "", "XDG_SESSION_TYPE": "x11"}
-        before = {name: os.environ[name] for name in values if name in os.environ}
-        displaced.append(before.get("DISPLAY", ""))
-        os.environ.update(values)
+        displaced.append(os.environ.get("DISPLAY", ""))
         try:
-            yield f":{number}"
+            with environment_with({"DISPLAY": f":{number}", "WAYLAND_DISPLAY": "", "XDG_SESSION_TYPE": "x11"}):
+                yield f":{number}"
         finally:
             displaced.pop()
-            for name in values:
-                del os.environ[name]
-            os.environ.update(before)
 
 
 @contextmanager

@@ -47,9 +47,8 @@ class Grabber:
         # The first entry is their union, which is wrong where their pixels differ in size.
         found = self._mss.monitors[1:] or self._mss.monitors
         boxes = ((each["left"], each["top"], each["width"], each["height"]) for each in found)
-        return list(
-            dict.fromkeys(Area(x, y, x + width, y + height) for x, y, width, height in boxes)
-        )  # mirrored monitors count once
+        areas = (Area(x, y, x + width, y + height) for x, y, width, height in boxes)
+        return list(dict.fromkeys(areas))  # mirrored monitors count once
 
     def grab(self, area: Area) -> Image:
         """Return BGRA pixels. There may be more of them than `area` has units: take the scale from the result."""

@@ -60,6 +60,19 @@ def first_file(patterns: Iterable[str]) -> Path | None:
     return None
 
 
+@contextmanager
+def environment_with(values: Mapping[str, str]) -> Iterator[None]:
+    """Set these environment variables for the length of the block."""
+    before = {name: os.environ[name] for name in values if name in os.environ}
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        for name in values:
+            del os.environ[name]
+        os.environ.update(before)
+
+
 GRACE = 3.0  # seconds between asking a program to stop and killing it
 PR_SET_PDEATHSIG = 1  # Linux's request for a signal when the parent dies
 CREATE_NEW_PROCESS_GROUP = 0x200

@@ -16,6 +16,7 @@ from itertools import islice
 from multiprocessing import Pipe
 from typing import Any, TypeVar
 
+from ..bridge.programs import environment_with
 from ..game.errors import InputError
 from ..support.plug_ins import opened_folders
 
@@ -54,7 +55,7 @@ class Pool:
         workers_end, self._lifeline = Pipe(duplex=False)
         threads = str(max(cpu_count() // size, 1))  # or each worker's NumPy or PyTorch would take every core
         limits = {name: os.environ.get(name, threads) for name in THREAD_LIMITS}
-        with _safe_path():
+        with environment_with({SAFE_PATH: "1"}):  # loky's resource trackers get this process's, not the workers'
             self._executor = ProcessPoolExecutor(
                 size,
                 timeout=IDLE_SECONDS,
@@ -68,7 +69,7 @@ class Pool:
         return self._lifeline.closed
 
     def submit(self, task: Callable[..., Result], *arguments: Any) -> Future[Result]:
-        with _safe_path():
+        with environment_with({SAFE_PATH: "1"}):
             return self._executor.submit(_unless_stopped, task, *arguments)
 
     def stop(self, unfinished: Iterable[Future[Any]] = ()) -> list[Any]:
@@ -93,18 +94,6 @@ def _shared_pool(least: int, most: int) -> Pool:
 
 def _results_so_far(futures: Iterable[Future[Result]]) -> list[Result]:
     return [each.result() for each in futures if each.done() and not each.cancelled() and not each.exception()]
-
-
-@contextmanager
-def _safe_path() -> Iterator[None]:
-    """Set `SAFE_PATH` for loky's resource trackers, which start in this process's environment, not the workers'."""
-    usual = os.environ.get(SAFE_PATH)
-    os.environ[SAFE_PATH] = "1"
-    try:
-        yield
-    finally:
-        del os.environ[SAFE_PATH]
-        os.environ.update({SAFE_PATH: usual} if usual else {})
 
 
 def _unless_stopped(task: Callable[..., Result], *arguments: Any) -> Result:
