@@ -118,7 +118,7 @@ class Document(NamedTuple):
     title: str
     parts: Sequence[Part]
     appendix: Sequence[Part] = ()
-    files: Mapping[str, "Table | Plot | Figure | dict[str, Any]"] = {}  # that go beside the page, by name
+    files: Mapping[str, Table | Plot | dict[str, Any]] = {}  # that go beside the page, by name
 
     def as_html(self, ending: str = "") -> str:
         title = _html_text(self.title)
@@ -130,13 +130,13 @@ class Document(NamedTuple):
         write_text(path, self.as_html(), PAGE_FILE)
 
 
-def file_content(content: "Table | Plot | Figure | dict[str, Any]") -> bytes:
+def file_content(content: Table | Plot | dict[str, Any]) -> bytes:
     """Return a table as CSV, a dictionary as JSON, or a plot as PNG."""
     if isinstance(content, Table):
         return content.as_csv().encode()
     if isinstance(content, dict):
         return (json.dumps(content, indent=1) + "\n").encode()
-    return content.png if isinstance(content, Plot) else png_of(content)
+    return content.png
 
 
 def cell_text(cell: object) -> str:

@@ -8,16 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import tomli_w
-
-from ..agents.parameters import Parameter, Params, complete, declared_by
+from ..agents.parameters import Parameter, complete, declared_by
 from ..game.direction import Direction
 from ..game.errors import InputError
 from ..game.game_state import GameState
 from ..game.maze import NO_CELL
 from ..game.state import GHOST_NAMES
 from ..simulator.arcade.team import Acceptance, Proposal, Team
-from ..support.files import read_text, read_toml, write_text
+from ..support.files import read_text, read_toml
 from ..support.plug_ins import check_constructor, check_method, load_plug_in, watch_plug_in
 from ..support.record import Records
 
@@ -81,10 +79,6 @@ class PythonTeam(NamedTuple):
     name: str  # module:Class
     ghosts_class: type[Any]
     parameters: Sequence[Parameter]  # with a file's values as their defaults
-
-    def write(self, path: Path, params: Params, comment: str) -> None:
-        header = "".join(f"# {line}\n" for line in comment.splitlines())
-        write_text(path, header + tomli_w.dumps({"format": 1, CLASS: self.name, "params": params}))
 
 
 class PythonGhosts:

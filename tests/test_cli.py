@@ -16,11 +16,12 @@ from hypothesis import strategies as st
 from PIL import Image
 from typer.main import get_command
 
-from wakka.agents.parameters import write_params
 from wakka.agents.registry import load_params
 from wakka.cli.app import WAKKA, build
 from wakka.experiments import bench
 from wakka.play.recordings import Recording, load_actions
+from wakka.play.setup import Setup
+from wakka.tuning.space import PLAYER, Side
 
 QUICK = ("--agent", "influence", "--max-frames", 500)
 VALID = {"format": 1, "seed": 1, "sticky": 0.0, "score": 0, "actions": [[0, 10]]}
@@ -175,7 +176,7 @@ def test_bad_parameter_files(cli, tmp_path, content, cause):
 @given(st.integers(0, 100), st.sampled_from(["\n", "\r\n"]), st.sampled_from(["", "\ufeff"]))
 def test_parameter_files_as_people_save_them(tmp_path, value, newline, mark):
     path = tmp_path / "p.toml"
-    write_params(path, "paper", {"p_run": value}, "tuned\nby me")
+    Side(PLAYER, "paper", "atari", "classic").write(path, Setup(params={"p_run": value}), "tuned\nby me")
     path.write_bytes((mark + path.read_text().replace("\n", newline)).encode())
     assert load_params("paper", path) == load_params("paper", None) | {"p_run": value}
 

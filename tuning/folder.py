@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel, Field, ValidationError
 
 from ..agents.registry import BUILT_IN
-from ..evaluation.run_folder import EARLIER, RunFolder
+from ..evaluation.run_folder import RunFolder
 from ..game.errors import InputError
 from ..play.provenance import Versions
 from ..support.files import check_format, read_text, write_text
@@ -110,12 +110,6 @@ class SearchFolder(RunFolder):
         if changed := ", ".join(key for key in wanted if description.get(key) != wanted[key]):
             raise InputError(f"{self.path} holds a different search: it differs in {changed}. Choose another folder.")
         return search
-
-
-def earlier_searches(folder: Path) -> list[str]:
-    """Return the subfolders of the searches that were set aside, oldest first, relative to the folder."""
-    names = [path.parent.name for path in folder.glob(f"{EARLIER}/*/{SEARCH}")]
-    return [f"{EARLIER}/{name}" for name in sorted(filter(str.isdecimal, names), key=int)]
 
 
 def _with_stored_defaults(search: Search, stored: Description) -> Description:

@@ -7,13 +7,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import tomli_w
 from numpy.typing import NDArray
 
-from ..agents.parameters import Parameter, Params, complete, read_params, write_params
+from ..agents.parameters import FORMAT, Parameter, Params, complete, read_params
 from ..agents.registry import idle_parameters, load_params, parameters_of, retired_from
 from ..game.errors import InputError
 from ..play.setup import Setup
-from ..play.teams import python_team
+from ..play.teams import CLASS, python_team
+from ..support.files import write_text
 
 CubePoint = NDArray[np.float64]  # for each parameter that varies, a share of the way along its range
 
@@ -49,10 +51,12 @@ class Side:
         """Write the winner's values as a file for --ghosts, or for --params."""
         if self._team:
             defaults = {each.name: each.checked(each.default) for each in self.parameters}
-            self._team.write(path, defaults | winner.ghost_params, comment)
+            entries = {CLASS: self.name, "params": defaults | winner.ghost_params}
         else:
             in_use = {name: value for name, value in winner.params.items() if name not in self.idle}
-            write_params(path, self.name, in_use, comment)
+            entries = {"agent": self.name, "params": in_use}
+        header = "".join(f"# {line}\n" for line in comment.splitlines())
+        write_text(path, header + tomli_w.dumps({"format": FORMAT} | entries))
 
 
 class Range(NamedTuple):

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from ..agents.parameters import Params
-from ..evaluation.documents import file_content, new_plot
+from ..evaluation.documents import file_content, new_plot, png_of
 from ..evaluation.games import most_seconds
 from ..evaluation.statistics import ci95
 from ..evaluation.workers import open_workers
@@ -18,7 +18,7 @@ from ..play.provenance import provenance
 from ..play.setup import Setup
 from ..support.files import check_writable, write_bytes
 from ..support.progress import progress
-from .folder import BEST, PARAMETERS_PLOT, PROGRESS_PLOT, REPORT, earlier_searches
+from .folder import BEST, PARAMETERS_PLOT, PROGRESS_PLOT, REPORT
 from .journal import Trial, best_of
 from .run import SearchRun, open_search
 from .search import Search
@@ -53,7 +53,7 @@ def tune(
         about = f"The best of {len(trials)} trials of {search.method}, by its mean in {search.games} simulated games."
         side.write(out / BEST, winner, f"{about}\n{run.caution}")
         for name, plot in _plots(trials, run.varied).items():
-            write_bytes(out / name, file_content(plot))
+            write_bytes(out / name, png_of(plot))
 
         def check(setup: Setup, seeds: range, label: str) -> dict[str, Any] | None:
             return _figures([side.sign * score for score in run.games.play_all([setup], seeds, label)[0]], seeds)
@@ -64,7 +64,6 @@ def tune(
             "caution": run.caution or None,
             "trials": len(trials),
             "trial_versions": run.versions,
-            "earlier": earlier_searches(out),
             "best_trial": best.number,
             "best_score": best.mean,
             "best_params": best.params,
@@ -108,9 +107,9 @@ def _playable(side: Side, params: Params) -> Params:
 
 
 def _figures(scores: Sequence[int], seeds: range) -> dict[str, Any] | None:
-    return (
-        {"mean": fmean(scores), "ci95": ci95(scores), "seeds": list(seeds), "scores": list(scores)} if scores else None
-    )
+    if not scores:
+        return None
+    return {"mean": fmean(scores), "ci95": ci95(scores), "seeds": list(seeds), "scores": list(scores)}
 
 
 def _plots(trials: Sequence[Trial], varied: Sequence[str]) -> dict[str, Any]:
