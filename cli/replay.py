@@ -43,8 +43,6 @@ def replay_command(
         raise InputError("--retry needs a display for its window. Set DISPLAY.")
     if record and not showing.watch:
         raise InputError("--record saves a retry, which needs a window. Add --retry FRAME or --watch.")
-    if record and record.resolve() == file.resolve():
-        raise InputError(f"The retry would overwrite {file}. Give --record another name.")
     if showing.is_wanted:
         replay.advised = EVERY_FRAME if showing.watch else frames_to_advise(showing.filmed)
     matched = False

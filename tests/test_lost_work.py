@@ -251,6 +251,7 @@ def test_endless_or_empty_actions_are_refused(actions, cause, tmp_path):
         "play --agent faulty:Faulty --record faulty.py",
         "eval --agent paper --params seed-1.json --record . --games 2 --jobs 2",
         "replay r.gif --video r.gif",
+        "replay r.gif --watch --record r.gif",
         "duel --agent paper --params p.gif --video p.gif",
     ],
 )

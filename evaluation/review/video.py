@@ -83,8 +83,7 @@ class _Take:
         if is_reset or not self._reader.sees_maze:
             return
         self._state = state = state.copy()
-        for shown in [before or state] * (frames - 1) + [state]:
-            self.recording.add(shown.game, Direction.NONE)
+        self.recording.extend(self.recording.frames + frames, state.game, Direction.NONE)
         self._timeline.watch(state, frames)
         if state.phase == Phase.PLAY and before and state.score > before.score:
             self.was_played = True
