@@ -10,10 +10,8 @@ from numbers import Real
 from pathlib import Path
 from typing import Any, cast
 
-import tomli_w
-
 from ..game.errors import InputError
-from ..support.files import read_toml, write_text
+from ..support.files import read_toml
 
 FORMAT = 1
 MAX_BYTES = 64_000
@@ -112,8 +110,3 @@ def read_params(path: Path, agent: str) -> dict[str, Any]:
     if twice := table.keys() & values.keys():
         raise InputError(f"{path} sets {min(twice)} twice. Remove one of them.")
     return values | table
-
-
-def write_params(path: Path, agent: str, params: Mapping[str, Any], comment: str = "") -> None:
-    header = "".join(f"# {line}\n" for line in comment.splitlines())
-    write_text(path, header + tomli_w.dumps({"format": FORMAT, "agent": agent, "params": dict(params)}))

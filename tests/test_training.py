@@ -151,7 +151,7 @@ def test_any_training_goes_through_its_stages_in_order_with_a_shrinking_step(gam
     schedule = [Training.of(game, rounds=count, batches=1).round(number) for number in range(count)]
     assert all(one.step >= other.step > 0 and one.width <= other.width for one, other in pairwise(schedule))
     assert {this_round.batches for this_round in schedule} == {1}
-    assert count < 160 or len({this_round.rate for this_round in schedule}) == len(RECIPES[game].stages)
+    assert count < 160 or len({(each.rate, each.width) for each in schedule}) == len(RECIPES[game].stages)
 
 
 @pytest.mark.parametrize("game", RECIPES)
@@ -189,9 +189,9 @@ def test_a_round_that_clears_no_level_has_no_figures_a_level(cli, tmp_path):
     assert (code, json.loads(out)["rounds"][0]["early_points"]) == (0, None) and "none cleared" in err
 
 
-def trained_for(batches, game, level, folder):
+def trained_for(batches, game, level, folder, width=0):
     train(Training.of(game, rounds=4, batches=batches, learners=1), folder / str(batches), jobs=1)
-    return practised(game, rows_in(folder / str(batches) / WEIGHTS), level, 20)[0]
+    return practised(game, rows_in(folder / str(batches) / WEIGHTS), level, 20, width)[0]
 
 
 def test_a_few_seconds_of_training_raise_her_points_a_frame(tmp_path):
@@ -200,7 +200,7 @@ def test_a_few_seconds_of_training_raise_her_points_a_frame(tmp_path):
 
 
 def test_on_the_arcade_they_lower_her_deaths(tmp_path):
-    trained, untrained = (trained_for(batches, "arcade", 21, tmp_path).totals[1].gained for batches in (60, 1))
+    trained, untrained = (trained_for(batches, "arcade", 21, tmp_path, 3).totals[1].gained for batches in (60, 1))
     assert trained[DEATHS] < 0.7 * untrained[DEATHS]
 
 

@@ -23,16 +23,16 @@ ARCADE_LEVELS = np.array([*range(1, 21), *[21, 25] * 12])
 
 # The share of games at each of the rates in simulator/scenarios.py.
 LATE_SHARES = (0.15, 0.1, 0.5, 0.17, 0.08)
-SLIP_SHARES = (0.2, 0.3, 0.3, 0.2)
-STRAY_SHARES = (0.1, 0.2, 0.2, 0.2, 0.14, 0.1, 0.06)
+SLIP_SHARES = (0.5, 0.1, 0.15, 0.25)
+STRAY_SHARES = (0.05, 0.17, 0.17, 0.25, 0.22, 0.1, 0.04)
 
 # On the 2600:
 FEWER_GHOSTS = 1 / 24  # the share of games
 DOUBTS = (0, 0, 0.8, 0.9)  # `Episode.doubt`: from RAM, from pixels, and under frame skip
 # On the arcade. The faults of the team `foreign` are held out.
 EXACT_SHARE = 0.25  # of games, in which only her keys go wrong
-MOST_HASTE = 0.06  # by which a mover's speed is off
-SQUARE_SHARE = 0.15  # of the other games, in which she can't cut corners
+MOST_HASTE = 0.12  # by which a mover's speed is off. In most games it is far less
+SQUARE_SHARE = 0.65  # of games with slips, in which she can't cut corners either
 
 
 class Session(NamedTuple):
@@ -68,9 +68,9 @@ def _on_arcade(worlds: Records[Any], batches: int, random: np.random.Generator) 
     faulty = random.random(count) >= EXACT_SHARE
     games["rates"]["slip"] = faulty * _bands(SLIP_SHARES, count, random)
     games["rates"]["stray"] = faulty * _bands(STRAY_SHARES, count, random)
-    spread = faulty * random.uniform(0, MOST_HASTE, count)
+    spread = faulty * MOST_HASTE * random.random(count) ** 2
     games["arcade"]["dynamics"]["haste"] = WHOLE_STEP * spread[:, None] * random.uniform(-1, 1, (count, MOVERS))
-    games["arcade"]["dynamics"]["square_turns"] = faulty & (random.random(count) < SQUARE_SHARE)
+    games["arcade"]["dynamics"]["square_turns"] = (games["rates"]["slip"] > 0) & (random.random(count) < SQUARE_SHARE)
     return Session(episodes, worlds, batches)
 
 

@@ -6,13 +6,13 @@ import numpy as np
 
 from ...agents.lookahead.learnt import arcade, atari
 from ...agents.lookahead.learnt.encodings import ENCODINGS, ROWS
-from ...agents.lookahead.learnt.features import BIAS, BRANCH_ROWS, DEATHS, FIRST_INPUT, OUTPUTS
+from ...agents.lookahead.learnt.features import BIAS, BRANCH_ROWS, FIRST_INPUT, OUTPUTS
 from ...agents.lookahead.learnt.weights import Weights, load
 from ...support.record import Array, Records
 from ...support.vectors import LANES
 from .curriculum import sessions
 from .schedule import RECIPES, Round
-from .self_play import Learner, practise
+from .self_play import LEAK, Learner, practise
 
 # A position has so many dots that their rows start smaller, and take shorter steps. The arcade's share a few rows.
 DOT_ROWS = {
@@ -42,27 +42,21 @@ def new_learner(weights: Weights, this_round: Round) -> Records[Learner]:
     prices = learner.evaluation.prices
     prices.frame = this_round.rate
     prices.life = prices.risk = this_round.death_price
-    prices.exposure = recipe.leaks[DEATHS]  # so that a line pays for the risk that the estimate forgets
+    prices.exposure = LEAK  # so that a line pays for the risk that the estimate forgets
     prices.faith = FAITH
     prices.trust = recipe.trust
     prices.ambushes = True
     learner.descent.step_share[:] = 1
     learner.descent.step_share[:FIRST_INPUT] = SHARED_SHARE
     learner.descent.step_share[DOT_ROWS[this_round.game]] = DOT_SHARE[this_round.game]
-    for name in ("width", "depth", "turn_cost", "step"):
-        setattr(learner, name, getattr(this_round, name))
-    for name in (
-        "first_late_level",
-        "plan_life",
-        "near_miss",
-        "dot_bonus",
-        "trace",
-        "exploring",
-        "retrying",
-        "leaks",
-        "importance",
-    ):
-        setattr(learner, name, getattr(recipe, name))
+    learner.width = this_round.width
+    learner.depth = this_round.depth
+    learner.step = this_round.step
+    learner.plan_life = recipe.plan_life
+    learner.first_late_level = recipe.first_late_level
+    learner.dot_bonus = recipe.dot_bonus
+    learner.trace = recipe.trace
+    learner.importance = recipe.importance
     return learners
 
 

@@ -9,11 +9,10 @@ from ...game.errors import InputError, check_range
 
 class Stage(NamedTuple):
     share: float  # of the rounds
-    batches: float  # as a share of `Training.batches`, so that a round with a search takes about as long
+    batches: float  # as a share of `Training.batches`, so that a round with a larger search takes about as long
     rate: float  # as a share of `Training.rate`
     death_price: float
-    turn_cost: float  # for turning back, against dithering
-    width: int  # of the search; 0 for none
+    width: int  # of the search
     depth: int
     steps: tuple[float, float]  # of the descent, at its start and its end
 
@@ -28,57 +27,46 @@ class Recipe(NamedTuple):
     first_late_level: int
     plan_life: int  # the most moves between searches
     trust: float  # the search's discount on what follows a move
-    near_miss: float  # the share of a death that is counted for ending a move close to a hostile ghost
     dot_bonus: float
     trace: float  # λ: how much of the next position's error this one takes on
-    exploring: float  # the share of moves made at random
-    retrying: float  # the share of stretches with a death that are played again, with other dice
-    leaks: tuple[float, ...]  # by head: the share of its residual that a move loses, which sets how far it looks
     importance: tuple[float, ...]  # of each head's error
 
 
-# She never finds out how to gather the ghosts unless waiting is cheap at first.
+# Ms. Pac-Man never finds out how to gather the ghosts unless waiting is cheap at first.
 RECIPES = {
     "atari": Recipe(
-        rounds=1200,
+        rounds=1250,
         batches=1000,
         rate=2.2,
         stages=(
-            Stage(0.02, 1, 0.4, 1000, 0, 4, 12, (8e-4, 7e-4)),
-            Stage(0.13, 0.78, 0.55, 1000, 0, 6, 12, (7e-4, 5e-4)),
-            Stage(0.35, 0.63, 0.8, 1000, 0, 8, 12, (5e-4, 2.5e-4)),
-            Stage(0.30, 0.33, 0.9, 1000, 0, 12, 16, (2.5e-4, 1e-4)),
-            Stage(0.20, 0.2, 1, 1000, 0, 16, 20, (1e-4, 1e-5)),
+            Stage(0.02, 1, 0.4, 1000, 4, 12, (8e-4, 7e-4)),
+            Stage(0.13, 0.78, 0.55, 1000, 6, 12, (7e-4, 5e-4)),
+            Stage(0.35, 0.63, 0.8, 1000, 8, 12, (5e-4, 2.5e-4)),
+            Stage(0.30, 0.33, 0.9, 1000, 12, 16, (2.5e-4, 1e-4)),
+            Stage(0.20, 0.2, 1, 1000, 16, 20, (1e-4, 1e-5)),
         ),
         first_late_level=8,
         plan_life=6,
         trust=1.0,
-        near_miss=0.0,
         dot_bonus=0,
         trace=0.88,
-        exploring=0.01,
-        retrying=0.0,
-        leaks=(0, 0, 0, 0, 0.04),  # with one on the frames, she waits for ever for the perfect ambush
         importance=(0.1, 1.0, 1.0, 1.0, 0.5),
     ),
     "arcade": Recipe(
-        rounds=60,
-        batches=600,
+        rounds=1250,
+        batches=1000,
         rate=0.5,
         stages=(
-            Stage(0.1, 1, 2, 1000, 15, 0, 0, (4e-4, 4e-4)),
-            Stage(0.4, 1, 1.5, 2000, 10, 0, 0, (4e-4, 2.5e-4)),
-            Stage(0.5, 0.35, 1, 3000, 0, 4, 9, (2.5e-4, 3e-5)),
+            Stage(0.05, 1, 0.6, 2500, 3, 6, (6e-4, 5e-4)),
+            Stage(0.25, 1, 0.8, 3500, 3, 6, (5e-4, 3e-4)),
+            Stage(0.40, 0.7, 1, 5000, 4, 8, (3e-4, 1.2e-4)),
+            Stage(0.30, 0.5, 1, 6000, 5, 10, (1.2e-4, 1e-5)),
         ),
         first_late_level=19,
         plan_life=4,
         trust=0.97,
-        near_miss=0.0,
         dot_bonus=10,
-        trace=0.85,
-        exploring=0.012,
-        retrying=0.4,
-        leaks=(0.01, 0.004, 0.01, 0.01, 0.04),
+        trace=0.7,
         importance=(0.1, 0.7, 0.5, 0.4, 2.0),
     ),
 }
@@ -91,7 +79,6 @@ class Round(NamedTuple):
     batches: int
     rate: float
     death_price: float
-    turn_cost: float
     width: int
     depth: int
     step: float
@@ -102,7 +89,7 @@ class Training:
     """The options of a training, which are all that decides its weights."""
 
     rounds: int
-    batches: int  # in a round without a search, for each learner
+    batches: int  # in a round of the first stage, for each learner
     learners: int  # each plays a round by itself, and their weights are averaged
     rate: float  # the price of a frame in the last stage, in points
     seed: int
@@ -137,7 +124,6 @@ class Training:
             batches=ceil(self.batches * stage.batches),
             rate=self.rate * stage.rate,
             death_price=stage.death_price,
-            turn_cost=stage.turn_cost,
             width=stage.width,
             depth=stage.depth,
             step=first_step + (last_step - first_step) * gone,

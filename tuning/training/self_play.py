@@ -9,7 +9,7 @@ from typing import Annotated
 
 import numpy as np
 
-from ...agents.lookahead.learnt.encodings import dot_row, encoding_of, make_typical, set_baseline
+from ...agents.lookahead.learnt.encodings import dot_row, encoding_of, make_typical
 from ...agents.lookahead.learnt.features import DEATHS, HEADS, count_gains
 from ...agents.lookahead.learnt.network import UNITS, Activations, dot_words, estimate, lowest_cell, refresh
 from ...agents.lookahead.moves import Scenario, is_dead, is_fatal, move_in, moves
@@ -17,8 +17,8 @@ from ...agents.lookahead.plan import Plan, drop_first_move, goes_as_foreseen, ti
 from ...agents.lookahead.search import ALL_WAYS, Beam, Breadth, search, trace
 from ...agents.lookahead.style import APPROACH_SHARE
 from ...agents.lookahead.value import Evaluation, Position, assess, ate_pill, price_move
-from ...game.direction import NONE, allows, opposite
-from ...game.state import GHOST_COUNT, Game, Mode, Phase, is_roaming
+from ...game.direction import NONE, allows
+from ...game.state import GHOST_COUNT, Game, Mode, Phase
 from ...game.world import LIVES, World
 from ...simulator.dice import chance, roll
 from ...simulator.rules import start, start_level, step
@@ -30,10 +30,10 @@ from .descent import Descent, add_to_feature, descend, propagate
 
 STRETCH = 32  # moves played in one game at a time
 BATCH = 1024  # moves between changes to the weights
-OTHER_DICE = np.uint64(1 << 40)
+EXPLORING = 0.01  # the share of moves made at random
+LEAK = 0.04  # the share of the deaths to come that a move forgets, so that she learns the danger near at hand
 LONGEST_LEVEL = 12_000  # frames, after which one that she can't finish starts again
 NERVE = 500  # frames without a dot that double its bonus
-NEAR_MISS = 12  # pixels from a hostile ghost
 ANY_CORNER = 0b1111  # as `AtariGhost.other_plans`
 
 
@@ -77,10 +77,8 @@ class Learner(Record):
     likeliest: Scenario
     plan: Plan
     worth: Annotated[Array, np.float64, HEADS]
-    baseline: Annotated[Array, np.float64, HEADS]
     errors: Annotated[Array, np.float64, HEADS]
     scaled_errors: Annotated[Array, np.float64, HEADS]
-    saved: Episode  # as the stretch began
     totals: Annotated[Sequence[Totals], Totals, 2]  # of the early levels, and the late
 
     # As in `Round` and `Recipe`:
@@ -89,19 +87,14 @@ class Learner(Record):
     plan_life: Int64
     first_late_level: Int64
     dot_bonus: Float
-    turn_cost: Float
-    near_miss: Float
     step: Float
-    leaks: Annotated[Array, np.float64, HEADS]
     trace: Float
-    exploring: Float
-    retrying: Float
     importance: Annotated[Array, np.float64, HEADS]
 
 
 @kernel
 def practise(learners: Records[Learner], episodes: Records[Episode], worlds: Records[World], batches: int) -> None:
-    """Play and learn for so many batches. The episodes take turns."""
+    """Play and learn for a number of batches. The episodes take turns."""
     learner = learners[0]
     world = worlds[0]
     turn = 0
@@ -114,13 +107,9 @@ def practise(learners: Records[Learner], episodes: Records[Episode], worlds: Rec
                 start(game, world, episodes[turn].ghost_count)
                 start_level(game, world, episodes[turn].level)
                 _sit_out(episodes[turn], world)
-            learner.saved = episodes[turn]
-            count, died = _play(learner, episodes[turn], world)
+            count = _play(learner, episodes[turn], world)
             _fit(learner, world, count)
             played += count
-            if died and chance(game, learner.retrying):
-                episodes[turn] = learner.saved
-                game.dice += OTHER_DICE
         descend(learner.descent, learner.evaluation.network.weights[encoding_of(world)], learner.step)
 
 
@@ -137,14 +126,13 @@ def _sit_out(episode: Episode, world: World) -> None:
 
 
 @kernel
-def _play(learner: Learner, episode: Episode, world: World) -> tuple[int, bool]:
-    """Play a stretch of one episode. Return the number of moves made, and whether she died."""
+def _play(learner: Learner, episode: Episode, world: World) -> int:
+    """Play a stretch of one episode, and return the number of moves made."""
     truth = episode.truth
     game = truth.game
     before = learner.present.game
     totals = learner.totals[int(game.level >= learner.first_late_level)]
     learner.plan.route.length = 0
-    died = False
     for count in range(STRETCH):
         _choose(learner, episode, world, count)
         made = learner.steps[count]
@@ -163,14 +151,11 @@ def _play(learner: Learner, episode: Episode, world: World) -> tuple[int, bool]:
         if game.phase == Phase.LEVEL_CHANGE:
             totals.cleared += 1
             learner.steps[count + 1].best[:] = 0.0
-            return count + 1, died
+            return count + 1
         if is_dead(game):
-            died = True
             _sit_out(episode, world)
-        elif learner.near_miss and _is_near_miss(game):
-            made.gained[DEATHS] = learner.near_miss
     _choose(learner, episode, world, STRETCH)
-    return STRETCH, died
+    return STRETCH
 
 
 @inlined
@@ -183,16 +168,6 @@ def _hide_corners(episode: Episode, before: Game) -> None:
             episode.hidden[index] = True
             episode.guesses[index] = roll(game, 4)
         episode.hidden[index] &= scatters and chance(game, episode.doubt)
-
-
-@inlined
-def _is_near_miss(game: Game) -> bool:
-    for index in range(game.ghost_count):
-        ghost = game.ghosts[index]
-        near = abs(ghost.x - game.pacman.x) + abs(ghost.y - game.pacman.y) < NEAR_MISS
-        if near and is_roaming(ghost) and not ghost.edible:
-            return True
-    return False
 
 
 @kernel
@@ -223,7 +198,7 @@ def _choose(learner: Learner, episode: Episode, world: World, count: int) -> Non
             best = stick
             highest = value
     chosen = best
-    if chance(game, learner.exploring):
+    if chance(game, EXPLORING):
         stick = roll(game, 4)
         if allows(moves(game, world.mazes[game.maze]), stick):
             _try(learner, world, stick)
@@ -246,11 +221,11 @@ def _have_same_dots(one: Game, other: Game) -> bool:
 
 @kernel
 def _candidates(learner: Learner, game: Game, world: World) -> int:
-    """Return one bit for each move that is worth trying. After a search, that is the plan's alone."""
+    """Return one bit for each move that is worth trying: the plan's, or all of them if no line survives."""
     plan = learner.plan
     beam = learner.beam
     drop_first_move(plan)
-    if learner.width and (plan.age >= learner.plan_life or not goes_as_foreseen(plan, game)):
+    if plan.age >= learner.plan_life or not goes_as_foreseen(plan, game):
         scenario = learner.likeliest
         scenario.game = game
         breadth = Breadth.BEST_LINE.value
@@ -280,7 +255,7 @@ def _try(learner: Learner, world: World, stick: int) -> float:
         trial.position.accumulator.outlook[DEATHS] = 1.0
     count_gains(trial.foreseen, before, game)
     price_move(learner.worth, evaluation.prices, learner.present, trial.position)
-    value = -learner.turn_cost * (game.pacman.heading == opposite(before.pacman.heading))
+    value = 0.0
     for head in range(HEADS):
         value += learner.worth[head]
     return value - evaluation.prices.life * trial.fatal
@@ -298,10 +273,9 @@ def _fit(learner: Learner, world: World, count: int) -> None:
         outlook = made.position.accumulator.outlook
         following = learner.steps[index + 1]
         carried = learner.trace if following.greedy and index + 1 < count else 0.0
-        set_baseline(learner.baseline, game, world, made.activations.features, made.position.accumulator.runs)
         for head in range(HEADS):
             target = made.gained[head] - made.foreseen[head] + following.best[head]
-            target -= learner.leaks[head] * (outlook[head] - learner.baseline[head])
+            target -= LEAK * outlook[head] * (head == DEATHS)
             errors[head] = target - outlook[head] + carried * errors[head]
             learner.scaled_errors[head] = learner.importance[head] * errors[head] / UNITS[head]
         learner.scaled_errors[DEATHS] *= (not made.fatal) / (1 + outlook[DEATHS])  # its output is a logarithm
