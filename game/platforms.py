@@ -71,7 +71,7 @@ ARCADE = Platform(
     rules_version=5,
     world_builder="game.arcade:arcade_world",
     readers={"ram": "perception.arcade.ram:ArcadeRamReader", "pixels": "perception.arcade.pixels:ArcadePixelReader"},
-    readers_version=2,
+    readers_version=3,
     viewport=Viewport(offset=(0, 24)),
     rectifier="perception.arcade.rectifier:ArcadeRectifier",
     customisable=True,

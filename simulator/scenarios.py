@@ -10,6 +10,7 @@ from ..game.arcade import ArcadeWorld
 from ..game.state import Game, Mode, Phase, is_roaming
 from ..game.world import World
 from ..support.kernel import by_record, inlined, kernel
+from .arcade.levels import set_blue_time
 from .arcade.motion import step_pacman
 from .arcade.rules import step_ghost
 from .dice import chance, roll
@@ -21,6 +22,7 @@ SLIP_RATES = np.array([0, 0.03, 0.12, 0.35])  # that a move leaves a mover off i
 STRAY_RATES = np.array([0, 0.0025, 0.005, 0.01, 0.02, 0.045, 0.09])  # that in a move a ghost turns against the rules
 
 MOST_LATE = 4  # frames
+MEAN_HOLD = 2  # frames for which a slip holds her back
 IMPULSES = 8  # to stray, of which one changes a ghost's way: few find it before a junction, and half of those agree
 TURNING_BACK = 0.02  # the share of those impulses that reverse it instead
 OTHER_PLAN_WANDER, OTHER_PLAN_CHASE = 4, 5  # bits of `AtariGhost.other_plans`
@@ -82,14 +84,21 @@ def disturb(game: Game, world: World) -> None:
 
 @inlined
 def _slip_on_arcade(game: Game, world: ArcadeWorld) -> None:
-    """Each mover may gain a step. That serves for losing one too, since only their places against each other count."""
+    """Let each mover gain a step, Ms. Pac-Man be held back, and a pill that is nearly over end at once.
+
+    When she is held back, a turn, a dot or a catch that she has counted on may not come.
+    """
     maze = world.mazes[game.maze]
     rate = SLIP_RATES[game.rates.slip]
     if chance(game, rate):
         step_pacman(game.pacman, world, maze, game.pacman.heading, False)
+    if chance(game, rate / MEAN_HOLD):  # so that her speed is the same on average
+        game.pacman.chewing += 2 * (1 + roll(game, 2 * MEAN_HOLD - 1))
     for index in range(game.ghost_count):
         if is_roaming(game.ghosts[index]) and chance(game, rate):
             step_ghost(game, world, maze, index)
+    if game.blue_ticks == 1 and chance(game, rate):
+        set_blue_time(game, 1)
 
 
 @inlined

@@ -29,6 +29,7 @@ from wakka.game.state import Game, Phase
 from wakka.perception import Reader
 from wakka.perception.arcade import pixels
 from wakka.perception.arcade.screen import COLOURS, SCHEMES, dot_places, walls
+from wakka.simulator.arcade.ghosts import RED
 from wakka.simulator.arcade.rules import start_level
 from wakka.simulator.rules import advance, new_game
 
@@ -230,6 +231,22 @@ def test_a_turn_that_she_has_missed_is_not_believed(artwork):
         advance(state.games, state.worlds, UP, 1)
         believed = reader.follow(painter.paint(state.games), 1, stick)
     assert (believed.pacman, believed.heading, believed.game.unsteered) == ((52, 12), UP, False)
+
+
+@pytest.mark.slow
+def test_a_ghost_that_stays_under_another_is_not_sent_its_own_way(artwork):
+    state, painter, reader = new_game(arcade_world()), Painter(artwork), Reader("pixels", "arcade")
+    ghosts, trail, gaps = state.game.ghosts, [], []
+    for frame in range(1100):
+        advance(state.games, state.worlds, LEFT, 1)
+        state.game.pacman.x, state.game.pacman.y = 116, 236
+        trail.append(ghosts.copy()[RED])
+        if frame > 500:  # pink follows red, and catches up with it
+            ghosts[RED - 1] = trail[-1 - max(600 - frame, 0) // 5]
+        believed = reader.follow(painter.paint(state.games), 1, LEFT).game.ghosts[RED - 1]
+        if frame > 600 and state.phase == Phase.PLAY:
+            gaps.append(abs(believed.x - ghosts[RED].x) + abs(believed.y - ghosts[RED].y))
+    assert len(gaps) > 200 and max(gaps) < 8
 
 
 @pytest.mark.slow

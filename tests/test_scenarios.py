@@ -14,7 +14,7 @@ from wakka.agents.lookahead.learnt.escapes import Escapes, flood, list_threats
 from wakka.agents.lookahead.moves import is_fatal
 from wakka.game.direction import DOWN, LEFT, NONE, RIGHT, UP, Direction
 from wakka.game.platforms import world_named
-from wakka.game.state import HER, WHOLE_STEP, Game, Mode, Phase
+from wakka.game.state import HER, STRIDE, WHOLE_STEP, Game, Mode, Phase
 from wakka.perception.tracker import Tracker
 from wakka.play import Player
 from wakka.play.loop import CompiledMatch, play_game
@@ -195,3 +195,42 @@ def test_under_the_thesiss_rules_she_does_not_hide_from_stuck_ghosts():
         for agent, params in (("influence", {}), ("lookahead", {"strength": 0.5}))
     ]
     assert scores[1] > 1.3 * scores[0]
+
+
+def test_slips_put_her_both_ahead_and_behind_by_as_much():
+    def reached(slip, seed):
+        state = scene((3, 29, RIGHT), (26, 1, LEFT))
+        state.game.rates.slip, state.game.dice = slip, seed
+        for _ in range(8):
+            disturb(state.game, state.worlds[0])
+            advance(state.games, state.worlds, RIGHT, 8)
+        return int(state.game.pacman.x)
+
+    errors = np.array([reached(3, seed) for seed in range(300)]) - reached(0, 0)
+    assert errors.min() < -2 < 2 < errors.max()
+    assert errors.mean() == pytest.approx(0, abs=1)
+
+
+def test_she_goes_on_thinking_when_a_catch_that_she_expected_does_not_come():
+    def chase(clock, gap):
+        state = scene((9, 29, RIGHT), (9 + gap, 29, LEFT))
+        state.game.dots[:], state.game.clock = state.layout.dots, clock
+        state.game.blue_ticks, state.game.ghosts[0].edible = 30, True
+        return state
+
+    agent = make_agent("lookahead")
+    agent.decide(chase(0, 1))
+    plan = agent.states[0].plan
+    assert plan.frames_left > 4 * STRIDE  # the catch freezes the game
+    agent.decide(chase(1, 9))
+    assert plan.frames_left <= STRIDE
+
+
+def test_the_ghosts_are_still_predicted_while_she_is_stuck():
+    state, player = scene((9, 4, RIGHT), (20, 29, LEFT)), Player("influence", None, game="arcade", delay=4)
+    state.game.dots[:] = state.layout.dots
+    for _ in range(60):
+        state.game.clock += 1
+        player.steer(state.copy())
+    assert player.state.game.rates.stuck
+    assert player.state.game.ghosts[0].x < state.game.ghosts[0].x - 2

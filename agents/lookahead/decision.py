@@ -14,7 +14,7 @@ from ...support.record import Array, Bool, Float, Int64, Record, Records
 from ...support.vectors import lowest_bit
 from ..influence import InfluenceState
 from ..influence import decide as decide_by_influence
-from ..influence_map import InfluenceMap, best_value, best_way, steer
+from ..influence_map import InfluenceMap, best_value, best_way
 from .learnt.features import GHOSTS
 from .moves import Scenario, hold, is_fatal, move_in, moves
 from .plan import (
@@ -25,7 +25,7 @@ from .plan import (
     keep_time,
     needs_review,
     note_sent,
-    stick_to_begin,
+    stick_to_hold,
     time_first_move,
 )
 from .search import ALL_WAYS, MAX_WIDTH, Beam, Breadth, Route, cell_of, search, trace
@@ -94,9 +94,7 @@ def decide(agents: Records[LookaheadState], games: Records[Game], worlds: Record
     if plan.route.length == 0:
         agent.fell_back = True
         return decide_by_influence(agent.influence, games, worlds)
-    _open_ways(agent, game, world)
-    _follow(agent, best_way(agent.map), game, world, False)
-    stick = steer(agent.map)
+    stick = _steer(agent, game, world)
     note_sent(plan, game, stick)
     return stick
 
@@ -322,18 +320,26 @@ def _follow(agent: LookaheadState, way: int, game: Game, world: World, anew: boo
 
 
 @inlined
-def _open_ways(agent: LookaheadState, game: Game, world: World) -> None:
-    """Offer the controller each way that she can take. If she is stuck, the keys that have failed her are left out."""
-    plan = agent.plan
+def _steer(agent: LookaheadState, game: Game, world: World) -> int:
+    """Follow the map's best way, and return where to hold the joystick for it."""
+    failed = _open_ways(agent, game, world)
+    way = best_way(agent.map)
+    _follow(agent, way, game, world, False)
+    stick = stick_to_hold(agent.plan, game, world)
+    agent.map.sticks[way] = way if allows(failed, stick) else stick
+    return agent.map.sticks[way]
+
+
+@inlined
+def _open_ways(agent: LookaheadState, game: Game, world: World) -> int:
+    """Open each way on the map that she can take. If she is stuck, leave out the failed keys, and return them."""
     influence = agent.map
-    influence.tie_break = plan.route.moves[0]
+    influence.tie_break = agent.plan.route.moves[0]
     ways = influence.rows & (moves(game, world.mazes[game.maze]) | 1 << influence.tie_break)
     failed = game.rates.stuck if ways & ~game.rates.stuck else 0
     for way in range(4):
-        influence.sticks[way] = NONE
-        if allows(ways & ~failed, way):
-            stick = stick_to_begin(plan, agent.routes[way], game, world)
-            influence.sticks[way] = way if allows(failed, stick) else stick
+        influence.sticks[way] = way if allows(ways & ~failed, way) else NONE
+    return failed
 
 
 @inlined

@@ -1,6 +1,7 @@
 """The plan being followed: when to review it, and how to hold the joystick for it frame by frame."""
 
-from ...game.state import STRIDE, Game, PacMan, frames_since
+from ...game.direction import opposite
+from ...game.state import STRIDE, Game, PacMan, Phase, frames_since
 from ...game.world import World
 from ...support.kernel import inlined, kernel
 from ...support.record import Bool, Int8, Int16, Int32, Record
@@ -9,6 +10,7 @@ from .search import Route
 
 NEARBY = 40  # pixels
 SURE_TO_LAND = 4  # frames; a shorter press may be lost, and under delay she wouldn't know in time
+SURE_TO_BE_PAST = 3  # frames; where she slips, she may be this far behind her belief
 LONGEST_GAP = 4 * STRIDE  # frames between two decisions, after which a plan is of no use
 
 
@@ -24,6 +26,7 @@ class Plan(Record):
     beat: Int8  # moves end where the clock is this, modulo STRIDE
     sent: Int8  # the last decision
     sent_for: Int32  # frames
+    idle_for: Int32  # frames in which the second move's key would have done as well as the first's
     expected: Game  # the state at the last decision, to be stepped and compared with the next
     foreseen: Game  # where the search had the first move lead
     after_first: Game  # where it leads from the last decision
@@ -40,6 +43,7 @@ def keep_time(plan: Plan, game: Game) -> int:
     plan.clock = game.clock
     plan.held = held
     plan.sent_for += held
+    plan.idle_for += held
     return held
 
 
@@ -51,6 +55,8 @@ def needs_review(plan: Plan, game: Game, world: World) -> bool:
         return True
     hold(plan.expected, world, plan.sent, plan.held)
     plan.frames_left -= plan.held
+    if plan.frames_left > STRIDE and game.phase == Phase.PLAY:  # it counts a catch's freeze, which may never come
+        plan.frames_left = _frames_of_first_move(plan, game, world)
     if plan.frames_left <= 0:
         drop_first_move(plan)
         return True
@@ -68,17 +74,23 @@ def drop_first_move(plan: Plan) -> None:
     for index in range(route.length):
         route.moves[index] = route.moves[index + 1]
     plan.age += 1
+    plan.idle_for = 0
     plan.reviewed = False
 
 
 @kernel
 def time_first_move(plan: Plan, game: Game, world: World) -> None:
     """Note how long the first move will take from here, and where the search has it lead."""
-    plan.after_first = game
-    plan.frames_left = make_move(plan.after_first, world, plan.route.moves[0], plan.beat)
+    plan.frames_left = _frames_of_first_move(plan, game, world)
     plan.foreseen = game
     plan.foreseen.dice = LIKELY_DICE
     make_move(plan.foreseen, world, plan.route.moves[0], plan.beat)
+
+
+@inlined
+def _frames_of_first_move(plan: Plan, game: Game, world: World) -> int:
+    plan.after_first = game
+    return make_move(plan.after_first, world, plan.route.moves[0], plan.beat)
 
 
 @inlined
@@ -95,17 +107,26 @@ def goes_as_foreseen(plan: Plan, game: Game) -> bool:
 
 
 @kernel
-def stick_to_begin(plan: Plan, route: Route, game: Game, world: World) -> int:
-    """Return where to hold the joystick for a route. Keys can be late, so a turn is held as early as it can be."""
-    first = route.moves[0]
-    second = route.moves[1]
-    if route.length < 2 or second == first or (plan.sent != second and plan.sent_for < SURE_TO_LAND):
+def stick_to_hold(plan: Plan, game: Game, world: World) -> int:
+    """Return where to hold the joystick for the plan.
+
+    Keys can be late, so the next turn is held early. But where she slips, a key may not yet have done what she believes
+    it has. So she then keeps it down for a little longer, if that costs nothing.
+    """
+    first = plan.route.moves[0]
+    second = plan.route.moves[1]
+    if game.rates.slip and first == opposite(game.pacman.heading) and game.pacman.chewing > 1:
+        return game.pacman.heading
+    if plan.route.length < 2 or second == first:
         return first
-    plan.after_first = game
+    _frames_of_first_move(plan, game, world)
     plan.after_second = game
-    make_move(plan.after_first, world, first, plan.beat)
     make_move(plan.after_second, world, second, plan.beat)
-    return second if _same_place(plan.after_first.pacman, plan.after_second.pacman) else first
+    if not _same_place(plan.after_first.pacman, plan.after_second.pacman):
+        plan.idle_for = 0
+        return first
+    has_worked = plan.sent_for >= SURE_TO_LAND and (plan.idle_for >= SURE_TO_BE_PAST or not game.rates.slip)
+    return second if plan.sent == second or has_worked else first
 
 
 @inlined

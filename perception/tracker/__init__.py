@@ -83,8 +83,6 @@ def learn(tracks: Records[Track], seen: Records[Game], worlds: Records[World], d
 @kernel
 def predict(guesses: Records[Game], seen: Records[Game], worlds: Records[World], sticks: Array, delay: int) -> None:
     """Fill in the guesses. The first is the likeliest, and each other is a scenario of the unseen frames."""
-    if seen[0].rates.stuck:
-        delay = 0  # the keys are doing nothing, so Ms. Pac-Man must choose anew from where she really is
     for guess in range(len(guesses)):
         guesses[guess] = seen[guess % len(seen)]
         game = guesses[guess]
@@ -95,7 +93,10 @@ def predict(guesses: Records[Game], seen: Records[Game], worlds: Records[World],
             late = draw_lateness(game)
         for index in range(len(sticks) - delay - late, len(sticks) - late):
             playing = game.phase == Phase.PLAY
+            game.pacman.chewing += 2 * (game.rates.stuck != 0)  # or she would eat a dot that she can't reach
             step(game, worlds[0], _likely_stick(game, worlds[0].mazes[game.maze]) if game.unsteered else sticks[index])
+            if game.rates.stuck:  # the keys are doing nothing, so she must choose anew from where she really is
+                game.pacman = seen[0].pacman
             if playing and game.phase == Phase.DYING:
                 game.phase = Phase.PLAY  # the guess may be wrong, and then she must still be steering
 

@@ -71,6 +71,7 @@ class Estimator(Record):
     held: Int32  # frames for which the joystick has been there
     on_pill: Bool  # since a pill that was seen
     blue_frames: Int32  # of play, since then
+    last_extra_blue: Int8  # a longer blue time must be seen twice, since one missed freeze looks the same
     before: Game  # the last state
     expected: Game  # what the rules made of it
 
@@ -238,4 +239,6 @@ def _measure_blue_time(estimator: Estimator, game: Game, frames: int) -> None:
         if not estimator.on_pill and usual and any_left:
             extra = estimator.blue_frames - usual
             sure = abs(extra) > BLUE_SLACK + frames + game.ghosts_eaten
-            estimator.dynamics.extra_blue = min(100 * extra // usual, 100) if sure else 0
+            reading = min(100 * extra // usual, 100) if sure else 0
+            estimator.dynamics.extra_blue = min(reading, max(estimator.last_extra_blue, 0))
+            estimator.last_extra_blue = reading

@@ -17,7 +17,7 @@ NO_BANNER, READY, GAME_OVER = range(3)
 # A sprite that is hidden may be where it was expected, under others or in a tunnel. One that is absent is not.
 ABSENT, HIDDEN, SEEN = range(3)
 AROUND = 6  # pixels that are searched each way from the centre of a tile
-MOST_VOTES = 8
+MOST_VOTES = 40
 PARTICLES = 24
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ....game.arcade import MIDDLE, TILE
 from ....game.maze import MAX_PIXELS, NO_CELL, Maze
-from ....game.state import Fruit, Game, PacMan, is_eyes
+from ....game.state import Fruit, Game, Ghost, PacMan, Phase, is_eyes, is_roaming
 from ....game.world import GHOST_COUNT
 from ....simulator.arcade.ghosts import RED
 from ....support.kernel import inlined, kernel
@@ -96,6 +96,19 @@ def sight_other_ghosts(seen: Observation, maze: Maze, game: Game, before: Game, 
     _adopt_strays(seen, maze, game, BLUE_GHOST, EYES - BLUE_GHOST)
     _adopt_strays(seen, maze, game, EYES, FRUIT - EYES)
     seen.ghosts[RED].x = wrapped(seen.ghosts[RED].x - nudge)
+    for index in range(GHOST_COUNT):
+        if seen.ghosts[index].status == ABSENT and is_roaming(game.ghosts[index]) and game.phase == Phase.PLAY:
+            _look_under_others(seen, game.ghosts[index], seen.ghosts[index])
+
+
+@inlined
+def _look_under_others(seen: Observation, ghost: Ghost, found: Sighting) -> None:
+    """Take a ghost that has vanished beside another to be under it. The rules may have parted them wrongly."""
+    for other in seen.ghosts:
+        if other.status == SEEN and other.look < EYES and other.fit >= LEAST_COLOURED and apart(ghost, other) < TILE:
+            found.status = SEEN
+            found.fit = LEAST_SEEN_FIT
+            found.x, found.y = other.x, other.y
 
 
 @kernel
