@@ -55,7 +55,7 @@ def best_way(influence: InfluenceMap) -> int:
 
 @inlined
 def steer(influence: InfluenceMap) -> int:
-    """The controller: return where to hold the joystick for the best way."""
+    """Return where to hold the joystick for the best way. This is the whole controller."""
     way = best_way(influence)
     return NONE if way == NONE else influence.sticks[way]
 

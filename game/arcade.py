@@ -59,7 +59,7 @@ def _board_routes(maze: int) -> list[list[Place]]:
 
 
 def _board_idle_legs(maze: int) -> list[tuple[int, int]]:
-    """Returns, for each route, the legs on which it starts round the pen and starts its way out."""
+    """Return, for each route, the legs on which it starts round the pen and starts its way out."""
     ways_in = [way_in for _, way_in in WAYS_IN[maze] for _ in WAYS_OUT[maze]]
     return [(_legs(way_in), _legs(way_in) + _legs(ROUND_THE_PEN)) for way_in in ways_in]
 

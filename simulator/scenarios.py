@@ -61,7 +61,7 @@ def draw_lateness(game: Game) -> int:
 
 @inlined
 def chance_of_lateness(rate: float, late: int) -> float:
-    """Return the chance that `draw_lateness` gives so many frames, at this rate."""
+    """Return the chance that `draw_lateness` gives `late` frames, at this rate."""
     share = 1.0 if late == MOST_LATE else 1 - rate
     for _ in range(late):
         share *= rate
@@ -103,7 +103,7 @@ def _slip_on_arcade(game: Game, world: ArcadeWorld) -> None:
 
 @inlined
 def _stay(game: Game, world: World) -> None:
-    """The 2600's speeds are proven, and those of a user's own platform are its definition."""
+    """Let nothing slip: the 2600's speeds are proven, and a user's own platform defines its own."""
 
 
 @by_record("world", {ArcadeWorld: _slip_on_arcade}, default=_stay)

@@ -17,7 +17,7 @@ from wakka.agents.lookahead.learnt.features import (
     FIRST_INPUT,
     FRAMES,
     FRUIT,
-    GATES,
+    GATE_OFFSET,
     GHOSTS,
     HEADS,
     OUTPUTS,
@@ -93,7 +93,7 @@ def test_the_estimate_carried_from_move_to_move_is_that_of_plain_numpy(game, lev
         chart = learner.evaluation.network.charts[step.position.game.maze]
         rows = np.array([*features.rows[: features.count], *parts_of(step, worlds[0], chart, dots, baseline)])
         branch = weights[BRANCH_ROWS * features.branch :]
-        first = np.maximum(weights[rows].sum(0), 0) * np.maximum(1 + weights[rows + GATES].sum(0), 0)
+        first = np.maximum(weights[rows].sum(0), 0) * np.maximum(1 + weights[rows + GATE_OFFSET].sum(0), 0)
         outputs = branch[OUTPUTS : OUTPUTS + HEADS] @ np.maximum(first @ branch[:BIAS] + branch[BIAS], 0)
         outlook = step.position.accumulator.outlook
         assert outlook[:DEATHS] == pytest.approx((baseline + UNITS * outputs)[:DEATHS], abs=0.1)
@@ -114,11 +114,11 @@ def test_the_gradient_is_the_slope_of_the_estimate():
     dots = learner.steps[0].position.accumulator.dots
 
     def output(weights):
-        units, gates = (np.maximum(dots[part] + weights[rows + part].sum(0), 0) for part in (0, GATES))
+        units, gates = (np.maximum(dots[part] + weights[rows + part].sum(0), 0) for part in (0, GATE_OFFSET))
         branch = weights[BRANCH_ROWS * activations.features.branch :]
         return branch[OUTPUTS + GHOSTS] @ np.maximum(units * gates @ branch[:BIAS] + branch[BIAS], 0)
 
-    for part in (slice(FIRST_INPUT), slice(FIRST_INPUT, None, 2), slice(FIRST_INPUT + GATES, None, 2)):
+    for part in (slice(FIRST_INPUT), slice(FIRST_INPUT, None, 2), slice(FIRST_INPUT + GATE_OFFSET, None, 2)):
         nudge = np.zeros(weights.shape)
         nudge[part] = np.random.default_rng(0).normal(0, 1e-8, nudge[part].shape)
         slope = (learner.descent.gradient[: len(weights)] * nudge).sum()

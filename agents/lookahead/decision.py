@@ -295,7 +295,7 @@ def _has_escape(agent: LookaheadState, world: World, way: int) -> bool:
 
 @kernel
 def _survives(agent: LookaheadState, world: World, route: Route, depth: int) -> bool:
-    """Tell whether a route keeps her alive for so many moves. Most do, and that saves a search."""
+    """Tell whether a route keeps her alive for `depth` moves. Most do, and that saves a search."""
     scenario = agent.scenario
     agent.trail[0] = scenario.game
     game = agent.trail[0]

@@ -37,7 +37,7 @@ METHOD = (
     "The whole loop runs from a read or a grab, through her key, to the first read or grab that shows her reversing. "
     "Each time is a mean without the fastest tenth and the slowest, and ± gives a 95% interval. A frame is 16.7 ms. "
     "RAM and the screen take turns on one game in wakka's window, or for the arcade in MAME's. All send real keys. "
-    "The costs are from games in lock step, with pixels so many whole frames late. "
+    "The costs are from games in lock step, with pixels late by whole frames. "
     "Wait is from a frame's emulation to its read or grab. "
     "It is part of key to motion, and only wakka's window tells it. "
     "Send and read to key count only the frames on which a key changed. A p95 needs 20 samples, and a p99 100."

@@ -13,8 +13,8 @@ from wakka.game.errors import InputError, check_range
 def accuracy_command(
     file: Annotated[list[Path], Argument(help="A recording from wakka play --record, or traces of the arcade game.")],
     artwork: Annotated[Path | None, Option(metavar="DIR", help="The arcade's pictures, to paint traces with.")] = None,
-    frame_skip: Annotated[int, Option(help="Show the reader one frame in so many.")] = 1,
-    max_frames: Annotated[int, Option(min=0, help="Stop after so many frames; 0 for no limit.")] = 0,
+    frame_skip: Annotated[int, Option(help="Show the reader one frame in this many.")] = 1,
+    max_frames: Annotated[int, Option(min=0, help="Stop after this many frames; 0 for no limit.")] = 0,
     json: JsonOption = False,
 ) -> None:
     """Read a recorded game from its pixels, and compare with the truth."""

@@ -118,7 +118,7 @@ def _fill_pixels(maze: int) -> Pixels:
 
 
 def _eroded(mask: Pixels, rows: int, columns: int) -> Pixels:
-    """Return where a mask also holds for so many rows and columns each way."""
+    """Return where a mask also holds for the given rows and columns each way."""
     window = np.ones((2 * rows + 1, 2 * columns + 1), np.uint8)
     return cv2.erode(mask.astype(np.uint8, order="C"), window, borderValue=(0,)) > 0
 

@@ -26,7 +26,7 @@ LEAST_LATE = 0.01  # stands for the rate of 0, so that one misreading doesn't ru
 RULED_OUT = 0.12  # the odds, at most, that the rate is higher than she takes it to be
 SWITCHING = 0.0005  # the chance that the rate has changed since the last key
 MEMORY = 4000  # moves of one ghost
-FIRST_STRAY, FIRST_MOVES = 0.02, 64  # she starts wary, as if ghosts had strayed at this rate in so many moves
+FIRST_STRAY, FIRST_MOVES = 0.02, 64  # she starts wary, as if ghosts had strayed at this rate in this many moves
 
 
 class Meter(Record):

@@ -44,7 +44,7 @@ class Session(NamedTuple):
 
 
 def sessions(game: str, batches: int, random: np.random.Generator) -> Iterator[Session]:
-    """Yield a round's sessions, which come to about so many batches."""
+    """Yield a round's sessions, which share its `batches` between them."""
     if game == "atari":
         yield _on_atari(batches, random)
         return

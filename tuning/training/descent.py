@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from ...agents.lookahead.learnt.features import BIAS, BRANCH_ROWS, GATES, HEADS, OUTPUTS
+from ...agents.lookahead.learnt.features import BIAS, BRANCH_ROWS, GATE_OFFSET, HEADS, OUTPUTS
 from ...agents.lookahead.learnt.network import FIRST, GATE, MOST_ROWS, SECOND, UNGATED, Activations
 from ...support.kernel import inlined, kernel
 from ...support.record import Array, Record
@@ -61,7 +61,7 @@ def propagate(descent: Descent, weights: Array, activations: Activations, errors
 @inlined
 def add_to_feature(descent: Descent, row: int, units: Row, gates: Row) -> None:
     _add_to_row(descent, row, units)
-    _add_to_row(descent, row + GATES, gates)
+    _add_to_row(descent, row + GATE_OFFSET, gates)
 
 
 @inlined

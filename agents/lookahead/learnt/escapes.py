@@ -121,7 +121,7 @@ def flood(escapes: Escapes, game: Game, maze: Maze, chart: Chart, heading: int) 
 
 @inlined
 def _enter_corridor(escapes: Escapes, game: Game, chart: Chart, heading: int) -> int:
-    """Queue her first junction. Returns a bit for each ghost that goes before her, which she can safely follow."""
+    """Queue her first junction. Return a bit for each ghost that goes before her, which she can safely follow."""
     spot = spot_of(chart, game.pacman)
     back = opposite(heading)
     gate = np.int64(chart.gates[spot.ahead[heading], heading])

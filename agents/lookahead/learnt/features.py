@@ -27,7 +27,7 @@ OUTPUTS = BIAS + 1
 BRANCH_ROWS = OUTPUTS + HEADS
 FIRST_INPUT = BRANCHES * BRANCH_ROWS
 
-GATES = 1  # from the row of a feature's units to that of its gates
+GATE_OFFSET = 1  # from the row of a feature's units to that of its gates
 ROWS_A_FEATURE = 2
 MOST_FEATURES = 80
 TIMES = 32  # bands of travel time, the short ones narrow

@@ -17,7 +17,7 @@ from ....support.record import Array, Int32, Record
 from ....support.vectors import LANES, Row, filled, lowest_bit, positive_lanes, put_row, row_of, total, where_positive
 from .chart import Chart, keep_drawn
 from .encodings import ENCODINGS, ROWS, dot_row, encoding_of, fruit_scale, gather, set_baseline
-from .features import BIAS, BRANCH_ROWS, DEATHS, FRUIT, GATES, HEADS, OUTPUTS, ROWS_A_FEATURE, Features
+from .features import BIAS, BRANCH_ROWS, DEATHS, FRUIT, GATE_OFFSET, HEADS, OUTPUTS, ROWS_A_FEATURE, Features
 
 MOST_ROWS = max(ROWS.values())
 UNITS = (100.0, 1000.0, 1000.0, 500.0, 1.0)  # by head: what an output of 1 adds to its baseline
@@ -54,7 +54,7 @@ def refresh(network: Network, accumulator: Accumulator, game: Game, world: World
     chart = network.charts[game.maze]
     keep_drawn(chart, maze)
     put_row(accumulator.dots, 0, filled(0))
-    put_row(accumulator.dots, GATES, filled(1))  # a gate is open until its weights say otherwise
+    put_row(accumulator.dots, GATE_OFFSET, filled(1))  # a gate is open until its weights say otherwise
     ends = 0
     for cell in range(maze.cell_count):
         if has_dot(game, cell):

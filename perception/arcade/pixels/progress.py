@@ -19,7 +19,7 @@ from .sprites import FAINT
 MAX_GAIN = 10_000  # points from one observation to the next
 BLINK = 10  # frames for which pills are dark
 STEADY = 3  # frames of disagreement that change the belief in a dot
-MOST_DISAGREEING = 20  # so many cells that differ from the belief mean another level, or another game
+MOST_DISAGREEING = 20  # cells that differ from the belief. More mean another level, or another game
 LONGEST_DRAWING = 30  # frames. The board takes about five to draw the maze for each life, and draws the dots last
 LONG_AGO = 1 << 20  # frames
 

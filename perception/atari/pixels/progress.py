@@ -17,7 +17,7 @@ from .particles import draw_particles, nearest_particle
 STEADY = 3  # frames for which a surprising number must read the same
 MAX_GAIN = 7000  # points from one observation to the next
 DOT_GONE, PILL_GONE, DOT_BACK = 3, 4, 6  # frames of disagreement that change a belief
-REFILLED = 40  # so many more dots than believed mean a fresh maze
+REFILLED = 40  # this many more dots than believed mean a fresh maze
 NEARLY_CLEAR = 20  # dots
 MOVED = 2  # pixels; one may be blur
 SETTLING = 3  # frames into a pause in which sprites may still be catching up

@@ -29,7 +29,7 @@ LEAST_DOT_PIXELS = 40  # five dots, and more than a sprite covers of them
 DOT_TOLERANCE = 0.25  # of the distance between the walls' colour and the corridors'
 LIT = 30  # the luma by which something drawn stands out from what is behind it
 FLAT = 30  # the most that a pixel in a plain area differs from its neighbours
-CRISP_PIXELS, CRISP = 12, 3  # a shape that isn't blurred has so many pixels of one colour, to within so many levels
+CRISP_PIXELS, CRISP = 12, 3  # a shape that isn't blurred has this many pixels of one colour, to within this many levels
 DARK, HALF_LIT_FROM, HALF_LIT_TO = 0.15, 0.35, 0.65  # a pill's brightness, as a share of the walls'
 MAX_TINT = 25  # more shows that a sprite is over the pill
 # Blinks in a row that change `blends`. A dropped frame hides the half brightness, so its absence proves less.
