@@ -150,7 +150,8 @@ def _review(agent: LookaheadState, games: Records[Game], world: World, due: bool
     if favourite == NONE:
         plan.route.length = 0
         return
-    _add_hedges(agent, games, world, hedges)
+    if hedges:
+        _add_hedges(agent, games, world, hedges)
     way = _add_dangers(agent, games, world, favourite)
     plan.stale |= way != favourite or agent.losses[way] > 0 or known > 0
     _follow(agent, way, game, world, due)

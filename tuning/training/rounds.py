@@ -44,7 +44,7 @@ def train(
             seeds = [[training.seed, number, learner] for learner in range(training.learners)]
             calls = [(weights, training.round(number), seed, versions) for seed in seeds]
             learnt, totals = zip(*workers.map(_play_checked_round, calls), strict=True)
-            weights = weights._replace(rows=np.mean(learnt, axis=0))
+            weights = weights._replace(rows=np.mean(learnt, axis=0).astype(np.float16))  # half the size to store
             history.append({"round": number + 1} | _figures(np.sum(totals, axis=0)))
             if is_on_curve(training, number + 1):
                 history[-1] |= score_agent(training, weights, workers)
@@ -53,8 +53,7 @@ def train(
             if "agent_score" in history[-1]:
                 write_curve(out, history)
             finished(history[-1])
-        halved = weights._replace(rows=weights.rows.astype(np.float16))
-        write_weights(out / WEIGHTS, halved, {"command": training.command})
+        write_weights(out / WEIGHTS, weights, {"command": training.command})
     return history
 
 

@@ -33,7 +33,7 @@ BATCH = 1024  # moves between changes to the weights
 EXPLORING = 0.01  # the share of moves made at random
 LEAK = 0.04  # the share of the deaths to come that a move forgets, so that she learns the danger near at hand
 LONGEST_LEVEL = 12_000  # frames, after which one that she can't finish starts again
-NERVE = 500  # frames without a dot that double its bonus
+NERVE = 500  # frames without a dot that double its bonus. Training has its own, as with `FAITH`
 ANY_CORNER = 0b1111  # as `AtariGhost.other_plans`
 
 
