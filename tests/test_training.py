@@ -23,7 +23,7 @@ from wakka.agents.lookahead.learnt.features import (
     OUTPUTS,
 )
 from wakka.agents.lookahead.learnt.network import UNITS, USUAL_DEATHS
-from wakka.agents.lookahead.learnt.weights import SHIPPED, Weights, read_weights
+from wakka.agents.lookahead.learnt.weights import SHIPPED, Weights, branches_of, read_weights
 from wakka.game.arcade import arcade_world
 from wakka.game.atari import atari_world
 from wakka.game.errors import InputError
@@ -123,6 +123,14 @@ def test_the_gradient_is_the_slope_of_the_estimate():
         nudge[part] = np.random.default_rng(0).normal(0, 1e-8, nudge[part].shape)
         slope = (learner.descent.gradient[: len(weights)] * nudge).sum()
         assert output(weights + nudge) - output(weights.astype(float)) == pytest.approx(slope, rel=0.01, abs=0)
+
+
+@pytest.mark.parametrize("game", RECIPES)
+def test_the_shipped_weights_come_from_the_default_training_and_have_every_head(game):
+    weights, arrays = read_weights(SHIPPED[game])
+    about = json.loads(arrays["about"].item()) if "about" in arrays else arrays  # a checkpoint, or finished weights
+    assert about["command"] == Training.of(game).command
+    assert branches_of(weights.rows)[0, OUTPUTS:].any(axis=1).all()
 
 
 def test_a_hidden_corner_misleads_her_and_not_the_ghost():
