@@ -29,8 +29,8 @@ def play(agent, state, frames):
     return state
 
 
-def in_play(seed=1000):
-    state = new_game(atari_world(), seed)
+def in_play(seed=1000, level=1):
+    state = new_game(atari_world(), seed, level=level)
     advance(state.games, state.worlds, LEFT, 280)
     return state
 
@@ -145,7 +145,8 @@ def danger_of_going_on(distance, late, lives=3):
     red.x, red.y, red.heading, red.mode = 110 - distance, 158, RIGHT, Mode.CHASE
     state.game.rates.late, state.game.lives = late, lives
     state.game.dots[:], state.game.clock = 0, state.game.clock // 8 * 8
-    agent = type("Lured", (Lookahead,), {"layer": lambda self, state: -20.0 * state.graph.places[:, 0]})(futures=48)
+    lured = type("Lured", (Lookahead,), {"layer": lambda self, state: -20.0 * state.graph.places[:, 0]})
+    agent = lured(futures=48, network=0)  # so that all danger comes from the scenarios
     agent.set_frame_limit(108_000)
     agent.decide(state)
     return -agent.thoughts(state).moves[Direction.LEFT]["danger"]
@@ -166,12 +167,13 @@ def test_the_same_risk_costs_more_on_her_last_life():
 @pytest.mark.parametrize("off", [{"depth": 1}, {"network": 0}, {"futures": 0}], ids=str)
 def test_each_part_can_be_switched_off_by_itself(off):
     def way(params):
-        agent, state = make_agent("lookahead", params), in_play()
+        agent, state = make_agent("lookahead", params), in_play(level=8)  # earlier, she is seldom at risk
         state.game.rates.late = 2
-        return [(play(agent, state, 8).pacman, state.score) for _ in range(300)]
+        return [(play(agent, state, 8).pacman, state.score) for _ in range(900)]
 
-    assert way(off) != way({})
-    assert way(off)[-1][1] >= 200
+    without = way(off)
+    assert without != way({})
+    assert without[299][1] >= 200
 
 
 def test_there_are_few_parameters():

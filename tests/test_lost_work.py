@@ -182,7 +182,7 @@ def test_a_request_to_end_is_taken_as_ctrl_c(name, tmp_path):
 
 def test_ctrl_c_during_the_imports_is_quiet():
     with started("play", *PAPER, PYTHONPROFILEIMPORTTIME="1") as process:
-        until(lambda: "numpy" in process.stderr.readline(), process)
+        assert any("numpy" in line for line in process.stderr)
         process.send_signal(signal.SIGINT)
         _, err = process.communicate(timeout=100)
     # Python ends by the signal itself if that came within an `exec`. A shell shows either as 130.

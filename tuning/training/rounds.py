@@ -44,7 +44,7 @@ def train(
             seeds = [[training.seed, number, learner] for learner in range(training.learners)]
             calls = [(weights, training.round(number), seed, versions) for seed in seeds]
             learnt, totals = zip(*workers.map(_play_checked_round, calls), strict=True)
-            weights = weights._replace(rows=np.mean(learnt, axis=0).astype(np.float16))  # half the size to store
+            weights = _halved(weights._replace(rows=np.mean(learnt, axis=0)))
             history.append({"round": number + 1} | _figures(np.sum(totals, axis=0)))
             if is_on_curve(training, number + 1):
                 history[-1] |= score_agent(training, weights, workers)
@@ -53,8 +53,13 @@ def train(
             if "agent_score" in history[-1]:
                 write_curve(out, history)
             finished(history[-1])
-        write_weights(out / WEIGHTS, weights, {"command": training.command})
+        write_weights(out / WEIGHTS, _halved(weights), {"command": training.command})
     return history
+
+
+def _halved(weights: Weights) -> Weights:
+    """Round the weights to half precision. Each round starts from those, so a checkpoint is small and loses nothing."""
+    return weights._replace(rows=weights.rows.astype(np.float16))
 
 
 def _versions(game: str) -> Versions:
