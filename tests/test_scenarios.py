@@ -219,7 +219,7 @@ def test_she_goes_on_thinking_when_a_catch_that_she_expected_does_not_come():
         return state
 
     agent = make_agent("lookahead")
-    agent.decide(chase(0, 1))
+    agent.decide(chase(0, 0))  # so close that every move catches it
     plan = agent.states[0].plan
     assert plan.frames_left > 4 * STRIDE  # the catch freezes the game
     agent.decide(chase(1, 9))
