@@ -48,7 +48,7 @@ RETIRED = frozenset({
 
 
 class Lookahead(MapAgent, name="lookahead", state=LookaheadState, decide=decide):
-    version = 12
+    version = 13
     retired = RETIRED
     weights: str | Path = SHIPPED["atari"]  # a subclass can name a file from `wakka train`, for its game
     # Real-time play sets this, in seconds. Without it the work is counted, not timed, so games repeat exactly.

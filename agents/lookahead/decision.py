@@ -36,7 +36,6 @@ from .value import DANGER, Evaluation
 GUESSES = 13  # at the present, from the tracker. It is odd, so that each meets keys of every lateness
 LEAST_STRENGTH = 0.1  # below this she plays as the agent influence
 LAST_TICKS = 2  # of the pause before play, in which she starts to think
-SKIPPING_WIDTH = 1.34  # scales the beam under frame skip, where a decision has more time and a plan is sooner upset
 
 ESCAPE_WIDTH = 4
 HEDGE_WIDTH = 6
@@ -59,7 +58,8 @@ class LookaheadState(Record):
     reviews: Int64  # so far. No two share a scenario
     # By first move, in this review:
     values: Annotated[Array, np.float64, 4]
-    losses: Annotated[Array, np.float64, 4]
+    regrets: Annotated[Array, np.float64, 4]  # summed over the hedges
+    losses: Annotated[Array, np.float64, 4]  # to deaths in the scenarios
     tried: Annotated[Array, np.int64, 4]  # scenarios
 
     # In real time:
@@ -139,13 +139,12 @@ def _review(agent: LookaheadState, games: Records[Game], world: World, due: bool
     hedges = min(round(agent.style.hedges * strength), len(games) - 1) if has_time and _hunts_in_doubt(game) else 0
     width = 1  # that values the plan again, beside the lines that the map needs
     if plan.stale and has_time:
-        width = agent.style.width * strength * (SKIPPING_WIDTH if plan.skipping else 1.0)
-        width = min(max(int(width * (LEFT_BY_HEDGING if hedges else 1.0)), 1), MAX_WIDTH)
+        share = strength * (LEFT_BY_HEDGING if hedges else 1.0)
+        width = min(max(int(agent.style.width * share), 1), MAX_WIDTH)
         plan.stale = False
         plan.age = 0
 
-    known = _try_plan(agent, games, world)
-    _search_likeliest(agent, game, world, int(width))
+    _search_likeliest(agent, game, world, width)
     favourite = agent.beam.best_way
     if favourite == NONE:
         plan.route.length = 0
@@ -153,23 +152,8 @@ def _review(agent: LookaheadState, games: Records[Game], world: World, due: bool
     if hedges:
         _add_hedges(agent, games, world, hedges)
     way = _add_dangers(agent, games, world, favourite)
-    plan.stale |= way != favourite or agent.losses[way] > 0 or known > 0
+    plan.stale |= way != favourite or agent.losses[way] > 0
     _follow(agent, way, game, world, due)
-
-
-@inlined
-def _try_plan(agent: LookaheadState, games: Records[Game], world: World) -> float:
-    """Try her plan in the scenarios before the search, and return what its first move loses in them.
-
-    Under frame skip they often overrule the plan, and the beam can then spend its width on other moves.
-    """
-    agent.losses[:] = 0
-    agent.tried[:] = 0
-    way = agent.plan.route.moves[0]
-    agent.routes[way] = agent.plan.route
-    while agent.plan.skipping and agent.plan.route.length and agent.tried[way] < agent.style.futures:
-        _try_next_scenario(agent, games, world, way)
-    return agent.losses[way]
 
 
 @inlined
@@ -179,7 +163,6 @@ def _search_likeliest(agent: LookaheadState, game: Game, world: World, width: in
     for cell in range(maze.cell_count):
         agent.evaluation.layer[cell] = agent.map.layer[cell]
     scenario = _start_scenario(agent, game)
-    scenario.charges[:] = agent.losses
     depth = agent.style.horizon
     search(beam, agent.evaluation, world, scenario, agent.plan.route, ALL_WAYS, width, depth, Breadth.EACH_CELL.value)
     if beam.best_way != NONE:
@@ -196,7 +179,6 @@ def _start_scenario(agent: LookaheadState, game: Game) -> Scenario:
     scenario.beat = agent.plan.beat
     scenario.drawn = False
     scenario.late = 0
-    scenario.charges[:] = 0
     return scenario
 
 
@@ -216,9 +198,9 @@ def _add_hedges(agent: LookaheadState, games: Records[Game], world: World, count
     """
     beam = agent.beam
     for way in range(4):
-        agent.values[way] = best_value(agent.map, way) + agent.losses[way]  # without the plan's charge
+        agent.values[way] = best_value(agent.map, way)
     for way in range(4):
-        agent.losses[way] = -count * min(agent.values.max() - agent.values[way], MOST_REGRET)
+        agent.regrets[way] = -count * min(agent.values.max() - agent.values[way], MOST_REGRET)
     for number in range(count):
         scenario = _start_scenario(agent, games[1 + number * (len(games) - 1) // count])
         depth = agent.style.horizon
@@ -227,9 +209,9 @@ def _add_hedges(agent: LookaheadState, games: Records[Game], world: World, count
         for way in range(4):
             dies = beam.best_way == NONE or beam.leaves[way].dies
             regret = MOST_REGRET if dies else beam.leaves[beam.best_way].value - beam.leaves[way].value
-            agent.losses[way] += min(regret, MOST_REGRET)
+            agent.regrets[way] += min(regret, MOST_REGRET)
     for way in range(4):
-        charge(agent.map, way, GHOSTS, agent.losses[way] / (count + 1))
+        charge(agent.map, way, GHOSTS, agent.regrets[way] / (count + 1))
 
 
 @inlined
@@ -241,6 +223,7 @@ def _add_dangers(agent: LookaheadState, games: Records[Game], world: World, favo
     for way in range(4):
         agent.values[way] = best_value(agent.map, way)
         agent.losses[way] = 0.0
+        agent.tried[way] = 0
     leader = favourite
     while True:
         for way in range(4):

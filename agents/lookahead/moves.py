@@ -1,7 +1,5 @@
 """The moves that the search is made of: the joystick held one way for a stride, in some scenario."""
 
-from typing import Annotated
-
 import numpy as np
 
 from ...game.direction import opposite
@@ -11,7 +9,7 @@ from ...game.world import World
 from ...simulator.rules import step
 from ...simulator.scenarios import disturb
 from ...support.kernel import inlined, kernel
-from ...support.record import Array, Bool, Int8, Record
+from ...support.record import Bool, Int8, Record
 
 LIKELY_DICE = np.uint64(1036)  # its first four rolls are middling, which in these games is also what is likeliest
 MEETING = 26  # pixels: a ghost's distances before and after a move in which she goes through it add up to less
@@ -26,7 +24,6 @@ class Scenario(Record):
     drawn: Bool  # it rolls its own dice, and things go wrong in it. Otherwise it is the likeliest
     late: Int8  # frames by which one key lands late
     late_ply: Int8  # the number of moves before that key's
-    charges: Annotated[Array, np.float64, 4]  # by first move: what it is already known to lose in the other scenarios
 
 
 @inlined

@@ -22,7 +22,6 @@ class Plan(Record):
     reviewed: Bool  # within this move
     clock: Int32  # at the last decision
     held: Int32  # frames between the last two decisions
-    skipping: Bool  # that is steadily more than one
     beat: Int8  # moves end where the clock is this, modulo STRIDE
     sent: Int8  # the last decision
     sent_for: Int32  # frames
@@ -39,7 +38,6 @@ def keep_time(plan: Plan, game: Game) -> int:
     held = frames_since(plan.clock, game.clock)
     if held == plan.held and held > 0 and STRIDE % held == 0:
         plan.beat = game.clock % held  # under frame skip, moves must end where she gets to decide
-    plan.skipping = held == plan.held > 1
     plan.clock = game.clock
     plan.held = held
     plan.sent_for += held

@@ -278,8 +278,6 @@ def _extend(
         for cause in range(CAUSE_COUNT):
             line.by_cause[cause] = 0.0
         line.by_cause[DANGER] = -death_cost(evaluation, ply)
-    if ply == 0:
-        line.by_cause[DANGER] -= scenario.charges[move]
     line.discount *= prices.trust
     line.value = 0.0
     for cause in range(CAUSE_COUNT):
