@@ -15,7 +15,7 @@ from ..game.platforms import MAX_FRAMES
 from ..play.setup import DEFAULT_GAME, USUAL
 from ..play.simulated import Conditions
 from ..play.teams import CLASSIC
-from ..support.progress import notes, progress
+from ..support.progress import notes
 from ..tuning.folder import BEST
 from ..tuning.methods import METHODS
 from ..tuning.search import DEFAULT_GAMES, DEFAULT_METHOD, DEFAULT_STEP, DEFAULT_TRIALS, MAX_GAMES, Search
@@ -130,8 +130,8 @@ def train_command(
 ) -> None:
     """Learn the look-ahead's evaluation from nothing, by self-play in the simulator."""
     training = Training.of(game, rounds=rounds, batches=batches, learners=learners, rate=rate, seed=seed)
-    with resumable("rounds", out), progress("Rounds", training.rounds) as advance:
-        history = train(training, out, jobs, scheduler, lambda figures: (notes.print(_line(figures)), advance()))
+    with resumable("rounds", out):
+        history = train(training, out, jobs, scheduler, lambda figures: notes.print(_line(figures)))
     advice = f"The weights are in {out / WEIGHTS}. docs/tuning.md shows how to play with them."
     show(json, {"weights": str(out / WEIGHTS), "rounds": history}, [advice])
 

@@ -11,7 +11,6 @@ from rich.text import Text
 
 Item = TypeVar("Item")
 
-RESUMED_SECONDS = 0.2  # parts that finish so soon were done in an earlier run, and say nothing of the pace
 LOG_SECONDS = 30  # between lines, where a bar can't be redrawn
 MINUTE = 60
 HOUR = 60 * MINUTE
@@ -45,20 +44,18 @@ class TimeLeft:
     Rich's own column looks back only 30 seconds, and one game can take many minutes.
     """
 
-    def __init__(self, total: int | None, most_seconds: float | None) -> None:
+    def __init__(self, total: int | None, most_seconds: float | None, resumed: int) -> None:
         self.total = total
-        self.done = 0
+        self.done = resumed
         self._most_seconds = most_seconds
         self._began = monotonic()
         self._last_advance = self._began
-        self._resumed = 0  # the parts that an earlier run had done
+        self._resumed = resumed  # these say nothing of the pace
 
     def advance(self, done: int | None, total: int | None) -> None:
         self.done = self.done + 1 if done is None else done
         self.total = total or self.total
         self._last_advance = monotonic()
-        if self._last_advance - self._began < RESUMED_SECONDS:
-            self._resumed = self.done
 
     def __rich__(self) -> str:
         return str(self)
@@ -84,12 +81,15 @@ def _duration(seconds: float) -> str:
 
 
 @contextmanager
-def progress(what: str, total: int | None, most: float | None = None) -> Iterator[Callable[..., None]]:
+def progress(
+    what: str, total: int | None, most: float | None = None, resumed: int = 0
+) -> Iterator[Callable[..., None]]:
     """Show a bar, or without a terminal a line now and then. `most` is a forecast of the most seconds it can take.
 
+    `resumed` is the number of parts that an earlier run did.
     Yield a function to call as each part finishes. It may be given the number of parts done, and their total.
     """
-    time_left = TimeLeft(total, most)
+    time_left = TimeLeft(total, most, resumed)
     last_logged = monotonic()
     columns = TextColumn(what, markup=False), BarColumn(), TimeElapsedColumn(), RenderableColumn(time_left)
 
@@ -105,7 +105,7 @@ def progress(what: str, total: int | None, most: float | None = None) -> Iterato
     if most and not notes.is_terminal:
         notes.print(f"{what}: {time_left}.")
     with Progress(*columns, console=notes, transient=True, redirect_stdout=False, disable=not notes.is_terminal) as bar:
-        task = bar.add_task(what, total=total)
+        task = bar.add_task(what, total=total, completed=resumed)
         yield advance
 
 

@@ -151,12 +151,12 @@ def test_the_time_left_is_forecast_and_then_measured(monkeypatch, capsys):
     now = [0.0]
     monkeypatch.setattr(progress, "monotonic", lambda: now[0])
     monkeypatch.setattr(progress.notes, "quiet", False)
-    with progress.progress("Trials", 60, most=4 * 3600) as advance:
-        for seconds in [0] * 10 + [60, 10, 50]:  # ten were done in an earlier run
+    with progress.progress("Trials", 60, most=4 * 3600, resumed=10) as advance:
+        for seconds in 60, 10, 50:
             now[0] += seconds
             advance()
     assert capsys.readouterr().err.splitlines() == [
-        "Trials: 0 of 60, up to about 4.0 h left.",
+        "Trials: 10 of 60, up to about 4.0 h left.",
         "Trials: 11 of 60, about 49 min left.",
         "Trials: 13 of 60, about 31 min left.",
     ]

@@ -31,6 +31,7 @@ from wakka.play.loop import CompiledMatch
 from wakka.play.setup import Setup
 from wakka.simulator.rules import new_game
 from wakka.simulator.scenarios import LATE_RATES, SLIP_RATES, STRAY_RATES
+from wakka.support import progress
 from wakka.support.kernel import kernel
 from wakka.tuning.training import rounds
 from wakka.tuning.training.curriculum import sessions
@@ -231,6 +232,27 @@ def test_a_stopped_training_ends_as_an_unbroken_one_does_and_its_weights_play(cl
     for encoding, loaded in zip(ENCODINGS, Mine().states[0].evaluation.network.weights, strict=True):
         path = Mine.weights if encoding == game else SHIPPED[encoding]
         assert np.array_equal(loaded[: ROWS[encoding]], rows_in(path))
+
+
+def test_a_resumed_training_takes_its_pace_from_the_new_rounds_alone(tmp_path, monkeypatch, capsys):
+    def stop(figures):
+        if figures["round"] == 2:
+            raise KeyboardInterrupt
+
+    def take_ten_minutes(figures):
+        now[0] += 600
+
+    now = [0.0]
+    training = Training.of("atari", rounds=5, batches=4, learners=1)
+    with pytest.raises(KeyboardInterrupt):
+        train(training, tmp_path, jobs=1, finished=stop)
+    monkeypatch.setattr(progress, "monotonic", lambda: now[0])
+    monkeypatch.setattr(progress.notes, "quiet", False)
+    train(training, tmp_path, jobs=1, finished=take_ten_minutes)
+    assert capsys.readouterr().err.splitlines() == [
+        "Rounds: 3 of 5, about 20 min left.",
+        "Rounds: 4 of 5, about 10 min left.",
+    ]
 
 
 def test_a_folder_with_anything_else_in_it_is_refused_and_kept(cli, tmp_path):

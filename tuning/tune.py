@@ -94,10 +94,11 @@ def _seeds_of_checks(search: Search, fresh_games: int | None, rom_games: int | N
 
 def finish_with_progress(run: SearchRun) -> list[Trial]:
     workers = run.games.workers
-    games_left = (run.total - len(run.journal.trials)) * run.search.games
+    resumed = len(run.journal.trials)
+    games_left = (run.total - resumed) * run.search.games
     forecast = most_seconds(run.search.setup, games_left, workers.count) if workers.local else None
-    with progress("Trials", run.total, forecast) as advance:
-        return run.finish(lambda _: advance())
+    with progress("Trials", run.total, forecast, resumed) as advance:
+        return run.finish(lambda _: advance(len(run.journal.trials)))
 
 
 def _playable(side: Side, params: Params) -> Params:

@@ -10,9 +10,10 @@ import numpy as np
 from ...agents.lookahead.learnt.features import DEATHS, DOTS, FRAMES, FRUIT, GHOSTS
 from ...agents.lookahead.learnt.weights import FORMAT, Weights, read_weights, write_weights
 from ...evaluation.run_folder import RunFolder
-from ...evaluation.workers import open_workers
+from ...evaluation.workers import Workers, open_workers
 from ...game.errors import InputError
 from ...game.platforms import platform_named
+from ...support.progress import progress
 from ...support.record import Array
 from .curve import CURVE, Figures, is_on_curve, score_agent, write_curve
 from .learners import play_round, random_weights
@@ -37,24 +38,30 @@ def train(
     names = WEIGHTS, f"{CURVE}.csv", f"{CURVE}.png"
     with open_workers(jobs, scheduler) as workers, RunFolder(out, CHECKPOINT, names):
         weights, history = _resumed(training, out) or (random_weights(training.game, training.seed), [])
-        for figures in history:
-            finished(figures)
-        versions = _versions(training.game)
-        for number in range(len(history), training.rounds):
-            seeds = [[training.seed, number, learner] for learner in range(training.learners)]
-            calls = [(weights, training.round(number), seed, versions) for seed in seeds]
-            learnt, totals = zip(*workers.map(_play_checked_round, calls), strict=True)
-            weights = _halved(weights._replace(rows=np.mean(learnt, axis=0)))
-            history.append({"round": number + 1} | _figures(np.sum(totals, axis=0)))
-            if is_on_curve(training, number + 1):
-                history[-1] |= score_agent(training, weights, workers)
-            about = {"command": training.command, "versions": versions, "history": history}
-            write_weights(out / CHECKPOINT, weights, {"about": json.dumps(about)})
-            if "agent_score" in history[-1]:
-                write_curve(out, history)
-            finished(history[-1])
+        with progress("Rounds", training.rounds, resumed=len(history)) as advance:
+            for number in range(len(history), training.rounds):
+                weights, figures = _play_round(training, number, weights, workers)
+                history.append(figures)
+                about = {"command": training.command, "versions": _versions(training.game), "history": history}
+                write_weights(out / CHECKPOINT, weights, {"about": json.dumps(about)})
+                if "agent_score" in figures:
+                    write_curve(out, history)
+                finished(figures)
+                advance()
         write_weights(out / WEIGHTS, _halved(weights), {"command": training.command})
     return history
+
+
+def _play_round(training: Training, number: int, weights: Weights, workers: Workers) -> tuple[Weights, Figures]:
+    """Return the mean of the weights that the learners reach in a round, and the round's figures."""
+    seeds = [[training.seed, number, learner] for learner in range(training.learners)]
+    calls = [(weights, training.round(number), seed, _versions(training.game)) for seed in seeds]
+    learnt, totals = zip(*workers.map(_play_checked_round, calls), strict=True)
+    weights = _halved(weights._replace(rows=np.mean(learnt, axis=0)))
+    figures = {"round": number + 1} | _figures(np.sum(totals, axis=0))
+    if is_on_curve(training, number + 1):
+        figures |= score_agent(training, weights, workers)
+    return weights, figures
 
 
 def _halved(weights: Weights) -> Weights:
